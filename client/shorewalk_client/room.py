@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shorewalk_protocol import Link, Refused, View
+from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Left, Presence, Push, Update
 from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply
@@ -14,8 +15,6 @@ from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Re
 from .errors import Closed
 from .line import Line
 
-# These mean something else on another position, so they carry the version of the view that the caller last saw.
-_DEPEND_ON_THE_VIEW = frozenset({"place", "put", "lift", "undo", "reset", "hint", "switch", "arrange"})
 _EVENTS_KEPT = 256
 
 
@@ -53,7 +52,8 @@ class Room:
         self._watch_code: str | None = None
         self._rejoining: asyncio.Future[Reply] | None = None
         self._update: Update | None = None
-        self._seen = 0
+        # The last update whose view the caller was given.
+        self._seen: Update | None = None
         self._done = 0
         self._news = asyncio.Event()
         self._readers: list[deque[Event]] = []
@@ -63,7 +63,7 @@ class Room:
     def view(self) -> View:
         """The latest view."""
         assert self._update is not None
-        self._seen = self._update.version
+        self._seen = self._update
         return self._update.view
 
     @property
@@ -109,7 +109,7 @@ class Room:
                     continue
                 event = unread.popleft()
                 if isinstance(event, Update):
-                    self._seen = event.version
+                    self._seen = event
                 yield event
         finally:
             self._readers = [reader for reader in self._readers if reader is not unread]
@@ -124,12 +124,14 @@ class Room:
     async def act(self, action: str, /, *, version: int | None = None, **fields: Any) -> View:
         """Take any of the protocol's actions, exactly once, however long the server is away.
 
-        Returns a view that holds its result. Raises `Refused`: as `stale` if the position has changed since the last
-        view that you were given, or since `version`.
+        Returns a view that holds its result. Raises `Refused`: as `stale` if what the action depends on has changed
+        since the last view that you were given, or since `version`.
         """
         request: dict[str, Any] = {"type": "act", "room": self.id, "action": {"type": action, **fields}}
-        if version is not None or action in _DEPEND_ON_THE_VIEW:
-            request["version"] = self._seen if version is None else version
+        if version is None and (kind := VERSIONED.get(action)) and (seen := self._seen):
+            version = seen.version if kind.is_prompted_by(seen.view, self.seat) else None
+        if version is not None:
+            request["version"] = version
         # One at a time: the server keeps only a player's last few receipts, and a retry must not be overtaken.
         async with self._acting:
             request["since"] = max(self.version, self._done)
@@ -201,7 +203,7 @@ class Room:
             await self._news.wait()
         if self._update is None:
             raise Closed(f"You are no longer in this room ({self.left}).", self.left)
-        self._seen = self.version
+        self._seen = self._update
 
     def _line_changed(self, up: bool) -> None:
         self._stop_rejoining()

@@ -6,6 +6,7 @@ from enum import IntEnum
 class CloseCode(IntEnum):
     NORMAL = 1000
     PROTOCOL_ERROR = 1002
+    INVALID_TEXT = 1007
     TOO_BIG = 1009
     SERVER_ERROR = 1011
     RESTARTING = 1012

@@ -40,12 +40,14 @@ class Create(_Request, frozen=True, tag="create"):
 class Join(_Request, frozen=True, tag="join"):
     """Enter a room by one of its codes or, as a member, by its id. Answered by `joined`, and then updates.
 
-    With `watch`, the play code only lets me look on, and a seat or recovery code is refused.
+    With `watch`, the play code only lets me look on, and a seat or recovery code is refused. Those two make me
+    another member, so if I have a win or a move of my own in the room they need `merge`.
     """
 
     code: str | None = None
     room: RoomId | None = None
     watch: bool = False
+    merge: bool = False
 
 
 class Part(_Request, frozen=True, tag="part"):

@@ -4,6 +4,7 @@ import json
 
 import msgspec
 
+from .actions import VERSIONED
 from .close_codes import CloseCode
 from .errors import ErrorCode
 from .games import OPTIONS
@@ -13,9 +14,11 @@ from .requests import Request
 
 
 def schema_text() -> str:
-    (request, reply, push, *options), parts = msgspec.json.schema_components(
-        [Request, Reply, Push, *OPTIONS, ErrorCode]
+    (request, reply, push, _, *options), parts = msgspec.json.schema_components(
+        [Request, Reply, Push, ErrorCode, *OPTIONS]
     )
+    for action in VERSIONED.values():
+        parts[action.__name__]["x-depends-on"] = action.depends_on
     # The server reads options apart from their request, so that wrong ones get `bad-options`.
     for name in "Create", "Switch", "Analyse", "Review":
         choices = options if name in ("Create", "Switch") else options[:1]

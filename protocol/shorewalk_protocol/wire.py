@@ -1,6 +1,7 @@
 """What the messages of every game have in common."""
 
-from typing import Literal
+from enum import StrEnum
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
@@ -40,10 +41,23 @@ class Claim(Value, frozen=True):
     of: str
 
 
-class RoomView(Value, frozen=True, tag_field="game"):
+class Unfinished(Value, frozen=True):
+    """A challenge that was put away with pieces `placed`. A `switch` to this `game` and `options` finds them there."""
+
+    game: str
+    options: dict[str, Any]
+    placed: int
+
+
+class _OptionalViewFields(Value, frozen=True, kw_only=True):
+    unfinished: tuple[Unfinished, ...] = ()
+
+
+class RoomView(_OptionalViewFields, frozen=True, tag_field="game"):
     """What everyone in a room sees, whatever the game.
 
     `round` rises whenever a new game or challenge is set up. `records` counts the finished games that are kept.
+    `unfinished` lists what the room has put away, the latest first.
     """
 
     phase: Phase
@@ -62,5 +76,41 @@ class GameRecord(Value, frozen=True, tag_field="game"):
     finished: int | None
 
 
-class Hint(Tagged, frozen=True, tag="hint"):
+class Depends(StrEnum):
+    """What must still be as the view of an act's `version` showed it. Otherwise the act is refused as `stale`."""
+
+    # Clients send no `version`. One that is sent anyway counts as for POSITION.
+    NOTHING = "nothing"
+    # No other game or challenge has begun.
+    ROUND = "round"
+    # The round, and the moves of a game that is played in turns. A partner's puzzle piece is no such move.
+    POSITION = "position"
+    # The round, and whether it is over.
+    PHASE = "phase"
+    # The offer that is open now.
+    OFFER = "offer"
+    # The position, and the claim that is answered.
+    CLAIM = "claim"
+    # The round, and which step an undo takes back.
+    LAST_STEP = "last-step"
+
+
+class BaseAction(Tagged, frozen=True):
+    """What an `act` carries."""
+
+    depends_on: ClassVar[Depends] = Depends.NOTHING
+
+    @staticmethod
+    def is_prompted_by(view: Any, seat: str | None) -> bool:
+        """Whether this view can be what the sender reacts to.
+
+        A program may answer, ask or resign without looking at the room first. The last view that it was given then
+        says nothing about what it means, and the library sends no `version`.
+        """
+        return True
+
+
+class Hint(BaseAction, frozen=True, tag="hint"):
     """Ask for a hint, which the whole room sees."""
+
+    depends_on = Depends.POSITION

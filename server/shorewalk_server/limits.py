@@ -31,6 +31,7 @@ class Limits:
     connections_per_address: float = 256
     downloads_per_address: float = 512
     frames_per_second: float = 2500
+    sent_bytes_per_second: float = 4_000_000
     new_rooms_per_hour: float = 2000
     imports_per_hour: float = 600
     wrong_codes_per_minute: float = 120

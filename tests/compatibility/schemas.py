@@ -20,6 +20,10 @@ class _Comparison:
 
     def compare(self, old, new, where, sent):
         olds, news = _forms(old, self._old_parts), _forms(new, self._new_parts)
+        if where in ("Create.options", "Switch.options"):
+            # The first release's schema listed the error codes here by mistake. No server ever took them.
+            codes = _forms(self._old_parts["ErrorCode"], self._old_parts)
+            olds = {kind: form for kind, form in olds.items() if kind not in codes}
         for kind, form in olds.items():
             if kind not in news:
                 self.found.append(f"{where} can no longer be {kind}")

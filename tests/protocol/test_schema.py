@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 from typing import get_args
@@ -32,3 +33,9 @@ def test_the_manual_names_every_message_and_field(documented):
     names = {name for kind in kinds for name in (kind.__struct_config__.tag, *kind.__struct_fields__) if name}
     closes = {code.name.lower().replace("_", "-") for code in CloseCode}
     assert (names | closes | set(ErrorCode) | set(PICTURES)) - documented == set()
+
+
+@pytest.mark.parametrize("message", ["Create", "Switch"])
+def test_options_are_a_game_s_options_and_nothing_else(message):
+    choices = json.loads(schema_text())["$defs"][message]["properties"]["options"]["anyOf"]
+    assert choices == [*({"$ref": f"#/$defs/{kind.__name__}"} for kind in games.OPTIONS), {"type": "null"}]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ..errors import Illegal
-from ..wire import GameRecord, RoomView, Tagged, Value
+from ..wire import BaseAction, Depends, GameRecord, Member, RoomView, Value
 from .position import Creature, Position, Result
 from .rules import WAVES, WINDLESS, Rules
 
@@ -97,7 +97,10 @@ class Advice(Value, frozen=True):
 
 
 class FourShoreView(RoomView, frozen=True, tag=GAME):
-    """A 4 Shore room. `line` holds the cells of the line that ended the game."""
+    """A 4 Shore room. `line` holds the cells of the line that ended the game.
+
+    `played_by` holds the two who finished the game, in the seats that they had, once others have taken those seats.
+    """
 
     options: FourShoreOptions
     area: str
@@ -110,6 +113,7 @@ class FourShoreView(RoomView, frozen=True, tag=GAME):
     offer: Offer | None
     clock: Clock | None
     hint: Advice | None
+    played_by: tuple[Member, ...] = ()
 
     @property
     def position(self) -> Position:
@@ -149,37 +153,56 @@ class Turning(Value, frozen=True):
     held: tuple[str, ...]
 
 
-class Place(Tagged, frozen=True, tag="place"):
+class Place(BaseAction, frozen=True, tag="place"):
     """Put a piece on a cell. With waves, a column letter will do."""
 
+    depends_on = Depends.POSITION
     cell: str
 
 
-class Resign(Tagged, frozen=True, tag="resign"):
+class Resign(BaseAction, frozen=True, tag="resign"):
     """Give the game to the other side."""
 
+    depends_on = Depends.ROUND
 
-class Ask(Tagged, frozen=True, tag="ask"):
+    @staticmethod
+    def is_prompted_by(view: RoomView, seat: str | None) -> bool:
+        return isinstance(view, FourShoreView) and view.phase == "playing"
+
+
+class Ask(BaseAction, frozen=True, tag="ask"):
     """Offer a takeback, a draw or a rematch."""
 
+    depends_on = Depends.POSITION
     what: OfferKind
 
+    @staticmethod
+    def is_prompted_by(view: RoomView, seat: str | None) -> bool:
+        # After any other view the other side moves on, and a program that asks then need not have looked again.
+        return isinstance(view, FourShoreView) and (view.phase == "over" or (seat is not None and view.turn == seat))
 
-class Answer(Tagged, frozen=True, tag="answer"):
+
+class Answer(BaseAction, frozen=True, tag="answer"):
     """Accept or decline the other side's offer."""
 
+    depends_on = Depends.OFFER
     yes: bool
 
+    @staticmethod
+    def is_prompted_by(view: RoomView, seat: str | None) -> bool:
+        return isinstance(view, FourShoreView) and view.offer is not None and view.offer.by != seat
 
-class Arrange(Tagged, frozen=True, tag="arrange"):
+
+class Arrange(BaseAction, frozen=True, tag="arrange"):
     """Set up the next game: which members play which creature, and who starts. What is left out stays."""
 
+    depends_on = Depends.POSITION
     starfish: str | None = None
     crab: str | None = None
     starts: Creature | None = None
 
 
-class AddBot(Tagged, frozen=True, tag="add-bot"):
+class AddBot(BaseAction, frozen=True, tag="add-bot"):
     """The host seats a house bot."""
 
     level: BotLevel

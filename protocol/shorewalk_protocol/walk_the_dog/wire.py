@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from ..wire import GameRecord, RoomView, Tagged, Value
+from ..wire import BaseAction, Depends, GameRecord, RoomView, Value
 
 GAME = "walk-the-dog"
 Piece = Literal["blue", "yellow", "red", "loose"]
@@ -116,23 +116,29 @@ class WalkTheDogRecord(GameRecord, frozen=True, tag=GAME):
     steps: tuple[Step, ...]
 
 
-class Put(Tagged, frozen=True, tag="put"):
+class Put(BaseAction, frozen=True, tag="put"):
     """Put a piece in the park, or move it."""
 
+    depends_on = Depends.ROUND
     piece: Piece
     dog: str
     walker: str | None = None
 
 
-class Lift(Tagged, frozen=True, tag="lift"):
+class Lift(BaseAction, frozen=True, tag="lift"):
     """Take a piece out of the park."""
 
+    depends_on = Depends.ROUND
     piece: Piece
 
 
-class Undo(Tagged, frozen=True, tag="undo"):
+class Undo(BaseAction, frozen=True, tag="undo"):
     """Take back my own last step, or anyone's reset."""
 
+    depends_on = Depends.LAST_STEP
 
-class Reset(Tagged, frozen=True, tag="reset"):
+
+class Reset(BaseAction, frozen=True, tag="reset"):
     """Clear the park."""
+
+    depends_on = Depends.PHASE

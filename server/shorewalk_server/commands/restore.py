@@ -11,7 +11,7 @@ import click
 
 from ..backup import Restorer
 from ..backup.restoring import Restored
-from ..hub.due import Expiry
+from ..hub.expiry import Expiry
 from ..stores import open_store, shown_place
 from ..stores.interface import Unavailable
 from .options import chosen_store, flag, one_line_errors, run, store_flag

@@ -15,7 +15,7 @@ import click
 from shorewalk_protocol.links import DEFAULT_PORT, server_address
 
 from ..engines.pool import Pool
-from ..hub.due import Expiry
+from ..hub.expiry import Expiry
 from ..hub.hub import Hub, Settings
 from ..limits import Limits
 from ..logs import FORMATS, log_loop_error, start_logging

@@ -1,21 +1,17 @@
-"""Work that nobody asks for: flags, house bots' turns, and the expiry of idle rooms.
+"""Work that nobody asks for: flags, and house bots' turns.
 
 All of it follows from the store's indexes, so a restart loses none. Timers here only make it prompt.
 """
 
 import asyncio
-from contextlib import suppress
-from dataclasses import dataclass
 
 from ..rooms.commands import Due
 from ..rooms.games import due_at
-from ..rooms.storing import Unreadable
 from ..stores.interface import Store
 from .chores import Chores
 from .clock import TICK, Clock
 from .keeper import Keeper
 
-DAY = 24 * 3600
 # The node that wrote a room does its due work. The others leave it this many milliseconds before they step in.
 HEAD_START = 2500
 BATCH = 200
@@ -23,28 +19,18 @@ BATCH = 200
 LONGEST_WAIT = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Expiry:
-    """The seconds after its last use at which a room goes."""
-
-    unplayed: float = 7 * DAY
-    idle: float = 365 * DAY
-
-
 class DueWork:
-    def __init__(self, store: Store, keeper: Keeper, clock: Clock, chores: Chores, expiry: Expiry) -> None:
+    def __init__(self, store: Store, keeper: Keeper, clock: Clock, chores: Chores) -> None:
         self._store = store
         self._keeper = keeper
         self._clock = clock
         self._chores = chores
-        self._expiry = expiry
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._working: set[str] = set()
         self._stopped = False
 
     def start(self) -> None:
         self._chores.every(TICK, self._sweep)
-        self._chores.every(min(60, self._expiry.unplayed / 4, self._expiry.idle / 4), self._expire)
 
     def stop(self) -> None:
         self._stopped = True
@@ -77,17 +63,3 @@ class DueWork:
             self._working.discard(room)
         # A timer can fire a little early, or while the room was being worked on.
         self.expect(room, due_at(after) if after else None)
-
-    async def _expire(self) -> None:
-        for played, seconds in (False, self._expiry.unplayed), (True, self._expiry.idle):
-            until = self._clock.read()[0] - round(min(seconds, 1000 * 365 * DAY) * 1000)
-            # The index is coarse, so some of the rooms that it names have a while yet. Look past them.
-            spared: set[str] = set(self._keeper.unreadable)
-            while rooms := [
-                room for room in await self._store.idle(played, until, BATCH + len(spared)) if room not in spared
-            ]:
-                for room in rooms:
-                    spared.add(room)
-                    with suppress(Unreadable):
-                        if await self._keeper.drop_if_idle(room, played, until):
-                            spared.discard(room)

@@ -24,7 +24,8 @@ from ..stores.interface import Store, Unavailable
 from .chores import Chores
 from .clock import TICK, Clock
 from .company import RENEW_SECONDS, Company
-from .due import DueWork, Expiry
+from .due import DueWork
+from .expiry import Expirer, Expiry
 from .identity import room_made_by
 from .keeper import Keeper
 from .live import Listener, LiveRoom, Visit
@@ -51,7 +52,8 @@ class Hub:
         )
         self._chores = Chores()
         self._company = Company(store.feed, settings.dice.getrandbits(62))
-        self._due = DueWork(store, self.keeper, self.clock, self._chores, settings.expiry)
+        self._due = DueWork(store, self.keeper, self.clock, self._chores)
+        self._expirer = Expirer(store, self.keeper, self.clock, self._chores, settings.expiry)
         # Rooms whose screens may show a clock that has run through an outage.
         self._miscounting: dict[str, None] = {}
         self.keeper.on_reshuffle = self._company.changed
@@ -62,6 +64,7 @@ class Hub:
         self._chores.every(TICK, self.clock.tick)
         self._chores.every(TICK, self._settle_doubts)
         self._due.start()
+        self._expirer.start()
         if self.store.feed is not None:
             self.store.feed.listen(self)
             self._chores.every(RENEW_SECONDS, self._renew_leases)
