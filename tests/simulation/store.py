@@ -19,6 +19,8 @@ class Disk:
     def __init__(self, on_write=lambda write, uptime: None):
         self.rooms, self.listings, self.records, self.due = {}, {}, {}, {}
         self.feeds = []
+        # By how many milliseconds the time of day is wrong.
+        self.wall_offset = 0
         self.away_until = self.slow_until = 0.0
         self._on_write = on_write
         self._time = asyncio.get_running_loop().time
@@ -27,12 +29,17 @@ class Disk:
     def time(self):
         moment = self._time()
         gap = moment - self._ticked_at
-        return StoreTime(EPOCH + round(moment * 1000), round((self._uptime + gap * (gap <= LONGEST_GAP)) * 1000))
+        now = EPOCH + round(moment * 1000) + self.wall_offset
+        return StoreTime(now, round((self._uptime + gap * (gap <= LONGEST_GAP)) * 1000))
 
     def tick(self):
         time = self.time()
         self._uptime, self._ticked_at = time.uptime / 1000, self._time()
         return time
+
+    def size(self):
+        records = (record for numbered in self.records.values() for record in numbered.values())
+        return sum(len(stored.document) for stored in self.rooms.values()) + sum(map(len, records))
 
     def holds(self, room, revision):
         return revision == (self.rooms[room].revision if room in self.rooms else None)
@@ -174,6 +181,9 @@ class SimulatedStore:
             return _earliest(since, until, most)
 
         return await self.call(look, routine=True)
+
+    async def size(self):
+        return await self.call(self._disk.size, routine=True)
 
     async def tick(self):
         return await self.call(self._disk.tick, routine=True)

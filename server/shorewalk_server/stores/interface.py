@@ -113,6 +113,9 @@ class Store(Protocol):
     async def idle(self, played: bool, until: int, most: int) -> list[str]:
         """Rooms, played in or not, whose `idle_since` is at most `until`, earliest first."""
 
+    async def size(self) -> int:
+        """About how many bytes the store holds. It falls when rooms go, and is cheap to ask."""
+
     async def tick(self) -> StoreTime:
         """Read the clock, and move uptime on by the time since the last tick, unless that is over `LONGEST_GAP`."""
 

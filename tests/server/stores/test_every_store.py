@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from shorewalk_server.rooms.storing import Listing
 from shorewalk_server.stores.interface import LONGEST_GAP, Stored, Write
+from tests.support.servers import PATIENCE
 
 LARGEST = 2**62 - 1
 
@@ -182,6 +183,17 @@ async def test_a_dropped_room_leaves_no_trace(store):
     assert await store.drop("a", 1)
     assert not await store.drop("a", 1)
     await test_an_empty_store_has_nothing(store)
+
+
+async def test_the_size_rises_with_what_is_stored_and_falls_when_it_goes(store):
+    empty, megabyte = await store.size(), 10**6
+    await make(store, "a", records=tuple((number, b"x" * 10_000) for number in range(1, 201)))
+    # Redis also counts, for a moment, the buffer that the write came through.
+    assert empty + 1.8 * megabyte < await store.size() < empty + 8 * megabyte
+    assert await store.drop("a", 1)
+    async with asyncio.timeout(PATIENCE):
+        while await store.size() > empty + megabyte / 2:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
 
 
 async def test_everything_is_there_after_a_restart(store, reopen):

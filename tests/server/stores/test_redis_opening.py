@@ -83,7 +83,8 @@ async def test_each_setting_that_can_lose_a_move_is_warned_of(redis, opened, cap
 async def test_a_redis_that_hides_its_settings_is_warned_of_and_used(redis, opened, caplog):
     await opened(as_documented_user(redis, "-config"))
     await opened(as_documented_user(redis, "-config", "-info"))
-    some, every = caplog.messages
+    some, every, uncapped = caplog.messages
+    assert "+info" in uncapped
     assert "appendfsync always" in some and "appendonly" not in some
     assert "appendonly yes" in every and "noeviction" in every
 

@@ -16,10 +16,10 @@ _RISKS = {
 }
 
 
-async def read_info(link: Link) -> dict[str, str]:
+async def read_info(link: Link, *sections: bytes) -> dict[str, str]:
     """What INFO says, or nothing if this user may not ask."""
     with suppress(Denied):
-        lines = (await link.call(b"INFO")).decode(errors="replace").splitlines()
+        lines = (await link.call(b"INFO", *sections)).decode(errors="replace").splitlines()
         return {name: value for name, _, value in (line.partition(":") for line in lines)}
     return {}
 

@@ -47,6 +47,8 @@ class RedisStore:
             if serving:
                 for risk in await opening.risks(link, info):
                     log.warning("%s", risk)
+                if not info:
+                    log.warning("The store's size cannot be capped: give the Redis user +info.")
                 await opening.check_channels(link, self.feed.channels, address.shown)
         # These try the permissions for reading. The first tick tries those for writing, and then makes the store.
         await self.room_with("")
@@ -83,6 +85,11 @@ class RedisStore:
 
     async def idle(self, played: bool, until: int, most: int) -> list[str]:
         return await self._range(IDLE[played], b"-inf", until, b"BYSCORE", most)
+
+    async def size(self) -> int:
+        """All the data in this Redis, since they share the memory that can run out. 0 if this user may not ask."""
+        info = await opening.read_info(self._link, b"memory")
+        return max(0, int(info.get("used_memory", 0)) - int(info.get("used_memory_overhead", 0)))
 
     async def tick(self) -> StoreTime:
         return StoreTime(*await (TICK if self._longest_gap else READ_CLOCK).run(self._link, self._longest_gap))

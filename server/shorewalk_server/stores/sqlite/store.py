@@ -81,6 +81,14 @@ class SqliteStore:
         query = "SELECT id FROM rooms WHERE played = ? AND idle_since <= ? ORDER BY idle_since LIMIT ?"
         return await self._ids(query, played, until, most)
 
+    async def size(self) -> int:
+        # The file never shrinks, but its free pages are used again.
+        query = (
+            "SELECT (page_count - freelist_count) * page_size "
+            "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+        )
+        return int((await self._rows(query))[0][0])
+
     async def tick(self) -> StoreTime:
         ticked_at, now = time.monotonic(), time.time()
         uptime = self._uptime_at(ticked_at)
