@@ -12,6 +12,7 @@ import msgspec
 import platformdirs
 from filelock import FileLock
 
+from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.links import server_address
 from shorewalk_protocol.text import decode_saved
 
@@ -56,6 +57,8 @@ class TokenFile:
             return []
         except OSError as error:
             raise BadTokenFile(f"Cannot read your seats from {self.path}: {error.strerror}.") from None
+        except Malformed as error:
+            raise BadTokenFile(f"Cannot read your seats from {self.path}. {error}") from None
         except (ValueError, msgspec.DecodeError):
             raise BadTokenFile(f"{self.path} is damaged. Mend it, or move it away to start as a new player.") from None
 

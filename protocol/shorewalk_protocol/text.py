@@ -1,17 +1,12 @@
 """Text as people type, paste and save it, and made safe to show."""
 
-import codecs
 import unicodedata
+from contextlib import suppress
+
+import webencodings
 
 from .errors import Malformed
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 # Phones and mail programs wrap copied text in these. They steer the direction of what follows, or hide.
 _INVISIBLE = dict.fromkeys(
     [
@@ -30,16 +25,12 @@ _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 
 
 def decode_saved(data: bytes) -> str:
-    """Read a file as any common editor may have saved it: UTF-8, UTF-16 or Windows' Western code page."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data:
-        encoding = "utf-16-be" if data[0::2].count(0) > data[1::2].count(0) else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            return data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-    raise Malformed("This is not a text file. Save it as plain text, in UTF-8.", "not-text")
+    """A file's text: UTF-8, or UTF-16 with a byte order mark. A guess at any other encoding would garble names."""
+    with suppress(UnicodeDecodeError):
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
+        if "\0" not in text:
+            return text
+    raise Malformed("This file is not text in UTF-8. Open it in an editor, and save it as UTF-8.", "not-text")
 
 
 def drop_invisible(text: str) -> str:

@@ -42,3 +42,14 @@ def test_a_place_that_cannot_be_written_is_named(file):
     file.path.parent.touch()
     with pytest.raises(BadTokenFile, match="SHOREWALK_TOKENS"):
         file.token_for(HOME, "Ann")
+
+
+def test_a_file_that_was_saved_again_in_a_code_page_is_left_alone_and_the_cause_is_named():
+    file = TokenFile()
+    token = file.token_for("http://attic.local/", "Zoë")
+    text = file.path.read_text(encoding="utf-8")
+    file.path.write_text(text, encoding="cp1252")
+    with pytest.raises(BadTokenFile, match="save it as UTF-8"):
+        file.token_for("http://attic.local/", "Zoë")
+    file.path.write_text(text, encoding="utf-8-sig")
+    assert file.token_for("http://attic.local/", "Zoë") == token

@@ -6,14 +6,25 @@ from shorewalk_protocol.text import decode_saved, printable, quoted
 TEXT = "Game: 4 Shore\r\nCrab: Zoë’s\r\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-def test_a_file_is_read_however_an_editor_saved_it(encoding):
-    assert decode_saved(TEXT.encode(encoding)) == TEXT
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_tells_the_encoding(encoding):
+    assert decode_saved(f"\ufeff{TEXT}".encode(encoding)) == decode_saved(TEXT.encode()) == TEXT
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0", b"\x81\x8d", b"\xff\xfe\x00\xd8"])
-def test_what_is_not_text_says_so(data):
-    with pytest.raises(Malformed, match="not a text file"):
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode("cp1252"),
+        "Crab: さくら".encode("shift_jis"),
+        "Crab: Ελένη".encode("cp1253"),
+        "Crab: Ann".encode("utf-16-le"),
+        TEXT.encode("utf-32"),
+        b"\x89PNG\r\n\x1a\n\0",
+        b"\xff\xfe\x00\xd8",
+    ],
+)
+def test_any_other_encoding_is_refused_and_not_guessed_at(data):
+    with pytest.raises(Malformed, match="save it as UTF-8"):
         decode_saved(data)
 
 

@@ -53,7 +53,7 @@ def test_a_file_is_replayed_with_no_server():
     [
         (RECORD.replace("d2", "d4").encode(), 'Line 7, move 4 ("d4")'),
         (b"", "not a record"),
-        (b"\x89PNG\x81\x8d", "not a text file"),
+        (b"\x89PNG\x81\x8d", "save it as UTF-8"),
         (b" " * 2**21, "far too large"),
         (None, "No such file"),
     ],

@@ -40,8 +40,6 @@ def test_a_record_is_short_readable_text():
         TEXT,
         TEXT.replace("\n", "\r\n").encode("utf-8-sig"),
         TEXT.replace("\n", "\r\n").encode("utf-16"),
-        TEXT.encode("utf-16-be"),
-        TEXT.encode("cp1252"),
         "\ufeff" + TEXT.replace("\n", "\r"),
         TEXT.replace("\n", "  \n\n").replace(" b", "\u00a0b"),
         "Subject: look!\n\nDear Ben,\n\n" + textwrap.indent(TEXT, "> ") + "\nLove, Zoë\n-- \nPhone: 12345\n",

@@ -35,8 +35,6 @@ SAME = {
     "numbered rows": "\n".join(f"{number}. {row}" for number, row in enumerate(ROWS, 1)),
     "UTF-8 with a BOM": LINES.encode("utf-8-sig"),
     "UTF-16": LINES.encode("utf-16"),
-    "UTF-16 with no BOM": LINES.encode("utf-16-be"),
-    "Windows' code page": f"Für Jörg\r\n{LINES}".replace("...", "…").encode("cp1252"),
 }
 
 
