@@ -1,17 +1,15 @@
 """A room's codes: twelve characters that can be read out over the phone."""
 
 from .errors import Malformed
-from .text import drop_invisible
+from .text import fold_to_ascii
 
 # No two look alike (0 O Q, 1 I L, 5 S, 2 Z, 8 B, 6 G, U V), and with no vowels a code spells no word.
 ALPHABET = "23456789CFHJKMRTWXY"
 LENGTH = 12
 CODES = len(ALPHABET) ** LENGTH  # just under 2**51
 
-# A Japanese or Chinese keyboard types wide letters.
-_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 # A letter that is not in the alphabet stands for the digit it was mistaken for.
-_MISREAD = str.maketrans("ZSGB", "2568", "-_\u2010\u2011\u2012\u2013\u2014\u2212")
+_MISREAD = str.maketrans("ZSGB", "2568", "-_")
 
 
 def spell_code(number: int) -> str:
@@ -24,8 +22,8 @@ def spell_code(number: int) -> str:
 
 
 def read_code(text: str) -> str:
-    """A code in its one spelling, whatever its letter case, spaces and dashes."""
-    bare = "".join(drop_invisible(text).translate(_NARROW).upper().translate(_MISREAD).split())
+    """A code in its one spelling, whatever its letter case, spaces, dashes and keyboard."""
+    bare = "".join(fold_to_ascii(text.upper()).upper().translate(_MISREAD).split())
     if len(bare) != LENGTH:
         raise Malformed(f"A code has {LENGTH} letters and digits, and this one has {len(bare)}.", "code-length")
     for place, character in enumerate(bare, 1):

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from .annotations import Annotations
 from .errors import Illegal, Malformed
 from .names import clean_name
-from .text import drop_invisible, quoted
+from .text import drop_invisible, fold_to_ascii, quoted
 
 T = TypeVar("T")
 
-# Bounded and possessive, or a long run of spaces would take quadratic time.
-_HEADER = re.compile(r"([a-z][a-z ]{0,39}?)\s*+[:：]\s*+(.*)", re.IGNORECASE)
+_COLON = re.compile("[:：]")
+_HEADER_NAME = re.compile(r"[a-z][a-z ]{0,39}")
 _MAIL_QUOTE = re.compile(r"^[>\s]+")
 _DATE = "%Y-%m-%d %H:%M UTC"
 
@@ -25,6 +26,10 @@ class Line:
 
     number: int
     text: str
+
+    @property
+    def folded(self) -> str:
+        return fold_to_ascii(self.text)
 
     def wrong(self, why: str) -> Malformed:
         return Malformed(f"Line {self.number}: {why}", "record-line")
@@ -38,7 +43,7 @@ class Line:
             raise type(error)(f"Line {self.number}{', ' if what else ''}{what}: {error}", error.reason) from None
 
     def choice(self, choices: Mapping[str, T]) -> T:
-        spelled = " ".join(self.text.lower().split()).rstrip(".")
+        spelled = " ".join(self.folded.lower().split()).rstrip(".")
         for words, value in choices.items():
             if words.lower() == spelled:
                 return value
@@ -51,7 +56,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class RecordLines:
-    """A record's lines, sorted into headers (by their names in small letters) and the rest."""
+    """A record's lines, sorted into headers (by their names in small letters) and the moves, without annotations."""
 
     headers: dict[str, Line]
     body: tuple[Line, ...]
@@ -60,22 +65,24 @@ class RecordLines:
     def read(cls, text: str) -> "RecordLines":
         """What stands above `Game:` and below `Result:` is passed over: a mail's greeting and signature."""
         headers: dict[str, Line] = {}
-        body = []
+        body, annotations = [], Annotations()
         for number, raw in enumerate(drop_invisible(text).splitlines(), 1):
-            line = _MAIL_QUOTE.sub("", raw).rstrip()
-            header = _HEADER.fullmatch(line)
-            name = header[1].lower() if header else None
-            if not line or not (headers or name == "game"):
+            line = Line(number, _MAIL_QUOTE.sub("", raw).rstrip())
+            name, value = (None, line) if annotations.is_open else _split_header(line)
+            if not line.text or not (headers or name == "game"):
                 continue
             if "result" in headers:
                 if name == "game":
-                    raise Line(number, line).wrong("a second record begins here. Import one at a time.")
-            elif header is None or name is None:
-                body.append(Line(number, line))
+                    raise line.wrong("a second record begins here. Import one at a time.")
+            elif name is None:
+                body.append(Line(number, annotations.strip(number, line.folded)))
             elif name in headers:
-                raise Line(number, line).wrong(f"{quoted(header[1])} was already given on line {headers[name].number}.")
+                raise line.wrong(f"{quoted(name.capitalize())} was already given on line {headers[name].number}.")
+            elif name == "result":
+                headers[name] = Line(number, Annotations().strip(number, value.folded) or value.text)
             else:
-                headers[name] = Line(number, header[2])
+                headers[name] = value
+        annotations.check_closed()
         if not headers:
             raise Malformed('This is not a record: no line begins with "Game:".', "not-a-record")
         if "result" not in headers:
@@ -94,12 +101,19 @@ class RecordLines:
             return None
         for pattern in _DATE, "%Y-%m-%d %H:%M", "%Y-%m-%d":
             try:
-                moment = datetime.strptime(line.text, pattern).replace(tzinfo=UTC)
+                moment = datetime.strptime(line.folded, pattern).replace(tzinfo=UTC)
             except ValueError:
                 continue
             if moment.year >= 1970:
                 return int(moment.timestamp()) * 1000
         raise line.wrong(f"{quoted(line.text)} is not a date such as 2026-12-25 14:30 UTC.")
+
+
+def _split_header(line: Line) -> tuple[str | None, Line]:
+    """A header's name and value, or None and the line."""
+    before, *after = _COLON.split(line.text, maxsplit=1)
+    name = fold_to_ascii(before).lower().rstrip()
+    return (name, Line(line.number, after[0].strip())) if after and _HEADER_NAME.fullmatch(name) else (None, line)
 
 
 def write_record_lines(

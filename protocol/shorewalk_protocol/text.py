@@ -2,6 +2,7 @@
 
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 
 import webencodings
 
@@ -22,6 +23,14 @@ _INVISIBLE = dict.fromkeys(
     ]
 )
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
+# Characters of other keyboards that look like ASCII ones, or stand for them, and that Unicode does not map to them.
+_LOOK_ALIKES = {
+    **dict(zip("АВСЕНІЈКМОРЅТԜХУҮЗасеіјорѕхуԁһ", "ABCEHIJKMOPSTWXYY3aceijopsxydh", strict=True)),  # Cyrillic
+    **dict(zip("ΑΒϹΕϜΗΙΚΜΝΟΡΤΧΥΖαϲιϳο", "ABCEFHIKMNOPTXYZacijo", strict=True)),  # Greek
+    **dict.fromkeys("ーｰ−─ـ", "-"),
+    **dict.fromkeys("。｡·۔", "."),
+    **dict.fromkeys("、､،", ","),
+}
 
 
 def decode_saved(data: bytes) -> str:
@@ -35,6 +44,27 @@ def decode_saved(data: bytes) -> str:
 
 def drop_invisible(text: str) -> str:
     return text.translate(_INVISIBLE)
+
+
+def fold_to_ascii(text: str) -> str:
+    """`text` as an English keyboard would have typed it, as far as it can be. For codes, cells and the like, not names.
+
+    Wide letters, every script's digits, dashes, look-alike letters and a phone's "…" become ASCII. The rest stays.
+    """
+    # One character at a time: normalising a long run of combining marks takes quadratic time.
+    return text if text.isascii() else "".join(map(_fold_character, text))
+
+
+@lru_cache(maxsize=1024)
+def _fold_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
+    if category == "Pd":
+        return "-"
+    if category == "Cf":
+        return ""
+    return _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
 
 
 def is_control(character: str) -> bool:

@@ -36,7 +36,8 @@ Starfish: Zoë
 Crab: さくら
 Starts: crab
 
-1. a1 d1  2. a2 d2  3. a3
+1. a1 d1?! {a remark
+on two lines} 2. a2 (2. b2 $1) 2... d2  3. ａ３# 1-0 ; the end
 Result: crab wins by a line
 """
 PUZZLE = f"""Game: Walk the Dog
@@ -121,6 +122,10 @@ SAMPLES = {
     challenge: [CHALLENGE.encode(), CHALLENGE.replace("/", "\r\n").lower().encode("utf-16")],
     area: [b"\x04#..#/..../..../....", b"\x09....\n.#..\n....\n....\n"],
     record: [MATCH.encode(), PUZZLE.encode(), b"Game: 4 Shore\n1. a b\nResult: draw by agreement"],
-    link: [b'"https://games.example:8443/shore/#2568-CFHJ-KMRT".', b"ws://[::1]/ws%232568%20cfhj kmrt"],
+    link: [
+        b'"https://games.example:8443/shore/#2568-CFHJ-KMRT".',
+        b"ws://[::1]/ws%232568%20cfhj kmrt",
+        b"[a](https://safe.example/?url=http%3A%2F%2Fann%3Apw%40attic%2F%25232568-CFHJ-KMRT&data=1)",
+    ],
     backup: _backups(),
 }

@@ -30,8 +30,22 @@ def test_a_letter_that_was_mistaken_for_a_digit_is_understood():
     assert read_code("zsgb-CFHJ-KMRT") == "2568-CFHJ-KMRT"
 
 
-def test_a_code_may_be_typed_on_a_keyboard_with_wide_letters():
-    assert read_code("２５６８－ｃｆｈｊ\u3000ＫＭＲＴ") == "2568-CFHJ-KMRT"
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "２５６８－ｃｆｈｊ\u3000ＫＭＲＴ",
+        "２５６８ーＣＦＨＪｰＫＭＲＴ",
+        "2568-СFНJ-КМRТ",
+        "2568-сfнj-кмrт",
+        "2568-CFΗJ-ΚΜRΤ",
+        "٢٥٦٨ـCFHJ\u200c-KMRT",
+        "۲۵۶۸־CFHJ―KMRT",
+        "२५६८-CFHJ-KMRT",
+    ],
+    ids=["wide", "Japanese", "Cyrillic", "small Cyrillic", "Greek", "Arabic", "Persian", "Devanagari"],
+)
+def test_a_code_may_be_typed_on_another_script_s_keyboard(typed):
+    assert read_code(typed) == "2568-CFHJ-KMRT"
 
 
 @pytest.mark.parametrize(("typed", "said"), [("2568-CFHJ-KMR", "has 11"), ("2568-CFHJ-KMR0", "Character 12")])

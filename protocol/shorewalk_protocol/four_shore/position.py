@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..cells import cell_name, cell_place
 from ..errors import Illegal
+from ..text import fold_to_ascii
 from ..wire import Value
 from .rules import WAVES, Rules
 
@@ -89,7 +90,7 @@ class Position(Struct, frozen=True):
         return other(self.first) if self.moves.index(name) % 2 else self.first
 
     def _legal_cell(self, move: str) -> str:
-        grid, letter = self.rules._grid, move.strip().lower()
+        grid, letter = self.rules._grid, fold_to_ascii(move).strip().lower()
         if len(letter) == 1 and "a" <= letter <= "z":
             if not self.rules.waves:
                 raise Illegal(f"With no waves a piece needs a whole cell, such as {self.legal[0]}.", "needs-row")

@@ -29,7 +29,7 @@ _RESULTS = {
     "draw by agreement": Result(None, "agreement"),
 }
 _WORDS = {result: words for words, result in _RESULTS.items()}
-_MOVE_NUMBER = re.compile(r"(?<![a-z0-9])[0-9]+[.)]", re.IGNORECASE)
+_MOVE_NUMBER = re.compile(r"(?<![a-z0-9])[0-9]++ ?[.)]", re.IGNORECASE)
 _CLOCK = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*(?:\+\s*([0-9]{1,9}(?:\.[0-9]+)?))?")
 
 
@@ -57,7 +57,9 @@ def read(lines: RecordLines) -> FourShoreRecord:
     with (headers.get("area") or headers.get("line") or headers["game"]).blamed():
         position = Position.start(options.to_rules(), first=first)
     for line in lines.body:
-        for move in _MOVE_NUMBER.sub(" ", line.text).replace(",", " ").split():
+        if ";" in line.text:
+            raise line.wrong('the moves after ";" may be a remark. Put a remark in {braces}, or take the ";" out.')
+        for move in re.findall(r"[^\s,.]+", _MOVE_NUMBER.sub(" ", line.text)):
             with line.blamed(f"move {len(position.moves) + 1} ({quoted(move, 10)})"):
                 position = position.play(move)
     names = [headers[creature].name() if creature in headers else creature.title() for creature in CREATURES]
@@ -82,7 +84,7 @@ def _read_options(headers: dict[str, Line]) -> FourShoreOptions:
 
 
 def _read_clock(line: Line) -> ClockOptions:
-    if found := _CLOCK.fullmatch(line.text):
+    if found := _CLOCK.fullmatch(line.folded):
         try:
             return msgspec.convert({"seconds": float(found[1]), "increment": float(found[2] or 0)}, ClockOptions)
         except msgspec.ValidationError:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..cells import cell_name
 from ..errors import Illegal, Malformed
-from ..text import drop_invisible, quoted
+from ..text import fold_to_ascii, quoted
 
 SAND, OUTSIDE = ".", "#"
 # The booklet gives 6 columns and 30 pieces. The 5 rows are our reading.
@@ -79,8 +79,7 @@ def grid_of(rules: Rules) -> Grid:
 
 
 def _read_area(text: str) -> str:
-    # A phone turns three dots into one character.
-    lines = drop_invisible(text).replace("…", "...").replace("/", "\n").splitlines()
+    lines = fold_to_ascii(text).replace("/", "\n").splitlines()
     rows = [row for line in lines if (row := "".join(line.split()))]
     if not rows:
         raise Malformed('The area is empty. Write rows of "." for sand and "#" for outside, joined by "/".', "area")

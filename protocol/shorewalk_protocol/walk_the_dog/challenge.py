@@ -1,11 +1,10 @@
 """A challenge: the cats, the tree and the clues, and how they are read from text."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 from ..errors import Illegal, Malformed
-from ..text import decode_saved, drop_invisible, quoted
+from ..text import decode_saved, fold_to_ascii, quoted
 from .grid import CELLS, MOST_CATS, MOST_TREES, SIZE, picture
 from .wire import Piece
 
@@ -85,9 +84,7 @@ class Challenge:
 
 def _find_rows(text: str) -> list[str]:
     """The rows, without a title above them or a note below."""
-    # NFKC also spells out the "…" that a phone makes of three dots.
-    plain = unicodedata.normalize("NFKC", drop_invisible(text))
-    lines = [rows for line in plain.splitlines() if (rows := _split_line(line))]
+    lines = [rows for line in fold_to_ascii(text).splitlines() if (rows := _split_line(line))]
     found = [number for number, rows in enumerate(lines) if any(map(_looks_like_row, rows))]
     if not found:
         return [row for rows in lines for row in rows] if sum(map(len, lines)) == SIZE else []
@@ -113,7 +110,8 @@ def _split_line(line: str) -> list[str]:
 
 def _letters(row: str) -> str:
     numbered = _ROW_NUMBER.match(row)
-    return _SEPARATORS.sub("", row[numbered.end() :] if numbered else row).upper()
+    # Folded again, because some letters look Latin only as capitals.
+    return fold_to_ascii(_SEPARATORS.sub("", row[numbered.end() :] if numbered else row).upper())
 
 
 def _looks_like_row(row: str) -> bool:

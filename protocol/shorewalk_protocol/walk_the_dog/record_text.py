@@ -16,8 +16,8 @@ TITLE = "Walk the Dog"
 MOST_STEPS = 100
 MOST_SOLVERS = 32
 
-_STEP_NUMBER = re.compile(r"(?<![a-z0-9])[0-9]{1,3}[.)]", re.IGNORECASE)
-_WORD = re.compile(r"[^\s,:;.\-\u2010-\u2015]+")
+_STEP_NUMBER = re.compile(r"(?<![a-z0-9])[0-9]{1,3}(?:\.++|\))", re.IGNORECASE)
+_WORD = re.compile(r"[^\s,:;.-]+")
 _PIECES = {str(piece): piece for piece in PIECES}
 
 
@@ -86,7 +86,7 @@ def _read_challenge(headers: dict[str, Line]) -> Challenge:
 
 def _read_number(line: Line, challenge: Challenge) -> int:
     for number, (_, letters) in BOOKLET.items():
-        if line.text == str(number) and letters == str(challenge):
+        if line.folded == str(number) and letters == str(challenge):
             return number
     raise line.wrong(f"this challenge is not number {quoted(line.text)} of the booklet.")
 

@@ -50,6 +50,34 @@ def test_it_reads_the_same_however_it_was_saved_or_pasted(saved):
     assert read_record(saved) == RECORD
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("b1 ", "b1 {too slow} "),
+        ("b1 ", "b1{a remark (over\nNote: three; lines\nResult: none}"),
+        ("b3\n", "b3 ; a4 wins now :( {\n; Note: a whole line\n"),
+        ("b1 ", "b1 (1... c1 {or :) this} 2. c2 (2. d1\nd2) c3) "),
+        ("a1 b1  2. a2 b2", "a1! b1?! 2. a2 $1 b2+ +/- ±"),
+        ("a1 b1", "a1 {first} 1... b1"),
+        ("a1 b1", "a1 1. … b1⁉"),
+        ("a4", "a4# 1-0"),
+        ("a4", "a4. ½–½ *"),
+        ("a line", "a line! {at last}"),
+        ("1. a1 b1", "１．ａ１　ｂ１（遅い）"),
+        ("a2 b2  3. c1 c2", "а2 В2 ٣. с١ c२"),
+        ("Game: 4 Shore\nDate: 2026-12", "Ｇａｍｅ：４ Shore\nDate: ２０２６ー１２"),
+    ],
+)
+def test_annotations_and_other_keyboards_change_nothing(old, new):
+    assert old in TEXT
+    assert read_record(TEXT.replace(old, new)) == RECORD
+
+
+def test_a_name_is_kept_as_it_is():
+    name = "Вера (２); {Ann}!"
+    assert read_record(TEXT.replace("Zoë", name)).starfish == name
+
+
 @pytest.mark.parametrize("case", [str.upper, str.lower])
 def test_letter_case_matters_only_in_names(case):
     assert read_record(case(TEXT)) == replace(RECORD, starfish=case(RECORD.starfish), crab=case(RECORD.crab))
@@ -61,6 +89,10 @@ def test_letter_case_matters_only_in_names(case):
         ("c1 c2", "c1 c3", Illegal, r'Line 8, move 6 \("c3"\): The wave would carry'),
         ("6. a4", "6. a4 f1", Illegal, "Line 9, move 12 .* The game is over"),
         ("d1 d2", "d1 dd", Malformed, "Line 8, move 8 .* is not a cell"),
+        ("b1 ", "b1 {slow ", Malformed, 'Line 8: the remark that begins with "{" is never closed'),
+        ("b1 ", "b1 (c1 ", Malformed, "Line 8: the remark .* is never closed"),
+        ("b1 ", "b1; ", Malformed, 'Line 8: the moves after ";" may be a remark'),
+        ("b1 ", "в1 ", Malformed, "Line 8, move 2 .* a Latin column letter"),
         ("6. a4", "", Malformed, "Line 11: .* after move 10 the game is not over"),
         ("crab wins", "starfish wins", Malformed, 'Line 11: .* move 11 ends the game as "crab wins by a line"'),
         ("Waves", "Tide", Malformed, 'Line 3: "Tide" is not one of: Waves'),

@@ -131,3 +131,9 @@ def test_any_flotsam_game_agrees_with_plain_counting(end, first):
             assert position.result == Result(other(mover) if rules.line_loses else mover, "line")
         else:
             assert position.result == (Result(None, "full") if len(free) == 1 else None)
+
+
+def test_an_area_and_a_move_may_be_typed_on_another_script_s_keyboard():
+    rules = Rules("＃。。。／．．．．／…。", line=3)
+    assert rules.area == "#.../..../...."
+    assert Position.start(rules, ["с", "Ｃ２", "Β١"]).moves == ("c1", "c2", "b1")

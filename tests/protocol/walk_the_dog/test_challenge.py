@@ -92,3 +92,15 @@ def test_any_slip_gives_a_challenge_that_reads_back_or_an_error_with_a_reason(at
         assert "\n" not in str(error)
     else:
         assert Challenge.parse(str(challenge)) == challenge
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Для Веры\n.СRD./....W/..Т../.D.../.в...",
+        "。ＣＲＤ。／。。。。Ｗ／。。Τ。。／。Ｄ。。。／。Β。。。",
+        "١ .CRD.\n٢ ....W\n٣ ..T..\n٤ .D...\n٥ .B...",
+    ],
+)
+def test_it_may_be_typed_on_another_script_s_keyboard(typed):
+    assert str(Challenge.parse(typed)) == ".CRD./....W/..T../.D.../.B..."

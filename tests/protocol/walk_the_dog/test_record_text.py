@@ -78,3 +78,10 @@ def test_keeps_its_booklet_number():
 def test_a_wrong_record_names_its_line(old, new, error, says):
     with pytest.raises(error, match=says):
         read_record(TEXT.replace(old, new))
+
+
+@pytest.mark.parametrize("between", [" {Why: the\nclue}\n", "! (or lift red)\n", " ; red was no good\n", "; ", " ; "])
+def test_steps_may_have_remarks_or_semicolons_between_them(between):
+    annotated = TEXT.replace("\n2. ", f"{between}2. ").replace("b5-b4", "ｂ５ーｂ４")
+    assert between in annotated
+    assert read_record(annotated) == read_record(TEXT)
