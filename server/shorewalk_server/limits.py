@@ -7,9 +7,18 @@ from shorewalk_protocol.codecs import NESTING
 from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.names import LONGEST_NAME
 
-# `--no-rate-limits` keeps these, which bound the memory that one request or one connection can take.
+# `--no-rate-limits` keeps these, which bound the store, and the memory that one request or one connection can take.
 _ON_SIZE = frozenset(
-    {"header_bytes", "frame_bytes", "nesting", "name_length", "hello_seconds", "silence_seconds", "engine_queue"}
+    {
+        "header_bytes",
+        "frame_bytes",
+        "nesting",
+        "name_length",
+        "hello_seconds",
+        "silence_seconds",
+        "engine_queue",
+        "store_bytes",
+    }
 )
 # A record with a longer name could be read nowhere, and a deeper message could exhaust Python's stack.
 _CEILINGS = {"name-length": LONGEST_NAME, "nesting": 100}
@@ -24,6 +33,7 @@ class Limits:
     hello_seconds: float = 10
     silence_seconds: float = 60
     engine_queue: int = 64
+    store_bytes: float = 4_000_000_000
     requests_per_second: float = 100
     requests_waiting: float = 256
     flood_seconds: float = 10
@@ -34,6 +44,7 @@ class Limits:
     sent_bytes_per_second: float = 4_000_000
     new_rooms_per_hour: float = 2000
     imports_per_hour: float = 600
+    stored_bytes_per_hour: float = 20_000_000
     wrong_codes_per_minute: float = 120
     lookups_per_second: float = 1000
     questions_per_address: float = 128

@@ -60,11 +60,11 @@ class Table:
     def join(self, player, code=None):
         return self.run(Enter(player, player.title(), False, code or self.room.keys.play))
 
-    def act(self, player, action, /, *, id=None, version=None, **fields):
+    def act(self, player, action, /, *, id=None, version=None, since=None, **fields):
         """`action` is a typed action, or its `type` on the wire."""
         if isinstance(action, str):
             action = msgspec.convert({"type": action, **fields}, Action)
-        return self.run(Perform(player, id or f"{next(self._ids):08}", action, version))
+        return self.run(Perform(player, id or f"{next(self._ids):08}", action, version, since))
 
     def refusal(self, player, action, /, **fields):
         return self.refusal_of(self.act, player, action, **fields)

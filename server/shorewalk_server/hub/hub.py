@@ -27,8 +27,9 @@ from .company import RENEW_SECONDS, Company
 from .due import DueWork
 from .expiry import Expirer, Expiry
 from .identity import room_made_by
-from .keeper import Keeper
+from .keeper import Keeper, Pay
 from .live import Listener, LiveRoom, Visit
+from .store_cap import MEASURE_SECONDS, StoreCap
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,7 @@ class Hub:
         self.keeper = Keeper(
             store, engines, self.clock, settings.dice, settings.limits.members_per_room, settings.meters
         )
+        self.store_cap = StoreCap(store, settings.limits.store_bytes)
         self._chores = Chores()
         self._company = Company(store.feed, settings.dice.getrandbits(62))
         self._due = DueWork(store, self.keeper, self.clock, self._chores)
@@ -61,7 +63,9 @@ class Hub:
 
     async def start(self) -> None:
         await self.clock.tick()
+        await self.store_cap.measure()
         self._chores.every(TICK, self.clock.tick)
+        self._chores.every(MEASURE_SECONDS, self.store_cap.measure)
         self._chores.every(TICK, self._settle_doubts)
         self._due.start()
         self._expirer.start()
@@ -84,15 +88,17 @@ class Hub:
             return False
         return True
 
-    async def create(self, player: str, id: str, game: str, options: dict[str, Any] | None) -> Room:
+    async def create(
+        self, player: str, id: str, game: str, options: dict[str, Any] | None, pay: Pay | None = None
+    ) -> Room:
         name = room_made_by(player, id)
-        room = await self.keeper.run(name, Open(name, player, game, options))
+        room = await self.keeper.run(name, Open(name, player, game, options), pay)
         assert room is not None
         return room
 
-    async def act(self, room: str, command: Perform) -> int:
+    async def act(self, room: str, command: Perform, pay: Pay) -> int:
         """The version that the act made, now or when it was first sent."""
-        after = await self.keeper.run(room, command)
+        after = await self.keeper.run(room, command, pay)
         version = receipts.find(after, command.player, command.id) if after else None
         assert version is not None
         return version
@@ -108,14 +114,14 @@ class Hub:
             raise unknown_code()
         return room, code
 
-    async def join(self, listener: Listener, room: str, command: Enter) -> tuple[Room, Visit]:
+    async def join(self, listener: Listener, room: str, command: Enter, pay: Pay) -> tuple[Room, Visit]:
         live = self.keeper.hold(room)
         try:
             # Subscribe, then read: the other way round, a change in between would be lost.
             if self.store.feed is not None:
                 live.followed = True
                 await self.store.feed.follow(room)
-            entered = await self.keeper.run(room, command)
+            entered = await self.keeper.run(room, command, pay)
             assert entered is not None
             watching = command.watch or command.code == entered.keys.watch
             visit = Visit(command.player, entered.keys.watch if watching else None)

@@ -16,6 +16,7 @@ from ..engines.pool import Engines
 from ..meters import Meters
 from ..rooms import receipts
 from ..rooms.commands import Command, Due, Enter, Open, Perform
+from ..rooms.cost import cost
 from ..rooms.document import Room, Stepped
 from ..rooms.games import due_at, view_of
 from ..rooms.questions import Question, Unanswered
@@ -34,6 +35,8 @@ _NO_ANSWERS: dict[Question[Any], Any] = {}
 
 # Is told the version that an act made, or why it failed, or None if another node wrote first.
 Acted = Callable[[int | Exception | None], None]
+# Is told the bytes that a change adds to the store, before it is written. It may raise `Refused`.
+Pay = Callable[[int], None]
 
 
 class Keeper:
@@ -88,14 +91,14 @@ class Keeper:
         now, uptime = self._clock.read()
         return World(now, uptime, self._roll, answers, self._most_members)
 
-    async def run(self, room: str, command: Command) -> Room | None:
+    async def run(self, room: str, command: Command, pay: Pay | None = None) -> Room | None:
         """The room, once the command's result is stored."""
         live, answers = self.hold(room), _NO_ANSWERS
         try:
             for _ in range(ATTEMPTS):
                 try:
                     async with live.lock:
-                        return await self._step_and_store(live, command, answers)
+                        return await self._step_and_store(live, command, answers, pay)
                 except Unanswered as unanswered:
                     question = unanswered.question
                 answers = {**answers, question: await self._engines.ask(question)}
@@ -103,7 +106,7 @@ class Keeper:
         finally:
             self.release(live)
 
-    def start(self, room: str, command: Perform, then: Acted, context: Context) -> bool:
+    def start(self, room: str, command: Perform, pay: Pay, then: Acted, context: Context) -> bool:
         """`run`'s first attempt, with no task, for an act that has nothing to wait for but its write.
 
         False where there is more to it than that. Nothing has changed then, and `run` has the last word.
@@ -122,6 +125,8 @@ class Keeper:
             stepped = step(live.room, command, world)
             if stepped is None:
                 return False
+            if size := cost(live.room, stepped):
+                pay(size)
             write = self._write(live, stepped)
         except Exception:
             return False
@@ -187,7 +192,9 @@ class Keeper:
         finally:
             self.release(live)
 
-    async def _step_and_store(self, live: LiveRoom, command: Command, answers: dict[Question[Any], Any]) -> Room | None:
+    async def _step_and_store(
+        self, live: LiveRoom, command: Command, answers: dict[Question[Any], Any], pay: Pay | None
+    ) -> Room | None:
         # Other nodes write too, and so does the command that issues a recovery code.
         doubted = self._shared or isinstance(command, Enter)
         for _ in range(ATTEMPTS):
@@ -203,6 +210,8 @@ class Keeper:
             overdue = is_overdue(live.room, world) and not isinstance(command, Due)
             try:
                 stepped = step(live.room, Due() if overdue else command, world)
+                if stepped is not None and pay is not None and (size := cost(live.room, stepped)):
+                    pay(size)
             except (Refused, Unanswered):
                 if not doubted:
                     raise

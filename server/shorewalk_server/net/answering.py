@@ -1,5 +1,6 @@
 """What each request means for one connection."""
 
+import math
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import Context
@@ -54,7 +55,7 @@ class Answerer:
         if self.player is None or type(act.action) in _RATIONED:
             return False
         command = Perform(self.player, act.id, act.action, act.version, act.since)
-        return self._hub.keeper.start(act.room, command, then, context)
+        return self._hub.keeper.start(act.room, command, self._pay, then, context)
 
     def done(self, act: requests.Act, version: int) -> Reply:
         self._hub.settings.meters.acted(act.action)
@@ -75,7 +76,7 @@ class Answerer:
     async def _create(self, player: str, request: requests.Create) -> Reply:
         self._pay_for_options(request.options)
         with self._rationed(self._rations.new_rooms):
-            room = await self._hub.create(player, request.id, request.game, request.options)
+            room = await self._hub.create(player, request.id, request.game, request.options, self._pay)
         play, watch, recovery = room.first_keys
         return replies.Created(request.id, room.id, replies.Codes(play, watch), recovery)
 
@@ -102,8 +103,8 @@ class Answerer:
         joined = self._listener.rooms
         if name not in joined and len(joined) >= self._hub.settings.limits.rooms_per_connection:
             raise not_allowed("too-many-joined", f"This connection is in {len(joined)} rooms. Part from one first.")
-        command = Enter(player, self._name, self._bot, code, request.watch)
-        room, visit = await self._hub.join(self._listener, name, command)
+        command = Enter(player, self._name, self._bot, code, request.watch, request.merge)
+        room, visit = await self._hub.join(self._listener, name, command, self._pay)
         member = visit.watch_code is None
         return replies.Joined(request.id, name, "player" if member and room.seat_of(player) else "watcher", member)
 
@@ -118,9 +119,9 @@ class Answerer:
         if isinstance(request.action, actions.Import):
             self._pay_for_text(request.action.text)
             with self._rationed(self._rations.imports):
-                version = await self._hub.act(request.room, command)
+                version = await self._hub.act(request.room, command, self._pay)
         else:
-            version = await self._hub.act(request.room, command)
+            version = await self._hub.act(request.room, command, self._pay)
         return self.done(request, version)
 
     async def _signal(self, player: str, request: requests.Signal) -> Reply:
@@ -155,6 +156,15 @@ class Answerer:
         if not isinstance(request, requests.Check):
             self._pay_for_options(request.options)
         return await study(self._hub.engines, request)
+
+    def _pay(self, size: int) -> None:
+        self._hub.store_cap.check()
+        stored = self._rations.stored_bytes
+        if wait := stored.wait(self._address):
+            # Not `slow-down`, which clients send again without a word, holding up their moves in other games.
+            message = "This address has stored too much lately. Games under way go on. Begin another in a while."
+            raise Refused(ErrorCode.NOT_ALLOWED, message, "too-much-stored", math.ceil(wait))
+        stored.spend(self._address, size)
 
     def _pay_for_text(self, text: str) -> None:
         self._rations.lookups.take(self._address, LOOKUPS_A_TEXT + len(text) / CHARACTERS_A_LOOKUP)

@@ -93,6 +93,7 @@ class Rations:
     def __init__(self, limits: Limits) -> None:
         time = asyncio.get_running_loop().time
         self.frames = Buckets(limits.frames_per_second, 1, time)
+        self.stored_bytes = Buckets(limits.stored_bytes_per_hour, 3600, time)
         self.new_rooms = Ration(
             limits.new_rooms_per_hour, 3600, time, "too-many-rooms", "Too many rooms were made from this address."
         )
@@ -108,7 +109,7 @@ class Rations:
         )
 
     def forget_full(self) -> None:
-        for buckets in self.frames, self.new_rooms, self.imports, self.wrong_codes, self.lookups:
+        for buckets in self.frames, self.stored_bytes, self.new_rooms, self.imports, self.wrong_codes, self.lookups:
             buckets.forget_full()
 
 

@@ -24,6 +24,7 @@ class Enter(Struct, frozen=True):
     bot: bool
     code: str | None
     watch: bool = False
+    merge: bool = False
 
 
 class Perform(Struct, frozen=True):

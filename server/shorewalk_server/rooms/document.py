@@ -9,7 +9,7 @@ from .four_shore.table import FourShoreTable
 from .walk_the_dog.table import WalkTheDogTable
 
 Table = FourShoreTable | WalkTheDogTable
-FORMAT = 1
+FORMAT = 2
 
 
 class SeatCode(Struct, frozen=True):
@@ -34,10 +34,7 @@ class Keys(Struct, frozen=True, omit_defaults=True):
 class Room(Struct, frozen=True, omit_defaults=True):
     """One version of a room. Its dicts are never changed in place.
 
-    `first_keys` is the receipt for `create`. `moved_at` is the version in which the position last changed: an act
-    on an older view is stale. `standing` lists the members whose seat was freed, so that opening the link again does
-    not seat them. `departed` says why the last few who left did so. A `deleted` room lingers, emptied, so that a
-    `create` or a `delete` that is sent again still finds its receipt.
+    A `deleted` room lingers, emptied, so that a `create` or a `delete` that is sent again still finds its receipt.
     """
 
     format: int
@@ -45,20 +42,39 @@ class Room(Struct, frozen=True, omit_defaults=True):
     version: int
     host: str
     keys: Keys
+    # The receipt for `create`.
     first_keys: tuple[str, str, str]
     table: Table
     score: Score
     active_at: int
     members: tuple[Member, ...] = ()
     receipts: dict[str, bytes] = {}
+    # The versions in which the round began and the position last changed. They tell which acts are stale.
+    began_at: int = 0
     moved_at: int = 0
     round: int = 1
     records: int = 0
+    # The size of the last game's record. It is charged to whoever begins the next game: see cost.py.
+    unpaid_bytes: int = 0
+    # The last few tables that were put away unfinished, the latest first.
+    put_away: tuple[Table, ...] = ()
     played: bool = False
+    # The members who have made a move of their own.
+    movers: tuple[str, ...] = ()
     locked: bool = False
     claims: tuple[Claim, ...] = ()
+    # The version in which each claimant made their claim.
+    claimed_at: dict[str, int] = {}
+    # Who was vouched into the place of a member who stays in the room, as the host does.
+    vouched_as: dict[str, str] = {}
+    # The members whose seat was freed, so that opening the link again does not seat them.
     standing: tuple[str, ...] = ()
+    # Why the last few who left did so, and the wins that they get back if they return.
     departed: dict[str, str] = {}
+    departed_wins: dict[str, int] = {}
+    # The version in which a leaver's receipts were last dropped, and what that was when each later member came in.
+    receipts_dropped_at: int = 0
+    receipts_since: dict[str, int] = {}
     deleted: bool = False
 
     def member(self, player: str) -> Member | None:

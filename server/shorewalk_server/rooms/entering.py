@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.actions import ClaimSeat, Vouch
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
+from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Member
 
 from .commands import Enter
 from .document import Room
 from .game import need_member, need_seat_or_host
-from .games import game_of
+from .games import game_at, game_of
 from .keys import keeping, seat_codes
 from .members import free_seat, with_member, without_key, without_member
 from .world import World
@@ -43,8 +44,10 @@ def enter(room: Room, command: Enter, world: World) -> Room:
         if not room.knows(player):
             raise not_a_member()
     elif code == keys.recovery:
+        _check_merge(room, room.host, command)
         entered = _become(room, room.host, newcomer)
     elif owner is not None:
+        _check_merge(room, owner, command)
         entered = _become(room, owner, newcomer)
         if owner != player:
             # If the reply is lost, the same join must work again.
@@ -65,6 +68,20 @@ def _check_onlooker(room: Room, player: str, code: str | None) -> None:
             raise _locked()
     if code not in (None, room.keys.play, *room.keys.kept.get(player, ())):
         raise unknown_code()
+
+
+def _check_merge(room: Room, owner: str, command: Enter) -> None:
+    """Ann's link may have been opened on Ben's tablet. Making the two one player cannot be undone."""
+    player = command.player
+    if command.merge or owner in (player, room.vouched_as.get(player)):
+        return
+    if player in room.movers or player in room.score.wins or player in room.departed_wins:
+        member = room.member(owner)
+        whose = quoted(member.name) if member else "the host"
+        message = (
+            f"This link is for {whose}, and you have played in this room yourself. It would make you two one player."
+        )
+        raise not_allowed("would-merge", message)
 
 
 def _locked() -> Refused:
@@ -95,19 +112,24 @@ def _become(room: Room, old: str, new: Member) -> Room:
 
 def _inherit(room: Room, old: str, new: Member) -> Room:
     """`new` gets the seat, the score and the bookmarks of `old`."""
-    wins = without_key(room.score.wins, old)
-    if old in room.score.wins:
-        wins[new.player] = wins.get(new.player, 0) + room.score.wins[old]
     seat = room.seat_of(old) or room.seat_of(new.player)
     if former := room.member(old):
         room = with_member(room, replace(former, seat=None))
+    room = with_member(room, replace(new, seat=seat))
+    wins = without_key(room.score.wins, old)
+    if old in room.score.wins:
+        wins[new.player] = wins.get(new.player, 0) + room.score.wins[old]
     standing = [player for player in room.standing if player != new.player]
+    table, *put_away = (game_at(each).renamed(each, old, new.player) for each in (room.table, *room.put_away))
     return replace(
-        with_member(room, replace(new, seat=seat)),
-        table=game_of(room).renamed(room.table, old, new.player),
+        room,
+        table=table,
+        put_away=tuple(put_away),
         score=replace(room.score, wins=wins),
+        movers=tuple(dict.fromkeys(new.player if player == old else player for player in room.movers)),
         keys=keeping(room.keys, new.player, *room.keys.kept.get(old, ())),
         claims=tuple(claim for claim in room.claims if claim.player != new.player and claim.of != old),
+        vouched_as={new.player if player == old else player: of for player, of in room.vouched_as.items()},
         standing=(*standing, new.player) if seat is None and old in standing else tuple(standing),
     )
 
@@ -117,8 +139,9 @@ def claim_seat(room: Room, player: str, action: ClaimSeat, world: World) -> Room
     claimed = need_member(room, action.player)
     if claimed.player == player or claimed.level is not None:
         raise not_allowed("cannot-claim", "You can only ask for the place of another person in this room.")
-    others = (claim for claim in room.claims if claim.player != player)
-    return replace(room, claims=(*others, Claim(player, claimed.player)))
+    others = [claim for claim in room.claims if claim.player != player]
+    made_at = {claim.player: room.claimed_at[claim.player] for claim in others} | {player: room.version}
+    return replace(room, claims=(*others, Claim(player, claimed.player)), claimed_at=made_at)
 
 
 def vouch(room: Room, player: str, action: Vouch, world: World) -> Room:
@@ -135,5 +158,6 @@ def vouch(room: Room, player: str, action: Vouch, world: World) -> Room:
     claimant = need_member(room, claim.player)
     if claim.of == room.host and player != room.host:
         # Otherwise any guest with two tokens could take the room. The recovery code brings the hosting back.
-        return _inherit(room, claim.of, claimant)
+        room = _inherit(room, claim.of, claimant)
+        return replace(room, vouched_as={**room.vouched_as, claim.player: claim.of})
     return _become(room, claim.of, claimant)

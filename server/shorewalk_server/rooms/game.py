@@ -10,7 +10,7 @@ from shorewalk_protocol.codecs import explain
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.games import View
 from shorewalk_protocol.text import quoted
-from shorewalk_protocol.wire import Claim, Member, Phase, Score
+from shorewalk_protocol.wire import Claim, Depends, Member, Phase, Score, Unfinished
 
 from .document import Room, Stepped
 from .world import World
@@ -41,7 +41,22 @@ class Game(Protocol[TableT]):
         """The table for a new room, or for a `switch`."""
 
     def act(self, room: Room, table: TableT, player: str, action: Any, world: World) -> Stepped:
-        """One of `actions`, by a member or the host. A move sets `room.played`."""
+        """One of `actions`, by a member or the host. A move calls `note_move`."""
+
+    def shown_since(self, room: Room, table: TableT, player: str, what: Depends) -> int | None:
+        """The first version whose view shows `what` as it is now, for those that only the game knows.
+
+        None where there is no such thing now.
+        """
+
+    def put_away(self, table: TableT) -> TableT | None:
+        """What is worth keeping of a table that the room switches away from."""
+
+    def unfinished(self, table: TableT) -> Unfinished:
+        """How a view lists a table that was put away."""
+
+    def taken_up(self, table: TableT, earlier: TableT) -> TableT | None:
+        """A table that was just set up, with the work of an earlier one in it, if the two are the same task."""
 
     def reseated(self, room: Room, table: TableT, world: World) -> TableT:
         """The table, after a seat was taken, freed or changed hands."""
@@ -81,7 +96,13 @@ def surroundings(room: Room) -> Surroundings:
 
 
 def next_round(room: Room, table: Any) -> Room:
-    return replace(room, table=table, round=room.round + 1, moved_at=room.version)
+    return replace(
+        room, table=table, round=room.round + 1, began_at=room.version, moved_at=room.version, unpaid_bytes=0
+    )
+
+
+def note_move(room: Room, player: str) -> Room:
+    return room if player in room.movers else replace(room, movers=(*room.movers, player))
 
 
 def need_seat(room: Room, player: str) -> str:

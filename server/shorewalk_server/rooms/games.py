@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
 from shorewalk_protocol.games import Record, View
 from shorewalk_protocol.text import quoted
@@ -20,6 +22,10 @@ def game_of(room: Room) -> Game[Any]:
     return _BY_TABLE[type(room.table)]
 
 
+def game_at(table: Table) -> Game[Any]:
+    return _BY_TABLE[type(table)]
+
+
 def set_up(name: str, options: dict[str, Any] | None, world: World) -> Table:
     for game in GAMES:
         if game.name == name:
@@ -33,7 +39,10 @@ def set_up(name: str, options: dict[str, Any] | None, world: World) -> Table:
 
 
 def view_of(room: Room, world: World) -> View:
-    return game_of(room).view(room, room.table, world)
+    view = game_of(room).view(room, room.table, world)
+    if room.put_away:
+        return replace(view, unfinished=tuple(game_at(table).unfinished(table) for table in room.put_away))
+    return view
 
 
 def due_at(room: Room) -> int | None:

@@ -1,6 +1,6 @@
 """Members come, sit down, get up, change devices and go."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -18,8 +18,23 @@ DEPARTURES_KEPT = 16
 def with_member(room: Room, member: Member) -> Room:
     """The room with this member added, or changed in place."""
     if room.member(member.player) is None:
-        return replace(room, members=(*room.members, member), departed=without_key(room.departed, member.player))
+        return _admitted(room, member)
     return replace(room, members=tuple(member if each.player == member.player else each for each in room.members))
+
+
+def _admitted(room: Room, member: Member) -> Room:
+    player = member.player
+    if wins := room.departed_wins.get(player):
+        room = replace(room, score=replace(room.score, wins={**room.score.wins, player: wins}))
+    # Nothing says whether this player was here long ago, and had receipts among those that were dropped.
+    if room.receipts_dropped_at and player not in room.departed and player != room.host and not member.level:
+        room = replace(room, receipts_since={**room.receipts_since, player: room.receipts_dropped_at})
+    return replace(
+        room,
+        members=(*room.members, member),
+        departed=without_key(room.departed, player),
+        departed_wins=without_key(room.departed_wins, player),
+    )
 
 
 def with_seats(room: Room, seats: Mapping[str, str]) -> Room:
@@ -37,21 +52,34 @@ def free_seat(room: Room, seats: tuple[str, ...]) -> str | None:
 
 
 def without_member(room: Room, player: str, reason: str) -> Room:
-    """The room with no trace of this player but why they went, and their receipts."""
-    departed = dict([*without_key(room.departed, player).items(), (player, reason)][-DEPARTURES_KEPT:])
+    """The room with no trace of this player but why they went, their wins and their receipts."""
+    leaver, departed = room.member(player), room.departed
+    # A house bot never comes back, and must not push a person out of the few who are remembered.
+    if leaver is None or leaver.level is None:
+        departed = dict([*without_key(departed, player).items(), (player, reason)][-DEPARTURES_KEPT:])
     members = tuple(member for member in room.members if member.player != player)
     remembered = {room.host, *departed, *(member.player for member in members)}
-    keys = room.keys
+    receipts, keys = _only(room.receipts, remembered), room.keys
     return replace(
         room,
         members=members,
         departed=departed,
-        receipts={its_player: kept for its_player, kept in room.receipts.items() if its_player in remembered},
+        departed_wins=_only({**room.departed_wins, **room.score.wins}, departed),
+        receipts=receipts,
+        receipts_dropped_at=room.version if len(receipts) < len(room.receipts) else room.receipts_dropped_at,
+        receipts_since=_only(room.receipts_since, remembered),
         keys=replace(keys, kept=without_key(keys.kept, player), seats=without_key(keys.seats, player)),
         score=replace(room.score, wins=without_key(room.score.wins, player)),
+        movers=tuple(each for each in room.movers if each != player),
         claims=tuple(claim for claim in room.claims if player not in (claim.player, claim.of)),
+        claimed_at=without_key(room.claimed_at, player),
+        vouched_as={new: old for new, old in room.vouched_as.items() if player not in (new, old)},
         standing=tuple(each for each in room.standing if each != player),
     )
+
+
+def _only(mapping: Mapping[str, T], players: Container[str]) -> dict[str, T]:
+    return {player: value for player, value in mapping.items() if player in players}
 
 
 def without_key(mapping: Mapping[str, T], player: str) -> dict[str, T]:

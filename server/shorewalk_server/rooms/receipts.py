@@ -34,6 +34,8 @@ def with_receipt(room: Room, player: str, id: str, version: int) -> dict[str, by
 
 def may_be_forgotten(room: Room, player: str, since: int) -> bool:
     """Whether a request that was first sent at version `since` could have had a receipt that is gone by now."""
+    if room.receipts_since and since < room.receipts_since.get(player, 0):
+        return True
     if room.version - since <= KEPT:
         return False
     versions = of(room, player).values()

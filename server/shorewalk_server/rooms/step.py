@@ -13,11 +13,13 @@ from shorewalk_protocol.wire import Score
 
 from . import entering, host_actions, receipts, table_actions
 from .commands import Command, Due, Enter, Open, Perform, Recover
+from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
 from .game import need_seat_or_host
 from .games import due_at, game_of, set_up
 from .keys import new_keys, replace_recovery
 from .members import seating
+from .staleness import check_view
 from .world import World
 
 _ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
@@ -55,7 +57,7 @@ def step(room: Room | None, command: Command, world: World) -> Stepped | None:
         if due is None or world.uptime < due:
             return None
         stepped = game_of(room).when_due(next_room, room.table, world)
-        return Stepped(replace(stepped.room, records=room.records + bool(stepped.record)), stepped.record)
+        return _recorded(room, stepped.room, stepped.record) if stepped.record else stepped
     return Stepped(replace_recovery(next_room, world) if isinstance(command, Recover) else next_room)
 
 
@@ -96,10 +98,10 @@ def _perform(room: Room | None, command: Perform, world: World) -> Stepped | Non
     if room is None or room.deleted or not room.knows(player):
         raise entering.not_a_member()
     if command.since is not None and receipts.may_be_forgotten(room, player, command.since):
-        message = "You have acted too often since this was first sent to tell whether it was carried out. Look again."
+        message = "Too much has happened since this was first sent to tell whether it was carried out. Look again."
         raise Refused(ErrorCode.STALE, message, "receipt-gone")
-    if command.version is not None and not room.moved_at <= command.version <= room.version:
-        raise Refused(ErrorCode.STALE, "The table has changed since the view that you acted on. Look again.")
+    if command.version is not None:
+        check_view(room, player, command.action, command.version)
     version = room.version + 1
     kept = receipts.with_receipt(room, player, command.id, version)
     try:
@@ -112,8 +114,14 @@ def _perform(room: Room | None, command: Perform, world: World) -> Stepped | Non
         raise Refused(ErrorCode.ILLEGAL_MOVE, str(error), error.reason) from None
     after = _settled(room, stepped.room, world)
     if stepped.record:
-        after = replace(after, records=after.records + 1)
-    return stepped if after is stepped.room else Stepped(after, stepped.record)
+        return _recorded(room, after, stepped.record)
+    return stepped if after is stepped.room else Stepped(after)
+
+
+def _recorded(before: Room, after: Room, record: Record) -> Stepped:
+    imported = after.table is before.table
+    unpaid = after.unpaid_bytes if imported else record_bytes(record)
+    return Stepped(replace(after, records=after.records + 1, unpaid_bytes=unpaid), record)
 
 
 def _act(room: Room, player: str, action: actions.Action, world: World) -> Stepped:

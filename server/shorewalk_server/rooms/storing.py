@@ -8,7 +8,9 @@ from shorewalk_protocol.games import Record
 
 from .document import FORMAT, Room
 from .keys import all_codes
+from .upgrades import upgraded
 
+RECORD_FORMAT = 1
 # The index of idle rooms moves in steps of an hour, so that a move does not have to rewrite it.
 IDLE_STEP = 3600 * 1000
 
@@ -47,29 +49,29 @@ _decode_stamp = msgspec.msgpack.Decoder(_Stamp).decode
 
 def decode_room(document: bytes) -> Room:
     try:
-        _check_format(document)
-        return _decode_room(document)
+        _check_format(document, FORMAT)
+        return upgraded(_decode_room(document))
     except (msgspec.DecodeError, ValueError, RecursionError):
         # What msgspec says may quote the document, and so a code.
         raise Unreadable("it is damaged") from None
 
 
 def encode_record(record: Record) -> bytes:
-    return msgspec.msgpack.encode(_StoredRecord(FORMAT, record))
+    return msgspec.msgpack.encode(_StoredRecord(RECORD_FORMAT, record))
 
 
 def decode_record(document: bytes) -> Record:
     try:
-        _check_format(document)
+        _check_format(document, RECORD_FORMAT)
         return _decode_record(document).record
     except (msgspec.DecodeError, ValueError, RecursionError):
         raise Unreadable("it is damaged") from None
 
 
-def _check_format(document: bytes) -> None:
+def _check_format(document: bytes, newest: int) -> None:
     format = _decode_stamp(document).format
-    if format > FORMAT:
-        raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {FORMAT}")
+    if format > newest:
+        raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {newest}")
 
 
 def listing(room: Room) -> Listing:

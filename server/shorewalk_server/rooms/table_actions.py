@@ -5,19 +5,21 @@ from msgspec.structs import replace
 from shorewalk_protocol.actions import FreeSeat, Leave, MoveSeat, Sit, Switch
 from shorewalk_protocol.errors import not_allowed
 
-from .document import Room
+from .document import Room, Table
 from .game import need_host, need_member, need_no_game, need_seat_or_host, next_round
-from .games import game_of, set_up
+from .games import game_at, game_of, set_up
 from .keys import offer_seat
 from .members import free_seat, seating, with_seats, without_key, without_member
 from .world import World
+
+TABLES_KEPT = 5
 
 
 def switch(room: Room, player: str, action: Switch, world: World) -> Room:
     need_seat_or_host(room, player)
     old_game = game_of(room)
     need_no_game(old_game.under_way(room, room.table))
-    room = next_round(room, set_up(action.game, action.options, world))
+    room = _with_table(room, set_up(action.game, action.options, world))
     game = game_of(room)
     if game is old_game:
         return room
@@ -28,6 +30,17 @@ def switch(room: Room, player: str, action: Switch, world: World) -> Room:
     order = [*old_game.seats, None]
     willing.sort(key=lambda member: (order.index(member.seat), member.level is not None))
     return with_seats(room, {member.player: seat for member, seat in zip(willing, game.seats, strict=False)})
+
+
+def _with_table(room: Room, table: Table) -> Room:
+    """The next round at this table. Work on the old one is put away, and earlier work on this one is taken up again."""
+    game, put_away = game_at(table), []
+    for earlier in room.table, *room.put_away:
+        if type(earlier) is type(table) and (resumed := game.taken_up(table, earlier)):
+            table = resumed
+        elif kept := game_at(earlier).put_away(earlier):
+            put_away.append(kept)
+    return replace(next_round(room, table), put_away=tuple(put_away[:TABLES_KEPT]))
 
 
 def sit(room: Room, player: str, action: Sit, world: World) -> Room:

@@ -1,9 +1,12 @@
 """Seats, the host's controls, and getting a place back."""
 
+import pytest
+
 from shorewalk_protocol.wire import Claim
 from shorewalk_server.rooms.commands import Enter, Open, Recover
 from shorewalk_server.rooms.keys import CODES_KEPT
 from shorewalk_server.rooms.storing import encode_room, listing
+from tests.support.puzzles import EXAMPLE
 from tests.support.tables import Table
 
 
@@ -216,3 +219,74 @@ def test_one_who_asks_only_to_watch_takes_no_seat_by_any_code():
     assert [refusal.code for refusal in refusals] == ["unknown-code", "unknown-code", "not-allowed"]
     table.act("ann", "lock")
     assert table.refusal_of(watch, keys.play).reason == "locked"
+
+
+def a_link_of_ann_s(table, kind):
+    table.act("ann", "move-seat")
+    return table.room.keys.recovery if kind == "recovery" else table.room.keys.seats["ann"].code
+
+
+def ben_moves(table):
+    table.place("ab")
+
+
+def ben_wins(table):
+    table.act("ann", "resign")
+
+
+def ben_puts_a_piece_and_the_room_moves_on(table):
+    table.act("ben", "switch", game="walk-the-dog", options={"challenge": EXAMPLE})
+    table.act("ben", "put", piece="loose", dog="d1")
+    table.act("ben", "switch", game="four-shore")
+
+
+@pytest.mark.parametrize("kind", ["seat", "recovery"])
+@pytest.mark.parametrize("played", [ben_moves, ben_wins, ben_puts_a_piece_and_the_room_moves_on])
+def test_ann_s_link_on_ben_s_tablet_makes_them_one_player_only_if_he_says_so(kind, played):
+    table = Table()
+    played(table)
+    code = a_link_of_ann_s(table, kind)
+    before = table.room
+    assert refused_entry(table, "ben", code) == "would-merge"
+    assert table.room == before
+    merged = table.run(Enter("ben", "Ben", False, code, merge=True))
+    assert (merged.host, table.seats) == ("ben", {"ben": "starfish", "cy": None})
+    assert table.join("ben", code).host == "ben", "the same join, sent again"
+
+
+@pytest.mark.parametrize("kind", ["seat", "recovery"])
+def test_a_link_needs_no_merge_from_its_own_player_or_one_who_has_not_played(kind):
+    table = Table()
+    table.place("ab")
+    code = a_link_of_ann_s(table, kind)
+    table.join("ann", code)
+    assert table.join("cy", code).host == "cy"
+
+
+def test_one_who_was_vouched_into_the_host_s_seat_and_played_on_can_use_the_recovery_link():
+    table = Table()
+    table.place("abababa")
+    table.act("cy", "claim", player="ann")
+    table.act("ben", "vouch", player="cy", yes=True)
+    table.act("cy", "move-seat")
+    table.join("tablet", table.room.keys.seats["cy"].code)
+    view = table.join("tablet", table.room.keys.recovery)
+    assert (view.host, view.score.wins) == ("tablet", {"tablet": 1})
+
+
+def test_one_who_was_removed_by_a_slip_comes_back_to_their_wins():
+    table = Table()
+    table.act("ann", "resign")
+    assert table.act("ann", "remove", player="ben").score.wins == {}
+    assert table.join("ben").score.wins == {"ben": 1}
+    assert table.act("ann", "remove", player="cy").score.wins == {"ben": 1}
+
+
+def test_a_new_robot_is_not_credited_with_the_old_one_s_win():
+    table = Table(players=["ann"])
+    table.act("ann", "add-bot", level="beginner")
+    assert table.act("ann", "resign").played_by == ()
+    view = table.act("ann", "add-bot", level="perfect")
+    assert [(member.seat, member.level) for member in view.played_by] == [("starfish", None), ("crab", "beginner")]
+    assert (view.result.winner, view.score.wins) == ("crab", {})
+    assert table.act("ann", "ask", what="rematch").played_by == ()

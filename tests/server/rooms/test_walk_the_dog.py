@@ -219,3 +219,52 @@ def test_after_a_long_muddle_the_table_is_small_and_its_record_still_replays():
     (record,) = table.records
     assert 50 < len(record.steps) <= 60
     assert read_record(write_record(record)) == record
+
+
+@pytest.mark.parametrize("theirs", ["loose:e5", "loose:", "yellow:a3-a5"])
+def test_a_step_that_a_partner_has_overtaken_does_not_block_my_undo(table, theirs):
+    table.play("ann", "blue:b5-b4 loose:a3 loose:d1")
+    before = table.play("ben", theirs)
+    assert table.act("ann", Undo(), version=table.room.version).pieces == {**before.pieces, "blue": None}
+
+
+def test_choosing_the_challenge_that_is_on_the_table_keeps_its_pieces_and_their_history():
+    table = Table(number=2)
+    before = table.act("ben", action_of(Step("loose", table.park.placements("loose")[0])))
+    table.act("ben", Reset())
+    table.act("ann", Switch(GAME, {"number": 2}))
+    table.act("ann", Undo())
+    after = table.act("ann", Switch(GAME, {"number": 2}))
+    assert (after.pieces, after.put_by, after.unfinished) == (before.pieces, before.put_by, ())
+
+
+@pytest.mark.parametrize("options", [{"number": 7}, {"level": "junior"}, {"daily": True}, {"challenge": EXAMPLE}])
+def test_coming_back_to_a_challenge_finds_its_pieces(options):
+    table = Table(**options)
+    right = solutions(Challenge.parse(table.view.challenge))[0].placed
+    before = table.act("ben", action_of(Step("red", right["red"])))
+    table.act("ann", Switch(GAME, {"number": 80}))
+    (unfinished,) = table.act("ann", Switch("four-shore")).unfinished
+    assert unfinished.placed == 1
+    after = table.act("ann", Switch(unfinished.game, unfinished.options))
+    assert after == replace(before, round=4)
+    assert table.solve().phase == "over"
+    assert read_record(write_record(table.records[0])).solvers == ("Ann", "Ben")
+    assert table.act("ann", Switch(GAME, unfinished.options)).put_by == {}, "a solved one begins afresh"
+
+
+def test_only_the_last_few_unfinished_parks_are_kept():
+    table = Table(number=1)
+    for number in range(2, 10):
+        table.act("ann", action_of(Step("loose", table.park.placements("loose")[0])))
+        table.act("ann", Switch(GAME, {"number": number}))
+    assert [each.options["number"] for each in table.view.unfinished] == [8, 7, 6, 5, 4]
+
+
+def test_a_park_that_was_put_away_follows_me_to_another_device(table):
+    table.play("ben", "loose:d1")
+    table.act("ann", Switch(GAME, {"number": 1}))
+    table.act("ben", "move-seat")
+    table.join("tablet", table.room.keys.seats["ben"].code)
+    assert table.act("ann", Switch(GAME, {"challenge": EXAMPLE})).put_by == {"loose": "tablet"}
+    assert table.act("tablet", Undo()).put_by == {}

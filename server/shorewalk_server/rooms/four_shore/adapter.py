@@ -10,10 +10,10 @@ from shorewalk_protocol.four_shore import wire
 from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
 from shorewalk_protocol.four_shore.wire import Advice, BotLevel, FourShoreOptions, FourShoreRecord, FourShoreView
 from shorewalk_protocol.text import quoted
-from shorewalk_protocol.wire import Hint, Member, Phase
+from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
 from ..document import Room, Stepped
-from ..game import NO_SURROUNDINGS, Surroundings, read_options, surroundings
+from ..game import NO_SURROUNDINGS, Surroundings, note_move, read_options, surroundings
 from ..world import World
 from . import clock, offers, play, seats
 from .questions import BestMove, BotMove
@@ -35,7 +35,7 @@ def played_through(options: FourShoreOptions, moves: tuple[str, ...]) -> Positio
 
 def _place(room: Room, table: FourShoreTable, player: str, action: wire.Place, world: World) -> Stepped:
     play.need_turn(room, table, player)
-    return play.place(room, table, action.cell, world)
+    return play.place(note_move(room, player), table, action.cell, world)
 
 
 def _hint(room: Room, table: FourShoreTable, player: str, action: Hint, world: World) -> Stepped:
@@ -80,13 +80,27 @@ class FourShore:
     def act(self, room: Room, table: FourShoreTable, player: str, action: Any, world: World) -> Stepped:
         return _ACTIONS[type(action)](room, table, player, action, world)
 
+    def shown_since(self, room: Room, table: FourShoreTable, player: str, what: Depends) -> int | None:
+        assert what is Depends.OFFER
+        return table.offered_at if table.offer else None
+
+    def put_away(self, table: FourShoreTable) -> None:
+        return None
+
+    def unfinished(self, table: FourShoreTable) -> Unfinished:
+        raise AssertionError("a game of 4 Shore is never put away")
+
+    def taken_up(self, table: FourShoreTable, earlier: FourShoreTable) -> None:
+        return None
+
     def reseated(self, room: Room, table: FourShoreTable, world: World) -> FourShoreTable:
         # An offer was made to whoever sat there before. The clocks wait while a seat is empty.
         running = play.turn(room, table) if table.moves_played >= 2 else None
         return replace(table, offer=None, time_left=clock.pressed(table, world, running), since=world.uptime)
 
     def renamed(self, table: FourShoreTable, old: str, new: str) -> FourShoreTable:
-        return table
+        played_by = (replace(member, player=new) if member.player == old else member for member in table.played_by)
+        return replace(table, played_by=tuple(played_by))
 
     def resumed(self, table: FourShoreTable, stopped_at: int, uptime: int) -> FourShoreTable:
         return replace(table, since=uptime - max(0, stopped_at - table.since))
@@ -112,7 +126,10 @@ class FourShore:
         return play.place(room, table, world.ask(BotMove(table.position.rules, table.moves, level, seconds)), world)
 
     def view(self, room: Room, table: FourShoreTable, world: World) -> FourShoreView:
-        return _view(table, play.phase(room, table), surroundings(room), clock.shown(table, world))
+        view = _view(table, play.phase(room, table), surroundings(room), clock.shown(table, world))
+        if table.played_by and any(room.seat_of(member.player) != member.seat for member in table.played_by):
+            return replace(view, played_by=table.played_by)
+        return view
 
     def replay(self, record: FourShoreRecord) -> tuple[FourShoreView, ...]:
         players = (Member("starfish", record.starfish, "starfish"), Member("crab", record.crab, "crab"))

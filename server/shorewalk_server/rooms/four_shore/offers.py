@@ -36,7 +36,7 @@ def ask(room: Room, table: FourShoreTable, player: str, action: Ask, world: Worl
             message = f"That {offer.what} was just declined. Wait a little before you ask again."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "just-declined", wait / 1000)
     if play.sitter(room, other(offer.by)).level is None:
-        return Stepped(replace(room, table=replace(table, offer=offer)))
+        return Stepped(replace(room, table=replace(table, offer=offer, offered_at=room.version)))
     if offer.what == "draw":
         raise not_allowed("bot-plays-on", "A house bot always plays on to the end.")
     return _grant(room, table, offer, world)

@@ -72,12 +72,13 @@ def moved_to(table: FourShoreTable, position: Position, world: World, increment:
 
 def finish(room: Room, table: FourShoreTable, result: Result, world: World) -> Stepped:
     """End the game, count it in the score, and hand out its record."""
-    table = table.at(table.position, result, clock.pressed(table, world, None), world.uptime)
+    starfish, crab = sitter(room, "starfish"), sitter(room, "crab")
+    table = table.at(table.position, result, clock.pressed(table, world, None), world.uptime, (starfish, crab))
     if result.winner is None:
         score = replace(room.score, draws=room.score.draws + 1)
     else:
         winner = sitter(room, result.winner).player
         score = replace(room.score, wins={**room.score.wins, winner: room.score.wins.get(winner, 0) + 1})
-    starfish, crab = sitter(room, "starfish").name, sitter(room, "crab").name
-    record = FourShoreRecord(world.now, table.options.of_the_game(), starfish, crab, table.first, table.moves, result)
+    options = table.options.of_the_game()
+    record = FourShoreRecord(world.now, options, starfish.name, crab.name, table.first, table.moves, result)
     return Stepped(replace(room, table=table, score=score, played=True), record)

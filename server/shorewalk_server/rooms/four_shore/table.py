@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from shorewalk_protocol.four_shore.position import Creature, Position, Result
 from shorewalk_protocol.four_shore.wire import GAME, Advice, FourShoreOptions, Offer
+from shorewalk_protocol.wire import Member
 
 
 class TimeLeft(Struct, frozen=True):
@@ -33,6 +34,10 @@ class FourShoreTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fie
     offer: Offer | None = None
     declined: tuple[Declined, ...] = ()
     hint: Advice | None = None
+    # The version in which `offer` was made.
+    offered_at: int = 0
+    # The two who finished the game. Their seats may have changed hands since.
+    played_by: tuple[Member, ...] = ()
 
     @cached_property
     def position(self) -> Position:
@@ -43,9 +48,18 @@ class FourShoreTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fie
         """How many moves the players made themselves."""
         return len(self.moves) - len(self.options.opening)
 
-    def at(self, position: Position, result: Result | None, time_left: TimeLeft | None, since: int) -> "FourShoreTable":
+    def at(
+        self,
+        position: Position,
+        result: Result | None,
+        time_left: TimeLeft | None,
+        since: int,
+        played_by: tuple[Member, ...] = (),
+    ) -> "FourShoreTable":
         """The table at another position, or at its end. Nothing that was asked or hinted before holds there."""
-        table = FourShoreTable(self.options, self.first, position.moves, result, since, time_left)
+        table = FourShoreTable(
+            self.options, self.first, position.moves, result, since, time_left, None, (), None, 0, played_by
+        )
         # Hand the position on, so that the next view does not replay the game.
         table.__dict__["position"] = position
         return table

@@ -17,10 +17,10 @@ from shorewalk_protocol.walk_the_dog import (
     WalkTheDogView,
     wire,
 )
-from shorewalk_protocol.wire import Hint, Member, Phase
+from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
 from ..document import Room, Stepped
-from ..game import NO_SURROUNDINGS, need_seat, next_round, read_options, surroundings
+from ..game import NO_SURROUNDINGS, need_seat, next_round, note_move, read_options, surroundings
 from ..world import World
 from . import history
 from .questions import Deal, Draft, NextHint
@@ -62,8 +62,26 @@ class WalkTheDog:
         table = _changed(room, table, player, action)
         if player not in table.solvers:
             table = replace(table, solvers=(*filter(room.member, table.solvers), player))
-        room = replace(room, table=table, played=True)
+        room = replace(note_move(room, player), table=table, played=True)
         return _finished(room, table, world) if table.park.solved else Stepped(room)
+
+    def shown_since(self, room: Room, table: WalkTheDogTable, player: str, what: Depends) -> int:
+        if what is Depends.LAST_STEP:
+            return history.undo_shown_since(room, table, player)
+        return table.changed_at if table.park.solved else 0
+
+    def put_away(self, table: WalkTheDogTable) -> WalkTheDogTable | None:
+        return history.put_away(table) if table.pieces and not table.park.solved else None
+
+    def unfinished(self, table: WalkTheDogTable) -> Unfinished:
+        options = {"number": table.number} if table.number else {"challenge": table.challenge}
+        return Unfinished(self.name, options, len(table.pieces))
+
+    def taken_up(self, table: WalkTheDogTable, earlier: WalkTheDogTable) -> WalkTheDogTable | None:
+        if table.challenge != earlier.challenge or earlier.park.solved:
+            return None
+        # Asked for by its letters, it is still the booklet's or the day's challenge that it was.
+        return replace(history.restarted(earlier), number=table.number or earlier.number, day=table.day or earlier.day)
 
     def reseated(self, room: Room, table: WalkTheDogTable, world: World) -> WalkTheDogTable:
         return table
@@ -150,10 +168,10 @@ def _own_challenge(text: str, world: World) -> WalkTheDogTable:
 
 def _changed(room: Room, table: WalkTheDogTable, player: str, action: Action) -> WalkTheDogTable:
     if isinstance(action, wire.Put):
-        return history.play(table, player, Step(action.piece, Placement(walker=action.walker, dog=action.dog)))
+        return history.play(room, table, player, Step(action.piece, Placement(walker=action.walker, dog=action.dog)))
     if isinstance(action, wire.Lift):
-        return history.play(table, player, Step(action.piece, None))
-    return history.undo(room, table, player) if isinstance(action, wire.Undo) else history.reset(table)
+        return history.play(room, table, player, Step(action.piece, None))
+    return history.undo(room, table, player) if isinstance(action, wire.Undo) else history.reset(room, table)
 
 
 def _hinted(table: WalkTheDogTable, world: World) -> WalkTheDogTable:

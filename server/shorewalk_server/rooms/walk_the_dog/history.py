@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from shorewalk_protocol.errors import Illegal, not_allowed
+from shorewalk_protocol.errors import Illegal, Refused, not_allowed
 from shorewalk_protocol.walk_the_dog import PIECES, Piece, Step
 
 from ..document import Room
@@ -13,31 +13,80 @@ from .table import Change, Standing, Trodden, WalkTheDogTable
 
 MOST_CHANGES = 24
 LONGEST_TRAIL = 60
+_RESETS = ""
 
 
-def play(table: WalkTheDogTable, player: str, step: Step) -> WalkTheDogTable:
+def play(room: Room, table: WalkTheDogTable, player: str, step: Step) -> WalkTheDogTable:
     """The table after a put or a lift. A put of a piece on the cells where it stands is no step."""
     placement = table.park.play(step).pieces[step.piece]
     if placement == table.park.pieces[step.piece]:
         return table
     after = Standing(placement.walker, placement.dog, player) if placement else None
     change = Change(player, {step.piece: table.pieces.get(step.piece)}, after)
-    return _rearranged(table, {step.piece: after}, _trimmed((*table.changes, change)))
+    return _rearranged(room, table, {step.piece: after}, _trimmed((*table.changes, change)), player)
 
 
-def reset(table: WalkTheDogTable) -> WalkTheDogTable:
+def reset(room: Room, table: WalkTheDogTable) -> WalkTheDogTable:
     if not table.pieces:
         return table
     change = Change(None, dict(table.pieces.items()), None)
-    return _rearranged(table, dict.fromkeys(table.pieces), _trimmed((*table.changes, change)))
+    return _rearranged(room, table, dict.fromkeys(table.pieces), _trimmed((*table.changes, change)), None)
 
 
 def undo(room: Room, table: WalkTheDogTable, player: str) -> WalkTheDogTable:
-    """Take back the player's last step, or a reset that came later. No piece that another has put since is moved."""
-    mine = [number for number, change in enumerate(table.changes) if change.player in (player, None)]
-    if not mine:
-        raise not_allowed("nothing-to-undo", "You have no step to take back.")
-    change = table.changes[mine[-1]]
+    """Take back the player's last step, or a reset that came later. No piece that another has put since is moved.
+
+    A step that a partner has overtaken is passed over, so that it does not block the steps before it.
+    """
+    refusals = []
+    for number in _steps_of(table, player):
+        change = table.changes[number]
+        try:
+            going_back = _going_back(room, table, change)
+        except Refused as refusal:
+            refusals.append(refusal)
+        else:
+            changes = table.changes[:number] + table.changes[number + 1 :]
+            return _rearranged(room, table, going_back, changes, change.player)
+    raise refusals[0] if refusals else not_allowed("nothing-to-undo", "You have no step to take back.")
+
+
+def undo_shown_since(room: Room, table: WalkTheDogTable, player: str) -> int:
+    """The first version from which an undo by this player takes back what it would now."""
+    for number in _steps_of(table, player)[:1]:
+        try:
+            _going_back(room, table, table.changes[number])
+        except Refused:
+            # Which earlier step is taken back in its place depends on where all the pieces stand.
+            return table.changed_at
+    return max(table.undo_changed_at.get(player, 0), table.undo_changed_at.get(_RESETS, 0))
+
+
+def put_away(table: WalkTheDogTable) -> WalkTheDogTable:
+    """The pieces without their history, which would make every later move in the room write several kB more."""
+    return WalkTheDogTable(table.challenge, table.level, table.number, table.day, table.pieces)
+
+
+def restarted(table: WalkTheDogTable) -> WalkTheDogTable:
+    """A table that was put away gets a history again, in which each piece was just put by whoever put it before."""
+    if table.trail:
+        return table
+    pieces = table.pieces.items()
+    return replace(
+        table,
+        changes=tuple(Change(standing.by, {piece: None}, standing) for piece, standing in pieces),
+        trail=tuple(Trodden(piece, standing.walker, standing.dog) for piece, standing in pieces),
+        solvers=tuple(dict.fromkeys(standing.by for _, standing in pieces)),
+    )
+
+
+def _steps_of(table: WalkTheDogTable, player: str) -> list[int]:
+    """Where this player's steps and the resets stand in `changes`, the latest first."""
+    return [number for number, change in enumerate(table.changes) if change.player in (player, None)][::-1]
+
+
+def _going_back(room: Room, table: WalkTheDogTable, change: Change) -> dict[Piece, Standing | None]:
+    """Where the pieces go if this change is undone. Raises `Refused` if it cannot be."""
     untouched = {piece: before for piece, before in change.before.items() if table.pieces.get(piece) == change.after}
     if not untouched:
         piece = next(iter(change.before))
@@ -51,7 +100,7 @@ def undo(room: Room, table: WalkTheDogTable, player: str) -> WalkTheDogTable:
                 table.park.play(Step(piece, before.placement))
             except Illegal as error:
                 raise not_allowed("undo-blocked", f"The {piece} dog cannot go back. {error}") from None
-    return _rearranged(table, untouched, table.changes[: mine[-1]] + table.changes[mine[-1] + 1 :])
+    return untouched
 
 
 def renamed(table: WalkTheDogTable, old: str, new: str) -> WalkTheDogTable:
@@ -72,11 +121,25 @@ def renamed(table: WalkTheDogTable, old: str, new: str) -> WalkTheDogTable:
 
 
 def _rearranged(
-    table: WalkTheDogTable, moved: Mapping[Piece, Standing | None], changes: tuple[Change, ...]
+    room: Room,
+    table: WalkTheDogTable,
+    moved: Mapping[Piece, Standing | None],
+    changes: tuple[Change, ...],
+    whose: str | None,
 ) -> WalkTheDogTable:
+    """`whose` is the player whose step was added to `changes` or taken from them, or None for a reset."""
     pieces = {piece: standing for piece in PIECES if (standing := moved.get(piece, table.pieces.get(piece)))}
     steps = (Trodden(piece, to.walker, to.dog) if to else Trodden(piece) for piece, to in moved.items())
-    return replace(table, pieces=pieces, changes=changes, trail=_shortened((*table.trail, *steps)), hint=None)
+    stamps = {player: at for player, at in table.undo_changed_at.items() if player == _RESETS or room.member(player)}
+    return replace(
+        table,
+        pieces=pieces,
+        changes=changes,
+        trail=_shortened((*table.trail, *steps)),
+        hint=None,
+        changed_at=room.version,
+        undo_changed_at={**stamps, whose or _RESETS: room.version},
+    )
 
 
 def _trimmed(changes: tuple[Change, ...]) -> tuple[Change, ...]:

@@ -55,6 +55,9 @@ class WalkTheDogTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fi
     trail: tuple[Trodden, ...] = ()
     solvers: tuple[str, ...] = ()
     hint: PuzzleHint | None = None
+    # The version in which a piece last moved, and in which each player's own steps last changed ("" for the resets).
+    changed_at: int = 0
+    undo_changed_at: dict[str, int] = {}
 
     @cached_property
     def park(self) -> Park:

@@ -1,0 +1,35 @@
+"""The limit on the size of the whole store."""
+
+import logging
+
+from shorewalk_protocol.errors import not_allowed
+
+from ..stores.interface import Store
+
+log = logging.getLogger(__name__)
+
+MEASURE_SECONDS = 2
+
+
+class StoreCap:
+    def __init__(self, store: Store, most_bytes: float) -> None:
+        self._store = store
+        self._most = most_bytes
+        self._full = False
+
+    async def measure(self) -> None:
+        size = await self._store.size()
+        was_full, self._full = self._full, size >= self._most
+        if self._full and not was_full:
+            log.error(
+                "The store holds %s bytes, and is full. New games and imports are refused, and games under way go on. "
+                "Delete rooms, or raise --limit store-bytes.",
+                f"{size:,}",
+            )
+        elif was_full and not self._full:
+            log.info("The store has room again.")
+
+    def check(self) -> None:
+        if self._full:
+            message = "The server's storage is full. Games under way go on, but nothing new fits. Tell whoever runs it."
+            raise not_allowed("store-full", message)

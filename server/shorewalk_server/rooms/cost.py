@@ -1,0 +1,39 @@
+"""How many bytes a change is charged for, against the limits on what is stored.
+
+Only what may be refused is charged, and a game under way never is. So a finished game's record is charged to whoever
+begins the next game in that room, and a room's price covers its first game and all that a game adds to the document.
+"""
+
+import msgspec
+
+from shorewalk_protocol.games import Record
+
+from .document import Room, Stepped
+
+ROOM_BYTES = 5000
+MEMBER_BYTES = 1000
+# So many members are in a room's price. A player who has lost their token comes in as a new one, to claim their seat.
+MEMBERS_INCLUDED = 10
+# SQLite keeps a row of up to this size in its table's pages, and gives a larger one a page of its own.
+_SMALL_ROW, _PAGE = 950, 4096
+
+
+def record_bytes(record: Record) -> int:
+    """With its key, and its share of the unused space in a store's pages."""
+    size = len(msgspec.msgpack.encode(record)) + 50
+    return size * 5 // 4 if size <= _SMALL_ROW else size + _PAGE
+
+
+def cost(before: Room | None, stepped: Stepped) -> int:
+    after = stepped.room
+    if before is None:
+        return ROOM_BYTES
+    if after.deleted:
+        return 0
+    if stepped.record is not None and after.table is before.table:
+        return record_bytes(stepped.record)
+    if after.round != before.round:
+        return max(1, before.unpaid_bytes)
+    if after.members is not before.members and len(after.members) > max(len(before.members), MEMBERS_INCLUDED):
+        return MEMBER_BYTES
+    return 0
