@@ -1,7 +1,8 @@
 """What the samples hold: rooms of both games, with every optional part of a stored room in use."""
 
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, next_hint, solutions
-from tests.support.wire import play
+from shorewalk_server.rooms.members import DEPARTURES_KEPT
+from tests.support.wire import Wire, play
 
 NAMES = "Oma Zoë", "はると", "Cy", "Dee"
 # A year, so that no flag falls in a sample.
@@ -11,7 +12,7 @@ FLOTSAM = {"rules": "flotsam", "area": "#.../..../..../....", "line": 3, "waves"
 
 async def play_everything(ann, ben, cy, dee):
     """Returns the requests that were answered with a receipt, which Ann can send again at any time."""
-    for scene in _a_game_under_way, _comings_and_goings, _against_a_house_bot, _in_the_park, _hints:
+    for scene in _a_game_under_way, _comings_and_goings, _against_a_house_bot, _in_the_park, _hints, _slips_and_a_crowd:
         await scene(ann, ben, cy, dee)
     create = {"type": "create", "id": "made and deleted", "game": "four-shore"}
     room = (await ann.ok("create", create["id"], game=create["game"]))["room"]
@@ -67,6 +68,24 @@ async def _in_the_park(ann, ben, cy, dee):
     await ben.act(room, "lift", piece="loose")
     await _put(ann, room, "red", right["red"])
     await ann.act(room, "hint")
+
+
+async def _slips_and_a_crowd(ann, ben, cy, dee):
+    room, codes = await ann.host("four-shore", ben, cy)
+    for number in range(DEPARTURES_KEPT + 1):
+        guest = await Wire.open(f"ws://127.0.0.1:{ann.socket.remote_address[1]}/ws", f"Guest {number}")
+        await guest.ok("join", code=codes["play"])
+        await guest.ok("act", room=room, action={"type": "leave"})
+        await guest.drop()
+    await dee.ok("join", code=codes["play"])
+    await ann.act(room, "resign")
+    await cy.act(room, "claim", player=ann.player)
+    await ben.act(room, "vouch", player=cy.player, yes=True)
+    await ann.act(room, "switch", game="walk-the-dog", options={"number": 2})
+    await _put(cy, room, "red", solutions(Challenge.parse(BOOKLET[2][1]))[0].placed["red"])
+    await ann.act(room, "switch", game="four-shore")
+    await ann.act(room, "remove", player=ben.player)
+    await ann.act(room, "sit")
 
 
 async def _hints(ann, ben, cy, dee):

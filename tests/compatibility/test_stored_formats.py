@@ -16,6 +16,7 @@ from shorewalk_server.stores.redis import scripts
 from shorewalk_server.stores.sqlite import opening
 from tests.support.redis_server import RedisProcess
 
+from .household import NAMES
 from .kept import FOR_EVER, all_samples, documents, fill_redis, missing_from, read_json, run_command
 
 ADD_SAMPLES = "Put it to use in household.py, and run: python -m tests.compatibility.keep"
@@ -68,6 +69,19 @@ def test_no_part_of_a_document_is_dropped(sample, table, decode, encode):
         assert missing_from(msgpack.unpackb(encode(decode(document))), old, table) == []
 
 
+async def test_a_game_that_a_release_stored_keeps_its_offer_and_knows_who_has_played(sample, place, start_server, wire):
+    server, talk = start_server(*FOR_EVER, store=place), read_json(sample / "conversation.json")
+    tokens_by_name = {each["name"]: each["token"] for each in read_json(sample / "players.json")["players"]}
+    ann, ben = [await wire(server, name, token=tokens_by_name[name]) for name in NAMES[:2]]
+    (room,) = (turn["reply"]["room"] for turn in talk if turn.get("view", {}).get("offer"))
+    recovery = (await ann.ok("invite", room=room))["recovery"]
+    assert await ben.refused("join", code=recovery) == ("not-allowed", "would-merge")
+    await ann.ok("join", room=room)
+    version, yes = (await ann.latest("update", room))["version"], {"type": "answer", "yes": True}
+    assert await ann.refused("act", room=room, action=yes, version=version - 2) == ("stale", None)
+    await ann.ok("act", room=room, action=yes, version=version)
+
+
 def test_the_token_file_gives_the_same_players(sample, tmp_path):
     file = tokens.TokenFile(shutil.copyfile(sample / "players.json", tmp_path / "players.json"))
     hello = read_json(sample / "conversation.json")[0]["request"]
@@ -111,6 +125,6 @@ def test_the_newest_samples_have_today_s_formats():
     meta = next(words for words in read_json(newest / "redis.json") if words[1] == scripts.META)
     assert int.from_bytes((newest / "rooms.sqlite").read_bytes()[60:64]) == opening.FORMAT, ADD_SAMPLES
     assert (newest / "rooms.backup").read_bytes().startswith(b"Shorewalk backup %d\n" % backup_file.FORMAT), ADD_SAMPLES
-    assert {decode_room(each).format for each in documents(newest, "rooms")} == {FORMAT}, ADD_SAMPLES
+    assert {msgpack.unpackb(each)["format"] for each in documents(newest, "rooms")} == {FORMAT}, ADD_SAMPLES
     assert read_json(newest / "players.json")["format"] == tokens.FORMAT, ADD_SAMPLES
     assert [base64.b64decode(word) for word in meta[2:4]] == [b"format", b"%d" % scripts.FORMAT], ADD_SAMPLES

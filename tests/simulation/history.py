@@ -13,6 +13,8 @@ from shorewalk_server.rooms.storing import decode_room, listing
 from shorewalk_server.rooms.world import World
 from shorewalk_server.stores.interface import LONGEST_GAP
 
+from .meaning import meant_the_same
+
 # How far a node's reading of the uptime may be from the store's, in milliseconds.
 CLOCK_ERROR = LONGEST_GAP * 1000 + 5
 _NO_WORLD = World(0, 0, None, {}, 0)
@@ -45,10 +47,13 @@ def deadline(table):
 
 
 class History:
-    """`versions[room][n - 1]` is version n. `stored[id]` is the version that an act made, and when."""
+    """`versions[room][n - 1]` is version n. `stored[id]` is the version that an act made, and when.
+
+    `requests` holds what the clients have sent, by id.
+    """
 
     def __init__(self, note):
-        self.versions, self.stored = {}, {}
+        self.versions, self.stored, self.requests = {}, {}, {}
         self.seen = Counter()
         self._views, self._listings = {}, {}
         self._note = note
@@ -62,12 +67,13 @@ class History:
     def wrote(self, write, uptime):
         room = decode_room(write.document)
         versions = self.versions.setdefault(room.id, [])
-        acts = [id for each in room.receipts for id, made in receipts.of(room, each).items() if made == room.version]
+        acts = {id: by for by in room.receipts for id, made in receipts.of(room, by).items() if made == room.version}
         self._note("stored:", room.id, room.version, *acts)
         rule = "each version follows the last"
         if not require(room.version == len(versions) + 1, rule, room.version, "came after", len(versions)):
             return
-        for id in acts:
+        for id, player in acts.items():
+            self._check_meaning(self.requests[id], player, versions)
             require(id not in self.stored, "no act is played twice", id, self.stored.get(id), "and", room.version)
             self.stored[id] = room.version, asyncio.get_running_loop().time()
         if new := write.listing:
@@ -78,8 +84,16 @@ class History:
             self._compare(versions[-1], room, write, bool(acts), uptime)
         versions.append(room)
 
+    def _check_meaning(self, request, player, versions):
+        if "version" in request:
+            since_seen = versions[request["version"] - 1 :]
+            rule = "no act takes effect on something that its sender had not seen"
+            require(meant_the_same(since_seen, request["action"], player), rule, request)
+            self.seen["acts played from an old view"] += len(since_seen) > 1
+
     def _compare(self, before, after, write, by_an_act, uptime):
         old, new = before.table, after.table
+        self.seen["leavers' receipts dropped"] += bool(before.receipts.keys() - after.receipts.keys())
         if before.round != after.round or not isinstance(new, FourShoreTable):
             self.seen["puzzles solved"] += bool(write.records)
             return

@@ -3,17 +3,22 @@
 import asyncio
 from types import SimpleNamespace
 
+from msgspec.structs import replace
+
 from shorewalk_client.line import Line
+from shorewalk_protocol.four_shore.wire import Answer, Resign
 from shorewalk_server.hub import keeper
 from shorewalk_server.hub.clock import Clock
 from shorewalk_server.hub.due import DueWork
 from shorewalk_server.hub.hub import Hub
-from shorewalk_server.rooms import receipts, step
+from shorewalk_server.rooms import members, receipts, staleness, step
+from shorewalk_server.rooms.walk_the_dog.adapter import WalkTheDog
 
 from .chaos import Fault
 from .store import Disk, SimulatedStore
 
 PLANTS = {}
+UNSEEN = "no act takes effect on something that its sender had not seen"
 
 
 def caught_by(*rules, under=()):
@@ -63,6 +68,36 @@ def no_compare_on_the_swap(patch):
 @caught_by("no act is played twice", under=[Fault.STRAGGLER])
 def a_copy_that_outlives_its_receipt_is_played(patch):
     patch.setattr(receipts, "may_be_forgotten", lambda *_: False)
+
+
+@caught_by("no act is played twice", under=[Fault.STRAGGLER])
+def a_leaver_s_copy_that_outlives_their_receipts_is_played(patch):
+    admitted = members._admitted
+    patch.setattr(members, "_admitted", lambda room, member: admitted(replace(room, receipts_dropped_at=0), member))
+
+
+def _unchecked(patch, *actions):
+    shown_since = staleness._shown_since
+    patch.setattr(
+        staleness,
+        "_shown_since",
+        lambda room, player, action: 0 if isinstance(action, actions) else shown_since(room, player, action),
+    )
+
+
+@caught_by(UNSEEN)
+def an_answer_goes_to_whatever_offer_is_open(patch):
+    _unchecked(patch, Answer)
+
+
+@caught_by(UNSEEN)
+def a_late_resignation_ends_the_next_game(patch):
+    _unchecked(patch, Resign)
+
+
+@caught_by(UNSEEN)
+def a_late_undo_takes_back_another_step(patch):
+    patch.setattr(WalkTheDog, "shown_since", lambda *_: 0)
 
 
 @caught_by("play goes on")

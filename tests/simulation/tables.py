@@ -6,6 +6,7 @@ from functools import cache
 
 from shorewalk_client import Closed
 from shorewalk_protocol import Refused
+from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.walk_the_dog import PIECES, Challenge, Park, solutions
 
@@ -38,8 +39,8 @@ class Table:
         self._enough = asyncio.Event()
         self._acting = set()
 
-    async def play(self, host, guest, watcher, second_device):
-        """All but the host may be None. With no guest, a house bot plays."""
+    async def play(self, host, guest, watcher, second_device, passers_by):
+        """Guest, watcher and second device may be None. With no guest, a house bot plays."""
         game, options = some_game(self._dice)
         self._alone = guest is None
         self._hosted = await host.create(game, **options)
@@ -51,6 +52,8 @@ class Table:
             playing = [group.create_task(self._sit_at(room)) for room in self.screens if room.member]
             if watcher is not None and self._dice.random() < 0.3:
                 group.create_task(self._look_away(watcher, links.watch))
+            if passers_by:
+                group.create_task(self._come_and_go(passers_by, links.play))
             await self._enough.wait()
             for task in playing:
                 if task not in self._acting:
@@ -68,13 +71,29 @@ class Table:
             with suppress(Refused, Closed):
                 self.screens.append(await watcher.join(link))
 
+    async def _come_and_go(self, people, link):
+        """The first comes back after so many have left that the room has dropped the receipt for their own leaving."""
+
+        async def visit(client):
+            with suppress(Refused, Closed):
+                await (await client.join(link)).act("leave")
+
+        first, *others = people
+        await visit(first)
+        await asyncio.gather(*map(visit, others))
+        with suppress(Refused, Closed):
+            await (await first.join(link)).part()
+
     async def _sit_at(self, room):
         dice, task = self._dice, asyncio.current_task()
         while self._acts > 0:
             if dice.random() < 0.85:
                 await room.until(lambda view: self._is_wanted(room, view))
-            view = room.view
+            view, version = room.view, room.version
             action, fields = self._choose(room, view)
+            # The page and the terminal always say which view they showed. A program may leave that to the library.
+            if action in VERSIONED and dice.random() < 0.7:
+                fields["version"] = version
             await asyncio.sleep(self._thinking(room, view))
             self._acts -= 1
             self._acting.add(task)
@@ -95,7 +114,8 @@ class Table:
             falls_in = clock.since + getattr(clock, clock.running) - room._line.now()
             if falls_in < 5000:
                 return falls_in / 1000 + self._dice.uniform(-0.012, 0.004)
-        return self._dice.random() / 100
+        # Now and then for so long that the others play on, and the act comes from an old view.
+        return self._dice.random() / (5 if self._dice.random() < 0.1 else 100)
 
     def _choose(self, room, view):
         dice = self._dice
@@ -124,10 +144,12 @@ class Table:
     def _in_the_park(self, view):
         dice = self._dice
         piece, luck = dice.choice(PIECES), dice.random()
-        if view.phase == "over" or luck < 0.02:
+        if view.phase == "over" or luck < 0.04:
             return "reset", {}
-        if luck < 0.2:
-            return ("lift", {"piece": piece}) if view.pieces[piece] else ("undo", {})
+        if luck < 0.06:
+            return "switch", {"game": "walk-the-dog", "options": {"number": dice.randint(1, 2)}}
+        if luck < 0.25:
+            return ("lift", {"piece": piece}) if view.pieces[piece] and luck < 0.12 else ("undo", {})
         right, others = _placements(view.challenge)[piece]
         placement = right if luck < 0.85 else dice.choice(others)
         return "put", {"piece": piece, "walker": placement.walker, "dog": placement.dog}

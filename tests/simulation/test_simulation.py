@@ -15,9 +15,12 @@ from .trial import simulate
 SEEDS = 300
 REACHED = (
     "acts answered from a receipt",
+    "acts played from an old view",
+    "acts refused as stale",
     "flags fallen",
     "games finished",
     "house bots' moves",
+    "leavers' receipts dropped",
     "moves in the last 10 ms",
     "puzzles solved",
     "requests sent again",

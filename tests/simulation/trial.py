@@ -12,6 +12,7 @@ from shorewalk_client import Client, Unreachable
 from shorewalk_protocol import Refused
 from shorewalk_protocol.codecs import JSON, MSGPACK
 from shorewalk_server.rooms.games import due_at
+from shorewalk_server.rooms.members import DEPARTURES_KEPT
 
 from .chaos import Chaos, Fault
 from .history import Broken, History, deadline, require
@@ -95,6 +96,9 @@ class _Trial:
         require(made == len(self._tables), "a create makes one room", made, "rooms for", len(self._tables))
         # Leases take half a minute to run out, and idle time is dear.
         if dice.random() < 0.05:
+            for client in self._clients:
+                if client.name.startswith("Guest"):
+                    await client._line.close()
             await self._until_none(self._wrong_presence, "everyone sees who is here")
             for client in self._clients:
                 await client._line.close()
@@ -106,7 +110,9 @@ class _Trial:
         # The second Ann is the host on another device.
         chances = [("Ann", 1), ("Ben", 0.75), ("Cy", 0.4), ("Ann", 0.15)]
         people = await asyncio.gather(*(self._client(name, dice.random() < chance) for name, chance in chances))
-        await asyncio.gather(*(table.play(*people) for table in self._tables))
+        crowd = range(DEPARTURES_KEPT + 1) if dice.random() < 0.08 else ()
+        passers_by = await asyncio.gather(*(self._client(f"Guest{number}", True) for number in crowd))
+        await asyncio.gather(*(table.play(*people, passers_by) for table in self._tables))
 
     async def _client(self, name, comes):
         if not comes:
@@ -148,7 +154,7 @@ class _Trial:
         for table in self._tables:
             room = self._history.versions[table.id][-1]
             screens = [screen for screen in table.screens if screen.left is None]
-            here = tuple(member.player for member in room.members)
+            here = tuple(member.player for member in room.members if not member.name.startswith("Guest"))
             watchers = sum(not screen.member for screen in screens)
             for screen in screens:
                 if (screen.presence.here, screen.presence.watchers) != (here, watchers):

@@ -7,6 +7,7 @@ from shorewalk_protocol.pushes import Update
 from shorewalk_protocol.replies import Created, Done, Error
 
 from .history import require, timeless
+from .meaning import is_unchanged
 
 
 class Witness:
@@ -19,6 +20,7 @@ class Witness:
     def encode(self, request):
         frame = self._codec.encode(request)
         self._requests[request["id"]] = request, frame
+        self._history.requests[request["id"]] = request
         self._note(self._name, "asks:", request)
         return frame
 
@@ -59,9 +61,7 @@ class Witness:
         # Not by the receipt alone: the table itself must show it.
         before, after, action = history.view(room, version - 1), history.view(room, version), request["action"]
         if action["type"] == "place":
-            seen = history.view(room, request["version"])
             require(after.moves == (*before.moves, action["cell"]), "what is acknowledged is stored", action, after)
-            require(seen.moves == before.moves, "a move is played on the beach that its player saw", seen, before)
         elif action["type"] in ("put", "lift"):
             placement = after.pieces[action["piece"]]
             require((placement and placement.dog) == action.get("dog"), "what is acknowledged is stored", action, after)
@@ -75,5 +75,7 @@ class Witness:
             stored_at = self._history.stored[error.id][1]
             require(stored_at >= self._sent_at[frame], "an act that was played is not refused", error)
         if error.code == "stale":
-            moved_at = self._history.versions[request["room"]][-1].moved_at
-            require(moved_at > request["version"], "only an old view is stale", error)
+            since_seen, action = self._history.versions[request["room"]][request["version"] - 1 :], request["action"]
+            no_offer = action["type"] == "answer" and not getattr(since_seen[0].table, "offer", None)
+            require(no_offer or not is_unchanged(since_seen, action), "only an old view is stale", error)
+            self._history.seen["acts refused as stale"] += 1
