@@ -9,6 +9,7 @@ from tests.support.wire import eventually, play
 from tests.support.workers import frozen, has_ended, workers
 
 TIC_TAC_TOE = {"rules": "flotsam", "area": ".../.../...", "line": 3, "waves": False}
+OPEN_BEACH = {"rules": "flotsam", "area": "/".join(["." * 10] * 10), "line": 5, "waves": False}
 
 
 async def against(host, level, **options):
@@ -118,6 +119,44 @@ async def test_a_move_is_taken_back_while_the_bot_thinks_about_it(start_server, 
         await ann.act(room, "place", cell="f")
     view = await ann.view(room, lambda view: view["turn"] == "starfish")
     assert view["moves"][4] == "f3" and len(view["moves"]) == 6
+
+
+async def test_a_client_that_leaves_during_an_analysis_costs_no_worker(start_server, wire):
+    server = start_server("--engines", 2)
+    ann, ben = await wire(server), await wire(server)
+    worker = await warm_worker(server, ann)
+    before = worker.cpu_times().user
+    await ann.send("analyse", moves=[], options=OPEN_BEACH)
+    await eventually(lambda: worker.cpu_times().user > before + 0.05, "the search to begin")
+    await ann.drop()
+    assert await warm_worker(server, ben) == worker
+
+
+async def test_a_bot_whose_clock_runs_out_while_it_waits_for_a_worker_plays_on(start_server, wire):
+    server = start_server()
+    ann = await wire(server)
+    room = await against(ann, "easy", clock={"seconds": 1, "increment": 5})
+    await reply_to(ann, room, "a")
+    with frozen(*workers(server.process.pid)):
+        done = await ann.ok("act", room=room, action={"type": "place", "cell": "b"})
+        await asyncio.sleep(1.1)
+        assert (await ann.act(room, "lock"))["result"] is None
+    view = await ann.view(room, lambda view: view["turn"] != "crab", done["version"])
+    assert (view["result"], len(view["moves"])) == (None, 4)
+
+
+async def test_a_flag_falls_in_a_room_whose_bot_still_waits_for_an_answer(start_server, wire):
+    server = start_server()
+    ann = await wire(server)
+    room = await against(ann, "easy", clock={"seconds": 2})
+    await reply_to(ann, room, "a")
+    (worker,) = workers(server.process.pid)
+    with frozen(worker):
+        await ann.act(room, "place", cell="b")
+        await ann.ok("list-rooms")
+        await ann.act(room, "ask", what="takeback")
+        assert (await ann.view(room, lambda view: view["result"]))["result"] == {"winner": "crab", "reason": "time"}
+        assert not has_ended(worker), "the flag waited until the worker was given up"
 
 
 async def test_a_full_queue_answers_slow_down_and_no_room_waits_for_it(start_server, wire):

@@ -8,6 +8,7 @@ import signal
 import sys
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,6 +16,7 @@ import click
 from shorewalk_protocol.links import DEFAULT_PORT, server_address
 
 from ..engines.pool import Pool
+from ..hub.due import is_attended
 from ..hub.expiry import Expiry
 from ..hub.hub import Hub, Settings
 from ..limits import Limits
@@ -22,7 +24,6 @@ from ..logs import FORMATS, log_loop_error, start_logging
 from ..meters import Meters
 from ..net.gate import Gate, Network
 from ..net.server import Server
-from ..net.turns import Turns
 from ..stores import open_store, shown_place
 from .listening import cannot_listen, home_address, listen, qr_code, web_address
 from .options import chosen_store, duration, flag, network, run, store_flag
@@ -152,11 +153,12 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
 
         store = await open_store(place)
         stack.push_async_callback(store.close)
-        pool = Pool(flags.engines - 1, limits.engine_queue)
+        pool = Pool(flags.engines - 1, limits.engine_queue, limits.questions_per_address)
         stack.push_async_callback(pool.close)
         metrics = _metrics(flags)
         settings = Settings(limits, Expiry(flags.expire_unplayed, flags.expire_idle), metrics or Meters())
-        hub = Hub(store, Turns(pool, flags.engines, limits), settings)
+        hub = Hub(store, pool, settings)
+        pool.is_attended = partial(is_attended, hub.keeper)
         stack.push_async_callback(hub.stop)
         await hub.start()
         facts = [f"Shorewalk is serving at {web_address(host, port)}", f"Rooms are kept in {shown_place(place)}"]

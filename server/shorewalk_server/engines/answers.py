@@ -12,7 +12,6 @@ from .four_shore import advise, analyse, choose, review
 from .walk_the_dog import ANSWERS as PUZZLE_ANSWERS
 
 ANALYSIS_SECONDS = 4.5
-HINT_SECONDS = 1.5
 
 _random = random.Random()
 
@@ -21,14 +20,16 @@ def _position(question: BotMove | BestMove | MoveValues | Turnings) -> Position:
     return Position.start(question.rules, question.moves)
 
 
-_ANSWERS: dict[type, Callable[[Any], Any]] = {
-    BotMove: lambda question: choose(_position(question), question.level, question.seconds, _random),
-    BestMove: lambda question: advise(_position(question), HINT_SECONDS),
-    MoveValues: lambda question: analyse(_position(question), ANALYSIS_SECONDS),
-    Turnings: lambda question: review(_position(question), ANALYSIS_SECONDS),
-    **PUZZLE_ANSWERS,
+_SEARCHES: dict[type, Callable[[Any, float], Any]] = {
+    BotMove: lambda question, share: choose(_position(question), question.level, question.seconds * share, _random),
+    BestMove: lambda question, share: advise(_position(question), question.search_seconds * share),
+    MoveValues: lambda question, share: analyse(_position(question), ANALYSIS_SECONDS * share),
+    Turnings: lambda question, share: review(_position(question), ANALYSIS_SECONDS * share),
 }
 
 
-def answer(question: Question[Any]) -> Any:
-    return _ANSWERS[type(question)](question)
+def answer(question: Question[Any], share: float = 1) -> Any:
+    """A search takes at most `share` of its usual time."""
+    if search := _SEARCHES.get(type(question)):
+        return search(question, share)
+    return PUZZLE_ANSWERS[type(question)](question)

@@ -1,24 +1,27 @@
-"""The worker processes, and the bounded queue in front of them."""
+"""Which question a worker takes next, and for how long. docs/limits.md describes the policy."""
 
 import asyncio
-import logging
-import pickle
-import sys
-from asyncio.subprocess import PIPE, Process
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Protocol, cast
+from enum import Enum, auto
+from itertools import cycle
+from typing import Any, Protocol, cast
 
 from shorewalk_protocol.errors import ErrorCode, Refused
 
 from ..limits import slow_down
 from ..rooms.questions import AnswerT, Question
+from .fair_queue import FairQueue, Flow
+from .processes import Processes, Search
 
-log = logging.getLogger(__name__)
+# Each session sets its address here. Timers and tasks inherit it, so a house bot's time counts against whoever moved
+# last. Work that the server finds by itself, as after a restart, counts as one more address.
+asker: ContextVar[str] = ContextVar("asker", default="")
 
-# Every search has a budget far below this. A worker that overruns it is stuck.
-PATIENCE = 30
-# A game that waits for a bot, a hint or a challenge may have this many times as many others ahead of it.
+# The queues for hints and for puzzles are this many times as long as the one for analyses.
 PLAY_QUEUE_FACTOR = 4
 
 
@@ -27,79 +30,165 @@ class Engines(Protocol):
         """An engine's answer. A question for `study` holds up no game, and so gives way to those that do."""
 
 
-@dataclass(slots=True)
-class _Lane:
-    room_for: int
-    share: AbstractAsyncContextManager[None]
+class _Priority(Enum):
+    PLAY = auto()
+    STUDY = auto()
+    # A house bot's turn in a room that nobody is in.
+    UNATTENDED = auto()
+
+
+# Of every eight places, each of the lower priorities has the first claim on one, so that it cannot starve.
+_FIRST_CLAIMS = (*[_Priority.PLAY] * 6, _Priority.STUDY, _Priority.UNATTENDED)
+
+
+@dataclass(slots=True, eq=False)
+class _Job:
+    """`outcome` is what its asker waits for. It has a `search` once a worker has it."""
+
+    question: Question[Any]
+    address: str
+    priority: _Priority
+    outcome: asyncio.Future[object]
+    search: Search | None = None
 
 
 class Pool:
-    """Workers start when they are first needed. One more than `studying` may run, so that play always has one."""
+    """One more worker than `studying` may run, so that play always has one."""
 
-    def __init__(self, studying: int, queue: int) -> None:
-        self._places = asyncio.Semaphore(studying + 1)
-        self._study = _Lane(studying + queue, asyncio.Semaphore(studying))
-        self._play = _Lane(studying + queue * PLAY_QUEUE_FACTOR, nullcontext())
-        self._idle: list[Process] = []
-        self._all: set[Process] = set()
+    def __init__(self, studying: int, queue: int, per_address: float = math.inf) -> None:
+        # Tells whether anyone is in a room.
+        self.is_attended: Callable[[str], bool] = lambda room: True
+        self._studying = studying
+        self._queue_length = queue
+        self._per_address = per_address
+        self._processes = Processes()
+        self._queues = {priority: FairQueue[_Job]() for priority in _Priority}
+        self._first_claims = cycle(_FIRST_CLAIMS)
+        self._running: dict[_Job, asyncio.Task[None]] = {}
+        self._by_room: dict[str, _Job] = {}
+        # Both count by address the questions that have no answer yet: those under each limit, and the long searches.
+        self._limited: dict[Hashable, Counter[str]] = {}
+        self._searches: dict[_Priority, Counter[str]] = {priority: Counter() for priority in _Priority}
 
     async def ask(self, question: Question[AnswerT], *, study: bool = False) -> AnswerT:
-        lane = self._study if study else self._play
-        if lane.room_for == 0:
-            raise slow_down("engine-busy", "The server has too much to think about. Try again shortly.", 1)
-        lane.room_for -= 1
-        try:
-            async with lane.share, self._places:
-                outcome = await self._put(question)
-        finally:
-            lane.room_for += 1
+        if (room := question.turn_in) is None:
+            outcome = await self._ask_within_limits(question, study)
+        else:
+            outcome = await self._ask_for_a_turn(question, room)
         if isinstance(outcome, Refused):
             raise outcome
         return cast(AnswerT, outcome)
 
-    async def _put(self, question: Question[AnswerT]) -> object:
-        # The second try is with a new worker: whatever killed one may have killed the idle ones too.
-        for again in False, True:
-            worker = None
-            try:
-                worker = self._idle.pop() if self._idle and not again else await self._start()
-                async with asyncio.timeout(PATIENCE):
-                    outcome = await _exchange(worker, question)
-                self._idle.append(worker)
-                worker = None
-                return outcome
-            except (OSError, EOFError, RuntimeError) as error:
-                log.warning(
-                    "An engine failed on %s (%s), and is replaced.", type(question).__name__, type(error).__name__
-                )
-            finally:
-                if worker is not None:
-                    self._end(worker)
-        raise Refused(ErrorCode.UNAVAILABLE, "The server's engine failed. Try again.", "engine-failed", 1)
-
-    async def _start(self) -> Process:
-        # In a session of its own, so that Ctrl-C reaches only the server. -P keeps the current folder off the path.
-        command = sys.executable, "-P", "-m", f"{__package__}.worker"
-        worker = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
-        self._all.add(worker)
-        return worker
-
-    def _end(self, worker: Process) -> None:
-        self._all.discard(worker)
-        with suppress(ProcessLookupError):
-            worker.kill()
-        if worker.stdin is not None:
-            worker.stdin.close()
-
     async def close(self) -> None:
-        workers = list(self._all)
-        for worker in workers:
-            self._end(worker)
-        await asyncio.gather(*(worker.wait() for worker in workers))
+        self._queues = {priority: FairQueue() for priority in _Priority}
+        tasks = list(self._running.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._processes.close()
+
+    async def _ask_within_limits(self, question: Question[Any], study: bool) -> object:
+        # Long searches are counted apart, so that a queue full of them refuses no quick question.
+        address, counts = asker.get(), self._limited.setdefault((study, question.search_seconds > 0), Counter())
+        if counts[address] >= self._per_address:
+            raise slow_down("too-many-questions", "This address has too many questions waiting for the engine.", 1)
+        # An address that has a limit of its own takes up no more of the common queue than there are workers for.
+        most_each = math.inf if self._per_address == math.inf else self._studying + (not study)
+        queued = sum(min(count, most_each) for count in counts.values())
+        length = self._queue_length * (1 if study else PLAY_QUEUE_FACTOR)
+        if counts[address] < most_each and queued >= self._studying + length:
+            raise slow_down("engine-busy", "The server has too much to think about. Try again shortly.", 1)
+        _count(counts, address, +1)
+        try:
+            return await self._wait_for(self._enqueue(question, _Priority.STUDY if study else _Priority.PLAY))
+        finally:
+            _count(counts, address, -1)
+
+    async def _ask_for_a_turn(self, question: Question[Any], room: str) -> object:
+        """A turn is never refused, since nobody would ask again. A room has one in the queue at most: its latest."""
+        priority = _Priority.PLAY if self.is_attended(room) else _Priority.UNATTENDED
+        job = self._by_room.get(room)
+        if job is not None and not job.outcome.done():
+            job.outcome.set_result(Refused(ErrorCode.STALE, "The room has asked again."))
+            if (job.question, job.priority) == (question, priority):
+                job.outcome = asyncio.get_running_loop().create_future()
+                return await self._wait_for(job)
+        job = self._by_room[room] = self._enqueue(question, priority)
+        return await self._wait_for(job)
+
+    def _enqueue(self, question: Question[Any], priority: _Priority) -> _Job:
+        job = _Job(question, asker.get(), priority, asyncio.get_running_loop().create_future())
+        _count(self._searches[priority], job.address, question.search_seconds > 0)
+        self._queues[priority].add((job.address, question.kind), job, question.search_seconds)
+        self._dispatch()
+        return job
+
+    async def _wait_for(self, job: _Job) -> object:
+        outcome = job.outcome
+        try:
+            return await outcome
+        finally:
+            # Otherwise a later asker has taken the job over.
+            if job.outcome is outcome:
+                self._withdraw(job)
+
+    def _withdraw(self, job: _Job) -> None:
+        _count(self._searches[job.priority], job.address, -(job.question.search_seconds > 0))
+        if (room := job.question.turn_in) is not None and self._by_room.get(room) is job:
+            del self._by_room[room]
+        if job.search is None:
+            self._queues[job.priority].discard(job)
+        else:
+            job.search.hurry()
+
+    def _dispatch(self) -> None:
+        while (ready := self._ready()) and len(self._running) <= self._studying:
+            first_claim = next(self._first_claims)
+            job, flow = self._queues[first_claim if first_claim in ready else ready[0]].pop()
+            share = self._share(job)
+            job.search = Search(job.question, share)
+            # Charged in advance, or one flow could take every worker that comes free before its first answer.
+            advance = job.question.search_seconds * share
+            flow.used += advance
+            self._running[job] = asyncio.create_task(self._run(job, job.search, flow, advance))
+        if ready and ready[0] is not _Priority.UNATTENDED:
+            for job in self._running:
+                if job.priority is _Priority.UNATTENDED and job.search is not None:
+                    job.search.hurry()
+
+    def _ready(self) -> list[_Priority]:
+        """The priorities with a question that may start, the highest first."""
+        barred = _Priority.STUDY if self._studies() >= self._studying else None
+        return [priority for priority, queue in self._queues.items() if queue and priority is not barred]
+
+    def _studies(self) -> int:
+        return sum(job.priority is _Priority.STUDY for job in self._running)
+
+    def _share(self, job: _Job) -> float:
+        """With more searches than workers each is shorter, so that all of them together take as long as one would."""
+        if job.priority is _Priority.STUDY or not job.question.search_seconds:
+            return 1
+        searches = self._searches[job.priority]
+        # An address with few searches is not cut short for one that has many.
+        rivals = min(searches.total(), len(searches) * searches[job.address])
+        return min(1, (self._studying + 1 - self._studies()) / rivals)
+
+    async def _run(self, job: _Job, search: Search, flow: Flow[_Job], advance: float) -> None:
+        time = asyncio.get_running_loop().time
+        began = time()
+        try:
+            outcome = await self._processes.run(search)
+            if not job.outcome.done():
+                job.outcome.set_result(outcome)
+        except Exception as error:
+            if not job.outcome.done():
+                job.outcome.set_exception(error)
+        flow.used += time() - began - advance
+        del self._running[job]
+        self._dispatch()
 
 
-async def _exchange(worker: Process, question: Question[AnswerT]) -> object:
-    assert worker.stdin is not None and worker.stdout is not None
-    worker.stdin.write(pickle.dumps(question))
-    length = int.from_bytes(await worker.stdout.readexactly(4))
-    return pickle.loads(await worker.stdout.readexactly(length))
+def _count(counts: Counter[str], address: str, change: int) -> None:
+    counts[address] += change
+    if not counts[address]:
+        del counts[address]

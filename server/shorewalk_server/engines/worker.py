@@ -1,5 +1,7 @@
 """A worker process: pickled questions come in on standard input, and answers go out on standard output.
 
+A question comes with the share of its usual time that it may take. A None after it hurries its search.
+
 It ends when its input does, even in the middle of a search, so it cannot outlive a server that is killed.
 """
 
@@ -16,6 +18,7 @@ from shorewalk_protocol.errors import Refused
 
 from ..rooms.questions import Question
 from .answers import answer
+from .four_shore.budget import Budget
 
 
 def main() -> None:
@@ -24,23 +27,27 @@ def main() -> None:
         os.nice(5)
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
     sys.stdout = sys.stderr
-    questions: SimpleQueue[Question[Any]] = SimpleQueue()
+    questions: SimpleQueue[tuple[Question[Any], float]] = SimpleQueue()
     threading.Thread(target=_listen, args=(questions,), daemon=True).start()
     with suppress(BrokenPipeError, KeyboardInterrupt):
         while True:
             try:
-                outcome = pickle.dumps(answer(questions.get()))
+                outcome = pickle.dumps(answer(*questions.get()))
             except Refused as refusal:
                 outcome = pickle.dumps(refusal)
             answers.write(len(outcome).to_bytes(4) + outcome)
 
 
-def _listen(questions: SimpleQueue[Question[Any]]) -> None:
+def _listen(questions: SimpleQueue[tuple[Question[Any], float]]) -> None:
     # Not sys.stdin: Python aborts if it has to close that while a thread is reading it.
     source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     try:
         while True:
-            questions.put(pickle.load(source))
+            asked = pickle.load(source)
+            # The next question is sent only after the last answer, so a late None cannot hurry the wrong one.
+            Budget.hurried = asked is None
+            if asked is not None:
+                questions.put(asked)
     except EOFError:
         os._exit(0)
     except Exception:

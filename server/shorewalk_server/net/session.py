@@ -14,6 +14,7 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.replies import Error, Reply
 from shorewalk_protocol.requests import Request
 
+from ..engines.pool import asker
 from ..hub.hub import Hub
 from ..hub.live import Listener
 from ..hub.study import Study
@@ -22,7 +23,6 @@ from ..rooms.storing import Unreadable
 from ..stores.interface import Unavailable
 from .answering import Answerer
 from .rations import Bucket, Rations
-from .turns import asker
 
 log = logging.getLogger(__name__)
 

@@ -14,6 +14,21 @@ AnswerT = TypeVar("AnswerT")
 class Question(Struct, Generic[AnswerT], frozen=True):
     """A hashable value. The same room must lead to an equal question each time that it is stepped."""
 
+    @property
+    def search_seconds(self) -> float:
+        """The time that its search would use up, and can do with less of. 0 where the work ends soon by itself."""
+        return 0
+
+    @property
+    def kind(self) -> str:
+        """Questions of one kind take about equally long."""
+        return type(self).__name__
+
+    @property
+    def turn_in(self) -> str | None:
+        """The room, if the answer is a house bot's move there."""
+        return None
+
 
 class Unanswered(Exception):
     def __init__(self, question: Question[Any]) -> None:

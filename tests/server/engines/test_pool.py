@@ -7,10 +7,12 @@ import sys
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 from shorewalk_protocol import Refused
-from shorewalk_protocol.four_shore import Rules
-from shorewalk_server.engines import pool as pool_module
+from shorewalk_protocol.four_shore import Position, Rules
+from shorewalk_server.engines import processes
+from shorewalk_server.engines.answers import ANALYSIS_SECONDS
 from shorewalk_server.engines.pool import PLAY_QUEUE_FACTOR, Pool
 from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove, MoveValues
 from shorewalk_server.rooms.questions import Question
@@ -22,6 +24,7 @@ from tests.support.workers import frozen, has_ended, workers
 TIC_TAC_TOE = Rules(".../.../...", line=3, waves=False)
 ONE_WINS = "a1", "a2", "b1", "b2"
 HINT, VALUES = BestMove(TIC_TAC_TOE, ONE_WINS), MoveValues(TIC_TAC_TOE, ONE_WINS)
+ENDLESS = BotMove(Rules("/".join(["." * 10] * 10), line=5), (), "perfect", 10**6, "room")
 
 
 @pytest.fixture
@@ -92,6 +95,7 @@ async def test_a_question_outlives_the_worker_that_was_thinking_about_it(pool):
     (worker,) = own_workers()
     with frozen(worker):
         (asked,) = await in_line(pool, HINT)
+        await asyncio.sleep(0)
         worker.kill()
     assert await asked == "c1"
 
@@ -108,12 +112,33 @@ async def test_a_stuck_worker_is_ended_and_replaced(pool, monkeypatch):
     await pool.ask(HINT)
     (worker,) = own_workers()
     with frozen(worker), monkeypatch.context() as impatient:
-        impatient.setattr(pool_module, "PATIENCE", 0)
+        impatient.setattr(processes, "PATIENCE", 0)
         with pytest.raises(Refused) as refusal:
             await pool.ask(HINT)
         await eventually(lambda: has_ended(worker))
     assert refusal.value.code == "unavailable"
     assert await pool.ask(HINT) == "c1"
+
+
+async def test_a_question_that_is_given_up_stops_its_search_and_keeps_its_worker(pool):
+    await pool.ask(HINT)
+    (worker,) = own_workers()
+    before = worker.cpu_times().user
+    (asked,) = await in_line(pool, MoveValues(ENDLESS.rules, ()), study=True)
+    await eventually(lambda: worker.cpu_times().user > before + 0.05, "the search to begin")
+    asked.cancel()
+    assert (await pool.ask(VALUES, study=True))["c1"].plies == 1
+    assert own_workers() == [worker]
+    assert worker.cpu_times().user < before + ANALYSIS_SECONDS / 3
+
+
+async def test_a_bot_in_an_empty_room_is_hurried_when_someone_needs_its_worker(pool):
+    pool.is_attended = lambda room: False
+    abandoned = [asyncio.create_task(pool.ask(replace(ENDLESS, room=room))) for room in "ab"]
+    await eventually(lambda: len(own_workers()) == 2)
+    async with asyncio.timeout(processes.PATIENCE / 2):
+        assert await pool.ask(HINT) == "c1"
+        assert set(await asyncio.gather(*abandoned)) <= set(Position.start(ENDLESS.rules).legal)
 
 
 async def test_the_answer_to_a_question_that_was_given_up_reaches_nobody_else(pool):
@@ -127,16 +152,15 @@ async def test_the_answer_to_a_question_that_was_given_up_reaches_nobody_else(po
 
 
 def test_a_worker_ends_with_its_input_even_in_the_middle_of_a_search():
-    endless = BotMove(Rules("/".join(["." * 10] * 10), line=5), (), "perfect", seconds=10**6)
     command = sys.executable, "-m", "shorewalk_server.engines.worker"
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
         try:
-            worker.stdin.write(pickle.dumps(HINT))
+            worker.stdin.write(pickle.dumps((HINT, 1)))
             worker.stdin.flush()
             assert pickle.loads(worker.stdout.read(int.from_bytes(worker.stdout.read(4)))) == "c1"
             spent = psutil.Process(worker.pid).cpu_times
             before = spent().user
-            worker.stdin.write(pickle.dumps(endless))
+            worker.stdin.write(pickle.dumps((ENDLESS, 1)))
             worker.stdin.flush()
             wait_for(lambda: spent().user > before + 0.05, "the search to begin")
             worker.stdin.close()

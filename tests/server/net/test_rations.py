@@ -1,4 +1,3 @@
-import asyncio
 import math
 import re
 from dataclasses import fields
@@ -12,8 +11,6 @@ from shorewalk_server.meters import Meters
 from shorewalk_server.net.door import Door
 from shorewalk_server.net.rations import MOST_ADDRESSES, Ration, Rations
 from shorewalk_server.net.throttle import Flooding, Throttle
-from shorewalk_server.net.turns import Turns, asker
-from tests.support.wire import eventually
 
 
 class Time:
@@ -106,39 +103,3 @@ async def test_an_address_that_sends_too_much_is_shared_out_among_its_connection
     assert door.pause_after("school", 10000) == 1000
     assert door.pause_after("school", 1) == 0.1
     assert door.pause_after("home", 50) == 0
-
-
-class HeldEngines:
-    """Answers each question with itself, when told to."""
-
-    def __init__(self):
-        self.queue = []
-
-    async def ask(self, question, *, study=False):
-        self.queue.append((question, answered := asyncio.Event()))
-        await answered.wait()
-        return question
-
-
-async def test_a_newcomer_does_not_wait_behind_all_of_another_address():
-    engines = HeldEngines()
-    turns = Turns(engines, 2, Limits(questions_per_address=5))
-
-    async def ask(address, number):
-        asker.set(address)
-        return await turns.ask(f"{address} {number}")
-
-    asked = [asyncio.create_task(ask("school", number)) for number in range(5)]
-    asked.append(asyncio.create_task(ask("home", 0)))
-    await eventually(lambda: len(engines.queue) >= 3)
-    assert [question for question, _ in engines.queue] == ["school 0", "school 1", "home 0"]
-    with pytest.raises(Refused) as refusal:
-        await ask("school", 5)
-    assert (refusal.value.reason, refusal.value.retry_after) == ("too-many-questions", 1)
-
-    asked.pop(3).cancel()
-    for place in range(5):
-        await eventually(lambda place=place: len(engines.queue) > place)
-        engines.queue[place][1].set()
-    assert await asyncio.gather(*asked) == ["school 0", "school 1", "school 2", "school 4", "home 0"]
-    assert not turns._lines

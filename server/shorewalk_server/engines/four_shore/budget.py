@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import ClassVar
 
 
 class Spent(Exception):
@@ -13,13 +14,16 @@ class Spent(Exception):
 class Budget:
     """A deadline by the wall clock, and the nodes left to the present attempt."""
 
+    # Another thread sets this to make every deadline pass at once. Work that has no deadline goes on.
+    hurried: ClassVar[bool] = False
+
     def __init__(self, seconds: float) -> None:
         self.deadline = monotonic() + seconds
         self.nodes = math.inf
 
     @property
     def seconds(self) -> float:
-        return self.deadline - monotonic()
+        return 0 if Budget.hurried and self.deadline < math.inf else self.deadline - monotonic()
 
     @contextmanager
     def lasting(self, seconds: float) -> Iterator[None]:
@@ -33,5 +37,5 @@ class Budget:
 
     def spend(self) -> None:
         self.nodes -= 1
-        if self.nodes < 0 or monotonic() > self.deadline:
+        if self.nodes < 0 or monotonic() > self.deadline or (Budget.hurried and self.deadline < math.inf):
             raise Spent

@@ -15,11 +15,9 @@ from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 from ..document import Room, Stepped
 from ..game import NO_SURROUNDINGS, Surroundings, note_move, read_options, surroundings
 from ..world import World
-from . import clock, offers, play, seats
-from .questions import BestMove, BotMove
+from . import clock, house_bot, offers, play, seats
+from .questions import BestMove
 from .table import FourShoreTable
-
-BOT_SECONDS = 1.5
 
 
 def played_through(options: FourShoreOptions, moves: tuple[str, ...]) -> Position:
@@ -115,15 +113,12 @@ class FourShore:
         return clock.deadline(table)
 
     def when_due(self, room: Room, table: FourShoreTable, world: World) -> Stepped:
-        creature, deadline = play.turn(room, table), clock.deadline(table)
+        creature = play.turn(room, table)
         assert creature is not None, "nothing is due unless a game is being played"
-        if deadline is not None and world.uptime >= deadline:
+        level = play.sitter(room, creature).level
+        if level is None:
             return play.finish(room, table, Result(other(creature), "time"), world)
-        seconds = BOT_SECONDS
-        if table.time_left is not None:
-            seconds = min(seconds, clock.left_for(table.time_left, creature) / 1000 / 10)
-        level = cast(BotLevel, play.sitter(room, creature).level)
-        return play.place(room, table, world.ask(BotMove(table.position.rules, table.moves, level, seconds)), world)
+        return house_bot.take_turn(room, table, cast(BotLevel, level), world)
 
     def view(self, room: Room, table: FourShoreTable, world: World) -> FourShoreView:
         view = _view(table, play.phase(room, table), surroundings(room), clock.shown(table, world))
