@@ -1,5 +1,6 @@
 """Making the file, and making sure of it before anything is written to it."""
 
+import os
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -59,6 +60,7 @@ def open_file(path: Path, serving: bool) -> tuple[sqlite3.Connection, BaseFileLo
             raise CannotOpen(f"There is no store at {path}. Name the server's with --store.")
         _check_header(path)
         if serving:
+            _check_writable(path)
             lock = _lock(path)
         return _connect(path, serving), lock
     except BaseException as error:
@@ -85,6 +87,19 @@ def _check_header(path: Path) -> None:
     elif not header.startswith(b"SQLite format 3\0") or int.from_bytes(header[68:72]) != APPLICATION_ID:
         raise CannotOpen(f"{path} is not a Shorewalk store, and was left as it is. Choose another file with --store.")
     _check_format(path, int.from_bytes(header[60:64]))
+
+
+def _check_writable(path: Path) -> None:
+    # SQLite opens a file that it may not write without a word, and fails only at the first move.
+    real = path.resolve()
+    files = [real, *(Path(f"{real}{ending}") for ending in ("-wal", "-shm", ".lock"))]
+    for file in files:
+        needed = file if file.exists() else real.parent
+        if needed.exists() and not os.access(needed, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+            raise CannotOpen(
+                f"Cannot keep the rooms in {path}: {needed} is read-only for this user. "
+                "Give the user permission to write it, or choose another file with --store."
+            )
 
 
 def _size_beside(path: Path, kind: str) -> int:
@@ -133,8 +148,6 @@ def _connect(path: Path, serving: bool) -> sqlite3.Connection:
             connection.executescript(_SCHEMA)
         if connection.execute("PRAGMA journal_mode = WAL").fetchone()[0] != "wal":
             raise sqlite3.OperationalError("its file system cannot hold a write-ahead log")
-        # SQLite opens a file that it may not write without a word.
-        connection.executescript("BEGIN IMMEDIATE; ROLLBACK;")
         if serving:
             # A killed server's last commit may be readable and not yet synced, and its receipts are about to be
             # acknowledged. A checkpoint syncs the log first, also if it then finds the disk full.
