@@ -8,3 +8,4 @@ test: cluster-programs
 cluster-programs:
 	@make/need.sh redis-server redis-server
 	@make/need.sh nginx nginx-light
+	@make/need.sh faketime faketime

@@ -8,10 +8,8 @@ from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
-from msgspec.structs import replace
 
 from shorewalk_server.commands import main
-from shorewalk_server.rooms.storing import decode_room, encode_room
 from tests.support.puzzles import EXAMPLE
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import BIN, PATIENCE, clean_environment
@@ -118,18 +116,18 @@ async def test_a_backup_is_private_and_overwrites_only_a_backup_and_only_if_aske
     assert len(list(tmp_path.glob("shorewalk-20*.backup"))) == 1
 
 
-async def test_rooms_that_are_damaged_or_about_to_expire_are_spoken_of(start_server, wire, tmp_path):
+async def test_damaged_rooms_are_spoken_of_and_deleted_ones_are_not_counted(start_server, wire, tmp_path):
     server = start_server()
     ann = await wire(server)
-    (old, _), (spoilt, _) = await ann.host(), await ann.host()
+    _, (deleted, _), (spoilt, _) = await ann.host(), await ann.host(), await ann.host()
+    await ann.ok("act", room=deleted, action={"type": "delete"})
     server.kill()
     with closing(sqlite3.connect(server.store)) as db, db:
-        room = decode_room(db.execute("SELECT document FROM rooms WHERE id = ?", (old,)).fetchone()[0])
-        for name, document in (old, encode_room(replace(room, active_at=0))), (spoilt, b"\xc1"):
-            db.execute("UPDATE rooms SET document = ? WHERE id = ?", (document, name))
+        db.execute("UPDATE rooms SET document = x'c1' WHERE id = ?", (spoilt,))
     said = await command("backup", tmp_path / "b", "--store", server.store, fails=True)
     assert f"Room {spoilt} cannot be read" in said and "Saved 1 room" in said
-    assert "--expire-idle never" in await command("restore", tmp_path / "b", "--store", tmp_path / "new.sqlite")
+    said = await command("restore", tmp_path / "b", "--store", tmp_path / "new.sqlite")
+    assert "It has 1 room" in said and "Restored 1 room" in said
 
 
 def test_a_backup_goes_through_a_pipe(backup, server, tmp_path):

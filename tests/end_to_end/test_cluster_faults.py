@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import shutil
 import signal
 from contextlib import asynccontextmanager
 
@@ -33,8 +34,10 @@ class Table:
         while not enough.is_set():
             moves, round = self.games[-1], len(self.games)
             if len(moves) == GAME_LENGTH:
+                await host.until(lambda view, at=(round, GAME_LENGTH): (view.round, len(view.moves)) == at)
                 await host.act("resign")
                 await host.act("ask", what="rematch")
+                await self.rooms[1].until(lambda view: view.offer)
                 await self.rooms[1].act("answer", yes=True)
                 self.games.append([])
                 continue
@@ -209,3 +212,35 @@ async def test_another_node_does_a_dead_node_s_work_and_rooms_expire_without_a_t
     start_server("--expire-unplayed", "0.1s", "--expire-idle", "0.1s", store=redis.patient_url)
     assert (await cy.latest("left", room))["reason"] == "expired"
     await eventually(lambda: redis.client.keys() == [b"shorewalk:meta"] and redis.channels() == [])
+
+
+@pytest.mark.parametrize("state", ["empty", "older"])
+async def test_a_redis_that_comes_back_with_less_is_reported_and_left_as_it_is(redis, start_server, wire, state):
+    node = start_server(store=redis.patient_url)
+    ann, ben = await wire(node, "Ann"), await wire(node, "Ben")
+    room, _ = await ann.host("four-shore", ben)
+    log = redis.folder / "appendonlydir"
+    older = shutil.copytree(log, redis.folder / "older")
+    await play(room, ann, ben, "cd")
+    redis.kill()
+    right = log.rename(redis.folder / "right")
+    if state == "older":
+        older.rename(log)
+    redis.start()
+
+    await eventually(lambda: "Redis has come back empty or older" in node.output, "the log to say so")
+    before = redis.contents()
+    assert (await ann.ask("act", room=room, action={"type": "place", "cell": "c"}))["code"] == "unavailable"
+    assert (await ben.ask("join", room=room))["code"] == "unavailable"
+    await until_status(503, lambda: fetch(node, "/healthz"))
+    assert (ann.pushes("left", room), redis.contents()) == ([], before)
+    assert node.output.count("Redis has come back") == 1
+
+    redis.kill()
+    shutil.rmtree(log)
+    right.rename(log)
+    redis.start()
+    await asyncio.to_thread(node.restart)
+    ann = await wire(node, token=ann.token)
+    await ann.ok("join", room=room)
+    assert (await ann.view(room))["moves"] == ["c1", "d1"]

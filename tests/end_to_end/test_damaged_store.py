@@ -15,7 +15,7 @@ from shorewalk_client import connect
 from shorewalk_server.rooms.storing import Unreadable
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen
-from shorewalk_server.stores.sqlite import opening
+from shorewalk_server.stores.sqlite import idle, opening
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import BIN, PATIENCE, ServerProcess, clean_environment
 from tests.support.wire import eventually
@@ -221,11 +221,13 @@ async def test_unreadable_rooms_do_not_stop_the_others(start_server, wire):
     with closing(sqlite3.connect(server.store, isolation_level=None)) as db:
         documents = dict(db.execute("SELECT id, document FROM rooms"))
         spoiled = {room: ROOM_HARMS[harm](documents[room]) for harm, (room, _) in bad.items()}
-        # First in line for both due work and expiry.
+        # First in line for due work.
         for room, document in spoiled.items():
-            db.execute("UPDATE rooms SET document = ?, due_at = 0, idle_since = 0 WHERE id = ?", (document, room))
-        long_ago = changed(documents[unused["room"]], lambda room: room.update(active_at=1))
-        db.execute("UPDATE rooms SET document = ?, idle_since = 1 WHERE id = ?", (long_ago, unused["room"]))
+            db.execute("UPDATE rooms SET document = ?, due_at = 0 WHERE id = ?", (document, room))
+        idle.make_tables(db)
+        db.execute("INSERT OR REPLACE INTO noted SELECT id, revision, 0 FROM rooms")
+        idle.add_time_served(db, None, 10**12)
+        db.execute("DELETE FROM noted WHERE room = ?", (good,))
 
     server.start()
     ann = await wire(server, token=ann.token)

@@ -3,12 +3,15 @@
 import asyncio
 import gzip
 import io
+import tracemalloc
+from contextlib import closing
 
+import msgpack
 import pytest
 from msgspec.structs import replace
 
 from shorewalk_server.backup import BadBackup, Restorer, save
-from shorewalk_server.backup.file import BackupWriter, SavedRoom, Start
+from shorewalk_server.backup.file import BackupReader, BackupWriter, RoomEntry, Start
 from shorewalk_server.rooms.storing import decode_room, encode_room, listing
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
@@ -67,14 +70,25 @@ def backup_of(*rooms, uptime=0):
     file = io.BytesIO()
     writer = BackupWriter(file, Start(0, uptime))
     for room in rooms:
-        writer.add(SavedRoom(encode_room(room), numbered(room.records)))
+        with closing(RoomEntry(encode_room(room))) as entry:
+            entry.add_older(numbered(room.records)[::-1])
+            writer.add(entry)
     writer.finish()
     return file.getvalue()
 
 
 def contents(data):
     restorer = Restorer(io.BytesIO(data), quietly)
-    return restorer.rooms, restorer.records, restorer.last_used
+    saved = [decode_room(room.document) for room in BackupReader(io.BytesIO(data)).rooms()]
+    return restorer.rooms, restorer.records, [room.id for room in saved if not room.deleted]
+
+
+def peak_memory():
+    """In bytes, since `tracemalloc.start()`."""
+    try:
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 async def restore(store, data, overwrite=False):
@@ -96,7 +110,7 @@ async def test_many_rooms_and_many_records_go_in_and_come_out_the_same(store, ro
 
 
 @pytest.mark.parametrize(
-    ("meanwhile", "saved"), [("finishes a game", (1, 2)), ("is deleted", (1, 0)), ("expires", (0, 0))]
+    ("meanwhile", "saved"), [("finishes a game", (1, 2)), ("is deleted", (0, 0)), ("expires", (0, 0))]
 )
 async def test_a_room_that_changes_while_it_is_read_agrees_with_its_records(store, room, meanwhile, saved, monkeypatch):
     room = copy_of(room, "a", records=2)
@@ -198,3 +212,85 @@ async def test_each_kind_of_wrong_file_is_named(room):
     ]:
         with pytest.raises(BadBackup, match=named):
             contents(wrong)
+
+
+async def test_deleted_rooms_are_kept_and_not_counted(store, room):
+    data = backup_of(copy_of(room, "a"), replace(copy_of(room, "gone"), deleted=True))
+    assert contents(data)[0] == (await restore(store, data)).rooms == (await restore(store, data)).kept == 1
+    assert await Restorer(io.BytesIO(data), quietly).already_in(store) == 1
+    assert (await save(store, file := io.BytesIO(), quietly)).rooms == 1
+    assert len(await store.rooms("", 9)) == BackupReader(file).end.rooms == 2
+
+
+ROOM = b"\x83" + b"".join(map(msgpack.packb, ["type", "room", "document"]))
+RECORDS = ROOM + msgpack.packb(b"") + msgpack.packb("records")
+MOST = b"\xff" * 4
+
+
+@pytest.mark.parametrize(
+    ("claim", "zeros"),
+    [
+        (b"", 0),
+        (b"", 80),
+        (ROOM + b"\xc6" + MOST, 0),
+        (ROOM + b"\xc6" + MOST, 80),
+        (ROOM + b"\xdd\x04\0\0\0", 80),
+        (RECORDS + b"\xdd" + MOST, 0),
+        (RECORDS + b"\x91\x92\x01\xc6" + MOST, 80),
+    ],
+    ids=["entry", "entry of zeros", "document", "document of zeros", "list of zeros", "records", "record of zeros"],
+)
+def test_what_a_backup_claims_or_unpacks_to_does_not_decide_the_memory(claim, zeros):
+    data = b"Shorewalk backup 1\n" + gzip.compress(MOST + claim) + gzip.compress(bytes(2**20)) * zeros
+    tracemalloc.start()
+    try:
+        with pytest.raises(BadBackup, match="damaged"):
+            Restorer(io.BytesIO(data), quietly)
+    finally:
+        peak = peak_memory()
+    assert peak < 40 * 2**20
+
+
+@pytest.mark.parametrize("numbers", [(1, 1), (2, 1), (-1,), (2**47,), (True,), ("1",)])
+async def test_records_whose_numbers_no_store_has_are_refused(room, numbers):
+    entries = [
+        {"type": "start", "now": 0, "uptime": 0},
+        {"type": "room", "document": encode_room(room), "records": [(number, b"") for number in numbers]},
+        {"type": "end", "rooms": 1, "records": len(numbers)},
+    ]
+    stream = b"".join(len(entry).to_bytes(4) + entry for entry in map(msgpack.packb, entries))
+    with pytest.raises(BadBackup, match="cannot be read"):
+        contents(b"Shorewalk backup 1\n" + gzip.compress(stream))
+
+
+async def test_a_large_room_passes_through_little_memory(store, room, tmp_path):
+    room, file = replace(room, records=3000), tmp_path / "large.backup"
+    records = tuple((number, bytes(10_000)) for number in range(1, 3001))
+    assert await store.swap(Write(room.id, None, 1, encode_room(room), None, listing(room), records))
+    tracemalloc.start()
+    try:
+        with file.open("w+b") as opened:
+            await save(store, opened, quietly)
+            restored = await Restorer(opened, quietly).restore(store, quietly, overwrite=True)
+    finally:
+        peak = peak_memory()
+    assert peak < 15 * 10**6
+    assert (restored.rooms, restored.records, await store.due(2**53, 9)) == (1, 3000, [room.id])
+    assert await store.records(room.id, 9999, 9999) == list(reversed(records))
+
+
+async def test_no_script_handles_more_than_a_few_of_a_room_s_records(room, tmp_path):
+    data = backup_of(copy_of(room, "a", records=8000))
+    with RedisProcess(tmp_path, "--slowlog-log-slower-than", 0, "--slowlog-max-len", 200_000) as redis:
+        store = await open_store(redis.patient_url)
+        for _ in range(2):
+            assert (await restore(store, data, overwrite=True)).records == 8000
+        (key,) = redis.client.keys("shorewalk:records:*")
+        assert await store.drop("a", (await store.load("a")).revision)
+        assert redis.client.zcard(key) == 8000
+        await store.tidy()
+        await store.close()
+        assert redis.client.keys() == [b"shorewalk:meta"]
+        # The log has a script's commands, and then the script.
+        commands = b" ".join(entry["command"].split()[0] for entry in redis.client.slowlog_get(-1))
+    assert 0 < max(script.count(b"ZADD") for script in commands.split(b"EVAL")) < 1100

@@ -5,6 +5,8 @@ from contextlib import nullcontext
 from contextvars import copy_context
 from functools import partial
 
+from msgspec.structs import replace
+
 from shorewalk_server.stores.interface import LONGEST_GAP, Stored, StoreTime, Unavailable
 
 from .chaos import Fault
@@ -19,6 +21,7 @@ class Disk:
     def __init__(self, on_write=lambda write, uptime: None):
         self.rooms, self.listings, self.records, self.due = {}, {}, {}, {}
         self.feeds = []
+        self.served, self.noted = 0, {}
         # By how many milliseconds the time of day is wrong.
         self.wall_offset = 0
         self.away_until = self.slow_until = 0.0
@@ -40,6 +43,20 @@ class Disk:
     def size(self):
         records = (record for numbered in self.records.values() for record in numbered.values())
         return sum(len(stored.document) for stored in self.rooms.values()) + sum(map(len, records))
+
+    def add_time_served(self, expected, more):
+        self.served += more * (expected in (None, self.served))
+        return self.served
+
+    def idle(self, played, until):
+        found = []
+        for room in (room for room, its in self.listings.items() if its.played == played):
+            revision, since = self.noted.get(room, (None, None))
+            if revision != self.rooms[room].revision:
+                self.noted[room] = self.rooms[room].revision, self.served
+            elif since <= until:
+                found.append((room, revision))
+        return found
 
     def holds(self, room, revision):
         return revision == (self.rooms[room].revision if room in self.rooms else None)
@@ -65,6 +82,7 @@ class Disk:
             return False
         for table in self.rooms, self.listings, self.records, self.due:
             del table[room]
+        self.noted.pop(room, None)
         self.publish(room, "changed", None)
         return True
 
@@ -150,6 +168,9 @@ class SimulatedStore:
 
         self._loop.create_task(swap())
 
+    async def swap_with_records(self, pages, write):
+        return await self.swap(replace(await write(), records=sum(pages, ()), drop_records=True))
+
     async def drop(self, room, expected):
         return await self.call(lambda: self._disk.drop(room, expected), self._write_faults)
 
@@ -175,12 +196,14 @@ class SimulatedStore:
     async def due(self, until, most):
         return await self.call(lambda: _earliest(self._disk.due, until, most), routine=True)
 
-    async def idle(self, played, until, most):
-        def look():
-            since = {room: its.idle_since for room, its in self._disk.listings.items() if its.played == played}
-            return _earliest(since, until, most)
+    async def add_time_served(self, expected, more):
+        return await self.call(lambda: self._disk.add_time_served(expected, more), routine=True)
 
-        return await self.call(look, routine=True)
+    async def idle(self, played, until):
+        return await self.call(lambda: self._disk.idle(played, until), routine=True)
+
+    async def tidy(self):
+        pass
 
     async def size(self):
         return await self.call(self._disk.size, routine=True)

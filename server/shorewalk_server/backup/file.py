@@ -3,9 +3,13 @@
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from tempfile import SpooledTemporaryFile
 from typing import IO, Annotated
 
+import msgpack
 import msgspec
 from msgspec import Meta, Struct
 
@@ -17,9 +21,14 @@ from ..rooms.storing import Unreadable, decode_room
 
 FORMAT = 1
 SIGNATURE = b"Shorewalk backup "
+# In bytes: a room's or a record's document, and all the records of one room, whose entry has 4 bytes for its length.
+LARGEST_DOCUMENT, LARGEST_RECORDS = 16 * 2**20, 4 * 10**9
+LONGEST_ID = 200
 
-# Small enough for any store's numbers and, as a time, for a date.
-_Count = Annotated[int, Meta(ge=0, lt=2**47)]
+# Any less is small enough for any store's numbers and, as a time, for a date.
+_TOO_MANY = 2**47
+_Count = Annotated[int, Meta(ge=0, lt=_TOO_MANY)]
+_encode = msgspec.msgpack.encode
 
 
 class BadBackup(ShorewalkError):
@@ -33,20 +42,48 @@ class Start(Struct, frozen=True, tag="start"):
     uptime: _Count
 
 
-class SavedRoom(Struct, frozen=True, tag="room"):
-    """A room and its records, as the store held them at one moment."""
-
-    document: bytes
-    records: tuple[tuple[_Count, bytes], ...]
-
-
 class End(Struct, frozen=True, tag="end"):
+    """Deleted rooms are counted too."""
+
     rooms: int
     records: int
 
 
-Entry = Start | SavedRoom | End
-_decode = msgspec.msgpack.Decoder(Entry).decode
+class SavedRoom(Struct, frozen=True):
+    """A room and its records, oldest first. They come from the file, and so only until the next room is asked for."""
+
+    document: bytes
+    records: Iterable[tuple[int, bytes]]
+
+
+class RoomEntry:
+    """A room on its way into a backup. An entry begins with its length, so all of it has to be read first."""
+
+    def __init__(self, document: bytes) -> None:
+        self.count = 0
+        self._document = _not_too_large(document)
+        self._spool = SpooledTemporaryFile(2**20)  # noqa: SIM115
+        self._pages: list[tuple[int, int]] = []
+
+    def add_older(self, newest_first: Sequence[tuple[int, bytes]]) -> None:
+        page = b"".join(_encode((number, _not_too_large(record))) for number, record in reversed(newest_first))
+        self._pages.append((self._spool.tell(), len(page)))
+        self._spool.write(page)
+        self.count += len(newest_first)
+        if self._spool.tell() > LARGEST_RECORDS:
+            raise Unreadable("its records are too large for a backup")
+
+    def write_to(self, file: gzip.GzipFile) -> None:
+        packer = msgpack.Packer()
+        words = "type", "room", "document", self._document, "records"
+        head = packer.pack_map_header(3) + b"".join(map(_encode, words)) + packer.pack_array_header(self.count)
+        file.write((len(head) + self._spool.tell()).to_bytes(4) + head)
+        for start, length in reversed(self._pages):
+            self._spool.seek(start)
+            file.write(self._spool.read(length))
+
+    def close(self) -> None:
+        self._spool.close()
 
 
 class BackupWriter:
@@ -56,10 +93,10 @@ class BackupWriter:
         self._rooms = self._records = 0
         self._write(start)
 
-    def add(self, room: SavedRoom) -> None:
+    def add(self, room: RoomEntry) -> None:
         self._rooms += 1
-        self._records += len(room.records)
-        self._write(room)
+        self._records += room.count
+        room.write_to(self._zipped)
 
     def finish(self) -> End:
         """Without this the file is refused as cut short."""
@@ -68,8 +105,8 @@ class BackupWriter:
         self._zipped.close()
         return end
 
-    def _write(self, entry: Entry) -> None:
-        data = msgspec.msgpack.encode(entry)
+    def _write(self, entry: Start | End) -> None:
+        data = _encode(entry)
         self._zipped.write(len(data).to_bytes(4) + data)
 
 
@@ -97,18 +134,31 @@ class BackupReader:
         rooms = records = 0
         for last in entries:
             if isinstance(last, SavedRoom):
-                rooms, records = rooms + 1, records + len(last.records)
+                rooms, records = rooms + 1, records + sum(1 for _ in last.records)
         if not isinstance(start, Start) or last != End(rooms, records):
             raise _damaged("it was never finished")
         return start, End(rooms, records)
 
-    def _entries(self) -> Iterator[Entry]:
-        with self._unzipped() as unzipped:
-            while length := unzipped.read(4):
-                try:
-                    yield _decode(unzipped.read(int.from_bytes(length)))
-                except (msgspec.DecodeError, RecursionError):
-                    raise _damaged("an entry cannot be read") from None
+    def _entries(self) -> Iterator[Start | SavedRoom | End]:
+        """No length that the file claims is taken on trust: it is read a string or a number at a time."""
+        with self._unzipped() as unzipped, _reading():
+            values = msgpack.Unpacker(
+                unzipped, read_size=2**16, max_buffer_size=LARGEST_DOCUMENT + 2**17, max_array_len=0, max_map_len=0
+            )
+            while length := values.read_bytes(4):
+                ends_at = values.tell() + int.from_bytes(length)
+                _expect(values.read_map_header() == 3 and values.unpack() == "type")
+                if (kind := values.unpack()) == "room":
+                    _expect(values.unpack() == "document")
+                    _expect(isinstance(document := values.unpack(), bytes) and values.unpack() == "records")
+                    records = _records(values)
+                    yield SavedRoom(document, records)
+                    # Whatever the caller has left unread.
+                    deque(records, maxlen=0)
+                else:
+                    fields = {values.unpack(): values.unpack() for _ in range(2)}
+                    yield msgspec.convert({"type": kind, **fields}, Start | End)
+                _expect(values.tell() == ends_at)
 
     def _unzipped(self) -> gzip.GzipFile:
         self._file.seek(0)
@@ -135,7 +185,39 @@ def restorable(document: bytes) -> Room:
     except Exception:
         # Damage can leave a well-formed game that the rules cannot have led to.
         raise Unreadable("it is damaged") from None
+    if len(room.id) > LONGEST_ID:
+        raise Unreadable("it is damaged")
     return room
+
+
+def _records(values: msgpack.Unpacker) -> Iterator[tuple[int, bytes]]:
+    with _reading():
+        last = -1
+        for _ in range(values.read_array_header()):
+            _expect(values.read_array_header() == 2)
+            number, record = values.unpack(), values.unpack()
+            _expect(type(number) is int and last < number < _TOO_MANY and isinstance(record, bytes))
+            last = number
+            yield number, record
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, msgpack.UnpackException, msgspec.ValidationError):
+        raise _damaged("an entry cannot be read") from None
+
+
+def _expect(true: bool) -> None:
+    if not true:
+        raise ValueError
+
+
+def _not_too_large(document: bytes) -> bytes:
+    if len(document) > LARGEST_DOCUMENT:
+        raise Unreadable("it is too large for a backup")
+    return document
 
 
 def _damaged(why: str) -> BadBackup:

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import IO
 
 from msgspec.structs import replace
@@ -12,12 +13,12 @@ from msgspec.structs import replace
 from ..rooms.document import Room
 from ..rooms.games import due_at, game_of
 from ..rooms.storing import Unreadable, decode_room, encode_room, listing
-from ..stores.interface import Store, Write
+from ..stores.interface import Records, Store, Stored, Write
 from .file import BackupReader, BadBackup, SavedRoom, restorable
 from .saving import PAGE, Progress
 
-ROOMS_AT_ONCE = 200
-RECORDS_AT_ONCE = 5000
+# The most that memory holds, and that the store is given in one command, give or take one room or record.
+ROOMS_AT_ONCE, RECORDS_AT_ONCE, BYTES_AT_ONCE = 200, 1000, 2**20
 
 
 @dataclass(slots=True)
@@ -30,24 +31,32 @@ class Restored:
     refused: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class _Incoming:
+    """`pages` reads its records from the file, if they are too many for `records`."""
+
+    room: Room
+    records: Records
+    pages: Iterator[Records] | None = None
+
+
 class Restorer:
-    """Making one checks all of the file, and raises `BadBackup`. `last_used` has each room's `played` and time."""
+    """Making one checks all of the file, and raises `BadBackup`. Deleted rooms are restored too, and never counted."""
 
     def __init__(self, file: IO[bytes], progress: Progress) -> None:
         self._reader = BackupReader(file)
-        self.made_at = self._reader.start.now
-        self.rooms, self.records = self._reader.end.rooms, self._reader.end.records
-        self.last_used: dict[str, tuple[bool, int]] = {}
         self._names: set[str] = set()
+        self._any_timed = False
         for done, saved in enumerate(self._reader.rooms(), 1):
             try:
                 room = restorable(saved.document)
             except Unreadable as error:
                 raise BadBackup(f"A room in that backup cannot be read: {error}. Nothing was restored.") from None
-            self._names.add(room.id)
             if not room.deleted:
-                self.last_used[room.id] = room.played, room.active_at
-            progress(done, self.rooms)
+                self._names.add(room.id)
+            self._any_timed |= due_at(room) is not None
+            progress(done, self._reader.end.rooms)
+        self.made_at, self.rooms, self.records = self._reader.start.now, len(self._names), self._reader.end.records
 
     async def already_in(self, store: Store) -> int:
         """How many of the backup's rooms the store has."""
@@ -62,44 +71,58 @@ class Restorer:
         for group in _groups(self._clocks_last()):
             progress(restored.rooms + restored.kept + len(restored.refused), self.rooms)
             uptime = (await store.tick()).uptime
-            present = await asyncio.gather(*(store.load(room.id) for room, _ in group))
-            writes = []
-            for (room, saved), stored in zip(group, present, strict=True):
-                if stored is not None and not overwrite:
-                    restored.kept += 1
-                    continue
-                room = self._resumed(room, uptime)
-                if stored is not None:
-                    room = _following(room, stored.document)
-                expected, revision = stored.revision if stored else None, secrets.randbits(62)
-                document, clear = encode_room(room), stored is not None
-                writes.append(
-                    Write(room.id, expected, revision, document, due_at(room), listing(room), saved.records, clear)
-                )
-            for write, swapped in zip(writes, await asyncio.gather(*map(store.swap, writes)), strict=True):
-                if swapped:
-                    restored.rooms += 1
-                    restored.records += len(write.records)
+            present = await asyncio.gather(*(store.load(each.room.id) for each in group))
+            wanted = []
+            for each, stored in zip(group, present, strict=True):
+                if stored is None or overwrite:
+                    wanted.append((each, stored))
                 else:
-                    restored.refused.append(write.room)
+                    restored.kept += not each.room.deleted
+            counts = await asyncio.gather(*(self._put(store, each, stored, uptime) for each, stored in wanted))
+            for (each, _), count in zip(wanted, counts, strict=True):
+                if count is None:
+                    restored.refused.append(each.room.id)
+                else:
+                    restored.rooms += not each.room.deleted
+                    restored.records += count
+        await store.tidy()
         progress(self.rooms, self.rooms)
         return restored
 
+    async def _put(self, store: Store, incoming: _Incoming, stored: Stored | None, uptime: int) -> int | None:
+        """How many records went in with the room, or None if it was refused."""
+        if incoming.pages is None:
+            write = replace(self._write(incoming.room, stored, uptime), records=incoming.records)
+            return len(write.records) if await store.swap(write) else None
+        count = 0
+
+        def counted(page: Records) -> Records:
+            nonlocal count
+            count += len(page)
+            return page
+
+        async def write_now() -> Write:
+            # Its clock must not have run while its records went in.
+            return self._write(incoming.room, stored, (await store.tick()).uptime)
+
+        swapped = await store.swap_with_records(map(counted, incoming.pages), write_now)
+        return count if swapped else None
+
+    def _write(self, room: Room, stored: Stored | None, uptime: int) -> Write:
+        if due_at(room) is not None:
+            room = replace(room, table=game_of(room).resumed(room.table, self._reader.start.uptime, uptime))
+        if stored is not None:
+            room = _following(room, stored.document)
+        expected, revision = stored.revision if stored else None, secrets.randbits(62)
+        return Write(room.id, expected, revision, encode_room(room), due_at(room), listing(room), (), bool(stored))
+
     def _clocks_last(self) -> Iterator[tuple[Room, SavedRoom]]:
         """Or they would run for as long as the other rooms take."""
-        timed = []
-        for saved in self._reader.rooms():
-            room = decode_room(saved.document)
-            if due_at(room) is None:
-                yield room, saved
-            else:
-                timed.append((room, saved))
-        yield from timed
-
-    def _resumed(self, room: Room, uptime: int) -> Room:
-        if due_at(room) is None:
-            return room
-        return replace(room, table=game_of(room).resumed(room.table, self._reader.start.uptime, uptime))
+        for timed in (False, True) if self._any_timed else (False,):
+            for saved in self._reader.rooms():
+                room = decode_room(saved.document)
+                if (due_at(room) is not None) == timed:
+                    yield room, saved
 
 
 def _following(room: Room, replaced: bytes) -> Room:
@@ -110,13 +133,29 @@ def _following(room: Room, replaced: bytes) -> Room:
     return room
 
 
-def _groups(rooms: Iterable[tuple[Room, SavedRoom]]) -> Iterator[list[tuple[Room, SavedRoom]]]:
-    group, records = [], 0
+def _groups(rooms: Iterable[tuple[Room, SavedRoom]]) -> Iterator[list[_Incoming]]:
+    """A room whose records are still in the file ends its group, since the next room lies behind them."""
+    group, records, size = [], 0, 0
     for room, saved in rooms:
-        group.append((room, saved))
-        records += len(saved.records)
-        if len(group) >= ROOMS_AT_ONCE or records >= RECORDS_AT_ONCE:
+        pages = _pages(saved.records)
+        first, second = next(pages, ()), next(pages, ())
+        group.append(_Incoming(room, (), chain((first, second), pages)) if second else _Incoming(room, first))
+        records += len(first)
+        size += len(saved.document) + sum(len(record) for _, record in first)
+        if second or len(group) >= ROOMS_AT_ONCE or records >= RECORDS_AT_ONCE or size >= BYTES_AT_ONCE:
             yield group
-            group, records = [], 0
+            group, records, size = [], 0, 0
     if group:
         yield group
+
+
+def _pages(records: Iterable[tuple[int, bytes]]) -> Iterator[Records]:
+    page, size = [], 0
+    for number, record in records:
+        page.append((number, record))
+        size += len(record)
+        if len(page) >= RECORDS_AT_ONCE or size >= BYTES_AT_ONCE:
+            yield tuple(page)
+            page, size = [], 0
+    if page:
+        yield tuple(page)

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import time
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from typing import IO
@@ -11,7 +10,6 @@ import click
 
 from ..backup import Restorer
 from ..backup.restoring import Restored
-from ..hub.expiry import Expiry
 from ..stores import open_store, shown_place
 from ..stores.interface import Unavailable
 from .options import chosen_store, flag, one_line_errors, run, store_flag
@@ -49,7 +47,7 @@ def restore(file: IO[bytes], store: str | None, existing: str, check_only: bool)
         )
         if not check_only:
             place = chosen_store(store)
-            _report(restorer, run(_restore(restorer, place, existing)), shown_place(place))
+            _report(run(_restore(restorer, place, existing)), shown_place(place))
 
 
 async def _restore(restorer: Restorer, place: str, existing: str) -> Restored:
@@ -71,19 +69,10 @@ async def _restore(restorer: Restorer, place: str, existing: str) -> Restored:
         await store.close()
 
 
-def _report(restorer: Restorer, restored: Restored, place: str) -> None:
+def _report(restored: Restored, place: str) -> None:
     click.echo(f"Restored {counted(restored.rooms, 'room')} and {counted(restored.records, 'record')} to {place}")
     if restored.kept:
         click.echo(f"Kept the store's own copy of {counted(restored.kept, 'room')}.")
-    usual, now = Expiry(), time.time()
-    old = sum(
-        now - used / 1000 > (usual.idle if played else usual.unplayed) for played, used in restorer.last_used.values()
-    )
-    if old:
-        click.echo(
-            f"By now a server would let {counted(old, 'room')} of this backup expire at once. "
-            "To keep them, start it with --expire-idle never --expire-unplayed never."
-        )
     if restored.refused:
         raise click.ClickException(
             "Not restored, because they were played in meanwhile or another room has one of their codes: "

@@ -1,47 +1,75 @@
-"""Deleting the rooms that nobody has used for long."""
+"""Deleting the rooms that nobody has used for long.
 
+The time of day can be wrong by years, so it plays no part. Servers count the time for which they run, in the store's
+`time_served`. Now and then they note each room's revision, and a room goes once it has kept one for long enough.
+Every error in that makes a room go later, and none sooner.
+"""
+
+import logging
+import math
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 from ..rooms.storing import Unreadable
 from ..stores.interface import Store
 from .chores import Chores
-from .clock import Clock
 from .keeper import Keeper
 
+log = logging.getLogger(__name__)
+
 DAY = 24 * 3600
-BATCH = 200
+# The rooms are looked through this many times in the shorter of the two periods.
+SCANS = 16
+# Time is counted in steps, each of which is a write. In seconds.
+SHORTEST_STEP, LONGEST_STEP = 0.05, 600
+TIDY_EVERY = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Expiry:
-    """The seconds after its last use at which a room goes."""
+    """For how many seconds a server runs after a room's last use, before the room goes."""
 
     unplayed: float = 7 * DAY
     idle: float = 365 * DAY
 
 
 class Expirer:
-    def __init__(self, store: Store, keeper: Keeper, clock: Clock, chores: Chores, expiry: Expiry) -> None:
+    def __init__(self, store: Store, keeper: Keeper, chores: Chores, expiry: Expiry) -> None:
         self._store = store
         self._keeper = keeper
-        self._clock = clock
         self._chores = chores
         self._expiry = expiry
+        between_scans = max(SHORTEST_STEP, min(DAY, expiry.unplayed / SCANS, expiry.idle / SCANS))
+        # In milliseconds, as the store counts.
+        self._between_scans = round(between_scans * 1000)
+        self._step = min(self._between_scans, LONGEST_STEP * 1000)
+        self._served: int | None = None
+        self._next_scan = 0
 
     def start(self) -> None:
-        self._chores.every(min(60, self._expiry.unplayed / 4, self._expiry.idle / 4), self._expire)
+        self._chores.every(self._step / 1000, self._count_and_scan)
+        self._chores.every(TIDY_EVERY, self._store.tidy)
 
-    async def _expire(self) -> None:
-        for played, seconds in (False, self._expiry.unplayed), (True, self._expiry.idle):
-            until = self._clock.read()[0] - round(min(seconds, 1000 * 365 * DAY) * 1000)
-            # The index is coarse, so some of the rooms that it names have a while yet. Look past them.
-            spared: set[str] = set(self._keeper.unreadable)
-            while rooms := [
-                room for room in await self._store.idle(played, until, BATCH + len(spared)) if room not in spared
-            ]:
-                for room in rooms:
-                    spared.add(room)
-                    with suppress(Unreadable):
-                        if await self._keeper.drop_if_idle(room, played, until):
-                            spared.discard(room)
+    async def _count_and_scan(self) -> None:
+        # One step however long the pause was, since a machine that slept served nobody. A node that starts adds a
+        # millisecond: that voids the steps which other nodes have under way, and which may be longer than its own.
+        before, self._served = self._served, None
+        served = self._served = await self._store.add_time_served(before, 1 if before is None else self._step)
+        if served >= self._next_scan:
+            await self._expire(served, False, self._expiry.unplayed)
+            await self._expire(served, True, self._expiry.idle)
+            self._next_scan = served + self._between_scans
+
+    async def _expire(self, served: int, played: bool, seconds: float) -> None:
+        # The step during which a revision was noted may have begun before the revision did, and so does not count.
+        until = math.floor(max(-1, served - self._step - seconds * 1000))
+        for room, revision in await self._store.idle(played, until):
+            with suppress(Unreadable):
+                if room not in self._keeper.unreadable and await self._keeper.drop_if_idle(room, played, revision):
+                    log.info(
+                        "Room %s has expired: it was not used for %s (%s).",
+                        room,
+                        timedelta(seconds=math.ceil(seconds)),
+                        "--expire-idle" if played else "--expire-unplayed",
+                    )

@@ -55,7 +55,7 @@ class Hub:
         self._chores = Chores()
         self._company = Company(store.feed, settings.dice.getrandbits(62))
         self._due = DueWork(store, self.keeper, self.clock, self._chores)
-        self._expirer = Expirer(store, self.keeper, self.clock, self._chores, settings.expiry)
+        self._expirer = Expirer(store, self.keeper, self._chores, settings.expiry)
         # Rooms whose screens may show a clock that has run through an outage.
         self._miscounting: dict[str, None] = {}
         self.keeper.on_reshuffle = self._company.changed

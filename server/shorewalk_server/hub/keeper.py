@@ -177,13 +177,12 @@ class Keeper:
         finally:
             self.release(live)
 
-    async def drop_if_idle(self, room: str, played: bool, until: int) -> bool:
+    async def drop_if_idle(self, room: str, played: bool, revision: int) -> bool:
         live = self.hold(room)
         try:
             async with live.lock:
                 await self._load(live)
-                found, revision = live.room, live.revision
-                if found is None or revision is None or found.played != played or found.active_at > until:
+                if live.room is None or live.revision != revision or live.room.played != played:
                     return False
                 live.known = False
                 if dropped := await self._store.drop(room, revision):

@@ -1,6 +1,6 @@
 """What the hub needs from a store. tests/server/stores/test_every_store.py holds each store to it."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Protocol
 
 from msgspec import Struct
@@ -9,6 +9,9 @@ from ..rooms.storing import Listing
 
 # Uptime stands still through any longer pause between two ticks. In seconds.
 LONGEST_GAP = 1.0
+
+# Each with its number.
+Records = tuple[tuple[int, bytes], ...]
 
 
 class CannotOpen(Exception):
@@ -38,7 +41,7 @@ class Write(Struct, frozen=True):
     document: bytes
     due_at: int | None = None
     listing: Listing | None = None
-    records: tuple[tuple[int, bytes], ...] = ()
+    records: Records = ()
     drop_records: bool = False
 
 
@@ -91,6 +94,12 @@ class Store(Protocol):
     def swap_then(self, write: Write, then: Swapped) -> None:
         """The same, for a caller that has no task to wait in. `then` is called once, and not before this returns."""
 
+    async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
+        """A swap that replaces all of a room's records, with more of them than memory or one command should hold.
+
+        No number may come twice. `write` is called once, as late as can be, and has no records of its own.
+        """
+
     async def drop(self, room: str, expected: int) -> bool:
         """Remove every trace of a room, if its revision is `expected`."""
 
@@ -110,8 +119,20 @@ class Store(Protocol):
     async def due(self, until: int, most: int) -> list[str]:
         """Rooms whose `due_at` is at most `until`, earliest first."""
 
-    async def idle(self, played: bool, until: int, most: int) -> list[str]:
-        """Rooms, played in or not, whose `idle_since` is at most `until`, earliest first."""
+    async def add_time_served(self, expected: int | None, more: int) -> int:
+        """Add to the count of milliseconds for which servers have run, which begins at 0, and return it.
+
+        Nothing is added unless the count is `expected`, or that is None. So nodes that run side by side count once.
+        """
+
+    async def idle(self, played: bool, until: int) -> list[tuple[str, int]]:
+        """Look through the rooms, played in or not, and note the time served for each revision that is new.
+
+        Returns those, with their revisions, for which an earlier call noted at most `until`.
+        """
+
+    async def tidy(self) -> None:
+        """Finish deleting what was too much to delete at once. No other call sees any of that meanwhile."""
 
     async def size(self) -> int:
         """About how many bytes the store holds. It falls when rooms go, and is cheap to ask."""

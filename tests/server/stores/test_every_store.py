@@ -19,11 +19,24 @@ async def make(store, room, due_at=None, records=(), **listed):
     assert await store.swap(Write(room, None, 1, b"first", due_at, listing(**listed), records))
 
 
+async def listed_as(store, played):
+    """The rooms that count as played in, or as not."""
+    await store.idle(played, -1)
+    return sorted(room for room, _ in await store.idle(played, 2**53))
+
+
+def given(write):
+    async def make_write():
+        return write
+
+    return make_write
+
+
 async def test_an_empty_store_has_nothing(store):
     assert await store.load("a") is None
     assert await store.room_with("CODE") is None
     assert await store.rooms("", 9) == await store.rooms_of("ann", "", 9) == await store.records("a", 9, 9) == []
-    assert await store.due(2**53, 9) == await store.idle(False, 2**53, 9) == []
+    assert await store.due(2**53, 9) == await listed_as(store, False) == []
 
 
 async def test_any_bytes_and_the_largest_revision_come_back_whole(store):
@@ -54,7 +67,7 @@ async def test_a_refused_swap_changes_no_index_and_no_record(store):
     assert not await store.swap(Write("a", 7, 2, b"no", 1, listing(["NEW"], ["ben"], True), ((2, b"two"),), True))
     assert (await store.room_with("OLD"), await store.room_with("NEW")) == ("a", None)
     assert (await store.rooms_of("ann", "", 9), await store.rooms_of("ben", "", 9)) == (["a"], [])
-    assert (await store.due(4, 9), await store.idle(True, 9, 9)) == ([], [])
+    assert (await store.due(4, 9), await listed_as(store, True)) == ([], [])
     assert await store.records("a", 9, 9) == [(1, b"one")]
 
 
@@ -108,25 +121,21 @@ async def test_a_caller_that_gives_up_does_not_touch_the_writes_beside_it(store)
 async def test_a_listing_replaces_the_last_and_none_keeps_it(store):
     await make(store, "a", codes=["ONE", "TWO"], players=["ann", "ben"], idle_since=5)
     assert await store.swap(Write("a", 1, 2, b"second"))
-    assert (await store.room_with("ONE"), await store.idle(False, 5, 9)) == ("a", ["a"])
+    assert (await store.room_with("ONE"), await listed_as(store, False)) == ("a", ["a"])
 
     assert await store.swap(Write("a", 2, 3, b"third", listing=listing(["TWO", "SIX"], ["ben", "cy"], True, 8)))
     assert [await store.room_with(code) for code in ("ONE", "TWO", "SIX")] == [None, "a", "a"]
     assert [await store.rooms_of(player, "", 9) for player in ("ann", "ben", "cy")] == [[], ["a"], ["a"]]
-    assert (await store.idle(False, 9, 9), await store.idle(True, 7, 9), await store.idle(True, 8, 9)) == (
-        [],
-        [],
-        ["a"],
-    )
+    assert (await listed_as(store, False), await listed_as(store, True)) == ([], ["a"])
 
 
-async def test_a_listing_with_the_same_names_moves_only_the_idle_time(store):
+async def test_a_listing_with_the_same_names_changes_only_whether_it_is_played_in(store):
     await make(store, "a", codes=["ONE"], players=["ann"], idle_since=5)
     later = replace(listing(["ONE"], ["ann"], True, 8), same_names=True)
     assert not await store.swap(Write("a", 7, 2, b"no", listing=later))
-    assert await store.idle(False, 5, 9) == ["a"]
+    assert await listed_as(store, False) == ["a"]
     assert await store.swap(Write("a", 1, 2, b"second", listing=later))
-    assert [await store.idle(*asked, 9) for asked in ((False, 9), (True, 7), (True, 8))] == [[], [], ["a"]]
+    assert (await listed_as(store, False), await listed_as(store, True)) == ([], ["a"])
     assert (await store.room_with("ONE"), await store.rooms_of("ann", "", 9)) == ("a", ["a"])
 
 
@@ -168,12 +177,60 @@ async def test_due_rooms_come_earliest_first_until_they_are_not_due(store):
     assert await store.due(30, 9) == ["d", "c", "a"]
 
 
-async def test_idle_rooms_come_earliest_first(store):
-    year = 1_800_000_000_000
-    for room, since in ("a", year + 2), ("b", year), ("c", year + 1):
-        await make(store, room, idle_since=since)
-    assert (await store.idle(False, year + 1, 9), await store.idle(False, year + 2, 1)) == (["b", "c"], ["b"])
-    assert await store.idle(False, -year, 9) == []
+async def test_time_served_is_counted_once_by_those_who_count_side_by_side(store, reopen):
+    assert await store.add_time_served(None, 1) == 1
+    assert [await store.add_time_served(1, 2**40) for _ in range(2)] == [2**40 + 1] * 2
+    assert await (await reopen()).add_time_served(None, 1) == 2**40 + 2
+
+
+async def test_a_room_is_idle_from_when_its_revision_was_first_noted(store, reopen):
+    await asyncio.gather(make(store, "left"), make(store, "used"), make(store, "played", played=True))
+    await store.add_time_served(None, 10)
+    assert await store.idle(False, 99) == []
+    await store.add_time_served(None, 10)
+    assert await store.swap(Write("used", 1, LARGEST, b"second"))
+    store = await reopen()
+    assert [await store.idle(False, until) for until in (9, 10, 19)] == [[], [("left", 1)], [("left", 1)]]
+    assert sorted(await store.idle(False, 20)) == [("left", 1), ("used", LARGEST)]
+
+    assert await store.drop("left", 1)
+    await make(store, "left")
+    assert await store.idle(False, 99) == [("used", LARGEST)]
+
+
+async def test_idle_rooms_are_found_among_many(store):
+    rooms = [f"room{number:04}" for number in range(1000)]
+    await asyncio.gather(*(make(store, room, played=room < "room0600") for room in rooms))
+    assert (await listed_as(store, True), await listed_as(store, False)) == (rooms[:600], rooms[600:])
+
+
+async def test_many_records_take_the_place_of_the_old_ones_all_at_once_or_not_at_all(store):
+    def pages(text):
+        return (tuple((number, text) for number in range(first, first + 600)) for first in (1, 601))
+
+    async def texts():
+        return [record for _, record in await store.records("a", 9999, 9999)]
+
+    assert await store.swap_with_records(pages(b"old"), given(Write("a", None, 1, b"first", listing=listing())))
+    assert not await store.swap_with_records(pages(b"no"), given(Write("a", 7, 2, b"no")))
+    assert await store.swap(Write("a", 1, 2, b"second", records=((1201, b"old"),)))
+    assert await texts() == [b"old"] * 1201
+    assert await store.swap_with_records(pages(b"new"), given(Write("a", 2, 3, b"third")))
+    await store.tidy()
+    assert (await store.load("a"), await texts()) == (Stored(3, b"third"), [b"new"] * 1200)
+
+
+async def test_many_records_are_gone_at_once_and_tidying_spares_those_that_came_since(store):
+    many = tuple((number, b"old") for number in range(1, 2500))
+    await make(store, "emptied", records=many)
+    await make(store, "dropped", records=many)
+    assert await store.swap(Write("emptied", 1, 2, b"second", records=((1, b"new"),), drop_records=True))
+    assert await store.drop("dropped", 1)
+    await make(store, "dropped")
+    assert await store.swap(Write("dropped", 1, 2, b"second", records=((1, b"new"),)))
+    for _ in range(2):
+        assert await store.records("emptied", 9999, 9) == await store.records("dropped", 9999, 9) == [(1, b"new")]
+        await store.tidy()
 
 
 async def test_a_dropped_room_leaves_no_trace(store):
@@ -201,7 +258,7 @@ async def test_everything_is_there_after_a_restart(store, reopen):
     store = await reopen()
     assert await store.load("a") == Stored(1, b"first")
     assert (await store.room_with("CODE"), await store.records("a", 9, 9)) == ("a", [(1, b"one")])
-    assert await store.rooms_of("ann", "", 9) == await store.due(5, 9) == await store.idle(True, 7, 9) == ["a"]
+    assert await store.rooms_of("ann", "", 9) == await store.due(5, 9) == await listed_as(store, True) == ["a"]
 
 
 async def test_uptime_runs_while_a_clock_does_and_never_outruns_the_day(store, reopen):

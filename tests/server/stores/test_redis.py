@@ -109,7 +109,10 @@ async def test_a_full_redis_takes_no_part_of_a_write_but_can_be_read_and_emptied
     assert redis.contents() == before
     beside = await opened(redis.patient_url, serving=False)
     assert await beside.load("a") == Stored(1, b"first")
+    await store.add_time_served(None, 1)
+    assert [await store.idle(False, 1) for _ in range(2)] == [[], [("a", 1)]]
     assert await store.drop("a", 1)
+    await store.tidy()
     assert redis.client.keys() == [b"shorewalk:meta"]
 
 
@@ -169,3 +172,53 @@ async def test_nodes_share_one_uptime_and_other_commands_leave_it_alone(redis, o
     before = redis.contents()
     assert (await (await opened(redis.patient_url, serving=False)).tick()).uptime == ticks[-1].uptime
     assert redis.contents() == before
+
+
+CALLS = {
+    "load": lambda store: store.load("a"),
+    "room_with": lambda store: store.room_with("NEW"),
+    "records": lambda store: store.records("a", 9, 9),
+    "swap": lambda store: store.swap(Write("b", None, 1, b"")),
+    "drop": lambda store: store.drop("a", 1),
+    "tick": lambda store: store.tick(),
+}
+
+
+@pytest.mark.parametrize("first", CALLS)
+@pytest.mark.parametrize("state", ["empty", "older"])
+async def test_whichever_call_first_meets_a_redis_that_lost_data_none_is_believed(redis, opened, caplog, state, first):
+    writer, store = await opened(redis.patient_url), await opened(redis.patient_url)
+    await writer.swap(FIRST)
+    older = redis.contents() if state == "older" else {}
+    await writer.swap(SECOND)
+    await store.tick()
+    redis.client.flushdb()
+    for key, value in older.items():
+        redis.client.restore(key, 0, value)
+    before = redis.contents()
+    for name in first, *CALLS:
+        with pytest.raises(Unavailable, match="lost data"):
+            await CALLS[name](store)
+    assert redis.contents() == before
+
+    # Another node that starts on it, and writes more than was lost, does not make it the old store again.
+    newcomer = await opened(redis.patient_url)
+    for room in "xyz":
+        assert await newcomer.swap(Write(room, None, 1, b""))
+    with pytest.raises(Unavailable, match="lost data"):
+        await store.load("a")
+    assert caplog.text.count("Redis has come back empty or older") == 1
+
+
+async def test_the_records_of_a_restore_that_broke_off_are_never_seen_and_go_in_the_end(redis, opened):
+    store = await opened(redis.patient_url)
+
+    async def write_after_a_long_pause():
+        await store.tidy()
+        assert (len(redis.client.keys("shorewalk:records:*")), await store.records("a", 9, 9)) == (1, [])
+        redis.client.hincrby("shorewalk:meta", "uptime", 61_000)
+        await store.tidy()
+        return Write("a", None, 1, b"first", listing=LISTED)
+
+    assert not await store.swap_with_records([((1, b"one"),), ((2, b"two"),)], write_after_a_long_pause)
+    assert redis.client.keys() == [b"shorewalk:meta"]

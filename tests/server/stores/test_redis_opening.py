@@ -14,6 +14,8 @@ from tests.support.redis_server import RedisProcess
 from tests.support.servers import free_port
 from tests.support.wire import eventually
 
+from .test_every_store import given, listed_as
+
 DOC = (Path(__file__).parents[3] / "docs" / "cluster.md").read_text()
 PASSWORD = "hunter2/p@ss#?"
 
@@ -41,7 +43,11 @@ async def test_the_documented_user_can_do_everything_and_is_warned_of_nothing(re
     assert await store.swap(Write("a", 1, 2, b"", None, listed, (), True))
     assert await store.room_with("CODE") == "a"
     assert (await store.rooms("", 9), (await store.load("a")).revision) == (["a"], 2)
-    assert await store.drop("a", 2)
+    assert await store.swap_with_records([tuple((n, b"") for n in range(1500))], given(Write("a", 2, 3, b"")))
+    assert (await store.records("a", 1, 9), await store.add_time_served(None, 1)) == ([(0, b"")], 1)
+    assert await listed_as(store, False) == ["a"] and await store.size() > 0
+    assert await store.drop("a", 3)
+    await store.tidy()
     await opened(url)
     denied = {entry["object"] for entry in redis.client.acl_log()}
     assert {command for command in denied if not command.startswith("client")} == set()

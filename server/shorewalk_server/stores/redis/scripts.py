@@ -14,12 +14,17 @@ ROOM, RECORDS = PREFIX + "room:", PREFIX + "records:"
 
 
 class Script:
+    """Run it through a `CheckedLink`: its own reply comes after the count of writes."""
+
     def __init__(self, name: str, flags: str = "no-cluster") -> None:
         folder = files(__package__) / "lua"
-        self._source = b"#!lua flags=%b\n%b%b" % (
-            flags.encode(),
-            (folder / "common.lua").read_bytes(),
-            (folder / f"{name}.lua").read_bytes(),
+        self._source = (
+            b"#!lua flags=%b\n%blocal function main()\n%bend\nlocal reply = main()\nreturn {writes, reply}"
+            % (
+                flags.encode(),
+                (folder / "common.lua").read_bytes(),
+                (folder / f"{name}.lua").read_bytes(),
+            )
         )
         self._digest = hashlib.sha1(self._source, usedforsecurity=False).hexdigest()
 
@@ -31,7 +36,12 @@ class Script:
 
 
 SWAP = Script("swap")
+STAGE = Script("stage")
 TICK = Script("tick")
 # A Redis that is full can still be backed up, and can still lose rooms.
 READ_CLOCK = Script("tick", "no-cluster,no-writes")
 DROP = Script("drop", "no-cluster,allow-oom")
+SERVE = Script("serve", "no-cluster,allow-oom")
+NOTE = Script("note", "no-cluster,allow-oom")
+TIDY = Script("tidy", "no-cluster,allow-oom")
+READ_RECORDS = Script("records", "no-cluster,no-writes")

@@ -3,6 +3,8 @@
 import asyncio
 import sqlite3
 import time
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,8 @@ from filelock import BaseFileLock
 
 from ...rooms.storing import Unreadable
 from ..batches import Batches
-from ..interface import LONGEST_GAP, Stored, StoreTime, Unavailable, Write
-from . import writing
+from ..interface import LONGEST_GAP, Records, Stored, StoreTime, Unavailable, Write
+from . import idle, writing
 from .opening import open_file
 from .thread import FileThread
 
@@ -51,6 +53,16 @@ class SqliteStore:
         self._failing = False
         return swapped
 
+    async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
+        made, uptime = await write(), round(self._uptime)
+
+        def swap(db: sqlite3.Connection) -> bool:
+            if self._lock is not None:
+                writing.keep_uptime(db, uptime)
+            return writing.swap_with_records(db, made, pages)
+
+        return await self._thread.commit(swap)
+
     async def drop(self, room: str, expected: int) -> bool:
         return await self._thread.commit(lambda db: writing.drop(db, room, expected))
 
@@ -77,9 +89,19 @@ class SqliteStore:
     async def due(self, until: int, most: int) -> list[str]:
         return await self._ids("SELECT id FROM rooms WHERE due_at <= ? ORDER BY due_at LIMIT ?", until, most)
 
-    async def idle(self, played: bool, until: int, most: int) -> list[str]:
-        query = "SELECT id FROM rooms WHERE played = ? AND idle_since <= ? ORDER BY idle_since LIMIT ?"
-        return await self._ids(query, played, until, most)
+    async def add_time_served(self, expected: int | None, more: int) -> int:
+        return await self._thread.commit(lambda db: idle.add_time_served(db, expected, more))
+
+    async def idle(self, played: bool, until: int) -> list[tuple[str, int]]:
+        found: list[tuple[str, int]] = []
+        after: str | None = ""
+        while after is not None:
+            some, after = await self._thread.commit(partial(idle.note_page, played=played, until=until, after=after))
+            found += some
+        return found
+
+    async def tidy(self) -> None:
+        """SQLite deletes everything at once."""
 
     async def size(self) -> int:
         # The file never shrinks, but its free pages are used again.

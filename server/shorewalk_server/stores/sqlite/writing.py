@@ -1,12 +1,15 @@
 """The statements that change the file. They run on the writer's thread, inside a transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import compress
 from sqlite3 import Connection
 
+from msgspec.structs import replace
+
 from ...rooms.storing import Listing
-from ..interface import Write
+from ..interface import Records, Write
+from . import idle
 
 # There is a prepared statement for each number of rows up to this.
 _ROWS = 100
@@ -50,10 +53,19 @@ def swap_all(db: Connection, writes: Sequence[Write]) -> list[bool]:
     return outcomes
 
 
+def swap_with_records(db: Connection, write: Write, pages: Iterable[Records]) -> bool:
+    (swapped,) = swap_all(db, [replace(write, drop_records=True)])
+    if swapped:
+        rows = ((write.room, *record) for page in pages for record in page)
+        db.executemany("INSERT INTO records VALUES (?, ?, ?)", rows)
+    return swapped
+
+
 def drop(db: Connection, room: str, expected: int) -> bool:
     if not db.execute("DELETE FROM rooms WHERE id = ? AND revision = ?", (room, expected)).rowcount:
         return False
-    for table in "codes", "players", "records":
+    idle.make_tables(db)
+    for table in "codes", "players", "records", "noted":
         db.execute(f"DELETE FROM {table} WHERE room = ?", (room,))
     return True
 

@@ -6,6 +6,7 @@ rehearse()
 unlist(room, stored_listing(room))
 call('ZREM', ROOMS, room)
 call('ZREM', DUE, room)
-call('DEL', ROOM .. room, RECORDS .. room)
+discard(records_key(room))
+call('DEL', ROOM .. room)
 redis.pcall('PUBLISH', ARGV[3], ARGV[4])
 return 1

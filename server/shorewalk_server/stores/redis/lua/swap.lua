@@ -1,9 +1,9 @@
 -- ARGV: the writes as msgpack (see `_packed` in writing.py), the channels' prefix, this node's mark, the longest gap
 -- between ticks. Replies with a letter for each write: y stored, n refused, x the room's keys are not ours.
 
-local writes, channels, mark, longest_gap = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
+local batch, channels, mark, longest_gap = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
 local now, uptime = read_clock(longest_gap)
-local rehearsed, timed = false, false
+local rehearsed, timed, wrote = false, false, false
 
 local function code_is_taken(room, listing)
   for _, code in ipairs(listing[1]) do
@@ -20,7 +20,7 @@ local function list(room, listing)
   call('HSET', ROOM .. room, 'listing', cmsgpack.pack({listing[1], listing[2]}))
 end
 
-local function swap(room, expected, revision, document, following, due_at, listing, records, drop_records)
+local function swap(room, expected, revision, document, following, due_at, listing, records, drop_records, staged)
   local key = ROOM .. room
   local stored = redis.pcall('HMGET', key, 'revision', 'timed')
   if stored.err then return 'x' end
@@ -30,7 +30,10 @@ local function swap(room, expected, revision, document, following, due_at, listi
   if due_at or stored[2] or listing or records or drop_records or not expected then
     if not rehearsed then rehearse() end
     rehearsed = true
-    if (records or drop_records) and not pcall(expect_type, RECORDS .. room, 'zset') then return 'x' end
+    local its_records = records_key(room)
+    if (records or drop_records) and not pcall(expect_type, its_records, 'zset') then return 'x' end
+    -- After a long pause, tidy.lua has begun to delete them.
+    if staged and not has_at_least(staged[1], staged[2]) then return 'n' end
     if listing then
       if code_is_taken(room, listing) then return 'n' end
       local readable, before = pcall(stored_listing, room)
@@ -47,12 +50,16 @@ local function swap(room, expected, revision, document, following, due_at, listi
       call('ZREM', DUE, room)
       call('HDEL', key, 'timed')
     end
-    if drop_records then call('DEL', RECORDS .. room) end
-    for _, record in ipairs(records or {}) do
-      call('ZREMRANGEBYSCORE', RECORDS .. room, record[1], record[1])
-      call('ZADD', RECORDS .. room, record[1], record[1] .. ' ' .. record[2])
+    if drop_records then discard(its_records) end
+    -- A key that is still there, from this room or an earlier one of its name, waits for tidy.lua.
+    if staged or ((drop_records or not expected) and call('EXISTS', its_records) == 1) then
+      its_records = staged and staged[1] or RECORDS .. room .. ':' .. revision
+      call('HSET', key, 'records', its_records)
+      call('ZREM', UNUSED, its_records)
     end
+    add_records(its_records, records or {})
   end
+  wrote = true
   call('HSET', key, 'revision', revision, 'document', document)
 
   -- News is only a hint, so its failure is no error. A node that alone follows the room is spared the echo.
@@ -64,9 +71,13 @@ local function swap(room, expected, revision, document, following, due_at, listi
 end
 
 local outcomes = {}
-for place, write in ipairs(writes) do
+for place, write in ipairs(batch) do
   outcomes[place] = swap(unpack(write))
 end
 -- A running clock must never be stored with a start that lies in the stored uptime's future.
 if timed and longest_gap > 0 then keep_clock(now, uptime) end
+if wrote then
+  writes = math.max(writes, 0) + 1
+  call('HSET', META, 'writes', writes)
+end
 return table.concat(outcomes)
