@@ -86,11 +86,14 @@ class Table:
 
     async def _sit_at(self, room):
         dice, task = self._dice, asyncio.current_task()
+        withdrew = False
         while self._acts > 0:
-            if dice.random() < 0.85:
+            # Someone whose offer was cancelled by their own move often makes another at once.
+            if dice.random() < (0.3 if withdrew else 0.85):
                 await room.until(lambda view: self._is_wanted(room, view))
             view, version = room.view, room.version
             action, fields = self._choose(room, view)
+            withdrew = action == "place" and view.offer is not None
             # The page and the terminal always say which view they showed. A program may leave that to the library.
             if action in VERSIONED and dice.random() < 0.7:
                 fields["version"] = version
@@ -115,7 +118,8 @@ class Table:
             if falls_in < 5000:
                 return falls_in / 1000 + self._dice.uniform(-0.012, 0.004)
         # Now and then for so long that the others play on, and the act comes from an old view.
-        return self._dice.random() / (5 if self._dice.random() < 0.1 else 100)
+        slow = self._dice.random() < (0.5 if getattr(view, "offer", None) and not room.my_turn else 0.1)
+        return self._dice.random() / (5 if slow else 100)
 
     def _choose(self, room, view):
         dice = self._dice
@@ -136,7 +140,7 @@ class Table:
             return "answer", {"yes": dice.random() < 0.8}
         if view.phase == "over":
             return "ask", {"what": "rematch"}
-        if dice.random() < (0.9 if room.my_turn else 0.3):
+        if dice.random() < (0.8 if room.my_turn else 0.3):
             return "place", {"cell": dice.choice(view.legal)}
         offers = [("ask", {"what": what}) for what in ("takeback", "takeback", "takeback", "draw")]
         return dice.choice([*offers, ("hint", {}), ("resign", {})])
