@@ -19,6 +19,7 @@ lint: $(TOOLS)
 
 schema: $(INSTALLED)
 	$(BIN)/python -m shorewalk_protocol.schema > protocol/schema.json
+	$(BIN)/python tests/page/depends_on.py > $(PAGE)/net/depends-on.js
 
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Shorewalk needs Python 3.11 or later: try make PYTHON=python3.11")'

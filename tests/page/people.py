@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 import shutil
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -25,6 +26,15 @@ SIZES = {
 # A name under which the browser does not take loopback for a secure context, as with a server at home.
 HOME_NAME = "shorewalk.lan"
 CHROMIUM_FLAGS = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules=MAP {HOME_NAME} 127.0.0.1"]
+
+# A test taps faster than anyone could mean to. This dates each press a second later, so that it is no double tap.
+UNHURRIED = """
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(type, (event) => {
+    if (!window.hasty) Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 1000 });
+  }, true);
+}
+"""
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -48,6 +58,7 @@ class Person:
         usual = {"locale": language, "has_touch": True, "reduced_motion": "reduce", "device_scale_factor": 0.25}
         self.context = browser.new_context(viewport={"width": width, "height": height}, **usual | settings)
         self.context.set_default_timeout(PATIENCE * 1000)
+        self.context.add_init_script(UNHURRIED)
         self.faults = []
         self.page = self.new_tab()
 
@@ -176,6 +187,29 @@ class Person:
             session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         session.detach()
 
+    def tap_quickly(self, *targets, between=lambda: None, mouse=False):
+        """Presses that are dated 150 ms apart, however long `between` takes. None is the last place again."""
+        session = self.context.new_cdp_session(self.page)
+        start = time.time()
+        for nth, target in enumerate(targets):
+            if nth:
+                between()
+                self.page.evaluate("hasty = true")
+            if target:
+                target.scroll_into_view_if_needed()
+                box = target.bounding_box()
+                point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+            for down in True, False:
+                at = {"timestamp": start + nth * 0.15 + (0 if down else 0.03)}
+                if mouse:
+                    press = {"type": "mousePressed" if down else "mouseReleased", "button": "left", "clickCount": 1}
+                    session.send("Input.dispatchMouseEvent", press | point | at)
+                else:
+                    touch = {"type": "touchStart" if down else "touchEnd", "touchPoints": [point] * down}
+                    session.send("Input.dispatchTouchEvent", touch | at)
+        self.page.evaluate("hasty = false")
+        session.detach()
+
     def keys(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
@@ -225,6 +259,9 @@ class Partner:
         while (push := json.loads(self._line.recv(PATIENCE)))["type"] != "update":
             pass
         return push["view"]
+
+    def invitation(self):
+        return self._ask("invite", room=self._room)
 
     def act(self, action, **fields):
         self._ask("act", room=self._room, action={"type": action, **fields})

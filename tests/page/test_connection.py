@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.page.line import Line
 from tests.page.people import HOME_NAME
 
 BLOCK_STORAGE = """
@@ -11,43 +12,6 @@ for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("Blocked", "SecurityError"); } });
 }
 """
-
-
-class Line:
-    """Stands between a page and the real server, and can lose what either sends."""
-
-    def __init__(self, person):
-        self.acts = []
-        self.losing_acts = self.losing_answers = False
-        self.dead = set()
-        self.sockets = []
-        person.page.route_web_socket("**/ws", self._connect)
-
-    def _connect(self, page_side):
-        server_side = page_side.connect_to_server()
-        self.sockets.append(page_side)
-
-        def from_page(frame):
-            message = json.loads(frame)
-            if message["type"] == "act":
-                self.acts.append(message)
-            if page_side not in self.dead and not (self.losing_acts and message["type"] == "act"):
-                server_side.send(frame)
-
-        page_side.on_message(from_page)
-        server_side.on_message(lambda frame: page_side in self.dead or self.losing_answers or page_side.send(frame))
-
-    def sendings(self, cell):
-        return [act for act in self.acts if act["action"]["cell"] == cell]
-
-    def sent_alike(self, cell, times):
-        """Whether the move was sent at least so often, and always as the same request."""
-        sendings = self.sendings(cell)
-        return len(sendings) >= times and all(each == sendings[0] for each in sendings)
-
-    def mend(self):
-        self.losing_acts = self.losing_answers = False
-        self.sockets[-1].close()
 
 
 def test_a_move_shows_at_once_and_is_played_once_whatever_is_lost(person, partner):

@@ -1,6 +1,7 @@
 """Both games with a mouse in Firefox and WebKitGTK: `make page-browsers`. The screenshots go to build/screens."""
 
 import json
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -36,6 +37,8 @@ def test_both_games_through_a_restart(kind, start_server, tmp_path):
 
     def click(*selectors):
         for selector in selectors:
+            # Any sooner, and the page would take it for the second half of a double click.
+            time.sleep(0.45)
             browser.press([find(selector)])
 
     def photograph(name):

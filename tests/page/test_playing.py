@@ -178,8 +178,9 @@ def test_two_share_a_device_until_a_flag_falls(person, server):
     ann.page.reload()
     ann.tap("tool.takeback")
     ann.sees("turn.other", name="Ben")
-    ann.tap("menu.title", "tool.resign", "yes")
-    ann.sees("result.wins", name="Ann")
+    ann.tap("menu.title", "tool.resign")
+    ann.front.get_by_role("button", name="Ann").tap()
+    ann.sees("result.wins", name="Ben")
 
     ann.tap("menu.switch")
     ann.tick("clock.title")

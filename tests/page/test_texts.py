@@ -19,9 +19,9 @@ RAISERS = {"not_allowed": 0, "slow_down": 0, "Illegal": 1, "Malformed": 1, "Refu
 # The text of their code says enough, or the page never sends what would cause them.
 TOLD_BY_CODE = """
     area area-too-large bad-address bad-token both-sides cannot-claim cannot-host engine-busy leash-diagonal
-    leash-slack leash-too-short line-length needs-flotsam needs-row needs-walker no-hints no-such-record no-walker
+    leash-slack leash-too-short line-length many-links needs-flotsam needs-row needs-walker no-hints no-such-record
     not-a-cell not-a-piece not-a-record not-text off-board one-challenge other-player own-claim own-offer receipt-gone
-    record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
+    no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
     too-many-joined too-many-questions too-many-rooms too-many-values too-many-waiting
     unknown-game unknown-option wave-carries
 """

@@ -11,7 +11,7 @@ def tour(url, host, guest, stranger):
     """Yields each screen's name, and the person who has it before them."""
     yield from _starting(url, host, guest)
     yield from _beach(host, guest, stranger)
-    yield from _sheets(host)
+    yield from _sheets(host, guest)
     yield from _park(host, guest)
     yield from _flotsam(host)
     host.tap("menu.title", "home")
@@ -77,7 +77,7 @@ def _beach(host, guest, stranger):
     yield "won", host
 
 
-def _sheets(host):
+def _sheets(host, guest):
     host.tap("menu.title")
     yield "menu", host
     host.tap("people.title")
@@ -86,9 +86,17 @@ def _sheets(host):
     yield "arrange", host
     host.tap("back", "host.delete")
     yield "confirm", host
+    host.tap("no")
+    host.button("people.remove").first.tap()
+    yield "confirm-removal", host
     host.tap("no", "back", "invite.keep-key")
-    host.shown_link()
+    spare_key = host.shown_link()
     yield "spare-key", host
+    link = guest.page.url
+    guest.page.goto(spare_key)
+    guest.sees("merge.title")
+    yield "whose-link", guest
+    guest.page.goto(link)
     host.tap("back", "settings.title")
     yield "settings", host
     host.tap("back", "rules.title")
@@ -153,6 +161,15 @@ def _park(host, guest):
     host.tap("replay.back")
     yield "replay-park", host
     host.close_sheets()
+    host.tap("menu.title", "tool.reset")
+    host.put("loose", "d1")
+    for number in 1, 2:
+        host.tap("menu.title", "menu.switch")
+        if number == 2:
+            host.sees("setup.unfinished")
+            yield "unfinished", host
+        host.tap("park.number", number=number)
+        expect(host.page.locator(".sheet")).to_have_count(0)
 
 
 def _flotsam(host):

@@ -1,13 +1,14 @@
 // Starts the page, and shows the screen that the address asks for: a room for `#CODE`, and otherwise home.
 
 import { h, patch, redraw, startDrawing } from "./kit/dom.js";
+import { ignoreDoubleTaps } from "./kit/double-taps.js";
 import { announce, drawNotice, notify } from "./kit/notices.js";
 import { loadPictures } from "./kit/pictures.js";
 import { closeSheets, drawSheets, isSheetOpen, mendFocus } from "./kit/sheets.js";
 import { carryOver } from "./kit/shelf.js";
 import { sound, wakeSound } from "./kit/sounds.js";
 import { loadLanguage, preferredLanguage, t } from "./kit/texts.js";
-import { errorText } from "./net/errors.js";
+import { errorText, isStale } from "./net/errors.js";
 import { Closed, Refusal } from "./net/link.js";
 import { chosenName } from "./net/person.js";
 import { codeInAddress } from "./screens/address.js";
@@ -19,7 +20,7 @@ import { roomScreen } from "./screens/room.js";
  * @typedef {object} Screen
  * @property {() => import("./kit/dom.js").Child} draw
  * @property {() => string} [title]
- * @property {() => boolean} [troubled] Whether the server is out of reach.
+ * @property {() => string | false} [trouble] What to say while the server is out of reach.
  * @property {() => void} [close]
  */
 
@@ -27,7 +28,8 @@ const RETRY_MS = 3000;
 
 /** @type {Screen | undefined} */
 let screen;
-let wasTroubled = false;
+/** @type {string | false} */
+let lastTrouble = false;
 
 function route() {
   carryOver();
@@ -43,13 +45,13 @@ function route() {
 function draw() {
   const focused = document.activeElement;
   const covered = isSheetOpen();
-  const troubled = screen?.troubled?.() ?? false;
-  if (troubled !== wasTroubled) announce(t(troubled ? "link.lost" : "link.back"));
-  wasTroubled = troubled;
+  const trouble = screen?.trouble?.() ?? false;
+  if (trouble !== lastTrouble) announce(trouble || t("link.back"));
+  lastTrouble = trouble;
   patch(/** @type {Element} */ (document.getElementById("page")), [
     h(".screen", { inert: covered, "aria-hidden": covered || undefined }, screen?.draw()),
     drawSheets(),
-    drawNotice(troubled && t("link.lost")),
+    drawNotice(trouble),
   ]);
   document.title = [screen?.title?.(), "Shorewalk"].filter(Boolean).join(" · ");
   mendFocus(focused);
@@ -58,6 +60,7 @@ function draw() {
 /** @param {unknown} error */
 function failed(error) {
   if (error instanceof Closed) return;
+  if (isStale(error)) return notify(errorText(error), "eye");
   if (!(error instanceof Refusal)) console.error(error);
   sound("oops");
   notify(errorText(error), "oops");
@@ -73,6 +76,7 @@ async function start() {
   document.getElementById("loading")?.remove();
   addEventListener("hashchange", route);
   for (const event of ["click", "keydown"]) addEventListener(event, wakeSound, { capture: true });
+  ignoreDoubleTaps();
   route();
   startDrawing({ draw, failed });
 }

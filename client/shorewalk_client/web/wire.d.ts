@@ -13,6 +13,12 @@ export type Phase = "waiting" | "playing" | "over";
 export type Member = { player: string; name: string; seat: string | null; bot?: boolean; level?: BotLevel };
 export type Claim = { player: string; of: string };
 
+export type Unfinished = {
+  game: GameName;
+  options: { number?: number; level?: Level; challenge?: string };
+  placed: number;
+};
+
 type RoomView = {
   phase: Phase;
   members: Member[];
@@ -22,6 +28,9 @@ type RoomView = {
   score: { wins: Record<string, number>; draws: number; solved: number[] };
   round: number;
   records: number;
+  unfinished?: Unfinished[];
+  /** The page's own: the cells or pieces that show a move which the server's view does not hold yet. */
+  unsent?: string[];
 };
 
 export type FourShoreOptions = {
@@ -51,6 +60,7 @@ export type FourShoreView = RoomView & {
   offer: { what: OfferKind; by: Creature } | null;
   clock: Clock | null;
   hint: { cell: string; to: Creature } | null;
+  played_by?: Member[];
 };
 export type FourShoreRecord = {
   game: "four-shore";
@@ -143,7 +153,7 @@ export type ErrorReply = { code: string; message: string; reason?: string; retry
 export type Requests = {
   hello: [{ name: string; token: string }, { player: string; now: number; url?: string }];
   create: [{ game: GameName; options: object }, { room: string; codes: Codes }];
-  join: [{ code: string } | { room: string }, { room: string; member: boolean }];
+  join: [{ code: string; merge?: boolean } | { room: string }, { room: string; member: boolean }];
   act: [{ room: string; action: Action; version?: number; since?: number }, { version: number }];
   signal: [{ room: string; gesture: Gesture }, object];
   invite: [{ room: string }, { codes: Codes; recovery?: string; seat?: string }];

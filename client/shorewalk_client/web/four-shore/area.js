@@ -3,6 +3,7 @@
 import { cellName, cellPlace, cellUnder, Grid, lettersOf } from "../kit/board.js";
 import { button } from "../kit/controls.js";
 import { h, reveal } from "../kit/dom.js";
+import { isSecondTap } from "../kit/double-taps.js";
 import { t } from "../kit/texts.js";
 
 const SIDE = 10;
@@ -46,6 +47,7 @@ export class AreaCanvas {
       "aria-label": cell,
       "aria-pressed": this.#sand.has(cell),
       onpointerdown: (/** @type {PointerEvent} */ { clientX, clientY }) => {
+        if (isSecondTap()) return;
         this.#stroke = { laying: !this.#sand.has(cell), clientX, clientY };
         this.#lay(cell, this.#stroke.laying);
       },

@@ -15,6 +15,7 @@ import { picture } from "../kit/pictures.js";
  * @property {Creature | null} [turn]
  * @property {FourShoreOptions} [options]
  * @property {number} [round]
+ * @property {string[]} [unsent]
  */
 
 /** @type {Creature[]} */
@@ -61,6 +62,7 @@ export function drawBeach(beach, settled = Infinity, ...above) {
       move >= settled && "arriving",
       line.includes(cell) && "in-line",
       move === moves.length - 1 && "last",
+      beach.unsent?.includes(cell) && "unsent",
     ];
     const props = { key: `${beach.round} ${cell} ${creature}`, class: ["piece", ...looks], lingers: true };
     const style = { "--order": line.indexOf(cell) };

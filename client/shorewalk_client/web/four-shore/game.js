@@ -53,7 +53,8 @@ export const fourShore = {
   foresee(view, action, player) {
     if (action.type !== "place" || !view.turn || !view.legal.includes(action.cell)) return view;
     if (sitter(view, view.turn)?.player !== player) return view;
-    return { ...view, moves: [...view.moves, action.cell], turn: other(view.turn), legal: [], hint: null };
+    const unsent = [...(view.unsent ?? []), action.cell];
+    return { ...view, moves: [...view.moves, action.cell], turn: other(view.turn), legal: [], hint: null, unsent };
   },
 
   breath(before, after) {

@@ -5,17 +5,17 @@ import { button, iconButton, tile } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { notify } from "../kit/notices.js";
 import { picture } from "../kit/pictures.js";
-import { closeSheets, confirmFirst } from "../kit/sheets.js";
+import { closeSheet, closeSheets, confirmFirst, openSheet } from "../kit/sheets.js";
 import { sound } from "../kit/sounds.js";
-import { t } from "../kit/texts.js";
+import { nameOf, t } from "../kit/texts.js";
 import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
 import { openRecord } from "../sheets/replay.js";
 import { openSwitch } from "../sheets/setup.js";
-import { drawBeach, hasWaves, moverOf, other, sizeOf } from "./beach.js";
+import { CREATURES, drawBeach, hasWaves, moverOf, other, sizeOf } from "./beach.js";
 import { companyTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
-import { offerWords, statusWords } from "./words.js";
+import { offerWords, sitter, statusWords } from "./words.js";
 
 /** @import {FourShoreOptions, OfferKind} from "../wire.js" */
 /** @import {Table} from "./words.js" */
@@ -63,8 +63,7 @@ export function play(table, pointer) {
       const move = view.moves.indexOf(cell);
       const empty = letters.get(cell) === "." ? "beach.sand" : "beach.outside";
       const label = [cell, t(move < 0 ? empty : moverOf(view, move)), view.line.includes(cell) && t("result.line")];
-      // Where two share the device, a double tap must not make the other's move too.
-      const onclick = (/** @type {MouseEvent} */ event) => (event.detail < 2 || table.seated.length < 2) && tap(cell);
+      const onclick = () => tap(cell);
       // A child reaches for the water where the creatures are, so the bottom row reaches into it.
       const looks = [
         waves && cellPlace(cell)[1] === rows - 1 && "wading",
@@ -93,7 +92,7 @@ export function play(table, pointer) {
 
   function drawStatus() {
     const { result, turn, options } = table.view;
-    const creature = result ? result.winner : turn;
+    const creature = result ? result.winner : turn && table.late ? other(turn) : turn;
     const lively = Boolean(result || mover());
     const drawing = picture(creature ?? (result ? "equal" : "letter"), { class: lively && "hop" });
     const small = result ? result.reason !== "line" && t(`result.${result.reason}`) : houseRules(options);
@@ -118,14 +117,14 @@ export function play(table, pointer) {
     const { turn, options } = table.view;
     const asker = (turn && table.visitAt(other(turn))) ?? table.seated[0];
     const answerer = table.seated.find((visit) => visit !== asker);
-    await table.act({ type: "ask", what }, asker);
+    const asked = await table.act({ type: "ask", what }, asker);
     if (answerer && !(what === "takeback" && options.free_takebacks)) {
-      await table.act({ type: "answer", yes: true }, answerer);
+      await table.act({ type: "answer", yes: true }, answerer, asked);
     }
   }
 
   function tools() {
-    const { phase, offer, options, moves, first } = table.view;
+    const { phase, offer, options, moves, first, turn } = table.view;
     const seated = table.seated.length > 0;
     if (offer && table.visitAt(offer.by)) {
       return h("p.pill", {}, picture(OFFER_ICONS[offer.what]), t("offer.waiting"));
@@ -143,31 +142,56 @@ export function play(table, pointer) {
     }
     if (!seated || phase !== "playing") return null;
     const moved = moves.length > (table.visitAt(first) ? 0 : 1);
+    // A robot's answer is on its way, and would make a takeback stale.
+    const robotMoves = Boolean(turn && sitter(table.view, turn)?.level);
     const hint = () => table.act({ type: "hint" }, mover());
     return [
-      iconButton("undo", t("tool.takeback"), () => ask("takeback"), { disabled: !moved }),
+      iconButton("undo", t("tool.takeback"), () => ask("takeback"), { disabled: !moved || robotMoves }),
       options.hints && iconButton("bulb", t("tool.hint"), hint, { disabled: !mover() }),
     ];
   }
 
   function menu() {
     if (table.view.phase !== "playing" || !table.seated.length) return null;
-    const resign = () => {
-      closeSheets();
-      return table.act({ type: "resign" }, mover() ?? table.seated[0]);
-    };
+    const shared = table.seated.length > 1;
     const offerDraw = () => {
       closeSheets();
       return ask("draw");
     };
+    // On a shared device nobody else is asked, so the offer ends the game.
+    const draw = shared ? () => confirmFirst("tool.draw", "equal", t("tool.draw-sure"), offerDraw) : offerDraw;
     return [
-      !table.view.members.some((member) => member.seat && member.level) && tile("equal", t("tool.draw"), offerDraw),
-      tile("flag", t("tool.resign"), () => confirmFirst("tool.resign", "flag", t("tool.resign-sure"), resign)),
+      !table.view.members.some((member) => member.seat && member.level) && tile("equal", t("tool.draw"), draw),
+      tile("flag", t("tool.resign"), () => openResign(table)),
     ];
   }
 
   const myTurn = () => Boolean(mover());
   return { status: drawStatus, players: () => drawSides(table), board, prompt: drawPrompt, tools, menu, myTurn };
+}
+
+/**
+ * Ask before resigning and, where two share the device, ask who does.
+ * @param {Table} table
+ */
+function openResign(table) {
+  const { seated } = table;
+  /** @param {import("../net/visit.js").Visit} [visit] */
+  const resign = (visit) => {
+    closeSheets();
+    return table.act({ type: "resign" }, visit);
+  };
+  if (seated.length < 2) return confirmFirst("tool.resign", "flag", t("tool.resign-sure"), () => resign(seated[0]));
+  const sides = CREATURES.map((creature) => {
+    const visit = table.visitAt(creature);
+    return tile(creature, nameOf(sitter(table.view, creature)), () => resign(visit));
+  });
+  openSheet({
+    title: "tool.resign",
+    size: "small",
+    body: () => [h("p.question", {}, picture("flag"), t("tool.resign-who")), h(".tiles.two", {}, sides)],
+    footer: () => button("close", t("cancel"), closeSheet),
+  });
 }
 
 /**

@@ -1,13 +1,12 @@
 // Finding someone to play 4 Shore with, and choosing who plays what.
 
-import { button, choice, dropDown, form, pips, submitButton, tile } from "../kit/controls.js";
+import { button, choice, dropDown, pips, tile } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { picture } from "../kit/pictures.js";
 import { closeSheets, openSheet } from "../kit/sheets.js";
 import { nameOf, t } from "../kit/texts.js";
-import { chooseName, chosenName } from "../net/person.js";
 import { openInvite } from "../sheets/invite.js";
-import { nameField } from "../sheets/settings.js";
+import { openGuestName } from "../sheets/settings.js";
 import { CREATURES, other } from "./beach.js";
 import { sitter } from "./words.js";
 
@@ -25,7 +24,7 @@ export function companyTiles(table) {
   return [
     !table.me?.seat && tile("chair", t("people.sit"), () => table.act({ type: "sit" })),
     tile("letter", t("invite.title"), () => openInvite(table, "play")),
-    table.isHost && tile("robot", t("bot.title"), () => openBots(table)),
+    table.host && tile("robot", t("bot.title"), () => openBots(table)),
     table.me?.seat && tile("pair", t("guest.title"), () => openGuest(table)),
   ];
 }
@@ -39,7 +38,7 @@ export function seating(table) {
     ".row.slim",
     {},
     button("swap", t("arrange.title"), () => openArrange(table)),
-    table.isHost && (bot || vacant) && button("robot", t("bot.title"), () => openBots(table)),
+    table.host && (bot || vacant) && button("robot", t("bot.title"), () => openBots(table)),
     !table.guest && button("pair", t("guest.title"), () => openGuest(table)),
   );
 }
@@ -49,7 +48,10 @@ function openBots(table) {
   const levels = () =>
     BOT_LEVELS.map((level, rank) =>
       button([pips("robot", rank + 1)], t(`bot.${level}`), async () => {
-        await table.act({ type: "add-bot", level });
+        const over = table.view.phase === "over";
+        const seated = await table.act({ type: "add-bot", level }, table.host);
+        // Whoever chooses a robot wants to play it, and not to look at the last game.
+        if (over) await table.act({ type: "arrange" }, table.host, seated);
         closeSheets();
       }),
     );
@@ -58,18 +60,10 @@ function openBots(table) {
 
 /** @param {Table} table */
 function openGuest(table) {
-  let name = chosenName("guest");
-  const join = async () => {
-    chooseName("guest", name);
+  openGuestName(async () => {
     await table.welcomeGuest();
     if (table.guest && table.member(table.guest.player)?.seat === null) await table.act({ type: "sit" }, table.guest);
     closeSheets();
-  };
-  const input = () => nameField("guest", name, (typed) => (name = typed));
-  openSheet({
-    title: "guest.title",
-    size: "small",
-    body: () => form(join, h(".friends", {}, picture("pair")), input(), submitButton("play", t("play"), "go huge")),
   });
 }
 

@@ -3,7 +3,7 @@
 import { h, redraw } from "../kit/dom.js";
 import { picture } from "../kit/pictures.js";
 import { nameOf, t } from "../kit/texts.js";
-import { CREATURES } from "./beach.js";
+import { CREATURES, other } from "./beach.js";
 import { sitter } from "./words.js";
 
 /** @import {Clock, Creature} from "../wire.js" */
@@ -15,6 +15,8 @@ let nextTick = 0;
 /** @param {import("./words.js").Table} table */
 export function drawSides(table) {
   const { view } = table;
+  // Until my move has arrived, it is still my turn and my clock that runs.
+  const turn = view.turn && table.late ? other(view.turn) : view.turn;
   return CREATURES.map((creature) => {
     const member = sitter(view, creature);
     const wins = member && view.score.wins[member.player];
@@ -23,7 +25,7 @@ export function drawSides(table) {
       h("span.badge", { role: "img", "aria-label": label, title: label }, picture(name), text);
     return h(
       ".side",
-      { class: [creature, view.turn === creature && "on-turn", !member && "vacant"] },
+      { class: [creature, turn === creature && "on-turn", !member && "vacant"] },
       picture(creature),
       h("span.unseen", {}, `${t(creature)}: `),
       h(
@@ -33,7 +35,7 @@ export function drawSides(table) {
         h(
           "span.facts",
           {},
-          view.clock && drawClock(view.clock, creature, table.link.now),
+          view.clock && drawClock(view.clock, creature, table.link),
           member?.bot && badge("robot", t("people.bot")),
           member && table.isAway(member.player) && badge("moon", t("people.away")),
           wins ? badge("cup", t("people.wins", { count: wins }), `${wins}`) : null,
@@ -46,17 +48,19 @@ export function drawSides(table) {
 /**
  * @param {Clock} clock
  * @param {Creature} creature
- * @param {number} now The server's time.
+ * @param {import("../net/link.js").Link} link
  */
-function drawClock(clock, creature, now) {
+function drawClock(clock, creature, { now, outdated }) {
   const running = clock.running === creature;
   const left = Math.max(0, clock[creature] - (running ? Math.max(0, now - clock.since) : 0));
-  if (running && left) {
+  if (running && left && !outdated) {
     clearTimeout(nextTick);
     nextTick = setTimeout(redraw, (left % 1000) + 1);
   }
-  const seconds = Math.ceil(left / 1000);
+  // Only the server says that a flag has fallen, and it stops the clock when it does.
+  const seconds = Math.max(Number(running), Math.ceil(left / 1000));
   const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].slice(seconds < 3600 ? 1 : 0);
   const text = parts.map((part, place) => String(part).padStart(place ? 2 : 1, "0")).join(":");
-  return h("span.time", { role: "timer", class: running && seconds <= HURRY_SECONDS && "hurry" }, text);
+  const look = running && (outdated ? "unknown" : seconds <= HURRY_SECONDS && "hurry");
+  return h("span.time", { role: "timer", class: look }, text);
 }

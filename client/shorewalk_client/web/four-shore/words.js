@@ -32,10 +32,14 @@ export function statusWords(table) {
   const { view } = table;
   const name = (/** @type {Creature} */ creature) => nameOf(sitter(view, creature));
   if (view.result) {
-    const { winner } = view.result;
-    if (isYou(table, winner)) return t("result.you-win");
-    return resultWords(view.result, (creature) => (sitter(view, creature) ? name(creature) : t(creature)));
+    // Others may sit in the seats by now.
+    const players = (view.played_by ?? view.members).filter(({ seat }) => seat);
+    const winner = players.find(({ seat }) => seat === view.result?.winner);
+    const ours = players.filter(({ player }) => table.visitOf(player));
+    if (ours.length === 1 && ours[0] === winner && table.seated.length < 2) return t("result.you-win");
+    return resultWords(view.result, (creature) => (winner ? nameOf(winner) : t(creature)));
   }
+  if (table.late) return t("link.unsent");
   if (!view.turn) return t("turn.waiting");
   return isYou(table, view.turn) ? t("turn.mine") : t("turn.other", { name: name(view.turn) });
 }

@@ -1,5 +1,6 @@
 // Text in and out of the page: the clipboard and files.
 
+import { attempt } from "./dom.js";
 import { notify } from "./notices.js";
 import { t } from "./texts.js";
 
@@ -52,25 +53,29 @@ export function chooseFile() {
     // Safari forgets an input that is not in the document.
     document.getElementById("file")?.remove();
     const input = Object.assign(document.createElement("input"), { type: "file", id: "file", hidden: true });
-    input.onchange = async () => {
+    const read = async () => {
       const file = input.files?.[0];
-      if (file && file.size > MOST_BYTES) notify(t("error.too-big"), "oops");
-      else if (file) resolve(decode(new Uint8Array(await file.arrayBuffer())));
+      if (!file) return;
+      if (file.size > MOST_BYTES) return notify(t("error.too-big"), "oops");
+      const text = await decode(file);
+      if (text.includes("\ufffd")) notify(t("error.not-utf8"), "oops");
+      else resolve(text);
     };
+    input.onchange = () => attempt(read);
     document.body.appendChild(input).click();
   });
 }
 
 /**
- * Notepad saves UTF-8, UTF-16 or, in older versions, Windows-1252.
- * @param {Uint8Array} bytes
+ * A file's text: UTF-8, or what its byte order mark says. Bytes that are neither come out as U+FFFD.
+ * @param {File} file
+ * @returns {Promise<string>}
  */
-function decode(bytes) {
-  if (bytes[0] === 0xff || bytes[1] === 0) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe || bytes[0] === 0) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+function decode(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 }

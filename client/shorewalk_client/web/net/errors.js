@@ -37,8 +37,16 @@ const MOST_QUOTED = 80;
 export function errorText(error) {
   if (!(error instanceof Refusal)) return t("error.unavailable");
   const reason = Reflect.get(SAME_AS, error.reason ?? "") ?? error.reason;
-  return t([`error.${reason}`, `error.${error.code}`].find(hasText) ?? "error.unavailable");
+  const when = new Intl.RelativeTimeFormat(language).format(Math.ceil((error.retryAfter || 1) / 60), "minute");
+  return t([`error.${reason}`, `error.${error.code}`].find(hasText) ?? "error.unavailable", { when });
 }
+
+/**
+ * Whether an act was refused only because the table had changed, which is nobody's mistake.
+ * @param {unknown} error
+ */
+export const isStale = (error) =>
+  error instanceof Refusal && (error.code === "stale" || Reflect.get(SAME_AS, error.reason ?? "") === "stale");
 
 /**
  * A refusal of a typed or pasted text. Only the server's own sentence names the row, so it is shown too.

@@ -13,7 +13,7 @@ const WELCOME_WITHIN_MS = 15_000;
 const PONG_AFTER_WAKING_MS = 700;
 const LONGEST_PAUSE_MS = 3000;
 // A hiccup shorter than this is not worth a word.
-const CALM_MS = 1200;
+export const CALM_MS = 1200;
 // Only an act waits longer than this for a busy server. Anything else tells the reader.
 const PATIENCE_SECONDS = 3;
 
@@ -23,10 +23,11 @@ export class Refusal extends Error {
     super(reply.message);
     this.code = reply.code;
     this.reason = reply.reason;
+    this.retryAfter = reply.retry_after;
   }
 }
 
-/** The connection was closed on purpose before the answer came. There is nothing to tell the reader. */
+/** The request was given up on purpose, as when its connection is closed. There is nothing to tell the reader. */
 export class Closed extends Error {}
 
 export class Link {
@@ -49,9 +50,12 @@ export class Link {
   /** @type {Set<string>} */
   #delayed = new Set();
   #serverAhead = 0;
+  /** @type {number | null} The server's time when the connection was lost, until a fresh view has come. */
+  #lostAt = null;
+  #deviceAhead = Date.now() - performance.now();
   #failures = 0;
   #heardAt = 0;
-  #wellAt = Date.now();
+  #wellAt = performance.now();
   /** When to give this socket up, or to open the next. */
   #redialAt = Infinity;
   #ticker = setInterval(() => this.#tick(), TICK_MS);
@@ -66,9 +70,14 @@ export class Link {
     this.#dial();
   }
 
-  /** The server's time, in milliseconds since 1970. */
+  /** The server's time, in milliseconds since 1970. It stands still while `outdated`, as a server's clocks may. */
   get now() {
-    return Date.now() + this.#serverAhead;
+    return this.#lostAt ?? performance.now() + this.#serverAhead;
+  }
+
+  /** Whether the last view came over a connection that has been lost since. */
+  get outdated() {
+    return this.#lostAt !== null;
   }
 
   /**
@@ -111,8 +120,8 @@ export class Link {
   #dial() {
     const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), "shorewalk.v1.json");
     this.#socket = socket;
-    this.#heardAt = Date.now();
-    this.#redialAt = Date.now() + WELCOME_WITHIN_MS;
+    this.#heardAt = performance.now();
+    this.#redialAt = performance.now() + WELCOME_WITHIN_MS;
     socket.onopen = () => this.#hello(chosenName(this.#who) || animalOf(this.#who));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#dialLater();
@@ -121,13 +130,16 @@ export class Link {
   #dialLater() {
     this.#hangUp();
     // The jitter keeps a whole class of tablets from coming back in the same instant.
-    this.#redialAt = Date.now() + Math.min(LONGEST_PAUSE_MS, 200 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
+    this.#redialAt =
+      performance.now() + Math.min(LONGEST_PAUSE_MS, 200 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
   }
 
   #hangUp() {
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = null;
+    if (this.online) this.#lostAt = this.now;
     this.online = false;
+    redraw();
   }
 
   /** @param {string} name */
@@ -138,9 +150,10 @@ export class Link {
 
   /** @param {any} message */
   #receive(message) {
-    this.#heardAt = Date.now();
+    this.#heardAt = performance.now();
     if (this.online) this.#redialAt = Infinity;
-    if (message.now) this.#serverAhead = message.now - Date.now();
+    if (message.now) this.#serverAhead = message.now - performance.now();
+    if (message.type === "update") this.#lostAt = null;
     if (message.type === "welcome") this.#welcomed(message);
     else if (message.id?.startsWith("hello ")) this.#turnedAway(message);
     else if (message.id) this.#answered(message);
@@ -186,7 +199,11 @@ export class Link {
   }
 
   #tick() {
-    const now = Date.now();
+    const now = performance.now();
+    // Some devices stop `performance.now` while they sleep. Then only a jump in the time of day tells of it.
+    const deviceAhead = Date.now() - now;
+    if (this.online && Math.abs(deviceAhead - this.#deviceAhead) > PING_AFTER_MS) this.#ping(PONG_AFTER_WAKING_MS);
+    this.#deviceAhead = deviceAhead;
     // After a sleep the socket still looks open. In a hidden tab, though, it may only be the timers that slept.
     const slept = this.online && !document.hidden && now - this.#heardAt > PING_AFTER_MS + PONG_WITHIN_MS;
     if (slept || now >= this.#redialAt) {
@@ -203,7 +220,7 @@ export class Link {
   /** @param {number} within */
   #ping(within) {
     this.whisper("ping");
-    this.#redialAt = Date.now() + within;
+    this.#redialAt = performance.now() + within;
   }
 
   #woke() {

@@ -2,12 +2,14 @@
 
 import { attempt, redraw } from "../kit/dom.js";
 import { device, tab } from "../kit/shelf.js";
-import { Closed } from "./link.js";
+import { lastStep, rebase } from "./acts.js";
+import { DEPENDS_ON } from "./depends-on.js";
+import { CALM_MS, Closed, Refusal } from "./link.js";
 import { randomId } from "./person.js";
 import { Visit } from "./visit.js";
 
 /** @import {Action, Gesture, Presence, Push, View} from "../wire.js" */
-/** @typedef {{id: string, who: import("./person.js").Who, action: Action, version?: number, since?: number, done?: number}} Act */
+/** @import {Act} from "./acts.js" */
 /**
  * @typedef {object} Listener
  * @property {(view: View, action: Action, player: string) => View} foresee The view as an action will leave it.
@@ -17,8 +19,15 @@ import { Visit } from "./visit.js";
  * @property {() => void} ended
  */
 
-// These mean something else on a table that has changed meanwhile.
-const VERSIONED = ["place", "put", "lift", "switch"];
+// Each of these does more when it is done again. Any other act that is repeated before its answer is impatience.
+const REPEATABLE = ["undo", "hint"];
+
+/**
+ * Remember whether this device's second person is in a room.
+ * @param {string} room
+ * @param {boolean} present
+ */
+export const noteGuest = (room, present) => device.set(`guest in ${room}`, present);
 
 /** @template {View} [V=View] */
 export class Table {
@@ -36,7 +45,9 @@ export class Table {
   #shown = null;
   /** @type {Act[]} */
   #acts = [];
-  #actedAt = 0;
+  #actedAt = -Infinity;
+  /** The version of the last view that no sheet covered. */
+  #seen = 0;
   #closed = false;
   /** The version that my last act made, which an update may not have brought yet. */
   #newest = 0;
@@ -81,8 +92,14 @@ export class Table {
     return this.member(this.owner.player);
   }
 
-  get isHost() {
-    return this.view.host === this.owner.player;
+  /** The host, if that is one of the people on this device. */
+  get host() {
+    return this.visitOf(this.view.host);
+  }
+
+  /** Whether a move is on the screen that the server should have answered by now. */
+  get late() {
+    return Boolean(this.#shown?.view.unsent) && performance.now() - this.#actedAt >= CALM_MS;
   }
 
   /** Those on this device who have a seat. */
@@ -92,12 +109,17 @@ export class Table {
 
   /** Who on this device may decide what is played: the host, or someone with a seat. */
   get chooser() {
-    return this.isHost ? this.owner : this.seated[0];
+    return this.host ?? this.seated[0];
   }
 
   /** @param {string | undefined} player */
   member(player) {
     return this.view.members.find((member) => member.player === player);
+  }
+
+  /** @param {string | undefined} player */
+  visitOf(player) {
+    return [this.owner, this.guest ?? []].flat().find((visit) => visit.player === player);
   }
 
   /** @param {string | null} seat */
@@ -111,15 +133,37 @@ export class Table {
     return this.presence.here.length + this.presence.watchers > 0 && !this.presence.here.includes(player);
   }
 
+  /** The view is in plain sight, so the next act is chosen on it. */
+  noteSeen() {
+    this.#seen = this.#shown?.version ?? 0;
+  }
+
   /**
    * Acts go out one at a time, in order. They are kept in the tab until answered, so that a reload loses none.
    * @param {Action} action
    * @param {Visit} [visit]
+   * @param {number} [seen] For an act that follows from another by itself: the version that the other made.
+   * @returns {Promise<number>} The version that it made.
    */
-  act(action, visit = this.owner) {
-    const version = VERSIONED.includes(action.type) ? this.#shown?.version : undefined;
-    this.#actedAt = Date.now();
-    return this.#queue({ id: randomId(), who: visit.who, action, version });
+  async act(action, visit = this.owner, seen = this.#seen) {
+    const { who, player } = visit;
+    const last = this.#acts[this.#acts.length - 1];
+    const repeated = last && !last.done && last.who === who && JSON.stringify(last.action) === JSON.stringify(action);
+    if (repeated && !REPEATABLE.includes(action.type)) throw new Closed();
+    const undoing = action.type === "undo";
+    /** @type {Act} */
+    const act = {
+      id: randomId(),
+      who,
+      action,
+      version: DEPENDS_ON.has(action.type) ? seen : undefined,
+      foreseen: undoing || this.#listener.foresee(this.view, action, player) !== this.view,
+      undoes: undoing ? lastStep(this.#acts)?.id : undefined,
+    };
+    for (const earlier of this.#acts) rebase(act, earlier);
+    if (!this.late) this.#actedAt = performance.now();
+    setTimeout(redraw, CALM_MS + 1);
+    return this.#queue(act);
   }
 
   /** @param {Gesture} gesture */
@@ -128,8 +172,8 @@ export class Table {
   }
 
   /** The room's codes. The play code goes into the address bar, where a used-up seat code must not stay. */
-  async invitation() {
-    const invitation = await this.link.request("invite", { room: this.room });
+  async invitation(visit = this.owner) {
+    const invitation = await visit.link.request("invite", { room: this.room });
     history.replaceState(history.state, "", `#${invitation.codes.play}`);
     return invitation;
   }
@@ -138,7 +182,7 @@ export class Table {
   async welcomeGuest() {
     const { codes } = await this.invitation();
     const entered = await this.#newGuest().enter({ code: codes.play });
-    device.set(`guest in ${this.room}`, entered);
+    noteGuest(this.room, entered);
   }
 
   close() {
@@ -159,7 +203,7 @@ export class Table {
     const guest = new Visit("guest", redraw, (why) => {
       guest.link.close();
       this.guest = null;
-      device.set(`guest in ${this.room}`, false);
+      noteGuest(this.room, false);
       attempt(() => why instanceof Error && Promise.reject(why));
     });
     this.guest = guest;
@@ -174,6 +218,16 @@ export class Table {
     try {
       act.done = (await answer)?.version ?? 0;
       this.#newest = Math.max(this.#newest, act.done);
+      if (act.foreseen && act.done === this.#seen + 1) this.#seen = act.done;
+      // One that has been sent must stay the same request.
+      for (const later of this.#acts) if (later.since === undefined) rebase(later, act);
+      return act.done;
+    } catch (error) {
+      // The reader is told to look again, so a second try from an open sheet is meant for the present view.
+      if (error instanceof Refusal && error.code === "stale") this.noteSeen();
+      // With nothing of its own to take back, the undo would take back an older step.
+      if (!this.#closed) this.#acts = this.#acts.filter(({ undoes }) => undoes !== act.id);
+      throw error;
     } finally {
       // One who leaves the screen with an act unanswered finds it again on coming back.
       if (!this.#closed) this.#keep(this.#acts.filter((each) => each !== act || act.done));
@@ -182,7 +236,7 @@ export class Table {
 
   /** @param {Act} act */
   #send(act) {
-    if (this.#closed) throw new Closed();
+    if (this.#closed || !this.#acts.includes(act)) throw new Closed();
     // Fixed at the first sending, so that the server can refuse a copy which outlives its receipt.
     act.since ??= Math.max(this.#newest, this.#latest?.version ?? 0);
     this.#keep(this.#acts);
@@ -213,13 +267,14 @@ export class Table {
     const { version } = this.#latest;
     // An act stays foreseen until the view holds it, whichever of the reply and the update comes first.
     this.#acts = this.#acts.filter((act) => !act.done || act.done > version);
-    const view = this.#acts.reduce(
+    const kept = this.#acts.filter(({ id }) => !this.#acts.some(({ undoes }) => undoes === id));
+    const view = kept.reduce(
       (before, act) => this.#listener.foresee(before, act.action, this[act.who]?.player ?? ""),
       this.#latest.view,
     );
     const before = this.#shown?.view ?? null;
     const breath = before ? this.#listener.breath(before, view) : 0;
-    const waited = Math.abs(Date.now() - this.#actedAt);
+    const waited = performance.now() - this.#actedAt;
     if (waited < breath) {
       setTimeout(() => attempt(() => this.#show()), breath - waited);
       return;

@@ -1,25 +1,35 @@
 // The address bar: a room's code stands after the `#`, which a browser never sends to a server.
 
-// Whatever follows a whole code is the rest of someone's sentence.
-const WHOLE_CODE = /^(?:[\s-]*[0-9a-z]){12}(?![0-9a-z])/i;
+// Other keyboards have look-alike letters, and digits and dashes of their own. The server reads the letters and digits.
+const CHARACTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{Nd}]`;
+const SEPARATOR = String.raw`[\s\p{Pd}\p{Cf}_ー−ㅡ一ـ]`;
+// Whatever follows a whole code is the rest of someone's sentence, or of a mail program's "safe link".
+const WHOLE_CODE = new RegExp(`^(?:${SEPARATOR}*${CHARACTER}){12}(?!${CHARACTER})`, "u");
+// A forwarded mail's link can be wrapped, and so escaped, more than once.
+const MOST_ESCAPINGS = 3;
 const LONGEST = 100;
+
+/**
+ * Unlike `decodeURIComponent`, this lets a stray `%` pass.
+ * @param {string} text
+ */
+const unescaped = (text) => new URLSearchParams(`text=${text.replace(/[&+]/g, encodeURIComponent)}`).get("text") ?? "";
 
 /**
  * The code in a link, or in what someone typed. The server judges it.
  * @param {string} text
  */
 function codeIn(text) {
-  const rest = text.slice(text.lastIndexOf("#") + 1).normalize("NFKC");
-  return (WHOLE_CODE.exec(rest)?.[0] ?? rest).trim().slice(0, LONGEST);
+  let plain = text;
+  for (let times = 0; times < MOST_ESCAPINGS; times++) plain = unescaped(plain);
+  const [start, ...fragments] = plain.normalize("NFKC").split("#");
+  const places = fragments.length ? fragments.reverse() : [start];
+  const code = places.map((place) => WHOLE_CODE.exec(place)?.[0]).find(Boolean);
+  if (!code) return places[0].trim().slice(0, LONGEST);
+  return code.replace(new RegExp(SEPARATOR, "gu"), "").replace(/(.{4})(.{4})/u, "$1-$2-");
 }
 
-export function codeInAddress() {
-  try {
-    return codeIn(decodeURIComponent(location.hash));
-  } catch {
-    return codeIn(location.hash);
-  }
-}
+export const codeInAddress = () => codeIn(location.hash);
 
 /** @param {string} linkOrCode Nothing leads home. */
 export function go(linkOrCode = "") {

@@ -75,7 +75,7 @@ export function homeScreen() {
         ),
         drawShore(),
       ),
-    troubled: () => link.troubled,
+    trouble: () => link.troubled && t("link.lost"),
     close() {
       clearInterval(refreshing);
       link.close();

@@ -5,7 +5,7 @@ import { iconButton } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { announce, notify } from "../kit/notices.js";
 import { picture } from "../kit/pictures.js";
-import { closeSheets } from "../kit/sheets.js";
+import { closeSheets, isSheetOpen } from "../kit/sheets.js";
 import { sound } from "../kit/sounds.js";
 import { nameOf, t } from "../kit/texts.js";
 import { Table } from "../net/table.js";
@@ -14,6 +14,7 @@ import { openMenu } from "../sheets/menu.js";
 import { muteButton } from "../sheets/settings.js";
 import { codeForm, drawShut, porch } from "./gate.js";
 import { Gestures } from "./gestures.js";
+import { drawMerge, wouldMerge } from "./merge.js";
 import { claimPrompt, seatPrompt } from "./seat-prompts.js";
 
 /** @import {View} from "../wire.js" */
@@ -46,6 +47,8 @@ export function roomScreen(code) {
   const gestures = new Gestures(table);
 
   function drawTable() {
+    // What is chosen in a sheet is meant for the table as it was when the sheet covered it.
+    if (!isSheetOpen()) table.noteSeen();
     const game = GAMES[table.view.game];
     const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt();
     const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu()), {
@@ -71,6 +74,7 @@ export function roomScreen(code) {
 
   return {
     draw() {
+      if (wouldMerge(table.ended)) return drawMerge(code);
       if (table.ended) return drawShut(table.ended, drawCodeForm);
       if (table.ready) return drawTable();
       return porch(
@@ -80,7 +84,13 @@ export function roomScreen(code) {
       );
     },
     title: () => (table.ready && !table.ended ? t(play.myTurn() ? "turn.mine" : `game.${table.view.game}`) : ""),
-    troubled: () => !table.ended && (table.link.troubled || Boolean(table.guest?.link.troubled)),
+    trouble() {
+      if (table.ended || !(table.late || table.link.troubled || table.guest?.link.troubled)) return false;
+      if (!table.ready) return t("link.lost");
+      const timed = "clock" in table.view && table.view.clock?.running;
+      const unsent = table.view.unsent;
+      return [t("link.lost"), unsent && t("link.unsent"), timed && t("link.clock")].filter(Boolean).join(" ");
+    },
     close: () => table.close(),
   };
 }

@@ -28,7 +28,7 @@ export function yesOrNo(answer) {
 export function claimPrompt(table) {
   const { owner, chooser, view } = table;
   const mine = view.claims.find((claim) => claim.player === owner.player);
-  if (mine && !table.isHost) {
+  if (mine && !table.host) {
     const cancel = () => table.act({ type: "vouch", player: owner.player, yes: false });
     const words = t(mine.of === view.host ? "claim.waiting-host" : "claim.waiting");
     return prompt("my-claim", picture("chair"), words, iconButton("close", t("cancel"), cancel));
@@ -46,9 +46,9 @@ export function claimPrompt(table) {
  * @param {Table} table
  */
 export function seatPrompt(table) {
-  const { me, view } = table;
+  const { me, owner, view } = table;
   const asked = `asked in ${table.room}`;
-  if (!me || table.isHost || device.get(asked, false)) return null;
+  if (!me || table.host === owner || device.get(asked, false)) return null;
   const likely = view.members.filter(
     ({ player, name, seat, bot }, place) =>
       !bot &&

@@ -7,7 +7,7 @@ import { picture } from "../kit/pictures.js";
 import { qrCode } from "../kit/qr.js";
 import { openSheet } from "../kit/sheets.js";
 import { device } from "../kit/shelf.js";
-import { t } from "../kit/texts.js";
+import { nameOf, t } from "../kit/texts.js";
 
 /** @import {Table} from "../net/table.js" */
 /** @typedef {keyof typeof ICONS} Kind */
@@ -19,7 +19,7 @@ const QUIET_ZONE = 4;
  * Whether I am the host, and have not yet put the spare key somewhere safe.
  * @param {Table} table
  */
-export const needsKeeping = (table) => table.isHost && !device.get(`key kept for ${table.room}`, false);
+export const needsKeeping = (table) => Boolean(table.host) && !device.get(`key kept for ${table.room}`, false);
 
 /**
  * @param {Table} table
@@ -38,18 +38,21 @@ export function keyReminder(table, show = () => openInvite(table, "recovery")) {
 /**
  * @param {Table<any>} table
  * @param {Kind} first
+ * @param {import("../net/visit.js").Visit} [mover] Whose seat is to move. Where two share the device, they are asked.
  */
-export function openInvite(table, first) {
+export function openInvite(table, first, mover) {
   let kind = first;
   /** @type {string | undefined} */
   let code;
+  const isAskingWho = () => kind === "seat" && !mover && table.member(table.guest?.player);
   /** @param {Kind} wanted */
   const show = async (wanted) => {
     kind = wanted;
     code = undefined;
-    if (wanted === "seat") await table.act({ type: "move-seat" });
-    const { codes, seat, recovery } = await table.invitation();
-    code = { ...codes, seat, recovery }[kind];
+    if (isAskingWho()) return;
+    if (wanted === "seat") await table.act({ type: "move-seat" }, mover);
+    const { codes, seat, recovery } = await table.invitation(wanted === "recovery" ? table.host : mover);
+    if (kind === wanted) code = { ...codes, seat, recovery }[kind];
   };
   attempt(() => show(first));
 
@@ -75,12 +78,22 @@ export function openInvite(table, first) {
   };
 
   const body = () => {
-    const kinds = /** @type {Kind[]} */ (Object.keys(ICONS)).filter((each) => each !== "recovery" || table.isHost);
+    const kinds = /** @type {Kind[]} */ (Object.keys(ICONS)).filter((each) => each !== "recovery" || table.host);
     const options = kinds.map((value) => ({ value, label: t(`invite.${value}`), drawing: picture(ICONS[value]) }));
     const url = link();
     const select = (/** @type {{target: HTMLInputElement}} */ event) => event.target.select();
+    const kindChoice = choice(t("invite.kind"), options, kind, show, "bare paired");
+    if (isAskingWho()) {
+      const people = [table.owner, table.guest ?? []].flat().map((visit) =>
+        button("device", nameOf(table.member(visit.player)), () => {
+          mover = visit;
+          return show("seat");
+        }),
+      );
+      return [kindChoice, h(".stack", { key: "who" }, h("p", {}, t("invite.whose-seat")), people)];
+    }
     return [
-      choice(t("invite.kind"), options, kind, show, "bare paired"),
+      kindChoice,
       h(
         ".invitation",
         {},

@@ -25,7 +25,7 @@ export function openPeople(table) {
       h("ul.members", {}, ...members.map((member) => drawMember(table, member))),
       counts.length > 0 && h("p.aside", {}, counts.join(" · ")),
       GAMES[game].seating(table),
-      table.isHost && hostControls(table),
+      table.host && hostControls(table),
     ];
   };
   openSheet({ title: "people.title", body });
@@ -66,26 +66,32 @@ function drawMember(table, member) {
  * @param {Member} member
  */
 function memberButtons(table, { player, name, seat, level }) {
-  const local = [table.owner, table.guest].find((visit) => visit?.player === player) ?? undefined;
+  const local = table.visitOf(player);
   const other = !local && !level;
   const claim = async () => {
     await table.act({ type: "claim", player });
     closeSheets();
   };
   /** @type {(what: "hand-over" | "remove" | "leave", icon: string, agreed: () => unknown) => import("../kit/dom.js").Child} */
-  const grave = (what, icon, agreed) =>
-    button(icon, t(`people.${what}`), () =>
-      confirmFirst(`people.${what}`, icon, t(`people.${what}-sure`, { name }), agreed),
+  const grave = (what, icon, agreed) => {
+    const question = [
+      t(`people.${what}-sure`, { name }),
+      what !== "hand-over" && t("people.wins-go"),
+      what === "remove" && t("host.watchers-go"),
+    ];
+    return button(icon, t(`people.${what}`), () =>
+      confirmFirst(`people.${what}`, icon, question.filter(Boolean).join(" "), agreed),
     );
-  const freeSeat = () => table.act({ type: "free-seat", player }, table.isHost ? table.owner : local);
+  };
+  const freeSeat = () => table.act({ type: "free-seat", player }, table.host ?? local);
   return [
     local && !seat && button("chair", t("people.sit"), () => table.act({ type: "sit" }, local)),
-    seat && (local || table.isHost) && button("eye", t("people.free-seat"), freeSeat),
-    local === table.owner && button("device", t("invite.seat"), () => openInvite(table, "seat")),
+    seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
+    local && button("device", t("invite.seat"), () => openInvite(table, "seat", local)),
     local && player !== table.view.host && grave("leave", "door", () => table.act({ type: "leave" }, local)),
-    other && !table.isHost && button("chair", t("claim.i-am", { name }), claim),
-    other && table.isHost && grave("hand-over", "crown", () => table.act({ type: "hand-over", player })),
-    other && table.isHost && grave("remove", "door", () => table.act({ type: "remove", player })),
+    other && !table.host && button("chair", t("claim.i-am", { name }), claim),
+    other && table.host && grave("hand-over", "crown", () => table.act({ type: "hand-over", player }, table.host)),
+    other && table.host && grave("remove", "door", () => table.act({ type: "remove", player }, table.host)),
   ];
 }
 
@@ -93,25 +99,27 @@ function memberButtons(table, { player, name, seat, level }) {
 function hostControls(table) {
   /** @param {boolean} recovery */
   const replace = async (recovery) => {
-    await table.act({ type: "replace-codes", recovery });
+    await table.act({ type: "replace-codes", recovery }, table.host);
     if (recovery) noteKeyKept(table, false);
     notify(t("host.replaced"), "yes");
     openInvite(table, recovery ? "recovery" : "play");
   };
   /** @type {(what: "new-links" | "new-key" | "delete", icon: string, agreed: () => unknown) => import("../kit/dom.js").Child} */
-  const grave = (what, icon, agreed) =>
-    button(icon, t(`host.${what}`), () => confirmFirst(`host.${what}`, icon, t(`host.${what}-sure`), agreed));
+  const grave = (what, icon, agreed) => {
+    const question = [t(`host.${what}-sure`), what !== "delete" && t("host.watchers-go")].filter(Boolean).join(" ");
+    return button(icon, t(`host.${what}`), () => confirmFirst(`host.${what}`, icon, question, agreed));
+  };
   return h(
     "section.stack",
     {},
     h("h2", {}, t("host.title")),
-    toggle("lock", t("host.lock"), table.view.locked, (locked) => table.act({ type: "lock", locked })),
+    toggle("lock", t("host.lock"), table.view.locked, (locked) => table.act({ type: "lock", locked }, table.host)),
     h(
       ".row.slim",
       {},
       grave("new-links", "again", () => replace(false)),
       grave("new-key", "key", () => replace(true)),
-      grave("delete", "bin", () => table.act({ type: "delete" })),
+      grave("delete", "bin", () => table.act({ type: "delete" }, table.host)),
     ),
   );
 }

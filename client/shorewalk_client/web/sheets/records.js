@@ -9,6 +9,7 @@ import { picture } from "../kit/pictures.js";
 import { closeSheet, openSheet } from "../kit/sheets.js";
 import { dated, t } from "../kit/texts.js";
 import { drawRecordError } from "../net/errors.js";
+import { Closed } from "../net/link.js";
 import { openRecord, openReplay } from "./replay.js";
 
 /** @import {Table} from "../net/table.js" */
@@ -82,7 +83,9 @@ export function openImport(link, keep) {
     refusal = null;
     if (text.length > MOST_CHARACTERS) return notify(t("error.too-big"), "oops");
     const sent = text;
-    await use(sent).catch((error) => (refusal = { error, text: sent }));
+    await use(sent).catch((error) => {
+      if (!(error instanceof Closed)) refusal = { error, text: sent };
+    });
   };
   const replay = trying(async () => openReplay(await link.request("replay", { text }), link));
   const fromFile = async () => {

@@ -33,7 +33,7 @@ export function openReplay(replayed, link) {
   /** @type {(name: "first" | "back" | "next" | "last", to: number) => import("../kit/dom.js").Child} */
   const stepper = (name, to) => {
     const stuck = to < step ? step === 0 : step === last && to >= last;
-    return iconButton(name, t(`replay.${name}`), () => go(to), { "aria-disabled": stuck });
+    return iconButton(name, t(`replay.${name}`), () => go(to), { "aria-disabled": stuck, "data-repeats": true });
   };
   /** @param {KeyboardEvent} event */
   const onkeydown = ({ key }) => go(step + Number(key === "ArrowRight") - Number(key === "ArrowLeft"));

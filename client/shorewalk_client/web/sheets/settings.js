@@ -3,6 +3,7 @@
 import { dropDown, field, form, iconButton, submitButton, toggle } from "../kit/controls.js";
 import { h } from "../kit/dom.js";
 import { notify } from "../kit/notices.js";
+import { picture } from "../kit/pictures.js";
 import { openSheet } from "../kit/sheets.js";
 import { device } from "../kit/shelf.js";
 import { isMuted, toggleMute, wakeSound } from "../kit/sounds.js";
@@ -17,6 +18,27 @@ import { animalOf, chooseName, chosenName, NAME_LENGTH } from "../net/person.js"
 export function nameField(who, name, set) {
   const props = { maxlength: NAME_LENGTH, placeholder: animalOf(who), autocomplete: "nickname" };
   return field(t(`name.${who}`), name, set, props);
+}
+
+/**
+ * Ask the name of a second person on this device.
+ * @param {() => Promise<unknown>} join
+ */
+export function openGuestName(join) {
+  let name = chosenName("guest");
+  let joining = false;
+  const submit = async () => {
+    if (joining) return;
+    joining = true;
+    chooseName("guest", name);
+    await join().finally(() => (joining = false));
+  };
+  const input = () => nameField("guest", name, (typed) => (name = typed));
+  openSheet({
+    title: "guest.title",
+    size: "small",
+    body: () => form(submit, h(".friends", {}, picture("pair")), input(), submitButton("play", t("play"), "go huge")),
+  });
 }
 
 export function languageList() {

@@ -24,7 +24,7 @@ export function gameChoice(chosen, choose) {
 /**
  * @param {GameName} first
  * @param {import("../net/link.js").Link} link
- * @param {(game: GameName, options: object) => Promise<void>} begin
+ * @param {(game: GameName, options: object) => Promise<unknown>} begin
  * @param {View} [view] The room as it is, whose choices are the ones to start from.
  */
 export function openSetup(first, link, begin, view) {
@@ -32,7 +32,7 @@ export function openSetup(first, link, begin, view) {
   let starting = false;
   /** @param {object} options */
   const start = async (options) => {
-    // A double tap must not make two rooms.
+    // Another tap while a slow server answers must not make a second room.
     if (starting) return;
     starting = true;
     await begin(chosen, options).finally(() => (starting = false));
@@ -53,7 +53,7 @@ export function openSetup(first, link, begin, view) {
 
 /** @param {import("../net/table.js").Table<any>} table */
 export function openSwitch(table) {
-  /** @type {(game: GameName, options: object) => Promise<void>} */
+  /** @type {(game: GameName, options: object) => Promise<unknown>} */
   const begin = (game, options) => table.act({ type: "switch", game, options }, table.chooser);
   openSetup(table.view.game, table.link, begin, table.view);
 }

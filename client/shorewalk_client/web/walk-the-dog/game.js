@@ -66,7 +66,12 @@ export const walkTheDog = {
     RULES.map(([words, park]) => h("figure", {}, h(".scene.grass", {}, drawPark(park)), h("figcaption", {}, t(words)))),
 
   foresee(view, action, player) {
-    if ((action.type !== "put" && action.type !== "lift") || view.phase !== "playing") return view;
+    if (view.phase !== "playing") return view;
+    const unsent = (/** @type {string} */ what) => [...(view.unsent ?? []), what];
+    if (action.type === "reset" && Object.values(view.pieces).some(Boolean)) {
+      return { ...view, pieces: {}, problems: [], hint: null, unsent: unsent("reset") };
+    }
+    if (action.type !== "put" && action.type !== "lift") return view;
     const { piece } = action;
     const placement = action.type === "put" ? { walker: action.walker, dog: action.dog } : null;
     const was = view.pieces[piece];
@@ -76,7 +81,14 @@ export const walkTheDog = {
       ({ cells }) => !cells.some((cell) => cell === was?.dog || cell === was?.walker),
     );
     const pieces = { ...view.pieces, [piece]: placement };
-    return { ...view, pieces, problems, put_by: { ...view.put_by, [piece]: player }, hint: null };
+    return {
+      ...view,
+      pieces,
+      problems,
+      put_by: { ...view.put_by, [piece]: player },
+      hint: null,
+      unsent: unsent(piece),
+    };
   },
 
   summary: (record) => [challengeWords(record) || t("game.walk-the-dog"), listed(record.solvers)],

@@ -55,7 +55,7 @@ export class Hand {
 
   /**
    * @param {string} cell
-   * @returns {Promise<void> | boolean} False where the tap has nothing to do with a piece.
+   * @returns {Promise<unknown> | boolean} False where the tap has nothing to do with a piece.
    */
   tapCell(cell) {
     const { pieces, challenge, hint } = this.#table.view;

@@ -7,7 +7,7 @@ import { figureOn, leashCells, PIECES, treeOf, WALKER_CLUES } from "./leash.js";
 
 /** @import {Child} from "../kit/dom.js" */
 /** @import {Piece, Pieces, Placement, Problem} from "../wire.js" */
-/** @typedef {{challenge: string, pieces?: Pieces, problems?: Problem[], phase?: string}} Park */
+/** @typedef {{challenge: string, pieces?: Pieces, problems?: Problem[], phase?: string, unsent?: string[]}} Park */
 
 // Within a cell that is 100 wide: how far hand and collar are from a figure's middle, and how high the leash runs.
 const HAND = 26;
@@ -29,7 +29,7 @@ export function letterPicture(letter) {
  * @param {Park} park
  * @param {Child[]} above
  */
-export function drawPark({ challenge, pieces = {}, problems = [], phase }, ...above) {
+export function drawPark({ challenge, pieces = {}, problems = [], phase, unsent = [] }, ...above) {
   const rows = challenge.split("/");
   const letters = [...lettersOf(challenge)];
   const quarrels = problems.filter(({ rule }) => rule === "A").flatMap(({ cells }) => cells);
@@ -43,7 +43,9 @@ export function drawPark({ challenge, pieces = {}, problems = [], phase }, ...ab
   });
   const placed = PIECES.map((piece) => {
     const placement = pieces[piece];
-    return placement && drawPiece(challenge, piece, placement, "placed", quarrels.includes(placement.dog));
+    if (!placement) return null;
+    const state = { barking: quarrels.includes(placement.dog), unsent: unsent.includes(piece) };
+    return drawPiece(challenge, piece, placement, "placed", state);
   });
   const plants = ["bush", "flowers", "pond", "flowers", "bush", "flowers"].map((name, key) => picture(name, { key }));
   return h(
@@ -65,12 +67,12 @@ export function drawPark({ challenge, pieces = {}, problems = [], phase }, ...ab
  * @param {Placement} placement
  * @param {string} look `placed`, or how else it is meant: `ghost` for a suggestion, and `ruled-out`.
  */
-export function drawPiece(challenge, piece, { walker, dog }, look, barking = false) {
+export function drawPiece(challenge, piece, { walker, dog }, look, { barking = false, unsent = false } = {}) {
   const beforeDog = walker && leashCells(walker, dog, treeOf(challenge))?.slice(-2)[0];
   const fromAbove = beforeDog && cellPlace(beforeDog)[1] < cellPlace(dog)[1];
   return h(
     ".party",
-    { key: `${look} ${piece}`, class: [piece, look], lingers: look === "placed" },
+    { key: `${look} ${piece}`, class: [piece, look, unsent && "unsent"], lingers: look === "placed" },
     walker && drawLeash(challenge, walker, dog),
     walker && spot(walker, { key: `walker ${walker}`, class: "figure walker" }, picture("walker")),
     spot(

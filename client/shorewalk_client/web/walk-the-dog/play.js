@@ -148,7 +148,7 @@ export function play(table, pointer) {
     }
     if (page) {
       const label = `${t("hint.next")} (${reading.page + 1}/${pages.length})`;
-      const more = pages.length > 1 && iconButton("next", label, turnPage);
+      const more = pages.length > 1 && iconButton("next", label, turnPage, { "data-repeats": true });
       return status(picture("bulb"), page.words, { lively: true, wordy: true, more });
     }
     if (hand.piece) {

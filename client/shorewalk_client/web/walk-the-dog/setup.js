@@ -5,6 +5,9 @@ import { h } from "../kit/dom.js";
 import { picture } from "../kit/pictures.js";
 import { t } from "../kit/texts.js";
 import { openEditor } from "./editor.js";
+import { PIECES } from "./leash.js";
+import { drawPark } from "./park.js";
+import { challengeWords } from "./words.js";
 
 /** @type {import("../wire.js").Level[]} */
 const LEVELS = ["starter", "junior", "expert", "master"];
@@ -40,6 +43,7 @@ export function setup(link, start, view) {
     return h(
       ".stack",
       { key: "walk-the-dog" },
+      drawUnfinished(view?.unfinished ?? [], start),
       choice(t("setup.level"), levels, rank(), chooseLevel, "bare"),
       h(".booklet", { role: "group", "aria-label": t("setup.booklet") }, pages),
       h(
@@ -54,4 +58,28 @@ export function setup(link, start, view) {
 
   const footer = () => button("play", t("park.number", { number }), () => start({ number }), { class: "go huge" });
   return { body, footer };
+}
+
+/**
+ * The way back to the parks that the room has put away. One with no number is known by its picture.
+ * @param {import("../wire.js").Unfinished[]} unfinished
+ * @param {(options: object) => unknown} start
+ */
+function drawUnfinished(unfinished, start) {
+  const entries = unfinished.map(({ options, placed }) => {
+    const { challenge, number = null, level = null } = options;
+    return h(
+      "button.entry",
+      { type: "button", onclick: () => start(options) },
+      h("span.scene.grass", { "aria-hidden": true }, challenge ? drawPark({ challenge }) : picture("book")),
+      h(
+        "span",
+        {},
+        h("strong", {}, challengeWords({ number, level }) || t("setup.unnumbered")),
+        h("small", {}, t("setup.placed", { count: placed, of: PIECES.length })),
+      ),
+      picture("next"),
+    );
+  });
+  return entries.length > 0 && h("section.unfinished", {}, h("h2", {}, t("setup.unfinished")), entries);
 }

@@ -1,0 +1,80 @@
+// The second half of a double tap does nothing, whatever it lands on. So it is with a mouse, and with Enter and Space.
+// A control that is meant to be pressed in quick succession says so with `data-repeats`.
+
+// From the end of one press to the start of the next.
+const DOUBLE_MS = 400;
+// Less than the smallest cell, so that quick taps on neighbours all count.
+const NEAR_PIXELS = 20;
+// Once the first control has gone, nobody has had time to aim at what lies near.
+const NEAR_ON_A_NEW_SCREEN_PIXELS = 44;
+const CONTROLS = "button, a, input, select, textarea, label";
+const REPEATING = "[data-repeats], .field :is(input, textarea)";
+
+/** @typedef {{control: Element, x?: number, y?: number}} Press A key's has no place. */
+
+/** @type {Press | null} */
+let current = null;
+/** @type {(Press & {at: number}) | null} The last press that counted. */
+let last = null;
+let second = false;
+
+/** Whether the press under way is to be ignored. Only what acts before the click has to ask. */
+export const isSecondTap = () => second;
+
+export function ignoreDoubleTaps() {
+  const first = { capture: true };
+  addEventListener("pointerdown", (event) => begin(event, { x: event.clientX, y: event.clientY }), first);
+  addEventListener("pointercancel", forget, first);
+  addEventListener("keydown", onkeydown, first);
+  // This is where a list drops down, and where a field takes the focus.
+  addEventListener("mousedown", (event) => second && event.preventDefault(), first);
+  addEventListener("click", onclick, first);
+}
+
+function forget() {
+  current = last = null;
+  second = false;
+}
+
+/**
+ * @param {Event} event
+ * @param {{x?: number, y?: number}} place
+ */
+function begin(event, place, held = false) {
+  const target = /** @type {Element} */ (event.target);
+  current = { control: target.closest(CONTROLS) ?? target, ...place };
+  const repeating = current.control === last?.control && current.control.matches(REPEATING);
+  const quick = last !== null && event.timeStamp - last.at < DOUBLE_MS && isSamePlace(last, current);
+  second = !repeating && (held || quick);
+}
+
+/**
+ * @param {Press} before
+ * @param {Press} press
+ */
+function isSamePlace({ control, x, y = 0 }, press) {
+  if (x === undefined || press.x === undefined) return x === press.x;
+  const gone = !control.isConnected || control.closest("[inert], [hidden]");
+  const distance = Math.hypot(press.x - x, (press.y ?? 0) - y);
+  return control === press.control || distance < (gone ? NEAR_ON_A_NEW_SCREEN_PIXELS : NEAR_PIXELS);
+}
+
+/** @param {KeyboardEvent} event */
+function onkeydown(event) {
+  const { key, repeat } = event;
+  // A held Space clicks only once, as it comes up.
+  if (key === "Enter" || (key === " " && !repeat)) begin(event, {}, repeat);
+  else if (key === "Escape" && repeat) event.stopPropagation();
+  else if (key !== " ") forget();
+}
+
+/** @param {MouseEvent} event */
+function onclick(event) {
+  if (second) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (current) last = { ...current, at: event.timeStamp };
+  // A screen reader clicks with no press before it.
+  current = null;
+  second = false;
+}

@@ -1,0 +1,144 @@
+"""An act means what its player saw, and what the page shows is what the server has."""
+
+import pytest
+from playwright.sync_api import expect
+
+from shorewalk_protocol.actions import VERSIONED
+from tests.page import depends_on
+from tests.page.line import Line
+from tests.page.people import WEB
+from tests.page.tour import CHALLENGE
+
+
+@pytest.fixture
+def joined(person, partner):
+    """Ann on a bare socket, and Ben at the page over a line that can lose his acts."""
+
+    def join(*game, **options):
+        ann, ben = partner(*game, **options), person("Ben")
+        line = Line(ben)
+        return ann, ben.join(ann.link), line
+
+    return join
+
+
+def placed(ann):
+    return {piece for piece, placement in ann.view()["pieces"].items() if placement}
+
+
+def test_the_page_s_list_of_versioned_actions_is_the_protocol_s():
+    text = (WEB / "net" / "depends-on.js").read_text(encoding="utf-8")
+    assert text == depends_on.module_text(), "run `make schema`"
+    assert all(f'["{name}", "{kind.depends_on}"]' in text for name, kind in VERSIONED.items())
+
+
+def test_a_late_yes_to_a_takeback_accepts_no_draw(joined):
+    ann, ben, line = joined()
+    ann.act("place", cell="a")
+    ben.place("b1")
+    ben.until(lambda: len(ann.view()["moves"]) == 2)
+    ann.act("ask", what="takeback")
+    line.losing_acts = True
+    ben.tap("yes")
+    ann.act("place", cell="a")
+    ann.act("ask", what="draw")
+    line.mend()
+    ben.sees("error.stale")
+    expect(ben.page.locator(".notice .is-oops")).to_have_count(0)
+    assert ann.view()["phase"] == "playing"
+
+
+def test_what_is_chosen_in_a_sheet_is_meant_for_the_game_that_it_covered(joined):
+    ann, ben, _ = joined()
+    ben.tap("menu.title", "tool.resign")
+    ann.act("resign")
+    ann.act("arrange")
+    ben.hears("turn.mine")
+    ben.tap("yes")
+    ben.hears("error.stale")
+    assert ann.view()["phase"] == "playing"
+
+    ann.act("switch", game="walk-the-dog", options={"number": 1})
+    ben.sees("park.goal")
+    ben.tap("menu.title")
+    ann.act("switch", game="walk-the-dog", options={"challenge": CHALLENGE})
+    ann.act("put", piece="loose", dog="d1")
+    ben.hears("park.put-loose", piece="Loose dog", dog="d1")
+    ben.tap("tool.reset")
+    expect(ben.page.locator("#spoken p", has_text=ben.text("error.stale"))).to_have_count(2)
+    assert placed(ann) == {"loose"}
+    ben.tap("menu.title", "tool.reset")
+    ben.until(lambda: not placed(ann))
+
+
+def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other(joined):
+    ann, ben, line = joined("walk-the-dog", challenge=CHALLENGE)
+    ben.put("red", "c1", "d3")
+    ben.until(lambda: placed(ann) == {"red"})
+
+    def put_and_undo_offline():
+        line.losing_acts = True
+        ben.put("loose", "a5")
+        expect(ben.page.locator(".placed.loose.unsent")).to_be_attached()
+        ben.tap("tool.undo")
+        expect(ben.page.locator(".placed.loose:not(.leaving)")).to_have_count(0)
+
+    put_and_undo_offline()
+    ann.act("put", piece="yellow", walker="e2", dog="e4")
+    line.mend()
+    ben.until(lambda: line.kinds() == ["put", "put", "undo"] and placed(ann) == {"red", "yellow"})
+    expect(ben.page.locator("#spoken")).not_to_contain_text(ben.text("error.stale"))
+
+    # The put is refused, so its undo must not lift the red dog.
+    put_and_undo_offline()
+    ann.act("put", piece="blue", walker="b5", dog="a5")
+    line.mend()
+    ben.hears("error.cell-taken")
+    ben.tap("tool.hint")
+    ben.until(lambda: ann.view()["hint"])
+    assert placed(ann) == {"red", "yellow", "blue"}
+
+
+def test_of_two_undos_after_a_reset_the_second_changes_nothing(joined):
+    ann, ben, line = joined("walk-the-dog", challenge=CHALLENGE)
+    ben.put("red", "c1", "d3")
+    ben.until(lambda: placed(ann))
+    ann.act("reset")
+    ben.hears("park.lifted", piece="Red")
+    line.losing_acts = True
+    ben.tap("tool.undo")
+    ann.act("undo")
+    line.mend()
+    ben.hears("error.stale")
+    assert placed(ann) == {"red"}
+
+
+def test_an_unsent_move_looks_unsent_and_the_clock_waits_for_the_server(person, partner):
+    ann, ben = partner(starts="crab", clock={"seconds": 600}), person("Ben")
+    ben.page.clock.install()
+    line = Line(ben)
+    ben.join(ann.link).place("a1")
+    ben.until(lambda: ann.view()["moves"])
+    ann.act("place", cell="b")
+    clock = ben.page.locator(".side.crab .time")
+    ben.sees("turn.mine")
+
+    line.losing_acts = True
+    ben.page.clock.set_system_time("2040-01-01")
+    ben.place("c1")
+    expect(ben.page.locator(".piece.unsent")).to_have_attribute("data-at", "c1")
+    expect(ben.status).to_contain_text(ben.text("link.unsent"))
+    ben.sees("link.clock")
+    expect(clock).to_contain_text("9:")
+
+    line.go_down()
+    expect(clock).to_contain_class("unknown")
+    shown = clock.text_content()
+    ben.page.clock.fast_forward(3_600_000)
+    ben.tap("react.title")
+    expect(ben.button("react.heart")).to_be_visible()
+    assert clock.text_content() == shown
+
+    line.mend()
+    ben.until(lambda: len(ann.view()["moves"]) == 3)
+    expect(ben.page.locator(".unsent, .unknown")).to_have_count(0)
