@@ -29,6 +29,8 @@ class Machine:
             "FAKETIME_TIMESTAMP_FILE": str(self._setting),
             "FAKETIME_CACHE_DURATION": "1",
             "DONT_FAKE_MONOTONIC": "1",
+            # With that fix, the server takes several times the CPU.
+            "FAKETIME_FORCE_MONOTONIC_FIX": "0",
         }
         self.place = str(folder / "rooms.sqlite")
         if kind == "redis":
