@@ -11,6 +11,7 @@ from websockets.exceptions import InvalidStatus
 
 from tests.support.nginx import Nginx, certificate
 from tests.support.raw import coming_from
+from tests.support.servers import wait_for
 from tests.support.wire import play
 
 
@@ -49,6 +50,19 @@ async def test_page_socket_and_links_all_work_under_a_path(nginx, start_server, 
         await room.until(lambda view: view.turn)
         await room.place("c")
         assert (await guest.until(lambda view: view.moves)).moves == ("c1",)
+
+
+@pytest.mark.parametrize("mark", ["%23", "%2523"])
+def test_a_link_with_an_escaped_mark_leads_to_its_room_and_reaches_no_log(nginx, start_server, mark):
+    server, link = start_server(), f"{nginx.url}{mark}7KMC-49XT-HW2R"
+    logging = {"server_name example.org;": "server_name example.org; access_log /dev/stderr;"}
+    with nginx.over(server, changes=logging):
+        status, location = get(link)
+        assert (status, urljoin(link, location)) == (302, f"{nginx.url}#7KMC-49XT-HW2R")
+        server.kill()
+        assert get(link)[0] == get(f"{nginx.url}plain")[0] == 502
+        wait_for(lambda: (nginx.folder / "log").read_text().count("GET /games/plain") == 2, "both logs")
+    assert "7KMC" not in (nginx.folder / "log").read_text() + server.output
 
 
 async def test_a_quiet_connection_outlasts_a_proxy_that_drops_idle_links(nginx, start_server, wire, server):

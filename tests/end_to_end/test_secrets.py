@@ -51,6 +51,8 @@ async def test_no_push_error_metric_log_or_store_gives_a_secret_away(start_serve
     await stranger.refused("hello", name="S", token=ann.token + "!")
     await stranger.refused("hello", name="S", token=ann.token)
     await fetch(server, f"/?code={second['play']}")
+    assert (await fetch(server, f"/%23{second['play']}")).status == 302
+    await fetch(server, f"/%23{second['play']}", headers={"Host": "foreign.example"})
     await knock(server, {"Origin": "https://foreign.example", "Referer": f"{server.url}#{second['play']}"})
 
     tokens = [each.token for each in everyone]

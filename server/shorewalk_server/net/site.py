@@ -3,11 +3,14 @@
 import asyncio
 import logging
 import math
+import re
 from functools import cache
 from http import HTTPStatus
 
 from websockets.http11 import Request, Response
 
+from shorewalk_protocol.errors import Malformed
+from shorewalk_protocol.links import Link
 from shorewalk_protocol.schema import schema_text
 
 from ..hub.hub import Hub
@@ -19,6 +22,8 @@ log = logging.getLogger(__name__)
 
 # However many are turned away, the log gets one line in this long.
 QUIET_SECONDS = 60
+# A link's "#", as apps escape it once or more, and enough of what follows to hold a code however it is escaped.
+_ESCAPED_FRAGMENT = re.compile(r"%(?:25){0,2}23.{0,300}")
 
 
 @cache
@@ -58,4 +63,21 @@ class Site:
             return response(HTTPStatus.OK, "application/json", _schema())
         if why := self._gate.refuse_page(request):
             return text_response(HTTPStatus.FORBIDDEN, why)
-        return self._page.respond(request, path) or text_response(HTTPStatus.NOT_FOUND, "There is nothing here.")
+        found = _redirect_to_room(request.path) or self._page.respond(request, path)
+        return found or text_response(HTTPStatus.NOT_FOUND, "There is nothing here.")
+
+
+def _redirect_to_room(target: str) -> Response | None:
+    """Mail and chat apps escape a link's "#", and the browser then sends the code as a part of the path."""
+    fragment = _ESCAPED_FRAGMENT.search(target)
+    if fragment is None:
+        return None
+    try:
+        code = Link.parse(fragment[0]).code
+    except Malformed:
+        return None
+    # Relative, since a proxy may serve the page under any path. A slash after the code made the browser go deeper.
+    deeper = target.partition("?")[0][fragment.start() :].count("/")
+    redirect = text_response(HTTPStatus.FOUND, "This link leads to a room.")
+    redirect.headers["Location"] = f"{'../' * deeper or './'}#{code}"
+    return redirect
