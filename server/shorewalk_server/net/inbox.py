@@ -9,6 +9,7 @@ from shorewalk_protocol.codecs import JSON, MSGPACK
 
 from .arrivals import Arrivals
 from .session import Session
+from .utf8 import Utf8Check, is_utf8
 
 try:
     from websockets.speedups import apply_mask
@@ -32,6 +33,7 @@ class Inbox:
 
     def __init__(self, ws: ServerProtocol, largest: int, arrivals: Arrivals, session: Session) -> None:
         self._ws = ws
+        ws.extensions.append(Utf8Check())
         self._largest = largest
         self._arrivals = arrivals
         self._session = session
@@ -41,7 +43,7 @@ class Inbox:
         self._codec = JSON
 
     def take_whole(self, data: bytearray) -> bool:
-        """Hand on the message, if these bytes are exactly one. Otherwise they are for `parse`."""
+        """Hand on the message, if these bytes are exactly one, and valid. Otherwise they are for `parse`."""
         if len(data) <= 6 or self._unparsed or self._fragments is not None:
             return False
         codec, length, start = _WHOLE.get(data[0]), data[1] - _MASKED, 6
@@ -51,7 +53,10 @@ class Inbox:
             return False
         if codec is None or not 0 < length == len(data) - start <= self._largest:
             return False
-        self._arrivals.add(self._session, apply_mask(data[start:], data[start - 4 : start]), codec)
+        message = apply_mask(data[start:], data[start - 4 : start])
+        if codec is JSON and not message.isascii() and not is_utf8(message):
+            return False
+        self._arrivals.add(self._session, message, codec)
         return True
 
     def parse(self, data: bytearray) -> int:

@@ -28,6 +28,8 @@ def masked(dice, opcode, data, fin=True):
 def some_frames(dice):
     def data():
         size = dice.choice((0, 1, 40, 40, 125, 126, 300, LARGEST, None))
+        if opcode == TEXT:
+            return bytes(byte & 127 for byte in dice.randbytes(size or 0))
         return DISGUISE if size is None else dice.randbytes(size)
 
     opcode, luck = dice.choice((TEXT, BINARY)), dice.random()

@@ -65,6 +65,51 @@ async def test_close_codes(server, sent, code):
         assert await raw.hung_up() == b""
 
 
+NOT_UTF8 = {
+    "stray": b"\x80",
+    "latin-1": b"Zo\xeb!",
+    "overlong": b"\xc0\xaf",
+    "surrogate": b"\xed\xa0\x80",
+    "too-high": b"\xf4\x90\x80\x80",
+}
+WAYS_TO_SEND = {
+    "alone": lambda text: frame(TEXT, text),
+    "before-more": lambda text: frame(TEXT, text) + frame(PING) + request("ping") + frame(CLOSE, (1000).to_bytes(2)),
+    "first-fragment": lambda text: frame(TEXT, text, fin=False),
+    "byte-by-byte": lambda text: frame(TEXT, fin=False) + b"".join(frame(0, bytes([each]), False) for each in text),
+    "close-reason": lambda text: frame(CLOSE, (1000).to_bytes(2) + text),
+}
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        *(
+            pytest.param(way(NOT_UTF8[text]), id=f"{text}-{name}")
+            for text in NOT_UTF8
+            for name, way in WAYS_TO_SEND.items()
+        ),
+        pytest.param(frame(TEXT, b"\xe3\x81"), id="cut-short"),
+        pytest.param(frame(TEXT, b"\xe3", fin=False) + frame(0, b"\x81"), id="cut-short-in-fragments"),
+    ],
+)
+async def test_text_that_is_not_utf8_closes_at_once_and_nothing_after_it_counts(server, sent):
+    with await Raw.websocket(server) as raw:
+        raw.send(sent)
+        opcode, data = await raw.next_frame()
+        assert (opcode, int.from_bytes(data[:2])) == (CLOSE, CloseCode.INVALID_TEXT)
+        assert await raw.hung_up() == b""
+
+
+async def test_text_in_any_script_and_binary_fragments_after_it_are_let_in(server):
+    packed = msgpack.packb({"type": "ping", "id": "2"})
+    with await Raw.websocket(server, None) as raw:
+        raw.send(frame(TEXT, '{"type": "ping", "id": "さくら\U0010ffff"}'.encode()))
+        assert (await raw.message())["id"] == "さくら\U0010ffff"
+        raw.send(request("ping", "1") + frame(BINARY, packed[:1], fin=False) + frame(0, packed[1:]))
+        assert [(await raw.message())["id"] for _ in range(2)] == ["1", "2"]
+
+
 async def test_requests_take_effect_in_the_order_sent(server, wire):
     ann = await wire(server)
     room, _ = await ann.host("walk-the-dog", number=1)
