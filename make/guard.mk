@@ -15,4 +15,4 @@ $(FUZZER): $(TOOLS)
 soak: soak-limits
 
 soak-limits: $(TOOLS)
-	$(BIN)/pytest -m slow -q -s tests/soak/test_neighbours.py tests/soak/test_visits.py $(ARGS)
+	$(BIN)/pytest -m slow -q -s tests/soak/test_neighbours.py tests/soak/test_visits.py tests/soak/test_busy_engines.py tests/soak/test_sending.py $(ARGS)

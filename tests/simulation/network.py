@@ -1,11 +1,14 @@
 """Connections between the real client and the real session. Like TCP, each keeps its frames in order."""
 
 import asyncio
+import math
 from collections import deque
 
 from shorewalk_client.dialing import Dropped
 from shorewalk_client.errors import Unreachable
+from shorewalk_server.net.bandwidth import Bandwidth
 from shorewalk_server.net.outbox import Outbox
+from shorewalk_server.net.rations import Buckets
 from shorewalk_server.net.session import Session
 
 from .chaos import Fault
@@ -106,7 +109,7 @@ class Link:
     # The server's end.
 
     def _accept(self, service, post):
-        self._outbox = Outbox(post, self, self._codec)
+        self._outbox = Outbox(post, self, self._codec, Bandwidth(Buckets(math.inf, 1, None), ""), lambda held: None)
         self._outbox.rooms = _InOrder()
         self._session = Session(service, self._outbox, "192.0.2.1")
 

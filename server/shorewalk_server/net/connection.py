@@ -15,6 +15,7 @@ from websockets.typing import Subprotocol
 from shorewalk_protocol.close_codes import CloseCode
 from shorewalk_protocol.codecs import CODECS, JSON
 
+from .bandwidth import Bandwidth
 from .door import no_room
 from .head import Head
 from .inbox import Inbox
@@ -40,6 +41,7 @@ class Connection(asyncio.BufferedProtocol):
 
     __slots__ = (
         "_address",
+        "_bandwidth",
         "_closing_since",
         "_head",
         "_heard_at",
@@ -64,10 +66,11 @@ class Connection(asyncio.BufferedProtocol):
         self._server = server
         self._ws = ServerProtocol(max_size=server.limits.frame_bytes, logger=_FRAMES_LOG)
         # What reads the connection: first the one and then, for a websocket, the other.
-        self._head: Head | None = Head(self._ws, server.limits.header_bytes)
+        self._head: Head | None = None
         self._inbox: Inbox | None = None
         # The address that the door counts this connection under. A trusted proxy's has none until its request tells.
         self._address: str | None = None
+        self._bandwidth: Bandwidth | None = None
         self._unsent = 0
         self._unbilled = 0.0
         self._opened_at = self._heard_at = self._pinged_at = server.watch
@@ -78,6 +81,7 @@ class Connection(asyncio.BufferedProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         server, self._transport = self._server, cast(asyncio.Transport, transport)
         self._pace = Pace(self._transport, server.limits)
+        self._head = Head(self._ws, server.limits.header_bytes, self._transport.write)
         address = server.gate.address_on_arrival(transport.get_extra_info("peername"))
         refusal = None
         if len(server.connections) >= server.door.room_for:
@@ -126,17 +130,22 @@ class Connection(asyncio.BufferedProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._server.connections.discard(self)
-        self._uncount()
         self._pace.stop()
         if self.session is not None:
             self._outbox.close()
             self.session.lost()
+        elif self._responding is not None:
+            self._responding.cancel()
+        self._uncount()
         # The parser is a generator that refers to its owner. Ending it frees both without the garbage collector.
         self._ws.parser.close()
 
     def look_over(self) -> None:
         """Called every so often, in place of a timer for each connection."""
         limits, now = self._server.limits, self._server.watch
+        if self._pace.held:
+            # The server is the one that is late: it has not sent the response, or does not read the answer to a ping.
+            self._opened_at = self._heard_at = now
         if self._transport.is_closing() and self._closing_since is None:
             self._closing_since = now
         if self._closing_since is not None:
@@ -184,15 +193,14 @@ class Connection(asyncio.BufferedProtocol):
                 self._head = None
                 self._on_request(request)
         frames = self._inbox.parse(data) if self._inbox is not None else 0
-        if self._ws.writes:
-            self._write_control()
+        self._write_control()
         return frames or 1
 
     def _count(self, address: str, *, socket: bool) -> Response | None:
         refusal = self._server.door.let_in(address, socket=socket)
         if refusal is None:
             self._uncount()
-            self._address = address
+            self._address, self._bandwidth = address, self._server.door.bandwidths[address]
         return refusal
 
     def _uncount(self) -> None:
@@ -220,7 +228,8 @@ class Connection(asyncio.BufferedProtocol):
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             response = self._count(address, socket=True) or response
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            self._outbox = Outbox(server.post, self._transport, CODECS.get(ws.subprotocol or "", JSON))
+            codec, bandwidth = CODECS.get(ws.subprotocol or "", JSON), server.door.bandwidths[address]
+            self._outbox = Outbox(server.post, self._transport, codec, bandwidth, self._pace.hold)
             self.session = Session(server.service, self._outbox, address)
             self._inbox = Inbox(ws, server.limits.frame_bytes, server.arrivals, self.session)
         self._send_response(response)
@@ -231,7 +240,20 @@ class Connection(asyncio.BufferedProtocol):
         response = await self._server.site.respond(request)
         if request.method == "HEAD":
             response.body = b""
-        self._send_response(response)
+        bandwidth, sent = self._bandwidth, asyncio.Event()
+        assert bandwidth is not None, "a request is answered only once its connection is counted"
+
+        def send() -> None:
+            self._pace.hold(False)
+            self._send_response(response)
+            sent.set()
+
+        self._pace.hold(bandwidth.exhausted)
+        bandwidth.in_turn(self, send)
+        try:
+            await sent.wait()
+        finally:
+            bandwidth.forget(self)
 
     def _send_response(self, response: Response) -> None:
         self._ws.send_response(response)
@@ -251,6 +273,8 @@ class Connection(asyncio.BufferedProtocol):
                 return
             if data:
                 self._transport.write(data)
+                if self._bandwidth is not None:
+                    self._bandwidth.count(len(data))
             else:
                 # Half-close: a full close with unread input would reset the link, and lose the close frame.
                 with suppress(OSError):

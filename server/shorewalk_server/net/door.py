@@ -1,5 +1,6 @@
-"""How many connections there are, in all and from each address."""
+"""How many connections there are, in all and from each address, and what an address's connections share."""
 
+import asyncio
 import math
 import sys
 from collections import Counter
@@ -9,7 +10,8 @@ from websockets.http11 import Response
 
 from ..limits import Limits
 from ..meters import Meters
-from .rations import Rations
+from .bandwidth import BURST_SECONDS, Bandwidth
+from .rations import Buckets, Rations
 from .responses import text_response
 
 # However many connect, the store and the engines can still open this many files.
@@ -27,6 +29,10 @@ class Door:
         self._meters = meters
         self._downloads: Counter[str] = Counter()
         self._sockets: Counter[str] = Counter()
+        self.bandwidths: dict[str, Bandwidth] = {}
+        self.sent = Buckets(
+            limits.sent_bytes_per_second * BURST_SECONDS, BURST_SECONDS, asyncio.get_running_loop().time
+        )
 
     def let_in(self, address: str, *, socket: bool) -> Response | None:
         """Count a connection, or say why there is no room for it."""
@@ -40,6 +46,8 @@ class Door:
                 f"The server's host can raise --limit {limit} or, behind a proxy, set --trusted-proxy.",
             )
         counts[address] += 1
+        if address not in self.bandwidths:
+            self.bandwidths[address] = Bandwidth(self.sent, address)
         if socket:
             self._meters.connected(+1)
         return None
@@ -49,6 +57,8 @@ class Door:
         counts[address] -= 1
         if not counts[address]:
             del counts[address]
+            if address not in self._sockets and address not in self._downloads:
+                self.bandwidths.pop(address).close()
         if socket:
             self._meters.connected(-1)
 

@@ -1,38 +1,40 @@
 """The HTTP request with which every connection begins."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import cast
 
+from websockets.exceptions import InvalidMessage
 from websockets.http11 import Request
-from websockets.protocol import SEND_EOF
 from websockets.server import ServerProtocol
 
 from .responses import text_response
 
 
 class Head:
-    __slots__ = ("_largest", "_size", "_ws")
+    __slots__ = ("_largest", "_size", "_write", "_ws")
 
-    def __init__(self, ws: ServerProtocol, largest: int) -> None:
+    def __init__(self, ws: ServerProtocol, largest: int, write: Callable[[bytes], None]) -> None:
         self._ws = ws
+        self._write = write
         self._largest = largest
         self._size = 0
 
     def read(self, data: bytearray) -> tuple[Request | None, bytearray]:
-        """The request, once it is complete, and the bytes after it. A refusal is left for `ws` to send."""
+        """The request, once it is complete, and the bytes after it. After a refusal, `ws` expects to close."""
         ws = self._ws
         self._size += len(data)
         # A line at a time, so that websockets does not run on into the first frames.
-        while data and not ws.writes:
+        while data and not ws.close_expected():
             line, end, data = data.partition(b"\n")
             ws.receive_data(line + end)
             if events := ws.events_received():
                 return cast(Request, events[0]), data
-        if ws.writes == [SEND_EOF]:
+        if isinstance(ws.handshake_exc, InvalidMessage):
             # websockets would hang up without a word.
             refusal = text_response(HTTPStatus.BAD_REQUEST, "This is not an HTTP/1.1 request without a body.")
-            ws.writes.insert(0, refusal.serialize())
-        elif self._size > self._largest and not ws.eof_sent:
+            self._write(refusal.serialize())
+        elif self._size > self._largest and not ws.close_expected():
             too_large = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
             ws.send_response(text_response(too_large, f"A request's headers hold at most {self._largest} bytes."))
         return None, data

@@ -1,7 +1,7 @@
 """What waits to be written to one websocket."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 
 from websockets.frames import Frame, Opcode
@@ -10,6 +10,7 @@ from shorewalk_protocol.codecs import Codec
 from shorewalk_protocol.replies import Reply
 
 from ..hub.live import Outgoing
+from .bandwidth import BYTES_A_BILL, Bandwidth
 
 
 def frame(codec: Codec, message: object) -> bytes:
@@ -43,20 +44,43 @@ class Post:
 
 
 class Outbox:
-    """While the reader stalls, only the latest push of each key is kept, so memory stays bounded.
+    """While the reader stalls or its address is held back, only the latest push of each key is kept.
 
     Messages are framed at once, so that their objects are freed while they are still in the processor's cache.
     """
 
-    __slots__ = ("_codec", "_collected", "_post", "_pushes", "_replies", "_transport", "rooms", "stalled")
+    __slots__ = (
+        "_bandwidth",
+        "_codec",
+        "_collected",
+        "_held_replies",
+        "_on_held",
+        "_post",
+        "_pushes",
+        "_replies",
+        "_transport",
+        "rooms",
+        "stalled",
+    )
 
-    def __init__(self, post: Post, transport: asyncio.Transport, codec: Codec) -> None:
+    def __init__(
+        self,
+        post: Post,
+        transport: asyncio.Transport,
+        codec: Codec,
+        bandwidth: Bandwidth,
+        on_held: Callable[[bool], None],
+    ) -> None:
+        """`on_held` is told whether replies wait for `bandwidth`. No more requests should be read while they do."""
         self.rooms: set[str] = set()
         self.stalled = False
         self._post = post
         self._transport: asyncio.Transport | None = transport
         self._codec = codec
+        self._bandwidth = bandwidth
+        self._on_held = on_held
         self._replies = b""
+        self._held_replies: list[bytes] = []
         self._pushes: dict[Hashable, bytes] = {}
         self._collected = False
 
@@ -77,13 +101,45 @@ class Outbox:
 
     def flush(self) -> None:
         data, self._replies, self._collected = self._replies, b"", False
+        if self._bandwidth.exhausted:
+            if data:
+                self._held_replies.append(data)
+            self._wait_for_turn()
+            return
         if not self.stalled:
             data += b"".join(self._pushes.values())
             self._pushes.clear()
-        if data and self._transport is not None and not self._transport.is_closing():
-            self._transport.write(data)
+        self._write(data)
 
     def close(self) -> None:
-        """Write what is waiting, and nothing after it: no message may follow a close frame."""
+        """Write the replies that are waiting, and nothing after them: no message may follow a close frame."""
         self.flush()
+        self._write(b"".join(self._held_replies))
         self._transport = None
+        self._held_replies.clear()
+        self._bandwidth.forget(self)
+        self._on_held(False)
+
+    def _wait_for_turn(self) -> None:
+        if self._transport is not None:
+            self._on_held(bool(self._held_replies))
+            if self._held_replies or (self._pushes and not self.stalled):
+                self._bandwidth.in_turn(self, self._take_turn)
+
+    def _take_turn(self) -> None:
+        """Write only a little, so that a connection that is owed much does not keep the address's others waiting."""
+        if self._replies:
+            # Not flushed yet, and a push must not overtake them.
+            self._held_replies.append(self._replies)
+        data = self._replies = b""
+        while self._held_replies and len(data) < BYTES_A_BILL:
+            data += self._held_replies.pop(0)
+        while self._pushes and not self.stalled and len(data) < BYTES_A_BILL:
+            data += self._pushes.pop(next(iter(self._pushes)))
+        self._write(data)
+        self._wait_for_turn()
+
+    def _write(self, data: bytes) -> None:
+        if data and self._transport is not None and not self._transport.is_closing():
+            self._transport.write(data)
+            self._bandwidth.count(len(data))

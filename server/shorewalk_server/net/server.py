@@ -85,3 +85,4 @@ class Server:
 
     async def _forget_addresses(self) -> None:
         self.service.rations.forget_full()
+        self.door.sent.forget_full()

@@ -49,14 +49,14 @@ class Throttle:
 class Pace:
     """A connection is read only while its client takes its replies, and keeps to its share."""
 
-    __slots__ = ("_limits", "_resting", "_stalled", "_throttle", "_transport")
+    __slots__ = ("_limits", "_resting", "_stalled", "_throttle", "_transport", "held")
 
     def __init__(self, transport: asyncio.Transport, limits: Limits) -> None:
         self._transport = transport
         self._limits = limits
         self._throttle: Throttle | None = None
         self._resting: asyncio.TimerHandle | None = None
-        self._stalled = False
+        self._stalled = self.held = False
 
     def pause_after(self, frames: float) -> float:
         """As for a `Throttle`, which a connection gets only once it has sent a few frames."""
@@ -78,6 +78,12 @@ class Pace:
         self._stalled = stalled
         self._apply()
 
+    def hold(self, held: bool) -> None:
+        """Whether an answer waits for the address's bandwidth."""
+        if held != self.held:
+            self.held = held
+            self._apply()
+
     def stop(self) -> None:
         if self._resting is not None:
             self._resting.cancel()
@@ -90,7 +96,7 @@ class Pace:
     def _apply(self) -> None:
         if self._transport.is_closing():
             return
-        if self._resting is not None or self._stalled:
+        if self._resting is not None or self._stalled or self.held:
             self._transport.pause_reading()
         else:
             self._transport.resume_reading()
