@@ -11,7 +11,7 @@ from typing import Any, Literal
 from shorewalk_protocol import Link, Malformed
 from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
 from shorewalk_protocol.four_shore import MoveValue
-from shorewalk_protocol.links import DEFAULT_SERVER, server_address
+from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.pushes import Left, Push
 from shorewalk_protocol.replies import (
@@ -28,7 +28,7 @@ from shorewalk_protocol.replies import (
 )
 
 from .dialing import Socket, dial, is_this_machine
-from .line import Line
+from .line import WAITS_LOG, Line
 from .room import Room
 from .tokens import TokenFile, new_token
 
@@ -62,16 +62,21 @@ class Client:
         created = await self._line.ask({"type": "create", "game": game, "options": options}, Created)
         return await self.join(room=created.room)
 
-    async def join(self, link: str | None = None, *, room: str | None = None, watch: bool = False) -> Room:
+    async def join(
+        self, link: str | None = None, *, room: str | None = None, watch: bool = False, merge: bool = False
+    ) -> Room:
         """Enter a room by a link or a code, as pasted. A member can give the `room`'s id instead.
 
-        With `watch`, no link takes a seat or makes a member.
+        With `watch`, no link takes a seat or makes a member. A seat or recovery link makes me another member for
+        good: if I have a win or a move of my own there, it is refused as `would-merge` unless `merge` is set.
         """
         code = None if link is None else Link.parse(link).code
         with self._rooms.joining():
-            joined = await self._line.ask({"type": "join", "code": code, "room": room, "watch": watch}, Joined)
+            request = {"type": "join", "code": code, "room": room, "watch": watch, "merge": merge}
+            joined = await self._line.ask(request, Joined)
             entered = self._rooms.by_id[joined.room]
-        await entered._entered(joined, code)
+            await entered._entered(joined, code)
+            self._rooms.unclaimed.discard(entered.id)
         return entered
 
     async def rooms(self) -> list[RoomSummary]:
@@ -106,12 +111,13 @@ class _Rooms:
 
     def __init__(self, client: Client) -> None:
         self.by_id: dict[str, Room] = {}
+        # The rooms that the server has let us into, and that no call of `join` has returned.
+        self.unclaimed: set[str] = set()
         self._client = client
         self._joins = 0
 
     @contextmanager
     def joining(self) -> Iterator[None]:
-        """Only meanwhile does `joined` make a room. At other times it was parted from, or its caller gave up."""
         if not self._joins:
             self.by_id = {id: room for id, room in self.by_id.items() if room.left is None}
         self._joins += 1
@@ -119,22 +125,36 @@ class _Rooms:
             yield
         finally:
             self._joins -= 1
+            self._part_from_unclaimed()
+
+    def _part_from_unclaimed(self) -> None:
+        """Their callers gave up. Not while another join is under way: it may be for the same room."""
+        while self.unclaimed and not self._joins:
+            room = self.by_id.pop(self.unclaimed.pop())
+            if reply := room._part():
+                # Nobody waits for it, and asyncio would log an exception that was never looked at.
+                reply.add_done_callback(lambda done: done.cancelled() or done.exception())
 
     def heard(self, message: Reply | Push) -> None:
         client = self._client
         if isinstance(message, Push):
             if room := self.by_id.get(message.room):
                 room._hear(message)
-        elif isinstance(message, Joined) and self._joins:
+        elif isinstance(message, Joined):
             # Here and not in `join`, because the first update is right behind this reply.
             known = self.by_id.get(message.room)
             if known is None or known.left is not None:
                 self.by_id[message.room] = Room(client._line, message.room, client.player, client.server)
+                self.unclaimed.add(message.room)
+                self._part_from_unclaimed()
         elif isinstance(message, Welcome):
             client.player = message.player
             client.server = _announced(message.url) or client.server
 
     def line_changed(self, up: bool) -> None:
+        # Whoever reads a room's events hears of it there.
+        if not up and self._client._line.is_waiting and not any(room._readers for room in self.by_id.values()):
+            WAITS_LOG.info("The connection is lost. Trying again.")
         for room in self.by_id.values():
             room._line_changed(up)
 
@@ -165,17 +185,19 @@ async def connect(
     The same name on the same server is the same player each time, because its token is kept in the file `tokens`,
     which by default is in the user's data folder. With `tokens=False` nothing is kept. A `token` that is given wins.
     """
-    address = _server_in(server)
+    with_credentials = server_in(server)
+    address = server_address(with_credentials)
     # The server is the judge of a name's length.
     name, codec = clean_name(name, len(name)), {"msgpack": MSGPACK, "json": JSON}[encoding]
     file = TokenFile(tokens) if token is None and tokens is not False else None
     if file is not None:
         if not await asyncio.to_thread(file.knows, address):
             # Knock first, so that a mistyped address leaves nothing in the file.
-            await (await dial(address, codec)).close()
+            await (await dial(with_credentials, codec)).close()
         token = await asyncio.to_thread(file.token_for, address, name)
     token = new_token() if token is None else token
-    client = Client(address, partial(dial, address, codec), codec, {"name": name, "token": token, "bot": bot}, Random())
+    hello = {"name": name, "token": token, "bot": bot}
+    client = Client(address, partial(dial, with_credentials, codec), codec, hello, Random())
     await client._line.open()
     try:
         # The host who opens their own room's link must be the same player. Only this machine is believed about that.
@@ -184,12 +206,3 @@ async def connect(
         yield client
     finally:
         await client._line.close()
-
-
-def _server_in(text: str) -> str:
-    try:
-        return Link.parse(text).server or DEFAULT_SERVER
-    except Malformed:
-        if "#" in text:
-            raise
-        return server_address(text)

@@ -1,18 +1,19 @@
 """Opening one websocket, and saying in one line why that failed."""
 
+import base64
 import ipaddress
 import logging
 import socket
 import ssl
 from typing import Protocol
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.typing import Subprotocol
 
 from shorewalk_protocol.codecs import Codec
-from shorewalk_protocol.links import socket_address
+from shorewalk_protocol.links import server_address, socket_address
 from shorewalk_protocol.text import printable
 
 from .errors import Unreachable
@@ -63,9 +64,11 @@ class _WebSocket:
 
 
 async def dial(server: str, codec: Codec) -> Socket:
+    """`server` may have credentials."""
     try:
         connection = await connect(
             socket_address(server),
+            additional_headers=authorization(server),
             subprotocols=[Subprotocol(codec.subprotocol)],
             compression=None,
             # A proxy that is set for the internet would otherwise capture this machine and the home network too.
@@ -77,8 +80,17 @@ async def dial(server: str, codec: Codec) -> Socket:
             logger=_FRAMES_LOG,
         )
     except (OSError, EOFError, ValueError, ImportError, WebSocketException) as error:
-        raise Unreachable(f"Cannot reach Shorewalk at {server}: {_explain(error)}") from None
+        raise Unreachable(f"Cannot reach Shorewalk at {server_address(server)}: {_explain(error)}") from None
     return _WebSocket(connection, codec)
+
+
+def authorization(server: str) -> dict[str, str]:
+    """The header for an address's `user:password@`, if it has one. websockets drops it on a redirect elsewhere."""
+    parts = urlsplit(server)
+    if parts.username is None:
+        return {}
+    credentials = unquote_to_bytes(f"{parts.username}:{parts.password or ''}")
+    return {"Authorization": f"Basic {base64.b64encode(credentials).decode()}"}
 
 
 def is_this_machine(server: str) -> bool:
@@ -109,6 +121,8 @@ def _explain(error: Exception) -> str:
         return "it does not speak https. Try the link with http://."
     if isinstance(error, InvalidStatus):
         status, body = error.response.status_code, error.response.body.decode(errors="replace").strip()
+        if status == 401:
+            return "it needs the right user name and password. Put them before its name: https://USER:PASSWORD@…"
         if status in (403, 429) and body and not body.startswith("<"):
             return printable(body)[:200]
         return f"what answers there sent HTTP {status}, not a websocket. Check the link, and any proxy in between."

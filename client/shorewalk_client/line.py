@@ -2,6 +2,8 @@
 
 import asyncio
 import itertools
+import logging
+import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from random import Random
@@ -21,6 +23,11 @@ from .errors import Closed, Unreachable
 HEARTBEAT = 5.0
 FIRST_PAUSE = 0.1
 LONGEST_PAUSE = 3.0
+# A request that is put off for less than this many seconds in all is not worth a word.
+_NOTICEABLE = 1.0
+
+# Says at INFO why a request is kept waiting, in sentences for a person.
+WAITS_LOG = logging.getLogger("shorewalk_client.waits")
 
 ReplyT = TypeVar("ReplyT")
 
@@ -40,6 +47,7 @@ class _Asked:
     frame: bytes
     reply: asyncio.Future[Reply]
     tries: int = 0
+    waited: float = 0
 
 
 class Line:
@@ -61,6 +69,10 @@ class Line:
     @property
     def up(self) -> bool:
         return self._outgoing is not None
+
+    @property
+    def is_waiting(self) -> bool:
+        return any(not asked.reply.done() for asked in self._asked.values())
 
     def now(self) -> int:
         """The server's time, in milliseconds since 1970."""
@@ -211,6 +223,9 @@ class Line:
         elif message.code in TRY_AGAIN:
             asked.tries += 1
             pause = (message.retry_after or 0) + self._pause(asked.tries - 1)
+            if asked.waited < _NOTICEABLE <= asked.waited + pause:
+                log_wait(printable(message.message), message.retry_after)
+            asked.waited += pause
             self._loop.call_later(pause, self._send, asked, self._outgoing)
         else:
             asked.reply.set_exception(_refusal(message))
@@ -229,6 +244,11 @@ class Line:
                 if not asked.reply.done():
                     asked.reply.set_exception(why)
             self._owner.line_ended()
+
+
+def log_wait(why: str, seconds: float | None) -> None:
+    when = f"in {math.ceil(seconds):,} s" if seconds and seconds > LONGEST_PAUSE else "until it works"
+    WAITS_LOG.info("Waiting for the server: %s Trying again %s.", why, when)
 
 
 def _refusal(error: Error) -> Refused:

@@ -185,10 +185,14 @@ class Room:
 
     async def part(self) -> None:
         """Stop hearing of this room. My seat stays mine."""
-        if self.left is None:
-            self._hear(Left(self.id, "parted"))
-            if self._line.up:
-                await self._line.ask({"type": "part", "room": self.id}, Ok)
+        if reply := self._part():
+            await reply
+
+    def _part(self) -> asyncio.Future[Reply] | None:
+        if self.left is not None:
+            return None
+        self._hear(Left(self.id, "parted"))
+        return self._line.send({"type": "part", "room": self.id}) if self._line.up else None
 
     async def _invitation(self) -> Invitation:
         return await self._line.ask({"type": "invite", "room": self.id}, Invitation)

@@ -13,6 +13,8 @@ from .text import drop_invisible, fold_to_ascii, is_control, quoted
 DEFAULT_PORT = 8440
 DEFAULT_SERVER = f"http://127.0.0.1:{DEFAULT_PORT}/"
 
+_LONGEST_ADDRESS = 2000
+
 _WRAPPING = " \t\r\n\u00a0\u3000\"'`<>()“”„‘’«»「」"
 _AROUND_A_LINK = _WRAPPING + ".,;:!?。[]*_"
 _WEB_SCHEMES = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
@@ -136,6 +138,8 @@ def address_with_credentials(text: str) -> str:
 
 def _read_address(text: str) -> tuple[str, str]:
     bare = "".join(drop_invisible(text).translate(_NARROW).strip(_WRAPPING).split())
+    if len(bare) > _LONGEST_ADDRESS:
+        raise Malformed(f"A server's address has at most {_LONGEST_ADDRESS:,} characters.", "bad-address")
     try:
         # Paths can depend on letter case, but a link in capitals throughout was not written that way.
         parts = urlsplit(("" if "://" in bare else "http://") + (bare.lower() if bare.isupper() else bare))
@@ -157,6 +161,16 @@ def _bad_address(text: str) -> Malformed:
     _, at, shown = text.rpartition("@")
     message = f"{quoted(f'…@{shown}' if at else shown, 80)} is not a server's address, such as {DEFAULT_SERVER}"
     return Malformed(message + " In a password, write / ? # as %2F %3F %23." * bool(at), "bad-address")
+
+
+def server_in(text: str) -> str:
+    """The `address_with_credentials` of a server that is given by its address, or by any link to it."""
+    try:
+        return find_link(text)[1] or DEFAULT_SERVER
+    except Malformed as error:
+        if "#" in text or error.reason == "many-links":
+            raise
+        return address_with_credentials(text)
 
 
 def socket_address(server: str) -> str:

@@ -1,5 +1,6 @@
 """The `shorewalk` command as a process: in pipes, and in a real terminal."""
 
+import base64
 import os
 import pty
 import signal
@@ -8,8 +9,11 @@ import sys
 
 import pytest
 
+from shorewalk_client.commands.names import last_name
+from shorewalk_client.tokens import TokenFile
+from tests.support.nginx import Nginx
 from tests.support.servers import BIN, PATIENCE, free_port, wait_for
-from tests.support.terminal import Running, environment, link_in, shorewalk
+from tests.support.terminal import Running, Typed, environment, link_in, shorewalk
 
 LETTERS = ".CRD./....W/..T../.D.../.B..."
 
@@ -81,6 +85,8 @@ def test_a_terminal_that_knows_only_ascii_still_plays(server):
         (["new", "--server", "{nowhere}"], "no server is running there"),
         (["join", "{server}#CCCC-CCCC-CCCC"], "No room has this code"),
         (["watch", "{server}#CCCC"], "this one has 4"),
+        (["watch", "{server}#CCCC-CCCC-CCCC", "{server}#FFFF-FFFF-FFFF"], "more than one link"),
+        (["bot", __file__, "{server}#CCCC-CCCC-CCCC", "{server}#FFFF"], "more than one link"),
         (["new", "--server", "{server}", "--area", "2x2"], "No line of 4 fits"),
         (["new", "--server", "{server}", "--name", " "], "at least one visible character"),
     ],
@@ -108,19 +114,84 @@ def test_a_closed_pipe_ends_it_quietly(server):
 
 
 def test_typed_lines_are_tried_at_once_and_the_name_is_asked_for(server):
-    keys, terminal = pty.openpty()
-    with Running("new", "--server", server.url, stdin=terminal) as ann:
+    with Typed("new", "--server", server.url) as ann:
         ann.says("What is your name?")
-        os.write(keys, b"Ann\n")
+        ann.type("Ann")
         ann.says("Ann (starfish, you, host)")
-        os.write(keys, b"c\nwith Ben\nc\nresign\nreplay\n")
+        ann.type("c", "with Ben", "c", "d", "resign", "resign Ben", "replay")
         assert "The other seat is still empty." in ann.says("Ann (starfish) starts.")
+        assert "Who gives up?" in ann.output and "Ben (crab) played d1." in ann.output
         assert "Move 1" not in ann.output
-        os.write(keys, b"\nquit\n")
+        ann.type("", "remove Ben", "no", "remove Ben", "y", "quit")
         assert ann.finish() == 0
         assert "Move 1: Ann (starfish) played c1." in ann.output
-    os.close(keys)
-    os.close(terminal)
+        assert ann.output.index("Nothing was changed.") < ann.output.index("Ben is no longer in the room.")
+
+
+def test_lines_that_are_typed_offline_mean_the_game_that_was_on_the_screen(start_server):
+    server = start_server()
+    with Typed("new", "--name=Ann", "--with=Ben", "--server", server.url) as both:
+        both.says("Your turn, Ann")
+        server.kill()
+        both.says("The connection is lost.")
+        both.type("c", "c", "look")
+        assert "Not sent yet: place c." in both.says("Starfish: none.")
+        server.start()
+        both.says("Not done: place c.")
+        both.type("look", "quit")
+        assert both.finish() == 0
+        assert "Starfish: c1.\nCrab: none." in both.output
+
+
+def played_and_seat_link(server):
+    """Ben has made a move against Ann, who is on another machine. Her seat link."""
+    elsewhere = {"SHOREWALK_TOKENS": os.environ["SHOREWALK_TOKENS"] + ".ann"}
+    made = shorewalk("new", "--name=Ann", "--starts=crab", "--server", server.url, input="seat-link\n", env=elsewhere)
+    assert shorewalk("join", link_in(made.stdout), "--name=Ben", input="c\n").returncode == 0
+    return link_in(made.stdout, "To take your seat")
+
+
+def test_a_script_merges_two_players_only_if_it_says_so(server):
+    link = played_and_seat_link(server)
+    refused = shorewalk("join", link)
+    assert refused.returncode == 1
+    assert "--merge" in refused.stderr and "--name THEIR_NAME --with Ben" in refused.stderr
+    assert "In the room: Ben (starfish, you, host).\n" in shorewalk("join", link, "--merge").stdout
+
+
+def test_another_member_s_seat_link_can_add_them_to_this_device(server):
+    link = played_and_seat_link(server)
+    with Typed("join", link) as ben:
+        ben.says("Whose link is this?")
+        ben.type("1", "Ann")
+        assert "Ben (crab, you), Ann (starfish, you, host)" in ben.says("In the room")
+    assert last_name() == "Ben"
+
+
+def test_a_wait_at_a_rate_limit_is_announced(start_server):
+    server = start_server("--limit", "new-rooms-per-hour=1", rate_limits=True)
+    assert shorewalk("new", "--name=Ann", "--server", server.url).stderr == ""
+    with Running("new", "--name=Ann", "--server", server.url) as ann:
+        assert "Trying again in" in ann.says("Waiting for the server: ")
+
+
+def test_a_link_s_password_reaches_the_proxy_and_nothing_else(start_server, tmp_path):
+    proxy = Nginx(tmp_path)
+    server = start_server("--public-url", proxy.url)
+    basic = base64.b64encode("family:s3cret#é".encode()).decode()
+    guard = f'if ($http_authorization != "Basic {basic}") {{ return 401; }} proxy_pass '
+    address = proxy.url.replace("://", "://family:s3cret%23é@")
+    with proxy.over(server, changes={"proxy_pass ": guard}):
+        made = shorewalk("new", "--name=Ann", "--server", address)
+        link = link_in(made.stdout)
+        joined = shorewalk("join", link.replace(proxy.url, address), "--name=Ben", "--with=Cleo")
+        again = shorewalk("join", link, env={"SHOREWALK_SERVER": address})
+        listed, checked = shorewalk("rooms", "--server", address), shorewalk("check", address)
+        wrong = shorewalk("join", link.replace(proxy.url, address.replace("family", "guest")))
+    runs = made, joined, again, listed, checked, wrong
+    assert [run.returncode for run in runs] == [0, 0, 0, 0, 0, 1]
+    assert "user name and password" in wrong.stderr
+    assert "s3cret" not in "".join(run.stdout + run.stderr for run in runs) + TokenFile().path.read_text()
 
 
 def test_the_plain_menu_starts_a_game_and_then_lists_it(server):

@@ -75,6 +75,7 @@ def test_a_code_may_come_alone():
         (LINK[:-1], "code-length"),
         (safe(LINK[:-1]), "code-length"),
         (safe(SERVER), "no-code"),
+        pytest.param(f"{SERVER}{'a/' * 1000}#{CODE}", "bad-address", id="too long"),
         (f"{LINK} {SERVER}#2568-CFHJ-KMRW", "many-links"),
         (f"{LINK} https://other.example/#{CODE}", "many-links"),
         (f"{LINK} 2568-CFHJ-KMRW", "many-links"),

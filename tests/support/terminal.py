@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import pty
 import re
 import subprocess
 import tempfile
@@ -73,6 +74,24 @@ class Running:
         assert "Traceback" not in output, output
 
 
+class Typed(Running):
+    """`shorewalk --plain`, with a person at its keyboard."""
+
+    def __init__(self, *arguments):
+        self._keys, terminal = pty.openpty()
+        super().__init__(*arguments, stdin=terminal)
+        os.close(terminal)
+
+    def type(self, *lines):
+        os.write(self._keys, "".join(f"{line}\n" for line in lines).encode())
+
+    def __exit__(self, *_):
+        try:
+            super().__exit__()
+        finally:
+            os.close(self._keys)
+
+
 class Seat:
     """A `Sitting` that takes lines, and keeps the news that it hears."""
 
@@ -92,6 +111,11 @@ class Seat:
                 await self.sitting.until(lambda verb=verb: verb.ready(self.sitting))
                 answer = await verbs.run(self.sitting, verb, rest)
         return answer
+
+    async def type(self, line):
+        """As a person would, who sees the latest view."""
+        async with asyncio.timeout(PATIENCE):
+            return await verbs.run(self.sitting, *verbs.read(self.sitting, line), self.sitting.version)
 
     async def sees(self, wanted):
         async with asyncio.timeout(PATIENCE):

@@ -15,6 +15,7 @@ from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.walk_the_dog import Step
 
+from ..line import log_wait
 from ..room import Room
 from .calls import Call, Choose, Move
 from .process import BotProcess
@@ -95,7 +96,7 @@ async def _mind_manners(room: Room, games: int | None) -> None:
     finished, asked_again = 0, None
     async for view in room:
         if view.phase == "over" and view.round != counted and room.seat is not None:
-            counted, finished = view.round, finished + 1
+            counted, finished = view.round, finished + _took_part(room, view)
             if finished == games:
                 return
         if not isinstance(view, FourShoreView) or room.seat is None:
@@ -107,14 +108,28 @@ async def _mind_manners(room: Room, games: int | None) -> None:
             asked_again = view.round if await _attempt(room, "ask", what="rematch") else None
 
 
+def _took_part(room: Room, view: View) -> bool:
+    """Not if the seat was taken after the game."""
+    played_by = view.played_by if isinstance(view, FourShoreView) else ()
+    return not played_by or any(member.player == room._player for member in played_by)
+
+
 async def _attempt(room: Room, action: str, **fields: Any) -> bool:
-    try:
-        await room.act(action, version=room.version, **fields)
-    except Refused as refusal:
-        if refusal.code not in _OVERTAKEN:
-            raise
-        return False
-    return True
+    version = room.version
+    while True:
+        try:
+            await room.act(action, version=version, **fields)
+        except Refused as refusal:
+            # No newer view follows these two, so a bot that waited for one would wait for ever.
+            if refusal.reason == "too-much-stored" and refusal.retry_after:
+                log_wait(str(refusal), refusal.retry_after)
+                await asyncio.sleep(refusal.retry_after)
+            elif refusal.code in _OVERTAKEN and refusal.reason not in ("store-full", "too-much-stored"):
+                return False
+            else:
+                raise
+        else:
+            return True
 
 
 async def _think_here(choose: Choose, view: View) -> Move:

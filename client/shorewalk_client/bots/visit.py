@@ -83,7 +83,7 @@ async def _play_aloud(
 
     def tell(view: View) -> None:
         nonlocal said
-        news = view.round, _news(view, client.name, room.seat)
+        news = view.round, _news(view, client, room.seat)
         if news != said:
             said = news
             say(news[1])
@@ -101,7 +101,8 @@ async def _play_aloud(
         say(f"{client.name} is no longer in the room ({room.left}).")
 
 
-def _news(view: View, name: str, seat: str | None) -> str:
+def _news(view: View, client: Client, seat: str | None) -> str:
+    name = client.name
     if seat is None:
         return f"{name} has no seat. It waits to be given one."
     if not isinstance(view, FourShoreView):
@@ -109,6 +110,10 @@ def _news(view: View, name: str, seat: str | None) -> str:
     rival = next((printable(each.name) for each in view.members if each.seat not in (None, seat)), None)
     if view.result is None:
         return f"{name} plays the {seat}" + (f" against {rival}." if rival else ", and waits for an opponent.")
+    if view.played_by:
+        seat = next((each.seat for each in view.played_by if each.player == client.player), None)
+        if seat is None:
+            return f"{name} has a seat, and waits for the next game."
     winner, how = view.result.winner, _ENDINGS.get(view.result.reason, printable(view.result.reason))
     outcome = "draws" if winner is None else "wins" if winner == seat else "loses"
     return f"\n{view.position}\n\n{' '.join(view.moves)}\n{name} {outcome} {how}.\n"

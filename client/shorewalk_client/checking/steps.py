@@ -78,7 +78,7 @@ def _unexpected(request: str, answer: Answer, otherwise: str) -> Failed:
     elif answer.status in (500, 502, 503, 504):
         cause = "The proxy runs, but cannot reach Shorewalk. Is that running, on the port that the proxy expects?"
     elif answer.status in (401, 403, 407):
-        cause = "Something in front of Shorewalk asks for a login, or blocks this address."
+        cause = "Something in front of Shorewalk asks for a login (https://USER:PASSWORD@…), or blocks this address."
     elif answer.status == 400 and "https" in said.lower():
         cause = "This port needs https://."
     else:

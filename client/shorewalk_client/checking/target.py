@@ -17,7 +17,9 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Origin
 
-from shorewalk_protocol.links import socket_address
+from shorewalk_protocol.links import server_address, socket_address
+
+from ..dialing import authorization
 
 Message = dict[str, Any]
 
@@ -49,8 +51,9 @@ class TurnedAway(Exception):
 
 class Target:
     def __init__(self, server: str, seconds: float) -> None:
-        parts = urlsplit(server)
-        self.server, self.seconds = server, seconds
+        self.server, self.seconds = server_address(server), seconds
+        self._authorization = authorization(server)
+        parts = urlsplit(self.server)
         self.secure = parts.scheme == "https"
         self.host, self.port = parts.hostname or "", parts.port or (443 if self.secure else 80)
         self.origin = f"{parts.scheme}://{parts.netloc}".encode("idna").decode()
@@ -88,7 +91,8 @@ class Target:
         with closing(http.client.HTTPConnection(self.host, self.port)) as connection:
             connection.sock = self.secured(self.dial())
             try:
-                connection.request("GET", self._path + path, headers={"Host": urlsplit(self.origin).netloc})
+                headers = {"Host": urlsplit(self.origin).netloc, **self._authorization}
+                connection.request("GET", self._path + path, headers=headers)
                 response = connection.getresponse()
                 body = response.read(2**16).decode(errors="replace")
             except TimeoutError:
@@ -108,6 +112,7 @@ class Target:
                 connection = connect(
                     socket_address(self.server),
                     sock=link,
+                    additional_headers=self._authorization,
                     ssl=self._tls,
                     origin=Origin(origin) if origin else None,
                     open_timeout=self.seconds,

@@ -8,6 +8,8 @@ import click
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.text import printable
 
+from ..terminal.plain import say
+from ..terminal.waits import showing_waits
 from . import bots, check, playing, puzzles, records, rooms
 from .menu import run_menu
 from .options import is_plain, name_option, plain_option, server_option
@@ -21,7 +23,8 @@ class _OneLineErrors(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with showing_waits(lambda sentence: say([sentence], error=True)):
+                return super().invoke(ctx)
         except ShorewalkError as error:
             raise click.ClickException("\n".join(map(printable, str(error).expandtabs().split("\n")))) from None
         except KeyboardInterrupt:

@@ -62,6 +62,8 @@ def bot_command(
     """
     setup = Setup.read((), **flags)
     where: str | NewRoom
+    if any(word.lower().endswith(".py") for word in link):
+        raise click.UsageError("Give one FILE. `shorewalk arena` plays bots against one another.")
     if link:
         if against or setup.options:
             raise click.UsageError("--against and a game's options are for a new room. Leave them out, or the LINK.")

@@ -2,7 +2,7 @@
 
 import click
 
-from shorewalk_protocol.links import server_address
+from shorewalk_protocol.links import server_address, server_in
 from shorewalk_protocol.text import printable
 
 _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
@@ -33,8 +33,8 @@ def check(context: click.Context, url: str, timeout: float, idle: float) -> None
     """
     from ..checking import steps
 
-    server = server_address(url.partition("#")[0])
-    click.echo(f"Checking {printable(server)}")
+    server = server_in(url.partition("#")[0])
+    click.echo(f"Checking {printable(server_address(server))}")
     for finding in steps.check(server, timeout, idle):
         verdict = click.style(f"{finding.verdict:4}", fg=_COLOURS[finding.verdict], bold=True)
         click.echo(f"{verdict}  {finding.step:9}  {printable(finding.seen)}")

@@ -39,7 +39,7 @@ def run_menu(context: click.Context, plain: bool, name: str | None, server: str 
         from ..terminal.screen.app import ask, pick
 
     # A server that is asleep must not hold the menu up. "shorewalk rooms" waits longer, and says which.
-    rooms = asyncio.run(my_rooms(TokenFile().players(), seconds=2))[0][:_ROOMS_SHOWN]
+    rooms = asyncio.run(my_rooms(TokenFile().players(), server, seconds=2))[0][:_ROOMS_SHOWN]
     comebacks = {f"room {n}": ["join", str(room.link), f"--name={room.known.name}"] for n, room in enumerate(rooms)}
     choices = [*(Choice(str(room), line) for room, line in zip(rooms, comebacks, strict=True)), *_CHOICES]
     trouble: list[str] = []

@@ -2,17 +2,26 @@
 
 import os
 import sys
+from contextlib import suppress
 from functools import partial
 
 import click
 
-from shorewalk_protocol.links import DEFAULT_SERVER, Link, server_address
-
-_server_option = partial(
-    click.option, "--server", type=server_address, metavar="URL", envvar="SHOREWALK_SERVER", show_envvar=True
+from shorewalk_protocol.errors import Malformed
+from shorewalk_protocol.links import (
+    DEFAULT_SERVER,
+    Link,
+    address_with_credentials,
+    find_link,
+    many_links,
+    server_address,
 )
-server_option = _server_option(help="The server, where no link names one. [default: the one on this machine]")
-bots_server_option = _server_option(help="The server to make rooms on. [default: a temporary one]")
+
+any_server_option = partial(
+    click.option, "--server", type=address_with_credentials, metavar="URL", envvar="SHOREWALK_SERVER", show_envvar=True
+)
+server_option = any_server_option(help="The server, where no link names one. [default: the one on this machine]")
+bots_server_option = any_server_option(help="The server to make rooms on. [default: a temporary one]")
 name_option = click.option(
     "--name",
     envvar="SHOREWALK_NAME",
@@ -31,9 +40,24 @@ link_argument = click.argument("link", nargs=-1, required=True, metavar="LINK")
 
 
 def read_link(words: tuple[str, ...], server: str | None) -> Link:
-    """The link, with its server filled in where the code came alone."""
-    link = Link.parse(" ".join(words))
-    return Link(link.code, link.server or server or DEFAULT_SERVER)
+    """The link, with its server filled in where the code came alone. That keeps any password, so never show it."""
+    code, address = find_link(" ".join(words))
+    # A second link that is cut short would pass for the rest of a sentence.
+    addresses = [word for word in words if "://" in word]
+    if len(addresses) > 1 and not all(_has_code(word) for word in addresses):
+        raise many_links()
+    return Link(code, with_credentials(address, server) if address else server or DEFAULT_SERVER)
+
+
+def _has_code(word: str) -> bool:
+    with suppress(Malformed):
+        return bool(find_link(word))
+    return False
+
+
+def with_credentials(address: str, server: str | None) -> str:
+    """No printed link has a password, so one for the same server can come from --server."""
+    return server if server and server_address(server) == address else address
 
 
 def is_plain(asked: bool) -> bool:

@@ -1,23 +1,25 @@
 """`shorewalk new`, `join` and `watch`."""
 
 import asyncio
+import shlex
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import click
 
-from shorewalk_protocol import Link, ShorewalkError
+from shorewalk_protocol import Link, Refused, ShorewalkError
 from shorewalk_protocol.four_shore import BOT_LEVELS
 from shorewalk_protocol.four_shore.wire import GAME as FOUR_SHORE
-from shorewalk_protocol.links import DEFAULT_SERVER
+from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 
 from ..client import Client
 from ..room import Room
-from ..terminal.plain import Plain, say, sheet_lines
+from ..terminal.plain import Plain, is_typed, pick, say, sheet_lines
 from ..terminal.setups import Setup, setup_parameters
-from ..terminal.sheets import Sheet
+from ..terminal.sheets import Choice, Sheet
 from ..terminal.sitting import Sitting, sit_down
 from ..terminal.verbs.hosting import recovery
 from ..terminal.verbs.seats import invite
@@ -61,17 +63,55 @@ def new_command(
 @link_argument
 @name_option
 @_with_option
+@click.option("--merge", is_flag=True, help="Become one player with the member whose seat or recovery link this is.")
 @server_option
 @plain_option
 def join_command(
-    link: tuple[str, ...], name: str | None, others: Sequence[str], server: str | None, plain: bool
+    link: tuple[str, ...], name: str | None, others: Sequence[str], merge: bool, server: str | None, plain: bool
 ) -> None:
     """Play in a room, or come back to it.
 
     LINK is the room's link as you got it, or its code alone. A seat link and a recovery link open here too.
     """
     found = read_link(link, server)
-    _Visit(str(found.server), player_name(name), is_plain(plain), others).run(lambda client: client.join(found.code))
+    name = player_name(name)
+    visit = mine = _Visit(str(found.server), name, is_plain(plain), others)
+    while True:
+        try:
+            visit.run(partial(Client.join, link=found.code, merge=merge))
+            return
+        except Refused as refusal:
+            if refusal.reason != "would-merge":
+                raise
+        choice, _, owner = _ask_about_merging(str(visit.name), visit.plain).partition(" ")
+        if not choice:
+            say(["Nothing was changed."])
+            return
+        merge = choice == "merge"
+        if owner:
+            visit = replace(mine, name=owner, others=[name, *others], usual_name=name)
+
+
+def _ask_about_merging(name: str, plain: bool) -> str:
+    """The answer is "with NAME", "merge", or empty."""
+    facts = [
+        f"{name} has played in this room, and this link is for another member's place.",
+        "Merging makes the two one player for good, wins and all.",
+    ]
+    if not is_typed():
+        flags = f"To play beside them here, add --name THEIR_NAME --with {shlex.quote(name)}. To merge, add --merge."
+        raise ShorewalkError(" ".join([*facts, flags]), "would-merge")
+    choices = [
+        Choice("Someone else's: add them as a second player on this device…", "with", "Their name?"),
+        Choice(f"{name}'s own: merge the two players", "merge"),
+        Choice("Stop, and change nothing", ""),
+    ]
+    sheet = Sheet("Whose link is this?", facts, choices)
+    if plain:
+        return pick(sheet) or ""
+    from ..terminal.screen import app
+
+    return app.pick(sheet) or ""
 
 
 @click.command("watch")
@@ -93,6 +133,8 @@ class _Visit:
     plain: bool
     others: Sequence[str] = ()
     is_new: bool = False
+    # The default name from now on, if it is not `name`.
+    usual_name: str | None = None
 
     def run(self, enter: Callable[[Client], Awaitable[Room]]) -> None:
         if asyncio.run(self._stay(enter)):
@@ -102,7 +144,7 @@ class _Visit:
         """How many piped lines were refused."""
         async with sit_down(self.server, self.name, enter) as sitting:
             if sitting.mine:
-                remember_name(sitting.me.client.name)
+                remember_name(self.usual_name or sitting.me.client.name)
             links = [await invite(sitting, ""), await recovery(sitting, "")] if self.is_new else []
             for name in self.others:
                 await sitting.add_player(name)
@@ -135,7 +177,8 @@ async def _say_goodbye(sitting: Sitting) -> None:
         with suppress(TimeoutError, ShorewalkError):
             async with asyncio.timeout(2 * sitting.connected):
                 link = Link.parse((await sitting.me.room.links()).play)
-                command = come_back(Link(link.code, sitting.server), [each.client.name for each in sitting.players])
+                names = [each.client.name for each in sitting.players]
+                command = come_back(Link(link.code, server_address(sitting.server)), names)
         if sitting.unanswered:
             say(["The server had not yet answered what you did last, so that may not have happened."])
         say([f"Your place is kept. To come back: {command}"])

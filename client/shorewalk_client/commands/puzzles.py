@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from shorewalk_protocol.errors import Malformed, ShorewalkError
-from shorewalk_protocol.text import printable, quoted
+from shorewalk_protocol.text import fold_to_ascii, printable, quoted
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Step, solutions, solve
 from shorewalk_protocol.walk_the_dog.challenge import LETTERS
 from shorewalk_protocol.walk_the_dog.words import describe_hint
@@ -80,7 +80,7 @@ def _read_challenge(given: str) -> Challenge:
 
 def _is_letters(given: str) -> bool:
     """Whether this is a challenge, perhaps mistyped, and not the name of a file that is missing."""
-    marks = "".join(given.replace("…", "...").replace("/", "").upper().split())
+    marks = "".join(fold_to_ascii(given.upper()).replace("/", "").split())
     known = sum(mark in LETTERS for mark in marks)
     return known >= 20 or (known >= 10 and known >= len(marks) - 1)
 

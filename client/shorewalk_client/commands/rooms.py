@@ -15,6 +15,7 @@ from ..terminal.words.games import GAME_NAMES
 from ..terminal.words.people import names
 from ..terminal.words.records import moment
 from ..tokens import Known, TokenFile
+from .options import any_server_option, with_credentials
 
 _PHASES = {"waiting": "waiting for a player", "playing": "being played", "over": "finished"}
 
@@ -38,22 +39,23 @@ class MyRoom:
         return f"{self.known.name}: {game}, {_PHASES[summary.phase]}"
 
 
-async def my_rooms(players: list[Known], seconds: float) -> tuple[list[MyRoom], list[str]]:
+async def my_rooms(players: list[Known], server: str | None, seconds: float) -> tuple[list[MyRoom], list[str]]:
     """The rooms where it is my turn come first. The sentences are about servers that gave no answer."""
     # A server that has two addresses is listed under both, with the same token.
     addresses: dict[str, list[Known]] = {}
     for known in players:
         addresses.setdefault(known.token, []).append(known)
-    answers = await asyncio.gather(*(_rooms_of(each, seconds) for each in addresses.values()))
+    answers = await asyncio.gather(*(_rooms_of(each, server, seconds) for each in addresses.values()))
     rooms = [room for answer in answers if not isinstance(answer, str) for room in answer]
     rooms.sort(key=lambda room: (not room.summary.my_turn, -room.summary.active))
     return rooms, list(dict.fromkeys(answer for answer in answers if isinstance(answer, str)))
 
 
-async def _rooms_of(addresses: list[Known], seconds: float) -> list[MyRoom] | str:
+async def _rooms_of(addresses: list[Known], server: str | None, seconds: float) -> list[MyRoom] | str:
     for known in addresses:
+        address = with_credentials(known.server, server)
         try:
-            async with asyncio.timeout(seconds), connect(known.server, name=known.name, token=known.token) as client:
+            async with asyncio.timeout(seconds), connect(address, name=known.name, token=known.token) as client:
                 return [MyRoom(known, client.player, summary) for summary in await client.rooms()]
         except TimeoutError:
             trouble = f"{known.server} does not answer."
@@ -64,10 +66,11 @@ async def _rooms_of(addresses: list[Known], seconds: float) -> list[MyRoom] | st
 
 @click.command("rooms")
 @click.option("--name", help="Only this player's rooms. [default: those of every name on this machine]")
-def rooms_command(name: str | None) -> None:
+@any_server_option(help="A server's address with the USER:PASSWORD@ that it asks for.")
+def rooms_command(name: str | None, server: str | None) -> None:
     """List your rooms on every server, and where it is your turn."""
     players = [known for known in TokenFile().players() if name is None or known.name.casefold() == name.casefold()]
-    rooms, troubles = asyncio.run(my_rooms(players, seconds=15))
+    rooms, troubles = asyncio.run(my_rooms(players, server, seconds=15))
     for room in rooms:
         say([f"{room}. Last used {moment(room.summary.active)}.", f"    {come_back(room.link, [room.known.name])}"])
     say(troubles, error=True)

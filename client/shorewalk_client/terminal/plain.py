@@ -7,22 +7,24 @@ import threading
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Update
-from shorewalk_protocol.text import decode_saved, printable
+from shorewalk_protocol.text import decode_saved, fold_to_ascii, printable
 
 from ..room import Event
 from . import verbs
 from .sheets import Sheet
 from .sitting import Sitting
-from .verbs.verb import Answer
+from .verbs.verb import Answer, Verb
 from .words import games, people, state
 from .words.records import Replay
 
 _LONGEST_LINE = 1 << 16
 _LONGEST_SCRIPT = 1 << 24
+_MOST_TYPED_AHEAD = 100
 NEXT_STEP = "Press Enter for each step."
 
 
@@ -48,7 +50,7 @@ def pick(sheet: Sheet) -> str | None:
     choices = {str(number): choice for number, choice in enumerate(sheet.choices, 1)}
     say([sheet.title, *sheet.lines, *(f"{number}. {choice.label}" for number, choice in choices.items())])
     while typed := ask(f"Type a number from 1 to {len(choices)}."):
-        choice = choices.get(typed.rstrip("."))
+        choice = choices.get(fold_to_ascii(typed).rstrip("."))
         if choice and choice.ask is None:
             return choice.line
         if choice and choice.ask and (answer := ask(choice.ask)):
@@ -80,20 +82,23 @@ class Plain:
         self._said: list[str] = []
         self._steps: Iterator[list[str]] = iter(())
         self._refused = 0
+        # The command that the next line is to confirm.
+        self._unconfirmed: tuple[Verb, str] | None = None
 
     async def play(self, opening: Sequence[str] = ()) -> int:
         """Until the input ends, the player quits, or the room is gone. Returns how many piped lines were refused."""
         sitting = self._sitting
         self._greet(opening)
         sitting.listeners.append(self._hear)
-        obeying = asyncio.create_task(self._obey_all())
+        obeying = asyncio.create_task(self._obey_typed() if self._typed else self._obey_script())
         try:
             done, _ = await asyncio.wait([obeying, sitting.ended], return_when=asyncio.FIRST_COMPLETED)
         finally:
             sitting.listeners.remove(self._hear)
             obeying.cancel()
         for task in done:
-            task.result()
+            with suppress(verbs.Quit):
+                task.result()
         return self._refused
 
     def _greet(self, opening: Sequence[str]) -> None:
@@ -132,33 +137,71 @@ class Plain:
             *filter(None, (state.lost_seat(view, player) for player in sitting.mine)),
         ]
         if moved:
-            say(state.clocks(view, sitting.me.client.now()))
+            say(state.clocks(view, sitting.now()))
         say(line for line in standing if line not in self._said or (moved and line == status))
         self._said = standing
 
-    async def _obey_all(self) -> None:
+    async def _obey_script(self) -> None:
         sitting = self._sitting
-        with suppress(verbs.Quit):
-            async for line in _input_lines():
-                try:
-                    await self._obey(line.strip())
-                except ShorewalkError as error:
-                    self._refused += not self._typed
-                    say([str(error)], error=True)
-            if not sitting.mine and not self._typed:
-                await sitting.until_over()
+        async for line in _input_lines():
+            if not line.strip() or line.strip().startswith("#"):
+                continue
+            try:
+                verb, rest = verbs.read(sitting, line)
+                await sitting.until(partial(verb.ready, sitting))
+                self._show(await verbs.run(sitting, verb, rest))
+            except ShorewalkError as error:
+                self._refused += 1
+                say([str(error)], error=True)
+        if not sitting.mine:
+            await sitting.until_over()
 
-    async def _obey(self, line: str) -> None:
-        if not self._typed and (not line or line.startswith("#")):
-            return
+    async def _obey_typed(self) -> None:
+        """Each line is read as it is typed, so that it goes with the view that was then the latest.
+
+        It waits for the line before it, except offline, where `look` and `quit` must not be held up.
+        """
+        sitting = self._sitting
+        typed: asyncio.Queue[tuple[str, int, bool] | None] = asyncio.Queue(_MOST_TYPED_AHEAD)
+
+        async def read() -> None:
+            async for line in _input_lines():
+                await typed.put((line.strip(), sitting.version, sitting.connected))
+            await typed.put(None)
+
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(read())
+                while entry := await typed.get():
+                    line, seen, was_connected = entry
+                    # Offline, a line that is typed twice is more likely impatience than the next move.
+                    seen = sitting.with_own_changes(seen) if was_connected else seen
+                    offline = tasks.create_task(sitting.until(lambda: not sitting.connected))
+                    obeying = tasks.create_task(self._obey(line, seen))
+                    await asyncio.wait([obeying, offline], return_when=asyncio.FIRST_COMPLETED)
+                    offline.cancel()
+                raise verbs.Quit
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+
+    async def _obey(self, line: str, seen: int) -> None:
         if not line and (step := next(self._steps, None)):
             say(step)
             return
-        self._steps = iter(())
-        verb, rest = verbs.read(self._sitting, line)
-        if not self._typed:
-            await self._sitting.until(lambda: verb.ready(self._sitting))
-        self._show(await verbs.run(self._sitting, verb, rest))
+        unconfirmed, self._unconfirmed, self._steps = self._unconfirmed, None, iter(())
+        try:
+            verb, rest = verbs.read(self._sitting, line)
+            if unconfirmed and verb.name in ("yes", "no"):
+                is_sure = verb.name == "yes"
+                self._show(await verbs.run(self._sitting, *unconfirmed, seen) if is_sure else "Nothing was changed.")
+            # A typed word is seldom a slip, but this one costs more than it says.
+            elif verb.name == "remove" and (question := verb.sure(self._sitting, rest)):
+                self._unconfirmed = verb, rest
+                say([*sheet_lines(question), "Yes or no?"])
+            else:
+                self._show(await verbs.run(self._sitting, verb, rest, seen))
+        except ShorewalkError as error:
+            say([str(error)], error=True)
 
     def _show(self, answer: Answer) -> None:
         if isinstance(answer, Replay):

@@ -12,7 +12,7 @@ from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.four_shore.position import CREATURES
 from shorewalk_protocol.four_shore.rules import OUTSIDE, SAND
 from shorewalk_protocol.four_shore.wire import GAME as FOUR_SHORE
-from shorewalk_protocol.text import quoted
+from shorewalk_protocol.text import fold_to_ascii, quoted
 from shorewalk_protocol.walk_the_dog import BOOKLET, LEVELS, Challenge
 from shorewalk_protocol.walk_the_dog.challenge import LETTERS
 from shorewalk_protocol.walk_the_dog.wire import GAME as WALK_THE_DOG
@@ -116,7 +116,7 @@ def split_flags(line: str) -> list[str]:
 
 
 def read_clock(text: str) -> dict[str, float]:
-    found = _CLOCK.fullmatch("".join(text.lower().split()))
+    found = _CLOCK.fullmatch("".join(fold_to_ascii(text).lower().split()))
     if not found:
         raise Malformed(f"{quoted(text)} is not a clock. Write seconds, as in 300 or 300+2, or 5m+2, 1h, 3d.")
     return {
@@ -132,7 +132,7 @@ def _read_game(text: str) -> str:
 
 
 def _read_area(given: str) -> str:
-    if size := re.fullmatch(r"(\d{1,2})\s*(?:[x×]|by)\s*(\d{1,2})", given.strip().lower()):
+    if size := re.fullmatch(r"(\d{1,2})\s*(?:[x×]|by)\s*(\d{1,2})", fold_to_ascii(given).strip().lower()):
         return "/".join(["." * int(size[1])] * int(size[2]))
     return _file_or_letters(given, SAND + OUTSIDE)
 
@@ -143,7 +143,7 @@ def _read_challenge(given: str) -> str:
 
 def _file_or_letters(given: str, alphabet: str) -> str:
     """Rows with a slip or two in them are still rows, and get a message about the slip, not about a missing file."""
-    marks = re.sub(r"""[\s/"']""", "", given.replace("…", "...").upper())
+    marks = re.sub(r"""[\s/"']""", "", fold_to_ascii(given.upper()))
     strange = sum(mark not in alphabet for mark in marks)
     if len(marks) > 2 and strange <= 1 + len(marks) // 20 and not os.path.isfile(given):  # noqa: PTH113
         return given.strip("\"' ")

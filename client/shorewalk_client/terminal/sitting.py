@@ -1,12 +1,15 @@
 """One screen's time in one room, for one player or for several who share the device."""
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-from shorewalk_protocol import ShorewalkError, View
+from shorewalk_protocol import Refused, ShorewalkError, View
+from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Presence, Signalled, Update
 
@@ -29,6 +32,24 @@ class Player:
         return self.client.player
 
 
+@dataclass(frozen=True, slots=True)
+class Command:
+    """A line being carried out. `seen` is the version of the view that it was chosen on, or None in a script."""
+
+    line: str
+    seen: int | None
+
+
+# For each task, since on the full screen several commands can wait for the server at once.
+COMMAND: ContextVar[Command] = ContextVar("command", default=Command("", None))  # noqa: B039
+
+
+@dataclass(frozen=True, slots=True)
+class _Unanswered:
+    line: str
+    was_sent: bool
+
+
 class Sitting:
     """What the screen shows. Each of `listeners` gets every event once it is applied, with its news in words.
 
@@ -41,11 +62,14 @@ class Sitting:
         self.away: frozenset[str] = frozenset()
         self.connected = True
         # An act that is cancelled stays counted: nobody will learn how it ended.
-        self.unanswered = 0
+        self.unanswered: list[_Unanswered] = []
         self.listeners: list[Listener] = []
-        self._version = first.room.version
+        self.version = first.room.version
+        # The latest versions that this device's own acts and arrivals made.
+        self._own_versions: deque[int] = deque(maxlen=64)
+        self._clock_stopped_at: int | None = None
         self._everyone = [first]
-        self._chosen = first
+        self.chosen: Player | None = None
         self.server, self._connections = server, connections
         self._changed = asyncio.Event()
         self.ended = asyncio.create_task(self._follow())
@@ -63,11 +87,7 @@ class Sitting:
     @property
     def me(self) -> Player:
         """Who acts, unless the action itself says whose it is."""
-        return self._chosen if self._chosen in self.players else self.players[0]
-
-    @me.setter
-    def me(self, player: Player) -> None:
-        self._chosen = player
+        return self.chosen if self.chosen and self.chosen in self.players else self.players[0]
 
     @property
     def host(self) -> Player:
@@ -102,18 +122,43 @@ class Sitting:
         seats = {member.player: member.seat for member in self.view.members}
         return seats.get(player.id) if player.room.member else None
 
+    def now(self) -> int:
+        """The server's time, for the clocks. It stands still offline, where nobody can tell whether they run."""
+        return self._clock_stopped_at or self.me.client.now()
+
+    def with_own_changes(self, seen: int) -> int:
+        """The version that someone who saw `seen` knows of: they need not be shown what they did themselves."""
+        while seen + 1 in self._own_versions:
+            seen += 1
+        return seen
+
+    def waiting_acts(self) -> list[str]:
+        """A sentence about the acts that wait for the connection, if there are any."""
+        if self.connected or not self.unanswered:
+            return []
+        lines, was_sent = [each.line for each in self.unanswered], any(each.was_sent for each in self.unanswered)
+        return [news.unanswered(self.view, lines, was_sent=was_sent)]
+
     async def act(self, player: Player, action: str, /, **fields: Any) -> None:
-        """Returns once the listeners have heard the result."""
-        # A second connection can be behind the first, and would then act on a view older than the one shown.
-        shown = self._version
-        await player.room.until(lambda _: player.room.version >= shown)
-        self.unanswered += 1
+        """Act on the view that the `COMMAND` was chosen on. Returns once the listeners have heard the result."""
+        command, shown = COMMAND.get(), self.version
+        if action in VERSIONED:
+            fields.setdefault("version", command.seen)
+        waiting = _Unanswered(command.line or action, was_sent=self.connected)
+        self.unanswered.append(waiting)
+        if not self.connected:
+            self._tell(Connection(up=False), self.waiting_acts())
         try:
+            # A second connection can be behind the first, and would then act on a view older than the one shown.
+            await player.room.until(lambda _: player.room.version >= shown)
             await player.room.act(action, **fields)
-        except ShorewalkError:
-            self.unanswered -= 1
+        except ShorewalkError as error:
+            self.unanswered.remove(waiting)
+            if isinstance(error, Refused) and not waiting.was_sent:
+                raise Refused(error.code, f"Not done: {waiting.line}. {error}", error.reason) from None
             raise
-        self.unanswered -= 1
+        self.unanswered.remove(waiting)
+        self._own_versions.append(player.room._done)
         await self._catch_up(player.room)
 
     async def add_player(self, name: str) -> None:
@@ -126,6 +171,8 @@ class Sitting:
             player = Player(client, await client.join(link))
             self._connections.push_async_exit(trial.pop_all())
         self._everyone.append(player)
+        self.away -= {player.id}
+        self._own_versions.append(player.room.version)
         await self._catch_up(player.room)
         self._tell(self.presence, [])
 
@@ -141,7 +188,7 @@ class Sitting:
 
     async def _catch_up(self, room: Room) -> None:
         version = room.version
-        await self.until(lambda: self._version >= version)
+        await self.until(lambda: self.version >= version)
 
     async def _follow(self) -> str:
         # Everyone hears the same, so one connection is listened to: the first that is still in the room.
@@ -153,9 +200,12 @@ class Sitting:
                 return news.why_gone(room.left)
 
     def _apply(self, event: Event) -> list[str]:
+        # Not as soon as the connection is back: the view is then still the one from before the outage.
+        if self.connected and isinstance(event, Update | Presence):
+            self._clock_stopped_at = None
         match event:
             case Update():
-                before, self.view, self._version = self.view, event.view, event.version
+                before, self.view, self.version = self.view, event.view, event.version
                 return news.changes(before, self.view)
             case Presence() if event.here or event.watchers:
                 was_away, earlier, self.presence = self.away, self.presence, event
@@ -167,7 +217,10 @@ class Sitting:
                 return [news.gesture(self.view, event)]
             case Connection() if event.up != self.connected:
                 self.connected = event.up
-                return [news.CONNECTED_AGAIN if event.up else news.CONNECTION_LOST]
+                if event.up:
+                    return [news.CONNECTED_AGAIN]
+                self._clock_stopped_at = self.now()
+                return [news.connection_lost(self.view), *self.waiting_acts()]
         return []
 
     def _tell(self, event: Event, sentences: Sequence[str]) -> None:

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from shorewalk_client.commands import main
 from tests.support.bots import bot_file, my_turn, running, soon
+from tests.support.terminal import Running, link_in, shorewalk
 from tests.support.wire import eventually
 from tests.support.workers import children, has_ended
 
@@ -94,3 +95,12 @@ def test_a_wrong_command_says_what_is_wrong(tmp_path, monkeypatch, arguments, wo
     monkeypatch.chdir(bot_file(tmp_path, "mine").parent)
     result = CliRunner().invoke(main, ["bot", *arguments])
     assert result.exit_code in (1, 2) and words in result.stderr
+
+
+def test_a_bot_that_takes_the_winner_s_seat_is_not_told_that_it_won(server, tmp_path):
+    lines = "bot beginner\nresign\nfree House bot (beginner)\n"
+    link = link_in(shorewalk("new", "--name=Ann", "--server", server.url, input=lines).stdout)
+    file = tmp_path / "robo.py"
+    file.write_text("def choose(view):\n    return view.legal[0]\n")
+    with Running("bot", file, link) as bot:
+        assert "wins" not in bot.says("waits for the next game")

@@ -10,6 +10,7 @@ from shorewalk_client import Refused
 from shorewalk_client.bots import BotError, play
 from shorewalk_protocol.walk_the_dog import Park, Placement, Step, solutions
 from tests.support.bots import bot_file, my_turn, soon
+from tests.support.servers import PATIENCE
 from tests.support.wire import eventually
 
 CHALLENGE = ".CRD./....W/..T../.D.../.B..."
@@ -244,3 +245,14 @@ async def test_a_watch_link_and_a_count_of_no_games_are_refused(server, room, pl
         await play(watching, last_column)
     with pytest.raises(ValueError, match="games"):
         await play(room, last_column, games=0)
+
+
+async def test_a_bot_whose_rematch_finds_the_store_full_stops_and_says_so(start_server, player):
+    server = start_server()
+    room = await (await player(server, "Robo", bot=True)).create("four-shore")
+    await room.act("add-bot", level="beginner")
+    server.command += ["--limit", "store-bytes=1"]
+    await asyncio.to_thread(server.restart)
+    await eventually(lambda: "is full" in server.output)
+    with pytest.raises(Refused, match="storage is full"):
+        await asyncio.wait_for(play(room, lambda view: view.legal[0], games=2), PATIENCE)

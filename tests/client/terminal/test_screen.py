@@ -8,6 +8,7 @@ from textual import events
 
 from shorewalk_client.terminal.screen.app import ShorewalkApp
 from shorewalk_client.terminal.screen.dialogs import Key
+from shorewalk_client.terminal.screen.repeats import Repeats
 from shorewalk_client.terminal.screen.table import TableScreen
 from tests.support.servers import PATIENCE
 from tests.support.terminal import play, seats_at
@@ -18,7 +19,23 @@ LETTERS = ".CRD./....W/..T../.D.../.B..."
 
 class Terminal:
     def __init__(self, pilot, table):
-        self.pilot, self.table, self.press = pilot, table, pilot.press
+        self.pilot, self.table = pilot, table
+
+    async def press(self, *keys):
+        """Each is meant, as if a second had passed since the one before."""
+        for key in keys:
+            self.pilot.app._repeats = Repeats()
+            await self.pilot.press(key)
+
+    async def double_click_on(self, words):
+        """Through the application, as a terminal's clicks come. The pilot's own go straight to the screen."""
+        await self.shows(words)
+        for kind in [events.MouseDown, events.MouseUp] * 2:
+            self.pilot.app.post_message(kind(None, *self.where(words), 0, 0, 1, False, False, False))
+
+    async def settle(self):
+        await self.pilot.pause()
+        await eventually(lambda: not self.table.sitting.unanswered)
 
     @property
     def lines(self):
@@ -210,6 +227,7 @@ async def test_a_move_made_while_the_server_is_dead_is_played_once(start_server)
             server.kill()
             await screen.shows("Reconnecting…")
             await screen.press("enter", "enter")
+            await screen.shows("Not sent yet: place c.")
             await asyncio.to_thread(server.start)
             await ben.do("a")
             await screen.shows("Ben (crab) played a1.")
@@ -225,3 +243,100 @@ async def test_a_crowded_room_says_how_many_are_not_shown(seats):
     async with terminal(ann) as screen:
         for words in "Cousin 6", "and 5 more", "1 watching":
             await screen.shows(words)
+
+
+async def test_a_confirmation_that_was_opened_on_one_game_does_not_resign_the_next(seats):
+    ann, ben = await seats.pair()
+    async with terminal(ann) as screen:
+        await screen.press("m")
+        await screen.click_on("Give up")
+        await screen.shows("Give this game up?")
+        await ben.do("resign", "switch --rules windless")
+        await ann.sees(lambda view: view.options.rules == "windless")
+        await screen.click_on("Yes, resign")
+        await screen.shows("✗")
+        assert ann.view.phase == "playing"
+
+
+async def test_a_yes_that_was_typed_for_a_takeback_does_not_accept_a_draw(seats):
+    ann, ben = await seats.pair()
+    await play(ann, ben, "cd")
+    await ben.do("takeback")
+    async with terminal(ann) as screen:
+        await screen.shows("asks to take a move back")
+        await screen.press("colon", *"yes")
+        await (await seats.join("Ann", await ann.link())).do("no")
+        await ben.do("draw")
+        await ann.sees(lambda view: view.offer and view.offer.what == "draw")
+        await screen.press("enter")
+        await screen.shows("✗")
+        assert (ann.view.phase, ann.view.offer.what) == ("playing", "draw")
+
+
+async def test_with_two_at_the_device_the_screen_asks_who_gives_up(seats):
+    both = await seats.new()
+    await both.do("with Ben")
+    async with terminal(both) as screen:
+        await screen.press("m")
+        await screen.click_on("Give up")
+        await screen.shows("Who gives up?")
+        await screen.press("down", "enter")
+        await screen.click_on("Yes, resign Ben")
+        await screen.shows("Ben (crab) resigned.")
+
+
+async def test_a_double_press_or_a_double_click_undoes_one_step(seats):
+    ann = await seats.new(game="walk-the-dog", challenge=LETTERS)
+    await ann.do("blue b5 b4", "yellow e2 e4", "loose d1")
+    async with terminal(ann) as screen:
+        await screen.double_click_on("u Undo")
+        await screen.shows("The loose dog was lifted.")
+        await screen.press("left")
+        # The second comes once the first is done, as it does with a server nearby.
+        first, second = events.Key("u", "u"), events.Key("u", "u")
+        screen.pilot.app.post_message(first)
+        await screen.shows("The yellow dog was lifted.")
+        screen.pilot.app.post_message(second)
+        await screen.settle()
+        assert [piece for piece, at in ann.view.pieces.items() if at] == ["blue"]
+        assert "✗" not in "".join(screen.lines)
+
+
+async def test_the_second_half_of_a_double_press_does_not_choose_in_the_next_dialog(seats):
+    ann = await seats.new()
+    async with terminal(ann) as screen:
+        await screen.press("colon", *"bot")
+        first, second = events.Key("enter", "\r"), events.Key("enter", "\r")
+        screen.pilot.app.post_message(first)
+        await screen.shows("Which house bot?")
+        screen.pilot.app.post_message(second)
+        await screen.settle()
+        await screen.shows("Which house bot?")
+        assert len(ann.view.members) == 1
+
+
+async def test_the_enter_that_opened_the_screen_plays_no_move_if_it_repeats(seats):
+    ann, _ = await seats.pair()
+    second = events.Key("enter", "\r")
+    async with terminal(ann) as screen:
+        screen.pilot.app.post_message(second)
+        screen.press_together("a", "enter")
+        await ann.sees(lambda view: view.moves)
+        assert ann.view.moves == ("a1",)
+
+
+@pytest.mark.parametrize(
+    ("key", "times", "taken"),
+    [
+        ("enter", [0, 0.2, 1.0], 2),
+        ("enter", [0, *(0.66 + n / 25 for n in range(100))], 1),
+        ("enter", [0, 0.4, 0.8, 1.2], 2),
+        ("left", [0, 0.03, 0.06], 3),
+    ],
+    ids=["double, then meant", "held", "impatient", "an arrow"],
+)
+def test_which_presses_are_repeats(key, times, taken):
+    repeats, presses = Repeats(), [events.Key(key, None) for _ in times]
+    for press, time in zip(presses, times, strict=True):
+        press.time = time
+    assert sum(not repeats.ignores(press, is_typing=False) for press in presses) == taken

@@ -1,15 +1,17 @@
 """The table that both front ends share, against a real server."""
 
+import asyncio
+
 import pytest
 
 from shorewalk_client.terminal import verbs
 from shorewalk_client.terminal.sheets import Sheet
 from shorewalk_client.terminal.words import state
 from shorewalk_protocol import ShorewalkError
-from tests.support.terminal import play
+from tests.support.terminal import play, seats_at
 
 LETTERS = ".CRD./....W/..T../.D.../.B..."
-SOLUTION = ["blue b5 b4", "put Yellow from e2 to e4", "red c1-d3", "loose on d1"]
+SOLUTION = ["blue b5 b4", "put Yellow from e2 to e4", "ｒｅｄ ｃ１ーｄ３", "loose on d1"]
 
 
 def seating(view):
@@ -23,7 +25,7 @@ def status(seat):
 async def test_a_match_a_rematch_and_the_score(seats):
     ann, ben = await seats.pair()
     assert (status(ann), status(ben)) == ("Your turn, Ann (starfish).", "Ann (starfish) is on turn.")
-    await play(ann, ben, ["c", "D", "c 2", "place d", "c", "d3", "c"])
+    await play(ann, ben, ["с", "Ｄ", "c ٢", "place d", "c", "d3", "c"])
     assert status(ann) == "Ann (starfish) wins with the line c1 c2 c3 c4."
     await ben.do("rematch")
     await ann.do("y")
@@ -173,6 +175,79 @@ async def test_two_at_one_device_each_act_for_themselves(seats):
     assert both.news[-1] == "Ben put red from c1 to d3."
 
 
+@pytest.mark.parametrize(
+    ("verb", "done"),
+    [
+        ("resign", lambda view: view.result.winner == "starfish"),
+        ("draw", lambda view: view.offer.by == "crab"),
+        ("stand", lambda view: seating(view) == {"Ann": "starfish", "Ben": None}),
+        ("leave", lambda view: seating(view) == {"Ann": "starfish"}),
+    ],
+)
+async def test_two_at_one_device_are_asked_who_is_meant(seats, verb, done):
+    both = await seats.new()
+    await both.do("with Ben")
+    before = both.view
+    asked = await both.type(verb)
+    assert ([choice.label for choice in asked.choices], both.view) == (["Ann", "Ben"], before)
+    await both.type(asked.choices[1].line)
+    await both.sees(done)
+
+
+async def test_a_script_names_who_is_meant_or_says_it_with_as(seats):
+    both = await seats.new()
+    await both.do("with Ben", "c", "d", "takeback Ann", "yes", "as Ben", "resign")
+    assert (both.view.moves, status(both)) == ((), "Ann (starfish) wins: Ben (crab) resigned.")
+
+
+async def test_a_result_names_those_who_played_and_not_those_who_sit_there_now(seats):
+    ann = await seats.new()
+    await ann.do("bot beginner", "resign", "bot easy")
+    assert status(ann) == "House bot (beginner) as crab wins: Ann (starfish) resigned."
+
+
+async def test_removing_a_member_says_what_it_costs_before_and_after(seats):
+    ann, _ = await seats.pair()
+    before = verbs.VERBS["remove"].sure(ann.sitting, "ben")
+    after = await ann.do("remove ben")
+    for sheet in before, after:
+        assert all(words in " ".join([sheet.title, *sheet.lines]) for words in ("Ben", "wins leave", "watchers need"))
+    assert after.links["To watch"] == await ann.link("To watch")
+
+
+async def test_the_switch_menu_leads_back_to_an_unfinished_challenge(seats):
+    ann = await seats.new(game="walk-the-dog", number=7)
+    await ann.do("hint", "hint", "hint")
+    hint = ann.view.hint
+    await ann.do(f"{hint.piece} {hint.placement.walker or ''} {hint.placement.dog}")
+    pieces = ann.view.pieces
+    first = (await ann.do("switch four-shore", "switch")).choices[0]
+    assert "number 7" in first.label and "1 dog in the park" in first.label
+    await ann.do(first.line)
+    assert ann.view.pieces == pieces
+
+
+async def test_offline_the_clocks_stand_still_and_a_move_reads_as_unsent(start_server, monkeypatch):
+    server = start_server()
+    async with seats_at(server) as seats:
+        ann, ben = await seats.pair(clock={"seconds": 60})
+        await play(ann, ben, "cd")
+        await ann.sees(lambda view: view.turn == "starfish")
+        assert "0:00" not in state.clocks(ann.view, ann.sitting.now() + 61_000)[0]
+        server.kill()
+        await ann.hears("The connection is lost. Trying again. The clocks may still be running.")
+        shown, client = (await ann.do("who")).lines[-1], ann.sitting.me.client
+        with monkeypatch.context() as later:
+            later.setattr(client, "now", lambda now=client.now: now() + 30_000)
+            assert (await ann.do("who")).lines[-1] == shown
+        move = asyncio.create_task(ann.type("c"))
+        await ann.hears("Not sent yet: place c. Your time may run out meanwhile.")
+        await asyncio.to_thread(server.start)
+        await move
+        assert ann.view.moves == ("c1", "d1", "c2")
+        assert abs(ann.sitting.now() - client.now()) < 50
+
+
 async def test_a_house_bot_answers(seats):
     ann = await seats.new()
     await ann.do("bot Beginner", "c")
@@ -210,7 +285,9 @@ async def test_records_are_listed_replayed_reviewed_and_carried_to_another_room(
         ("z", "no column z"),
         ("c4", "wave would carry"),
         ("resing", 'Did you mean "resign"'),
-        ("resign now", "takes nothing"),
+        ("lock now", "takes nothing"),
+        ("resign Ben", "Ben is not at this device"),
+        ("resume", "no unfinished challenge"),
         ("blue a1 a2", "other game"),
         ("point k9", "no cell k9"),
         ("react hello there", "not one of wave"),

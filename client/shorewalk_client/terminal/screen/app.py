@@ -5,14 +5,18 @@ import signal
 from contextlib import suppress
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.widgets import Input
 
 from ..sheets import Sheet
 from ..sitting import Sitting
+from ..waits import showing_waits
 from ..words.records import Replay
 from .dialogs import Question, ReplayScreen, SheetDialog
+from .repeats import Repeats
 from .table import TableScreen
 
 
@@ -27,7 +31,19 @@ class ShorewalkApp(App[Any]):
     def __init__(self, first: Screen[Any]) -> None:
         super().__init__()
         self._first = first
+        self._repeats = Repeats()
+        if isinstance(first, TableScreen):
+            # Enter has just started this screen, in a shell or a menu. Its repeat must not play a move.
+            self._repeats.ignores(events.Key("enter", None), is_typing=False)
         self.interrupted = False
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent) and not event.is_forwarded:
+            is_repeat = self._repeats.ignores(event, is_typing=isinstance(self.focused, Input))
+            # Stepping quickly through a replay changes nothing.
+            if is_repeat and not isinstance(self.screen, ReplayScreen):
+                return
+        await super().on_event(event)
 
     def on_mount(self) -> None:
         self.push_screen(self._first, self.exit)
@@ -38,7 +54,8 @@ class ShorewalkApp(App[Any]):
 
 
 async def play(sitting: Sitting) -> None:
-    app = ShorewalkApp(TableScreen(sitting))
+    table = TableScreen(sitting)
+    app = ShorewalkApp(table)
 
     def close(_: asyncio.Task[str]) -> None:
         app.exit()
@@ -48,7 +65,8 @@ async def play(sitting: Sitting) -> None:
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.exit)
     sitting.ended.add_done_callback(close)
     try:
-        await app.run_async()
+        with showing_waits(table.show_wait):
+            await app.run_async()
     finally:
         sitting.ended.remove_done_callback(close)
     if app.return_code:

@@ -10,6 +10,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from shorewalk_protocol.cells import cell_name, cell_place
+from shorewalk_protocol.text import fold_to_ascii
 
 from .canvas import Canvas, Figure
 
@@ -162,11 +163,11 @@ class Board(Widget, can_focus=True):
 
     async def on_key(self, event: events.Key) -> None:
         """Typing a cell's name moves the cursor there."""
-        key, before = (event.character or "").lower(), self._typed
+        key, before = fold_to_ascii(event.character or "").lower(), self._typed
         self._typed = key
         if self.takes(key):
             self.move_to(ascii_lowercase.index(key), self.row)
-        elif key and key in "123456789":
+        elif len(key) == 1 and key in "123456789":
             self.move_to(self.column, int(key) - 1)
         elif key == "0" and before == "1":
             self.move_to(self.column, 9)
@@ -187,8 +188,7 @@ class Board(Widget, can_focus=True):
             self.hover(*place)
             if event.button == _RIGHT_BUTTON:
                 self.post_message(Order(f"point {cell_name(*place)}"))
-            elif event.chain == 1:
-                # Against a quick opponent, the second half of a double click would be another move.
+            else:
                 self.action_choose()
-        elif event.y >= self.below - 1 and event.chain == 1:
+        elif event.y >= self.below - 1:
             self.clicked_below(event.x)

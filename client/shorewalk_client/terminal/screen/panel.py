@@ -52,7 +52,7 @@ def _add_sides(rows: Table, sitting: Sitting, view: FourShoreView) -> None:
         said = ", ".join(_traits(sitting, member)) if member else creature
         rows.add_row(text(f" {said}", QUIET))
         if view.clock:
-            left = games.time_left(view.clock, creature, sitting.me.client.now())
+            left = games.time_left(view.clock, creature, sitting.now())
             rows.add_row(Text.assemble(" ", (f" {left} ", "bold reverse" if view.clock.running == creature else "")))
         rows.add_row()
 

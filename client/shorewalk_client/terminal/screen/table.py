@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -28,7 +29,7 @@ from ..sitting import Sitting
 from ..verbs.playing import is_asked
 from ..verbs.verb import Verb
 from ..words import games, state
-from ..words.news import CONNECTION_LOST, REACTIONS
+from ..words.news import REACTIONS, connection_lost
 from ..words.records import Replay
 from . import panel
 from .board import Board, Mark, Order
@@ -68,6 +69,8 @@ class TableScreen(Screen[None]):
         self.sitting = sitting
         self.board = board_for(games.board_of(sitting.view))
         self._round = sitting.view.round
+        # The version of the view that is on the screen, which can be a moment behind the sitting's.
+        self._shown = sitting.version
         self._news: deque[str] = deque(maxlen=_NEWS_KEPT)
         self._message = Text()
         self._play_link: str | None = None
@@ -134,6 +137,7 @@ class TableScreen(Screen[None]):
 
     def _look_again(self) -> None:
         sitting, view = self.sitting, self.sitting.view
+        self._shown = sitting.version
         self._show_board()
         self._parts["title"].update(text(games.title(view)))
         self._parts["connection"].update(
@@ -173,7 +177,7 @@ class TableScreen(Screen[None]):
     def _show_status(self) -> None:
         sitting, view = self.sitting, self.sitting.view
         if not sitting.connected:
-            below = text(CONNECTION_LOST, panel.TROUBLE)
+            below = text("".join(sitting.waiting_acts()) or connection_lost(view), panel.TROUBLE)
         elif self._message:
             below = self._message
         elif questions := state.questions(view, sitting.mine):
@@ -216,24 +220,29 @@ class TableScreen(Screen[None]):
         self._say(Text())
 
     async def action_type(self) -> None:
-        await self.app.push_screen(Question('Type a move or a command. "help" lists them.'), self.action_order)
+        question = Question('Type a move or a command. "help" lists them.')
+        await self.app.push_screen(question, partial(self._order, self._shown))
 
     def action_scroll_notes(self, pages: int) -> None:
         self._scroll.scroll_relative(y=pages * max(1, self._scroll.size.height - 1), animate=False)
 
-    def action_order(self, line: str | None) -> None:
+    def action_order(self, line: str) -> None:
+        self._order(self._shown, line)
+
+    def _order(self, seen: int, line: str | None) -> None:
+        """A dialog covers the board, so what is chosen in it goes with the view that was `seen` before it opened."""
         # In a worker, so that the screen lives on while the server is away.
         if line:
-            self.run_worker(self._obey(line))
+            self.run_worker(self._obey(line, seen))
 
-    async def _obey(self, line: str) -> None:
+    async def _obey(self, line: str, seen: int) -> None:
         try:
             verb, rest = verbs.read(self.sitting, line)
             if not await self._is_sure(verb, rest):
                 return
             if verb.name == "review":
                 self._say(text("Thinking it over…", panel.QUIET))
-            answer = await verbs.run(self.sitting, verb, rest)
+            answer = await verbs.run(self.sitting, verb, rest, seen)
         except verbs.Quit:
             self.app.exit()
         except ShorewalkError as error:
@@ -242,15 +251,18 @@ class TableScreen(Screen[None]):
             if answer is not None:
                 self._say(text(answer if isinstance(answer, str) else ""))
             if isinstance(answer, Sheet):
-                self.app.push_screen(SheetDialog(answer), self.action_order)
+                self.app.push_screen(SheetDialog(answer), partial(self._order, seen))
             elif isinstance(answer, Replay):
                 self.app.push_screen(ReplayScreen(answer))
 
     async def _is_sure(self, verb: Verb, rest: str) -> bool:
-        if verb.sure is None or (verb.takes and not rest):
+        if (question := verb.sure(self.sitting, rest)) is None:
             return True
         choices = [Choice("No", ""), Choice(f"Yes, {verb.name} {rest}", "yes")]
-        return bool(await self.app.push_screen_wait(SheetDialog(Sheet(verb.sure, choices=choices))))
+        return bool(await self.app.push_screen_wait(SheetDialog(Sheet(question.title, question.lines, choices))))
+
+    def show_wait(self, sentence: str) -> None:
+        self.call_later(self._say, text(sentence, panel.TROUBLE))
 
     def _say(self, message: Text) -> None:
         self._message = message

@@ -5,11 +5,11 @@ import re
 
 from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.four_shore import FourShoreView
-from shorewalk_protocol.text import drop_invisible, quoted
+from shorewalk_protocol.text import drop_invisible, fold_to_ascii, quoted
 from shorewalk_protocol.walk_the_dog import PIECES
 
 from ..sheets import Choice, Sheet
-from ..sitting import Sitting
+from ..sitting import COMMAND, Command, Sitting
 from ..words import games, state
 from . import hosting, playing, records, seats, table
 from .verb import Answer, Group, Verb, never, one_of
@@ -37,7 +37,7 @@ async def look(sitting: Sitting, _: str) -> Answer:
 
 def _standing(sitting: Sitting) -> list[str]:
     view = sitting.view
-    return [*state.problems(view), *state.clocks(view, sitting.me.client.now()), state.status(view, sitting.mine)]
+    return [*state.problems(view), *state.clocks(view, sitting.now()), state.status(view, sitting.mine)]
 
 
 @_LOOKING.verb("rules", "How to play")
@@ -86,9 +86,10 @@ def read(sitting: Sitting, line: str) -> tuple[Verb, str]:
     """The verb of a line, and the rest of it. A move needs no verb."""
     line = drop_invisible(line).strip()
     first, *more = line.split(maxsplit=1) or ["board"]
-    name, rest = _SHORT.get(first.lower(), first.lower()), "".join(more)
-    if name not in VERBS and isinstance(sitting.view, FourShoreView) and re.fullmatch(r"[a-z] ?[0-9]*", line.lower()):
-        return VERBS["place"], line
+    word, move = fold_to_ascii(first).lower(), fold_to_ascii(line).lower()
+    name, rest = _SHORT.get(word, word), "".join(more)
+    if name not in VERBS and isinstance(sitting.view, FourShoreView) and re.fullmatch(r"[a-z] ?[0-9]*", move):
+        return VERBS["place"], move
     if name in PIECES:
         return VERBS["put"], line
     if name not in VERBS:
@@ -100,9 +101,14 @@ def read(sitting: Sitting, line: str) -> tuple[Verb, str]:
     return VERBS[name], rest
 
 
-async def run(sitting: Sitting, verb: Verb, rest: str) -> Answer:
+async def run(sitting: Sitting, verb: Verb, rest: str, seen: int | None = None) -> Answer:
+    """`seen` is the version of the view on which a person chose this. A script has seen none."""
     if not verb.fits(sitting):
         raise Illegal(f'"{verb.name}" belongs to the other game. This is {games.title(sitting.view)}.')
     if not sitting.mine and verb not in (*_LOOKING.verbs, *records.GROUP.verbs, VERBS["who"]):
         raise Illegal("You are watching. To take part, join with the room's play link.")
-    return await verb.run(sitting, rest)
+    token = COMMAND.set(Command(f"{verb.name} {rest}".strip(), seen))
+    try:
+        return await verb.run(sitting, rest)
+    finally:
+        COMMAND.reset(token)

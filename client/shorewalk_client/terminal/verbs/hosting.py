@@ -1,10 +1,11 @@
 """What only the room's host may do."""
 
 from shorewalk_protocol.errors import Illegal
+from shorewalk_protocol.wire import Member
 
 from ..sheets import Choice, Sheet
 from ..sitting import Sitting
-from ..words.people import find_member
+from ..words.people import find_member, name_of
 from .seats import invite
 from .verb import Answer, Group, one_of, whom
 
@@ -33,18 +34,46 @@ async def free(sitting: Sitting, name: str) -> Answer:
     return None
 
 
-@GROUP.verb("remove NAME", "Remove someone, and replace the links", offered=_is_host, sure="Remove them from the room?")
+def _member(sitting: Sitting, name: str) -> Member:
+    player = find_member(sitting.view, name)
+    return next(member for member in sitting.view.members if member.player == player)
+
+
+def _cost_of_removing(member: Member) -> list[str]:
+    if member.level:
+        return ["Its wins leave the score."]
+    return [
+        "Their wins leave the score, unless they come back.",
+        "The links are replaced: watchers need the new one.",
+    ]
+
+
+def _sure_to_remove(sitting: Sitting, name: str) -> Sheet | None:
+    if not name or not sitting.is_host:
+        return None
+    member = _member(sitting, name)
+    return Sheet(f"Remove {name_of(sitting.view, member.player)} from the room?", _cost_of_removing(member))
+
+
+@GROUP.verb("remove NAME", "Remove someone, and replace the links", offered=_is_host, sure=_sure_to_remove)
 async def remove(sitting: Sitting, name: str) -> Answer:
     view = sitting.view
     if not name:
         return whom(
             sitting, "Remove whom?", "remove", (each.player for each in view.members if each.player != view.host)
         )
-    await sitting.act(sitting.host, "remove", player=find_member(view, name))
-    return None
+    member = _member(sitting, name)
+    await sitting.act(sitting.host, "remove", player=member.player)
+    links = {} if member.level else (await invite(sitting, "")).links
+    return Sheet(f"{name_of(view, member.player)} is removed", _cost_of_removing(member), links=links)
 
 
-@GROUP.verb("hand-over NAME", "Make someone else the host", offered=_is_host, sure="Stop being the host?")
+@GROUP.verb(
+    "hand-over NAME",
+    "Make someone else the host",
+    offered=_is_host,
+    sure=lambda _, name: Sheet("Stop being the host?") if name else None,
+)
 async def hand_over(sitting: Sitting, name: str) -> Answer:
     view = sitting.view
     if not name:
@@ -58,7 +87,7 @@ async def hand_over(sitting: Sitting, name: str) -> Answer:
     "new-links",
     "Replace the play link and the watch link",
     offered=_is_host,
-    sure="Replace the links? Members keep theirs. Watchers will need the new one.",
+    sure=lambda *_: Sheet("Replace the links?", ["Members keep theirs. Watchers will need the new one."]),
 )
 async def new_links(sitting: Sitting, _: str) -> Answer:
     await sitting.act(sitting.host, "replace-codes")

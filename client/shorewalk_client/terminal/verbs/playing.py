@@ -6,13 +6,15 @@ from shorewalk_protocol.cells import cell_name, cell_place
 from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.four_shore import FourShoreView, other
 from shorewalk_protocol.signals import PICTURES
+from shorewalk_protocol.text import fold_to_ascii
 from shorewalk_protocol.walk_the_dog import CELLS, PIECES, WalkTheDogView
 from shorewalk_protocol.wire import Claim
 
 from ..sheets import Choice, Sheet
 from ..sitting import Player, Sitting
 from ..words.news import REACTIONS
-from .verb import Answer, Group, is_member, never, one_of
+from ..words.people import name_of
+from .verb import Answer, Group, is_member, never, one_of, player_here, seated_here, whose
 
 GROUP = Group("game", "Playing")
 
@@ -53,7 +55,7 @@ async def place(sitting: Sitting, cell: str) -> None:
 
 @GROUP.verb("put PIECE CELLS", "Put a piece, walker first: blue b5 b4, loose d1", view=WalkTheDogView, offered=never)
 async def put(sitting: Sitting, rest: str) -> None:
-    piece, *cells = re.findall(r"\w+", rest.lower()) or [""]
+    piece, *cells = re.findall(r"\w+", fold_to_ascii(rest).lower()) or [""]
     cells = [word for word in cells if word not in ("from", "to", "on", "walker", "dog")]
     if piece not in PIECES or len(cells) not in (1, 2):
         raise Malformed('Name the piece, its walker\'s cell and its dog\'s, as in "blue b5 b4" or "loose d1".')
@@ -126,14 +128,17 @@ async def rematch(sitting: Sitting, _: str) -> None:
     await sitting.act(sitting.mover, "ask", what="rematch")
     # Two who share a device have agreed already.
     if (answerer := _offer_answerer(sitting)) and sitting.at("starfish") and sitting.at("crab"):
-        await sitting.act(answerer, "answer", yes=True)
+        await sitting.act(answerer, "answer", yes=True, version=sitting.version)
 
 
-@GROUP.verb("takeback", "Ask to take your move back", view=FourShoreView, offered=_in_play, ready=_has_begun, key="t")
-async def takeback(sitting: Sitting, _: str) -> None:
+@GROUP.verb(
+    "takeback [NAME]", "Ask to take your move back", view=FourShoreView, offered=_in_play, ready=_has_begun, key="t"
+)
+async def takeback(sitting: Sitting, name: str) -> None:
     view = sitting.view
     last_mover = sitting.at(other(view.turn)) if isinstance(view, FourShoreView) and view.turn else None
-    await sitting.act(last_mover or sitting.mover, "ask", what="takeback")
+    asker = player_here(sitting, name) if name else last_mover or sitting.mover
+    await sitting.act(asker, "ask", what="takeback")
 
 
 @GROUP.verb("undo", "Take back your last step, or anyone's reset", view=WalkTheDogView, offered=_in_play, key="u")
@@ -152,14 +157,28 @@ async def hint(sitting: Sitting, _: str) -> Answer:
     return "That is all that this hint has to say." if before and before == sitting.view.hint else None
 
 
-@GROUP.verb("draw", "Offer a draw", view=FourShoreView, offered=_in_play, ready=_has_begun)
-async def draw(sitting: Sitting, _: str) -> None:
-    await sitting.act(sitting.mover, "ask", what="draw")
+@GROUP.verb("draw [NAME]", "Offer a draw", view=FourShoreView, offered=_in_play, ready=_has_begun)
+async def draw(sitting: Sitting, name: str) -> Answer:
+    player = whose(sitting, "draw", name, "Who offers a draw?", seated_here(sitting), sitting.mover)
+    if not isinstance(player, Player):
+        return player
+    await sitting.act(player, "ask", what="draw")
+    return None
 
 
-@GROUP.verb("resign", "Give up", view=FourShoreView, offered=_in_play, ready=_has_begun, sure="Give this game up?")
-async def resign(sitting: Sitting, _: str) -> None:
-    await sitting.act(sitting.mover, "resign")
+def _sure_to_resign(sitting: Sitting, name: str) -> Sheet | None:
+    if name:
+        return Sheet(f"Give this game up for {name_of(sitting.view, player_here(sitting, name).id)}?")
+    return None if len(seated_here(sitting)) > 1 else Sheet("Give this game up?")
+
+
+@GROUP.verb("resign [NAME]", "Give up", view=FourShoreView, offered=_in_play, ready=_has_begun, sure=_sure_to_resign)
+async def resign(sitting: Sitting, name: str) -> Answer:
+    player = whose(sitting, "resign", name, "Who gives up?", seated_here(sitting), sitting.mover)
+    if not isinstance(player, Player):
+        return player
+    await sitting.act(player, "resign")
+    return None
 
 
 @GROUP.verb("reset", "Clear the park", view=WalkTheDogView, offered=lambda sitting: sitting.seated)

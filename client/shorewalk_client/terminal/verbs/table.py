@@ -4,6 +4,7 @@ from typing import Any
 
 import msgspec
 
+from shorewalk_protocol.errors import Illegal
 from shorewalk_protocol.four_shore import BOT_LEVELS, FourShoreView
 from shorewalk_protocol.four_shore.position import CREATURES
 from shorewalk_protocol.four_shore.wire import GAME as FOUR_SHORE
@@ -13,6 +14,7 @@ from shorewalk_protocol.walk_the_dog.wire import GAME as WALK_THE_DOG
 from ..setups import Setup, read_clock, setup_choices
 from ..sheets import Choice, Sheet
 from ..sitting import Player, Sitting
+from ..words import counted
 from ..words.people import find_member, names
 from .verb import Answer, Group, never, one_of, whom
 
@@ -42,9 +44,29 @@ _OF_THE_BEACH: dict[str, Any] = {"view": FourShoreView, "offered": _may_arrange,
 )
 async def switch(sitting: Sitting, rest: str) -> Answer:
     if not rest:
-        return Sheet("What next?", choices=setup_choices("switch"))
+        return Sheet("What next?", choices=[*_unfinished_choices(sitting), *setup_choices("switch")])
     setup = Setup.parse(rest)
     await sitting.act(_arranger(sitting), "switch", game=setup.game, options=setup.options)
+    return None
+
+
+def _unfinished_choices(sitting: Sitting) -> list[Choice]:
+    choices = []
+    for number, each in enumerate(sitting.view.unfinished, 1):
+        title = f"challenge {each.options.get('challenge') or 'number ' + str(each.options.get('number'))}"
+        choices.append(Choice(f"Go on with {title}: {counted(each.placed, 'dog')} in the park", f"resume {number}"))
+    return choices
+
+
+@GROUP.verb("resume [N]", "Go back to an unfinished challenge", offered=never, ready=_between_games)
+async def resume(sitting: Sitting, number: str) -> Answer:
+    kept = {str(place): each for place, each in enumerate(sitting.view.unfinished, 1)}
+    if not kept:
+        raise Illegal("This room has no unfinished challenge put away.")
+    if not number:
+        return Sheet("Which challenge?", choices=_unfinished_choices(sitting))
+    chosen = kept[one_of(number, kept)]
+    await sitting.act(_arranger(sitting), "switch", game=chosen.game, options=chosen.options)
     return None
 
 

@@ -1,16 +1,16 @@
 """One thing that can be typed in a room, or picked from its menu."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from shorewalk_protocol.errors import Malformed
+from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.text import quoted
 
 from ..sheets import Choice, Sheet
-from ..sitting import Sitting
+from ..sitting import COMMAND, Player, Sitting
 from ..words import listed
-from ..words.people import names
+from ..words.people import find_member, name_of, names
 from ..words.records import Replay
 
 WordT = TypeVar("WordT", bound=str)
@@ -35,7 +35,8 @@ class Verb:
     """`run` gets the rest of the line, which `takes` describes.
 
     Menus list it while it is `offered`. Typed, it is always tried, and the server says why not. A piped line waits
-    until it is `ready`. On the full screen `key` presses it, and the question `sure` guards against a slip.
+    until it is `ready`. On the full screen `key` presses it,
+    and `sure` gives the question, if any, that guards against a slip.
     """
 
     name: str
@@ -46,7 +47,7 @@ class Verb:
     offered: Test = always
     ready: Test = always
     key: str | None = None
-    sure: str | None = None
+    sure: Callable[[Sitting, str], Sheet | None] = lambda sitting, rest: None
 
     def fits(self, sitting: Sitting) -> bool:
         return isinstance(sitting.view, self.view)
@@ -85,6 +86,38 @@ def whom(sitting: Sitting, question: str, verb: str, players: Iterable[str]) -> 
     called = names(sitting.view.members)
     choices = [Choice(called[player], f"{verb} {called[player]}") for player in players]
     return Sheet(question, choices=choices) if choices else "There is nobody to choose."
+
+
+def whose(
+    sitting: Sitting, verb: str, name: str, question: str, among: Sequence[Player], usual: Player
+) -> Player | Sheet | str:
+    """Which of several at this device a verb is for, or else the `question` to ask them.
+
+    A script cannot be asked. It means the one that `as` named, or else the `usual` one.
+    """
+    if name:
+        return player_here(sitting, name)
+    if len(among) < 2:
+        return among[0] if among else usual
+    if COMMAND.get().seen is None:
+        return sitting.chosen if sitting.chosen and sitting.chosen in among else usual
+    return whom(sitting, question, verb, (player.id for player in among))
+
+
+def player_here(sitting: Sitting, name: str) -> Player:
+    wanted = find_member(sitting.view, name)
+    for player in members_here(sitting):
+        if player.id == wanted:
+            return player
+    raise Illegal(f"{name_of(sitting.view, wanted)} is not at this device.")
+
+
+def members_here(sitting: Sitting) -> list[Player]:
+    return [player for player in sitting.players if player.room.member]
+
+
+def seated_here(sitting: Sitting) -> list[Player]:
+    return [player for player in sitting.players if sitting.seat_of(player)]
 
 
 def other_people(sitting: Sitting) -> list[str]:

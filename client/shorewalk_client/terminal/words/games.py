@@ -85,7 +85,8 @@ def time_left(clock: Clock, creature: str, now: int) -> str:
     """As a clock shows it, at the server's time `now`."""
     left = clock.starfish if creature == "starfish" else clock.crab
     if clock.running == creature:
-        left -= max(0, now - clock.since)
+        # Only the server knows that the time is up: it may have been away, and then it charges nobody.
+        left = max(1, left - max(0, now - clock.since))
     minutes, seconds = divmod(max(0, math.ceil(left / 1000)), 60)
     hours, minutes = divmod(minutes, 60)
     if hours >= 24:

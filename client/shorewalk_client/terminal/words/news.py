@@ -1,6 +1,6 @@
 """What has just happened in a room."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from shorewalk_protocol import View
 from shorewalk_protocol.four_shore import FourShoreView, other
@@ -10,9 +10,8 @@ from shorewalk_protocol.walk_the_dog import WalkTheDogView
 
 from . import listed
 from .games import placed, title
-from .people import name_of, names, side
+from .people import name_of, names, played_side, side
 
-CONNECTION_LOST = "The connection is lost. Trying again: a move made now is sent when it is back."
 CONNECTED_AGAIN = "Connected again."
 REACTIONS: dict[Picture, tuple[str, str]] = {
     "wave": ("👋", "waves"),
@@ -32,6 +31,21 @@ _GONE = {
     "deleted": "This room has been deleted.",
     "expired": "This room has expired.",
 }
+
+
+def connection_lost(view: View) -> str:
+    meanwhile = "The clocks may still be running." if _is_timed(view) else "A move made now waits until it is back."
+    return f"The connection is lost. Trying again. {meanwhile}"
+
+
+def unanswered(view: View, lines: Iterable[str], *, was_sent: bool) -> str:
+    """Of an act that left before the connection was lost, nobody here knows whether it arrived."""
+    meanwhile = "Your time may run out meanwhile." if _is_timed(view) else "Waiting for the connection."
+    return f"{'Not confirmed' if was_sent else 'Not sent'} yet: {listed(dict.fromkeys(lines))}. {meanwhile}"
+
+
+def _is_timed(view: View) -> bool:
+    return isinstance(view, FourShoreView) and view.clock is not None and view.clock.running is not None
 
 
 def why_gone(reason: str | None) -> str:
@@ -101,7 +115,7 @@ def _beach(before: FourShoreView, after: FourShoreView) -> Iterator[str]:
     if taken_back := before.moves[common:]:
         yield f"Taken back: {listed(taken_back)}."
     for number, cell in enumerate(after.moves[common:], common):
-        yield f"{side(after, other(after.first) if number % 2 else after.first)} played {cell}."
+        yield f"{played_side(after, other(after.first) if number % 2 else after.first)} played {cell}."
     unchanged = (before.moves, before.result, before.members) == (after.moves, after.result, after.members)
     if before.offer and not after.offer and unchanged:
         yield f"{side(after, other(before.offer.by))} said no to the {before.offer.what}."

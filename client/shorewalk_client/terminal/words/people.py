@@ -35,11 +35,22 @@ def name_of(view: View, player: str) -> str:
 
 def side(view: View, creature: str) -> str:
     """Who plays a creature, such as "Ann (starfish)"."""
-    sitter = next((member for member in view.members if member.seat == creature), None)
+    return _side(view, view.members, creature)
+
+
+def played_side(view: FourShoreView, creature: str) -> str:
+    """Who played a creature in the game on the board. Once it is over, someone else may have taken that seat."""
+    return _side(view, view.played_by or view.members, creature)
+
+
+def _side(view: View, seated: Iterable[Member], creature: str) -> str:
+    sitter = next((member for member in seated if member.seat == creature), None)
     if sitter is None:
         return f"The {creature}"
+    is_member = any((each.player, each.level) == (sitter.player, sitter.level) for each in view.members)
+    name = names(view.members if is_member else [sitter])[sitter.player]
     # A house bot's name ends in brackets already.
-    return name_of(view, sitter.player) + (f" as {creature}" if sitter.level else f" ({creature})")
+    return name + (f" as {creature}" if sitter.level else f" ({creature})")
 
 
 def find_member(view: View, typed: str) -> str:

@@ -11,7 +11,7 @@ from shorewalk_protocol.walk_the_dog.words import describe_hint, describe_proble
 
 from . import counted
 from .games import outcome, time_left
-from .people import name_of, namesake, side
+from .people import name_of, namesake, played_side, side
 
 SOLVED = "Solved! All four dogs are out for their walk."
 _ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
@@ -25,7 +25,7 @@ def status(view: View, mine: Collection[str]) -> str:
         left = sum(at is None for at in view.pieces.values())
         return f"{counted(left, 'dog')} still to put." if left else "All four dogs are in, but something is wrong."
     if view.result:
-        return outcome(view.result, partial(side, view), view.position)
+        return outcome(view.result, partial(played_side, view), view.position)
     if view.turn is None:
         free = [creature for creature in CREATURES if all(member.seat != creature for member in view.members)]
         return f"Waiting for someone to play the {' and the '.join(free)}."
