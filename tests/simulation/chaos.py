@@ -20,6 +20,7 @@ class Fault(StrEnum):
     LATE_WRITE = "write times out and then succeeds"
     SKIP = "feed skips"
     FEED_BREAK = "feed breaks"
+    WRONG_CLOCK = "time of day jumps by years"
     ENGINE_FAILS = "engine fails"
 
 
@@ -42,7 +43,7 @@ class Chaos:
         if not (possible := [kind for kind in kinds if kind in self._kinds]):
             return None
         fault = self.dice.choice(possible)
-        self._left -= 1
+        self._left, self._insisting = self._left - 1, False
         self.struck[fault] += 1
         self._note("fault:", fault)
         return fault
@@ -58,7 +59,7 @@ class Chaos:
 
     def insist(self):
         """One more fault, at the first chance."""
-        self._left, self._insisting = 1, True
+        self._left, self._insisting = self._left + 1, True
 
     def stop(self):
         self._left = 0

@@ -12,6 +12,7 @@ from shorewalk_server.hub.clock import Clock
 from shorewalk_server.hub.due import DueWork
 from shorewalk_server.hub.hub import Hub
 from shorewalk_server.rooms import members, receipts, staleness, step
+from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.rooms.walk_the_dog.adapter import WalkTheDog
 
 from .chaos import Fault
@@ -151,3 +152,13 @@ def screens_that_count_down_through_an_outage(patch):
 @caught_by("no move is played after the flag")
 def a_move_that_beats_a_fallen_flag(patch):
     patch.setattr(keeper, "is_overdue", lambda *_: False)
+
+
+@caught_by("no room is lost", under=[Fault.WRONG_CLOCK, Fault.CRASH])
+def rooms_that_age_by_the_time_of_day(patch):
+    async def idle(store, *_):
+        disk = store._disk
+        a_week_ago = disk.time().now - 7 * 24 * 3600 * 1000
+        return [(id, it.revision) for id, it in disk.rooms.items() if decode_room(it.document).active_at < a_week_ago]
+
+    patch.setattr(SimulatedStore, "idle", idle)

@@ -12,20 +12,28 @@ from shorewalk_server.stores.interface import LONGEST_GAP, Stored, StoreTime, Un
 from .chaos import Fault
 
 EPOCH = 1_800_000_000_000
-_FAULTS = Fault.CRASH, Fault.FREEZE, Fault.OUTAGE, Fault.PARTITION, Fault.SLOW_STORE, Fault.LOST_ANSWER
+_FAULTS = (
+    Fault.CRASH,
+    Fault.FREEZE,
+    Fault.OUTAGE,
+    Fault.PARTITION,
+    Fault.SLOW_STORE,
+    Fault.LOST_ANSWER,
+    Fault.WRONG_CLOCK,
+)
 
 
 class Disk:
     """What outlives every node. `on_write(write, uptime)` hears of each write, and of when its node made it."""
 
-    def __init__(self, on_write=lambda write, uptime: None):
+    def __init__(self, on_write=lambda write, uptime: None, on_drop=lambda room: None):
         self.rooms, self.listings, self.records, self.due = {}, {}, {}, {}
         self.feeds = []
         self.served, self.noted = 0, {}
         # By how many milliseconds the time of day is wrong.
         self.wall_offset = 0
         self.away_until = self.slow_until = 0.0
-        self._on_write = on_write
+        self._on_write, self._on_drop = on_write, on_drop
         self._time = asyncio.get_running_loop().time
         self._uptime, self._ticked_at = 0.0, self._time()
 
@@ -80,6 +88,7 @@ class Disk:
     def drop(self, room, expected):
         if not self.holds(room, expected):
             return False
+        self._on_drop(room)
         for table in self.rooms, self.listings, self.records, self.due:
             del table[room]
         self.noted.pop(room, None)
@@ -120,6 +129,8 @@ class SimulatedStore:
                 self._cut_off_until = max(self._cut_off_until, self._loop.time() + chaos.span(5))
             elif fault is Fault.SLOW_STORE:
                 disk.slow_until = max(disk.slow_until, self._loop.time() + chaos.span(12))
+            elif fault is Fault.WRONG_CLOCK:
+                disk.wall_offset = chaos.dice.choice([-3000, -400, 400, 3000]) * 24 * 3600 * 1000
             if self.away:
                 await asyncio.sleep(chaos.dice.random())
                 raise Unavailable("the store is away")

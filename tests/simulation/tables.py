@@ -33,9 +33,9 @@ def _placements(challenge):
 class Table:
     """Someone here can always act, so a table that does not get through its `acts` shows that something is stuck."""
 
-    def __init__(self, dice, acts):
+    def __init__(self, chaos, acts):
         self.screens = []
-        self._dice, self._acts = dice, acts
+        self._chaos, self._dice, self._acts = chaos, chaos.dice, acts
         self._enough = asyncio.Event()
         self._acting = set()
 
@@ -76,7 +76,10 @@ class Table:
 
         async def visit(client):
             with suppress(Refused, Closed):
-                await (await client.join(link)).act("leave")
+                room = await client.join(link)
+                if client is first:
+                    self._chaos.insist()
+                await room.act("leave")
 
         first, *others = people
         await visit(first)
@@ -97,7 +100,7 @@ class Table:
             # The page and the terminal always say which view they showed. A program may leave that to the library.
             if action in VERSIONED and dice.random() < 0.7:
                 fields["version"] = version
-            await asyncio.sleep(self._thinking(room, view))
+            await asyncio.sleep(self._thinking(room, view, action))
             self._acts -= 1
             self._acting.add(task)
             with suppress(Refused, Closed):
@@ -110,16 +113,16 @@ class Table:
             return True
         return view.offer is not None and view.offer.by != room.seat
 
-    def _thinking(self, room, view):
+    def _thinking(self, room, view, action):
         clock = view.clock if isinstance(view, FourShoreView) else None
-        if clock is not None and clock.running == room.seat and self._dice.random() < 0.15:
+        if clock is not None and clock.running == room.seat and self._dice.random() < 0.3:
             # Race the flag.
             falls_in = clock.since + getattr(clock, clock.running) - room._line.now()
-            if falls_in < 5000:
+            if -5000 < falls_in < 5000:
                 return falls_in / 1000 + self._dice.uniform(-0.012, 0.004)
         # Now and then for so long that the others play on, and the act comes from an old view.
-        slow = self._dice.random() < (0.5 if getattr(view, "offer", None) and not room.my_turn else 0.1)
-        return self._dice.random() / (5 if slow else 100)
+        slow = self._dice.random() < (0.5 if action in ("answer", "resign", "undo") else 0.1)
+        return self._dice.random() / (3 if slow else 100)
 
     def _choose(self, room, view):
         dice = self._dice

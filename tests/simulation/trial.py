@@ -76,10 +76,13 @@ class _Trial:
         dice, loop = self._dice, asyncio.get_running_loop()
         kinds = only or dice.sample(list(Fault), dice.randint(2, 7))
         self._chaos = chaos = Chaos(dice, self._note, kinds, dice.randint(1, 8))
-        self._disk = Disk(self._history.wrote)
+        # No seed lasts nearly long enough for a room to expire.
+        self._disk = Disk(self._history.wrote, partial(require, False, "no room is lost"))
         count = dice.choice([1, 2, 2, 2, 3])
         self._nodes = [Node(self._disk, chaos, shared=count > 1) for _ in range(count)]
-        self._tables = [Table(dice, dice.randint(8, 30))] if dice.random() < 0.9 else [Table(dice, 8), Table(dice, 8)]
+        self._tables = (
+            [Table(chaos, dice.randint(8, 30))] if dice.random() < 0.9 else [Table(chaos, 8), Table(chaos, 8)]
+        )
         self._note("nodes:", count)
 
         stuck = loop.call_later(PATIENCE, require, False, "play goes on", "the tables did not get through their acts")

@@ -129,7 +129,7 @@ def _following(room: Room, replaced: bytes) -> Room:
     """Versions only rise for whoever is in the room, and an act on the position that is being replaced is stale."""
     with suppress(Unreadable):
         version = max(room.version, decode_room(replaced).version) + 1
-        return replace(room, version=version, moved_at=version)
+        return replace(room, version=version, began_at=version, moved_at=version)
     return room
 
 

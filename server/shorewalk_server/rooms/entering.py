@@ -55,7 +55,8 @@ def enter(room: Room, command: Enter, world: World) -> Room:
     elif code != keys.play and code not in keys.kept.get(player, ()):
         raise unknown_code()
     entered = _arrive(entered, newcomer, world)
-    if entered is room and world.now - room.active_at > VISIT_NOTED_AFTER:
+    # Either way round, since the clock may have been wrong when the room was last used.
+    if entered is room and abs(world.now - room.active_at) > VISIT_NOTED_AFTER:
         return replace(room, active_at=world.now)
     return entered
 

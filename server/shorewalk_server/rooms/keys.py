@@ -43,4 +43,7 @@ def offer_seat(room: Room, player: str, world: World) -> Room:
 
 def seat_codes(room: Room, now: int) -> dict[str, str]:
     """The players whose seat code still works, and their codes."""
-    return {player: seat.code for player, seat in room.keys.seats.items() if now < seat.expires}
+    # A code from the future was made while the clock was wrong, and would otherwise work for years.
+    return {
+        player: seat.code for player, seat in room.keys.seats.items() if 0 < seat.expires - now <= 2 * SEAT_CODE_LIFE
+    }

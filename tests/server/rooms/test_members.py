@@ -290,3 +290,15 @@ def test_a_new_robot_is_not_credited_with_the_old_one_s_win():
     assert [(member.seat, member.level) for member in view.played_by] == [("starfish", None), ("crab", "beginner")]
     assert (view.result.winner, view.score.wins) == ("crab", {})
     assert table.act("ann", "ask", what="rematch").played_by == ()
+
+
+def test_a_clock_that_is_put_back_leaves_no_wait_and_no_code_that_lasts_for_years():
+    table = Table()
+    table.act("ben", "move-seat")
+    table.act("ben", "ask", what="draw")
+    table.act("ann", "answer", yes=False)
+    table.wait(-400 * 24 * 3600, serving=False)
+    table.join("ann")
+    assert table.room.active_at == table.now, "a visit still counts as use"
+    assert refused_entry(table, "tablet", table.room.keys.seats["ben"].code) == "unknown-code"
+    assert table.act("ben", "ask", what="draw").offer

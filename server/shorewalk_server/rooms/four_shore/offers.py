@@ -32,7 +32,7 @@ def ask(room: Room, table: FourShoreTable, player: str, action: Ask, world: Worl
             return _grant(room, table, table.offer, world)
         raise not_allowed("offer-open", f"The {table.offer.by}'s offer of a {table.offer.what} needs an answer first.")
     for declined in table.declined:
-        if declined.offer == offer and (wait := declined.at + ASK_AGAIN_AFTER - world.now) > 0:
+        if declined.offer == offer and 0 < (wait := declined.at + ASK_AGAIN_AFTER - world.now) <= ASK_AGAIN_AFTER:
             message = f"That {offer.what} was just declined. Wait a little before you ask again."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "just-declined", wait / 1000)
     if play.sitter(room, other(offer.by)).level is None:
