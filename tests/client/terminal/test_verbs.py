@@ -1,6 +1,7 @@
 """The table that both front ends share, against a real server."""
 
 import asyncio
+from contextlib import suppress
 
 import pytest
 
@@ -198,6 +199,13 @@ async def test_a_script_names_who_is_meant_or_says_it_with_as(seats):
     both = await seats.new()
     await both.do("with Ben", "c", "d", "takeback Ann", "yes", "as Ben", "resign")
     assert (both.view.moves, status(both)) == ((), "Ann (starfish) wins: Ben (crab) resigned.")
+
+
+async def test_a_script_s_stand_for_one_without_a_seat_leaves_the_other_seated(seats):
+    ann, _ = await seats.pair()
+    with suppress(ShorewalkError):
+        await ann.do("with Cleo", "as Cleo", "stand")
+    assert seating(ann.view) == {"Ann": "starfish", "Ben": "crab", "Cleo": None}
 
 
 async def test_a_result_names_those_who_played_and_not_those_who_sit_there_now(seats):

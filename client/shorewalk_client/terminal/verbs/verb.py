@@ -97,10 +97,10 @@ def whose(
     """
     if name:
         return player_here(sitting, name)
-    if len(among) < 2:
-        return among[0] if among else usual
     if COMMAND.get().seen is None:
         return sitting.chosen if sitting.chosen and sitting.chosen in among else usual
+    if len(among) < 2:
+        return among[0] if among else usual
     return whom(sitting, question, verb, (player.id for player in among))
 
 
