@@ -2,7 +2,7 @@
 
 import gzip
 import io
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from random import Random
 
 import msgspec
@@ -15,7 +15,7 @@ from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.text import printable
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
 from shorewalk_server.backup import BadBackup, Restorer
-from shorewalk_server.backup.file import BackupWriter, SavedRoom, Start
+from shorewalk_server.backup.file import BackupWriter, RoomEntry, Start
 from shorewalk_server.rooms.commands import Enter, Open
 from shorewalk_server.rooms.games import replay
 from shorewalk_server.rooms.step import step
@@ -112,7 +112,9 @@ def _backups():
         room = step(None, Open(game, "ann", game, options), world).room
         room = step(room, Enter("ann", "Ann", False, room.keys.play), world).room
         room = msgspec.structs.replace(room, records=1)
-        writer.add(SavedRoom(encode_room(room), ((1, encode_record(read_record(MATCH))),)))
+        with closing(RoomEntry(encode_room(room))) as entry:
+            entry.add_older([(1, encode_record(read_record(MATCH)))])
+            writer.add(entry)
     writer.finish()
     return [file.getvalue(), gzip.decompress(file.getvalue().partition(b"\n")[2])]
 
