@@ -1,4 +1,4 @@
-"""Start-time fair queueing: flows of jobs get equal shares of the workers' time, however many jobs each has."""
+"""Fair queueing: flows of jobs get equal shares of the workers' time, however many jobs each has."""
 
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -18,7 +18,7 @@ class Flow(Generic[JobT]):
 
 
 class FairQueue(Generic[JobT]):
-    """The flow that has had the least time goes next, and of two that are level, the one with the shorter job."""
+    """Next goes the flow that will have had the least time once its job is done, so short jobs pass long ones."""
 
     def __init__(self) -> None:
         self._flows: dict[Hashable, Flow[JobT]] = {}
@@ -42,7 +42,7 @@ class FairQueue(Generic[JobT]):
 
     def pop(self) -> tuple[JobT, Flow[JobT]]:
         waiting = (flow for flow in self._flows.values() if flow.jobs)
-        flow = min(waiting, key=lambda flow: (flow.used, next(iter(flow.jobs.values()))))
+        flow = min(waiting, key=lambda flow: flow.used + next(iter(flow.jobs.values())))
         job = next(iter(flow.jobs))
         self.discard(job)
         self._level = max(self._level, flow.used)

@@ -101,6 +101,20 @@ async def test_quick_questions_get_as_much_time_as_long_ones_and_not_as_many_pla
     assert set(turns("quick", 30, "easy")) <= set(bench.started)
 
 
+async def test_quick_questions_do_not_wait_for_a_long_one_from_each_of_many_addresses(bench):
+    for address in range(20):
+        await bench.ask(turn(str(address)), address=str(address))
+    await bench.ask(*turns("quick", 10, "easy"))
+    await bench.answer(10)
+    assert bench.started[2:] == turns("quick", 10, "easy")
+
+
+async def test_perfect_bots_get_on_beside_an_endless_supply_of_quick_questions(bench):
+    await bench.ask(*turns("quick", 4000, "easy"), turn("long"))
+    await bench.answer(1600)
+    assert turn("long") in bench.started
+
+
 async def test_empty_rooms_and_analyses_get_on_however_many_people_play(bench):
     await bench.ask(*turns("busy", 100), turn("empty"))
     await bench.ask(analysis := MoveValues(WAVES, ()), study=True)
