@@ -99,6 +99,18 @@ def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other
     assert placed(ann) == {"red", "yellow", "blue"}
 
 
+def test_undo_passes_over_a_step_that_a_partner_has_overtaken(joined):
+    ann, ben, _ = joined("walk-the-dog", challenge=CHALLENGE)
+    ben.put("red", "c1", "d3")
+    ben.put("loose", "a5")
+    ben.until(lambda: placed(ann) == {"red", "loose"})
+    ann.act("put", piece="loose", dog="d1")
+    ben.shows("d1", "piece.loose")
+    ben.tap("tool.undo")
+    ben.hears("park.lifted", piece="Red")
+    assert placed(ann) == {"loose"}
+
+
 def test_of_two_undos_after_a_reset_the_second_changes_nothing(joined):
     ann, ben, line = joined("walk-the-dog", challenge=CHALLENGE)
     ben.put("red", "c1", "d3")

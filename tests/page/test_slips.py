@@ -5,6 +5,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from tests.page.people import take_turns
 from tests.page.test_room import RECORD
 from tests.page.tour import CHALLENGE
 
@@ -38,6 +39,8 @@ def test_another_s_key_adds_a_second_person_who_hosts_from_this_device(asked):
     assert ben.link("recovery") != ann.link
 
     ben.tap("menu.title", "people.title")
+    ben.sees("host.title")
+    expect(ben.button("people.leave")).to_have_count(0)
     ben.tick("host.lock")
     expect(ben.front.get_by_role("switch")).to_be_checked()
     ben.tap("back", "invite.title")
@@ -57,6 +60,26 @@ def test_another_s_key_makes_one_player_of_two_only_on_request(asked):
     ben.tap("menu.title", "people.title")
     expect(ben.front.locator(".members li")).to_have_count(1)
     ben.sees("host.title")
+
+
+def test_a_third_person_is_turned_away_and_the_second_keeps_their_name(person, partner):
+    ann = partner()
+    ann.act("free-seat")
+    ben = person("Ben").join(ann.link)
+    ben.tap("guest.title")
+    ben.fill("name.guest", "Mia")
+    ben.tap("play")
+    take_turns(ben, ben, "a1 b1")
+    ben.until(lambda: len(ann.view()["moves"]) == 2)
+    ben.page.goto(f"{ann.link.partition('#')[0]}#{ann.invitation()['recovery']}")
+    ben.tap("merge.second")
+    ben.fill("name.guest", "Ann")
+    ben.tap("play")
+    ben.sees("error.would-merge")
+    ben.page.goto(ann.link)
+    take_turns(ben, ben, "c1 d1")
+    ben.until(lambda: len(ann.view()["moves"]) == 4)
+    assert [member["name"] for member in ann.view()["members"]] == ["Ann", "Ben", "Mia"]
 
 
 def test_unfinished_parks_are_offered_where_a_challenge_is_chosen(person, partner):
@@ -98,7 +121,7 @@ def test_a_win_stays_with_who_played_and_a_new_robot_begins_a_new_game(person, s
 def test_a_link_or_code_leads_to_the_room_as_mail_programs_and_keyboards_change_it(person, partner, server):
     link = partner().link
     code = link.partition("#")[2]
-    ben = person("Ben").join(link)
+    ben = person("Ben").join(link.replace("#", "%23"))
     safe = f"https://safe.example/?url={quote(link, safe='')}&data=05%7C02&off=100%"
     wide = "".join(chr(ord(each) + 0xFEE0) for each in code.lower()).replace("\uff0d", "\u30fc")
     cyrillic = str.maketrans("CHKMTX23456789", "\u0421\u041d\u041a\u041c\u0422\u0425" + "٢٣٤٥٦٧٨٩")

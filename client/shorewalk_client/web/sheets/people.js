@@ -83,12 +83,14 @@ function memberButtons(table, { player, name, seat, level }) {
       confirmFirst(`people.${what}`, icon, question.filter(Boolean).join(" "), agreed),
     );
   };
+  // The screen is the first person's, so their leaving would shut the second out too.
+  const mayLeave = local && player !== table.view.host && !(local === table.owner && table.member(table.guest?.player));
   const freeSeat = () => table.act({ type: "free-seat", player }, table.host ?? local);
   return [
     local && !seat && button("chair", t("people.sit"), () => table.act({ type: "sit" }, local)),
     seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
     local && button("device", t("invite.seat"), () => openInvite(table, "seat", local)),
-    local && player !== table.view.host && grave("leave", "door", () => table.act({ type: "leave" }, local)),
+    mayLeave && grave("leave", "door", () => table.act({ type: "leave" }, local)),
     other && !table.host && button("chair", t("claim.i-am", { name }), claim),
     other && table.host && grave("hand-over", "crown", () => table.act({ type: "hand-over", player }, table.host)),
     other && table.host && grave("remove", "door", () => table.act({ type: "remove", player }, table.host)),

@@ -30,8 +30,17 @@ export function openGuestName(join) {
   const submit = async () => {
     if (joining) return;
     joining = true;
+    const former = chosenName("guest");
     chooseName("guest", name);
-    await join().finally(() => (joining = false));
+    try {
+      await join();
+    } catch (error) {
+      // The device may have a second person already, who must keep their name.
+      if (former) chooseName("guest", former);
+      throw error;
+    } finally {
+      joining = false;
+    }
   };
   const input = () => nameField("guest", name, (typed) => (name = typed));
   openSheet({
