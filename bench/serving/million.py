@@ -9,13 +9,14 @@ from random import Random
 from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore.wire import Place
+from shorewalk_server.documents.world import World
 from shorewalk_server.hub.identity import room_made_by
-from shorewalk_server.rooms.commands import Command, Enter, Open, Perform
+from shorewalk_server.rooms.commands import Act, Command, Create, Join
 from shorewalk_server.rooms.document import Room
 from shorewalk_server.rooms.keys import new_keys
+from shorewalk_server.rooms.kind import listing
 from shorewalk_server.rooms.step import step
-from shorewalk_server.rooms.storing import encode_room, listing
-from shorewalk_server.rooms.world import World
+from shorewalk_server.rooms.storing import encode_room
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from shorewalk_server.stores.sqlite.writing import swap_all
@@ -34,7 +35,7 @@ def fill(path: Path, rooms: int) -> None:
             for number in range(start, min(rooms, start + _AT_ONCE)):
                 id = room_made_by("filler", str(number))
                 room = replace(model, id=id, keys=new_keys(world))
-                listed = replace(listing(room), players=frozenset({id + "a", id + "b"}))
+                listed = replace(listing(room), tags=frozenset({id + "a", id + "b"}))
                 writes.append(Write(id, None, number, encode_room(room), listing=listed))
             with db:
                 if not all(swap_all(db, writes)):
@@ -55,9 +56,9 @@ def _game_under_way(world: World) -> Room:
         return stepped.room
 
     players = [room_made_by("player", name) for name in "ab"]
-    room = after(None, Open("model", players[0], "four-shore", None))
+    room = after(None, Create("model", players[0], "four-shore", None))
     for player in players:
-        room = after(room, Enter(player, "Player", False, room.keys.play))
+        room = after(room, Join(player, "Player", False, room.keys.play))
     for ply, column in enumerate("cdcddcbeeb"):
-        room = after(room, Perform(players[ply % 2], f"request-{ply:08}", Place(column)))
+        room = after(room, Act(players[ply % 2], f"request-{ply:08}", Place(column)))
     return room

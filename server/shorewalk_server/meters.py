@@ -7,8 +7,8 @@ class Meters:
     def connected(self, change: int) -> None:
         """A websocket opened (+1) or closed (-1)."""
 
-    def room_held(self, change: int) -> None:
-        """A room came into this node's memory (+1) or left it (-1)."""
+    def document_loaded(self, kind: str, change: int) -> None:
+        """A document came into this node's memory (+1) or left it (-1)."""
 
     def acted(self, action: Action) -> None:
         """An act was answered with `done`."""

@@ -47,8 +47,9 @@ class Metrics(Meters):
     def connected(self, change: int) -> None:
         self._connections.inc(change)
 
-    def room_held(self, change: int) -> None:
-        self._rooms.inc(change)
+    def document_loaded(self, kind: str, change: int) -> None:
+        if kind == "room":
+            self._rooms.inc(change)
 
     def acted(self, action: Action) -> None:
         kind = str(action.__struct_config__.tag)

@@ -12,7 +12,7 @@ import msgpack
 import pytest
 
 from shorewalk_client import connect
-from shorewalk_server.rooms.storing import Unreadable
+from shorewalk_server.documents.kind import Unreadable
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen
 from shorewalk_server.stores.sqlite import idle, opening

@@ -16,11 +16,11 @@ from shorewalk_protocol.text import printable
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
 from shorewalk_server.backup import BadBackup, Restorer
 from shorewalk_server.backup.file import BackupWriter, RoomEntry, Start
-from shorewalk_server.rooms.commands import Enter, Open
+from shorewalk_server.documents.world import World
+from shorewalk_server.rooms.commands import Create, Join
 from shorewalk_server.rooms.games import replay
 from shorewalk_server.rooms.step import step
 from shorewalk_server.rooms.storing import encode_record, encode_room
-from shorewalk_server.rooms.world import World
 
 CHALLENGE = ".CRD./....W/..T../.D.../.B..."
 MATCH = """> Game: 4 Shore
@@ -109,8 +109,8 @@ def _backups():
     world, file = World(1, 1, Random(0).randrange, {}, 10), io.BytesIO()
     writer = BackupWriter(file, Start(1, 1))
     for game, options in ("four-shore", {"clock": {"seconds": 9}, "opening": ["a"]}), ("walk-the-dog", {"number": 1}):
-        room = step(None, Open(game, "ann", game, options), world).room
-        room = step(room, Enter("ann", "Ann", False, room.keys.play), world).room
+        room = step(None, Create(game, "ann", game, options), world).room
+        room = step(room, Join("ann", "Ann", False, room.keys.play), world).room
         room = msgspec.structs.replace(room, records=1)
         with closing(RoomEntry(encode_room(room))) as entry:
             entry.add_older([(1, encode_record(read_record(MATCH)))])

@@ -22,6 +22,8 @@ def test_make_fuzz_runs_every_target():
 
 
 def test_a_fault_behind_the_way_in_is_noticed(monkeypatch):
-    monkeypatch.setattr("shorewalk_server.net.answering.clean_name", lambda name, most: name * (1 // (name != "Bob")))
+    monkeypatch.setattr(
+        "shorewalk_server.net.websocket.handlers.clean_name", lambda name, most: name * (1 // (name != "Bob"))
+    )
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         way_in.json(b'{"type": "hello", "id": "1", "name": "Bob"}')

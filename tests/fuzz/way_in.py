@@ -12,7 +12,7 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_server.hub.hub import Hub, Settings
 from shorewalk_server.limits import Limits
 from shorewalk_server.net.connection import Connection
-from shorewalk_server.net.gate import Gate
+from shorewalk_server.net.http.origin_policy import OriginPolicy
 from shorewalk_server.net.server import READ_BYTES, Server
 from tests.simulation.store import Disk, SimulatedStore
 from tests.support.raw import BINARY, CLOSE, PING, TEXT, UPGRADE, frame, head, request
@@ -25,7 +25,7 @@ ROOM = "r" * 20
 
 
 class NoEngines:
-    async def ask(self, question, *, study=False):
+    async def ask(self, question, address, *, study=False):
         raise Refused(ErrorCode.SLOW_DOWN, "No engines here.")
 
 
@@ -61,7 +61,7 @@ def _world():
         store = InstantStore(Disk(), chaos=None, shared=False)
         hub = Hub(store, NoEngines(), Settings(Limits().without_rates(), dice=Random()))
         await hub.clock.tick()
-        return Server(hub, Gate(), None)
+        return Server(hub, OriginPolicy(), None)
 
     return loop, loop.run_until_complete(start())
 
@@ -83,7 +83,7 @@ async def _converse(server, data, in_a_room):
         feed(head("/ws", headers=UPGRADE) + request("hello", name="Ann"))
         await _answered(connection)
         game = ("walk-the-dog", {"number": 1}) if b"piece" in data else ("four-shore", {})
-        room = await hub.create(connection.session._answerer.player, "room", *game)
+        room = await hub.rooms.create(connection.session._handlers.player, "room", *game)
         feed(request("join", room=room.id) + request("act", room=room.id, action={"type": "add-bot", "level": "easy"}))
         await _answered(connection)
         socket.written.clear()
@@ -96,7 +96,7 @@ async def _converse(server, data, in_a_room):
     await _answered(connection)
     connection.connection_lost(None)
     if connection.session is not None:
-        await connection.session.serving
+        await connection.session.ended
     return b"".join(socket.written)
 
 
@@ -104,8 +104,8 @@ async def _answered(connection):
     connection._server.arrivals.hand_on()
     if connection._responding is not None:
         await connection._responding
-    while (session := connection.session) and not session.serving.done():
-        if session._called is not None and session._acting is None and not session.waiting:
+    while (session := connection.session) and not session.ended.done():
+        if session._current is None and not session.waiting:
             break
         await asyncio.sleep(0)
     await asyncio.sleep(0)

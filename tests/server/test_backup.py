@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from shorewalk_server.backup import BadBackup, Restorer, save
 from shorewalk_server.backup.file import BackupReader, BackupWriter, RoomEntry, Start
-from shorewalk_server.rooms.storing import decode_room, encode_room, listing
+from shorewalk_server.rooms.kind import listing
+from shorewalk_server.rooms.storing import decode_room, encode_room
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from tests.support.redis_server import RedisProcess
@@ -99,7 +100,7 @@ async def test_many_rooms_and_many_records_go_in_and_come_out_the_same(store, ro
     rooms = [copy_of(room, f"room{number:04}", 2500 if number == 7 else number % 3) for number in range(1100)]
     restored = await restore(store, backup_of(*rooms))
     assert (restored.rooms, restored.records) == (1100, sum(room.records for room in rooms))
-    assert await store.room_with("room0007-play") == "room0007"
+    assert await store.find("room0007-play") == "room0007"
 
     file, steps = io.BytesIO(), []
     await save(store, file, lambda done, rooms: steps.append((done, rooms)))
@@ -166,16 +167,18 @@ async def test_a_room_that_is_there_is_kept_or_overwritten_as_asked(store, room)
 
     assert (await restore(store, data, overwrite=True)).rooms == 2
     version = newer.version + 1
-    assert decode_room((await store.load("a")).document) == replace(old, version=version, moved_at=version)
+    assert decode_room((await store.load("a")).document) == replace(
+        old, version=version, began_at=version, moved_at=version
+    )
     assert await store.records("a", 9, 9) == [(1, b"game 1")]
-    assert (await store.room_with("a-play"), await store.room_with("replaced")) == ("a", None)
-    assert len(await store.rooms("", 9)) == 3
+    assert (await store.find("a-play"), await store.find("replaced")) == ("a", None)
+    assert len(await store.ids("", 9)) == 3
 
 
 async def test_a_room_whose_code_another_has_is_named_and_not_restored(store, room):
     await put(store, copy_of(room, "a"))
     assert (await restore(store, backup_of(replace(copy_of(room, "a"), id="b")))).refused == ["b"]
-    assert await asyncio.gather(store.load("b"), store.room_with("a-play")) == [None, "a"]
+    assert await asyncio.gather(store.load("b"), store.find("a-play")) == [None, "a"]
 
 
 async def test_a_backup_cut_or_changed_anywhere_is_refused_unless_it_says_the_same(room):
@@ -219,7 +222,7 @@ async def test_deleted_rooms_are_kept_and_not_counted(store, room):
     assert contents(data)[0] == (await restore(store, data)).rooms == (await restore(store, data)).kept == 1
     assert await Restorer(io.BytesIO(data), quietly).already_in(store) == 1
     assert (await save(store, file := io.BytesIO(), quietly)).rooms == 1
-    assert len(await store.rooms("", 9)) == BackupReader(file).end.rooms == 2
+    assert len(await store.ids("", 9)) == BackupReader(file).end.rooms == 2
 
 
 ROOM = b"\x83" + b"".join(map(msgpack.packb, ["type", "room", "document"]))

@@ -6,11 +6,12 @@ from collections import Counter
 from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore import FourShoreView
+from shorewalk_server.documents.world import World
 from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.four_shore.table import FourShoreTable
 from shorewalk_server.rooms.games import view_of
-from shorewalk_server.rooms.storing import decode_room, listing
-from shorewalk_server.rooms.world import World
+from shorewalk_server.rooms.kind import listing
+from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.stores.interface import LONGEST_GAP
 
 from .meaning import meant_the_same
@@ -77,8 +78,8 @@ class History:
             require(id not in self.stored, "no act is played twice", id, self.stored.get(id), "and", room.version)
             self.stored[id] = room.version, asyncio.get_running_loop().time()
         if new := write.listing:
-            names = self._listings[room.id] if new.same_names else new
-            self._listings[room.id] = replace(names, played=new.played, idle_since=new.idle_since)
+            names = self._listings[room.id] if new.same_keys else new
+            self._listings[room.id] = replace(names, lifetime=new.lifetime)
         require(self._listings[room.id] == listing(room), "the indexes follow the room", room.id)
         if versions and not room.deleted:
             self._compare(versions[-1], room, write, bool(acts), uptime)

@@ -6,10 +6,10 @@ from collections import deque
 
 from shorewalk_client.dialing import Dropped
 from shorewalk_client.errors import Unreachable
-from shorewalk_server.net.bandwidth import Bandwidth
-from shorewalk_server.net.outbox import Outbox
-from shorewalk_server.net.rations import Buckets
-from shorewalk_server.net.session import Session
+from shorewalk_server.net.limits.bandwidth import Bandwidth
+from shorewalk_server.net.limits.rate_limits import Buckets
+from shorewalk_server.net.websocket.outbox import Outbox
+from shorewalk_server.net.websocket.session import Session
 
 from .chaos import Fault
 

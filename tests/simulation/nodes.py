@@ -7,9 +7,9 @@ from shorewalk_protocol import ErrorCode, Refused
 from shorewalk_protocol.four_shore import Position
 from shorewalk_protocol.walk_the_dog import BOOKLET
 from shorewalk_server.hub.hub import Hub, Settings
-from shorewalk_server.net.outbox import Post
-from shorewalk_server.net.rations import Rations
-from shorewalk_server.net.session import Service
+from shorewalk_server.net.limits.rate_limits import RateLimits
+from shorewalk_server.net.websocket.outbox import Flusher
+from shorewalk_server.net.websocket.session import Service
 from shorewalk_server.rooms.walk_the_dog.questions import Deal
 from shorewalk_server.stores.interface import Unavailable
 
@@ -26,7 +26,7 @@ class StandInEngines:
     def __init__(self, chaos):
         self._chaos = chaos
 
-    async def ask(self, question, *, study=False):
+    async def ask(self, question, address, *, study=False):
         chaos = self._chaos
         if chaos.draw(0.5, Fault.ENGINE_FAILS):
             await asyncio.sleep(chaos.span())
@@ -62,7 +62,7 @@ class Node:
         except Exception as error:
             self._loop.fail(error)
         else:
-            self.post, self.service = Post(), Service(hub, Rations(settings.limits))
+            self.post, self.service = Flusher(), Service(hub, RateLimits(settings.limits))
 
     def strike(self, fault):
         loop, process = self._loop, self.process

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from shorewalk_client.line import Line
 from shorewalk_protocol.four_shore.wire import Answer, Resign
-from shorewalk_server.hub import keeper
+from shorewalk_server.hub import runner
 from shorewalk_server.hub.clock import Clock
 from shorewalk_server.hub.due import DueWork
-from shorewalk_server.hub.hub import Hub
+from shorewalk_server.hub.rooms import RoomService
 from shorewalk_server.rooms import members, receipts, staleness, step
+from shorewalk_server.rooms.commands import Act, Join
+from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.rooms.walk_the_dog.adapter import WalkTheDog
 
@@ -38,22 +40,15 @@ async def _nothing(*_):
 
 @caught_by("what is acknowledged is stored", "what is shown is stored")
 def acknowledging_before_storing(patch):
-    swap = SimulatedStore.swap
+    swap_then = SimulatedStore.swap_then
 
-    async def hasty(store, write):
+    def hasty(store, write, then):
         # Only acts, which is harder to catch than a room that is not there at all.
-        if write.listing is not None:
-            return await swap(store, write)
-        asyncio.ensure_future(swap(store, write))  # noqa: RUF006
-        return True
+        if write.listing is None:
+            asyncio.get_running_loop().call_soon(then, True)
+        swap_then(store, write, then if write.listing else lambda swapped: None)
 
-    def hasty_then(store, write, then):
-        asyncio.ensure_future(hasty(store, write)).add_done_callback(
-            lambda swapped: then(swapped.exception() or swapped.result())
-        )
-
-    patch.setattr(SimulatedStore, "swap", hasty)
-    patch.setattr(SimulatedStore, "swap_then", hasty_then)
+    patch.setattr(SimulatedStore, "swap_then", hasty)
 
 
 @caught_by("no act is played twice")
@@ -120,18 +115,18 @@ def a_client_that_never_sends_again(patch):
     under=[Fault.CUT, Fault.SKIP, Fault.FEED_BREAK],
 )
 def trusting_a_copy_that_another_node_has_outdated(patch):
-    made = keeper.Keeper.__init__
+    attempt = runner.attempt
 
-    def alone(self, *arguments):
-        made(self, *arguments)
-        self._shared = False
+    def trusting(kind, id, copy, job, *more):
+        job.confirmed = job.confirmed or isinstance(job.command, Act | Join)
+        return attempt(kind, id, copy, job, *more)
 
-    patch.setattr(keeper.Keeper, "__init__", alone)
+    patch.setattr(runner, "attempt", trusting)
 
 
 @caught_by("all screens end the same", "play goes on", under=[Fault.SKIP])
 def trusting_the_feed(patch):
-    patch.setattr(Hub, "_look_again", _nothing)
+    patch.setattr(runner.Runner, "reload_observed", _nothing)
 
 
 @caught_by("all screens end the same", "play goes on", under=[Fault.CRASH])
@@ -146,12 +141,12 @@ def a_clock_that_runs_through_an_outage(patch):
 
 @caught_by("all screens end the same", under=[Fault.OUTAGE])
 def screens_that_count_down_through_an_outage(patch):
-    patch.setattr(Hub, "_correct_clocks", lambda hub: None)
+    patch.setattr(RoomService, "note_outage", lambda rooms: None)
 
 
 @caught_by("no move is played after the flag")
 def a_move_that_beats_a_fallen_flag(patch):
-    patch.setattr(keeper, "is_overdue", lambda *_: False)
+    patch.setattr(ROOMS, "is_overdue", lambda *_: False)
 
 
 @caught_by("no room is lost", under=[Fault.WRONG_CLOCK, Fault.CRASH])

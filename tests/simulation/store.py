@@ -58,7 +58,7 @@ class Disk:
 
     def idle(self, played, until):
         found = []
-        for room in (room for room, its in self.listings.items() if its.played == played):
+        for room in (room for room, its in self.listings.items() if its.lifetime == played):
             revision, since = self.noted.get(room, (None, None))
             if revision != self.rooms[room].revision:
                 self.noted[room] = self.rooms[room].revision, self.served
@@ -70,11 +70,11 @@ class Disk:
         return revision == (self.rooms[room].revision if room in self.rooms else None)
 
     def swap(self, write, uptime, by):
-        room, listing = write.room, write.listing
+        room, listing = write.id, write.listing
         if not self.holds(room, write.expected):
             return False
         if listing is not None:
-            if any(other != room and listing.codes & its.codes for other, its in self.listings.items()):
+            if any(other != room and listing.unique & its.unique for other, its in self.listings.items()):
                 return False
             self.listings[room] = listing
         self.rooms[room], self.due[room] = Stored(write.revision, write.document), write.due_at
@@ -188,13 +188,13 @@ class SimulatedStore:
     async def load(self, room):
         return await self.call(lambda: self._disk.rooms.get(room))
 
-    async def room_with(self, code):
-        return next(iter(await self._listed(lambda room, listing: code in listing.codes)), None)
+    async def find(self, code):
+        return next(iter(await self._listed(lambda room, listing: code in listing.unique)), None)
 
-    async def rooms_of(self, player, after, most):
-        return (await self._listed(lambda room, listing: player in listing.players and room > after))[:most]
+    async def tagged(self, player, after, most):
+        return (await self._listed(lambda room, listing: player in listing.tags and room > after))[:most]
 
-    async def rooms(self, after, most):
+    async def ids(self, after, most):
         return (await self._listed(lambda room, listing: room > after))[:most]
 
     async def _listed(self, wanted):

@@ -5,8 +5,10 @@ from random import Random
 
 import pytest
 
-from shorewalk_server.hub.chores import Chores
+from shorewalk_server.documents.snapshot import Snapshot
+from shorewalk_server.hub.background_tasks import BackgroundTasks
 from shorewalk_server.hub.expiry import DAY, Expirer, Expiry
+from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.stores.interface import Write
 from tests.server.stores.test_every_store import make
 
@@ -18,15 +20,16 @@ from .store import Disk, SimulatedStore
 class Node(Process):
     """Only the expiry of a node: its clock's ticks would take too long over weeks."""
 
-    unreadable = frozenset()
-
     def __init__(self, store, expiry=None):
         super().__init__()
         self._store = store
-        self.context.run(Expirer(store, self, Chores(), expiry or Expiry()).start)
+        self.context.run(Expirer(store, self, BackgroundTasks(), expiry or Expiry()).start)
 
-    def drop_if_idle(self, room, played, revision):
-        return self._store.drop(room, revision)
+    def kind_of(self, id):
+        return ROOMS
+
+    async def run(self, kind, id, expire):
+        return Snapshot(None if await self._store.drop(id, expire.revision) else "kept")
 
 
 @pytest.fixture

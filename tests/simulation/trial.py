@@ -168,7 +168,7 @@ class _Trial:
         for node in self._nodes:
             if node.service is None:
                 return "a node has not started again"
-            if found := node.service.hub.keeper.rooms or (node.store.feed and node.store.feed.followed):
+            if found := node.service.hub.runner.loaded or (node.store.feed and node.store.feed.followed):
                 return found
         return None
 

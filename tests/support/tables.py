@@ -8,13 +8,14 @@ import pytest
 
 from shorewalk_protocol.actions import Action
 from shorewalk_protocol.errors import Refused
+from shorewalk_server.documents.kind import Due
+from shorewalk_server.documents.questions import Unanswered
+from shorewalk_server.documents.world import World
 from shorewalk_server.engines.answers import answer
-from shorewalk_server.rooms.commands import Due, Enter, Open, Perform
+from shorewalk_server.rooms.commands import Act, Create, Join
 from shorewalk_server.rooms.games import view_of
-from shorewalk_server.rooms.questions import Unanswered
 from shorewalk_server.rooms.step import is_overdue, step
 from shorewalk_server.rooms.storing import decode_room, encode_room
-from shorewalk_server.rooms.world import World
 
 CHRISTMAS = 1_798_209_000_000
 
@@ -26,7 +27,7 @@ class Table:
         self.now, self.uptime = CHRISTMAS, 0
         self.room, self.records = None, []
         self._roll, self._ids, self._engine = Random(0).randrange, itertools.count(), engine
-        self.run(Open("room", "ann", game, options))
+        self.run(Create("room", "ann", game, options))
         for player in players:
             self.join(player)
 
@@ -58,13 +59,13 @@ class Table:
         return self.view
 
     def join(self, player, code=None):
-        return self.run(Enter(player, player.title(), False, code or self.room.keys.play))
+        return self.run(Join(player, player.title(), False, code or self.room.keys.play))
 
     def act(self, player, action, /, *, id=None, version=None, since=None, **fields):
         """`action` is a typed action, or its `type` on the wire."""
         if isinstance(action, str):
             action = msgspec.convert({"type": action, **fields}, Action)
-        return self.run(Perform(player, id or f"{next(self._ids):08}", action, version, since))
+        return self.run(Act(player, id or f"{next(self._ids):08}", action, version, since))
 
     def refusal(self, player, action, /, **fields):
         return self.refusal_of(self.act, player, action, **fields)

@@ -15,9 +15,10 @@ from msgspec import Meta, Struct
 
 from shorewalk_protocol.errors import ShorewalkError
 
+from ..documents.kind import Unreadable
 from ..rooms.document import Room
 from ..rooms.games import due_at
-from ..rooms.storing import Unreadable, decode_room
+from ..rooms.storing import decode_room
 
 FORMAT = 1
 SIGNATURE = b"Shorewalk backup "

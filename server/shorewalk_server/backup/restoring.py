@@ -10,10 +10,12 @@ from typing import IO
 
 from msgspec.structs import replace
 
+from ..documents.kind import Records, Unreadable
 from ..rooms.document import Room
 from ..rooms.games import due_at, game_of
-from ..rooms.storing import Unreadable, decode_room, encode_room, listing
-from ..stores.interface import Records, Store, Stored, Write
+from ..rooms.kind import listing
+from ..rooms.storing import decode_room, encode_room
+from ..stores.interface import Store, Stored, Write
 from .file import BackupReader, BadBackup, SavedRoom, restorable
 from .saving import PAGE, Progress
 
@@ -61,7 +63,7 @@ class Restorer:
     async def already_in(self, store: Store) -> int:
         """How many of the backup's rooms the store has."""
         count, after = 0, ""
-        while page := await store.rooms(after, PAGE):
+        while page := await store.ids(after, PAGE):
             count, after = count + len(self._names.intersection(page)), page[-1]
         return count
 

@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import IO
 
+from ..documents.kind import Unreadable
 from ..rooms.document import Room
-from ..rooms.storing import Unreadable
 from ..stores.interface import Store
 from .file import BackupWriter, RoomEntry, Start, restorable
 
@@ -35,7 +35,7 @@ async def save(store: Store, file: IO[bytes], progress: Progress) -> Saved:
     """Every room that exists now, each with all that was acknowledged before this call."""
     began = await store.tick()
     names: list[str] = []
-    while page := await store.rooms(names[-1] if names else "", PAGE):
+    while page := await store.ids(names[-1] if names else "", PAGE):
         names += page
     writer, rooms, left_out = BackupWriter(file, Start(began.now, began.uptime)), 0, {}
     for done in range(0, len(names), ROOMS_AT_ONCE):

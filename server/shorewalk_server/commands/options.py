@@ -12,7 +12,7 @@ import click
 
 from shorewalk_protocol.errors import ShorewalkError
 
-from ..rooms.storing import Unreadable
+from ..documents.kind import Unreadable
 from ..stores import default_place
 from ..stores.interface import CannotOpen, Unavailable
 

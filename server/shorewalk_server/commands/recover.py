@@ -8,11 +8,13 @@ from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.links import Link, server_address
 from shorewalk_protocol.text import printable, quoted
 
+from ..documents.kind import Unreadable
 from ..engines.pool import Pool
 from ..hub.hub import Hub, Settings
 from ..rooms.commands import Recover
 from ..rooms.document import Room
-from ..rooms.storing import Unreadable, decode_room
+from ..rooms.kind import ROOMS
+from ..rooms.storing import decode_room
 from ..stores import open_store
 from ..stores.interface import Store
 from .options import chosen_store, flag, run, store_flag
@@ -40,7 +42,7 @@ async def _recover(place: str, given: str | None, url: str | None) -> None:
         hub = Hub(store, Pool(1, 1), Settings())
         try:
             await hub.clock.tick()
-            room = await hub.keeper.run(name, Recover())
+            room = (await hub.runner.run(ROOMS, name, Recover())).value
         finally:
             await hub.stop()
         if room is None or room.deleted:
@@ -56,11 +58,11 @@ async def _find(store: Store, given: str) -> tuple[str, str | None]:
         link = Link.parse(given)
     except Malformed:
         return printable(given.strip().lower()), None
-    return await store.room_with(link.code) or "", link.server
+    return await store.find(link.code) or "", link.server
 
 
 async def _list_rooms(store: Store) -> None:
-    names = await store.rooms("", 500)
+    names = await store.ids("", 500)
     if not names:
         click.echo("This store has no rooms.", err=True)
     while names:
@@ -71,7 +73,7 @@ async def _list_rooms(store: Store) -> None:
                     click.echo(_describe(room))
             except Unreadable as error:
                 click.echo(f"{name}, which cannot be read: {error}")
-        names = await store.rooms(names[-1], 500)
+        names = await store.ids(names[-1], 500)
 
 
 def _describe(room: Room) -> str:

@@ -8,7 +8,6 @@ import signal
 import sys
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,13 +15,12 @@ import click
 from shorewalk_protocol.links import DEFAULT_PORT, server_address
 
 from ..engines.pool import Pool
-from ..hub.due import is_attended
 from ..hub.expiry import Expiry
 from ..hub.hub import Hub, Settings
 from ..limits import Limits
 from ..logs import FORMATS, log_loop_error, start_logging
 from ..meters import Meters
-from ..net.gate import Gate, Network
+from ..net.http.origin_policy import Network, OriginPolicy
 from ..net.server import Server
 from ..stores import open_store, shown_place
 from .listening import cannot_listen, home_address, listen, qr_code, web_address
@@ -158,13 +156,13 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         metrics = _metrics(flags)
         settings = Settings(limits, Expiry(flags.expire_unplayed, flags.expire_idle), metrics or Meters())
         hub = Hub(store, pool, settings)
-        pool.is_attended = partial(is_attended, hub.keeper)
+        pool.is_attended = hub.runner.is_observed
         stack.push_async_callback(hub.stop)
         await hub.start()
         facts = [f"Shorewalk is serving at {web_address(host, port)}", f"Rooms are kept in {shown_place(place)}"]
         if metrics is not None:
             facts.append(f"Metrics are at {_serve_metrics(metrics, flags, hub)}")
-        server = Server(hub, Gate(url, flags.allow_host, flags.allow_origin, flags.trusted_proxy), url)
+        server = Server(hub, OriginPolicy(url, flags.allow_host, flags.allow_origin, flags.trusted_proxy), url)
         await server.start(sockets)
         spread = flags.drain_seconds if flags.drain_seconds is not None else 0.8 if store.feed else 0
         stack.push_async_callback(server.stop, spread)

@@ -6,8 +6,8 @@ from typing import Any
 
 from shorewalk_protocol.four_shore import Position
 
+from ..documents.questions import Question
 from ..rooms.four_shore.questions import BestMove, BotMove, MoveValues, Turnings
-from ..rooms.questions import Question
 from .four_shore import advise, analyse, choose, review
 from .walk_the_dog import ANSWERS as PUZZLE_ANSWERS
 

@@ -4,7 +4,6 @@ import asyncio
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable
-from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import cycle
@@ -12,22 +11,21 @@ from typing import Any, Protocol, cast
 
 from shorewalk_protocol.errors import ErrorCode, Refused
 
+from ..documents.questions import AnswerT, Question
 from ..limits import slow_down
-from ..rooms.questions import AnswerT, Question
 from .fair_queue import FairQueue, Flow
 from .processes import Processes, Search
-
-# Each session sets its address here. Timers and tasks inherit it, so a house bot's time counts against whoever moved
-# last. Work that the server finds by itself, as after a restart, counts as one more address.
-asker: ContextVar[str] = ContextVar("asker", default="")
 
 # The queues for hints and for puzzles are this many times as long as the one for analyses.
 PLAY_QUEUE_FACTOR = 4
 
 
 class Engines(Protocol):
-    async def ask(self, question: Question[AnswerT], *, study: bool = False) -> AnswerT:
-        """An engine's answer. A question for `study` holds up no game, and so gives way to those that do."""
+    async def ask(self, question: Question[AnswerT], address: str = "", *, study: bool = False) -> AnswerT:
+        """An engine's answer. A question for `study` holds up no game, and so gives way to those that do.
+
+        Its time counts against `address`. Work that the server finds by itself, as after a restart, has none.
+        """
 
 
 class _Priority(Enum):
@@ -70,11 +68,11 @@ class Pool:
         self._limited: dict[Hashable, Counter[str]] = {}
         self._searches: dict[_Priority, Counter[str]] = {priority: Counter() for priority in _Priority}
 
-    async def ask(self, question: Question[AnswerT], *, study: bool = False) -> AnswerT:
+    async def ask(self, question: Question[AnswerT], address: str = "", *, study: bool = False) -> AnswerT:
         if (room := question.turn_in) is None:
-            outcome = await self._ask_within_limits(question, study)
+            outcome = await self._ask_within_limits(question, address, study)
         else:
-            outcome = await self._ask_for_a_turn(question, room)
+            outcome = await self._ask_for_a_turn(question, address, room)
         if isinstance(outcome, Refused):
             raise outcome
         return cast(AnswerT, outcome)
@@ -87,9 +85,9 @@ class Pool:
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._processes.close()
 
-    async def _ask_within_limits(self, question: Question[Any], study: bool) -> object:
+    async def _ask_within_limits(self, question: Question[Any], address: str, study: bool) -> object:
         # Long searches are counted apart, so that a queue full of them refuses no quick question.
-        address, counts = asker.get(), self._limited.setdefault((study, question.search_seconds > 0), Counter())
+        counts = self._limited.setdefault((study, question.search_seconds > 0), Counter())
         if counts[address] >= self._per_address:
             raise slow_down("too-many-questions", "This address has too many questions waiting for the engine.", 1)
         # An address that has a limit of its own takes up no more of the common queue than there are workers for.
@@ -100,11 +98,11 @@ class Pool:
             raise slow_down("engine-busy", "The server has too much to think about. Try again shortly.", 1)
         _count(counts, address, +1)
         try:
-            return await self._wait_for(self._enqueue(question, _Priority.STUDY if study else _Priority.PLAY))
+            return await self._wait_for(self._enqueue(question, address, _Priority.STUDY if study else _Priority.PLAY))
         finally:
             _count(counts, address, -1)
 
-    async def _ask_for_a_turn(self, question: Question[Any], room: str) -> object:
+    async def _ask_for_a_turn(self, question: Question[Any], address: str, room: str) -> object:
         """A turn is never refused, since nobody would ask again. A room has one in the queue at most: its latest."""
         priority = _Priority.PLAY if self.is_attended(room) else _Priority.UNATTENDED
         job = self._by_room.get(room)
@@ -113,11 +111,11 @@ class Pool:
             if (job.question, job.priority) == (question, priority):
                 job.outcome = asyncio.get_running_loop().create_future()
                 return await self._wait_for(job)
-        job = self._by_room[room] = self._enqueue(question, priority)
+        job = self._by_room[room] = self._enqueue(question, address, priority)
         return await self._wait_for(job)
 
-    def _enqueue(self, question: Question[Any], priority: _Priority) -> _Job:
-        job = _Job(question, asker.get(), priority, asyncio.get_running_loop().create_future())
+    def _enqueue(self, question: Question[Any], address: str, priority: _Priority) -> _Job:
+        job = _Job(question, address, priority, asyncio.get_running_loop().create_future())
         _count(self._searches[priority], job.address, question.search_seconds > 0)
         self._queues[priority].add((job.address, question.kind), job, question.search_seconds)
         self._dispatch()

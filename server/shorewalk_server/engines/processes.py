@@ -10,7 +10,7 @@ from typing import Any
 
 from shorewalk_protocol.errors import ErrorCode, Refused
 
-from ..rooms.questions import Question
+from ..documents.questions import Question
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from shorewalk_protocol.errors import Refused
 
-from ..rooms.questions import Question
+from ..documents.questions import Question
 from .answers import answer
 from .four_shore.budget import Budget
 

@@ -1,8 +1,8 @@
-"""Deleting the rooms that nobody has used for long.
+"""Deleting the documents that nobody has used for long.
 
 The time of day can be wrong by years, so it plays no part. Servers count the time for which they run, in the store's
-`time_served`. Now and then they note each room's revision, and a room goes once it has kept one for long enough.
-Every error in that makes a room go later, and none sooner.
+`time_served`. Now and then they note each document's revision, and one goes once it has kept one for long enough.
+Every error in that makes it go later, and none sooner.
 """
 
 import logging
@@ -11,15 +11,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-from ..rooms.storing import Unreadable
+from ..documents.kind import Lifetime, Unreadable
 from ..stores.interface import Store
-from .chores import Chores
-from .keeper import Keeper
+from .attempt import Expire
+from .background_tasks import BackgroundTasks
+from .runner import Runner
 
 log = logging.getLogger(__name__)
 
 DAY = 24 * 3600
-# The rooms are looked through this many times in the shorter of the two periods.
+# The documents are looked through this many times in the shorter of the two periods.
 SCANS = 16
 # Time is counted in steps, each of which is a write. In seconds.
 SHORTEST_STEP, LONGEST_STEP = 0.05, 600
@@ -28,17 +29,17 @@ TIDY_EVERY = 2
 
 @dataclass(frozen=True, slots=True)
 class Expiry:
-    """For how many seconds a server runs after a room's last use, before the room goes."""
+    """For how many seconds a server runs after a document's last change, before it goes: see `Lifetime`."""
 
     unplayed: float = 7 * DAY
     idle: float = 365 * DAY
 
 
 class Expirer:
-    def __init__(self, store: Store, keeper: Keeper, chores: Chores, expiry: Expiry) -> None:
+    def __init__(self, store: Store, runner: Runner, tasks: BackgroundTasks, expiry: Expiry) -> None:
         self._store = store
-        self._keeper = keeper
-        self._chores = chores
+        self._runner = runner
+        self._tasks = tasks
         self._expiry = expiry
         between_scans = max(SHORTEST_STEP, min(DAY, expiry.unplayed / SCANS, expiry.idle / SCANS))
         # In milliseconds, as the store counts.
@@ -48,8 +49,8 @@ class Expirer:
         self._next_scan = 0
 
     def start(self) -> None:
-        self._chores.every(self._step / 1000, self._count_and_scan)
-        self._chores.every(TIDY_EVERY, self._store.tidy)
+        self._tasks.every(self._step / 1000, self._count_and_scan)
+        self._tasks.every(TIDY_EVERY, self._store.tidy)
 
     async def _count_and_scan(self) -> None:
         # One step however long the pause was, since a machine that slept served nobody. A node that starts adds a
@@ -57,19 +58,18 @@ class Expirer:
         before, self._served = self._served, None
         served = self._served = await self._store.add_time_served(before, 1 if before is None else self._step)
         if served >= self._next_scan:
-            await self._expire(served, False, self._expiry.unplayed)
-            await self._expire(served, True, self._expiry.idle)
+            await self._expire(served, Lifetime.SHORT, self._expiry.unplayed, "--expire-unplayed")
+            await self._expire(served, Lifetime.LONG, self._expiry.idle, "--expire-idle")
             self._next_scan = served + self._between_scans
 
-    async def _expire(self, served: int, played: bool, seconds: float) -> None:
+    async def _expire(self, served: int, lifetime: Lifetime, seconds: float, flag: str) -> None:
         # The step during which a revision was noted may have begun before the revision did, and so does not count.
         until = math.floor(max(-1, served - self._step - seconds * 1000))
-        for room, revision in await self._store.idle(played, until):
+        for id, revision in await self._store.idle(lifetime, until):
             with suppress(Unreadable):
-                if room not in self._keeper.unreadable and await self._keeper.drop_if_idle(room, played, revision):
+                kind = self._runner.kind_of(id)
+                if kind is not None and (await self._runner.run(kind, id, Expire(revision))).value is None:
+                    unused = timedelta(seconds=math.ceil(seconds))
                     log.info(
-                        "Room %s has expired: it was not used for %s (%s).",
-                        room,
-                        timedelta(seconds=math.ceil(seconds)),
-                        "--expire-idle" if played else "--expire-unplayed",
+                        "%s %s has expired: it was not used for %s (%s).", kind.name.capitalize(), id, unused, flag
                     )

@@ -8,12 +8,14 @@ from shorewalk_protocol.records import write_record
 from shorewalk_protocol.replies import Codes, Invitation, NumberedRecord, Records, Replayed, Rooms, RoomSummary
 from shorewalk_protocol.requests import Invite, ListRecords, ListRooms, Replay
 
+from ..documents.kind import Unreadable
 from ..rooms.document import Room
-from ..rooms.entering import not_a_member
 from ..rooms.games import game_of, replay
+from ..rooms.joining import not_a_member
 from ..rooms.keys import seat_codes
+from ..rooms.kind import ROOMS
 from ..rooms.step import checked_record
-from ..rooms.storing import Unreadable, decode_record
+from ..rooms.storing import decode_record
 from .hub import Hub
 
 ROOMS_A_PAGE = 50
@@ -27,7 +29,7 @@ async def invitation(hub: Hub, player: str, request: Invite) -> Invitation:
 
 
 async def my_rooms(hub: Hub, player: str, request: ListRooms) -> Rooms:
-    names = await hub.store.rooms_of(player, request.after or "", ROOMS_A_PAGE + 1)
+    names = await hub.store.tagged(player, request.after or "", ROOMS_A_PAGE + 1)
     summaries = []
     for name in names[:ROOMS_A_PAGE]:
         # The player may have left since the index was read, and one damaged room must not hide the others.
@@ -66,7 +68,7 @@ async def replayed(hub: Hub, player: str, joined: set[str], request: Replay) -> 
 
 
 async def _my_room(hub: Hub, player: str, name: str) -> Room:
-    room = await hub.keeper.read(name)
+    room = await hub.runner.read(ROOMS, name)
     if room is None or room.deleted or not room.knows(player):
         raise not_a_member()
     return room

@@ -15,13 +15,13 @@ from websockets.typing import Subprotocol
 from shorewalk_protocol.close_codes import CloseCode
 from shorewalk_protocol.codecs import CODECS, JSON
 
-from .bandwidth import Bandwidth
-from .door import no_room
-from .head import Head
-from .inbox import Inbox
-from .outbox import Outbox
-from .session import Session
-from .throttle import BYTES_A_FRAME, DOWNLOAD_FRAMES, FRAMES_A_BILL, UPGRADE_FRAMES, Flooding, Pace
+from .http.request_reader import RequestReader
+from .limits.bandwidth import Bandwidth
+from .limits.connection_limits import no_room
+from .limits.throttle import BYTES_A_FRAME, DOWNLOAD_FRAMES, FRAMES_A_BILL, UPGRADE_FRAMES, Flooding, Pace
+from .websocket.frame_reader import FrameReader
+from .websocket.outbox import Outbox
+from .websocket.session import Session
 
 if TYPE_CHECKING:
     from .server import Server
@@ -66,8 +66,8 @@ class Connection(asyncio.BufferedProtocol):
         self._server = server
         self._ws = ServerProtocol(max_size=server.limits.frame_bytes, logger=_FRAMES_LOG)
         # What reads the connection: first the one and then, for a websocket, the other.
-        self._head: Head | None = None
-        self._inbox: Inbox | None = None
+        self._head: RequestReader | None = None
+        self._inbox: FrameReader | None = None
         # The address that the door counts this connection under. A trusted proxy's has none until its request tells.
         self._address: str | None = None
         self._bandwidth: Bandwidth | None = None
@@ -81,7 +81,7 @@ class Connection(asyncio.BufferedProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         server, self._transport = self._server, cast(asyncio.Transport, transport)
         self._pace = Pace(self._transport, server.limits)
-        self._head = Head(self._ws, server.limits.header_bytes, self._transport.write)
+        self._head = RequestReader(self._ws, server.limits.header_bytes, self._transport.write)
         address = server.gate.address_on_arrival(transport.get_extra_info("peername"))
         refusal = None
         if len(server.connections) >= server.door.room_for:
@@ -168,7 +168,7 @@ class Connection(asyncio.BufferedProtocol):
         """Answer what was accepted, and then send the client on to the next server."""
         if self.session is not None:
             self.session.finish()
-            await asyncio.wait([self.session.serving])
+            await asyncio.wait([self.session.ended])
         self.close(CloseCode.RESTARTING, "the server is stopping")
 
     def close(self, code: CloseCode, reason: str) -> None:
@@ -231,7 +231,7 @@ class Connection(asyncio.BufferedProtocol):
             codec, bandwidth = CODECS.get(ws.subprotocol or "", JSON), server.door.bandwidths[address]
             self._outbox = Outbox(server.post, self._transport, codec, bandwidth, self._pace.hold)
             self.session = Session(server.service, self._outbox, address)
-            self._inbox = Inbox(ws, server.limits.frame_bytes, server.arrivals, self.session)
+            self._inbox = FrameReader(ws, server.limits.frame_bytes, server.arrivals, self.session)
         self._send_response(response)
 
     async def _respond(self, request: Request, address: str) -> None:

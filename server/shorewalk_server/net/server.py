@@ -4,16 +4,16 @@ import asyncio
 import socket
 from collections.abc import Sequence
 
-from ..hub.chores import Chores
+from ..hub.background_tasks import BackgroundTasks
 from ..hub.hub import Hub
-from .arrivals import Arrivals
 from .connection import Connection
-from .door import Door
-from .gate import Gate
-from .outbox import Post
-from .rations import Rations
-from .session import Service
-from .site import Site
+from .http.origin_policy import OriginPolicy
+from .http.routes import Routes
+from .limits.connection_limits import ConnectionLimits
+from .limits.rate_limits import RateLimits
+from .websocket.outbox import Flusher
+from .websocket.request_queue import RequestQueue
+from .websocket.session import Service
 
 LOOK_OVER_SECONDS = 1
 # Play goes on between these batches, however many connections are due a ping.
@@ -25,14 +25,14 @@ GRACE_SECONDS = 0.7
 
 
 class Server:
-    def __init__(self, hub: Hub, gate: Gate, url: str | None) -> None:
+    def __init__(self, hub: Hub, gate: OriginPolicy, url: str | None) -> None:
         self.limits = hub.settings.limits
         self.gate = gate
-        self.site = Site(hub, gate, url)
-        self.arrivals = Arrivals()
-        self.post = Post()
-        self.service = Service(hub, Rations(self.limits), url)
-        self.door = Door(self.limits, self.service.rations, hub.settings.meters)
+        self.site = Routes(hub, gate, url)
+        self.arrivals = RequestQueue()
+        self.post = Flusher()
+        self.service = Service(hub, RateLimits(self.limits), url)
+        self.door = ConnectionLimits(self.limits, self.service.rate_limits, hub.settings.meters)
         # All connections share it: each has taken what it read before the next one reads.
         self.read_buffer = bytearray(READ_BYTES)
         # The seconds for which the server has kept watch. While it sleeps or is frozen, no client is late.
@@ -40,7 +40,7 @@ class Server:
         self.connections: set[Connection] = set()
         self.time = asyncio.get_running_loop().time
         self._meters = hub.settings.meters
-        self._chores = Chores()
+        self._chores = BackgroundTasks()
         self._listeners: list[asyncio.Server] = []
 
     async def start(self, sockets: Sequence[socket.socket]) -> None:
@@ -84,5 +84,5 @@ class Server:
                 await asyncio.sleep(0)
 
     async def _forget_addresses(self) -> None:
-        self.service.rations.forget_full()
+        self.service.rate_limits.forget_full()
         self.door.sent.forget_full()

@@ -6,8 +6,10 @@ from msgspec import Struct
 
 from shorewalk_protocol.actions import Action
 
+from ..documents.kind import Due
 
-class Open(Struct, frozen=True):
+
+class Create(Struct, frozen=True):
     """A player's `create`."""
 
     room: str
@@ -16,7 +18,7 @@ class Open(Struct, frozen=True):
     options: dict[str, Any] | None
 
 
-class Enter(Struct, frozen=True):
+class Join(Struct, frozen=True):
     """A player's `join`. Without a code, it is a member coming back."""
 
     player: str
@@ -27,7 +29,7 @@ class Enter(Struct, frozen=True):
     merge: bool = False
 
 
-class Perform(Struct, frozen=True):
+class Act(Struct, frozen=True):
     """A player's `act`."""
 
     player: str
@@ -35,10 +37,6 @@ class Perform(Struct, frozen=True):
     action: Action
     version: int | None = None
     since: int | None = None
-
-
-class Due(Struct, frozen=True):
-    """Do what the table does by itself: a flag falls, or a house bot moves."""
 
 
 class Touch(Struct, frozen=True):
@@ -49,4 +47,4 @@ class Recover(Struct, frozen=True):
     """Whoever runs the server issues a new recovery code."""
 
 
-Command = Open | Enter | Perform | Due | Touch | Recover
+Command = Create | Join | Act | Due | Touch | Recover

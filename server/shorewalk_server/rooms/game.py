@@ -12,8 +12,8 @@ from shorewalk_protocol.games import View
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Depends, Member, Phase, Score, Unfinished
 
+from ..documents.world import World
 from .document import Room, Stepped
-from .world import World
 
 TableT = TypeVar("TableT")
 OptionsT = TypeVar("OptionsT", bound=Struct)

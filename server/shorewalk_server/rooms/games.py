@@ -8,11 +8,11 @@ from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
 from shorewalk_protocol.games import Record, View
 from shorewalk_protocol.text import quoted
 
+from ..documents.world import World
 from .document import Room, Table
 from .four_shore.adapter import FourShore
 from .game import Game
 from .walk_the_dog.adapter import WalkTheDog
-from .world import World
 
 GAMES: tuple[Game[Any], ...] = (FourShore(), WalkTheDog())
 _BY_TABLE = {game.table_type: game for game in GAMES}

@@ -6,12 +6,12 @@ from shorewalk_protocol.actions import Delete, HandOver, Lock, Remove, ReplaceCo
 from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.wire import Score
 
+from ..documents.world import World
 from .document import Keys, Room
 from .game import need_host, need_member
 from .games import GAMES
 from .keys import replace_codes, replace_recovery
 from .members import without_member
-from .world import World
 
 
 def lock(room: Room, player: str, action: Lock, world: World) -> Room:

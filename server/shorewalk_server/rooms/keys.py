@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from ..documents.world import World
 from .document import Keys, Room, SeatCode
-from .world import World
 
 SEAT_CODE_LIFE = 10 * 60 * 1000
 # Each member keeps the first code that they knew and the latest ones, so that the document stays small.

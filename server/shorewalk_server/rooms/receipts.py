@@ -19,10 +19,13 @@ def of(room: Room, player: str) -> dict[str, int]:
 
 def find(room: Room, player: str, id: str) -> int | None:
     """The version that this request made, if it was carried out."""
+    kept, wanted = room.receipts.get(player, b""), id.encode()
     # Not `in`, which first tries to read its bytes as a number.
-    if room.receipts.get(player, b"").find(id.encode()) < 0:
+    if kept.find(wanted) < 0:
         return None
-    return of(room, player).get(id)
+    # Nearly always it is the act that was just stored.
+    version, _, last = kept[kept.rfind(_END, 0, -1) + 1 : -1].partition(b" ")
+    return int(version) if last == wanted and kept else of(room, player).get(id)
 
 
 def with_receipt(room: Room, player: str, id: str, version: int) -> dict[str, bytes]:

@@ -11,8 +11,10 @@ from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_record
 from shorewalk_protocol.wire import Score
 
-from . import entering, host_actions, receipts, table_actions
-from .commands import Command, Due, Enter, Open, Perform, Recover
+from ..documents.kind import Due
+from ..documents.world import World
+from . import host_actions, joining, receipts, table_actions
+from .commands import Act, Command, Create, Join, Recover
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
 from .game import need_seat_or_host
@@ -20,7 +22,6 @@ from .games import due_at, game_of, set_up
 from .keys import new_keys, replace_recovery
 from .members import seating
 from .staleness import check_view
-from .world import World
 
 _ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
     actions.Switch: table_actions.switch,
@@ -28,8 +29,8 @@ _ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
     actions.FreeSeat: table_actions.get_up,
     actions.Leave: table_actions.leave,
     actions.MoveSeat: table_actions.move_seat,
-    actions.ClaimSeat: entering.claim_seat,
-    actions.Vouch: entering.vouch,
+    actions.ClaimSeat: joining.claim_seat,
+    actions.Vouch: joining.vouch,
     actions.Lock: host_actions.lock,
     actions.Remove: host_actions.remove,
     actions.ReplaceCodes: host_actions.new_codes,
@@ -43,11 +44,11 @@ def step(room: Room | None, command: Command, world: World) -> Stepped | None:
 
     Raises `Refused`, or `Unanswered` where an engine has to be asked first.
     """
-    if isinstance(command, Perform):
+    if isinstance(command, Act):
         return _perform(room, command, world)
-    if isinstance(command, Open):
+    if isinstance(command, Create):
         return None if room else Stepped(_open(command, world))
-    if isinstance(command, Enter):
+    if isinstance(command, Join):
         return _enter(room, command, world)
     if room is None or room.deleted:
         return None
@@ -76,27 +77,27 @@ def checked_record(text: str) -> Record:
         raise Refused(ErrorCode.BAD_RECORD, str(error), error.reason) from None
 
 
-def _open(command: Open, world: World) -> Room:
+def _open(command: Create, world: World) -> Room:
     table, keys = set_up(command.game, command.options, world), new_keys(world)
     first_keys = (keys.play, keys.watch, keys.recovery)
     return Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
 
 
-def _enter(room: Room | None, command: Enter, world: World) -> Stepped | None:
+def _enter(room: Room | None, command: Join, world: World) -> Stepped | None:
     if room is None or room.deleted:
-        raise entering.not_a_member() if command.code is None else entering.unknown_code()
-    entered = entering.enter(room, command, world)
+        raise joining.not_a_member() if command.code is None else joining.unknown_code()
+    entered = joining.enter(room, command, world)
     if entered is room:
         return None
     return Stepped(_settled(room, replace(entered, version=room.version + 1, active_at=world.now), world))
 
 
-def _perform(room: Room | None, command: Perform, world: World) -> Stepped | None:
+def _perform(room: Room | None, command: Act, world: World) -> Stepped | None:
     player = command.player
     if room is not None and receipts.find(room, player, command.id) is not None:
         return None
     if room is None or room.deleted or not room.knows(player):
-        raise entering.not_a_member()
+        raise joining.not_a_member()
     if command.since is not None and receipts.may_be_forgotten(room, player, command.since):
         message = "Too much has happened since this was first sent to tell whether it was carried out. Look again."
         raise Refused(ErrorCode.STALE, message, "receipt-gone")

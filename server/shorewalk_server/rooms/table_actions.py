@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from shorewalk_protocol.actions import FreeSeat, Leave, MoveSeat, Sit, Switch
 from shorewalk_protocol.errors import not_allowed
 
+from ..documents.world import World
 from .document import Room, Table
 from .game import need_host, need_member, need_no_game, need_seat_or_host, next_round
 from .games import game_at, game_of, set_up
 from .keys import offer_seat
 from .members import free_seat, seating, with_seats, without_key, without_member
-from .world import World
 
 TABLES_KEPT = 5
 

@@ -5,13 +5,10 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from ..rooms.storing import Listing
+from ..documents.kind import Lifetime, Listing, Records
 
 # Uptime stands still through any longer pause between two ticks. In seconds.
 LONGEST_GAP = 1.0
-
-# Each with its number.
-Records = tuple[tuple[int, bytes], ...]
 
 
 class CannotOpen(Exception):
@@ -35,7 +32,7 @@ class Write(Struct, frozen=True):
     `drop_records` has cleared the old ones.
     """
 
-    room: str
+    id: str
     expected: int | None
     revision: int
     document: bytes
@@ -56,7 +53,7 @@ class StoreTime(Struct, frozen=True):
     uptime: int
 
 
-class Hearer(Protocol):
+class FeedListener(Protocol):
     def changed(self, room: str, revision: int | None) -> None:
         """Some node, perhaps this one, wrote a followed room. None means that it is gone."""
 
@@ -70,7 +67,7 @@ class Hearer(Protocol):
 class Feed(Protocol):
     """News between nodes. It is only a hint: any of it may be lost."""
 
-    def listen(self, hearer: Hearer) -> None: ...
+    def listen(self, hearer: FeedListener) -> None: ...
 
     async def follow(self, room: str) -> None:
         """Returns once news of the room is on its way here, at once if it already is. Raises `Unavailable`."""
@@ -105,12 +102,12 @@ class Store(Protocol):
 
     async def load(self, room: str) -> Stored | None: ...
 
-    async def room_with(self, code: str) -> str | None: ...
+    async def find(self, code: str) -> str | None: ...
 
-    async def rooms_of(self, player: str, after: str, most: int) -> list[str]:
+    async def tagged(self, player: str, after: str, most: int) -> list[str]:
         """A player's rooms whose ids sort after `after`, in order."""
 
-    async def rooms(self, after: str, most: int) -> list[str]:
+    async def ids(self, after: str, most: int) -> list[str]:
         """All rooms whose ids sort after `after`, in order."""
 
     async def records(self, room: str, before: int, most: int) -> list[tuple[int, bytes]]:
@@ -125,7 +122,7 @@ class Store(Protocol):
         Nothing is added unless the count is `expected`, or that is None. So nodes that run side by side count once.
         """
 
-    async def idle(self, played: bool, until: int) -> list[tuple[str, int]]:
+    async def idle(self, lifetime: Lifetime, until: int) -> list[tuple[str, int]]:
         """Look through the rooms, played in or not, and note the time served for each revision that is new.
 
         Returns those, with their revisions, for which an earlier call noted at most `until`.

@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from shorewalk_protocol import Refused
 from shorewalk_protocol.four_shore import Position, Rules
+from shorewalk_server.documents.questions import Question
 from shorewalk_server.engines import processes
 from shorewalk_server.engines.answers import ANALYSIS_SECONDS
 from shorewalk_server.engines.pool import PLAY_QUEUE_FACTOR, Pool
 from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove, MoveValues
-from shorewalk_server.rooms.questions import Question
 from shorewalk_server.rooms.walk_the_dog.questions import Draft
 from tests.support.servers import PATIENCE, wait_for
 from tests.support.wire import eventually

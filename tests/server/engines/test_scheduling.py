@@ -1,14 +1,13 @@
 """The order in which the pool hands out questions, and the time that it allows them. The test plays the workers."""
 
 import asyncio
-from contextvars import copy_context
 
 import pytest
 from msgspec.structs import replace
 
 from shorewalk_protocol import Refused
 from shorewalk_protocol.four_shore import WAVES
-from shorewalk_server.engines.pool import PLAY_QUEUE_FACTOR, Pool, asker
+from shorewalk_server.engines.pool import PLAY_QUEUE_FACTOR, Pool
 from shorewalk_server.engines.processes import Processes
 from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove, MoveValues
 from shorewalk_server.rooms.walk_the_dog.questions import Draft
@@ -36,9 +35,7 @@ class Bench:
 
     async def ask(self, *questions, address="", study=False):
         for question in questions:
-            context = copy_context()
-            context.run(asker.set, address)
-            self.asked.append(asyncio.create_task(self.pool.ask(question, study=study), context=context))
+            self.asked.append(asyncio.create_task(self.pool.ask(question, address, study=study)))
         await self._settle()
         return self.asked[-1]
 

@@ -9,7 +9,8 @@ import pytest
 from shorewalk_protocol.four_shore import wire
 from shorewalk_server.hub import due
 from shorewalk_server.hub.hub import Hub, Settings
-from shorewalk_server.rooms.commands import Enter, Perform
+from shorewalk_server.rooms.commands import Act, Join
+from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.stores import open_store
 from tests.support.redis_server import RedisProcess
 from tests.support.wire import eventually
@@ -19,7 +20,7 @@ class StuckEngines:
     def __init__(self):
         self.asked = []
 
-    async def ask(self, question, *, study=False):
+    async def ask(self, question, address, *, study=False):
         self.asked.append(question.room)
         if question.level == "perfect":
             await asyncio.Event().wait()
@@ -47,23 +48,23 @@ async def node(place):
 
 
 async def bot_on_turn(hub, name, level):
-    room = await hub.create("ann", name, "four-shore", {"starts": "crab"})
-    await hub.keeper.run(room.id, Enter("ann", "Ann", False, room.keys.play))
-    await hub.keeper.run(room.id, Perform("ann", "bot", wire.AddBot(level), None))
+    room = await hub.rooms.create("ann", name, "four-shore", {"starts": "crab"})
+    await hub.runner.run(ROOMS, room.id, Join("ann", "Ann", False, room.keys.play))
+    await hub.runner.run(ROOMS, room.id, Act("ann", "bot", wire.AddBot(level), None))
     return room.id
 
 
 async def clock_running(hub):
-    room = await hub.create("ann", "timed", "four-shore", {"clock": {"seconds": 1}})
+    room = await hub.rooms.create("ann", "timed", "four-shore", {"clock": {"seconds": 1}})
     for player in "ann", "ben":
-        await hub.keeper.run(room.id, Enter(player, player, False, room.keys.play))
+        await hub.runner.run(ROOMS, room.id, Join(player, player, False, room.keys.play))
     for player in "ann", "ben":
-        await hub.keeper.run(room.id, Perform(player, "move", wire.Place("a"), None))
+        await hub.runner.run(ROOMS, room.id, Act(player, "move", wire.Place("a"), None))
     return room.id
 
 
 async def watch(hub, room):
-    await hub.join(screen := Screen(), room, Enter("ann", "Ann", False, None), None)
+    await hub.rooms.join(screen := Screen(), room, Join("ann", "Ann", False, None), None)
     return screen
 
 
@@ -87,7 +88,7 @@ async def test_after_a_restart_the_latest_work_comes_first_and_a_backlog_hides_n
         await eventually(lambda: len(hub.engines.asked) >= len(stuck))
         assert stuck[-1] in hub.engines.asked[:4]
         async with asyncio.timeout(30):
-            while not (await hub.keeper.read(timed)).table.result:  # noqa: ASYNC110
+            while not (await hub.runner.read(ROOMS, timed)).table.result:  # noqa: ASYNC110
                 await asyncio.sleep(0.02)
         assert sorted(hub.engines.asked) == sorted(stuck), "each is asked about once"
 
@@ -98,11 +99,11 @@ async def test_a_bot_asks_once_more_when_someone_comes_back_to_its_room(sqlite):
         await eventually(lambda: hub.engines.asked)
         await watch(hub, room)
         await eventually(lambda: hub.engines.asked.count(room) > 1)
-        assert due.is_attended(hub.keeper, room)
+        assert hub.runner.is_observed(room)
 
 
 async def test_another_node_fells_a_flag_while_it_still_leaves_a_bot_its_time_to_think(redis, monkeypatch):
-    monkeypatch.setattr(due, "BOT_HEAD_START", 600_000)
+    monkeypatch.setattr(due, "LONG_HEAD_START", 600_000)
     async with node(redis) as first:
         await bot_on_turn(first, "thinking", "perfect")
         timed = await clock_running(first)

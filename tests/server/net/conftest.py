@@ -4,9 +4,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from shorewalk_server.engines.pool import asker
 from shorewalk_server.hub.hub import Hub, Settings
-from shorewalk_server.net.gate import Gate
+from shorewalk_server.net.http.origin_policy import OriginPolicy
 from shorewalk_server.net.server import Server
 from shorewalk_server.rooms.walk_the_dog.questions import Deal
 from shorewalk_server.stores import open_store
@@ -18,8 +17,8 @@ class NosyEngines:
     def __init__(self):
         self.askers = []
 
-    async def ask(self, question, *, study=False):
-        self.askers.append(asker.get())
+    async def ask(self, question, address, *, study=False):
+        self.askers.append(address)
         if isinstance(question, Deal):
             await asyncio.Event().wait()
         return "a"
@@ -34,7 +33,7 @@ async def inside(tmp_path):
         hub = Hub(store, NosyEngines(), Settings())
         await hub.start()
         stack.push_async_callback(hub.stop)
-        server, listening = Server(hub, Gate(), None), socket.create_server(("127.0.0.1", 0))
+        server, listening = Server(hub, OriginPolicy(), None), socket.create_server(("127.0.0.1", 0))
         server.port = listening.getsockname()[1]
         await server.start([listening])
         stack.push_async_callback(server.stop, 0)

@@ -1,9 +1,10 @@
-"""An act that is started at once, with its write held back so that things can happen meanwhile."""
+"""An act with its write held back so that things can happen meanwhile."""
 
 import asyncio
 
 import pytest
 
+from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.stores.interface import Unavailable
 from tests.support.raw import CLOSE, Raw, frame, request
 from tests.support.wire import eventually
@@ -11,14 +12,19 @@ from tests.support.wire import eventually
 
 @pytest.fixture
 async def table(inside):
-    """Ann, who is on turn, the room, and the writes that were started at once and are held back."""
+    """Ann, who is on turn, the room, and the writes that are held back."""
     with await Raw.websocket(inside, "Ann") as ann, await Raw.websocket(inside, "Ben") as ben:
         created = await ann.ask("create", game="four-shore")
         for each in ann, ben:
             await each.ask("join", code=created["codes"]["play"])
         store, held = inside.service.hub.store, []
         swap_then = store.swap_then
-        store.swap_then = lambda write, then: held.append((lambda: swap_then(write, then), then))
+
+        def hold_the_first(write, then):
+            store.swap_then = swap_then
+            held.append((lambda: swap_then(write, then), then, write))
+
+        store.swap_then = hold_the_first
         yield ann, ben, created["room"], held
 
 
@@ -27,7 +33,7 @@ def place(room, cell, id="move"):
 
 
 async def started(held):
-    """How to let the next write through, and how to give it an outcome without the store."""
+    """How to let the write through, how to give it an outcome without the store, and the write itself."""
     await eventually(lambda: held, "a write")
     return held.pop()
 
@@ -41,13 +47,13 @@ async def replies(raw, count):
 
 
 async def stored_moves(inside, room):
-    return list((await inside.service.hub.keeper.read(room)).table.moves)
+    return list((await inside.service.hub.runner.read(ROOMS, room)).table.moves)
 
 
 async def test_nothing_is_said_before_the_write_and_later_requests_wait_their_turn(inside, table):
     ann, _, room, held = table
     ann.send(place(room, "a"))
-    write, _ = await started(held)
+    write, *_ = await started(held)
     ann.send(place(room, "a") + place(room, "b", "early") + request("ping", "first"))
     assert [reply["id"] for reply in await replies(ann, 1)] == ["first"]
     write()
@@ -60,7 +66,7 @@ async def test_nothing_is_said_before_the_write_and_later_requests_wait_their_tu
 async def test_another_player_s_act_waits_for_the_write_before_it(inside, table):
     ann, ben, room, held = table
     ann.send(place(room, "a"))
-    write, _ = await started(held)
+    write, *_ = await started(held)
     ben.send(place(room, "b"))
     await ben.ask("ping")
     write()
@@ -70,7 +76,7 @@ async def test_another_player_s_act_waits_for_the_write_before_it(inside, table)
 async def test_an_act_that_loses_the_swap_is_tried_again_ahead_of_those_behind_it(inside, table):
     ann, _, room, held = table
     ann.send(place(room, "a"))
-    _, tell = await started(held)
+    _, tell, _ = await started(held)
     ann.send(request("act", "next", room=room, action={"type": "resign"}))
     await ann.ask("ping")
     tell(False)
@@ -81,9 +87,8 @@ async def test_an_act_that_loses_the_swap_is_tried_again_ahead_of_those_behind_i
 async def test_an_act_whose_write_fails_is_played_once_when_it_is_sent_again(inside, table, landed):
     ann, _, room, held = table
     store = inside.service.hub.store
-    store.swap_then = lambda write, then: held.append((write, then))
     ann.send(place(room, "a"))
-    write, tell = await started(held)
+    _, tell, write = await started(held)
     assert not landed or await store.swap(write)
     tell(Unavailable("no answer"))
     assert (await replies(ann, 1))[0]["code"] == "unavailable"
@@ -95,19 +100,19 @@ async def test_an_act_whose_write_fails_is_played_once_when_it_is_sent_again(ins
 async def test_an_act_that_comes_with_the_goodbye_is_stored_and_shown(inside, table):
     ann, ben, room, held = table
     ann.send(place(room, "a") + frame(CLOSE))
-    write, _ = await started(held)
+    write, *_ = await started(held)
     await ann.close_code()
     write()
     while (await ben.message()).get("version") != 4:
         pass
     ben.drop()
-    await eventually(lambda: not inside.service.hub.keeper.rooms, "the room to leave memory")
+    await eventually(lambda: not inside.service.hub.runner.loaded, "the room to leave memory")
 
 
 async def test_a_server_that_stops_answers_the_act_that_it_has_begun(inside, table):
     ann, ben, room, held = table
     ann.send(place(room, "a"))
-    write, _ = await started(held)
+    write, *_ = await started(held)
     stopping = asyncio.ensure_future(inside.stop(0))
     await ben.close_code()
     write()

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from shorewalk_server.net.bandwidth import BYTES_A_BILL
-from shorewalk_server.net.rations import Buckets
+from shorewalk_server.net.limits.bandwidth import BYTES_A_BILL
+from shorewalk_server.net.limits.rate_limits import Buckets
 from tests.support.raw import Raw, fetch, head, request
 from tests.support.wire import eventually, play
 

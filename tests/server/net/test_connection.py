@@ -7,8 +7,8 @@ from http import HTTPStatus
 import msgpack
 
 from shorewalk_server.net.connection import CLOSE_SECONDS, Connection
-from shorewalk_server.net.responses import response
-from shorewalk_server.net.session import Session
+from shorewalk_server.net.http.responses import response
+from shorewalk_server.net.websocket.session import Session
 from tests.support.raw import BINARY, CLOSE, Raw, fetch, frame, head, knock, request
 from tests.support.wire import eventually
 
@@ -69,7 +69,7 @@ async def test_visits_leave_nothing_behind_even_without_the_garbage_collector(in
             await eventually(lambda: inside.watch > joined_at, "the server to look the connection over")
             assert alive() > before
         await eventually(lambda: not inside.connections, "the connections to go")
-        await eventually(lambda: not inside.service.hub.keeper.rooms, "the room to leave memory")
+        await eventually(lambda: not inside.service.hub.runner.loaded, "the room to leave memory")
         await eventually(lambda: alive() <= before, "their objects to be freed")
     finally:
         gc.enable()
@@ -99,5 +99,3 @@ async def test_a_request_that_waits_takes_no_more_memory_than_its_frame(inside):
             assert tracemalloc.get_traced_memory()[0] < 1_000_000
         finally:
             tracemalloc.stop()
-            for connection in inside.connections:
-                connection.session.serving.cancel()

@@ -4,9 +4,9 @@ import pytest
 from websockets.datastructures import Headers
 from websockets.http11 import Request
 
-from shorewalk_server.net.gate import Gate
+from shorewalk_server.net.http.origin_policy import OriginPolicy
 
-PROXIES = Gate(proxies=[ip_network("10.0.0.0/8"), ip_network("::1")])
+PROXIES = OriginPolicy(proxies=[ip_network("10.0.0.0/8"), ip_network("::1")])
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,9 @@ def test_a_proxy_is_not_counted_as_one_address():
 
 def test_a_star_allows_any():
     request = Request("/ws", Headers(Host="games.example", Origin="https://games.example"))
-    assert Gate().refuse_socket(request) and Gate().refuse_page(request)
-    assert Gate(origins=["*"]).refuse_socket(request) is None
-    assert Gate(hosts=["*"]).refuse_socket(request) is None
-    assert Gate(hosts=["*"]).refuse_socket(Request("/ws", Headers(Host="games.example", Origin="https://a.example")))
+    assert OriginPolicy().refuse_socket(request) and OriginPolicy().refuse_page(request)
+    assert OriginPolicy(origins=["*"]).refuse_socket(request) is None
+    assert OriginPolicy(hosts=["*"]).refuse_socket(request) is None
+    assert OriginPolicy(hosts=["*"]).refuse_socket(
+        Request("/ws", Headers(Host="games.example", Origin="https://a.example"))
+    )

@@ -9,7 +9,7 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from shorewalk_protocol.codecs import JSON, MSGPACK
-from shorewalk_server.net.inbox import Inbox
+from shorewalk_server.net.websocket.frame_reader import FrameReader
 from tests.support.raw import BINARY, PING, TEXT, frame
 
 LARGEST = 1000
@@ -71,7 +71,7 @@ def by_websockets(sent):
 def by_the_inbox(reads, ways):
     ws, messages = opened(), []
     arrivals = SimpleNamespace(add=lambda session, message, codec: messages.append((bytes(message), codec)))
-    inbox = Inbox(ws, LARGEST, arrivals, None)
+    inbox = FrameReader(ws, LARGEST, arrivals, None)
     for read in reads:
         if ws.close_sent:
             break

@@ -8,9 +8,9 @@ import pytest
 from shorewalk_protocol.errors import Refused
 from shorewalk_server.limits import Limits
 from shorewalk_server.meters import Meters
-from shorewalk_server.net.door import Door
-from shorewalk_server.net.rations import MOST_ADDRESSES, Ration, Rations
-from shorewalk_server.net.throttle import Flooding, Throttle
+from shorewalk_server.net.limits.connection_limits import ConnectionLimits
+from shorewalk_server.net.limits.rate_limits import MOST_ADDRESSES, RateLimit, RateLimits
+from shorewalk_server.net.limits.throttle import Flooding, Throttle
 
 
 class Time:
@@ -53,7 +53,7 @@ def test_a_bad_setting_says_what_is_wrong(setting, said):
 
 def test_waiting_for_retry_after_is_enough_and_no_less_is():
     time = Time()
-    ration = Ration(7, 60, time, "too-many", "Too many.")
+    ration = RateLimit(7, 60, time, "too-many", "Too many.")
     for _ in range(7):
         ration.take("home")
     with pytest.raises(Refused) as refusal:
@@ -68,7 +68,7 @@ def test_waiting_for_retry_after_is_enough_and_no_less_is():
 
 def test_a_table_of_addresses_is_bounded_and_empties():
     time = Time()
-    ration = Ration(5, 60, time, "too-many", "Too many.")
+    ration = RateLimit(5, 60, time, "too-many", "Too many.")
     for number in range(MOST_ADDRESSES + 500):
         ration.take(str(number))
     ration.forget_full()
@@ -96,7 +96,7 @@ def test_a_client_at_the_rate_of_requests_is_never_held_back():
 
 async def test_an_address_that_sends_too_much_is_shared_out_among_its_connections():
     limits = Limits(frames_per_second=100)
-    door = Door(limits, Rations(limits), Meters())
+    door = ConnectionLimits(limits, RateLimits(limits), Meters())
     for _ in range(10):
         door.let_in("school", socket=True)
     assert door.pause_after("school", 50) == 0

@@ -5,8 +5,9 @@ import pytest
 from shorewalk_protocol.actions import Lock
 from shorewalk_protocol.four_shore import Result
 from shorewalk_protocol.four_shore.wire import Offer
+from shorewalk_server.documents.kind import Due
 from shorewalk_server.rooms import receipts
-from shorewalk_server.rooms.commands import Due, Perform
+from shorewalk_server.rooms.commands import Act
 from shorewalk_server.rooms.games import due_at, replay
 from shorewalk_server.rooms.storing import encode_room
 from tests.support.tables import Table
@@ -86,10 +87,10 @@ def test_a_receipt_is_found_before_anything_is_checked_for_the_last_eight_acts()
 
 def test_a_copy_that_outlives_its_receipt_is_refused():
     table = Table()
-    late = Perform("ann", "lock", Lock(), since=table.room.version)
+    late = Act("ann", "lock", Lock(), since=table.room.version)
     table.run(late)
     for _ in range(8):
-        table.run(Perform("ann", f"open{table.room.version}", Lock(False), since=table.room.version))
+        table.run(Act("ann", f"open{table.room.version}", Lock(False), since=table.room.version))
     assert table.refusal_of(table.run, late).reason == "receipt-gone"
 
 

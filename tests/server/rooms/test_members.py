@@ -3,9 +3,10 @@
 import pytest
 
 from shorewalk_protocol.wire import Claim
-from shorewalk_server.rooms.commands import Enter, Open, Recover
+from shorewalk_server.rooms.commands import Create, Join, Recover
 from shorewalk_server.rooms.keys import CODES_KEPT
-from shorewalk_server.rooms.storing import encode_room, listing
+from shorewalk_server.rooms.kind import listing
+from shorewalk_server.rooms.storing import encode_room
 from tests.support.puzzles import EXAMPLE
 from tests.support.tables import Table
 
@@ -33,7 +34,7 @@ def test_a_puzzle_seats_eight_and_a_room_holds_only_so_many():
 
 def test_a_new_name_is_taken_on_and_a_visit_keeps_the_room_alive():
     table = Table()
-    assert table.run(Enter("ben", "Benjamin", False, None)).members[1].name == "Benjamin"
+    assert table.run(Join("ben", "Benjamin", False, None)).members[1].name == "Benjamin"
     table.wait(2 * 24 * 3600)
     table.join("ann")
     assert table.room.active_at == table.now
@@ -104,7 +105,7 @@ def test_a_members_first_link_outlasts_any_number_of_new_codes():
         table.act("ann", "replace-codes")
     table.join("ben", first)
     table.join("ben", last)
-    assert len(listing(table.room).codes) == 3 + CODES_KEPT
+    assert len(listing(table.room).unique) == 3 + CODES_KEPT
 
 
 def test_the_former_host_cannot_take_the_room_back():
@@ -122,7 +123,7 @@ def test_one_who_has_left_still_gets_the_receipt_for_it():
     before = table.room
     table.act("cy", "leave", id="bye")
     assert table.room == before
-    assert table.refusal_of(table.run, Enter("cy", "Cy", False, None)).reason == "not-a-member"
+    assert table.refusal_of(table.run, Join("cy", "Cy", False, None)).reason == "not-a-member"
 
 
 def test_a_deleted_room_keeps_no_name_and_no_code_and_is_not_made_again():
@@ -132,9 +133,9 @@ def test_a_deleted_room_keeps_no_name_and_no_code_and_is_not_made_again():
     table.act("ann", "delete", id="gone")
     deleted = table.room
     assert b"Ben" not in encode_room(deleted)
-    assert (listing(deleted).codes, listing(deleted).players, listing(deleted).played) == (set(), set(), False)
+    assert (listing(deleted).unique, listing(deleted).tags, listing(deleted).lifetime) == (set(), set(), False)
     table.act("ann", "delete", id="gone")
-    table.run(Open("room", "ann", "four-shore", None))
+    table.run(Create("room", "ann", "four-shore", None))
     assert table.room == deleted
     assert refused_entry(table, "ann", keys.recovery) == "unknown-code"
     assert table.refusal("ann", "lock").reason == "not-a-member"
@@ -211,7 +212,7 @@ def test_one_who_asks_only_to_watch_takes_no_seat_by_any_code():
     before, keys = table.room, table.room.keys
 
     def watch(code):
-        return table.run(Enter("di", "Di", False, code, watch=True))
+        return table.run(Join("di", "Di", False, code, watch=True))
 
     assert watch(keys.play) == watch(keys.watch)
     assert table.room == before
@@ -249,7 +250,7 @@ def test_ann_s_link_on_ben_s_tablet_makes_them_one_player_only_if_he_says_so(kin
     before = table.room
     assert refused_entry(table, "ben", code) == "would-merge"
     assert table.room == before
-    merged = table.run(Enter("ben", "Ben", False, code, merge=True))
+    merged = table.run(Join("ben", "Ben", False, code, merge=True))
     assert (merged.host, table.seats) == ("ben", {"ben": "starfish", "cy": None})
     assert table.join("ben", code).host == "ben", "the same join, sent again"
 

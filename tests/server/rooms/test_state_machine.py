@@ -19,15 +19,16 @@ from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.four_shore import FourShoreView, Position
 from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.walk_the_dog import PIECES, Park
+from shorewalk_server.documents.kind import Due
 from shorewalk_server.engines.answers import answer
 from shorewalk_server.rooms import receipts
-from shorewalk_server.rooms.commands import Due, Enter, Perform, Recover, Touch
+from shorewalk_server.rooms.commands import Act, Join, Recover, Touch
 from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove
 from shorewalk_server.rooms.games import due_at, game_of
 from shorewalk_server.rooms.keys import all_codes
+from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
 from shorewalk_server.rooms.step import is_overdue, step
-from shorewalk_server.rooms.storing import changed_listing, listing
 from tests.support.puzzles import EXAMPLE, SOLUTION, steps
 from tests.support.tables import Table
 
@@ -103,14 +104,14 @@ class Family(RuleBasedStateMachine):
             assert msgspec.msgpack.encode(before) == stored, "a step changed the room that it was given"
         after = table.room
         assert after == before or after.version == before.version + 1
-        assert listing(after) == (changed_listing(before, after) or listing(before))
+        assert listing(after) == (ROOMS.listing(before, after) or listing(before))
         self.codes += sorted(all_codes(after.keys) - {"", *self.codes})
         return True
 
     def perform(self, player, tag):
         room, id = self.table.room, f"act{len(self.done)}"
         action = msgspec.convert({"type": tag, **fields_for(tag, self.dice, room)}, Action)
-        command = Perform(player, id, action, self.dice.choice([None, room.version, room.version - 1]))
+        command = Act(player, id, action, self.dice.choice([None, room.version, room.version - 1]))
         if self.run(command):
             assert player == room.host or (room.member(player) and tag not in HOST_ONLY)
             assert room.seat_of(player) or tag not in SEATED_ONLY
@@ -142,7 +143,7 @@ class Family(RuleBasedStateMachine):
     def someone_joins(self, player):
         before = self.table.room
         code = self.dice.choice([None, before.keys.play or None, *self.codes[-6:]])
-        if self.run(Enter(player, player.title(), False, code)) and not before.member(player) and player != before.host:
+        if self.run(Join(player, player.title(), False, code)) and not before.member(player) and player != before.host:
             assert code in {before.keys.play, before.keys.watch, before.keys.recovery} | {
                 seat.code for seat in before.keys.seats.values()
             }

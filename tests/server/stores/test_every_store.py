@@ -4,15 +4,15 @@ import asyncio
 
 from msgspec.structs import replace
 
-from shorewalk_server.rooms.storing import Listing
+from shorewalk_server.documents.kind import Lifetime, Listing
 from shorewalk_server.stores.interface import LONGEST_GAP, Stored, Write
 from tests.support.servers import PATIENCE
 
 LARGEST = 2**62 - 1
 
 
-def listing(codes=(), players=(), played=False, idle_since=0):
-    return Listing(frozenset(codes), frozenset(players), played, idle_since)
+def listing(codes=(), players=(), played=False):
+    return Listing(frozenset(codes), frozenset(players), Lifetime(played))
 
 
 async def make(store, room, due_at=None, records=(), **listed):
@@ -34,8 +34,8 @@ def given(write):
 
 async def test_an_empty_store_has_nothing(store):
     assert await store.load("a") is None
-    assert await store.room_with("CODE") is None
-    assert await store.rooms("", 9) == await store.rooms_of("ann", "", 9) == await store.records("a", 9, 9) == []
+    assert await store.find("CODE") is None
+    assert await store.ids("", 9) == await store.tagged("ann", "", 9) == await store.records("a", 9, 9) == []
     assert await store.due(2**53, 9) == await listed_as(store, False) == []
 
 
@@ -65,8 +65,8 @@ async def test_a_swap_needs_the_revision_that_is_there(store):
 async def test_a_refused_swap_changes_no_index_and_no_record(store):
     await make(store, "a", 5, ((1, b"one"),), codes=["OLD"], players=["ann"])
     assert not await store.swap(Write("a", 7, 2, b"no", 1, listing(["NEW"], ["ben"], True), ((2, b"two"),), True))
-    assert (await store.room_with("OLD"), await store.room_with("NEW")) == ("a", None)
-    assert (await store.rooms_of("ann", "", 9), await store.rooms_of("ben", "", 9)) == (["a"], [])
+    assert (await store.find("OLD"), await store.find("NEW")) == ("a", None)
+    assert (await store.tagged("ann", "", 9), await store.tagged("ben", "", 9)) == (["a"], [])
     assert (await store.due(4, 9), await listed_as(store, True)) == ([], [])
     assert await store.records("a", 9, 9) == [(1, b"one")]
 
@@ -95,7 +95,7 @@ async def test_swaps_of_absent_rooms_make_none_and_spare_the_writes_beside_them(
     for revision in 1, 2:
         swapped = await asyncio.gather(*(store.swap(Write(room, revision, revision + 1, b"next")) for room in rooms))
         assert swapped == [True, False] * 125
-        assert await store.rooms("", 999) == rooms[::2]
+        assert await store.ids("", 999) == rooms[::2]
 
 
 async def test_an_outcome_can_be_called_back_and_a_callback_that_fails_spoils_no_other(store):
@@ -119,37 +119,37 @@ async def test_a_caller_that_gives_up_does_not_touch_the_writes_beside_it(store)
 
 
 async def test_a_listing_replaces_the_last_and_none_keeps_it(store):
-    await make(store, "a", codes=["ONE", "TWO"], players=["ann", "ben"], idle_since=5)
+    await make(store, "a", codes=["ONE", "TWO"], players=["ann", "ben"])
     assert await store.swap(Write("a", 1, 2, b"second"))
-    assert (await store.room_with("ONE"), await listed_as(store, False)) == ("a", ["a"])
+    assert (await store.find("ONE"), await listed_as(store, False)) == ("a", ["a"])
 
-    assert await store.swap(Write("a", 2, 3, b"third", listing=listing(["TWO", "SIX"], ["ben", "cy"], True, 8)))
-    assert [await store.room_with(code) for code in ("ONE", "TWO", "SIX")] == [None, "a", "a"]
-    assert [await store.rooms_of(player, "", 9) for player in ("ann", "ben", "cy")] == [[], ["a"], ["a"]]
+    assert await store.swap(Write("a", 2, 3, b"third", listing=listing(["TWO", "SIX"], ["ben", "cy"], True)))
+    assert [await store.find(code) for code in ("ONE", "TWO", "SIX")] == [None, "a", "a"]
+    assert [await store.tagged(player, "", 9) for player in ("ann", "ben", "cy")] == [[], ["a"], ["a"]]
     assert (await listed_as(store, False), await listed_as(store, True)) == ([], ["a"])
 
 
 async def test_a_listing_with_the_same_names_changes_only_whether_it_is_played_in(store):
-    await make(store, "a", codes=["ONE"], players=["ann"], idle_since=5)
-    later = replace(listing(["ONE"], ["ann"], True, 8), same_names=True)
+    await make(store, "a", codes=["ONE"], players=["ann"])
+    later = replace(listing(["ONE"], ["ann"], True), same_keys=True)
     assert not await store.swap(Write("a", 7, 2, b"no", listing=later))
     assert await listed_as(store, False) == ["a"]
     assert await store.swap(Write("a", 1, 2, b"second", listing=later))
     assert (await listed_as(store, False), await listed_as(store, True)) == ([], ["a"])
-    assert (await store.room_with("ONE"), await store.rooms_of("ann", "", 9)) == ("a", ["a"])
+    assert (await store.find("ONE"), await store.tagged("ann", "", 9)) == ("a", ["a"])
 
 
 async def test_a_code_opens_one_room_only(store):
     await make(store, "a", codes=["SAME"])
     assert not await store.swap(Write("b", None, 1, b"first", listing=listing(["FREE", "SAME"])))
-    assert (await store.load("b"), await store.room_with("SAME"), await store.room_with("FREE")) == (None, "a", None)
+    assert (await store.load("b"), await store.find("SAME"), await store.find("FREE")) == (None, "a", None)
 
 
 async def test_rooms_come_a_page_at_a_time_in_order(store):
     for room in "cadb":
         await make(store, room, players=["ann"] if room != "b" else ["ben"])
-    assert [await store.rooms(after, 3) for after in ("", "c", "d")] == [["a", "b", "c"], ["d"], []]
-    assert [await store.rooms_of("ann", after, 2) for after in ("", "c", "d")] == [["a", "c"], ["d"], []]
+    assert [await store.ids(after, 3) for after in ("", "c", "d")] == [["a", "b", "c"], ["d"], []]
+    assert [await store.tagged("ann", after, 2) for after in ("", "c", "d")] == [["a", "c"], ["d"], []]
 
 
 async def test_records_come_newest_first_and_can_be_dropped(store):
@@ -254,11 +254,11 @@ async def test_the_size_rises_with_what_is_stored_and_falls_when_it_goes(store):
 
 
 async def test_everything_is_there_after_a_restart(store, reopen):
-    await make(store, "a", 5, ((1, b"one"),), codes=["CODE"], players=["ann"], played=True, idle_since=7)
+    await make(store, "a", 5, ((1, b"one"),), codes=["CODE"], players=["ann"], played=True)
     store = await reopen()
     assert await store.load("a") == Stored(1, b"first")
-    assert (await store.room_with("CODE"), await store.records("a", 9, 9)) == ("a", [(1, b"one")])
-    assert await store.rooms_of("ann", "", 9) == await store.due(5, 9) == await listed_as(store, True) == ["a"]
+    assert (await store.find("CODE"), await store.records("a", 9, 9)) == ("a", [(1, b"one")])
+    assert await store.tagged("ann", "", 9) == await store.due(5, 9) == await listed_as(store, True) == ["a"]
 
 
 async def test_uptime_runs_while_a_clock_does_and_never_outruns_the_day(store, reopen):

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from shorewalk_server.rooms.storing import Listing
+from shorewalk_server.documents.kind import Listing
 from shorewalk_server.stores.interface import Stored, Unavailable, Write
 from tests.support.relay import Relay
 from tests.support.servers import PATIENCE
@@ -176,7 +176,7 @@ async def test_nodes_share_one_uptime_and_other_commands_leave_it_alone(redis, o
 
 CALLS = {
     "load": lambda store: store.load("a"),
-    "room_with": lambda store: store.room_with("NEW"),
+    "find": lambda store: store.find("NEW"),
     "records": lambda store: store.records("a", 9, 9),
     "swap": lambda store: store.swap(Write("b", None, 1, b"")),
     "drop": lambda store: store.drop("a", 1),

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from shorewalk_server.rooms.storing import Listing
+from shorewalk_server.documents.kind import Listing
 from shorewalk_server.stores import open_store, shown_place
 from shorewalk_server.stores.interface import CannotOpen, Write
 from tests.support.nginx import certificate
@@ -41,8 +41,8 @@ async def test_the_documented_user_can_do_everything_and_is_warned_of_nothing(re
     listed = Listing(frozenset({"CODE"}), frozenset({"ann"}), False, 0)
     assert await store.swap(Write("a", None, 1, b"", 5, listed, ((1, b"one"),)))
     assert await store.swap(Write("a", 1, 2, b"", None, listed, (), True))
-    assert await store.room_with("CODE") == "a"
-    assert (await store.rooms("", 9), (await store.load("a")).revision) == (["a"], 2)
+    assert await store.find("CODE") == "a"
+    assert (await store.ids("", 9), (await store.load("a")).revision) == (["a"], 2)
     assert await store.swap_with_records([tuple((n, b"") for n in range(1500))], given(Write("a", 2, 3, b"")))
     assert (await store.records("a", 1, 9), await store.add_time_served(None, 1)) == ([(0, b"")], 1)
     assert await listed_as(store, False) == ["a"] and await store.size() > 0

@@ -12,9 +12,9 @@ from shorewalk_protocol.four_shore.wire import Advice, BotLevel, FourShoreOption
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
+from ...documents.world import World
 from ..document import Room, Stepped
 from ..game import NO_SURROUNDINGS, Surroundings, note_move, read_options, surroundings
-from ..world import World
 from . import clock, house_bot, offers, play, seats
 from .questions import BestMove
 from .table import FourShoreTable

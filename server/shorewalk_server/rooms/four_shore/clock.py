@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from shorewalk_protocol.four_shore.position import Creature
 from shorewalk_protocol.four_shore.wire import Clock, ClockOptions
 
-from ..world import World
+from ...documents.world import World
 from .table import FourShoreTable, TimeLeft
 
 

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore.wire import BotLevel
 
+from ...documents.world import World
 from ..document import Room, Stepped
-from ..world import World
 from . import clock, play
 from .questions import BotMove
 from .table import FourShoreTable

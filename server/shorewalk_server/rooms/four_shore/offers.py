@@ -6,9 +6,9 @@ from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.four_shore.position import Creature, Position, Result, other
 from shorewalk_protocol.four_shore.wire import Answer, Ask, Offer, Resign
 
+from ...documents.world import World
 from ..document import Room, Stepped
 from ..game import next_round
-from ..world import World
 from . import play
 from .table import Declined, FourShoreTable
 

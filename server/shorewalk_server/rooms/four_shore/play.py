@@ -9,9 +9,9 @@ from shorewalk_protocol.four_shore.position import Creature, Position, Result
 from shorewalk_protocol.four_shore.wire import FourShoreOptions, FourShoreRecord
 from shorewalk_protocol.wire import Member, Phase
 
+from ...documents.world import World
 from ..document import Room, Stepped
 from ..game import need_seat
-from ..world import World
 from . import clock
 from .table import FourShoreTable
 

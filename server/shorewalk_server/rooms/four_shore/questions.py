@@ -3,7 +3,7 @@
 from shorewalk_protocol.four_shore.rules import Rules
 from shorewalk_protocol.four_shore.wire import BotLevel, MoveValue, Turning
 
-from ..questions import Question
+from ...documents.questions import Question
 
 HINT_SECONDS = 1.5
 

@@ -5,10 +5,10 @@ from shorewalk_protocol.four_shore.position import CREATURES, other
 from shorewalk_protocol.four_shore.wire import AddBot, Arrange
 from shorewalk_protocol.wire import Member
 
+from ...documents.world import World
 from ..document import Room, Stepped
 from ..game import need_host, need_member, need_no_game, need_seat_or_host, next_round
 from ..members import free_seat, seating, with_member, with_seats, without_member
-from ..world import World
 from . import play
 from .table import FourShoreTable
 

@@ -19,9 +19,9 @@ from shorewalk_protocol.walk_the_dog import (
 )
 from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
+from ...documents.world import World
 from ..document import Room, Stepped
 from ..game import NO_SURROUNDINGS, need_seat, next_round, note_move, read_options, surroundings
-from ..world import World
 from . import history
 from .questions import Deal, Draft, NextHint
 from .table import WalkTheDogTable

@@ -2,7 +2,7 @@
 
 from shorewalk_protocol.walk_the_dog import Level, Park, Piece, Placement, PuzzleHint
 
-from ..questions import Question
+from ...documents.questions import Question
 
 Verdict = tuple[str, tuple[dict[Piece, Placement], ...], Level | None]
 

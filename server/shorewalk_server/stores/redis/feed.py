@@ -4,7 +4,7 @@ import asyncio
 import os
 from contextlib import suppress
 
-from ..interface import Hearer, Unavailable
+from ..interface import FeedListener, Unavailable
 from .address import Address
 from .link import Link
 from .scripts import PREFIX
@@ -26,11 +26,11 @@ class RedisFeed:
         self._commands = commands
         self._link = Link(address, self._hear, self._broken)
         self._wanted: dict[str, asyncio.Future[object] | None] = {}
-        self._hearer: Hearer | None = None
+        self._hearer: FeedListener | None = None
         self._interrupted = False
         self._keeping: asyncio.Task[None] | None = None
 
-    def listen(self, hearer: Hearer) -> None:
+    def listen(self, hearer: FeedListener) -> None:
         self._hearer = hearer
         self._keeping = self._keeping or asyncio.create_task(self._keep_up(hearer))
 
@@ -73,7 +73,7 @@ class RedisFeed:
         self._wanted = dict.fromkeys(self._wanted)
         self.following.clear()
 
-    async def _keep_up(self, hearer: Hearer) -> None:
+    async def _keep_up(self, hearer: FeedListener) -> None:
         while True:
             with suppress(Unavailable):
                 await self._link.call(b"PING")

@@ -7,8 +7,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from ...documents.kind import Lifetime, Records
 from ..batches import Batches
-from ..interface import LONGEST_GAP, CannotOpen, Records, Stored, StoreTime, Unavailable, Write
+from ..interface import LONGEST_GAP, CannotOpen, Stored, StoreTime, Unavailable, Write
 from . import opening
 from .address import Address
 from .checked import CheckedLink
@@ -60,8 +61,8 @@ class RedisStore:
                     log.warning("The store's size cannot be capped: give the Redis user +info.")
                 await opening.check_channels(link, self.feed.channels, address.shown)
         # These try the permissions for reading. The first tick tries those for writing, and then makes the store.
-        await self.room_with("")
-        await self.rooms("", 1)
+        await self.find("")
+        await self.ids("", 1)
         await self.tick()
 
     async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
@@ -78,16 +79,16 @@ class RedisStore:
         revision, document = await self._checked.read(b"HMGET", ROOM + room, b"revision", b"document")
         return None if revision is None else Stored(int(revision), document or b"")
 
-    async def room_with(self, code: str) -> str | None:
+    async def find(self, code: str) -> str | None:
         room = await self._checked.read(b"HGET", CODES, code)
         return None if room is None else str(room, "utf-8")
 
-    async def rooms_of(self, player: str, after: str, most: int) -> list[str]:
+    async def tagged(self, player: str, after: str, most: int) -> list[str]:
         # An entry is the player, a space and the room. "!" is what sorts next after a space.
         entries = await self._range(PLAYERS, f"({player} {after}", f"({player}!", b"BYLEX", most)
         return [entry[len(player) + 1 :] for entry in entries]
 
-    async def rooms(self, after: str, most: int) -> list[str]:
+    async def ids(self, after: str, most: int) -> list[str]:
         return await self._range(ROOMS, f"({after}", b"+", b"BYLEX", most)
 
     async def records(self, room: str, before: int, most: int) -> list[tuple[int, bytes]]:
@@ -100,7 +101,8 @@ class RedisStore:
     async def add_time_served(self, expected: int | None, more: int) -> int:
         return int(await self._checked.run(SERVE, "" if expected is None else expected, more))
 
-    async def idle(self, played: bool, until: int) -> list[tuple[str, int]]:
+    async def idle(self, lifetime: Lifetime, until: int) -> list[tuple[str, int]]:
+        played = bool(lifetime)
         # Ranks shift while rooms are used, so a room may be passed over until the next call.
         found: dict[str, int] = {}
         first, looked_at = 0, PAGE

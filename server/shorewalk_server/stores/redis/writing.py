@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import msgpack
 
-from ..interface import Records, Unavailable, Write
+from ...documents.kind import Records
+from ..interface import Unavailable, Write
 from .checked import CheckedLink
 from .feed import RedisFeed
 from .scripts import RECORDS, STAGE, SWAP
@@ -20,10 +21,10 @@ async def swap_all(
     link: CheckedLink, feed: RedisFeed, longest_gap: int, writes: list[Write], staged: Staged | None = None
 ) -> list[bool | Unavailable]:
     """`staged` goes with a single write, whose room takes those records."""
-    packed = _pack([_arguments(write, write.room in feed.following, staged) for write in writes])
+    packed = _pack([_arguments(write, write.id in feed.following, staged) for write in writes])
     outcomes = await link.run(SWAP, packed, feed.channels, feed.mark, longest_gap)
     return [
-        Unavailable(f"the keys of room {write.room} hold data of another program")
+        Unavailable(f"the keys of room {write.id} hold data of another program")
         if outcome == _FOREIGN
         else outcome == _STORED
         for write, outcome in zip(writes, outcomes, strict=True)
@@ -49,13 +50,13 @@ def _arguments(write: Write, following: bool, staged: Staged | None) -> tuple[ob
     """Those of `swap` in swap.lua. Lua has no None in a list, and no whole numbers of 62 bits."""
     listing = write.listing
     return (
-        write.room,
+        write.id,
         write.expected is not None and str(write.expected),
         str(write.revision),
         write.document,
         following,
         write.due_at is not None and str(write.due_at),
-        listing is not None and (list(listing.codes), list(listing.players), listing.played, str(listing.idle_since)),
+        listing is not None and (list(listing.unique), list(listing.tags), bool(listing.lifetime), "0"),
         _numbered(write.records) if write.records else False,
         write.drop_records,
         staged or False,

@@ -10,9 +10,9 @@ from typing import Any
 
 from filelock import BaseFileLock
 
-from ...rooms.storing import Unreadable
+from ...documents.kind import Lifetime, Records, Unreadable
 from ..batches import Batches
-from ..interface import LONGEST_GAP, Records, Stored, StoreTime, Unavailable, Write
+from ..interface import LONGEST_GAP, Stored, StoreTime, Unavailable, Write
 from . import idle, writing
 from .opening import open_file
 from .thread import FileThread
@@ -70,14 +70,14 @@ class SqliteStore:
         rows = await self._documents("SELECT revision, CAST(document AS BLOB) FROM rooms WHERE id = ?", room)
         return Stored(*rows[0]) if rows else None
 
-    async def room_with(self, code: str) -> str | None:
+    async def find(self, code: str) -> str | None:
         return next(iter(await self._ids("SELECT room FROM codes WHERE code = ?", code)), None)
 
-    async def rooms_of(self, player: str, after: str, most: int) -> list[str]:
+    async def tagged(self, player: str, after: str, most: int) -> list[str]:
         query = "SELECT room FROM players WHERE player = ? AND room > ? ORDER BY room LIMIT ?"
         return await self._ids(query, player, after, most)
 
-    async def rooms(self, after: str, most: int) -> list[str]:
+    async def ids(self, after: str, most: int) -> list[str]:
         return await self._ids("SELECT id FROM rooms WHERE id > ? ORDER BY id LIMIT ?", after, most)
 
     async def records(self, room: str, before: int, most: int) -> list[tuple[int, bytes]]:
@@ -92,7 +92,8 @@ class SqliteStore:
     async def add_time_served(self, expected: int | None, more: int) -> int:
         return await self._thread.commit(lambda db: idle.add_time_served(db, expected, more))
 
-    async def idle(self, played: bool, until: int) -> list[tuple[str, int]]:
+    async def idle(self, lifetime: Lifetime, until: int) -> list[tuple[str, int]]:
+        played = bool(lifetime)
         found: list[tuple[str, int]] = []
         after: str | None = ""
         while after is not None:

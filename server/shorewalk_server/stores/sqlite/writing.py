@@ -7,8 +7,8 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from ...rooms.storing import Listing
-from ..interface import Records, Write
+from ...documents.kind import Listing, Records
+from ..interface import Write
 from . import idle
 
 # There is a prepared statement for each number of rows up to this.
@@ -32,7 +32,7 @@ _ADD_RECORDS = "INSERT OR REPLACE INTO records VALUES {}", "(?, ?, ?)"
 def swap_all(db: Connection, writes: Sequence[Write]) -> list[bool]:
     # Each statement hands the interpreter's lock to the event loop and waits to get it back, which costs more than a
     # row does. So all that a move changes is written by statements that the whole batch shares.
-    plain = [write.expected is not None and (write.listing is None or write.listing.same_names) for write in writes]
+    plain = [write.expected is not None and (write.listing is None or write.listing.same_keys) for write in writes]
     all_stored = _swap_documents(db, list(compress(writes, plain)))
     outcomes = []
     uses: list[object] = []
@@ -43,11 +43,11 @@ def swap_all(db: Connection, writes: Sequence[Write]) -> list[bool]:
         if not swapped:
             continue
         if write.listing is not None:
-            uses += write.room, write.listing.played, write.listing.idle_since
+            uses += write.id, write.listing.lifetime, 0
         if write.drop_records:
-            db.execute("DELETE FROM records WHERE room = ?", (write.room,))
+            db.execute("DELETE FROM records WHERE room = ?", (write.id,))
         for number, document in write.records:
-            records += write.room, number, document
+            records += write.id, number, document
     _for_rows(db, *_NOTE_USE, uses)
     _for_rows(db, *_ADD_RECORDS, records)
     return outcomes
@@ -56,7 +56,7 @@ def swap_all(db: Connection, writes: Sequence[Write]) -> list[bool]:
 def swap_with_records(db: Connection, write: Write, pages: Iterable[Records]) -> bool:
     (swapped,) = swap_all(db, [replace(write, drop_records=True)])
     if swapped:
-        rows = ((write.room, *record) for page in pages for record in page)
+        rows = ((write.id, *record) for page in pages for record in page)
         db.executemany("INSERT INTO records VALUES (?, ?, ?)", rows)
     return swapped
 
@@ -82,7 +82,7 @@ def _swap_documents(db: Connection, writes: Sequence[Write]) -> bool:
     for write in writes:
         # `sqlite3` binds a string and a bytearray at once, but searches for an adapter for None and for bytes.
         due_at = "" if write.due_at is None else write.due_at
-        values += write.room, write.expected, write.revision, due_at, bytearray(write.document)
+        values += write.id, write.expected, write.revision, due_at, bytearray(write.document)
     stored, last_added = _for_rows(db, *_SWAP_DOCUMENTS, values)
     if last_added == _STRAY:
         stored -= db.execute("DELETE FROM rooms WHERE rowid = ?", (_STRAY,)).rowcount
@@ -105,15 +105,15 @@ def _with_rows(statement: str, row: str, rows: int) -> str:
 
 
 def _is_there(db: Connection, write: Write) -> bool:
-    found = db.execute("SELECT 1 FROM rooms WHERE id = ? AND revision = ?", (write.room, write.revision))
+    found = db.execute("SELECT 1 FROM rooms WHERE id = ? AND revision = ?", (write.id, write.revision))
     return bool(found.fetchall())
 
 
 def _swap(db: Connection, write: Write) -> bool:
-    room, listing = write.room, write.listing
+    room, listing = write.id, write.listing
     if listing is not None:
         codes = {code for (code,) in db.execute("SELECT code FROM codes WHERE room = ?", (room,))}
-        if any(db.execute("SELECT 1 FROM codes WHERE code = ?", (code,)).fetchall() for code in listing.codes - codes):
+        if any(db.execute("SELECT 1 FROM codes WHERE code = ?", (code,)).fetchall() for code in listing.unique - codes):
             return False
     if write.expected is None:
         swapped = db.execute(
@@ -134,10 +134,10 @@ def _list(db: Connection, room: str, listing: Listing, codes: set[str]) -> None:
     # Only what differs is written: each entry lies on a page of its own, in two indexes.
     players = {player for (player,) in db.execute("SELECT player FROM players WHERE room = ?", (room,))}
     for statement, names in (
-        ("DELETE FROM codes WHERE code = ? AND room = ?", codes - listing.codes),
-        ("INSERT INTO codes VALUES (?, ?)", listing.codes - codes),
-        ("DELETE FROM players WHERE player = ? AND room = ?", players - listing.players),
-        ("INSERT INTO players VALUES (?, ?)", listing.players - players),
+        ("DELETE FROM codes WHERE code = ? AND room = ?", codes - listing.unique),
+        ("INSERT INTO codes VALUES (?, ?)", listing.unique - codes),
+        ("DELETE FROM players WHERE player = ? AND room = ?", players - listing.tags),
+        ("INSERT INTO players VALUES (?, ?)", listing.tags - players),
     ):
         for name in names:
             db.execute(statement, (name, room))

@@ -13,8 +13,8 @@ from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.links import Link
 from shorewalk_protocol.schema import schema_text
 
-from ..hub.hub import Hub
-from .gate import Gate
+from ...hub.hub import Hub
+from .origin_policy import OriginPolicy
 from .page import Page
 from .responses import response, text_response
 
@@ -31,8 +31,8 @@ def _schema() -> bytes:
     return schema_text().encode()
 
 
-class Site:
-    def __init__(self, hub: Hub, gate: Gate, url: str | None) -> None:
+class Routes:
+    def __init__(self, hub: Hub, gate: OriginPolicy, url: str | None) -> None:
         self._hub = hub
         self._gate = gate
         self._quiet_until = -math.inf

@@ -11,16 +11,16 @@ from ..rooms.four_shore.questions import MoveValues, Turnings
 from ..rooms.game import read_options
 from ..rooms.walk_the_dog.questions import Draft
 
-Study = Analyse | Review | Check
+EngineRequest = Analyse | Review | Check
 
 
-async def study(engines: Engines, request: Study) -> Analysis | Reviewed | Checked:
+async def analyse(engines: Engines, request: EngineRequest, address: str) -> Analysis | Reviewed | Checked:
     if isinstance(request, Check):
-        return Checked(request.id, *await engines.ask(Draft(request.challenge)))
+        return Checked(request.id, *await engines.ask(Draft(request.challenge), address))
     position = _position(request)
     if isinstance(request, Review):
-        return Reviewed(request.id, *await engines.ask(Turnings(position.rules, position.moves), study=True))
-    return Analysis(request.id, await engines.ask(MoveValues(position.rules, position.moves), study=True))
+        return Reviewed(request.id, *await engines.ask(Turnings(position.rules, position.moves), address, study=True))
+    return Analysis(request.id, await engines.ask(MoveValues(position.rules, position.moves), address, study=True))
 
 
 def _position(request: Analyse | Review) -> Position:

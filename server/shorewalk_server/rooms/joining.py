@@ -7,13 +7,13 @@ from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Member
 
-from .commands import Enter
+from ..documents.world import World
+from .commands import Join
 from .document import Room
 from .game import need_member, need_seat_or_host
 from .games import game_at, game_of
 from .keys import keeping, seat_codes
 from .members import free_seat, with_member, without_key, without_member
-from .world import World
 
 # A visit keeps a room from expiring, but is not worth a write each time.
 VISIT_NOTED_AFTER = 24 * 3600 * 1000
@@ -29,7 +29,7 @@ def not_a_member() -> Refused:
     return not_allowed("not-a-member", "You are not a member of this room. Join it with its play code.")
 
 
-def enter(room: Room, command: Enter, world: World) -> Room:
+def enter(room: Room, command: Join, world: World) -> Room:
     """The room with this player in it. It is the same object where nothing had to change."""
     player, code, keys = command.player, command.code, room.keys
     if code == keys.watch:
@@ -71,7 +71,7 @@ def _check_onlooker(room: Room, player: str, code: str | None) -> None:
         raise unknown_code()
 
 
-def _check_merge(room: Room, owner: str, command: Enter) -> None:
+def _check_merge(room: Room, owner: str, command: Join) -> None:
     """Ann's link may have been opened on Ben's tablet. Making the two one player cannot be undone."""
     player = command.player
     if command.merge or owner in (player, room.vouched_as.get(player)):

@@ -9,8 +9,8 @@ from websockets.frames import Frame, Opcode
 from shorewalk_protocol.codecs import Codec
 from shorewalk_protocol.replies import Reply
 
-from ..hub.live import Outgoing
-from .bandwidth import BYTES_A_BILL, Bandwidth
+from ...hub.audience import Outgoing
+from ..limits.bandwidth import BYTES_A_BILL, Bandwidth
 
 
 def frame(codec: Codec, message: object) -> bytes:
@@ -25,7 +25,7 @@ def _header(binary: bool, length: int) -> bytes:
     return Frame(Opcode.BINARY if binary else Opcode.TEXT, bytes(length)).serialize(mask=False)[:-length]
 
 
-class Post:
+class Flusher:
     """Empties all outboxes once in each turn of the event loop, so that a reply and its update are one write."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class Outbox:
 
     def __init__(
         self,
-        post: Post,
+        post: Flusher,
         transport: asyncio.Transport,
         codec: Codec,
         bandwidth: Bandwidth,

@@ -10,7 +10,7 @@ from .session import Session
 log = logging.getLogger(__name__)
 
 
-class Arrivals:
+class RequestQueue:
     """Hands each turn's messages to their sessions once all sockets are read.
 
     Work that is done between reads finds the processor's caches cold, and keeps trading the interpreter's lock with

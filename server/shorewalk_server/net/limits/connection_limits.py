@@ -8,21 +8,21 @@ from http import HTTPStatus
 
 from websockets.http11 import Response
 
-from ..limits import Limits
-from ..meters import Meters
+from ...limits import Limits
+from ...meters import Meters
+from ..http.responses import text_response
 from .bandwidth import BURST_SECONDS, Bandwidth
-from .rations import Buckets, Rations
-from .responses import text_response
+from .rate_limits import Buckets, RateLimits
 
 # However many connect, the store and the engines can still open this many files.
 SPARE_FILES = 100
 RETRY_SECONDS = 10
 
 
-class Door:
+class ConnectionLimits:
     """A connection counts as a download from its first moment, until it ends or becomes a websocket."""
 
-    def __init__(self, limits: Limits, rations: Rations, meters: Meters) -> None:
+    def __init__(self, limits: Limits, rations: RateLimits, meters: Meters) -> None:
         self.room_for = min(limits.connections, _most_files() - SPARE_FILES)
         self._limits = limits
         self._frames = rations.frames

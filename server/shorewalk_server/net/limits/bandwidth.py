@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 
-from .rations import Buckets
+from .rate_limits import Buckets
 
 # An address may be sent this many seconds' worth at once: the page, say, for a whole class.
 BURST_SECONDS = 5

@@ -7,7 +7,7 @@ from websockets.server import ServerProtocol
 
 from shorewalk_protocol.codecs import JSON, MSGPACK
 
-from .arrivals import Arrivals
+from .request_queue import RequestQueue
 from .session import Session
 from .utf8 import Utf8Check, is_utf8
 
@@ -23,7 +23,7 @@ _MASKED = 0x80
 _LONG = 126
 
 
-class Inbox:
+class FrameReader:
     """websockets parses the frames, with one exception: a read that is exactly one whole message.
 
     Nearly every move arrives like that, and needs only unmasking. The general parser would add a tenth to its cost.
@@ -31,7 +31,7 @@ class Inbox:
 
     __slots__ = ("_arrivals", "_codec", "_fragments", "_largest", "_session", "_unparsed", "_ws")
 
-    def __init__(self, ws: ServerProtocol, largest: int, arrivals: Arrivals, session: Session) -> None:
+    def __init__(self, ws: ServerProtocol, largest: int, arrivals: RequestQueue, session: Session) -> None:
         self._ws = ws
         ws.extensions.append(Utf8Check())
         self._largest = largest

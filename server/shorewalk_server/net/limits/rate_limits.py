@@ -5,7 +5,7 @@ import ipaddress
 import math
 from collections.abc import Callable
 
-from ..limits import Limits, slow_down
+from ...limits import Limits, slow_down
 
 # With more addresses than this in one table, the one that has been in it longest is forgiven.
 MOST_ADDRESSES = 10000
@@ -72,7 +72,7 @@ class Buckets:
         self._buckets = {address: bucket for address, bucket in self._buckets.items() if not bucket.is_full(now)}
 
 
-class Ration(Buckets):
+class RateLimit(Buckets):
     """Buckets that refuse a request when they are empty."""
 
     def __init__(self, size: float, period: float, time: Callable[[], float], reason: str, message: str) -> None:
@@ -89,22 +89,22 @@ class Ration(Buckets):
         self.spend(address, amount)
 
 
-class Rations:
+class RateLimits:
     def __init__(self, limits: Limits) -> None:
         time = asyncio.get_running_loop().time
         self.frames = Buckets(limits.frames_per_second, 1, time)
         self.stored_bytes = Buckets(limits.stored_bytes_per_hour, 3600, time)
-        self.new_rooms = Ration(
+        self.new_rooms = RateLimit(
             limits.new_rooms_per_hour, 3600, time, "too-many-rooms", "Too many rooms were made from this address."
         )
-        self.imports = Ration(
+        self.imports = RateLimit(
             limits.imports_per_hour, 3600, time, "too-many-imports", "Too many records came from this address."
         )
-        self.wrong_codes = Ration(
+        self.wrong_codes = RateLimit(
             limits.wrong_codes_per_minute, 60, time, "too-many-codes", "Too many wrong codes came from this address."
         )
         lookups = limits.lookups_per_second * LOOKUP_BURST_SECONDS
-        self.lookups = Ration(
+        self.lookups = RateLimit(
             lookups, LOOKUP_BURST_SECONDS, time, "too-many-lookups", "This address has looked up too much at once."
         )
 

@@ -1,9 +1,8 @@
 """What each request means for one connection."""
 
 import math
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
-from contextvars import Context
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, ClassVar
 
 from shorewalk_protocol import actions, replies, requests
@@ -12,32 +11,34 @@ from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.replies import Reply
 from shorewalk_protocol.requests import Request
 
-from ..hub import lookups
-from ..hub.hub import Hub
-from ..hub.identity import new_token, player_of
-from ..hub.keeper import Acted
-from ..hub.live import Listener
-from ..hub.study import Study, study
-from ..rooms.commands import Enter, Perform
-from .rations import Ration, Rations
+from ...documents.snapshot import Snapshot
+from ...hub import lookups
+from ...hub.analysis import EngineRequest, analyse
+from ...hub.audience import Listener
+from ...hub.hub import Hub
+from ...hub.identity import new_token, player_of
+from ...rooms import receipts
+from ...rooms.commands import Act, Join
+from ...rooms.document import Room
+from ...rooms.kind import ROOMS
+from ..limits.rate_limits import RateLimits
 
 # Reading a record's text counts as one lookup for so many characters, and as so many more for checking its challenge.
 CHARACTERS_A_LOOKUP = 32
 LOOKUPS_A_TEXT = 50
 # Laying out an area finds every line in it, which takes as long as this many lookups.
 LOOKUPS_AN_AREA = 30
-_RATIONED = frozenset({actions.Switch, actions.Import})
 
 
-class Answerer:
-    __slots__ = ("_address", "_bot", "_hub", "_listener", "_name", "_rations", "_token", "_url", "player")
+class Handlers:
+    __slots__ = ("_bot", "_hub", "_listener", "_name", "_rate_limits", "_token", "_url", "address", "player")
 
-    def __init__(self, hub: Hub, rations: Rations, url: str | None, listener: Listener, address: str) -> None:
+    def __init__(self, hub: Hub, rate_limits: RateLimits, url: str | None, listener: Listener, address: str) -> None:
         self._hub = hub
-        self._rations = rations
+        self._rate_limits = rate_limits
         self._url = url
         self._listener = listener
-        self._address = address
+        self.address = address
         self.player: str | None = None
         self._token: str | None = None
         self._name = ""
@@ -46,20 +47,35 @@ class Answerer:
     def answer(self, request: Request) -> Awaitable[Reply]:
         if isinstance(request, requests.Hello):
             return self._hello(request)
+        return self._ANSWERS[type(request)](self, self._need_hello(), request)
+
+    def act(self, request: requests.Act, on_done: Callable[[Reply | Exception], None]) -> None:
+        """Like `answer`, but by a callback and with no task, since nearly all requests are moves."""
+        player, action = self._need_hello(), request.action
+        if type(action) is actions.Switch:
+            self._pay_for_options(action.options)
+        elif type(action) is actions.Import:
+            self._pay_for_text(action.text)
+            self._rate_limits.imports.take(self.address)
+        command = Act(player, request.id, action, request.version, request.since)
+        self._hub.runner.submit(ROOMS, request.room, command, partial(self._acted, command, on_done), self)
+
+    def _acted(
+        self, command: Act, on_done: Callable[[Reply | Exception], None], outcome: Snapshot[Room] | Exception
+    ) -> None:
+        if isinstance(outcome, Exception):
+            if isinstance(outcome, Refused) and isinstance(command.action, actions.Import):
+                self._rate_limits.imports.spend(self.address, -1)
+            return on_done(outcome)
+        version = outcome.value and receipts.find(outcome.value, command.player, command.id)
+        assert isinstance(version, int), "an act that is not refused leaves a receipt, now or when it was first sent"
+        self._hub.settings.meters.acted(command.action)
+        return on_done(replies.Done(command.id, version))
+
+    def _need_hello(self) -> str:
         if self.player is None:
             raise Refused(ErrorCode.HELLO_FIRST, "Say hello first.")
-        return self._ANSWERS[type(request)](self, self.player, request)
-
-    def start(self, act: requests.Act, then: Acted, context: Context) -> bool:
-        """See `Keeper.start`. `done` makes the reply."""
-        if self.player is None or type(act.action) in _RATIONED:
-            return False
-        command = Perform(self.player, act.id, act.action, act.version, act.since)
-        return self._hub.keeper.start(act.room, command, self._pay, then, context)
-
-    def done(self, act: requests.Act, version: int) -> Reply:
-        self._hub.settings.meters.acted(act.action)
-        return replies.Done(act.id, version)
+        return self.player
 
     async def _hello(self, request: requests.Hello) -> Reply:
         try:
@@ -75,8 +91,13 @@ class Answerer:
 
     async def _create(self, player: str, request: requests.Create) -> Reply:
         self._pay_for_options(request.options)
-        with self._rationed(self._rations.new_rooms):
-            room = await self._hub.create(player, request.id, request.game, request.options, self._pay)
+        # Taken beforehand, so that connections cannot race for the last one, and given back if nothing was stored.
+        self._rate_limits.new_rooms.take(self.address)
+        try:
+            room = await self._hub.rooms.create(player, request.id, request.game, request.options, self)
+        except Refused:
+            self._rate_limits.new_rooms.spend(self.address, -1)
+            raise
         play, watch, recovery = room.first_keys
         return replies.Created(request.id, room.id, replies.Codes(play, watch), recovery)
 
@@ -84,116 +105,94 @@ class Answerer:
         if request.code is None:
             if request.room is None:
                 raise Refused(ErrorCode.BAD_MESSAGE, 'A join needs a "code" or, from a member, a "room".')
-            return await self._enter(player, request, request.room, None)
-        wrong_codes = self._rations.wrong_codes
-        wrong_codes.check(self._address)
+            return await self._join_room(player, request, request.room, None)
+        wrong_codes = self._rate_limits.wrong_codes
+        wrong_codes.check(self.address)
         try:
             try:
-                found = await self._hub.find(request.code)
+                found = await self._hub.rooms.find(request.code)
             finally:
-                # Guesses on other connections may have used up the ration meanwhile. Then this one learns nothing.
-                wrong_codes.check(self._address)
-            return await self._enter(player, request, *found)
+                # Guesses on other connections may have used up the limit meanwhile. Then this one learns nothing.
+                wrong_codes.check(self.address)
+            return await self._join_room(player, request, *found)
         except Refused as refusal:
             if refusal.code == ErrorCode.UNKNOWN_CODE:
-                wrong_codes.spend(self._address)
+                wrong_codes.spend(self.address)
             raise
 
-    async def _enter(self, player: str, request: requests.Join, name: str, code: str | None) -> Reply:
+    async def _join_room(self, player: str, request: requests.Join, name: str, code: str | None) -> Reply:
         joined = self._listener.rooms
         if name not in joined and len(joined) >= self._hub.settings.limits.rooms_per_connection:
             raise not_allowed("too-many-joined", f"This connection is in {len(joined)} rooms. Part from one first.")
-        command = Enter(player, self._name, self._bot, code, request.watch, request.merge)
-        room, visit = await self._hub.join(self._listener, name, command, self._pay)
+        command = Join(player, self._name, self._bot, code, request.watch, request.merge)
+        room, visit = await self._hub.rooms.join(self._listener, name, command, self)
         member = visit.watch_code is None
         return replies.Joined(request.id, name, "player" if member and room.seat_of(player) else "watcher", member)
 
     async def _part(self, player: str, request: requests.Part) -> Reply:
-        self._hub.part(self._listener, request.room)
+        self._hub.rooms.part(self._listener, request.room)
         return replies.Ok(request.id)
 
-    async def _act(self, player: str, request: requests.Act) -> Reply:
-        command = Perform(player, request.id, request.action, request.version, request.since)
-        if isinstance(request.action, actions.Switch):
-            self._pay_for_options(request.action.options)
-        if isinstance(request.action, actions.Import):
-            self._pay_for_text(request.action.text)
-            with self._rationed(self._rations.imports):
-                version = await self._hub.act(request.room, command, self._pay)
-        else:
-            version = await self._hub.act(request.room, command, self._pay)
-        return self.done(request, version)
-
     async def _signal(self, player: str, request: requests.Signal) -> Reply:
-        self._hub.signal(self._listener, request.room, request.gesture)
+        self._hub.rooms.signal(self._listener, request.room, request.gesture)
         return replies.Ok(request.id)
 
     async def _invite(self, player: str, request: requests.Invite) -> Reply:
         return await lookups.invitation(self._hub, player, request)
 
     async def _list_rooms(self, player: str, request: requests.ListRooms) -> Reply:
-        self._rations.lookups.take(self._address)
+        self._rate_limits.lookups.take(self.address)
         reply = await lookups.my_rooms(self._hub, player, request)
-        self._rations.lookups.spend(self._address, sum(1 + len(room.members) for room in reply.rooms))
+        self._rate_limits.lookups.spend(self.address, sum(1 + len(room.members) for room in reply.rooms))
         return reply
 
     async def _list_records(self, player: str, request: requests.ListRecords) -> Reply:
-        self._rations.lookups.take(self._address)
+        self._rate_limits.lookups.take(self.address)
         reply = await lookups.records(self._hub, player, self._listener.rooms, request)
-        self._rations.lookups.spend(self._address, len(reply.records))
+        self._rate_limits.lookups.spend(self.address, len(reply.records))
         return reply
 
     async def _replay(self, player: str, request: requests.Replay) -> Reply:
         if request.text is None:
-            self._rations.lookups.take(self._address)
+            self._rate_limits.lookups.take(self.address)
         else:
             self._pay_for_text(request.text)
         reply = await lookups.replayed(self._hub, player, self._listener.rooms, request)
-        self._rations.lookups.spend(self._address, len(reply.views))
+        self._rate_limits.lookups.spend(self.address, len(reply.views))
         return reply
 
-    async def _study(self, player: str, request: Study) -> Reply:
+    async def _analyse(self, player: str, request: EngineRequest) -> Reply:
         if not isinstance(request, requests.Check):
             self._pay_for_options(request.options)
-        return await study(self._hub.engines, request)
+        return await analyse(self._hub.engines, request, self.address)
 
-    def _pay(self, size: int) -> None:
+    def pay(self, size: int) -> None:
+        """Charge this address for bytes that are about to be stored."""
         self._hub.store_cap.check()
-        stored = self._rations.stored_bytes
-        if wait := stored.wait(self._address):
+        stored = self._rate_limits.stored_bytes
+        if wait := stored.wait(self.address):
             # Not `slow-down`, which clients send again without a word, holding up their moves in other games.
             message = "This address has stored too much lately. Games under way go on. Begin another in a while."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "too-much-stored", math.ceil(wait))
-        stored.spend(self._address, size)
+        stored.spend(self.address, size)
 
     def _pay_for_text(self, text: str) -> None:
-        self._rations.lookups.take(self._address, LOOKUPS_A_TEXT + len(text) / CHARACTERS_A_LOOKUP)
+        self._rate_limits.lookups.take(self.address, LOOKUPS_A_TEXT + len(text) / CHARACTERS_A_LOOKUP)
 
     def _pay_for_options(self, options: dict[str, Any] | None) -> None:
         if options and "area" in options:
-            self._rations.lookups.take(self._address, LOOKUPS_AN_AREA)
+            self._rate_limits.lookups.take(self.address, LOOKUPS_AN_AREA)
 
-    @contextmanager
-    def _rationed(self, ration: Ration) -> Iterator[None]:
-        """Taken beforehand, so that connections cannot race for the last one, and given back if nothing was stored."""
-        ration.take(self._address)
-        try:
-            yield
-        except Refused:
-            ration.spend(self._address, -1)
-            raise
-
-    _ANSWERS: ClassVar[dict[type, Callable[["Answerer", str, Any], Awaitable[Reply]]]] = {
+    _ANSWERS: ClassVar[dict[type, Callable[["Handlers", str, Any], Awaitable[Reply]]]] = {
         requests.Create: _create,
         requests.Join: _join,
         requests.Part: _part,
-        requests.Act: _act,
         requests.Signal: _signal,
         requests.Invite: _invite,
         requests.ListRooms: _list_rooms,
         requests.ListRecords: _list_records,
         requests.Replay: _replay,
-        requests.Analyse: _study,
-        requests.Review: _study,
-        requests.Check: _study,
+        requests.Analyse: _analyse,
+        requests.Review: _analyse,
+        requests.Check: _analyse,
     }

@@ -7,31 +7,31 @@ from typing import Any
 
 from shorewalk_protocol.errors import Refused
 
-from ..rooms.storing import Unreadable
+from ..documents.kind import Unreadable
 from ..stores.interface import Unavailable
 
 log = logging.getLogger(__name__)
 
-# Every chore follows from what is stored, so a later round finds one that failed like this and does it again.
-_PASSING = (Unavailable, Unreadable, Refused)
+# Every task follows from what is stored, so a later round finds one that failed like this and does it again.
+_EXPECTED = (Unavailable, Unreadable, Refused)
 
 
-class Chores:
+class BackgroundTasks:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, chore: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(chore)
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._ended)
 
-    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-        """Do a chore now, and again `seconds` after each time that it ends."""
+    def every(self, seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+        """Do the work now, and again `seconds` after each time that it ends."""
 
         async def repeat() -> None:
             while True:
                 try:
-                    await chore()
+                    await work()
                 except Exception as error:
                     _report(error)
                 await asyncio.sleep(seconds)
@@ -51,5 +51,5 @@ class Chores:
 
 
 def _report(error: BaseException) -> None:
-    if not isinstance(error, _PASSING):
+    if not isinstance(error, _EXPECTED):
         log.error("A background task failed.", exc_info=error)

@@ -11,7 +11,7 @@ from websockets.server import ServerProtocol
 from .responses import text_response
 
 
-class Head:
+class RequestReader:
     __slots__ = ("_largest", "_size", "_write", "_ws")
 
     def __init__(self, ws: ServerProtocol, largest: int, write: Callable[[bytes], None]) -> None:

@@ -8,7 +8,7 @@ from websockets.http11 import Request
 
 from shorewalk_protocol.text import printable
 
-from .rations import household
+from ..limits.rate_limits import household
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
@@ -18,7 +18,7 @@ _HOME_ENDINGS = (".localhost", ".local", ".lan", ".home", ".home.arpa", ".intern
 _UNKNOWN = "unknown"
 
 
-class Gate:
+class OriginPolicy:
     """Browsers always send `Origin` with a websocket, and bots need not. Only a browser can be someone's tool."""
 
     def __init__(

@@ -3,9 +3,9 @@
 import asyncio
 import math
 
-from ..limits import Limits
-from .rations import Bucket
-from .session import Session
+from ...limits import Limits
+from ..websocket.session import Session
+from .rate_limits import Bucket
 
 # Reading is counted in frames. So many bytes take about as long to read as a frame does, and count as one more.
 BYTES_A_FRAME = 256

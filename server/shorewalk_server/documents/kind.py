@@ -1,0 +1,108 @@
+"""What a kind of document brings: its type, its `step` and its indexes. The stores and the runner know no more."""
+
+from abc import ABC, abstractmethod
+from enum import IntEnum
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from .effects import Effect
+from .world import World
+
+T = TypeVar("T")
+
+# Each with its number. A record never changes, and is stored beside its document and not in it.
+Records = tuple[tuple[int, bytes], ...]
+
+
+class Unreadable(Exception):
+    """A stored document or record is damaged, or comes from a newer release."""
+
+
+class Lifetime(IntEnum):
+    """How long a document is kept after its last change: `--expire-unplayed`, `--expire-idle`, or for ever."""
+
+    SHORT = 0
+    LONG = 1
+    ENDLESS = 2
+
+
+class Listing(Struct, frozen=True):
+    """A document's index entries. No two documents have the same `unique` key, and any number may share a `tag`.
+
+    A room's are its codes and its players. Any other kind begins its keys and tags with a word of its own and a colon.
+    `same_keys` says that the stored keys and tags are these already, so that a store need not compare them.
+    """
+
+    unique: frozenset[str]
+    tags: frozenset[str]
+    lifetime: Lifetime
+    same_keys: bool = False
+
+
+class Change(Struct, Generic[T], frozen=True):
+    """A document's next value, and what is stored in the same write.
+
+    `cost` is the bytes that the command's sender is charged for. `drop_records` clears the records before any is added.
+    """
+
+    value: T
+    cost: int = 0
+    records: Records = ()
+    drop_records: bool = False
+    effects: tuple[Effect, ...] = ()
+
+
+class Due(Struct, frozen=True):
+    """The one command that every kind gets: do what `due_at` promised, if its time has come."""
+
+
+class Kind(ABC, Generic[T]):
+    """All times are the store's uptime, in milliseconds."""
+
+    # A document's id is this, a colon, and the rest. Rooms came first, and their ids have no such prefix.
+    name: str
+
+    @abstractmethod
+    def encode(self, value: T, /) -> bytes:
+        """A msgpack map."""
+
+    @abstractmethod
+    def decode(self, id: str, data: bytes) -> T:
+        """A value, in today's format, on which every other method works. Raises `Unreadable`."""
+
+    @abstractmethod
+    def step(self, value: T | None, command: Any, world: World, /) -> Change[T] | None:
+        """What to store, or None where the document already is as the command would have it.
+
+        `value` is None where there is no such document yet. Raises `Refused`, or `Unanswered` from `world.ask`.
+        """
+
+    @abstractmethod
+    def listing(self, before: T | None, after: T) -> Listing | None:
+        """The index entries of `after`. None says that those of `before` still hold."""
+
+    def due_at(self, value: T, /) -> int | None:
+        """When the document next changes by itself."""
+        return None
+
+    def is_overdue(self, value: T | None, world: World, /) -> bool:
+        """Whether `Due` has to be stored before any other command is looked at."""
+        return False
+
+    def record_count(self, value: T, /) -> int:
+        """The number of the document's last record."""
+        return 0
+
+    def is_deleted(self, value: T, /) -> bool:
+        """Whether the document is kept only so that late copies of requests are known for what they are."""
+        return False
+
+    def restored(self, value: T, replaced: T | None, saved_at: int, uptime: int, /) -> T:
+        """The value from a backup that was made at `saved_at`, fit for a store with another uptime."""
+        return value
+
+
+def kind_name(id: str) -> str:
+    prefix, colon, _ = id.partition(":")
+    return prefix if colon else "room"

@@ -1,0 +1,170 @@
+"""One attempt at a command. It never waits: it says what is needed next, and the runner gets that and tries again.
+
+| The copy in memory, or the step             | Next                                   |
+|---------------------------------------------|----------------------------------------|
+| is missing or in doubt                      | `NeedLoad`                             |
+| would be judged by an old reading of time   | `NeedClock`                            |
+| makes a change                              | `Save`, which works only on a copy that is current |
+| makes none, on a copy older than the job    | `NeedLoad`: another process may have written |
+| asks an engine                              | `NeedEngine`                           |
+| refuses, or has nothing to do               | `Done`                                 |
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from msgspec import Struct
+
+from shorewalk_protocol.errors import Refused
+
+from ..documents.effects import MOST_PENDING, MOST_TRIES, Pending, first_tries, next_try
+from ..documents.kind import Change, Due, Kind
+from ..documents.questions import Question, Unanswered
+from ..documents.snapshot import Snapshot, encode_document, snapshot_of
+from ..documents.world import World
+from ..limits import slow_down
+from ..stores.interface import Write
+
+
+class Sender(Protocol):
+    """The client that a command came from."""
+
+    address: str
+
+    def pay(self, size: int) -> None:
+        """Charge for bytes that are about to be stored. Raises `Refused`."""
+
+
+class Read(Struct, frozen=True):
+    """Get the document as the store has it now. A copy of the revision `unless` will do."""
+
+    unless: int | None = None
+
+
+class Expire(Struct, frozen=True):
+    """Remove every trace of the document, if it still has this revision."""
+
+    revision: int
+
+
+class ClearEffects(Struct, frozen=True):
+    """These have been carried out."""
+
+    ids: frozenset[str]
+
+
+class Job(Struct):
+    """A command in a document's queue. `confirmed` says that the copy was read after the command arrived."""
+
+    command: Any
+    on_done: Callable[[Snapshot[Any] | Exception], None]
+    sender: Sender | None
+    confirmed: bool = False
+    attempts: int = 0
+    answers: Mapping[Question[Any], Any] | None = None
+
+
+class Save(Struct, frozen=True):
+    """Swap this in, and then try the effects in `to_try`. With `again`, the job's own command is still to come."""
+
+    write: Write
+    snapshot: Snapshot[Any]
+    again: bool
+    to_try: Pending
+    given_up: Pending = ()
+
+
+class Drop(Struct, frozen=True):
+    revision: int
+
+
+class Done(Struct, frozen=True):
+    outcome: Snapshot[Any] | Exception
+
+
+class NeedLoad(Struct, frozen=True):
+    pass
+
+
+class NeedClock(Struct, frozen=True):
+    pass
+
+
+class NeedEngine(Struct, frozen=True):
+    question: Question[Any]
+
+
+Next = Save | Drop | Done | NeedLoad | NeedClock | NeedEngine
+_OWN_COMMANDS = frozenset({Read, Expire, ClearEffects, Due})
+
+
+def attempt(kind: Kind[Any], id: str, copy: Snapshot[Any], job: Job, world: World | None, revision: int) -> Next:
+    """`world` is None while the clock's reading is too old. `revision` is what a write would get."""
+    command = job.command
+    if type(command) in _OWN_COMMANDS and (own := _own_command(kind, id, copy, job, world, revision)):
+        return own
+    if world is None:
+        return NeedClock()
+    unchanged: Next
+    try:
+        # One reading of the time decides between a fallen flag and the move that raced it.
+        overdue = kind.is_overdue(copy.value, world) and type(command) is not Due
+        change = kind.step(copy.value, Due() if overdue else command, world)
+        if change is not None:
+            new = _new_effects(copy, change, f"{id} {revision:x}", world) if change.effects else ()
+            if change.cost and job.sender is not None:
+                job.sender.pay(change.cost)
+            return _save(kind, id, copy, change, revision, copy.effects + new, new, overdue)
+        unchanged = Done(copy)
+    except Refused as refusal:
+        unchanged = Done(refusal)
+    except Unanswered as unanswered:
+        unchanged = NeedEngine(unanswered.question)
+    return unchanged if job.confirmed else NeedLoad()
+
+
+def _own_command(
+    kind: Kind[Any], id: str, copy: Snapshot[Any], job: Job, world: World | None, revision: int
+) -> Next | None:
+    """What every kind gets for nothing. None hands the command on to the kind's step."""
+    match job.command:
+        case Read(unless) if unless is not None and unless == copy.revision:
+            return Done(copy)
+        case Expire(idle) if idle == copy.revision and not copy.effects:
+            return Drop(idle)
+        case ClearEffects(ids) if any(effect.id in ids for effect in copy.effects):
+            left = tuple(effect for effect in copy.effects if effect.id not in ids)
+            return _save(kind, id, copy, Change(copy.value), revision, left, (), False)
+        case Due():
+            if world is None or not (due := [effect for effect in copy.effects if effect.retry_at <= world.uptime]):
+                return None
+            to_try = tuple(next_try(effect, world.uptime) for effect in due if effect.tries < MOST_TRIES)
+            waiting = tuple(effect for effect in copy.effects if effect.retry_at > world.uptime)
+            save = _save(kind, id, copy, Change(copy.value), revision, waiting + to_try, to_try, True)
+            return Save(
+                save.write, save.snapshot, True, to_try, tuple(each for each in due if each.tries >= MOST_TRIES)
+            )
+    return Done(copy) if job.confirmed else NeedLoad()
+
+
+def _new_effects(copy: Snapshot[Any], change: Change[Any], cause: str, world: World) -> Pending:
+    if len(copy.effects) + len(change.effects) > MOST_PENDING:
+        raise slow_down("too-many-effects", "The server has too much left to do for this. Try again shortly.", 1)
+    return first_tries(change.effects, cause, world.uptime)
+
+
+def _save(
+    kind: Kind[Any],
+    id: str,
+    copy: Snapshot[Any],
+    change: Change[Any],
+    revision: int,
+    effects: Pending,
+    to_try: Pending,
+    again: bool,
+) -> Save:
+    value = change.value
+    after = snapshot_of(kind, value, revision, effects)
+    data, listing = encode_document(kind, value, effects), kind.listing(copy.value, value)
+    write = Write(id, copy.revision, revision, data, after.due_at, listing, change.records, change.drop_records)
+    return Save(write, after, again, to_try)

@@ -1,0 +1,141 @@
+"""What connections do with rooms: make, find, join and leave them, and make gestures in them."""
+
+from typing import Any
+
+from shorewalk_protocol.codes import read_code
+from shorewalk_protocol.errors import ErrorCode, Malformed, Refused, not_allowed
+from shorewalk_protocol.pushes import Signalled
+from shorewalk_protocol.signals import Gesture, Hold
+
+from ..limits import Limits
+from ..rooms.commands import Create, Join, Touch
+from ..rooms.document import Room
+from ..rooms.games import due_at
+from ..rooms.joining import not_a_member, unknown_code
+from ..rooms.kind import ROOMS
+from ..stores.interface import Store, Unavailable
+from .attempt import Sender
+from .audience import Audience, Listener, Visit
+from .background_tasks import BackgroundTasks
+from .identity import room_made_by
+from .presence import PresenceTracker
+from .runner import Runner
+
+
+class RoomService:
+    """Its methods raise `Refused`, `Unavailable` or `Unreadable`. An act goes straight to the runner instead."""
+
+    def __init__(
+        self, store: Store, runner: Runner, tasks: BackgroundTasks, presence: PresenceTracker, limits: Limits
+    ) -> None:
+        self.audiences: dict[str, Audience] = {}
+        self._store = store
+        self._runner = runner
+        self._tasks = tasks
+        self._presence = presence
+        self._limits = limits
+        # Rooms whose screens may show a clock that has run through an outage.
+        self._miscounting: dict[str, None] = {}
+
+    async def create(
+        self, player: str, request: str, game: str, options: dict[str, Any] | None, sender: Sender | None = None
+    ) -> Room:
+        id = room_made_by(player, request)
+        room = (await self._runner.run(ROOMS, id, Create(id, player, game, options), sender)).value
+        assert room is not None
+        return room
+
+    async def find(self, typed: str) -> tuple[str, str]:
+        """The room that a code opens, and the code in its one spelling."""
+        try:
+            code = read_code(typed)
+        except Malformed as error:
+            raise Refused(ErrorCode.UNKNOWN_CODE, str(error), error.reason) from None
+        id = await self._store.find(code)
+        if id is None:
+            raise unknown_code()
+        return id, code
+
+    async def join(
+        self, listener: Listener, id: str, command: Join, sender: Sender | None = None
+    ) -> tuple[Room, Visit]:
+        audience = self.audiences.get(id) or Audience(id, self._runner.world, self._reshuffled)
+        audience.joining += 1
+        if id not in self.audiences:
+            self._runner.observe(ROOMS, id, audience)
+            self.audiences[id] = audience
+        try:
+            # Subscribe, then read: the other way round, a change in between would be lost.
+            if self._store.feed is not None:
+                await self._store.feed.follow(id)
+            room = (await self._runner.run(ROOMS, id, command, sender)).value
+            assert room is not None
+            watching = command.watch or command.code == room.keys.watch
+            visit = Visit(command.player, room.keys.watch if watching else None)
+            watchers = len(audience.visits) - len(room.members)
+            if watching and listener not in audience.visits and watchers >= self._limits.watchers_per_room:
+                raise not_allowed("too-many-watchers", "This room has as many watchers as it can hold.")
+            audience.add(listener, visit)
+            self._presence.arrived(audience, listener)
+            return room, visit
+        finally:
+            audience.joining -= 1
+            self._close_if_empty(audience)
+
+    def part(self, listener: Listener, id: str) -> None:
+        if id in listener.rooms:
+            self.audiences[id].remove(listener)
+            self._reshuffled(self.audiences[id])
+
+    def signal(self, listener: Listener, id: str, gesture: Gesture) -> None:
+        audience = self.audiences.get(id)
+        visit = audience.visits.get(listener) if audience else None
+        if audience is None or audience.room is None or visit is None or audience.room.member(visit.player) is None:
+            raise not_a_member()
+        if not isinstance(gesture, Hold):
+            self._presence.gesture(audience, Signalled(id, visit.player, gesture))
+        elif gesture.piece is not None and audience.room.seat_of(visit.player) is None:
+            raise not_allowed("not-seated", "Only someone with a seat can pick up a piece.")
+        else:
+            visit.holding = gesture.piece
+            self._presence.changed(audience)
+
+    def told(self, id: str, notice: bytes) -> None:
+        if audience := self.audiences.get(id):
+            self._presence.told(audience, notice)
+
+    async def renew_presence(self) -> None:
+        for audience in self.audiences.values():
+            self._presence.renew(audience)
+
+    def note_outage(self) -> None:
+        """Screens count down from the last view, and so have counted time that is charged to no one."""
+        for id in self.audiences:
+            # A write that is under way may be the one that starts a clock.
+            if (document := self._runner.loaded[id]).queue or document.copy.due_at is not None:
+                self._miscounting[id] = None
+
+    async def correct_clocks(self) -> None:
+        ids, self._miscounting = self._miscounting, {}
+        for id in ids:
+            self._tasks.start(self._correct_clock(id))
+
+    async def _correct_clock(self, id: str) -> None:
+        try:
+            room = await self._runner.read(ROOMS, id)
+            if room is not None and due_at(room) is not None:
+                await self._runner.run(ROOMS, id, Touch())
+        except Unavailable:
+            self._miscounting[id] = None
+
+    def _reshuffled(self, audience: Audience) -> None:
+        self._presence.changed(audience)
+        self._close_if_empty(audience)
+
+    def _close_if_empty(self, audience: Audience) -> None:
+        if not audience.visits and not audience.joining:
+            del self.audiences[audience.id]
+            self._presence.emptied(audience)
+            self._runner.unobserve(audience.id)
+            if self._store.feed is not None:
+                self._store.feed.unfollow(audience.id)

@@ -1,0 +1,309 @@
+"""The one way of every command: into its document's queue, through `attempt`, to the store, and only then to anyone.
+
+It works by callbacks, because a task for each move would cost a third more. `run` wraps that for a caller that awaits.
+"""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable, Coroutine, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from typing import Any, Protocol
+
+from msgspec.structs import replace
+
+from shorewalk_protocol.errors import not_allowed
+
+from ..documents.effects import Pending
+from ..documents.kind import Kind, T, Unreadable, kind_name
+from ..documents.questions import Question
+from ..documents.snapshot import Snapshot, decode_document, snapshot_of
+from ..documents.world import World
+from ..engines.pool import Engines
+from ..meters import Meters
+from ..stores.interface import Store, Unavailable
+from .attempt import Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Read, Save, Sender, attempt
+from .background_tasks import BackgroundTasks
+from .clock import Clock
+
+log = logging.getLogger(__name__)
+
+# How often a command is attempted, while other nodes write first or the position moves under an engine.
+MOST_ATTEMPTS = 100
+
+
+class Observer(Protocol):
+    def changed(self, value: Any) -> None:
+        """This is the document's stored value now. None means that there is no such document."""
+
+
+@dataclass(slots=True, eq=False)
+class Loaded:
+    """A document in this node's memory, for as long as it has a job or an observer.
+
+    `copy` is the last revision that was seen in the store. Other processes write too, so it is only ever a guess.
+    The first job in `queue` is being worked on.
+    """
+
+    kind: Kind[Any]
+    id: str
+    copy: Snapshot[Any] = field(default_factory=Snapshot)
+    needs_reload: bool = True
+    queue: list[Job] = field(default_factory=list)
+    observer: Observer | None = None
+
+
+class Runner:
+    def __init__(
+        self,
+        kinds: Iterable[Kind[Any]],
+        store: Store,
+        engines: Engines,
+        clock: Clock,
+        tasks: BackgroundTasks,
+        make_world: Callable[[], World],
+        dice: Random,
+        meters: Meters,
+    ) -> None:
+        self.kinds = {kind.name: kind for kind in kinds}
+        self.loaded: dict[str, Loaded] = {}
+        self.unreadable: set[str] = set()
+        # Called after each write: with its next due time, and with the effects that it has stored a try of.
+        self.on_due: Callable[[str, int | None, Sender | None], None] = lambda id, due_at, sender: None
+        self.on_effects: Callable[[Kind[Any], str, Pending], None] = lambda kind, id, effects: None
+        self._store = store
+        self._engines = engines
+        self._clock = clock
+        self._tasks = tasks
+        self._make_world = make_world
+        # Revisions need only differ. They are not secret, and a system call for each would show in a move's cost.
+        self._random_bits = Random(dice.getrandbits(128)).getrandbits
+        self._meters = meters
+        self._time = asyncio.get_running_loop().time
+        # Commands that arrive at one moment of the event loop share one reading of the clock.
+        self._moment = -math.inf
+        self._world: World
+        self._fresh = False
+        # Observed documents whose last read or write failed, in order.
+        self._in_doubt: dict[str, None] = {}
+
+    def submit(
+        self,
+        kind: Kind[T],
+        id: str,
+        command: object,
+        on_done: Callable[[Snapshot[T] | Exception], None],
+        sender: Sender | None = None,
+    ) -> None:
+        """`on_done` gets the document once the result is stored, or `Refused`, `Unavailable` or `Unreadable`."""
+        self._enqueue(kind, id, Job(command, on_done, sender))
+
+    async def run(self, kind: Kind[T], id: str, command: object, sender: Sender | None = None) -> Snapshot[T]:
+        done: asyncio.Future[Snapshot[T]] = asyncio.get_running_loop().create_future()
+        self.submit(kind, id, command, partial(_settle, done), sender)
+        return await done
+
+    async def read(self, kind: Kind[T], id: str) -> T | None:
+        return (await self.run(kind, id, Read())).value
+
+    def world(self) -> World:
+        if (moment := self._time()) != self._moment:
+            self._world = self._make_world()
+            # Checked after the reading and not before, since the process can be stopped between any two lines.
+            self._moment, self._fresh = moment, self._clock.fresh
+        return self._world
+
+    def kind_of(self, id: str) -> Kind[Any] | None:
+        """None for an id from the store that this node can do nothing with."""
+        return None if id in self.unreadable else self.kinds.get(kind_name(id))
+
+    def observe(self, kind: Kind[Any], id: str, observer: Observer) -> None:
+        """Keep a document in memory, and tell its one observer of each change that this node learns of."""
+        document = self._open(kind, id)
+        document.observer = observer
+        if document.copy.value is not None:
+            observer.changed(document.copy.value)
+
+    def unobserve(self, id: str) -> None:
+        document = self.loaded[id]
+        document.observer = None
+        if not document.queue:
+            self._rest(document)
+
+    def is_observed(self, id: str) -> bool:
+        return id in self.loaded and self.loaded[id].observer is not None
+
+    def reload(self, id: str, unless: int | None = None) -> None:
+        """Read a document again if it is in memory, unless this node turns out to have that revision already."""
+        if (document := self.loaded.get(id)) and (unless is None or unless != document.copy.revision):
+            self.submit(document.kind, id, Read(unless), lambda outcome: None)
+
+    async def reload_in_doubt(self) -> None:
+        """A write that failed may have landed with nobody told, and nobody may act again to find out."""
+        ids, self._in_doubt = self._in_doubt, {}
+        for id in ids:
+            self.reload(id)
+
+    async def reload_observed(self) -> None:
+        """One at a time, to spread the load."""
+        for document in list(self.loaded.values()):
+            if document.observer is not None:
+                with suppress(Unavailable, Unreadable):
+                    await self.read(document.kind, document.id)
+
+    def _open(self, kind: Kind[Any], id: str) -> Loaded:
+        if kind_name(id) != kind.name:
+            # The id may be a client's, and must not reach a document of another kind.
+            raise not_allowed("not-a-member", f"That is not the id of a {kind.name}.")
+        document = self.loaded.get(id)
+        if document is None:
+            document = self.loaded[id] = Loaded(kind, id)
+            self._meters.document_loaded(kind.name, +1)
+        return document
+
+    def _enqueue(self, kind: Kind[Any], id: str, job: Job) -> None:
+        document = self.loaded.get(id)
+        if document is None or document.kind is not kind:
+            document = self._open(kind, id)
+        document.queue.append(job)
+        if len(document.queue) == 1:
+            self._advance(document)
+
+    def _advance(self, document: Loaded) -> None:
+        """Work through the queue until something has to be waited for. Whatever ends that wait calls this again."""
+        while document.queue:
+            job = document.queue[0]
+            match self._attempt(document, job):
+                case Save() as save:
+                    # Unless the swap is seen to succeed, the next attempt starts from what the store has.
+                    document.needs_reload = True
+                    self._store.swap_then(save.write, partial(self._swapped, document, save, self._moment))
+                case NeedLoad():
+                    self._tasks.start(self._wait(document, self._load))
+                case NeedClock():
+                    self._tasks.start(self._wait(document, self._refresh_clock))
+                case Drop(revision):
+                    self._tasks.start(self._wait(document, partial(self._drop, revision)))
+                case NeedEngine(question):
+                    # The job leaves the queue, so that play goes on while the engine thinks.
+                    self._tasks.start(self._ask(document.kind, document.id, document.queue.pop(0), question))
+                    continue
+                case Done(outcome):
+                    self._finish(document, outcome)
+                    continue
+            return
+        self._rest(document)
+
+    def _attempt(self, document: Loaded, job: Job) -> Save | Drop | Done | NeedLoad | NeedClock | NeedEngine:
+        job.attempts += 1
+        if job.attempts > MOST_ATTEMPTS:
+            return Done(Unavailable("the document keeps changing"))
+        if document.needs_reload:
+            return NeedLoad()
+        world = self.world()
+        if job.answers is not None:
+            world = replace(world, answers=job.answers)
+        try:
+            revision = self._random_bits(62)
+            return attempt(document.kind, document.id, document.copy, job, world if self._fresh else None, revision)
+        except Exception as error:
+            return Done(error)
+
+    def _swapped(self, document: Loaded, save: Save, began: float, swapped: bool | Exception) -> None:
+        if swapped is True:
+            self._meters.stored(self._time() - began)
+            self._adopt(document, save.snapshot)
+            self.on_due(document.id, save.snapshot.due_at, document.queue[0].sender)
+            if save.to_try:
+                self.on_effects(document.kind, document.id, save.to_try)
+            for effect in save.given_up:
+                log.error("Gave up the effect %s (%s) after %d tries.", effect.id, effect.tag, effect.tries)
+            if not save.again:
+                self._finish(document, save.snapshot)
+        elif swapped is not False:
+            self._finish(document, swapped)
+        self._advance(document)
+
+    async def _wait(self, document: Loaded, get: Callable[[Loaded], Coroutine[Any, Any, None]]) -> None:
+        waiting = len(document.queue)
+        try:
+            await get(document)
+        except Exception as error:
+            # Those behind it fail too, or each would wait out a silent store in its turn.
+            for _ in range(waiting):
+                self._finish(document, error)
+        self._advance(document)
+
+    async def _load(self, document: Loaded) -> None:
+        kind, id, arrived = document.kind, document.id, list(document.queue)
+        document.needs_reload = True
+        try:
+            stored, copy = await self._store.load(id), document.copy
+            if stored is None:
+                copy = Snapshot()
+            elif stored.revision != copy.revision:
+                value, effects = decode_document(kind, id, stored.document)
+                copy = snapshot_of(kind, value, stored.revision, effects)
+        except Unreadable as error:
+            if id not in self.unreadable:
+                self.unreadable.add(id)
+                log.error("%s %s cannot be read, and is left as it is: %s.", kind.name.capitalize(), id, error)
+            raise
+        self.unreadable.discard(id)
+        for job in arrived:
+            job.confirmed = True
+        self._adopt(document, copy)
+
+    async def _refresh_clock(self, document: Loaded) -> None:
+        await self._clock.refresh()
+        self._moment = -math.inf
+
+    async def _drop(self, revision: int, document: Loaded) -> None:
+        document.needs_reload = True
+        if await self._store.drop(document.id, revision):
+            self._adopt(document, Snapshot())
+            self._finish(document, document.copy)
+
+    async def _ask(self, kind: Kind[Any], id: str, job: Job, question: Question[Any]) -> None:
+        try:
+            answer = await self._engines.ask(question, job.sender.address if job.sender else "")
+        except Exception as error:
+            job.on_done(error)
+        else:
+            job.answers, job.confirmed = {**(job.answers or {}), question: answer}, False
+            self._enqueue(kind, id, job)
+
+    def _adopt(self, document: Loaded, copy: Snapshot[Any]) -> None:
+        before, document.copy, document.needs_reload = document.copy, copy, False
+        if document.observer is not None and copy.value is not before.value:
+            try:
+                document.observer.changed(copy.value)
+            except Exception:
+                log.exception("A change could not be passed on.")
+
+    def _finish(self, document: Loaded, outcome: Snapshot[Any] | Exception) -> None:
+        # The job stays in the queue during its callback, so that one which the callback submits waits for its turn.
+        try:
+            document.queue[0].on_done(outcome)
+        except Exception:
+            log.exception("A command's outcome could not be passed on.")
+        del document.queue[0]
+
+    def _rest(self, document: Loaded) -> None:
+        if document.observer is None:
+            del self.loaded[document.id]
+            self._meters.document_loaded(document.kind.name, -1)
+        elif document.needs_reload and document.id not in self.unreadable:
+            self._in_doubt[document.id] = None
+
+
+def _settle(done: asyncio.Future[Snapshot[T]], outcome: Snapshot[T] | Exception) -> None:
+    if done.cancelled():
+        return
+    if isinstance(outcome, Exception):
+        done.set_exception(outcome)
+    else:
+        done.set_result(outcome)

@@ -1,0 +1,8 @@
+"""The kinds of document that a server keeps. The runner and the backups serve whatever is listed here."""
+
+from typing import Any
+
+from .documents.kind import Kind
+from .rooms.kind import ROOMS
+
+KINDS: tuple[Kind[Any], ...] = (ROOMS,)

@@ -1,0 +1,1 @@
+"""HTTP: reading a request, deciding who may make it, and every response but a websocket's."""

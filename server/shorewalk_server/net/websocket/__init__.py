@@ -1,0 +1,1 @@
+"""Websockets: from frames to requests, what each request means, and from replies and pushes to frames."""

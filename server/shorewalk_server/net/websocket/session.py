@@ -1,0 +1,200 @@
+"""One client's conversation, with no transport: frames come in, and each gets one reply."""
+
+import asyncio
+import logging
+import math
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from shorewalk_protocol import replies, requests
+from shorewalk_protocol.codecs import BadMessage, Codec
+from shorewalk_protocol.errors import ErrorCode, Refused
+from shorewalk_protocol.replies import Error, Reply
+from shorewalk_protocol.requests import Request
+
+from ...documents.kind import Unreadable
+from ...hub.analysis import EngineRequest
+from ...hub.audience import Listener
+from ...hub.hub import Hub
+from ...limits import slow_down
+from ...stores.interface import Unavailable
+from ..limits.rate_limits import Bucket, RateLimits
+from .handlers import Handlers
+
+log = logging.getLogger(__name__)
+
+# A connection may send this many seconds' worth of requests at once.
+BURST_SECONDS = 3
+# A request that waits counts as one more for every so many bytes.
+BYTES_A_REQUEST = 1024
+
+
+class Peer(Listener, Protocol):
+    def reply(self, reply: Reply) -> None:
+        """Send soon, and ahead of any push that is waiting."""
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """What all sessions share. `url` is what links begin with, where that is known."""
+
+    hub: Hub
+    rate_limits: RateLimits
+    url: str | None = None
+
+
+class Session:
+    """Requests take effect in order, so each waits in a queue until the one before it is answered.
+
+    Pings and questions to an engine change nothing, and hold up no other request.
+    """
+
+    __slots__ = (
+        "_allowance",
+        "_analyses",
+        "_current",
+        "_handlers",
+        "_hub",
+        "_limits",
+        "_loop",
+        "_open",
+        "_peer",
+        "_queue",
+        "_queue_weight",
+        "_task",
+        "ended",
+    )
+
+    def __init__(self, service: Service, peer: Peer, address: str) -> None:
+        self._hub = service.hub
+        self._limits = service.hub.settings.limits
+        self._peer = peer
+        self._loop = asyncio.get_running_loop()
+        self._handlers = Handlers(service.hub, service.rate_limits, service.url, peer, address)
+        rate = self._limits.requests_per_second
+        self._allowance = None if rate == math.inf else Bucket(rate * BURST_SECONDS, BURST_SECONDS, self._loop.time())
+        # As frames: decoded, one can take seventy times its size.
+        self._queue: deque[tuple[bytes, Codec]] = deque()
+        self._queue_weight = 0
+        # The request that is being answered and, unless it is an act, its task.
+        self._current: Request | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._analyses: set[asyncio.Task[None]] = set()
+        self._open = True
+        # Done once the session has finished, has answered all that it accepted, and has left its rooms.
+        self.ended: asyncio.Future[None] = self._loop.create_future()
+
+    @property
+    def greeted(self) -> bool:
+        return self._handlers.player is not None
+
+    @property
+    def waiting(self) -> int:
+        return len(self._queue) + self._queue_weight + len(self._analyses)
+
+    def receive(self, frame: bytes | bytearray, codec: Codec) -> None:
+        if not self._open:
+            return
+        try:
+            request = codec.decode_request(frame, self._limits.nesting)
+        except BadMessage as error:
+            self._refuse(error.id, error)
+            return
+        if self._allowance is not None:
+            if wait := self._allowance.wait(self._loop.time()):
+                self._refuse(request.id, slow_down("too-fast", "This connection sends too many requests.", wait))
+                return
+            self._allowance.take()
+        if type(request) is requests.Ping:
+            self._peer.reply(replies.Pong(request.id, self._hub.clock.read()[0]))
+        elif (self._queue or self._analyses) and self.waiting >= self._limits.requests_waiting:
+            self._refuse(request.id, slow_down("too-many-waiting", "Too many requests wait for an answer.", 0.1))
+        elif self._current is None and not self._queue:
+            self._start(request)
+        else:
+            self._queue.append((bytes(frame), codec))
+            self._queue_weight += len(frame) // BYTES_A_REQUEST
+
+    def finish(self) -> None:
+        """Take no more requests, and answer those that wait."""
+        self._open = False
+        for task in self._analyses:
+            task.cancel()
+        self._loop.call_soon(self._start_next)
+
+    def lost(self) -> None:
+        """The client is gone, and will send again what was not answered. The current request is left to end."""
+        self._queue.clear()
+        self._queue_weight = 0
+        self.finish()
+
+    def _start(self, request: Request) -> None:
+        self._current = request
+        if type(request) is requests.Act:
+            try:
+                self._handlers.act(request, self._answered)
+            except Exception as error:
+                self._answered(error)
+        elif not isinstance(request, EngineRequest):
+            self._task = self._loop.create_task(self._answer(request, self._answered))
+        else:
+            if self._open:
+                task = self._loop.create_task(self._answer(request, partial(self._reply, request)))
+                self._analyses.add(task)
+                task.add_done_callback(self._analyses.discard)
+            self._current = None
+            self._loop.call_soon(self._start_next)
+
+    async def _answer(self, request: Request, on_done: Callable[[Reply | Exception], None]) -> None:
+        try:
+            reply = await self._handlers.answer(request)
+        except Exception as error:
+            on_done(error)
+        else:
+            on_done(reply)
+
+    def _answered(self, outcome: Reply | Exception) -> None:
+        request, self._current, self._task = self._current, None, None
+        assert request is not None
+        if self._queue or not self._open:
+            # Not at once: an answer that waited for nothing has not let any other connection have a turn.
+            self._loop.call_soon(self._start_next)
+        self._reply(request, outcome)
+
+    def _start_next(self) -> None:
+        if self._current is not None:
+            return
+        if self._queue:
+            frame, codec = self._queue.popleft()
+            self._queue_weight -= len(frame) // BYTES_A_REQUEST
+            self._start(codec.decode_request(frame, self._limits.nesting))
+        elif not self._open and not self.ended.done():
+            for room in list(self._peer.rooms):
+                self._hub.rooms.part(self._peer, room)
+            self.ended.set_result(None)
+
+    def _reply(self, request: Request, outcome: Reply | Exception) -> None:
+        if isinstance(outcome, Exception):
+            self._fail(request, outcome)
+        else:
+            self._peer.reply(outcome)
+
+    def _fail(self, request: Request, error: Exception) -> None:
+        if isinstance(error, Refused):
+            self._refuse(request.id, error)
+        elif isinstance(error, Unavailable):
+            message = "The server cannot reach its store. Send this again, with the same id."
+            self._refuse(request.id, Refused(ErrorCode.UNAVAILABLE, message, "store-away", 0.5))
+        elif isinstance(error, Unreadable):
+            message = f"The server cannot read what it stored: {error}. Tell whoever runs it."
+            self._refuse(request.id, Refused(ErrorCode.NOT_ALLOWED, message, "unreadable"))
+        else:
+            log.error("A %s request failed.", request.__struct_config__.tag, exc_info=error)
+            self._refuse(request.id, Refused(ErrorCode.UNAVAILABLE, "The server made a mistake.", "server-fault", 5))
+
+    def _refuse(self, id: str | None, refusal: Refused) -> None:
+        self._hub.settings.meters.refused(refusal.code)
+        self._peer.reply(Error(id, str(refusal.code), str(refusal), refusal.reason, refusal.retry_after))

@@ -1,0 +1,77 @@
+"""Rooms, as a kind of document."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable
+from ..documents.world import World
+from . import receipts
+from .commands import Command
+from .cost import cost
+from .document import Room
+from .games import due_at, game_of, view_of
+from .keys import all_codes
+from .step import is_overdue, step
+from .storing import decode_room, encode_record, encode_room
+
+# A view can be made in any world, and the check for damage needs no more.
+_ANY_WORLD = World(0, 0, int, {}, 0)
+
+
+class RoomKind(Kind[Room]):
+    name = "room"
+    encode = staticmethod(encode_room)
+    due_at = staticmethod(due_at)
+    is_overdue = staticmethod(is_overdue)
+
+    def decode(self, id: str, data: bytes) -> Room:
+        room = decode_room(data)
+        # Damage can leave a document that is well formed, and holds a game that the rules cannot have led to.
+        with suppress(Exception):
+            view_of(room, _ANY_WORLD)
+            due_at(room)
+            for player in room.receipts:
+                receipts.of(room, player)
+            if room.id == id:
+                return room
+        raise Unreadable("it is damaged")
+
+    def step(self, room: Room | None, command: Command, world: World) -> Change[Room] | None:
+        stepped = step(room, command, world)
+        if stepped is None:
+            return None
+        after, record = stepped.room, stepped.record
+        records = ((after.records, encode_record(record)),) if record else ()
+        return Change(after, cost(room, stepped), records, after.deleted)
+
+    def listing(self, before: Room | None, after: Room) -> Listing | None:
+        if before and after.keys is before.keys and after.members is before.members and after.host == before.host:
+            return None if after.played == before.played else replace(listing(after), same_keys=True)
+        return listing(after)
+
+    def record_count(self, room: Room) -> int:
+        return room.records
+
+    def is_deleted(self, room: Room) -> bool:
+        return room.deleted
+
+    def restored(self, room: Room, replaced: Room | None, saved_at: int, uptime: int) -> Room:
+        if due_at(room) is not None:
+            room = replace(room, table=game_of(room).resumed(room.table, saved_at, uptime))
+        if replaced is None:
+            return room
+        # Versions only rise for whoever is in the room, and any act on what is being replaced is stale.
+        version = max(room.version, replaced.version) + 1
+        return replace(room, version=version, began_at=version, moved_at=version)
+
+
+def listing(room: Room) -> Listing:
+    if room.deleted:
+        return Listing(frozenset(), frozenset(), Lifetime.SHORT)
+    people = (member.player for member in room.members if member.level is None)
+    lifetime = Lifetime.LONG if room.played else Lifetime.SHORT
+    return Listing(all_codes(room.keys), frozenset({room.host, *people}), lifetime)
+
+
+ROOMS = RoomKind()
