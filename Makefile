@@ -2,33 +2,165 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 TOOLS := .venv/tools
+FUZZER := .venv/fuzzer
+NEED := @sh make/need.sh
+PIP_INSTALL := @echo "Installing with pip into .venv. pip keeps its downloads in your home folder's cache." && $(BIN)/pip install --quiet
+NPM_CI := echo "Installing with npm into node_modules. npm keeps its downloads in your home folder's cache." && npm ci --no-audit --no-fund
 
-.PHONY: run test lint schema
+# Every target that is a plain word is a command, not a file. `make help` lists those with a "##" comment.
+.PHONY: $(shell sed -n 's/^\([a-z-]*\):.*/\1/p' Makefile)
 
-run: $(INSTALLED)
+## Running
+
+run: $(INSTALLED) ## Start the server (plain `make` does this)
 	$(BIN)/shorewalk-server $(ARGS)
 
-test: $(TOOLS)
+demo: $(INSTALLED) ## Watch a match and a puzzle that outlive their server
+	$(BIN)/python examples/demo.py $(ARGS)
+
+cluster: $(INSTALLED) ## Start several servers on one Redis, behind nginx
+	$(BIN)/python -m deploy.cluster $(ARGS)
+
+arena: $(INSTALLED) ## Let the house bots play one another
+	$(BIN)/shorewalk arena house --games 100 --seed 1 --no-records $(ARGS)
+
+help: ## List these targets. ARGS="..." passes arguments to what a target runs
+	@awk -F ':.*## ' '/^## / { print "\n" substr($$0, 4) } /^[a-z-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' Makefile
+
+## Every change
+
+PAGE := client/shorewalk_client/web
+PAGE_TOOLS := tests/page/tools
+NODE_BIN := $(PAGE_TOOLS)/node_modules/.bin
+BIOME := --config-path $(PAGE_TOOLS) --error-on-warnings
+
+test: $(TOOLS) cluster-programs page-tools ## Run the tests, installing what they need
 	$(BIN)/pytest -n 3 $(ARGS)
 
-lint: $(TOOLS)
+lint: $(TOOLS) lint-page ## Check style, types and imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-schema: $(INSTALLED)
+lint-page: node-tools ## The same, for the JavaScript only
+	$(NODE_BIN)/tsc --project $(PAGE_TOOLS)
+	$(NODE_BIN)/biome check $(BIOME) $(PAGE)
+	$(NODE_BIN)/biome lint $(BIOME) $$(find bench examples tests -name node_modules -prune -o -name '*.js' -print -o -name '*.mjs' -print)
+
+format: $(TOOLS) format-page ## Format the Python and the page, and sort their imports
+	$(BIN)/ruff check --select I --fix --quiet
+	$(BIN)/ruff format
+
+format-page: node-tools ## The same, for the page only
+	$(NODE_BIN)/biome check --write $(BIOME) $(PAGE)
+
+## Long checks
+
+SEEDS ?= 100000
+FUZZ_TARGETS ?= json msgpack connection challenge area record link backup
+FUZZ_SECONDS ?= 60
+
+soak: soak-limits soak-simulation soak-kills ## Run the three soaks
+
+soak-limits: $(TOOLS) ## Play a game beside clients that press on every limit
+	$(BIN)/pytest -m slow -q -s tests/soak/test_neighbours.py tests/soak/test_visits.py tests/soak/test_busy_engines.py tests/soak/test_sending.py $(ARGS)
+
+soak-simulation: $(TOOLS) ## Simulate crashes and lost messages, from SEEDS seeds
+	$(BIN)/python -m tests.simulation --seeds $(SEEDS)
+
+soak-kills: $(TOOLS) ## Kill real servers, and fill and damage their stores
+	$(NEED) redis-server redis-server
+	$(BIN)/pytest -n 3 --dist loadgroup -m "slow or not slow" -rPs tests/soak/test_kills.py \
+		tests/end_to_end/test_full_disk.py tests/end_to_end/test_damaged_store.py
+
+fuzz: $(FUZZER) ## Fuzz each of FUZZ_TARGETS for FUZZ_SECONDS
+	for target in $(FUZZ_TARGETS); do echo "Fuzzing $$target"; $(BIN)/python -m tests.fuzz.run $$target $(FUZZ_SECONDS) || exit 1; done
+
+page-sweep: $(TOOLS) page-tools ## Check every screen, size and language, and leave screenshots in build/screens
+	@fc-list :lang=ja | grep -q . || echo "Install fonts-noto-cjk to see Chinese, Japanese and Korean."
+	$(BIN)/pytest -n 2 -m slow tests/page/test_screens.py $(ARGS)
+
+page-browsers: $(TOOLS) ## Play in Firefox and WebKit
+	$(NEED) firefox-esr firefox-esr
+	$(NEED) WebKitWebDriver webkit2gtk-driver
+	$(NEED) xvfb-run xvfb xauth
+	$(BIN)/pytest -m slow tests/page/test_other_browsers.py $(ARGS)
+
+published: $(TOOLS) ## Check the 4 Shore engine against published results
+	$(BIN)/pytest -m slow tests/server/engines/four_shore $(ARGS)
+
+## Benchmarks
+
+# Colyseus needs Node 22. Where the system's is older and micromamba is at hand, the benchmark gets one of its own.
+BENCH_NODE := build/node
+BENCH_PATH := PATH="$(CURDIR)/$(BENCH_NODE)/bin:$$PATH"
+
+bench: bench-serving ## Measure the server, the engine and the dealing of puzzles
+	$(BIN)/python -m bench.engine
+	$(BIN)/python -m bench.deal
+
+bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
+	$(BENCH_PATH) $(BIN)/python -m bench.serving $(ARGS)
+
+## Generated files
+
+BOOKMAKING := shorewalk_server.engines.four_shore.bookmaking
+BOOKLET := protocol/shorewalk_protocol/walk_the_dog/booklet.py
+
+schema: $(INSTALLED) ## Write the schema, and the page's files that follow from the protocol
 	$(BIN)/python -m shorewalk_protocol.schema > protocol/schema.json
 	$(BIN)/python tests/page/depends_on.py > $(PAGE)/net/depends-on.js
+
+book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening books
+	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves
+	$(BIN)/python -m $(BOOKMAKING).windless
+
+booklet: $(INSTALLED) ## Compute Walk the Dog's booklet of challenges
+	$(BIN)/python -m shorewalk_server.engines.walk_the_dog.booklet > $(BOOKLET).new
+	mv $(BOOKLET).new $(BOOKLET)
+
+page-pictures: $(TOOLS) page-tools ## Take the manual's pictures of the page
+	$(BIN)/python -m tests.page.pictures
+
+# Set-up, which the targets above ask for.
 
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Shorewalk needs Python 3.11 or later: try make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(PIP_INSTALL) --editable .
 	touch $@
 
 $(TOOLS): requirements-dev.txt $(INSTALLED)
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	$(PIP_INSTALL) --requirement requirements-dev.txt
 	touch $@
 
-include $(wildcard make/*.mk)
+# Apart from the other tools, because on most platforms it needs a compiler.
+$(FUZZER): $(TOOLS)
+	$(PIP_INSTALL) 'atheris>=3'
+	touch $@
+
+cluster-programs:
+	$(NEED) redis-server redis-server
+	$(NEED) nginx nginx-light
+	$(NEED) faketime faketime
+
+node-tools:
+	$(NEED) npm nodejs npm
+	@cmp -s $(PAGE_TOOLS)/package-lock.json $(PAGE_TOOLS)/node_modules/installed.json || ! command -v npm >/dev/null || \
+		(cd $(PAGE_TOOLS) && $(NPM_CI) --silent && cp package-lock.json node_modules/installed.json)
+
+page-tools: node-tools
+	$(NEED) chromium-headless-shell chromium-headless-shell fonts-dejavu-core
+
+bench-tools:
+	$(NEED) redis-server redis-server
+	$(NEED) npm nodejs npm
+	@$(BENCH_PATH) node -e 'process.exit(+(parseInt(process.versions.node) < 22))' 2>/dev/null || \
+		! command -v micromamba >/dev/null || micromamba create --quiet --yes -p $(CURDIR)/$(BENCH_NODE) -c conda-forge 'nodejs>=22'
+	@test bench/node/node_modules/.package-lock.json -nt bench/node/package-lock.json || \
+		(export $(BENCH_PATH) && cd bench/node && $(NPM_CI) --ignore-scripts --loglevel=error)
+
+build/solve_waves: server/shorewalk_server/engines/four_shore/bookmaking/solve_waves.c
+	mkdir -p build
+	$(CC) -O3 -Wall -Wextra -o $@ $<

@@ -17,7 +17,7 @@ def test_a_target_accepts_its_samples_and_refuses_rubbish(target):
 
 
 def test_make_fuzz_runs_every_target():
-    listed = re.search(r"FUZZ_TARGETS \?= (.*)", (Path(__file__).parents[2] / "make" / "guard.mk").read_text())
+    listed = re.search(r"FUZZ_TARGETS \?= (.*)", (Path(__file__).parents[2] / "Makefile").read_text())
     assert set(listed[1].split()) == {target.__name__ for target in SAMPLES}
 
 

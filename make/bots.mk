@@ -1,4 +1,0 @@
-.PHONY: arena
-
-arena: $(INSTALLED)
-	$(BIN)/shorewalk arena house --games 100 --seed 1 --no-records $(ARGS)

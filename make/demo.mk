@@ -1,4 +1,0 @@
-.PHONY: demo
-
-demo: $(INSTALLED)
-	$(BIN)/python examples/demo.py $(ARGS)
