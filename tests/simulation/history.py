@@ -6,11 +6,12 @@ from collections import Counter
 from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore import FourShoreView
+from shorewalk_server.documents.kind import kind_name
 from shorewalk_server.documents.world import World
 from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.four_shore.table import FourShoreTable
 from shorewalk_server.rooms.games import view_of
-from shorewalk_server.rooms.kind import listing
+from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.stores.interface import LONGEST_GAP
 
@@ -66,6 +67,9 @@ class History:
         return self._views.get((room, version))
 
     def wrote(self, write, uptime):
+        if kind_name(write.id) != ROOMS.name:
+            self._note("stored:", write.id)
+            return
         room = decode_room(write.document)
         versions = self.versions.setdefault(room.id, [])
         acts = {id: by for by in room.receipts for id, made in receipts.of(room, by).items() if made == room.version}

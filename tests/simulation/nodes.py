@@ -12,6 +12,7 @@ from shorewalk_server.net.websocket.outbox import Flusher
 from shorewalk_server.net.websocket.session import Service
 from shorewalk_server.rooms.walk_the_dog.questions import Deal
 from shorewalk_server.stores.interface import Unavailable
+from tests.support.ledgers import WITH_LEDGERS
 
 from .chaos import Fault
 from .loop import Process
@@ -53,7 +54,7 @@ class Node:
 
     async def _boot(self):
         self.store = SimulatedStore(self._disk, self._chaos, self._shared, self.strike)
-        settings = Settings(dice=Random(self._chaos.dice.getrandbits(64)))
+        settings = Settings(dice=Random(self._chaos.dice.getrandbits(64)), **WITH_LEDGERS)
         hub = Hub(self.store, StandInEngines(self._chaos), settings)
         try:
             await hub.start()

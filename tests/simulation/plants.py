@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shorewalk_client.line import Line
 from shorewalk_protocol.four_shore.wire import Answer, Resign
-from shorewalk_server.hub import runner
+from shorewalk_server.hub import attempt, runner
 from shorewalk_server.hub.clock import Clock
 from shorewalk_server.hub.due import DueWork
 from shorewalk_server.hub.rooms import RoomService
@@ -115,11 +115,9 @@ def a_client_that_never_sends_again(patch):
     under=[Fault.CUT, Fault.SKIP, Fault.FEED_BREAK],
 )
 def trusting_a_copy_that_another_node_has_outdated(patch):
-    attempt = runner.attempt
-
     def trusting(kind, id, copy, job, *more):
         job.confirmed = job.confirmed or isinstance(job.command, Act | Join)
-        return attempt(kind, id, copy, job, *more)
+        return attempt.attempt(kind, id, copy, job, *more)
 
     patch.setattr(runner, "attempt", trusting)
 
@@ -157,3 +155,14 @@ def rooms_that_age_by_the_time_of_day(patch):
         return [(id, it.revision) for id, it in disk.rooms.items() if decode_room(it.document).active_at < a_week_ago]
 
     patch.setattr(SimulatedStore, "idle", idle)
+
+
+@caught_by("no effect is lost", under=[Fault.CRASH, Fault.LOST_ANSWER])
+def an_effect_that_is_not_stored_with_its_cause(patch):
+    patch.setattr(attempt, "encode_document", lambda kind, value, effects: kind.encode(value))
+
+
+@caught_by("a repeated effect does no harm", under=[Fault.CRASH, Fault.LOST_ANSWER])
+def an_effect_that_gets_a_new_id_with_each_try(patch):
+    next_try = attempt.next_try
+    patch.setattr(attempt, "next_try", lambda effect, uptime: replace(next_try(effect, uptime), id=f"{effect.id}+"))

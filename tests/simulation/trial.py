@@ -19,6 +19,7 @@ from .history import Broken, History, deadline, require
 from .loop import VirtualLoop
 from .network import dial
 from .nodes import Node
+from .payments import Payments
 from .store import Disk
 from .tables import Table
 from .witness import Witness
@@ -86,7 +87,8 @@ class _Trial:
         self._note("nodes:", count)
 
         stuck = loop.call_later(PATIENCE, require, False, "play goes on", "the tables did not get through their acts")
-        await self._play()
+        payments = Payments(dice, self._nodes, self._disk, self._history.seen) if dice.random() < 0.3 else None
+        await asyncio.gather(self._play(), *([payments.make()] if payments else []))
         stuck.cancel()
         if only or dice.random() < 0.2:
             # With nobody left to act, the server has to put this one right by itself.
@@ -95,6 +97,9 @@ class _Trial:
         chaos.stop()
         await asyncio.sleep(chaos.calm_at - loop.time() + 0.05)
         await self._until_none(self._disagreement, "all screens end the same")
+        if payments:
+            await self._until_none(payments.pending, "no effect is lost")
+            payments.check()
         made = len(self._history.versions)
         require(made == len(self._tables), "a create makes one room", made, "rooms for", len(self._tables))
         # Leases take half a minute to run out, and idle time is dear.
