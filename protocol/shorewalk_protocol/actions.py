@@ -1,8 +1,10 @@
 """What a member can do in any room. Each game adds actions of its own."""
 
-from typing import Any, get_args
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any, get_args
 
-from .games import GameAction
+from .games import GAMES
 from .wire import BaseAction, Depends, RoomView
 
 
@@ -99,7 +101,10 @@ RoomAction = (
     | Vouch
     | Import
 )
-Action = RoomAction | GameAction
+if TYPE_CHECKING:
+    Action = BaseAction
+else:
+    Action = reduce(or_, (action for game in GAMES.values() for action in game.actions), RoomAction)
 
 # The actions that a client sends with the `version` of the view that it showed, by their `type`.
 VERSIONED: dict[str, type[BaseAction]] = {

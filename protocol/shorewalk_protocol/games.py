@@ -1,23 +1,31 @@
-"""The one place that lists the games' messages."""
+"""The list of games, and the types that are made from it."""
 
-from .four_shore import wire as four_shore
-from .walk_the_dog import wire as walk_the_dog
-from .wire import Hint
+from functools import reduce
+from importlib import import_module
+from operator import or_
+from typing import TYPE_CHECKING, TypeAlias
 
-OPTIONS = (four_shore.FourShoreOptions, walk_the_dog.WalkTheDogOptions)
+from .definition import GameDefinition
 
-View = four_shore.FourShoreView | walk_the_dog.WalkTheDogView
-Record = four_shore.FourShoreRecord | walk_the_dog.WalkTheDogRecord
-GameAction = (
-    Hint
-    | four_shore.Place
-    | four_shore.Resign
-    | four_shore.Ask
-    | four_shore.Answer
-    | four_shore.Arrange
-    | four_shore.AddBot
-    | walk_the_dog.Put
-    | walk_the_dog.Lift
-    | walk_the_dog.Undo
-    | walk_the_dog.Reset
-)
+_PACKAGES = [
+    "four_shore",
+    "walk_the_dog",
+]
+_DEFINITIONS = [import_module(f".{package}.definition", __package__).DEFINITION for package in _PACKAGES]
+GAMES: dict[str, GameDefinition] = {game.name: game for game in _DEFINITIONS}
+
+# msgspec needs the union of every game's class. A type checker cannot compute one. It is given the two that typed
+# programs already rely on.
+if TYPE_CHECKING:
+    from .four_shore.wire import FourShoreRecord, FourShoreView
+    from .walk_the_dog.wire import WalkTheDogRecord, WalkTheDogView
+
+    View: TypeAlias = FourShoreView | WalkTheDogView
+    Record: TypeAlias = FourShoreRecord | WalkTheDogRecord
+else:
+    View = reduce(or_, (game.view for game in GAMES.values()))
+    Record = reduce(or_, (game.record for game in GAMES.values()))
+
+
+def definition_of(value: View | Record) -> GameDefinition:
+    return GAMES[str(value.__struct_config__.tag)]

@@ -1,20 +1,16 @@
 """Records as text, for any game."""
 
-from .four_shore import record_text as four_shore
-from .four_shore.wire import FourShoreRecord
-from .games import Record
+from .games import GAMES, Record, definition_of
 from .record_lines import RecordLines
 from .text import decode_saved
-from .walk_the_dog import record_text as walk_the_dog
 
 
 def write_record(record: Record) -> str:
-    return four_shore.write(record) if isinstance(record, FourShoreRecord) else walk_the_dog.write(record)
+    return definition_of(record).write_record(record)
 
 
 def read_record(text: str | bytes) -> Record:
     """A record from its text or from a file's bytes, checked by the rules. An error names the line."""
     lines = RecordLines.read(decode_saved(text) if isinstance(text, bytes) else text)
-    if lines.headers["game"].choice({four_shore.TITLE: True, walk_the_dog.TITLE: False}):
-        return four_shore.read(lines)
-    return walk_the_dog.read(lines)
+    record: Record = lines.headers["game"].choice({game.title: game for game in GAMES.values()}).read_record(lines)
+    return record

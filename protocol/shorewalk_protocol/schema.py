@@ -7,7 +7,7 @@ import msgspec
 from .actions import VERSIONED
 from .close_codes import CloseCode
 from .errors import ErrorCode
-from .games import OPTIONS
+from .games import GAMES
 from .pushes import Push
 from .replies import Reply
 from .requests import Request
@@ -15,7 +15,7 @@ from .requests import Request
 
 def schema_text() -> str:
     (request, reply, push, _, *options), parts = msgspec.json.schema_components(
-        [Request, Reply, Push, ErrorCode, *OPTIONS]
+        [Request, Reply, Push, ErrorCode, *(game.options for game in GAMES.values())]
     )
     for action in VERSIONED.values():
         parts[action.__name__]["x-depends-on"] = action.depends_on

@@ -69,6 +69,14 @@ class RoomView(_OptionalViewFields, frozen=True, tag_field="game"):
     round: int
     records: int
 
+    def waits_for(self, seat: str | None) -> bool:
+        """Whether the others are waiting for this seat to move. That is never so in a game without a `turn` field."""
+        return seat is not None and seat == getattr(self, "turn", None)
+
+    def may_move(self, seat: str | None) -> bool:
+        """Whether this seat may move now."""
+        return self.waits_for(seat)
+
 
 class GameRecord(Value, frozen=True, tag_field="game"):
     """A finished game. `finished` is in milliseconds since 1970, and null where an imported text gave no date."""

@@ -16,6 +16,7 @@ from shorewalk_protocol.schema import schema_text
 from shorewalk_protocol.signals import PICTURES, Gesture
 
 ROOT = Path(__file__).parents[2]
+OPTIONS = [game.options for game in games.GAMES.values()]
 
 
 def test_the_committed_schema_is_the_one_that_the_types_make():
@@ -29,7 +30,7 @@ def documented():
 
 
 def test_the_manual_names_every_message_and_field(documented):
-    kinds = [*get_args(Request | Reply | Push | Action | Gesture | games.View), *games.OPTIONS]
+    kinds = [*get_args(Request | Reply | Push | Action | Gesture | games.View), *OPTIONS]
     names = {name for kind in kinds for name in (kind.__struct_config__.tag, *kind.__struct_fields__) if name}
     closes = {code.name.lower().replace("_", "-") for code in CloseCode}
     assert (names | closes | set(ErrorCode) | set(PICTURES)) - documented == set()
@@ -38,4 +39,4 @@ def test_the_manual_names_every_message_and_field(documented):
 @pytest.mark.parametrize("message", ["Create", "Switch"])
 def test_options_are_a_game_s_options_and_nothing_else(message):
     choices = json.loads(schema_text())["$defs"][message]["properties"]["options"]["anyOf"]
-    assert choices == [*({"$ref": f"#/$defs/{kind.__name__}"} for kind in games.OPTIONS), {"type": "null"}]
+    assert choices == [*({"$ref": f"#/$defs/{kind.__name__}"} for kind in OPTIONS), {"type": "null"}]

@@ -105,6 +105,10 @@ class WalkTheDogView(RoomView, frozen=True, tag=GAME):
     problems: tuple[Problem, ...]
     hint: PuzzleHint | None
 
+    def may_move(self, seat: str | None) -> bool:
+        """Everyone with a seat may, until the challenge is solved."""
+        return seat is not None and self.phase == "playing"
+
 
 class WalkTheDogRecord(GameRecord, frozen=True, tag=GAME):
     """A solved challenge, the names of those who solved it, and the steps that they took."""
