@@ -27,9 +27,9 @@ from shorewalk_protocol.replies import (
     Welcome,
 )
 
-from .dialing import Socket, dial, is_this_machine
-from .line import WAITS_LOG, Line
+from .connection import WAITS_LOG, ServerConnection
 from .room import Room
+from .sockets import Socket, is_this_machine, open_socket
 from .tokens import TokenFile, new_token
 
 
@@ -40,26 +40,31 @@ class Client:
     """
 
     def __init__(
-        self, server: str, dial: Callable[[], Awaitable[Socket]], codec: Codec, hello: dict[str, Any], dice: Random
+        self,
+        server: str,
+        open_socket: Callable[[], Awaitable[Socket]],
+        codec: Codec,
+        hello: dict[str, Any],
+        random: Random,
     ) -> None:
         self.server = server
         self.name: str = hello["name"]
         self.token: str = hello["token"]
         self.player = ""
         self._rooms = _Rooms(self)
-        self._line = Line(dial, codec, hello, self._rooms, dice)
+        self._connection = ServerConnection(open_socket, codec, hello, self._rooms, random)
 
     @property
     def connected(self) -> bool:
-        return self._line.up
+        return self._connection.up
 
     def now(self) -> int:
         """The server's time, in milliseconds since 1970, for counting a clock down."""
-        return self._line.now()
+        return self._connection.now()
 
     async def create(self, game: str, /, **options: Any) -> Room:
         """Make a room for `four-shore` or `walk-the-dog`, and join it as its host."""
-        created = await self._line.ask({"type": "create", "game": game, "options": options}, Created)
+        created = await self._connection.ask({"type": "create", "game": game, "options": options}, Created)
         return await self.join(room=created.room)
 
     async def join(
@@ -73,7 +78,7 @@ class Client:
         code = None if link is None else Link.parse(link).code
         with self._rooms.joining():
             request = {"type": "join", "code": code, "room": room, "watch": watch, "merge": merge}
-            joined = await self._line.ask(request, Joined)
+            joined = await self._connection.ask(request, Joined)
             entered = self._rooms.by_id[joined.room]
             await entered._entered(joined, code)
             self._rooms.unclaimed.discard(entered.id)
@@ -84,26 +89,28 @@ class Client:
         found: list[RoomSummary] = []
         after = None
         while True:
-            page = await self._line.ask({"type": "list-rooms", "after": after}, Rooms)
+            page = await self._connection.ask({"type": "list-rooms", "after": after}, Rooms)
             found += page.rooms
             if (after := page.after) is None:
                 return sorted(found, key=lambda summary: -summary.active)
 
     async def analyse(self, moves: Iterable[str], /, **options: Any) -> dict[str, MoveValue]:
         """What each legal move leads to, in the 4 Shore position after `moves`."""
-        return (await self._line.ask({"type": "analyse", "moves": list(moves), "options": options}, Analysis)).values
+        return (
+            await self._connection.ask({"type": "analyse", "moves": list(moves), "options": options}, Analysis)
+        ).values
 
     async def review(self, moves: Iterable[str], /, **options: Any) -> Reviewed:
         """Where a game of 4 Shore turned."""
-        return await self._line.ask({"type": "review", "moves": list(moves), "options": options}, Reviewed)
+        return await self._connection.ask({"type": "review", "moves": list(moves), "options": options}, Reviewed)
 
     async def check(self, challenge: str) -> Checked:
         """How many solutions a draft of a Walk the Dog challenge has."""
-        return await self._line.ask({"type": "check", "challenge": challenge}, Checked)
+        return await self._connection.ask({"type": "check", "challenge": challenge}, Checked)
 
     async def replay(self, text: str) -> Replayed:
         """A record given as text, checked by the rules, with a view for each step."""
-        return await self._line.ask({"type": "replay", "text": text}, Replayed)
+        return await self._connection.ask({"type": "replay", "text": text}, Replayed)
 
 
 class _Rooms:
@@ -135,32 +142,32 @@ class _Rooms:
                 # Nobody waits for it, and asyncio would log an exception that was never looked at.
                 reply.add_done_callback(lambda done: done.cancelled() or done.exception())
 
-    def heard(self, message: Reply | Push) -> None:
+    def on_message(self, message: Reply | Push) -> None:
         client = self._client
         if isinstance(message, Push):
             if room := self.by_id.get(message.room):
-                room._hear(message)
+                room._receive(message)
         elif isinstance(message, Joined):
             # Here and not in `join`, because the first update is right behind this reply.
             known = self.by_id.get(message.room)
             if known is None or known.left is not None:
-                self.by_id[message.room] = Room(client._line, message.room, client.player, client.server)
+                self.by_id[message.room] = Room(client._connection, message.room, client.player, client.server)
                 self.unclaimed.add(message.room)
                 self._part_from_unclaimed()
         elif isinstance(message, Welcome):
             client.player = message.player
             client.server = _announced(message.url) or client.server
 
-    def line_changed(self, up: bool) -> None:
+    def on_connection_change(self, up: bool) -> None:
         # Whoever reads a room's events hears of it there.
-        if not up and self._client._line.is_waiting and not any(room._readers for room in self.by_id.values()):
+        if not up and self._client._connection.is_waiting and not any(room._readers for room in self.by_id.values()):
             WAITS_LOG.info("The connection is lost. Trying again.")
         for room in self.by_id.values():
-            room._line_changed(up)
+            room._on_connection_change(up)
 
-    def line_ended(self) -> None:
+    def on_close(self) -> None:
         for room in self.by_id.values():
-            room._hear(Left(room.id, "closed"))
+            room._receive(Left(room.id, "closed"))
 
 
 def _announced(url: str | None) -> str | None:
@@ -193,16 +200,16 @@ async def connect(
     if file is not None:
         if not await asyncio.to_thread(file.knows, address):
             # Knock first, so that a mistyped address leaves nothing in the file.
-            await (await dial(with_credentials, codec)).close()
+            await (await open_socket(with_credentials, codec)).close()
         token = await asyncio.to_thread(file.token_for, address, name)
     token = new_token() if token is None else token
     hello = {"name": name, "token": token, "bot": bot}
-    client = Client(address, partial(dial, with_credentials, codec), codec, hello, Random())
-    await client._line.open()
+    client = Client(address, partial(open_socket, with_credentials, codec), codec, hello, Random())
+    await client._connection.open()
     try:
         # The host who opens their own room's link must be the same player. Only this machine is believed about that.
         if file is not None and client.server != address and is_this_machine(address):
             await asyncio.to_thread(file.token_for, client.server, name, token)
         yield client
     finally:
-        await client._line.close()
+        await client._connection.close()

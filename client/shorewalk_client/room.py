@@ -12,8 +12,8 @@ from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Left, Presence, Push, Update
 from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply
 
+from .connection import ServerConnection
 from .errors import Closed
-from .line import Line
 
 _EVENTS_KEPT = 256
 
@@ -43,19 +43,19 @@ class Room:
     `member` is false for one who came by the watch code. `left` is None while updates come, and then says why not.
     """
 
-    def __init__(self, line: Line, id: str, player: str, server: str) -> None:
+    def __init__(self, connection: ServerConnection, id: str, player: str, server: str) -> None:
         self.id = id
         self.member = False
         self.presence = Presence(id, (), 0, {})
         self.left: str | None = None
-        self._line, self._player, self._server = line, player, server
+        self._connection, self._player, self._server = connection, player, server
         self._watch_code: str | None = None
         self._rejoining: asyncio.Future[Reply] | None = None
         self._update: Update | None = None
         # The last update whose view the caller was given.
         self._seen: Update | None = None
         self._done = 0
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
         self._readers: list[deque[Event]] = []
         self._acting = asyncio.Lock()
 
@@ -93,7 +93,7 @@ class Room:
             elif self.left is not None:
                 return
             else:
-                await self._news.wait()
+                await self._changed.wait()
 
     async def events(self) -> AsyncIterator[Event]:
         """The current `Update` and `Presence`, and then every push and every change of the connection."""
@@ -105,7 +105,7 @@ class Room:
         try:
             while unread or self.left is None:
                 if not unread:
-                    await self._news.wait()
+                    await self._changed.wait()
                     continue
                 event = unread.popleft()
                 if isinstance(event, Update):
@@ -135,10 +135,10 @@ class Room:
         # One at a time: the server keeps only a player's last few receipts, and a retry must not be overtaken.
         async with self._acting:
             request["since"] = max(self.version, self._done)
-            done = await self._line.ask(request, Done)
+            done = await self._connection.ask(request, Done)
             self._done = done.version
         while self.version < done.version and self.left is None:
-            await self._news.wait()
+            await self._changed.wait()
         return self.view
 
     async def place(self, cell: str) -> View:
@@ -155,8 +155,8 @@ class Room:
 
     async def signal(self, gesture: str, /, **fields: Any) -> None:
         """`point` at a `cell`, `react` with a `picture`, or `hold` a `piece`. While the line is down it is dropped."""
-        if self._line.up:
-            await self._line.ask({"type": "signal", "room": self.id, "gesture": {"type": gesture, **fields}}, Ok)
+        if self._connection.up:
+            await self._connection.ask({"type": "signal", "room": self.id, "gesture": {"type": gesture, **fields}}, Ok)
 
     async def links(self) -> Links:
         """The links to invite others with. For members only."""
@@ -175,13 +175,13 @@ class Room:
 
     async def records(self, *, before: int | None = None, limit: int = 20) -> Records:
         """A page of finished games, newest first. Pass its `before` back for the next page."""
-        return await self._line.ask(
+        return await self._connection.ask(
             {"type": "list-records", "room": self.id, "before": before, "limit": limit}, Records
         )
 
     async def replay(self, number: int) -> Replayed:
         """A record, with its text for export and a view for each step."""
-        return await self._line.ask({"type": "replay", "room": self.id, "number": number}, Replayed)
+        return await self._connection.ask({"type": "replay", "room": self.id, "number": number}, Replayed)
 
     async def part(self) -> None:
         """Stop hearing of this room. My seat stays mine."""
@@ -191,11 +191,11 @@ class Room:
     def _part(self) -> asyncio.Future[Reply] | None:
         if self.left is not None:
             return None
-        self._hear(Left(self.id, "parted"))
-        return self._line.send({"type": "part", "room": self.id}) if self._line.up else None
+        self._receive(Left(self.id, "parted"))
+        return self._connection.send({"type": "part", "room": self.id}) if self._connection.up else None
 
     async def _invitation(self) -> Invitation:
-        return await self._line.ask({"type": "invite", "room": self.id}, Invitation)
+        return await self._connection.ask({"type": "invite", "room": self.id}, Invitation)
 
     def _link(self, code: str) -> str:
         return str(Link(code, self._server))
@@ -204,29 +204,29 @@ class Room:
         self.member = self.member or joined.member
         self._watch_code = None if self.member else code
         while self._update is None and self.left is None:
-            await self._news.wait()
+            await self._changed.wait()
         if self._update is None:
             raise Closed(f"You are no longer in this room ({self.left}).", self.left)
         self._seen = self._update
 
-    def _line_changed(self, up: bool) -> None:
+    def _on_connection_change(self, up: bool) -> None:
         self._stop_rejoining()
-        self._hear(Connection(up))
+        self._receive(Connection(up))
         if up and self.left is None:
             # Not by a member's code: it may have been for one use, or would bring back someone who has moved on.
-            way_in = {"code": self._watch_code, "room": self.id, "watch": not self.member}
-            self._rejoining = self._line.send({"type": "join", **way_in})
+            credentials = {"code": self._watch_code, "room": self.id, "watch": not self.member}
+            self._rejoining = self._connection.send({"type": "join", **credentials})
             self._rejoining.add_done_callback(self._rejoined)
 
     def _rejoined(self, reply: asyncio.Future[Reply]) -> None:
         if not reply.cancelled() and isinstance(reply.exception(), Refused):
-            self._hear(Left(self.id, "gone"))
+            self._receive(Left(self.id, "gone"))
 
     def _stop_rejoining(self) -> None:
         if self._rejoining is not None:
             self._rejoining.cancel()
 
-    def _hear(self, event: Event) -> None:
+    def _receive(self, event: Event) -> None:
         if self.left is not None or (isinstance(event, Update) and event == self._update):
             return
         if isinstance(event, Update):
@@ -238,5 +238,5 @@ class Room:
             self._stop_rejoining()
         for unread in self._readers:
             unread.append(event)
-        self._news.set()
-        self._news = asyncio.Event()
+        self._changed.set()
+        self._changed = asyncio.Event()

@@ -102,7 +102,7 @@ async def test_an_act_succeeds_once_when_the_link_drops_under_it(server, player,
 async def test_a_link_that_dies_without_a_word_is_given_up(server, player, monkeypatch):
     async with Relay(server) as relay:
         ann = await player(relay.url, "Ann")
-        monkeypatch.setattr("shorewalk_client.line.HEARTBEAT", 0.5)
+        monkeypatch.setattr("shorewalk_client.connection.HEARTBEAT", 0.5)
         relay.cut()
         room = await ann.create("four-shore")
         relay.swallow("request")

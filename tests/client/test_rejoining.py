@@ -79,9 +79,9 @@ async def test_giving_up_one_join_does_not_end_another_for_the_same_room(server,
 
 def cancel_at(monkeypatch, client, kind, task):
     """Cancel the task in the instant that such a message arrives."""
-    heard = client._rooms.heard
+    heard = client._rooms.on_message
     monkeypatch.setattr(
-        client._rooms, "heard", lambda message: (heard(message), isinstance(message, kind) and task.cancel())
+        client._rooms, "on_message", lambda message: (heard(message), isinstance(message, kind) and task.cancel())
     )
 
 

@@ -4,8 +4,8 @@ import asyncio
 import math
 from collections import deque
 
-from shorewalk_client.dialing import Dropped
 from shorewalk_client.errors import Unreachable
+from shorewalk_client.sockets import Dropped
 from shorewalk_server.net.limits.bandwidth import Bandwidth
 from shorewalk_server.net.limits.rate_limits import Buckets
 from shorewalk_server.net.websocket.outbox import Outbox

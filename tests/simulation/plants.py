@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from msgspec.structs import replace
 
-from shorewalk_client.line import Line
+from shorewalk_client.connection import ServerConnection
 from shorewalk_protocol.four_shore.wire import Answer, Resign
 from shorewalk_server.hub import attempt, runner
 from shorewalk_server.hub.clock import Clock
@@ -98,14 +98,14 @@ def a_late_undo_takes_back_another_step(patch):
 
 @caught_by("play goes on")
 def a_client_that_never_sends_again(patch):
-    send = Line._send
+    send = ServerConnection._send
 
-    def send_once(line, asked, outgoing):
+    def send_once(connection, asked, outgoing):
         if outgoing is not None and not asked.tries:
             asked.tries += 1
-            send(line, asked, outgoing)
+            send(connection, asked, outgoing)
 
-    patch.setattr(Line, "_send", send_once)
+    patch.setattr(ServerConnection, "_send", send_once)
 
 
 @caught_by(

@@ -117,7 +117,7 @@ class Table:
         clock = view.clock if isinstance(view, FourShoreView) else None
         if clock is not None and clock.running == room.seat and self._dice.random() < 0.3:
             # Race the flag.
-            falls_in = clock.since + getattr(clock, clock.running) - room._line.now()
+            falls_in = clock.since + getattr(clock, clock.running) - room._connection.now()
             if -5000 < falls_in < 5000:
                 return falls_in / 1000 + self._dice.uniform(-0.012, 0.004)
         # Now and then for so long that the others play on, and the act comes from an old view.

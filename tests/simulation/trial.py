@@ -106,10 +106,10 @@ class _Trial:
         if dice.random() < 0.05:
             for client in self._clients:
                 if client.name.startswith("Guest"):
-                    await client._line.close()
+                    await client._connection.close()
             await self._until_none(self._wrong_presence, "everyone sees who is here")
             for client in self._clients:
-                await client._line.close()
+                await client._connection.close()
             await self._until_none(self._leftover, "an empty room leaves nothing behind")
         return Outcome(self._history.seen + chaos.struck, loop.time())
 
@@ -134,7 +134,7 @@ class _Trial:
         # The library reports a first connection that fails. Its user tries again.
         while not client.connected:
             with suppress(Unreachable, Refused):
-                await client._line.open()
+                await client._connection.open()
                 break
             await asyncio.sleep(0.2)
         return client

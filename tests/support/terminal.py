@@ -1,4 +1,4 @@
-"""The terminal client, as a process and as a `Sitting`."""
+"""The terminal client, as a process and as a `Controller`."""
 
 import asyncio
 import os
@@ -8,8 +8,8 @@ import subprocess
 import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from shorewalk_client.terminal import verbs
-from shorewalk_client.terminal.sitting import sit_down
+from shorewalk_client.terminal import commands
+from shorewalk_client.terminal.controller import enter_room
 from tests.support.servers import BIN, PATIENCE, clean_environment, wait_for
 
 
@@ -93,33 +93,33 @@ class Typed(Running):
 
 
 class Seat:
-    """A `Sitting` that takes lines, and keeps the news that it hears."""
+    """A `Controller` that takes lines, and keeps the news that it hears."""
 
-    def __init__(self, sitting):
-        self.sitting, self.news = sitting, []
-        sitting.listeners.append(lambda _, sentences: self.news.extend(sentences))
+    def __init__(self, controller):
+        self.controller, self.news = controller, []
+        controller.listeners.append(lambda _, sentences: self.news.extend(sentences))
 
     @property
     def view(self):
-        return self.sitting.view
+        return self.controller.view
 
     async def do(self, *lines):
         """As a script would. Returns the last line's answer."""
         async with asyncio.timeout(PATIENCE):
             for line in lines:
-                verb, rest = verbs.read(self.sitting, line)
-                await self.sitting.until(lambda verb=verb: verb.ready(self.sitting))
-                answer = await verbs.run(self.sitting, verb, rest)
+                command, rest = commands.read(self.controller, line)
+                await self.controller.until(lambda command=command: command.ready(self.controller))
+                answer = await commands.run(self.controller, command, rest)
         return answer
 
     async def type(self, line):
         """As a person would, who sees the latest view."""
         async with asyncio.timeout(PATIENCE):
-            return await verbs.run(self.sitting, *verbs.read(self.sitting, line), self.sitting.version)
+            return await commands.run(self.controller, *commands.read(self.controller, line), self.controller.version)
 
     async def sees(self, wanted):
         async with asyncio.timeout(PATIENCE):
-            await self.sitting.until(lambda: wanted(self.view))
+            await self.controller.until(lambda: wanted(self.view))
         assert wanted(self.view)
 
     async def hears(self, sentence):
@@ -146,7 +146,7 @@ class Seats:
         return ann, ben
 
     async def _sit(self, name, enter):
-        return Seat(await self._stack.enter_async_context(sit_down(self._url, name, enter)))
+        return Seat(await self._stack.enter_async_context(enter_room(self._url, name, enter)))
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.walk_the_dog import Step
 
-from ..line import log_wait
+from ..connection import log_wait
 from ..room import Room
 from .calls import Call, Choose, Move
 from .process import BotProcess
@@ -23,7 +23,7 @@ from .process import BotProcess
 Think = Callable[[View], Awaitable[Move]]
 
 # The rules have passed what a bot sends, so these mean that the table changed first, and a newer view is coming.
-_OVERTAKEN = frozenset({ErrorCode.STALE, ErrorCode.NOT_YOUR_TURN, ErrorCode.ILLEGAL_MOVE, ErrorCode.NOT_ALLOWED})
+_OUTDATED = frozenset({ErrorCode.STALE, ErrorCode.NOT_YOUR_TURN, ErrorCode.ILLEGAL_MOVE, ErrorCode.NOT_ALLOWED})
 
 
 async def play(room: Room, bot: Choose | str | PathLike[str], *, games: int | None = None) -> None:
@@ -47,7 +47,7 @@ async def play(room: Room, bot: Choose | str | PathLike[str], *, games: int | No
 async def take_part(room: Room, think: Think, games: int | None) -> None:
     if not room.member:
         raise not_allowed("watch-link", "This link is only for watching. A bot needs the link to play.")
-    await until_one_ends(_make_moves(room, think), _mind_manners(room, games))
+    await until_one_ends(_make_moves(room, think), _answer_offers(room, games))
 
 
 async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
@@ -90,7 +90,7 @@ async def _make(room: Room, move: str | Step) -> bool:
     return await _attempt(room, "put", piece=move.piece, dog=move.placement.dog, walker=move.placement.walker)
 
 
-async def _mind_manners(room: Room, games: int | None) -> None:
+async def _answer_offers(room: Room, games: int | None) -> None:
     """Answer offers, also while the bot thinks. With games still to play, ask for a rematch once after each."""
     counted = room.view.round if room.view.phase == "over" else None
     finished, asked_again = 0, None
@@ -124,7 +124,7 @@ async def _attempt(room: Room, action: str, **fields: Any) -> bool:
             if refusal.reason == "too-much-stored" and refusal.retry_after:
                 log_wait(str(refusal), refusal.retry_after)
                 await asyncio.sleep(refusal.retry_after)
-            elif refusal.code in _OVERTAKEN and refusal.reason not in ("store-full", "too-much-stored"):
+            elif refusal.code in _OUTDATED and refusal.reason not in ("store-full", "too-much-stored"):
                 return False
             else:
                 raise

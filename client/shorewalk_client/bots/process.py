@@ -16,7 +16,7 @@ from shorewalk_protocol import View
 from .calls import BotError, Move, fault
 
 # How long a bot that is out of time has to say where it is. One that is inside a C library may not be able to.
-_LAST_WORDS = 3
+_STACK_SECONDS = 3
 _LONGEST_ANSWER = 2**24
 
 
@@ -71,7 +71,7 @@ class BotProcess:
                     raise fault("exit", f"{self._path} {_ending(await self._process.wait())}.", view)
         except TimeoutError:
             late = "choose gave no answer" if view else f"{self._path} did not load"
-            raise fault("time", f"{late} in {seconds:g} s.", view, await self._whereabouts()) from None
+            raise fault("time", f"{late} in {seconds:g} s.", view, await self._stack()) from None
         if answer.fault is not None:
             raise BotError(answer.fault, answer.reason)
         return answer.move
@@ -80,10 +80,10 @@ class BotProcess:
         line = await self._answers.readline()
         return msgspec.json.decode(line, type=Answer) if line.endswith(b"\n") else None
 
-    async def _whereabouts(self) -> str:
+    async def _stack(self) -> str:
         self._views.write(b"\n")
         with suppress(TimeoutError):
-            async with asyncio.timeout(_LAST_WORDS):
+            async with asyncio.timeout(_STACK_SECONDS):
                 answer = await self._read()
                 if answer is not None and answer.fault:
                     return answer.fault

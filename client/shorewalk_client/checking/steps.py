@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
-from .target import Answer, Failed, Message, Talk, Target, TurnedAway, foreign
+from .target import Failed, JsonSocket, Message, Response, Target, UpgradeRefused, not_shorewalk
 
 PINGS = 9
 SLOW_SECONDS = 0.3
@@ -49,7 +49,7 @@ def check(server: str, seconds: float, idle: float) -> Iterator[Finding]:
     for name, step in steps.items():
         try:
             outcome = step(target)
-        except (Failed, TurnedAway, LookupError, TypeError) as error:
+        except (Failed, UpgradeRefused, LookupError, TypeError) as error:
             failure = _as_failure(error)
             yield Finding(name, "FAIL", failure.seen, failure.cause)
             return
@@ -57,17 +57,17 @@ def check(server: str, seconds: float, idle: float) -> Iterator[Finding]:
 
 
 def _as_failure(error: Exception) -> Failed:
-    if isinstance(error, TurnedAway):
+    if isinstance(error, UpgradeRefused):
         cause = (
             "A proxy does not pass websockets on. nginx needs proxy_http_version 1.1 and the Upgrade and Connection "
             "headers: see deploy/nginx/."
         )
         return _unexpected("A request for a websocket", error.answer, cause)
     # Anything else comes of a reply that lacks a field.
-    return error if isinstance(error, Failed) else foreign()
+    return error if isinstance(error, Failed) else not_shorewalk()
 
 
-def _unexpected(request: str, answer: Answer, otherwise: str) -> Failed:
+def _unexpected(request: str, answer: Response, otherwise: str) -> Failed:
     said = answer.body.strip()
     if answer.location:
         cause = f"It redirects to {answer.location[:200]}. Check the address that players end up at."
@@ -87,18 +87,18 @@ def _unexpected(request: str, answer: Answer, otherwise: str) -> Failed:
 
 
 def _address(target: Target) -> _Outcome:
-    with target.dial() as link:
-        return f"{link.getpeername()[0]} answers on port {target.port}."
+    with target.open_socket() as sock:
+        return f"{sock.getpeername()[0]} answers on port {target.port}."
 
 
 def _tls(target: Target) -> _Outcome:
-    with target.secured(target.dial()) as link:
-        if not isinstance(link, ssl.SSLSocket):
-            if not ipaddress.ip_address(link.getpeername()[0]).is_global:
+    with target.secured(target.open_socket()) as sock:
+        if not isinstance(sock, ssl.SSLSocket):
+            if not ipaddress.ip_address(sock.getpeername()[0]).is_global:
                 return "None, which will do on a private network."
             return "None, so anyone on the way can read links and take seats.", "Put a proxy with TLS in front."
-        ends = ssl.cert_time_to_seconds(str((link.getpeercert() or {})["notAfter"]))
-        seen = f"{link.version()}, with a trusted certificate until {datetime.fromtimestamp(ends, UTC):%Y-%m-%d}."
+        ends = ssl.cert_time_to_seconds(str((sock.getpeercert() or {})["notAfter"]))
+        seen = f"{sock.version()}, with a trusted certificate until {datetime.fromtimestamp(ends, UTC):%Y-%m-%d}."
     return seen if ends - time.time() >= RENEW_DAYS * 86400 else (seen, "That is soon. See that it is renewed.")
 
 
@@ -121,45 +121,45 @@ def _page(target: Target) -> _Outcome:
     return "It is served."
 
 
-def _hello(talk: Talk) -> Message:
-    welcome = talk.ask("hello", name="Check")
+def _hello(websocket: JsonSocket) -> Message:
+    welcome = websocket.ask("hello", name="Check")
     if welcome.get("type") != "welcome":
-        raise foreign()
+        raise not_shorewalk()
     return welcome
 
 
 def _websocket(target: Target) -> _Outcome:
-    with target.talk() as talk:
-        _hello(talk)
+    with target.websocket() as websocket:
+        _hello(websocket)
     return "It opens, and the server says welcome."
 
 
 def _origin(target: Target) -> _Outcome:
     try:
-        with target.talk(target.origin):
+        with target.websocket(target.origin):
             pass
-    except TurnedAway as refusal:
+    except UpgradeRefused as refusal:
         if refusal.answer.status != 403:
             raise
         raise Failed(
             "The server refuses its own page's websocket, so bots can play and browsers cannot.",
             f"A proxy changes the Host header. Pass it on, or start the server with --public-url {target.server}",
         ) from None
-    with suppress(TurnedAway), target.talk(STRANGER):
+    with suppress(UpgradeRefused), target.websocket(STRANGER):
         return "Any site's pages may use this server.", "Drop --allow-origin '*', or make the proxy pass Origin on."
     return "The server's own page is let in, and other sites' are not."
 
 
 def _links(target: Target) -> _Outcome:
-    with target.talk() as talk:
-        url = _hello(talk).get("url")
+    with target.websocket() as websocket:
+        url = _hello(websocket).get("url")
     if url in (None, target.server):
         return f"They begin with {target.server}"
     return f"They begin with {str(url)[:200]}", f"If players cannot reach that, use --public-url {target.server}"
 
 
 def _move(target: Target) -> _Outcome:
-    with target.talk(target.origin) as host, target.talk(target.origin) as guest:
+    with target.websocket(target.origin) as host, target.websocket(target.origin) as guest:
         token = _hello(host)["token"]
         _hello(guest)
         created = host.ask("create", game="four-shore")
@@ -173,12 +173,12 @@ def _move(target: Target) -> _Outcome:
     return f"{seen} The room is deleted."
 
 
-def _play(host: Talk, guest: Talk, created: Message) -> float:
-    for talk in host, guest:
-        talk.ask("join", code=created["codes"]["play"])
+def _play(host: JsonSocket, guest: JsonSocket, created: Message) -> float:
+    for websocket in host, guest:
+        websocket.ask("join", code=created["codes"]["play"])
     began = time.perf_counter()
     done = host.ask("act", room=created["room"], action={"type": "place", "cell": "c"})
-    update = guest.hear(lambda message: message.get("type") == "update" and message["version"] >= done["version"])
+    update = guest.receive(lambda message: message.get("type") == "update" and message["version"] >= done["version"])
     if update is None:
         cause = "Nodes do not hear one another. See that they share one Redis, and that its user may use channels."
         raise Failed("The move was stored, but the other player did not see it.", cause)
@@ -188,20 +188,20 @@ def _play(host: Talk, guest: Talk, created: Message) -> float:
 def _delete(target: Target, token: str, room: str) -> bool:
     """On a new connection, since the host's may be what broke. The next try may reach another node."""
     for _ in range(3):
-        with suppress(Failed, TurnedAway), target.talk() as talk:
-            talk.ask("hello", name="Check", token=token)
-            talk.ask("act", room=room, action={"type": "delete"})
+        with suppress(Failed, UpgradeRefused), target.websocket() as websocket:
+            websocket.ask("hello", name="Check", token=token)
+            websocket.ask("act", room=room, action={"type": "delete"})
             return True
     return False
 
 
 def _delay(target: Target) -> _Outcome:
     times = []
-    with target.talk() as talk:
-        _hello(talk)
+    with target.websocket() as websocket:
+        _hello(websocket)
         for _ in range(PINGS):
             began = time.perf_counter()
-            talk.ask("ping")
+            websocket.ask("ping")
             times.append(time.perf_counter() - began)
     usual = statistics.median(times)
     seen = f"{usual * 1000:.0f} ms there and back, and at worst {max(times) * 1000:.0f} ms."
@@ -209,12 +209,12 @@ def _delay(target: Target) -> _Outcome:
 
 
 def _idle(target: Target, seconds: float) -> _Outcome:
-    with target.talk() as talk:
-        _hello(talk)
+    with target.websocket() as websocket:
+        _hello(websocket)
         began = time.monotonic()
         try:
-            talk.hear(lambda message: False, seconds)
-            talk.ask("ping")
+            websocket.receive(lambda message: False, seconds)
+            websocket.ask("ping")
         except Failed:
             raise Failed(
                 f"A quiet connection was dead after {time.monotonic() - began:.0f} seconds.",

@@ -19,7 +19,7 @@ from websockets.typing import Origin
 
 from shorewalk_protocol.links import server_address, socket_address
 
-from ..dialing import authorization
+from ..sockets import authorization
 
 Message = dict[str, Any]
 
@@ -36,16 +36,16 @@ class Failed(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Response:
     status: int
     body: str
     location: str | None = None
 
 
-class TurnedAway(Exception):
+class UpgradeRefused(Exception):
     """A request for a websocket got an ordinary HTTP answer."""
 
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Response) -> None:
         self.answer = answer
 
 
@@ -60,7 +60,7 @@ class Target:
         self._path = quote(parts.path, "/%")
         self._tls = ssl.create_default_context() if self.secure else None
 
-    def dial(self) -> socket.socket:
+    def open_socket(self) -> socket.socket:
         where = f"{self.host} port {self.port}"
         try:
             return socket.create_connection((self.host, self.port), self.seconds)
@@ -87,9 +87,9 @@ class Target:
                 cause = "This port does not speak TLS. Try http://, or put a proxy with a certificate in front."
             raise Failed("The TLS handshake failed.", cause) from None
 
-    def get(self, path: str) -> Answer:
+    def get(self, path: str) -> Response:
         with closing(http.client.HTTPConnection(self.host, self.port)) as connection:
-            connection.sock = self.secured(self.dial())
+            connection.sock = self.secured(self.open_socket())
             try:
                 headers = {"Host": urlsplit(self.origin).netloc, **self._authorization}
                 connection.request("GET", self._path + path, headers=headers)
@@ -100,18 +100,18 @@ class Target:
             except (OSError, http.client.HTTPException):
                 cause = "Another program has this port" + ("." if self.secure else ", or it needs https://.")
                 raise Failed("What answers there does not speak HTTP.", cause) from None
-            return Answer(response.status, body, response.getheader("Location"))
+            return Response(response.status, body, response.getheader("Location"))
 
     @contextmanager
-    def talk(self, origin: str | None = None) -> Iterator["Talk"]:
-        """A websocket. Raises `TurnedAway`."""
-        with self.dial() as link:
-            link.settimeout(None)
+    def websocket(self, origin: str | None = None) -> Iterator["JsonSocket"]:
+        """A websocket. Raises `UpgradeRefused`."""
+        with self.open_socket() as sock:
+            sock.settimeout(None)
             try:
                 # On a socket of ours, websockets uses no proxy and follows no redirect.
                 connection = connect(
                     socket_address(self.server),
-                    sock=link,
+                    sock=sock,
                     additional_headers=self._authorization,
                     ssl=self._tls,
                     origin=Origin(origin) if origin else None,
@@ -128,11 +128,11 @@ class Target:
                     raise Failed("The websocket handshake broke off.", "A proxy does not support websockets.") from None
                 response = refusal.response
                 location = next(iter(response.headers.get_all("Location")), None)
-                raise TurnedAway(
-                    Answer(response.status_code, response.body.decode(errors="replace"), location)
+                raise UpgradeRefused(
+                    Response(response.status_code, response.body.decode(errors="replace"), location)
                 ) from None
             with closing(connection):
-                yield Talk(connection, self.seconds)
+                yield JsonSocket(connection, self.seconds)
 
     def _silent(self, what: str) -> Failed:
         seen = f"A request {what} got no answer in {self.seconds:g} seconds."
@@ -150,7 +150,7 @@ def _why(error: ssl.SSLCertVerificationError) -> str:
     return "It is self-signed, so browsers will warn of it. Caddy and certbot get a trusted one for free."
 
 
-class Talk:
+class JsonSocket:
     """The protocol in JSON, by hand. The library would hide an outage by waiting it out."""
 
     def __init__(self, connection: ClientConnection, seconds: float) -> None:
@@ -164,7 +164,7 @@ class Talk:
             self._connection.send(json.dumps({"type": kind, "id": id, **fields}))
         except ConnectionClosed:
             raise _dropped() from None
-        reply = self.hear(lambda message: message.get("id") == id)
+        reply = self.receive(lambda message: message.get("id") == id)
         if reply is None:
             cause = "A proxy holds websocket messages back, or the server is overloaded."
             raise Failed(f'"{kind}" got no reply in {self._seconds:g} seconds.', cause)
@@ -172,7 +172,7 @@ class Talk:
             raise Failed(f'"{kind}" was refused: {reply.get("message")}', _CAUSES.get(str(reply.get("code")), _OTHER))
         return reply
 
-    def hear(self, wanted: Callable[[Message], object], seconds: float | None = None) -> Message | None:
+    def receive(self, wanted: Callable[[Message], object], seconds: float | None = None) -> Message | None:
         deadline = time.monotonic() + (seconds or self._seconds)
         while not (found := next(filter(wanted, self._unread), None)):
             try:
@@ -184,7 +184,7 @@ class Talk:
             except (ValueError, RecursionError):
                 message = None
             if not isinstance(message, dict):
-                raise foreign()
+                raise not_shorewalk()
             self._unread.append(message)
         self._unread.remove(found)
         return found
@@ -198,7 +198,7 @@ _CAUSES = {
 }
 
 
-def foreign() -> Failed:
+def not_shorewalk() -> Failed:
     return Failed("The websocket does not speak Shorewalk's protocol.", "The proxy sends /ws to another program.")
 
 

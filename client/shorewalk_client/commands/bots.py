@@ -21,7 +21,7 @@ from ..bots.arena.entrants import name_of, read_entrants
 from ..bots.arena.games import Plan
 from ..bots.arena.openings import usual_length
 from ..bots.arena.show import show_arena
-from ..bots.visit import NewRoom, visit
+from ..bots.running import NewRoom, run_bot
 from ..terminal.setups import Setup, setup_parameters
 from .options import bots_server_option, read_link
 
@@ -75,7 +75,7 @@ def bot_command(
         where = NewRoom(setup.game, setup.options, against)
     if against and games is None:
         games = 1
-    _run(visit(file, name_of(file) if name is None else name, server, where, games, click.echo))
+    _run(run_bot(file, name_of(file) if name is None else name, server, where, games, click.echo))
 
 
 @click.command("arena")

@@ -8,17 +8,17 @@ from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.four_shore import BOT_LEVELS
 from shorewalk_protocol.text import printable
 
+from ..dialog import Choice, Dialog
 from ..terminal import plain as lines
 from ..terminal.setups import setup_choices, split_flags
-from ..terminal.sheets import Choice, Sheet
 from ..tokens import TokenFile
 from .names import last_name
 from .rooms import my_rooms
 
 _ROOMS_SHOWN = 6
 _PAGES = {
-    "page new": Sheet("A new room for which game?", choices=setup_choices("new")),
-    "page bot": Sheet("Which house bot?", choices=[Choice(each.title(), f"new --bot {each}") for each in BOT_LEVELS]),
+    "page new": Dialog("A new room for which game?", choices=setup_choices("new")),
+    "page bot": Dialog("Which house bot?", choices=[Choice(each.title(), f"new --bot {each}") for each in BOT_LEVELS]),
 }
 _CHOICES = (
     Choice("Make a room, to invite others to", "page new"),
@@ -40,22 +40,26 @@ def run_menu(context: click.Context, plain: bool, name: str | None, server: str 
 
     # A server that is asleep must not hold the menu up. "shorewalk rooms" waits longer, and says which.
     rooms = asyncio.run(my_rooms(TokenFile().players(), server, seconds=2))[0][:_ROOMS_SHOWN]
-    comebacks = {f"room {n}": ["join", str(room.link), f"--name={room.known.name}"] for n, room in enumerate(rooms)}
-    choices = [*(Choice(str(room), line) for room, line in zip(rooms, comebacks, strict=True)), *_CHOICES]
+    rejoins = {f"room {n}": ["join", str(room.link), f"--name={room.known.name}"] for n, room in enumerate(rooms)}
+    choices = [*(Choice(str(room), line) for room, line in zip(rooms, rejoins, strict=True)), *_CHOICES]
     trouble: list[str] = []
-    while line := pick(Sheet("Shorewalk: 4 Shore and Walk the Dog", trouble, choices)):
+    while line := pick(Dialog("Shorewalk: 4 Shore and Walk the Dog", trouble, choices)):
         if line in _PAGES and not (line := pick(_PAGES[line])):
             continue
-        verb, *arguments = comebacks.get(line) or split_flags(line)
-        if line not in comebacks and verb != "watch" and not (name := name or last_name() or ask("What is your name?")):
+        command, *arguments = rejoins.get(line) or split_flags(line)
+        if (
+            line not in rejoins
+            and command != "watch"
+            and not (name := name or last_name() or ask("What is your name?"))
+        ):
             continue
         shared = [
             *["--plain"] * plain,
-            *[f"--name={name}"] * bool(name and verb != "watch"),
+            *[f"--name={name}"] * bool(name and command != "watch"),
             *[f"--server={server}"] * bool(server),
         ]
         try:
-            _run(context, verb, [*shared, *arguments])
+            _run(context, command, [*shared, *arguments])
             return
         except (ShorewalkError, click.UsageError) as error:
             if plain and not lines.is_typed():
@@ -63,8 +67,8 @@ def run_menu(context: click.Context, plain: bool, name: str | None, server: str 
             trouble = [printable(error.format_message() if isinstance(error, click.UsageError) else str(error))]
 
 
-def _run(context: click.Context, verb: str, arguments: list[str]) -> None:
+def _run(context: click.Context, command: str, arguments: list[str]) -> None:
     assert isinstance(context.command, click.Group)
-    command = context.command.commands[verb]
-    with command.make_context(verb, arguments, context) as inner:
-        command.invoke(inner)
+    found = context.command.commands[command]
+    with found.make_context(command, arguments, context) as inner:
+        found.invoke(inner)

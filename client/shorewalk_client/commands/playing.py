@@ -16,14 +16,14 @@ from shorewalk_protocol.four_shore.wire import GAME as FOUR_SHORE
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 
 from ..client import Client
+from ..dialog import Choice, Dialog
 from ..room import Room
-from ..terminal.plain import Plain, is_typed, pick, say, sheet_lines
+from ..terminal.commands.hosting import recovery
+from ..terminal.commands.seats import invite
+from ..terminal.controller import Controller, enter_room
+from ..terminal.plain import Plain, dialog_lines, is_typed, pick, say
 from ..terminal.setups import Setup, setup_parameters
-from ..terminal.sheets import Choice, Sheet
-from ..terminal.sitting import Sitting, sit_down
-from ..terminal.verbs.hosting import recovery
-from ..terminal.verbs.seats import invite
-from ..terminal.words import come_back
+from ..terminal.words import rejoin_command
 from .names import player_name, remember_name
 from .options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 
@@ -56,7 +56,7 @@ def new_command(
             await room.act("add-bot", level=bot)
         return room
 
-    _Visit(server or DEFAULT_SERVER, player_name(name), is_plain(plain), others, is_new=True).run(create)
+    _Session(server or DEFAULT_SERVER, player_name(name), is_plain(plain), others, is_new=True).run(create)
 
 
 @click.command("join")
@@ -75,21 +75,21 @@ def join_command(
     """
     found = read_link(link, server)
     name = player_name(name)
-    visit = mine = _Visit(str(found.server), name, is_plain(plain), others)
+    session = mine = _Session(str(found.server), name, is_plain(plain), others)
     while True:
         try:
-            visit.run(partial(Client.join, link=found.code, merge=merge))
+            session.run(partial(Client.join, link=found.code, merge=merge))
             return
         except Refused as refusal:
             if refusal.reason != "would-merge":
                 raise
-        choice, _, owner = _ask_about_merging(str(visit.name), visit.plain).partition(" ")
+        choice, _, owner = _ask_about_merging(str(session.name), session.plain).partition(" ")
         if not choice:
             say(["Nothing was changed."])
             return
         merge = choice == "merge"
         if owner:
-            visit = replace(mine, name=owner, others=[name, *others], usual_name=name)
+            session = replace(mine, name=owner, others=[name, *others], usual_name=name)
 
 
 def _ask_about_merging(name: str, plain: bool) -> str:
@@ -106,12 +106,12 @@ def _ask_about_merging(name: str, plain: bool) -> str:
         Choice(f"{name}'s own: merge the two players", "merge"),
         Choice("Stop, and change nothing", ""),
     ]
-    sheet = Sheet("Whose link is this?", facts, choices)
+    dialog = Dialog("Whose link is this?", facts, choices)
     if plain:
-        return pick(sheet) or ""
+        return pick(dialog) or ""
     from ..terminal.screen import app
 
-    return app.pick(sheet) or ""
+    return app.pick(dialog) or ""
 
 
 @click.command("watch")
@@ -122,12 +122,12 @@ def _ask_about_merging(name: str, plain: bool) -> str:
 def watch_command(link: tuple[str, ...], name: str | None, server: str | None, plain: bool) -> None:
     """Look on, without taking a seat."""
     found = read_link(link, server)
-    visit = _Visit(str(found.server), name, is_plain(plain))
-    visit.run(lambda client: client.join(found.code, watch=True))
+    session = _Session(str(found.server), name, is_plain(plain))
+    session.run(lambda client: client.join(found.code, watch=True))
 
 
 @dataclass(frozen=True, slots=True)
-class _Visit:
+class _Session:
     server: str
     name: str | None
     plain: bool
@@ -137,49 +137,49 @@ class _Visit:
     usual_name: str | None = None
 
     def run(self, enter: Callable[[Client], Awaitable[Room]]) -> None:
-        if asyncio.run(self._stay(enter)):
+        if asyncio.run(self._run(enter)):
             raise click.exceptions.Exit(1)
 
-    async def _stay(self, enter: Callable[[Client], Awaitable[Room]]) -> int:
+    async def _run(self, enter: Callable[[Client], Awaitable[Room]]) -> int:
         """How many piped lines were refused."""
-        async with sit_down(self.server, self.name, enter) as sitting:
-            if sitting.mine:
-                remember_name(self.usual_name or sitting.me.client.name)
-            links = [await invite(sitting, ""), await recovery(sitting, "")] if self.is_new else []
+        async with enter_room(self.server, self.name, enter) as controller:
+            if controller.mine:
+                remember_name(self.usual_name or controller.me.client.name)
+            links = [await invite(controller, ""), await recovery(controller, "")] if self.is_new else []
             for name in self.others:
-                await sitting.add_player(name)
+                await controller.add_player(name)
             try:
-                refused = await self._play(sitting, links)
+                refused = await self._play(controller, links)
             except asyncio.CancelledError:
-                await _say_goodbye(sitting)
+                await _say_goodbye(controller)
                 raise
-            await _say_goodbye(sitting)
+            await _say_goodbye(controller)
             return refused
 
-    async def _play(self, sitting: Sitting, links: Sequence[Sheet]) -> int:
-        opening = [line for sheet in links for line in sheet_lines(sheet)[1:]]
+    async def _play(self, controller: Controller, links: Sequence[Dialog]) -> int:
+        opening = [line for dialog in links for line in dialog_lines(dialog)[1:]]
         if self.plain:
-            return await Plain(sitting).play(opening)
+            return await Plain(controller).play(opening)
         from ..terminal.screen.app import play  # Textual takes longer to import than most commands take to run.
 
         # Said first, they are still there when the full screen has gone.
         say(opening)
-        await play(sitting)
+        await play(controller)
         return 0
 
 
-async def _say_goodbye(sitting: Sitting) -> None:
-    if sitting.ended.done():
-        say([sitting.ended.result()])
-    elif sitting.mine:
+async def _say_goodbye(controller: Controller) -> None:
+    if controller.ended.done():
+        say([controller.ended.result()])
+    elif controller.mine:
         # Asked afresh, because the link that came here may have been for one use, or have been replaced.
         command = "shorewalk rooms"
         with suppress(TimeoutError, ShorewalkError):
-            async with asyncio.timeout(2 * sitting.connected):
-                link = Link.parse((await sitting.me.room.links()).play)
-                names = [each.client.name for each in sitting.players]
-                command = come_back(Link(link.code, server_address(sitting.server)), names)
-        if sitting.unanswered:
+            async with asyncio.timeout(2 * controller.connected):
+                link = Link.parse((await controller.me.room.links()).play)
+                names = [each.client.name for each in controller.players]
+                command = rejoin_command(Link(link.code, server_address(controller.server)), names)
+        if controller.unanswered:
             say(["The server had not yet answered what you did last, so that may not have happened."])
         say([f"Your place is kept. To come back: {command}"])
 

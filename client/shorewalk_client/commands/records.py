@@ -8,10 +8,10 @@ import click
 
 from shorewalk_protocol.records import read_record, write_record
 
+from ..terminal.commands.records import NO_RECORDS, import_record, numbered_record
+from ..terminal.controller import connect_as, enter_room
 from ..terminal.files import read_saved, save_new
 from ..terminal.plain import NEXT_STEP, is_typed, replay_steps, say
-from ..terminal.sitting import connect_as, sit_down
-from ..terminal.verbs.records import NO_RECORDS, import_record, numbered_record
 from ..terminal.words import records as words
 from .names import last_name, player_name
 from .options import is_plain, link_argument, name_option, plain_option, read_link, server_option
@@ -76,8 +76,8 @@ def import_command(file: Path, link: tuple[str, ...], name: str | None, server: 
     found, record, player = read_link(link, server), read_record(read_saved(file)), player_name(name)
 
     async def add() -> None:
-        async with sit_down(str(found), player, lambda client: client.join(found.code)) as sitting:
-            say([await import_record(sitting, record)])
+        async with enter_room(str(found), player, lambda client: client.join(found.code)) as controller:
+            say([await import_record(controller, record)])
 
     asyncio.run(add())
 

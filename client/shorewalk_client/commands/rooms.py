@@ -10,7 +10,7 @@ from shorewalk_protocol.replies import RoomSummary
 
 from ..client import connect
 from ..terminal.plain import say
-from ..terminal.words import come_back, listed
+from ..terminal.words import listed, rejoin_command
 from ..terminal.words.games import GAME_NAMES
 from ..terminal.words.people import names
 from ..terminal.words.records import moment
@@ -72,7 +72,9 @@ def rooms_command(name: str | None, server: str | None) -> None:
     players = [known for known in TokenFile().players() if name is None or known.name.casefold() == name.casefold()]
     rooms, troubles = asyncio.run(my_rooms(players, server, seconds=15))
     for room in rooms:
-        say([f"{room}. Last used {moment(room.summary.active)}.", f"    {come_back(room.link, [room.known.name])}"])
+        say(
+            [f"{room}. Last used {moment(room.summary.active)}.", f"    {rejoin_command(room.link, [room.known.name])}"]
+        )
     say(troubles, error=True)
     if troubles and not rooms:
         raise click.exceptions.Exit(1)

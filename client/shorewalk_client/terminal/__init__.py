@@ -1,4 +1,4 @@
-"""Playing in a terminal. `plain` and `screen` are two faces on one `Sitting`, one table of `verbs`, one set of `words`.
+"""Playing in a terminal. The two front ends, `plain` and `screen`, share one `Controller` and one set of `commands`.
 
 Nothing here is public but the `shorewalk` command. Only `screen` imports Textual.
 """

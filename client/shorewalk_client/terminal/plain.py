@@ -14,11 +14,11 @@ from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Update
 from shorewalk_protocol.text import decode_saved, fold_to_ascii, printable
 
+from ..dialog import Dialog
 from ..room import Event
-from . import verbs
-from .sheets import Sheet
-from .sitting import Sitting
-from .verbs.verb import Answer, Verb
+from . import commands
+from .commands.command import Answer, Command
+from .controller import Controller
 from .words import games, people, state
 from .words.records import Replay
 
@@ -45,10 +45,10 @@ def ask(question: str) -> str | None:
     return (_read_line(_keyboard()).strip() or None) if sys.stdin else None
 
 
-def pick(sheet: Sheet) -> str | None:
+def pick(dialog: Dialog) -> str | None:
     """The line of the choice whose number is typed."""
-    choices = {str(number): choice for number, choice in enumerate(sheet.choices, 1)}
-    say([sheet.title, *sheet.lines, *(f"{number}. {choice.label}" for number, choice in choices.items())])
+    choices = {str(number): choice for number, choice in enumerate(dialog.choices, 1)}
+    say([dialog.title, *dialog.lines, *(f"{number}. {choice.label}" for number, choice in choices.items())])
     while typed := ask(f"Type a number from 1 to {len(choices)}."):
         choice = choices.get(fold_to_ascii(typed).rstrip("."))
         if choice and choice.ask is None:
@@ -58,12 +58,12 @@ def pick(sheet: Sheet) -> str | None:
     return None
 
 
-def sheet_lines(sheet: Sheet) -> list[str]:
+def dialog_lines(dialog: Dialog) -> list[str]:
     return [
-        sheet.title if sheet.title.endswith("?") else f"{sheet.title}:",
-        *(f"{purpose}: {link}" for purpose, link in sheet.links.items()),
-        *sheet.lines,
-        *(f"  {each.label}  (type: {each.line}{' …' * bool(each.ask)})" for each in sheet.choices if each.line),
+        dialog.title if dialog.title.endswith("?") else f"{dialog.title}:",
+        *(f"{purpose}: {link}" for purpose, link in dialog.links.items()),
+        *dialog.lines,
+        *(f"  {each.label}  (type: {each.line}{' …' * bool(each.ask)})" for each in dialog.choices if each.line),
     ]
 
 
@@ -75,98 +75,98 @@ def replay_steps(replay: Replay) -> Iterator[list[str]]:
 class Plain:
     """Typed lines are tried at once. Piped ones wait until they make sense: a move for its turn."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
         self._typed = is_typed()
-        self._view = sitting.view
+        self._view = controller.view
         self._said: list[str] = []
         self._steps: Iterator[list[str]] = iter(())
         self._refused = 0
         # The command that the next line is to confirm.
-        self._unconfirmed: tuple[Verb, str] | None = None
+        self._unconfirmed: tuple[Command, str] | None = None
 
     async def play(self, opening: Sequence[str] = ()) -> int:
         """Until the input ends, the player quits, or the room is gone. Returns how many piped lines were refused."""
-        sitting = self._sitting
+        controller = self._controller
         self._greet(opening)
-        sitting.listeners.append(self._hear)
-        obeying = asyncio.create_task(self._obey_typed() if self._typed else self._obey_script())
+        controller.listeners.append(self._on_event)
+        executing = asyncio.create_task(self._execute_typed() if self._typed else self._execute_script())
         try:
-            done, _ = await asyncio.wait([obeying, sitting.ended], return_when=asyncio.FIRST_COMPLETED)
+            done, _ = await asyncio.wait([executing, controller.ended], return_when=asyncio.FIRST_COMPLETED)
         finally:
-            sitting.listeners.remove(self._hear)
-            obeying.cancel()
+            controller.listeners.remove(self._on_event)
+            executing.cancel()
         for task in done:
-            with suppress(verbs.Quit):
+            with suppress(commands.Quit):
                 task.result()
         return self._refused
 
     def _greet(self, opening: Sequence[str]) -> None:
-        sitting, view = self._sitting, self._sitting.view
-        roll = people.roll(view, sitting.mine, sitting.away, sitting.presence)
-        here = [f"{name} ({said})" for name, said in roll.items()]
+        controller, view = self._controller, self._controller.view
+        roster = people.roster(view, controller.mine, controller.away, controller.presence)
+        here = [f"{name} ({said})" for name, said in roster.items()]
         say([f"{games.title(view)}. In the room: {', '.join(here) or 'nobody yet'}."])
         say(opening)
         say(games.picture(games.board_of(view)))
         if self._typed:
             example = "c3" if isinstance(view, FourShoreView) else "blue b5 b4"
             example = "c" if isinstance(view, FourShoreView) and view.position.rules.waves else example
-            move = f'a move such as "{example}", ' if sitting.mine else ""
+            move = f'a move such as "{example}", ' if controller.mine else ""
             say([f'Type {move}"look" for the board in words, "help" or "quit". Enter alone draws the board.'])
-        self._say_what_stands(moved=True)
+        self._say_state(moved=True)
 
-    def _hear(self, event: Event, news: Sequence[str]) -> None:
+    def _on_event(self, event: Event, news: Sequence[str]) -> None:
         say(news)
         if isinstance(event, Update):
             before, view = self._view, event.view
             self._view = view
             if view.round != before.round or (view.phase == "over" and before.phase != "over"):
                 say(games.picture(games.board_of(view)))
-            self._say_what_stands(moved=(view.round, games.board_of(view)) != (before.round, games.board_of(before)))
+            self._say_state(moved=(view.round, games.board_of(view)) != (before.round, games.board_of(before)))
 
-    def _say_what_stands(self, *, moved: bool) -> None:
+    def _say_state(self, *, moved: bool) -> None:
         """Only what is new, but whose turn it is after every move."""
-        sitting, view = self._sitting, self._sitting.view
-        status = state.status(view, sitting.mine)
+        controller, view = self._controller, self._controller.view
+        status = state.status(view, controller.mine)
         standing = [
             *(f"Problem: {problem}" for problem in state.problems(view)),
             *(f"Hint: {sentence}" for sentence in state.hint(view)),
             status,
             *([people.score(view)] if view.phase == "over" and isinstance(view, FourShoreView) else []),
-            *state.questions(view, sitting.mine),
-            *filter(None, (state.lost_seat(view, player) for player in sitting.mine)),
+            *state.questions(view, controller.mine),
+            *filter(None, (state.lost_seat(view, player) for player in controller.mine)),
         ]
         if moved:
-            say(state.clocks(view, sitting.now()))
+            say(state.clocks(view, controller.now()))
         say(line for line in standing if line not in self._said or (moved and line == status))
         self._said = standing
 
-    async def _obey_script(self) -> None:
-        sitting = self._sitting
+    async def _execute_script(self) -> None:
+        controller = self._controller
         async for line in _input_lines():
             if not line.strip() or line.strip().startswith("#"):
                 continue
             try:
-                verb, rest = verbs.read(sitting, line)
-                await sitting.until(partial(verb.ready, sitting))
-                self._show(await verbs.run(sitting, verb, rest))
+                command, rest = commands.read(controller, line)
+                await controller.until(partial(command.ready, controller))
+                self._show(await commands.run(controller, command, rest))
             except ShorewalkError as error:
                 self._refused += 1
                 say([str(error)], error=True)
-        if not sitting.mine:
-            await sitting.until_over()
+        if not controller.mine:
+            await controller.until_over()
 
-    async def _obey_typed(self) -> None:
+    async def _execute_typed(self) -> None:
         """Each line is read as it is typed, so that it goes with the view that was then the latest.
 
         It waits for the line before it, except offline, where `look` and `quit` must not be held up.
         """
-        sitting = self._sitting
+        controller = self._controller
         typed: asyncio.Queue[tuple[str, int, bool] | None] = asyncio.Queue(_MOST_TYPED_AHEAD)
 
         async def read() -> None:
             async for line in _input_lines():
-                await typed.put((line.strip(), sitting.version, sitting.connected))
+                await typed.put((line.strip(), controller.version, controller.connected))
             await typed.put(None)
 
         try:
@@ -175,31 +175,33 @@ class Plain:
                 while entry := await typed.get():
                     line, seen, was_connected = entry
                     # Offline, a line that is typed twice is more likely impatience than the next move.
-                    seen = sitting.with_own_changes(seen) if was_connected else seen
-                    offline = tasks.create_task(sitting.until(lambda: not sitting.connected))
-                    obeying = tasks.create_task(self._obey(line, seen))
-                    await asyncio.wait([obeying, offline], return_when=asyncio.FIRST_COMPLETED)
+                    seen = controller.with_own_changes(seen) if was_connected else seen
+                    offline = tasks.create_task(controller.until(lambda: not controller.connected))
+                    executing = tasks.create_task(self._execute(line, seen))
+                    await asyncio.wait([executing, offline], return_when=asyncio.FIRST_COMPLETED)
                     offline.cancel()
-                raise verbs.Quit
+                raise commands.Quit
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
-    async def _obey(self, line: str, seen: int) -> None:
+    async def _execute(self, line: str, seen: int) -> None:
         if not line and (step := next(self._steps, None)):
             say(step)
             return
         unconfirmed, self._unconfirmed, self._steps = self._unconfirmed, None, iter(())
         try:
-            verb, rest = verbs.read(self._sitting, line)
-            if unconfirmed and verb.name in ("yes", "no"):
-                is_sure = verb.name == "yes"
-                self._show(await verbs.run(self._sitting, *unconfirmed, seen) if is_sure else "Nothing was changed.")
+            command, rest = commands.read(self._controller, line)
+            if unconfirmed and command.name in ("yes", "no"):
+                is_confirmed = command.name == "yes"
+                self._show(
+                    await commands.run(self._controller, *unconfirmed, seen) if is_confirmed else "Nothing was changed."
+                )
             # A typed word is seldom a slip, but this one costs more than it says.
-            elif verb.name == "remove" and (question := verb.sure(self._sitting, rest)):
-                self._unconfirmed = verb, rest
-                say([*sheet_lines(question), "Yes or no?"])
+            elif command.name == "remove" and (question := command.confirm(self._controller, rest)):
+                self._unconfirmed = command, rest
+                say([*dialog_lines(question), "Yes or no?"])
             else:
-                self._show(await verbs.run(self._sitting, verb, rest, seen))
+                self._show(await commands.run(self._controller, command, rest, seen))
         except ShorewalkError as error:
             say([str(error)], error=True)
 
@@ -210,7 +212,7 @@ class Plain:
             if not self._typed:
                 say(line for step in self._steps for line in step)
         elif answer is not None:
-            say([answer] if isinstance(answer, str) else sheet_lines(answer))
+            say([answer] if isinstance(answer, str) else dialog_lines(answer))
 
 
 def _keyboard() -> io.FileIO:

@@ -17,8 +17,8 @@ from shorewalk_protocol.walk_the_dog import BOOKLET, LEVELS, Challenge
 from shorewalk_protocol.walk_the_dog.challenge import LETTERS
 from shorewalk_protocol.walk_the_dog.wire import GAME as WALK_THE_DOG
 
+from ..dialog import Choice
 from .files import path_of, read_saved
-from .sheets import Choice
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -95,17 +95,19 @@ def _typed() -> None:
     """Reads a setup that is typed in a room."""
 
 
-def setup_choices(verb: str) -> list[Choice]:
-    """The usual setups, as lines that begin with `verb`."""
+def setup_choices(command: str) -> list[Choice]:
+    """The usual setups, as lines that begin with `command`."""
     return [
-        Choice("4 Shore", f"{verb} {FOUR_SHORE}"),
-        Choice("4 Shore for a child: hints and free takebacks", f"{verb} --hints --free-takebacks"),
-        Choice("4 Shore, Windless Day: any free cell", f"{verb} --rules windless"),
-        Choice("4 Shore, Flotsam: an area of your own…", f"{verb} --area", "Which area? Such as 7x6, or 4x4 --line 3"),
-        *(Choice(f"Walk the Dog: a fresh {level} challenge", f"{verb} --level {level}") for level in LEVELS),
-        Choice("Walk the Dog: today's challenge…", f"{verb} --daily --level", f"Which level? {', '.join(LEVELS)}"),
-        Choice("Walk the Dog: from the booklet…", f"{verb} --number", f"Which number? 1 to {len(BOOKLET)}"),
-        Choice("Walk the Dog: your own challenge…", f"{verb} --challenge", "Which file? Or type its letters"),
+        Choice("4 Shore", f"{command} {FOUR_SHORE}"),
+        Choice("4 Shore for a child: hints and free takebacks", f"{command} --hints --free-takebacks"),
+        Choice("4 Shore, Windless Day: any free cell", f"{command} --rules windless"),
+        Choice(
+            "4 Shore, Flotsam: an area of your own…", f"{command} --area", "Which area? Such as 7x6, or 4x4 --line 3"
+        ),
+        *(Choice(f"Walk the Dog: a fresh {level} challenge", f"{command} --level {level}") for level in LEVELS),
+        Choice("Walk the Dog: today's challenge…", f"{command} --daily --level", f"Which level? {', '.join(LEVELS)}"),
+        Choice("Walk the Dog: from the booklet…", f"{command} --number", f"Which number? 1 to {len(BOOKLET)}"),
+        Choice("Walk the Dog: your own challenge…", f"{command} --challenge", "Which file? Or type its letters"),
     ]
 
 

@@ -85,7 +85,7 @@ async def test_a_bot_that_exits_dies_or_hangs_is_a_fault_like_any_other(beach, t
 
 
 async def test_a_bot_that_is_out_of_time_is_shown_where_it_is(beach, tmp_path, monkeypatch):
-    monkeypatch.setattr("shorewalk_client.bots.process._LAST_WORDS", 60)
+    monkeypatch.setattr("shorewalk_client.bots.process._STACK_SECONDS", 60)
     source = "def choose(view):\n    open(__file__ + '.began', 'w').close()\n    while True: pass"
     bot = await BotProcess.start(bot_file(tmp_path, "mine", source))
     try:

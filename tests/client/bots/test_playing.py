@@ -41,9 +41,9 @@ async def seat(player):
     async with AsyncExitStack() as stack:
 
         async def seated(room, server, bot, name="Robo", **settings):
-            visit = await (await player(server, name, bot=True)).join((await room.links()).play)
-            await room.until(lambda _: room.version >= visit.version)
-            task = asyncio.create_task(play(visit, bot, **settings))
+            run_bot = await (await player(server, name, bot=True)).join((await room.links()).play)
+            await room.until(lambda _: room.version >= run_bot.version)
+            task = asyncio.create_task(play(run_bot, bot, **settings))
             stack.push_async_callback(asyncio.wait, [task])
             stack.callback(task.cancel)
             return task

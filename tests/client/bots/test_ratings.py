@@ -33,9 +33,9 @@ def test_who_has_not_played_yet_has_the_widest_error():
 
 
 def test_the_error_bars_hold_the_truth_19_times_in_20():
-    truth, dice, held = [200, 50, -50, -200], Random(1), []
+    truth, random, held = [200, 50, -50, -200], Random(1), []
     for _ in range(300):
         pairs = list(combinations(range(4), 2)) * 20
-        ratings = rate(4, [(a, b, dice.random() < chance(truth[a] - truth[b])) for a, b in pairs])
+        ratings = rate(4, [(a, b, random.random() < chance(truth[a] - truth[b])) for a, b in pairs])
         held += [abs(rating.elo - elo) <= rating.error for rating, elo in zip(ratings, truth, strict=True)]
     assert 0.93 < sum(held) / len(held) < 0.97

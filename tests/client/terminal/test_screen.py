@@ -35,7 +35,7 @@ class Terminal:
 
     async def settle(self):
         await self.pilot.pause()
-        await eventually(lambda: not self.table.sitting.unanswered)
+        await eventually(lambda: not self.table.controller.unanswered)
 
     @property
     def lines(self):
@@ -78,7 +78,7 @@ class Terminal:
 
 @asynccontextmanager
 async def terminal(seat, size=(80, 24)):
-    table = TableScreen(seat.sitting)
+    table = TableScreen(seat.controller)
     async with ShorewalkApp(table).run_test(size=size) as pilot:
         await pilot.pause()
         yield Terminal(pilot, table)
@@ -232,7 +232,7 @@ async def test_a_move_made_while_the_server_is_dead_is_played_once(start_server)
             await ben.do("a")
             await screen.shows("Ben (crab) played a1.")
             await screen.shows("● Connected")
-            await ann.sees(lambda _: not ann.sitting.unanswered)
+            await ann.sees(lambda _: not ann.controller.unanswered)
             assert ann.view.moves == ("c1", "a1")
 
 

@@ -53,7 +53,7 @@ def read_entrants(given: Sequence[str]) -> list[Entrant]:
     return entrants
 
 
-class Stable:
+class ProcessPool:
     """The processes of one bot. Each plays one game at a time, and is used again unless it forfeits."""
 
     def __init__(self, file: Path, prints: IO[bytes] | None) -> None:

@@ -22,10 +22,10 @@ from ...room import Room
 from ..calls import BotError
 from ..own_server import on_server
 from ..process import BotProcess
-from .entrants import Entrant, Stable
+from .entrants import Entrant, ProcessPool
 from .openings import Opening, draw_openings
 
-_TIDY_SECONDS = 20
+_CLEANUP_SECONDS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,52 +78,52 @@ def pairings(plan: Plan, openings: Sequence[Opening]) -> Iterator[Pairing]:
     return (Pairing(number, *side) for number, side in enumerate(sides, 1))
 
 
-async def hold_arena(
+async def run_arena(
     plan: Plan, server: str | None, prints: Mapping[Entrant, IO[bytes]], finished: Callable[[Played], None]
 ) -> None:
     """Play every game, and hand each to `finished`. With no `server`, one is started."""
-    stables = {each: Stable(each.file, prints.get(each)) for each in plan.entrants if each.file}
+    pools = {each: ProcessPool(each.file, prints.get(each)) for each in plan.entrants if each.file}
 
     async def play_there(address: str) -> None:
         async with AsyncExitStack() as stack:
 
-            async def arrive(name: str) -> Client:
+            async def connect_as(name: str) -> Client:
                 return await stack.enter_async_context(connect(address, name=name, tokens=False, bot=True))
 
-            referee = await arrive("Referee")
+            referee = await connect_as("Referee")
             if server is not None:
                 stack.push_async_callback(_delete_rooms, referee)
-            await _play_all(plan, referee, {each: await arrive(each.name) for each in stables}, stables, finished)
+            await _play_all(plan, referee, {each: await connect_as(each.name) for each in pools}, pools, finished)
 
     try:
-        for stable in stables.values():
+        for pool in pools.values():
             # A file that does not load at all is its author's slip, not a run of forfeits.
-            stable.put_back(await stable.take())
+            pool.put_back(await pool.take())
         await on_server(server, play_there)
     finally:
-        await asyncio.gather(*(stable.close() for stable in stables.values()))
+        await asyncio.gather(*(pool.close() for pool in pools.values()))
 
 
 async def _play_all(
     plan: Plan,
     referee: Client,
     clients: dict[Entrant, Client],
-    stables: dict[Entrant, Stable],
+    pools: dict[Entrant, ProcessPool],
     finished: Callable[[Played], None],
 ) -> None:
     rules = convert(plan.options, FourShoreOptions).to_rules()
     openings = await draw_openings(rules, plan.opening, plan.games // 2, Random(plan.seed), referee.analyse)
     waiting = pairings(plan, openings)
 
-    async def keep_a_table() -> None:
-        table = _Table(await referee.create(GAME, **plan.options), plan, clients, stables)
+    async def run_table() -> None:
+        table = _Table(await referee.create(GAME, **plan.options), plan, clients, pools)
         for pairing in waiting:
             finished(await table.play(pairing))
 
     try:
         async with asyncio.TaskGroup() as tables:
             for _ in range(min(plan.at_once, plan.total)):
-                tables.create_task(keep_a_table())
+                tables.create_task(run_table())
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
 
@@ -131,7 +131,7 @@ async def _play_all(
 async def _delete_rooms(referee: Client) -> None:
     # The referee is a new player, so all its rooms are this arena's, even one whose making was interrupted.
     with suppress(TimeoutError, Refused, Closed):
-        async with asyncio.timeout(_TIDY_SECONDS):
+        async with asyncio.timeout(_CLEANUP_SECONDS):
             for summary in await referee.rooms():
                 await (await referee.join(room=summary.room)).act("delete")
 
@@ -139,9 +139,11 @@ async def _delete_rooms(referee: Client) -> None:
 class _Table:
     """One room, used for game after game, since a server rations new ones."""
 
-    def __init__(self, room: Room, plan: Plan, clients: dict[Entrant, Client], stables: dict[Entrant, Stable]) -> None:
-        self._room, self._plan, self._clients, self._stables = room, plan, clients, stables
-        self._visits: dict[Entrant, Room] = {}
+    def __init__(
+        self, room: Room, plan: Plan, clients: dict[Entrant, Client], pools: dict[Entrant, ProcessPool]
+    ) -> None:
+        self._room, self._plan, self._clients, self._pools = room, plan, clients, pools
+        self._joined: dict[Entrant, Room] = {}
 
     async def play(self, pairing: Pairing) -> Played:
         for member in self._room.view.members:
@@ -159,10 +161,10 @@ class _Table:
     async def _seat(self, entrant: Entrant) -> None:
         if entrant.level:
             await self._room.act("add-bot", level=entrant.level)
-        elif entrant in self._visits:
+        elif entrant in self._joined:
             await self._act(entrant, "sit")
         else:
-            self._visits[entrant] = await self._clients[entrant].join((await self._room.links()).play)
+            self._joined[entrant] = await self._clients[entrant].join((await self._room.links()).play)
             await self._catch_up(entrant)
 
     async def _play_out(self, bots: dict[Creature, Entrant]) -> BotError | None:
@@ -176,24 +178,24 @@ class _Table:
             entrant = bots[view.turn]
             try:
                 if entrant not in processes:
-                    processes[entrant] = await self._stables[entrant].take()
+                    processes[entrant] = await self._pools[entrant].take()
                 cell = await processes[entrant].choose(view, self._plan.seconds)
             except BotError as error:
                 forfeit = error
                 if entrant in processes:
-                    await self._stables[entrant].retire(processes.pop(entrant))
+                    await self._pools[entrant].retire(processes.pop(entrant))
                 await self._act(entrant, "resign")
             else:
                 await self._act(entrant, "place", cell=cell)
         for entrant, process in processes.items():
-            self._stables[entrant].put_back(process)
+            self._pools[entrant].put_back(process)
         return forfeit
 
     async def _act(self, entrant: Entrant, action: str, **fields: Any) -> None:
-        await self._visits[entrant].act(action, version=self._room.version, **fields)
+        await self._joined[entrant].act(action, version=self._room.version, **fields)
         await self._catch_up(entrant)
 
     async def _catch_up(self, entrant: Entrant) -> None:
         """The referee's connection may hear of an act later than the entrant's does."""
-        version = self._visits[entrant].version
+        version = self._joined[entrant].version
         await self._room.until(lambda _: self._room.version >= version)

@@ -19,7 +19,7 @@ def usual_length(rules: Rules) -> int:
     return 4 if rules == WAVES else 2
 
 
-async def draw_openings(rules: Rules, length: int, count: int, dice: Random, analyse: Analyse) -> list[Opening]:
+async def draw_openings(rules: Rules, length: int, count: int, random: Random, analyse: Analyse) -> list[Opening]:
     """Random openings, all different where there are enough. None leaves a win in one move.
 
     On the standard beach with waves, where the engine can tell at once, each is also a draw under perfect play.
@@ -33,13 +33,13 @@ async def draw_openings(rules: Rules, length: int, count: int, dice: Random, ana
         tries += 1
         before = Position.start(rules)
         while len(before.moves) < length - 1 and before.legal:
-            before = before.play(dice.choice(before.legal))
+            before = before.play(random.choice(before.legal))
         ends = [after for after in map(before.play, before.legal) if str(after) not in found and _is_quiet(after)]
         if ends and rules == WAVES:
             worth = values[str(before)] = values.get(str(before)) or await analyse(before.moves)
             ends = [after for after in ends if worth[after.moves[-1]].outcome == "draw"]
         if ends:
-            chosen, tries = dice.choice(ends), 0
+            chosen, tries = random.choice(ends), 0
             found[str(chosen)] = chosen.moves
     if not found:
         raise ShorewalkError(f"No fair opening of {length} moves was found for these rules. Try a smaller --opening.")

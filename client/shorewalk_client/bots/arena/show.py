@@ -15,7 +15,7 @@ from shorewalk_protocol.records import write_record
 from shorewalk_protocol.text import printable
 
 from .entrants import Entrant
-from .games import Plan, Played, hold_arena
+from .games import Plan, Played, run_arena
 from .results import as_json, pairs_table, standings, standings_table
 
 
@@ -46,7 +46,7 @@ def show_arena(
 
     try:
         with _prints_kept(folder, plan) as prints, progress:
-            run(hold_arena(plan, server, prints, finished))
+            run(run_arena(plan, server, prints, finished))
     finally:
         if games:
             _show_results(plan, games, in_json)

@@ -11,11 +11,11 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from ..sheets import Sheet
-from ..sitting import Sitting
+from ...dialog import Dialog
+from ..controller import Controller
 from ..waits import showing_waits
 from ..words.records import Replay
-from .dialogs import Question, ReplayScreen, SheetDialog
+from .dialogs import DialogScreen, Question, ReplayScreen
 from .repeats import Repeats
 from .table import TableScreen
 
@@ -53,8 +53,8 @@ class ShorewalkApp(App[Any]):
         self.exit()
 
 
-async def play(sitting: Sitting) -> None:
-    table = TableScreen(sitting)
+async def play(controller: Controller) -> None:
+    table = TableScreen(controller)
     app = ShorewalkApp(table)
 
     def close(_: asyncio.Task[str]) -> None:
@@ -63,18 +63,18 @@ async def play(sitting: Sitting) -> None:
     # Ended by a signal, it must still give the terminal back as it was. Windows has no such handlers.
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.exit)
-    sitting.ended.add_done_callback(close)
+    controller.ended.add_done_callback(close)
     try:
         with showing_waits(table.show_wait):
             await app.run_async()
     finally:
-        sitting.ended.remove_done_callback(close)
+        controller.ended.remove_done_callback(close)
     if app.return_code:
         raise SystemExit(app.return_code)
 
 
-def pick(sheet: Sheet) -> str | None:
-    return _answer_of(SheetDialog(sheet))
+def pick(dialog: Dialog) -> str | None:
+    return _answer_of(DialogScreen(dialog))
 
 
 def ask(question: str) -> str | None:

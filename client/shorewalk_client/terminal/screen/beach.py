@@ -3,7 +3,7 @@
 from shorewalk_protocol.cells import cell_name, cell_place
 from shorewalk_protocol.four_shore import Position
 
-from .board import Board, Mark, Order
+from .board import Board, Mark, RunCommand
 from .canvas import CRAB, STARFISH, Canvas
 
 FIGURES = {"starfish": STARFISH, "crab": CRAB}
@@ -53,7 +53,7 @@ class Beach(Board):
         self.move_to(column, self.row if self.position.rules.waves else row)
 
     def action_choose(self) -> None:
-        self.post_message(Order(f"place {self.cursor[0] if self.position.rules.waves else self.cursor}"))
+        self.post_message(RunCommand(f"place {self.cursor[0] if self.position.rules.waves else self.cursor}"))
 
     def clicked_below(self, x: int) -> None:
         if self.position.rules.waves and (place := self.cell_at(x, self.origin[1])):
@@ -64,7 +64,7 @@ class Beach(Board):
         position = self.position
         for cell in position.rules.cells:
             mark = self.marks.get(cell)
-            self.paint(canvas, cell, (mark and mark.paper) or _SAND[sum(cell_place(cell)) % 2])
+            self.paint(canvas, cell, (mark and mark.background) or _SAND[sum(cell_place(cell)) % 2])
             creature = position.at(cell)
             if creature is None:
                 canvas.write(*self.middle(cell), "·", "#8a7340")

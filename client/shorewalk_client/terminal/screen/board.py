@@ -27,10 +27,10 @@ class Mark:
     """Two characters on either side of a cell, so that its colour is never all that tells."""
 
     sides: str
-    paper: str | None = None
+    background: str | None = None
 
 
-class Order(Message):
+class RunCommand(Message):
     """A line for the verbs."""
 
     def __init__(self, line: str) -> None:
@@ -120,9 +120,9 @@ class Board(Widget, can_focus=True):
         column, row = (x - left) // width, (y - top) // height
         return (column, row) if 0 <= column < self.columns and 0 <= row < self.rows else None
 
-    def paint(self, canvas: Canvas, cell: str, paper: str) -> None:
+    def paint(self, canvas: Canvas, cell: str, background: str) -> None:
         (x, y), (width, height) = self.middle(cell), self.cell_size
-        canvas.fill(x - width // 2 + 1, y - (height - 1) // 2, width - 1, height, paper)
+        canvas.fill(x - width // 2 + 1, y - (height - 1) // 2, width - 1, height, background)
 
     def stamp(self, canvas: Canvas, x: int, y: int, figure: Figure, ink: str) -> None:
         for down, line in enumerate(figure.lines, -1) if self.roomy else [(0, figure.small)]:
@@ -159,7 +159,7 @@ class Board(Widget, can_focus=True):
         self.move_to(self.column + across, self.row + down)
 
     def action_point(self) -> None:
-        self.post_message(Order(f"point {self.cursor}"))
+        self.post_message(RunCommand(f"point {self.cursor}"))
 
     async def on_key(self, event: events.Key) -> None:
         """Typing a cell's name moves the cursor there."""
@@ -187,7 +187,7 @@ class Board(Widget, can_focus=True):
         if place := self.cell_at(event.x, event.y):
             self.hover(*place)
             if event.button == _RIGHT_BUTTON:
-                self.post_message(Order(f"point {cell_name(*place)}"))
+                self.post_message(RunCommand(f"point {cell_name(*place)}"))
             else:
                 self.action_choose()
         elif event.y >= self.below - 1:

@@ -45,29 +45,29 @@ TREE = Figure.of("..###.. .#####. ####### .#####. ...#... ...#...", "♣♣♣")
 class Canvas:
     """What falls outside it is dropped."""
 
-    def __init__(self, width: int, height: int, paper: str) -> None:
+    def __init__(self, width: int, height: int, background: str) -> None:
         self.width, self.height = width, height
-        self._rows = [[(" ", paper, paper)] * width for _ in range(height)]
+        self._rows = [[(" ", background, background)] * width for _ in range(height)]
 
-    def fill(self, left: int, top: int, width: int, height: int, paper: str) -> None:
+    def fill(self, left: int, top: int, width: int, height: int, background: str) -> None:
         for y in range(top, top + height):
-            self.write(left, y, " " * width, paper, paper)
+            self.write(left, y, " " * width, background, background)
 
-    def write(self, left: int, y: int, letters: str, ink: str, paper: str | None = None) -> None:
-        """With no `paper`, what is behind shows through the spaces."""
+    def write(self, left: int, y: int, letters: str, ink: str, background: str | None = None) -> None:
+        """With no `background`, what is behind shows through the spaces."""
         for x, letter in enumerate(letters, left):
-            if 0 <= x < self.width and 0 <= y < self.height and (paper or letter != " "):
-                self._rows[y][x] = letter, ink, paper or self._rows[y][x][2]
+            if 0 <= x < self.width and 0 <= y < self.height and (background or letter != " "):
+                self._rows[y][x] = letter, ink, background or self._rows[y][x][2]
 
-    def centre(self, x: int, y: int, letters: str, ink: str, paper: str | None = None) -> None:
-        self.write(x - len(letters) // 2, y, letters, ink, paper)
+    def centre(self, x: int, y: int, letters: str, ink: str, background: str | None = None) -> None:
+        self.write(x - len(letters) // 2, y, letters, ink, background)
 
     def as_text(self) -> Text:
         lines = [
             Text.assemble(
                 *(
-                    ("".join(spot[0] for spot in run), Style(color=ink, bgcolor=paper, bold=True))
-                    for (ink, paper), run in groupby(row, lambda spot: spot[1:])
+                    ("".join(spot[0] for spot in run), Style(color=ink, bgcolor=background, bold=True))
+                    for (ink, background), run in groupby(row, lambda spot: spot[1:])
                 )
             )
             for row in self._rows

@@ -13,7 +13,7 @@ from textual.widgets import Input, OptionList, Static
 from shorewalk_protocol.four_shore import Position
 from shorewalk_protocol.text import printable
 
-from ..sheets import Sheet
+from ...dialog import Dialog
 from ..words.games import Board as Shown
 from ..words.records import Replay
 from .beach import Beach
@@ -43,7 +43,7 @@ def board_for(shown: Shown) -> Beach | ParkBoard:
     return Beach(shown) if isinstance(shown, Position) else ParkBoard(shown)
 
 
-class _Dialog(ModalScreen[str | None]):
+class _Modal(ModalScreen[str | None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "close")]
 
     def action_close(self, line: str | None = None) -> None:
@@ -56,7 +56,7 @@ class _Dialog(ModalScreen[str | None]):
             self.action_close()
 
 
-class Question(_Dialog):
+class Question(_Modal):
     """Gives back what was typed, after `before`."""
 
     def __init__(self, question: str, before: str = "") -> None:
@@ -75,24 +75,24 @@ class Question(_Dialog):
         self.action_close(f"{self._before} {event.value}".strip() if event.value.strip() else None)
 
 
-class SheetDialog(_Dialog):
+class DialogScreen(_Modal):
     """Gives back the line of the choice that was picked."""
 
     AUTO_FOCUS = None
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, dialog: Dialog) -> None:
         super().__init__()
-        self.sheet = sheet
+        self.dialog = dialog
 
     def compose(self) -> ComposeResult:
-        sheet = self.sheet
-        lines = [text(f"{purpose}: ").append(printable(link), "bold") for purpose, link in sheet.links.items()]
-        lines += map(text, sheet.lines)
-        labels = [*(f"Copy the link {purpose.lower()}" for purpose in sheet.links), *(c.label for c in sheet.choices)]
-        with Vertical(classes="dialog") as dialog:
-            widest = max(line.cell_len for line in (text(sheet.title), *lines, *map(text, labels)))
-            dialog.styles.width = max(_NARROWEST, widest + _EDGES)
-            yield Static(text(sheet.title), classes="title")
+        dialog = self.dialog
+        lines = [text(f"{purpose}: ").append(printable(link), "bold") for purpose, link in dialog.links.items()]
+        lines += map(text, dialog.lines)
+        labels = [*(f"Copy the link {purpose.lower()}" for purpose in dialog.links), *(c.label for c in dialog.choices)]
+        with Vertical(classes="dialog") as box:
+            widest = max(line.cell_len for line in (text(dialog.title), *lines, *map(text, labels)))
+            box.styles.width = max(_NARROWEST, widest + _EDGES)
+            yield Static(text(dialog.title), classes="title")
             if lines:
                 yield VerticalScroll(Static(Text("\n").join(lines)), classes="with-choices" * bool(labels))
             if labels:
@@ -105,12 +105,12 @@ class SheetDialog(_Dialog):
             focusable.focus()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        links = [*self.sheet.links.values()]
+        links = [*self.dialog.links.values()]
         if event.option_index < len(links):
             self.app.copy_to_clipboard(links[event.option_index])
             self.query_one(".title", Static).update(text("Copied, if your terminal allows it. Or Shift and drag."))
             return
-        choice = self.sheet.choices[event.option_index - len(links)]
+        choice = self.dialog.choices[event.option_index - len(links)]
         if choice.ask:
             self.app.push_screen(Question(choice.ask, choice.line), self._answered)
         else:
@@ -121,7 +121,7 @@ class SheetDialog(_Dialog):
             self.call_later(self.action_close, line)
 
 
-class ReplayScreen(_Dialog):
+class ReplayScreen(_Modal):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,space,enter", "step(1)"),
         Binding("left,backspace", "step(-1)"),

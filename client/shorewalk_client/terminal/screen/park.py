@@ -9,7 +9,7 @@ from shorewalk_protocol.walk_the_dog.grid import SIZE
 
 from ..words import counted
 from ..words.games import CLUES
-from .board import Board, Mark, Order
+from .board import Board, Mark, RunCommand
 from .canvas import CAT, DOG, TREE, WALKER, Canvas, Figure
 
 COLOURS = {"blue": "#9ad0ff", "yellow": "#ffe45e", "red": "#ff9d8f", "loose": "#ffffff"}
@@ -83,12 +83,12 @@ class ParkBoard(Board):
         """The piece in hand, or else the one under the cursor."""
         in_hand = self.holding and self.piece in self.park.placed
         self.piece = self.piece if in_hand else self._piece_on(self.cursor) or self.piece
-        self.post_message(Order(f"lift {self.piece}"))
+        self.post_message(RunCommand(f"lift {self.piece}"))
         self.action_let_go()
 
     def action_let_go(self) -> None:
         if self.holding:
-            self.post_message(Order("hold"))
+            self.post_message(RunCommand("hold"))
         self.holding, self.walker = False, None
         self._changed()
 
@@ -101,12 +101,12 @@ class ParkBoard(Board):
 
     def _hold(self, piece: Piece, walker: str | None = None) -> None:
         if not self.holding or piece != self.piece:
-            self.post_message(Order(f"hold {piece}"))
+            self.post_message(RunCommand(f"hold {piece}"))
         self.holding, self.piece, self.walker = True, piece, walker
         self._changed()
 
     def _put(self, cells: str) -> None:
-        self.post_message(Order(f"put {self.piece} {cells}"))
+        self.post_message(RunCommand(f"put {self.piece} {cells}"))
         self.action_let_go()
 
     def _changed(self) -> None:
@@ -123,7 +123,7 @@ class ParkBoard(Board):
         reachable = {at.dog for at in park.placements(self.piece) if at.walker == self.walker} if self.walker else set()
         for cell in CELLS:
             mark = self.marks.get(cell)
-            grass = (mark and mark.paper) or _GRASS[sum(cell_place(cell)) % 2]
+            grass = (mark and mark.background) or _GRASS[sum(cell_place(cell)) % 2]
             self.paint(canvas, cell, _REACHABLE if cell in reachable else grass)
         covered = {self.walker, *challenge.cats, challenge.tree, *(at.dog for at in park.placed.values())}
         covered.update(*park.leashes.values())
@@ -178,6 +178,8 @@ class ParkBoard(Board):
             x, chosen = number * width + width // 2, self.active and piece == self.piece
             length = LEASH_LENGTHS.get(piece)
             shape = f"{piece[0].upper()}{'━━' * length}{piece[0]}" if length else "o"
-            paper = COLOURS[piece] if chosen else None
-            canvas.centre(x, top + 1, f"▸ {piece} ◂" if chosen else piece, _PATH if chosen else COLOURS[piece], paper)
+            background = COLOURS[piece] if chosen else None
+            canvas.centre(
+                x, top + 1, f"▸ {piece} ◂" if chosen else piece, _PATH if chosen else COLOURS[piece], background
+            )
             canvas.centre(x, top + 2, "in park" if piece in self.park.placed else shape, COLOURS[piece])

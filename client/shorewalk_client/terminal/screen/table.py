@@ -22,22 +22,22 @@ from shorewalk_protocol.signals import Point, React
 from shorewalk_protocol.text import printable
 from shorewalk_protocol.walk_the_dog.wire import LAST_STAGE, PuzzleHint
 
+from ...dialog import Choice, Dialog
 from ...room import Connection, Event
-from .. import verbs
-from ..sheets import Choice, Sheet
-from ..sitting import Sitting
-from ..verbs.playing import is_asked
-from ..verbs.verb import Verb
+from .. import commands
+from ..commands.command import Command
+from ..commands.playing import is_asked
+from ..controller import Controller
 from ..words import games, state
 from ..words.news import REACTIONS, connection_lost
 from ..words.records import Replay
 from . import panel
-from .board import Board, Mark, Order
+from .board import Board, Mark, RunCommand
 from .canvas import text
-from .dialogs import Key, Question, ReplayScreen, SheetDialog, board_for
+from .dialogs import DialogScreen, Key, Question, ReplayScreen, board_for
 from .park import ParkBoard
 
-_KEYED = {verb.key: verb for verb in verbs.VERBS.values() if verb.key}
+_KEYED = {command.key: command for command in commands.COMMANDS.values() if command.key}
 _POINTING_SECONDS = 6
 _NEWS_KEPT = 4
 _HINTED = {True: Mark("??", "#bfeaff"), False: Mark("??", "#17597a")}
@@ -55,29 +55,29 @@ class TableScreen(Screen[None]):
 
     AUTO_FOCUS = "Board"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("m", "order('menu')"),
-        Binding("question_mark,f1", "order('help')"),
-        Binding("q", "order('quit')"),
+        Binding("m", "run('menu')"),
+        Binding("question_mark,f1", "run('help')"),
+        Binding("q", "run('quit')"),
         # Ahead of the keys that follow it, which over a slow link arrive together, and would each be a command.
         Binding("colon,slash", "type", priority=True),
         Binding("pageup", "scroll_notes(-1)"),
         Binding("pagedown", "scroll_notes(1)"),
     ]
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.sitting = sitting
-        self.board = board_for(games.board_of(sitting.view))
-        self._round = sitting.view.round
+        self.controller = controller
+        self.board = board_for(games.board_of(controller.view))
+        self._round = controller.view.round
         # The version of the view that is on the screen, which can be a moment behind the sitting's.
-        self._shown = sitting.version
+        self._shown = controller.version
         self._news: deque[str] = deque(maxlen=_NEWS_KEPT)
         self._message = Text()
         self._play_link: str | None = None
         self._pointed: dict[str, Mark] = {}
         self._pointing: Timer | None = None
         self._notes = Text()
-        self._parts = {id: Static(id=id) for id in ("title", "connection", "company", "notes", "news", "status")}
+        self._parts = {id: Static(id=id) for id in ("title", "connection", "members", "notes", "news", "status")}
         self._scroll = VerticalScroll(self._parts["notes"], id="scroll", can_focus=False)
 
     def compose(self) -> ComposeResult:
@@ -87,30 +87,30 @@ class TableScreen(Screen[None]):
         with Horizontal(id="middle"):
             yield Container(self.board, id="frame")
             with Vertical(id="panel"):
-                yield self._parts["company"]
+                yield self._parts["members"]
                 yield self._scroll
                 yield self._parts["news"]
         yield self._parts["status"]
         with Horizontal(classes="keys"):
-            yield from (Key(key, verb.name.title()) for key, verb in _KEYED.items())
+            yield from (Key(key, command.name.title()) for key, command in _KEYED.items())
             yield from (Key("x", "Lift"), Key("p", "Point"), Key(":", "Type"), Key("m", "Menu"), Key("q", "Quit"))
 
     def on_mount(self) -> None:
-        self.sitting.listeners.append(self._hear)
+        self.controller.listeners.append(self._on_event)
         self.set_interval(0.25, self._tick)
-        self._look_again()
+        self._redraw()
 
     def on_unmount(self) -> None:
-        self.sitting.listeners.remove(self._hear)
+        self.controller.listeners.remove(self._on_event)
 
-    def _hear(self, event: Event, news: Sequence[str]) -> None:
+    def _on_event(self, event: Event, news: Sequence[str]) -> None:
         # This is called on the sitting's task, where Textual's timers do not work.
         if isinstance(event, Update):
             self._message = Text()
-        self.call_later(self._take_in, event, news)
+        self.call_later(self._apply, event, news)
 
-    def _take_in(self, event: Event, news: Sequence[str]) -> None:
-        if self.sitting.view.round != self._round:
+    def _apply(self, event: Event, news: Sequence[str]) -> None:
+        if self.controller.view.round != self._round:
             self._news.clear()
         if not isinstance(event, Connection):
             self._news.extend(news)
@@ -118,7 +118,7 @@ class TableScreen(Screen[None]):
             self._news[-1] = f"{REACTIONS[event.gesture.picture][0]} {self._news[-1]}"
         elif isinstance(event, Signalled) and isinstance(event.gesture, Point):
             self._point_at(event.gesture.cell)
-        self._look_again()
+        self._redraw()
 
     def _point_at(self, cell: str) -> None:
         if self._pointing:
@@ -128,23 +128,23 @@ class TableScreen(Screen[None]):
 
     def _stop_pointing(self) -> None:
         self._pointed = {}
-        self._look_again()
+        self._redraw()
 
     def _tick(self) -> None:
-        view = self.sitting.view
+        view = self.controller.view
         if isinstance(view, FourShoreView) and view.clock and view.clock.running:
-            self._parts["company"].update(panel.company(self.sitting))
+            self._parts["members"].update(panel.members(self.controller))
 
-    def _look_again(self) -> None:
-        sitting, view = self.sitting, self.sitting.view
-        self._shown = sitting.version
+    def _redraw(self) -> None:
+        controller, view = self.controller, self.controller.view
+        self._shown = controller.version
         self._show_board()
         self._parts["title"].update(text(games.title(view)))
         self._parts["connection"].update(
-            text("● Connected") if sitting.connected else text(" ○ Reconnecting… ", "bold reverse")
+            text("● Connected") if controller.connected else text(" ○ Reconnecting… ", "bold reverse")
         )
-        self._parts["company"].update(panel.company(sitting))
-        if (notes := panel.notes(sitting)) != self._notes:
+        self._parts["members"].update(panel.members(controller))
+        if (notes := panel.notes(controller)) != self._notes:
             self._notes = notes
             self._parts["notes"].update(notes)
             self.set_class(bool(notes), "noted")
@@ -155,11 +155,11 @@ class TableScreen(Screen[None]):
         self._show_status()
         for key in self.query(Key):
             key.display = self._is_live(key.key)
-        if view.phase == "waiting" and sitting.mine:
+        if view.phase == "waiting" and controller.mine:
             self.run_worker(self._fetch_play_link(), group="link", exclusive=True)
 
     def _show_board(self) -> None:
-        view, shown = self.sitting.view, games.board_of(self.sitting.view)
+        view, shown = self.controller.view, games.board_of(self.controller.view)
         if view.round != self._round:
             self._round, self._pointed = view.round, {}
             if isinstance(self.board, ParkBoard) and self.board.holding:
@@ -170,96 +170,96 @@ class TableScreen(Screen[None]):
             self.board.focus()
         is_beach = isinstance(view, FourShoreView)
         self.set_class(not is_beach, "park")
-        self.board.can_focus = bool(self.sitting.mine)
-        self.board.active = self.sitting.may_move
+        self.board.can_focus = bool(self.controller.mine)
+        self.board.active = self.controller.may_move
         self.board.show(shown, dict.fromkeys(_hinted(view), _HINTED[is_beach]) | self._pointed)  # type: ignore[arg-type]
 
     def _show_status(self) -> None:
-        sitting, view = self.sitting, self.sitting.view
-        if not sitting.connected:
-            below = text("".join(sitting.waiting_acts()) or connection_lost(view), panel.TROUBLE)
+        controller, view = self.controller, self.controller.view
+        if not controller.connected:
+            below = text("".join(controller.waiting_acts()) or connection_lost(view), panel.TROUBLE)
         elif self._message:
             below = self._message
-        elif questions := state.questions(view, sitting.mine):
+        elif questions := state.questions(view, controller.mine):
             below = text(questions[0], "bold #ffd23f")
         elif view.phase == "waiting" and self._play_link:
             below = text("Send this link: ", panel.QUIET).append(printable(self._play_link), "bold #ffffff")
         else:
             below = text(
-                self.board.guide if self.board.active else "" if sitting.mine else "You are watching.", panel.QUIET
+                self.board.guide if self.board.active else "" if controller.mine else "You are watching.", panel.QUIET
             )
-        self._parts["status"].update(Text("\n").join([text(state.status(view, sitting.mine), "bold"), below]))
+        self._parts["status"].update(Text("\n").join([text(state.status(view, controller.mine), "bold"), below]))
 
     async def _let_go(self) -> None:
         with suppress(ShorewalkError):
-            await self.sitting.mover.room.signal("hold", piece=None)
+            await self.controller.mover.room.signal("hold", piece=None)
 
     async def _fetch_play_link(self) -> None:
         with suppress(ShorewalkError):
-            self._play_link = (await self.sitting.me.room.links()).play
+            self._play_link = (await self.controller.me.room.links()).play
             self._show_status()
 
     def _is_live(self, key: str) -> bool:
-        sitting = self.sitting
+        controller = self.controller
         if key in (":", "m", "q"):
             return True
-        if self.board.takes(key) or (is_asked(sitting) and key not in ("y", "n")):
+        if self.board.takes(key) or (is_asked(controller) and key not in ("y", "n")):
             return False
         if key in _KEYED:
-            return _KEYED[key].is_offered(sitting)
-        return bool(sitting.mine) if key == "p" else self.board.active and isinstance(self.board, ParkBoard)
+            return _KEYED[key].is_offered(controller)
+        return bool(controller.mine) if key == "p" else self.board.active and isinstance(self.board, ParkBoard)
 
     def on_key(self, event: events.Key) -> None:
-        if (verb := _KEYED.get(event.key)) and verb.is_offered(self.sitting):
-            self.action_order(verb.name)
+        if (command := _KEYED.get(event.key)) and command.is_offered(self.controller):
+            self.action_run(command.name)
 
-    def on_order(self, order: Order) -> None:
-        self.action_order(order.line)
+    def on_run_command(self, message: RunCommand) -> None:
+        self.action_run(message.line)
 
     def on_board_changed(self, _: Board.Changed) -> None:
         self._say(Text())
 
     async def action_type(self) -> None:
         question = Question('Type a move or a command. "help" lists them.')
-        await self.app.push_screen(question, partial(self._order, self._shown))
+        await self.app.push_screen(question, partial(self._run, self._shown))
 
     def action_scroll_notes(self, pages: int) -> None:
         self._scroll.scroll_relative(y=pages * max(1, self._scroll.size.height - 1), animate=False)
 
-    def action_order(self, line: str) -> None:
-        self._order(self._shown, line)
+    def action_run(self, line: str) -> None:
+        self._run(self._shown, line)
 
-    def _order(self, seen: int, line: str | None) -> None:
+    def _run(self, seen: int, line: str | None) -> None:
         """A dialog covers the board, so what is chosen in it goes with the view that was `seen` before it opened."""
         # In a worker, so that the screen lives on while the server is away.
         if line:
-            self.run_worker(self._obey(line, seen))
+            self.run_worker(self._execute(line, seen))
 
-    async def _obey(self, line: str, seen: int) -> None:
+    async def _execute(self, line: str, seen: int) -> None:
         try:
-            verb, rest = verbs.read(self.sitting, line)
-            if not await self._is_sure(verb, rest):
+            command, rest = commands.read(self.controller, line)
+            if not await self._is_confirmed(command, rest):
                 return
-            if verb.name == "review":
+            if command.name == "review":
                 self._say(text("Thinking it over…", panel.QUIET))
-            answer = await verbs.run(self.sitting, verb, rest, seen)
-        except verbs.Quit:
+            answer = await commands.run(self.controller, command, rest, seen)
+        except commands.Quit:
             self.app.exit()
         except ShorewalkError as error:
             self._say(text(f"✗ {error}", f"bold {panel.TROUBLE}"))
         else:
             if answer is not None:
                 self._say(text(answer if isinstance(answer, str) else ""))
-            if isinstance(answer, Sheet):
-                self.app.push_screen(SheetDialog(answer), partial(self._order, seen))
+            if isinstance(answer, Dialog):
+                self.app.push_screen(DialogScreen(answer), partial(self._run, seen))
             elif isinstance(answer, Replay):
                 self.app.push_screen(ReplayScreen(answer))
 
-    async def _is_sure(self, verb: Verb, rest: str) -> bool:
-        if (question := verb.sure(self.sitting, rest)) is None:
+    async def _is_confirmed(self, command: Command, rest: str) -> bool:
+        if (question := command.confirm(self.controller, rest)) is None:
             return True
-        choices = [Choice("No", ""), Choice(f"Yes, {verb.name} {rest}", "yes")]
-        return bool(await self.app.push_screen_wait(SheetDialog(Sheet(question.title, question.lines, choices))))
+        choices = [Choice("No", ""), Choice(f"Yes, {command.name} {rest}", "yes")]
+        return bool(await self.app.push_screen_wait(DialogScreen(Dialog(question.title, question.lines, choices))))
 
     def show_wait(self, sentence: str) -> None:
         self.call_later(self._say, text(sentence, panel.TROUBLE))

@@ -15,7 +15,7 @@ def counted(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
-def come_back(link: Link, names: Sequence[str]) -> str:
+def rejoin_command(link: Link, names: Sequence[str]) -> str:
     """The command that enters a room again, as these players."""
     flags = [f"{'--with' if number else '--name'} {shlex.quote(name)}" for number, name in enumerate(names)]
     # Quoted, because some shells read the # as a pattern.

@@ -68,7 +68,7 @@ def changes(before: View, after: View) -> list[str]:
     return sentences
 
 
-def comings(view: View, was_away: Collection[str], away: Collection[str]) -> list[str]:
+def arrivals(view: View, was_away: Collection[str], away: Collection[str]) -> list[str]:
     return [
         f"{name} is {'away' if player in away else 'here'}."
         for player, name in names(view.members).items()

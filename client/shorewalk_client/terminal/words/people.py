@@ -86,7 +86,7 @@ def traits(view: View, member: Member, mine: Collection[str], away: Collection[s
     return [words for words, true in said.items() if true]
 
 
-def roll(view: View, mine: Collection[str], away: Collection[str], presence: Presence) -> dict[str, str]:
+def roster(view: View, mine: Collection[str], away: Collection[str], presence: Presence) -> dict[str, str]:
     """Each member's name, and what there is to say of them."""
     called = names(view.members)
     return {called[each.player]: ", ".join(traits(view, each, mine, away, presence)) or "here" for each in view.members}

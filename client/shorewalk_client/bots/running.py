@@ -21,7 +21,7 @@ from .own_server import on_server
 from .playing import take_part, until_one_ends
 from .process import BotProcess
 
-_TIDY_SECONDS = 10
+_CLEANUP_SECONDS = 10
 _ENDINGS = {
     "line": "by a line",
     "full": "on a full beach",
@@ -40,7 +40,7 @@ class NewRoom:
     against: str | None
 
 
-async def visit(
+async def run_bot(
     file: Path, name: str, server: str | None, where: str | NewRoom, games: int | None, say: Callable[[str], None]
 ) -> None:
     """`where` is a code or a room to make. With no `server`, one is started."""
@@ -55,11 +55,11 @@ async def visit(
             try:
                 if isinstance(where, NewRoom):
                     await _invite(room, where.against, say)
-                await _play_aloud(client, room, bot, games, say)
+                await _play_and_report(client, room, bot, games, say)
             finally:
                 if isinstance(where, NewRoom) and where.against and server is not None:
                     with suppress(TimeoutError, Refused, Closed):
-                        await asyncio.wait_for(room.act("delete"), _TIDY_SECONDS)
+                        await asyncio.wait_for(room.act("delete"), _CLEANUP_SECONDS)
 
     try:
         await on_server(server, work)
@@ -76,7 +76,7 @@ async def _invite(room: Room, against: str | None, say: Callable[[str], None]) -
         await room.act("add-bot", level=against)
 
 
-async def _play_aloud(
+async def _play_and_report(
     client: Client, room: Room, bot: BotProcess, games: int | None, say: Callable[[str], None]
 ) -> None:
     said = None

@@ -33,7 +33,7 @@ class Player:
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class Invocation:
     """A line being carried out. `seen` is the version of the view that it was chosen on, or None in a script."""
 
     line: str
@@ -41,7 +41,7 @@ class Command:
 
 
 # For each task, since on the full screen several commands can wait for the server at once.
-COMMAND: ContextVar[Command] = ContextVar("command", default=Command("", None))  # noqa: B039
+INVOCATION: ContextVar[Invocation] = ContextVar("command", default=Invocation("", None))  # noqa: B039
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,7 @@ class _Unanswered:
     was_sent: bool
 
 
-class Sitting:
+class Controller:
     """What the screen shows. Each of `listeners` gets every event once it is applied, with its news in words.
 
     `ended` finishes when nobody here is in the room any more, with the sentence that says why.
@@ -140,14 +140,14 @@ class Sitting:
         return [news.unanswered(self.view, lines, was_sent=was_sent)]
 
     async def act(self, player: Player, action: str, /, **fields: Any) -> None:
-        """Act on the view that the `COMMAND` was chosen on. Returns once the listeners have heard the result."""
-        command, shown = COMMAND.get(), self.version
+        """Act on the view that the `INVOCATION` was chosen on. Returns once the listeners have heard the result."""
+        invocation, shown = INVOCATION.get(), self.version
         if action in VERSIONED:
-            fields.setdefault("version", command.seen)
-        waiting = _Unanswered(command.line or action, was_sent=self.connected)
+            fields.setdefault("version", invocation.seen)
+        waiting = _Unanswered(invocation.line or action, was_sent=self.connected)
         self.unanswered.append(waiting)
         if not self.connected:
-            self._tell(Connection(up=False), self.waiting_acts())
+            self._notify(Connection(up=False), self.waiting_acts())
         try:
             # A second connection can be behind the first, and would then act on a view older than the one shown.
             await player.room.until(lambda _: player.room.version >= shown)
@@ -174,7 +174,7 @@ class Sitting:
         self.away -= {player.id}
         self._own_versions.append(player.room.version)
         await self._catch_up(player.room)
-        self._tell(self.presence, [])
+        self._notify(self.presence, [])
 
     async def until(self, wanted: Callable[[], object]) -> None:
         """Returns early if the sitting ends."""
@@ -195,7 +195,7 @@ class Sitting:
         while True:
             room = self.players[0].room
             async for event in room.events():
-                self._tell(event, self._apply(event))
+                self._notify(event, self._apply(event))
             if self.players[0].room.left is not None:
                 return news.why_gone(room.left)
 
@@ -210,7 +210,7 @@ class Sitting:
             case Presence() if event.here or event.watchers:
                 was_away, earlier, self.presence = self.away, self.presence, event
                 self.away = frozenset(member.player for member in self.view.members) - {*event.here, *self.mine}
-                return news.comings(self.view, was_away, self.away) + news.holdings(
+                return news.arrivals(self.view, was_away, self.away) + news.holdings(
                     self.view, earlier, event, self.mine
                 )
             case Signalled():
@@ -223,7 +223,7 @@ class Sitting:
                 return [news.connection_lost(self.view), *self.waiting_acts()]
         return []
 
-    def _tell(self, event: Event, sentences: Sequence[str]) -> None:
+    def _notify(self, event: Event, sentences: Sequence[str]) -> None:
         for listener in self.listeners:
             listener(event, sentences)
         self._changed.set()
@@ -236,13 +236,15 @@ def connect_as(server: str, name: str | None) -> AbstractAsyncContextManager[Cli
 
 
 @asynccontextmanager
-async def sit_down(server: str, name: str | None, enter: Callable[[Client], Awaitable[Room]]) -> AsyncIterator[Sitting]:
+async def enter_room(
+    server: str, name: str | None, enter: Callable[[Client], Awaitable[Room]]
+) -> AsyncIterator[Controller]:
     """Connect, `enter` a room, and follow it for as long as the block lasts."""
     async with AsyncExitStack() as connections:
         client = await connections.enter_async_context(connect_as(server, name))
-        sitting = Sitting(Player(client, await enter(client)), server, connections)
+        controller = Controller(Player(client, await enter(client)), server, connections)
         try:
-            await sitting.until(lambda: sitting.presence.here or sitting.presence.watchers)
-            yield sitting
+            await controller.until(lambda: controller.presence.here or controller.presence.watchers)
+            yield controller
         finally:
-            sitting.ended.cancel()
+            controller.ended.cancel()

@@ -63,7 +63,7 @@ class _WebSocket:
         await self._connection.close()
 
 
-async def dial(server: str, codec: Codec) -> Socket:
+async def open_socket(server: str, codec: Codec) -> Socket:
     """`server` may have credentials."""
     try:
         connection = await connect(
@@ -72,7 +72,7 @@ async def dial(server: str, codec: Codec) -> Socket:
             subprotocols=[Subprotocol(codec.subprotocol)],
             compression=None,
             # A proxy that is set for the internet would otherwise capture this machine and the home network too.
-            proxy=None if _is_near(server) else True,
+            proxy=None if _is_local(server) else True,
             open_timeout=OPEN_SECONDS,
             ping_interval=None,
             close_timeout=0.5,
@@ -98,7 +98,7 @@ def is_this_machine(server: str) -> bool:
     return address.is_loopback if address else urlsplit(server).hostname == "localhost"
 
 
-def _is_near(server: str) -> bool:
+def _is_local(server: str) -> bool:
     address, name = _address(server), urlsplit(server).hostname or ""
     return not address.is_global if address else "." not in name or name.endswith((".local", ".localhost"))
 

@@ -14,7 +14,7 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class Dialog:
     """A page of lines to read, links to pass on (by what they are for) and choices to pick from."""
 
     title: str

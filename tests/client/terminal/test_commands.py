@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from shorewalk_client.terminal import verbs
-from shorewalk_client.terminal.sheets import Sheet
+from shorewalk_client.dialog import Dialog
+from shorewalk_client.terminal import commands
 from shorewalk_client.terminal.words import state
 from shorewalk_protocol import ShorewalkError
 from tests.support.terminal import play, seats_at
@@ -20,7 +20,7 @@ def seating(view):
 
 
 def status(seat):
-    return state.status(seat.view, seat.sitting.mine)
+    return state.status(seat.view, seat.controller.mine)
 
 
 async def test_a_match_a_rematch_and_the_score(seats):
@@ -38,8 +38,8 @@ async def test_offers_are_asked_declined_and_granted(seats):
     ann, ben = await seats.pair()
     await ann.do("c", "draw")
     await ben.sees(lambda view: view.offer)
-    assert state.questions(ben.view, ben.sitting.mine) == ["Ann (starfish) offers a draw. Yes or no?"]
-    assert state.questions(ann.view, ann.sitting.mine) == ["Ann (starfish) offers a draw."]
+    assert state.questions(ben.view, ben.controller.mine) == ["Ann (starfish) offers a draw. Yes or no?"]
+    assert state.questions(ann.view, ann.controller.mine) == ["Ann (starfish) offers a draw."]
     await ben.do("no", "d")
     await ann.hears("Ben (crab) said no to the draw.")
     await ann.do("takeback")
@@ -105,7 +105,7 @@ async def test_gestures_and_presence(seats):
     await ben.do("point C2", "react clap")
     await watcher.hears("Ben points at c2.")
     await ann.hears("Ben claps.")
-    await ben.sitting.me.room.part()
+    await ben.controller.me.room.part()
     await ann.hears("Ben is away.")
     assert (await ann.do("who")).lines[:3] == ["Ann: starfish, you, host.", "Ben: crab, away.", "1 watching."]
     with pytest.raises(ShorewalkError, match="You are watching"):
@@ -126,30 +126,32 @@ async def test_the_hosts_controls(seats):
     with pytest.raises(ShorewalkError, match="host"):
         await ann.do("recovery")
     await ben.do("remove Ann")
-    assert await ann.sitting.ended == "The host has removed you from this room."
-    assert isinstance(await ben.do("delete"), Sheet)
-    assert not ben.sitting.ended.done()
+    assert await ann.controller.ended == "The host has removed you from this room."
+    assert isinstance(await ben.do("delete"), Dialog)
+    assert not ben.controller.ended.done()
     await ben.do("delete yes")
-    assert await ben.sitting.ended == "This room has been deleted."
+    assert await ben.controller.ended == "This room has been deleted."
 
 
 async def test_a_seat_link_and_the_recovery_link_move_a_place(seats):
     ann, ben = await seats.pair()
     tablet = await seats.join("Ben's tablet", (await ben.do("seat-link")).links["To take your seat"])
-    assert await ben.sitting.ended == "Your place in this room has moved to another device."
-    assert tablet.sitting.at("crab")
+    assert await ben.controller.ended == "Your place in this room has moved to another device."
+    assert tablet.controller.at("crab")
     old, new = [(await ann.do(line)).links["To recover"] for line in ("recovery", "recovery new")]
     assert old != new
-    assert (await seats.join("Ann again", new)).sitting.is_host
+    assert (await seats.join("Ann again", new)).controller.is_host
 
 
 async def test_someone_who_lost_their_token_is_offered_a_claim_and_vouched_for(seats, tmp_path, monkeypatch):
     ann, _ = await seats.pair()
     monkeypatch.setenv("SHOREWALK_TOKENS", str(tmp_path / "new-laptop.json"))
     again = await seats.join("ben", await ann.link())
-    assert "Were you Ben" in state.lost_seat(again.view, again.sitting.me.id)
+    assert "Were you Ben" in state.lost_seat(again.view, again.controller.me.id)
     await again.do("claim")
-    assert state.questions(again.view, again.sitting.mine) == ["ben 2 asks for the place of Ben, as the same person."]
+    assert state.questions(again.view, again.controller.mine) == [
+        "ben 2 asks for the place of Ben, as the same person."
+    ]
     await ann.do("yes")
     assert seating(ann.view) == {"Ann": "starfish", "ben": "crab"}
 
@@ -157,7 +159,7 @@ async def test_someone_who_lost_their_token_is_offered_a_claim_and_vouched_for(s
 async def test_two_at_one_device_are_asked_about_a_draw_but_not_about_their_rematch(seats):
     both = await seats.new()
     asked = []
-    both.sitting.listeners.append(lambda *_: asked.extend(state.questions(both.view, both.sitting.mine)))
+    both.controller.listeners.append(lambda *_: asked.extend(state.questions(both.view, both.controller.mine)))
     await both.do("with Ben", "c", "draw", "yes", "rematch")
     assert {question.partition(") ")[2] for question in asked} == {"offers a draw. Yes or no?", "asks for a rematch."}
 
@@ -185,11 +187,11 @@ async def test_two_at_one_device_each_act_for_themselves(seats):
         ("leave", lambda view: seating(view) == {"Ann": "starfish"}),
     ],
 )
-async def test_two_at_one_device_are_asked_who_is_meant(seats, verb, done):
+async def test_two_at_one_device_are_asked_who_is_meant(seats, command, done):
     both = await seats.new()
     await both.do("with Ben")
     before = both.view
-    asked = await both.type(verb)
+    asked = await both.type(command)
     assert ([choice.label for choice in asked.choices], both.view) == (["Ann", "Ben"], before)
     await both.type(asked.choices[1].line)
     await both.sees(done)
@@ -216,10 +218,10 @@ async def test_a_result_names_those_who_played_and_not_those_who_sit_there_now(s
 
 async def test_removing_a_member_says_what_it_costs_before_and_after(seats):
     ann, _ = await seats.pair()
-    before = verbs.VERBS["remove"].sure(ann.sitting, "ben")
+    before = commands.COMMANDS["remove"].confirm(ann.controller, "ben")
     after = await ann.do("remove ben")
-    for sheet in before, after:
-        assert all(words in " ".join([sheet.title, *sheet.lines]) for words in ("Ben", "wins leave", "watchers need"))
+    for dialog in before, after:
+        assert all(words in " ".join([dialog.title, *dialog.lines]) for words in ("Ben", "wins leave", "watchers need"))
     assert after.links["To watch"] == await ann.link("To watch")
 
 
@@ -241,10 +243,10 @@ async def test_offline_the_clocks_stand_still_and_a_move_reads_as_unsent(start_s
         ann, ben = await seats.pair(clock={"seconds": 60})
         await play(ann, ben, "cd")
         await ann.sees(lambda view: view.turn == "starfish")
-        assert "0:00" not in state.clocks(ann.view, ann.sitting.now() + 61_000)[0]
+        assert "0:00" not in state.clocks(ann.view, ann.controller.now() + 61_000)[0]
         server.kill()
         await ann.hears("The connection is lost. Trying again. The clocks may still be running.")
-        shown, client = (await ann.do("who")).lines[-1], ann.sitting.me.client
+        shown, client = (await ann.do("who")).lines[-1], ann.controller.me.client
         with monkeypatch.context() as later:
             later.setattr(client, "now", lambda now=client.now: now() + 30_000)
             assert (await ann.do("who")).lines[-1] == shown
@@ -253,7 +255,7 @@ async def test_offline_the_clocks_stand_still_and_a_move_reads_as_unsent(start_s
         await asyncio.to_thread(server.start)
         await move
         assert ann.view.moves == ("c1", "d1", "c2")
-        assert abs(ann.sitting.now() - client.now()) < 50
+        assert abs(ann.controller.now() - client.now()) < 50
 
 
 async def test_a_house_bot_answers(seats):
@@ -320,9 +322,9 @@ async def test_the_menu_offers_only_lines_that_are_understood(seats, game):
     pages = [choice.line for choice in (await ann.do("menu")).choices if choice.line.startswith("menu ")]
     lines = [choice.line for page in ["menu", *pages] for choice in (await ann.do(page)).choices]
     assert {"switch", "invite", "lock", "records", "quit"} <= set(lines)
-    assert all(verbs.read(ann.sitting, line)[0].fits(ann.sitting) for line in lines)
+    assert all(commands.read(ann.controller, line)[0].fits(ann.controller) for line in lines)
 
 
 def test_the_manual_lists_every_verb(pytestconfig):
     manual = (pytestconfig.rootpath / "docs/terminal.md").read_text(encoding="utf-8")
-    assert [name for name in verbs.VERBS if f"`{name}`" not in manual and f"`{name} " not in manual] == []
+    assert [name for name in commands.COMMANDS if f"`{name}`" not in manual and f"`{name} " not in manual] == []

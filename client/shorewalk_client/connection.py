@@ -16,8 +16,8 @@ from shorewalk_protocol.pushes import Push
 from shorewalk_protocol.replies import Error, Pong, Reply, Welcome
 from shorewalk_protocol.text import printable
 
-from .dialing import Dropped, Socket
 from .errors import Closed, Unreachable
+from .sockets import Dropped, Socket
 
 # After this much quiet the line pings, and after as much again it gives the socket up. In seconds.
 HEARTBEAT = 5.0
@@ -32,38 +32,49 @@ WAITS_LOG = logging.getLogger("shorewalk_client.waits")
 ReplyT = TypeVar("ReplyT")
 
 
-class Owner(Protocol):
-    def heard(self, message: Reply | Push) -> None:
+class Listener(Protocol):
+    def on_message(self, message: Reply | Push) -> None:
         """Every message, in order, before whoever waits for it wakes."""
 
-    def line_changed(self, up: bool) -> None:
+    def on_connection_change(self, up: bool) -> None:
         """The line came up or went down. What is sent from here goes ahead of all that is sent again."""
 
-    def line_ended(self) -> None: ...
+    def on_close(self) -> None: ...
 
 
 @dataclass(slots=True)
-class _Asked:
+class _Pending:
     frame: bytes
     reply: asyncio.Future[Reply]
     tries: int = 0
     waited: float = 0
 
 
-class Line:
+class ServerConnection:
     def __init__(
-        self, dial: Callable[[], Awaitable[Socket]], codec: Codec, hello: dict[str, Any], owner: Owner, dice: Random
+        self,
+        open_socket: Callable[[], Awaitable[Socket]],
+        codec: Codec,
+        hello: dict[str, Any],
+        listener: Listener,
+        random: Random,
     ) -> None:
-        self._dial, self._codec, self._hello, self._owner, self._dice = dial, codec, hello, owner, dice
+        self._open_socket, self._codec, self._hello, self._listener, self._random = (
+            open_socket,
+            codec,
+            hello,
+            listener,
+            random,
+        )
         self._loop = asyncio.get_running_loop()
         # An id is never used for anything else by this player, on any device.
-        prefix = dice.randbytes(9).hex()
+        prefix = random.randbytes(9).hex()
         self._ids = (f"{prefix}-{number:x}" for number in itertools.count())
-        self._asked: dict[str, _Asked] = {}
+        self._pending: dict[str, _Pending] = {}
         self._outgoing: asyncio.Queue[bytes] | None = None
         self._task: asyncio.Task[None] | None = None
         self._ended: Exception | None = None
-        self._heard_at = 0.0
+        self._received_at = 0.0
         self._server_time = 0, 0.0
 
     @property
@@ -72,7 +83,7 @@ class Line:
 
     @property
     def is_waiting(self) -> bool:
-        return any(not asked.reply.done() for asked in self._asked.values())
+        return any(not pending.reply.done() for pending in self._pending.values())
 
     def now(self) -> int:
         """The server's time, in milliseconds since 1970."""
@@ -81,9 +92,9 @@ class Line:
 
     async def open(self) -> None:
         """The first connection is not retried: a wrong address should be reported, not waited for."""
-        socket = await self._greeted_socket()
+        socket = await self._handshake()
         self._outgoing = asyncio.Queue()
-        self._task = self._loop.create_task(self._keep_up(socket))
+        self._task = self._loop.create_task(self._stay_connected(socket))
 
     async def close(self) -> None:
         self._end(Closed("The client is closed."))
@@ -102,19 +113,19 @@ class Line:
         if self._ended is not None:
             raise self._ended
         id = next(self._ids)
-        asked = _Asked(self._codec.encode({**request, "id": id}), self._loop.create_future())
-        self._asked[id] = asked
-        asked.reply.add_done_callback(lambda _: self._asked.pop(id))
-        self._send(asked, self._outgoing)
-        return asked.reply
+        pending = _Pending(self._codec.encode({**request, "id": id}), self._loop.create_future())
+        self._pending[id] = pending
+        pending.reply.add_done_callback(lambda _: self._pending.pop(id))
+        self._send(pending, self._outgoing)
+        return pending.reply
 
-    def _send(self, asked: _Asked, outgoing: asyncio.Queue[bytes] | None) -> None:
+    def _send(self, pending: _Pending, outgoing: asyncio.Queue[bytes] | None) -> None:
         # A retry that was meant for an earlier socket is dropped: the new socket has sent everything again.
-        if outgoing is not None and outgoing is self._outgoing and not asked.reply.done():
-            outgoing.put_nowait(asked.frame)
+        if outgoing is not None and outgoing is self._outgoing and not pending.reply.done():
+            outgoing.put_nowait(pending.frame)
 
-    async def _greeted_socket(self) -> Socket:
-        socket = await self._dial()
+    async def _handshake(self) -> Socket:
+        socket = await self._open_socket()
         try:
             async with asyncio.timeout(HEARTBEAT * 2):
                 await socket.send(self._codec.encode({**self._hello, "type": "hello", "id": next(self._ids)}))
@@ -128,30 +139,30 @@ class Line:
             if isinstance(error, Dropped | TimeoutError | BadMessage):
                 raise Unreachable("What answers at that address did not greet us as Shorewalk does.") from None
             raise
-        self._hear(reply)
+        self._receive(reply)
         return socket
 
-    async def _keep_up(self, socket: Socket) -> None:
+    async def _stay_connected(self, socket: Socket) -> None:
         failures = 0
         try:
             while True:
                 began = self._loop.time()
-                await self._converse(socket)
+                await self._use_socket(socket)
                 # A server that accepts and closes at once is not dialled any faster than one that is down.
                 failures = 0 if self._loop.time() - began > LONGEST_PAUSE else failures + 1
-                socket, failures = await self._dial_again(failures)
-                again, self._outgoing = list(self._asked.values()), asyncio.Queue()
-                self._owner.line_changed(True)
-                for asked in again:
-                    self._send(asked, self._outgoing)
+                socket, failures = await self._reconnect(failures)
+                again, self._outgoing = list(self._pending.values()), asyncio.Queue()
+                self._listener.on_connection_change(True)
+                for pending in again:
+                    self._send(pending, self._outgoing)
         except Exception as error:
             self._end(error)
 
-    async def _dial_again(self, failures: int) -> tuple[Socket, int]:
+    async def _reconnect(self, failures: int) -> tuple[Socket, int]:
         while True:
             await asyncio.sleep(self._pause(failures))
             try:
-                return await self._greeted_socket(), failures
+                return await self._handshake(), failures
             except Unreachable:
                 pass
             except Refused as refusal:
@@ -161,12 +172,12 @@ class Line:
 
     def _pause(self, failures: int) -> float:
         # Jittered, so that the clients of a restarted server do not all come back in the same instant.
-        return min(LONGEST_PAUSE, FIRST_PAUSE * 2.0 ** min(failures, 10)) * self._dice.uniform(0.5, 1)
+        return min(LONGEST_PAUSE, FIRST_PAUSE * 2.0 ** min(failures, 10)) * self._random.uniform(0.5, 1)
 
-    async def _converse(self, socket: Socket) -> None:
+    async def _use_socket(self, socket: Socket) -> None:
         """Use a socket until it is dropped or falls silent."""
         assert self._outgoing is not None
-        jobs = self._read(socket), self._write(socket, self._outgoing), self._beat(self._outgoing)
+        jobs = self._read(socket), self._write(socket, self._outgoing), self._heartbeat(self._outgoing)
         tasks = [self._loop.create_task(job) for job in jobs]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -176,7 +187,7 @@ class Line:
                 task.cancel()
             outcomes = await asyncio.gather(*tasks, return_exceptions=True)
             if self._ended is None:
-                self._owner.line_changed(False)
+                self._listener.on_connection_change(False)
             await socket.close()
         for outcome in outcomes:
             if isinstance(outcome, Exception) and not isinstance(outcome, Dropped):
@@ -192,58 +203,58 @@ class Line:
             except BadMessage as error:
                 message = Error(error.id, error.code, f"{error} This client may be too old for it.")
             if message is not None:
-                self._hear(message)
+                self._receive(message)
 
     async def _write(self, socket: Socket, outgoing: asyncio.Queue[bytes]) -> None:
         while True:
             await socket.send(await outgoing.get())
 
-    async def _beat(self, outgoing: asyncio.Queue[bytes]) -> None:
+    async def _heartbeat(self, outgoing: asyncio.Queue[bytes]) -> None:
         while True:
             await asyncio.sleep(HEARTBEAT)
-            if self._loop.time() - self._heard_at >= HEARTBEAT:
-                heard_at = self._heard_at
+            if self._loop.time() - self._received_at >= HEARTBEAT:
+                received_at = self._received_at
                 outgoing.put_nowait(self._codec.encode({"type": "ping", "id": next(self._ids)}))
                 await asyncio.sleep(HEARTBEAT)
-                if self._heard_at == heard_at:
+                if self._received_at == received_at:
                     return
 
-    def _hear(self, message: Reply | Push) -> None:
-        self._heard_at = self._loop.time()
+    def _receive(self, message: Reply | Push) -> None:
+        self._received_at = self._loop.time()
         if isinstance(message, Welcome | Pong):
-            self._server_time = message.now, self._heard_at
-        self._owner.heard(message)
+            self._server_time = message.now, self._received_at
+        self._listener.on_message(message)
         if isinstance(message, Push):
             return
-        asked = self._asked.get(message.id or "")
-        if asked is None or asked.reply.done():
+        pending = self._pending.get(message.id or "")
+        if pending is None or pending.reply.done():
             return
         if not isinstance(message, Error):
-            asked.reply.set_result(message)
+            pending.reply.set_result(message)
         elif message.code in TRY_AGAIN:
-            asked.tries += 1
-            pause = (message.retry_after or 0) + self._pause(asked.tries - 1)
-            if asked.waited < _NOTICEABLE <= asked.waited + pause:
+            pending.tries += 1
+            pause = (message.retry_after or 0) + self._pause(pending.tries - 1)
+            if pending.waited < _NOTICEABLE <= pending.waited + pause:
                 log_wait(printable(message.message), message.retry_after)
-            asked.waited += pause
-            self._loop.call_later(pause, self._send, asked, self._outgoing)
+            pending.waited += pause
+            self._loop.call_later(pause, self._send, pending, self._outgoing)
         else:
-            asked.reply.set_exception(_refusal(message))
+            pending.reply.set_exception(_refusal(message))
 
     def _refuse_largest(self) -> None:
         # Sent again, it would end every new connection too.
-        if waiting := [asked for asked in self._asked.values() if not asked.reply.done()]:
-            asked = max(waiting, key=lambda each: len(each.frame))
-            message = f"At {len(asked.frame):,} bytes, this request is larger than the server takes."
-            asked.reply.set_exception(Refused(ErrorCode.BAD_MESSAGE, message, "too-big"))
+        if waiting := [pending for pending in self._pending.values() if not pending.reply.done()]:
+            pending = max(waiting, key=lambda each: len(each.frame))
+            message = f"At {len(pending.frame):,} bytes, this request is larger than the server takes."
+            pending.reply.set_exception(Refused(ErrorCode.BAD_MESSAGE, message, "too-big"))
 
     def _end(self, why: Exception) -> None:
         if self._ended is None:
             self._ended = why
-            for asked in self._asked.values():
-                if not asked.reply.done():
-                    asked.reply.set_exception(why)
-            self._owner.line_ended()
+            for pending in self._pending.values():
+                if not pending.reply.done():
+                    pending.reply.set_exception(why)
+            self._listener.on_close()
 
 
 def log_wait(why: str, seconds: float | None) -> None:
