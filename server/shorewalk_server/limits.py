@@ -8,7 +8,7 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.names import LONGEST_NAME
 
 # `--no-rate-limits` keeps these, which bound the store, and the memory that one request or one connection can take.
-_ON_SIZE = frozenset(
+_NEVER_LIFTED = frozenset(
     {
         "header_bytes",
         "frame_bytes",
@@ -53,7 +53,7 @@ class Limits:
     connections: float = 20000
 
     def without_rates(self) -> "Limits":
-        return replace(self, **{field.name: math.inf for field in fields(self) if field.name not in _ON_SIZE})  # type: ignore[arg-type]
+        return replace(self, **{field.name: math.inf for field in fields(self) if field.name not in _NEVER_LIFTED})  # type: ignore[arg-type]
 
     def adjusted(self, setting: str) -> "Limits":
         """The limits with one changed by `name=number`. Raises ValueError."""

@@ -1,67 +1,23 @@
-"""What the server counts, for Prometheus. No label comes from a client, so none can hold a secret or multiply."""
-
-from collections.abc import Callable
-from functools import cache
-
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, start_http_server
-from prometheus_client.metrics import disable_created_metrics
+"""What the server counts. This base counts nothing, which is what a server without metrics pays for."""
 
 from shorewalk_protocol.actions import Action
-from shorewalk_protocol.errors import ErrorCode
-
-from .meters import Meters
-
-_MOVES = frozenset({"place", "put", "lift"})
-_SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
 
-class Metrics(Meters):
-    def __init__(self) -> None:
-        disable_created_metrics()  # type: ignore[no-untyped-call]
-        self._registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
-        self._connections = Gauge("shorewalk_connections", "Open websockets.", registry=registry)
-        self._rooms = Gauge("shorewalk_rooms", "Rooms in use on this node.", registry=registry)
-        self._moves = Counter("shorewalk_moves", "Pieces placed, put or lifted.", registry=registry)
-        acts = Counter("shorewalk_acts", "Acts answered with done.", ["action"], registry=registry)
-        errors = Counter("shorewalk_errors", "Requests answered with an error.", ["code"], registry=registry)
-        # Looking a label up costs more than counting.
-        self._acts, self._errors = cache(acts.labels), cache(errors.labels)
-        # A series that begins at 1 shows no rise, so the first error would set off no alert.
-        for code in ErrorCode:
-            self._errors(str(code))
-        self._store_up = Gauge("shorewalk_store_up", "1 while the store answers.", registry=registry)
-        self._store_delay = Histogram(
-            "shorewalk_store_delay_seconds", "How long a write took.", buckets=_SECONDS, registry=registry
-        )
-        self._loop_delay = Histogram(
-            "shorewalk_loop_delay_seconds", "How late a timer fired.", buckets=_SECONDS, registry=registry
-        )
-
-    def serve(self, host: str, port: int, store_is_up: Callable[[], bool]) -> int:
-        """Answer from a thread, so that a busy event loop can still be looked at. Returns the port."""
-        self._store_up.set_function(store_is_up)
-        server, _ = start_http_server(port, host, self._registry)
-        return server.server_port
-
+class Metrics:
     def connected(self, change: int) -> None:
-        self._connections.inc(change)
+        """A websocket opened (+1) or closed (-1)."""
 
     def document_loaded(self, kind: str, change: int) -> None:
-        if kind == "room":
-            self._rooms.inc(change)
+        """A document came into this node's memory (+1) or left it (-1)."""
 
     def acted(self, action: Action) -> None:
-        kind = str(action.__struct_config__.tag)
-        self._acts(kind).inc()
-        if kind in _MOVES:
-            self._moves.inc()
+        """An act was answered with `done`."""
 
     def refused(self, code: str) -> None:
-        self._errors(str(code)).inc()
+        """A request was answered with `error`."""
 
     def stored(self, seconds: float) -> None:
-        self._store_delay.observe(seconds)
+        """The store answered a write after this long."""
 
     def loop_late(self, seconds: float) -> None:
-        self._loop_delay.observe(seconds)
+        """A timer fired this long after it should have."""

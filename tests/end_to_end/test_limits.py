@@ -129,7 +129,7 @@ async def test_connections_that_send_nothing_are_counted(limited, wire, limit, s
             continue  # Turned away before its request was read, since the server has not yet seen the others go.
 
 
-async def test_rations_of_an_address_span_its_connections_and_spare_the_others(limited, wire):
+async def test_rate_limits_of_an_address_span_its_connections_and_spare_the_others(limited, wire):
     server = limited(*BEHIND_A_PROXY, new_rooms_per_hour=3, imports_per_hour=2, wrong_codes_per_minute=0.5)
     pupils = [await wire(server, **SCHOOL) for _ in range(12)]
     home = await wire(server, **HOME)

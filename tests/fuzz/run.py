@@ -6,11 +6,11 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["shorewalk_protocol", "shorewalk_server", "websockets"]):
-    from tests.fuzz import parsers, way_in
+    from tests.fuzz import parsers, server_input
 
 
 def main(name, seconds_or_file):
-    samples = parsers.SAMPLES | way_in.SAMPLES
+    samples = parsers.SAMPLES | server_input.SAMPLES
     target = next(each for each in samples if each.__name__ == name)
     if not seconds_or_file.isdigit():
         target(Path(seconds_or_file).read_bytes())

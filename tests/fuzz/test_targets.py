@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.fuzz import parsers, way_in
+from tests.fuzz import parsers, server_input
 
-SAMPLES = parsers.SAMPLES | way_in.SAMPLES
+SAMPLES = parsers.SAMPLES | server_input.SAMPLES
 
 
 @pytest.mark.parametrize("target", SAMPLES, ids=lambda target: target.__name__)
@@ -21,9 +21,9 @@ def test_make_fuzz_runs_every_target():
     assert set(listed[1].split()) == {target.__name__ for target in SAMPLES}
 
 
-def test_a_fault_behind_the_way_in_is_noticed(monkeypatch):
+def test_a_fault_behind_the_codec_is_noticed(monkeypatch):
     monkeypatch.setattr(
         "shorewalk_server.net.websocket.handlers.clean_name", lambda name, most: name * (1 // (name != "Bob"))
     )
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
-        way_in.json(b'{"type": "hello", "id": "1", "name": "Bob"}')
+        server_input.json(b'{"type": "hello", "id": "1", "name": "Bob"}')

@@ -43,7 +43,7 @@ class Link:
         self._up_at = self._down_at = 0.0
         self._inbox, self._arrival = deque(), None
         node.links.append(self)
-        self._to_server(0, self._accept, node.service, node.post)
+        self._to_server(0, self._accept, node.service, node.flusher)
 
     def _to_server(self, delay, callback, *arguments):
         self._up_at = max(self._up_at, self._loop.now + delay)
@@ -108,8 +108,8 @@ class Link:
 
     # The server's end.
 
-    def _accept(self, service, post):
-        self._outbox = Outbox(post, self, self._codec, Bandwidth(Buckets(math.inf, 1, None), ""), lambda held: None)
+    def _accept(self, service, flusher):
+        self._outbox = Outbox(flusher, self, self._codec, Bandwidth(Buckets(math.inf, 1, None), ""), lambda held: None)
         self._outbox.rooms = _InOrder()
         self._session = Session(service, self._outbox, "192.0.2.1")
 

@@ -63,7 +63,7 @@ class Node:
         except Exception as error:
             self._loop.fail(error)
         else:
-            self.post, self.service = Flusher(), Service(hub, RateLimits(settings.limits))
+            self.flusher, self.service = Flusher(), Service(hub, RateLimits(settings.limits))
 
     def strike(self, fault):
         loop, process = self._loop, self.process

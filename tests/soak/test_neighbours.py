@@ -37,7 +37,7 @@ def typical_and_slow(waits):
 
 
 @pytest.mark.parametrize("name", PRESSURES)
-async def test_the_game_next_door(start_server, wire, name):
+async def test_a_game_beside_each_load(start_server, wire, name):
     server = cap(start_server(rate_limits=True), cpu_seconds=SECONDS * 2)
     process = psutil.Process(server.process.pid)
     elsewhere, same_address = await wire(server, local_addr=("127.0.0.2", 0)), await wire(server)

@@ -19,7 +19,7 @@ from ..hub.expiry import Expiry
 from ..hub.hub import Hub, Settings
 from ..limits import Limits
 from ..logs import FORMATS, log_loop_error, start_logging
-from ..meters import Meters
+from ..metrics import Metrics
 from ..net.http.origin_policy import Network, OriginPolicy
 from ..net.server import Server
 from ..stores import open_store, shown_place
@@ -27,7 +27,7 @@ from .listening import cannot_listen, home_address, listen, qr_code, web_address
 from .options import chosen_store, duration, flag, network, run, store_flag
 
 if TYPE_CHECKING:
-    from ..metrics import Metrics
+    from ..prometheus import PrometheusMetrics
 
 log = logging.getLogger(__name__)
 
@@ -154,7 +154,7 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         pool = Pool(flags.engines - 1, limits.engine_queue, limits.questions_per_address)
         stack.push_async_callback(pool.close)
         metrics = _metrics(flags)
-        settings = Settings(limits, Expiry(flags.expire_unplayed, flags.expire_idle), metrics or Meters())
+        settings = Settings(limits, Expiry(flags.expire_unplayed, flags.expire_idle), metrics or Metrics())
         hub = Hub(store, pool, settings)
         pool.is_attended = hub.runner.is_observed
         stack.push_async_callback(hub.stop)
@@ -167,28 +167,28 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         spread = flags.drain_seconds if flags.drain_seconds is not None else 0.8 if store.feed else 0
         stack.push_async_callback(server.stop, spread)
 
-        _calm_collector()
+        _tune_garbage_collector()
         _announce(facts, url, flags)
         await stopping.wait()
         log.info("Stopping. Connections to send on: %d.", len(server.connections))
 
 
-def _calm_collector() -> None:
-    # A move makes no cycles, but by default the collector would search every few dozen of them, and now and then
-    # stop all games while it searches the program's own code and every connection.
+def _tune_garbage_collector() -> None:
+    # A move makes no reference cycles. Yet by default the collector would run every few dozen moves, and now and
+    # then stop all games while it scans the program's own code and every connection.
     gc.freeze()
     gc.set_threshold(20_000, 10, 10)
 
 
-def _metrics(flags: Flags) -> "Metrics | None":
+def _metrics(flags: Flags) -> "PrometheusMetrics | None":
     if flags.metrics_port is None:
         return None
-    from ..metrics import Metrics
+    from ..prometheus import PrometheusMetrics
 
-    return Metrics()
+    return PrometheusMetrics()
 
 
-def _serve_metrics(metrics: "Metrics", flags: Flags, hub: Hub) -> str:
+def _serve_metrics(metrics: "PrometheusMetrics", flags: Flags, hub: Hub) -> str:
     host, port = flags.metrics_host, flags.metrics_port or 0
     try:
         return web_address(host, metrics.serve(host, port, lambda: not hub.clock.failing)) + "metrics"

@@ -13,7 +13,7 @@ from ..documents.world import World
 from ..engines.pool import Engines
 from ..kinds import KINDS
 from ..limits import Limits
-from ..meters import Meters
+from ..metrics import Metrics
 from ..stores.interface import Store, Unavailable
 from .background_tasks import BackgroundTasks
 from .clock import TICK, Clock
@@ -33,7 +33,7 @@ RELOAD_SECONDS = 10
 class Settings:
     limits: Limits = field(default_factory=Limits)
     expiry: Expiry = field(default_factory=Expiry)
-    meters: Meters = field(default_factory=Meters)
+    metrics: Metrics = field(default_factory=Metrics)
     dice: Random = field(default_factory=SystemRandom)
     kinds: tuple[Kind[Any], ...] = KINDS
     effect_handlers: Mapping[type[Effect], Handler] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class Hub:
         self._tasks = tasks = BackgroundTasks()
         self.clock = Clock(store, lambda: self.rooms.note_outage())
         self.runner = runner = Runner(
-            settings.kinds, store, engines, self.clock, tasks, self._read_world, settings.dice, settings.meters
+            settings.kinds, store, engines, self.clock, tasks, self._read_world, settings.dice, settings.metrics
         )
         self._presence = PresenceTracker(store.feed, settings.dice.getrandbits(62))
         self.rooms: RoomService = RoomService(store, runner, tasks, self._presence, settings.limits)

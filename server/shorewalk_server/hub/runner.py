@@ -23,7 +23,7 @@ from ..documents.questions import Question
 from ..documents.snapshot import Snapshot, decode_document, snapshot_of
 from ..documents.world import World
 from ..engines.pool import Engines
-from ..meters import Meters
+from ..metrics import Metrics
 from ..stores.interface import Store, Unavailable
 from .attempt import Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Read, Save, Sender, attempt
 from .background_tasks import BackgroundTasks
@@ -66,7 +66,7 @@ class Runner:
         tasks: BackgroundTasks,
         make_world: Callable[[], World],
         dice: Random,
-        meters: Meters,
+        metrics: Metrics,
     ) -> None:
         self.kinds = {kind.name: kind for kind in kinds}
         self.loaded: dict[str, Loaded] = {}
@@ -81,7 +81,7 @@ class Runner:
         self._make_world = make_world
         # Revisions need only differ. They are not secret, and a system call for each would show in a move's cost.
         self._random_bits = Random(dice.getrandbits(128)).getrandbits
-        self._meters = meters
+        self._metrics = metrics
         self._time = asyncio.get_running_loop().time
         # Commands that arrive at one moment of the event loop share one reading of the clock.
         self._moment = -math.inf
@@ -161,7 +161,7 @@ class Runner:
         document = self.loaded.get(id)
         if document is None:
             document = self.loaded[id] = Loaded(kind, id)
-            self._meters.document_loaded(kind.name, +1)
+            self._metrics.document_loaded(kind.name, +1)
         return document
 
     def _enqueue(self, kind: Kind[Any], id: str, job: Job) -> None:
@@ -214,7 +214,7 @@ class Runner:
 
     def _swapped(self, document: Loaded, save: Save, began: float, swapped: bool | Exception) -> None:
         if swapped is True:
-            self._meters.stored(self._time() - began)
+            self._metrics.stored(self._time() - began)
             self._adopt(document, save.snapshot)
             self.on_due(document.id, save.snapshot.due_at, document.queue[0].sender)
             if save.to_try:
@@ -295,7 +295,7 @@ class Runner:
     def _rest(self, document: Loaded) -> None:
         if document.observer is None:
             del self.loaded[document.id]
-            self._meters.document_loaded(document.kind.name, -1)
+            self._metrics.document_loaded(document.kind.name, -1)
         elif document.needs_reload and document.id not in self.unreadable:
             self._in_doubt[document.id] = None
 

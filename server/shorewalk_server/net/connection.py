@@ -5,7 +5,7 @@ import logging
 import socket
 from contextlib import suppress
 from http import HTTPStatus
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from websockets.http11 import Request, Response
 from websockets.protocol import State
@@ -15,18 +15,16 @@ from websockets.typing import Subprotocol
 from shorewalk_protocol.close_codes import CloseCode
 from shorewalk_protocol.codecs import CODECS, JSON
 
+from .context import Context
 from .http.request_reader import RequestReader
+from .http.responses import retry_later
 from .limits.bandwidth import Bandwidth
-from .limits.connection_limits import no_room
-from .limits.throttle import BYTES_A_FRAME, DOWNLOAD_FRAMES, FRAMES_A_BILL, UPGRADE_FRAMES, Flooding, Pace
+from .limits.throttle import BATCH_FRAMES, BYTES_PER_FRAME, DOWNLOAD_FRAMES, UPGRADE_FRAMES, Flooding, FlowControl
 from .websocket.frame_reader import FrameReader
 from .websocket.outbox import Outbox
 from .websocket.session import Session
 
-if TYPE_CHECKING:
-    from .server import Server
-
-# At DEBUG websockets logs frames, and so tokens. This logger belongs to no tree, so no setting can turn that on.
+# At DEBUG websockets logs frames, and so tokens. This logger has no parent, so no setting can turn that on.
 _FRAMES_LOG = logging.Logger("shorewalk_server.net.frames", logging.CRITICAL)
 _SUBPROTOCOLS = [Subprotocol(name) for name in CODECS]
 
@@ -41,74 +39,76 @@ class Connection(asyncio.BufferedProtocol):
 
     __slots__ = (
         "_address",
+        "_all_connections",
         "_bandwidth",
         "_closing_since",
-        "_head",
+        "_context",
+        "_flow",
+        "_frame_reader",
         "_heard_at",
-        "_inbox",
         "_opened_at",
         "_outbox",
-        "_pace",
         "_pinged_at",
+        "_request_reader",
         "_responding",
-        "_server",
         "_transport",
-        "_unbilled",
+        "_uncharged",
         "_unsent",
         "_ws",
         "session",
     )
     _transport: asyncio.Transport
-    _pace: Pace
+    _flow: FlowControl
     _outbox: Outbox
 
-    def __init__(self, server: "Server") -> None:
-        self._server = server
-        self._ws = ServerProtocol(max_size=server.limits.frame_bytes, logger=_FRAMES_LOG)
-        # What reads the connection: first the one and then, for a websocket, the other.
-        self._head: RequestReader | None = None
-        self._inbox: FrameReader | None = None
-        # The address that the door counts this connection under. A trusted proxy's has none until its request tells.
+    def __init__(self, context: Context, all_connections: set["Connection"]) -> None:
+        self._context = context
+        self._all_connections = all_connections
+        self._ws = ServerProtocol(max_size=context.limits.frame_bytes, logger=_FRAMES_LOG)
+        # Bytes go to the first until the HTTP request is complete, and to the second after an upgrade.
+        self._request_reader: RequestReader | None = None
+        self._frame_reader: FrameReader | None = None
+        # The address that the limits count this under. Behind a proxy, it is unknown until the headers are read.
         self._address: str | None = None
         self._bandwidth: Bandwidth | None = None
         self._unsent = 0
-        self._unbilled = 0.0
-        self._opened_at = self._heard_at = self._pinged_at = server.watch
+        self._uncharged = 0.0
+        self._opened_at = self._heard_at = self._pinged_at = context.uptime
         self._closing_since: float | None = None
         self._responding: asyncio.Task[None] | None = None
         self.session: Session | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        server, self._transport = self._server, cast(asyncio.Transport, transport)
-        self._pace = Pace(self._transport, server.limits)
-        self._head = RequestReader(self._ws, server.limits.header_bytes, self._transport.write)
-        address = server.gate.address_on_arrival(transport.get_extra_info("peername"))
+        context, self._transport = self._context, cast(asyncio.Transport, transport)
+        self._flow = FlowControl(self._transport, context.limits)
+        self._request_reader = RequestReader(self._ws, context.limits.header_bytes, self._transport.write)
+        address = context.origin_policy.peer_address(transport.get_extra_info("peername"))
         refusal = None
-        if len(server.connections) >= server.door.room_for:
-            refusal = no_room(HTTPStatus.SERVICE_UNAVAILABLE, "The server has as many connections as it can hold.")
+        if len(self._all_connections) >= context.connection_limits.capacity:
+            refusal = retry_later(HTTPStatus.SERVICE_UNAVAILABLE, "The server has as many connections as it can hold.")
         elif address is not None:
             refusal = self._count(address, socket=False)
         if refusal is not None:
-            # Not waiting for its request, since the point is to have the file back.
+            # Without waiting for the request, so that the file descriptor is freed at once.
             self._transport.write(refusal.serialize())
             self._transport.close()
             return
         self._transport.set_write_buffer_limits(SEND_BUFFER)
         with suppress(OSError):
             transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
-        server.connections.add(self)
+        self._all_connections.add(self)
 
     def get_buffer(self, sizehint: int) -> bytearray:
-        return self._server.read_buffer
+        return self._context.read_buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        server = self._server
-        self._heard_at = server.watch
-        data = server.read_buffer[:nbytes]
-        frames = 1 if self._inbox is not None and self._inbox.take_whole(data) else self._parse(data)
-        self._unbilled += frames + nbytes / BYTES_A_FRAME
-        if self._unbilled >= FRAMES_A_BILL:
-            self._bill()
+        context = self._context
+        self._heard_at = context.uptime
+        data = context.read_buffer[:nbytes]
+        frames = 1 if self._frame_reader is not None and self._frame_reader.take_whole(data) else self._parse(data)
+        self._uncharged += frames + nbytes / BYTES_PER_FRAME
+        if self._uncharged >= BATCH_FRAMES:
+            self._charge()
 
     def eof_received(self) -> bool:
         """A client may close its own half once it has sent an HTTP request, and still wants the response."""
@@ -120,17 +120,17 @@ class Connection(asyncio.BufferedProtocol):
     def pause_writing(self) -> None:
         if self.session is not None:
             self._outbox.stalled = True
-            self._pace.stall(True)
+            self._flow.stall(True)
 
     def resume_writing(self) -> None:
         if self.session is not None:
             self._outbox.stalled = False
             self._outbox.flush()
-            self._pace.stall(self._outbox.stalled)
+            self._flow.stall(self._outbox.stalled)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._server.connections.discard(self)
-        self._pace.stop()
+        self._all_connections.discard(self)
+        self._flow.stop()
         if self.session is not None:
             self._outbox.close()
             self.session.lost()
@@ -140,11 +140,11 @@ class Connection(asyncio.BufferedProtocol):
         # The parser is a generator that refers to its owner. Ending it frees both without the garbage collector.
         self._ws.parser.close()
 
-    def look_over(self) -> None:
-        """Called every so often, in place of a timer for each connection."""
-        limits, now = self._server.limits, self._server.watch
-        if self._pace.held:
-            # The server is the one that is late: it has not sent the response, or does not read the answer to a ping.
+    def check_timeouts(self) -> None:
+        """The server calls this about once a second, which costs less than a timer for each connection."""
+        limits, now = self._context.limits, self._context.uptime
+        if self._flow.held:
+            # Not the client's fault: the server is holding its response back, and is not reading its pongs.
             self._opened_at = self._heard_at = now
         if self._transport.is_closing() and self._closing_since is None:
             self._closing_since = now
@@ -165,7 +165,7 @@ class Connection(asyncio.BufferedProtocol):
             self._write_control()
 
     async def finish(self) -> None:
-        """Answer what was accepted, and then send the client on to the next server."""
+        """Answer what was accepted, and then tell the client to reconnect."""
         if self.session is not None:
             self.session.finish()
             await asyncio.wait([self.session.ended])
@@ -187,68 +187,70 @@ class Connection(asyncio.BufferedProtocol):
 
     def _parse(self, data: bytearray) -> int:
         """Returns how many frames the bytes count as."""
-        if self._head is not None:
-            request, data = self._head.read(data)
+        if self._request_reader is not None:
+            request, data = self._request_reader.read(data)
             if request is not None:
-                self._head = None
+                self._request_reader = None
                 self._on_request(request)
-        frames = self._inbox.parse(data) if self._inbox is not None else 0
+        frames = self._frame_reader.parse(data) if self._frame_reader is not None else 0
         self._write_control()
         return frames or 1
 
     def _count(self, address: str, *, socket: bool) -> Response | None:
-        refusal = self._server.door.let_in(address, socket=socket)
-        if refusal is None:
-            self._uncount()
-            self._address, self._bandwidth = address, self._server.door.bandwidths[address]
-        return refusal
+        """Count this connection under an address, as a download or a websocket. Returns the refusal, if any."""
+        if limit := self._context.connection_limits.add(address, socket=socket):
+            advice = f"The server's host can raise --limit {limit} or, behind a proxy, set --trusted-proxy."
+            return retry_later(HTTPStatus.TOO_MANY_REQUESTS, f"This address has too many connections open. {advice}")
+        self._uncount()
+        self._address, self._bandwidth = address, self._context.connection_limits.bandwidths[address]
+        return None
 
     def _uncount(self) -> None:
         if self._address is not None:
-            self._server.door.let_out(self._address, socket=self.session is not None)
+            self._context.connection_limits.remove(self._address, socket=self.session is not None)
 
     def _on_request(self, request: Request) -> None:
-        address = self._server.gate.address_of(request, self._transport.get_extra_info("peername"))
+        address = self._context.origin_policy.address_of(request, self._transport.get_extra_info("peername"))
         if self._address is None and (refusal := self._count(address, socket=False)):
             self._send_response(refusal)
         elif request.path.partition("?")[0] != "/ws":
             self._responding = asyncio.create_task(self._respond(request, address))
         else:
             self._upgrade(request, address)
-            self._unbilled += UPGRADE_FRAMES
+            self._uncharged += UPGRADE_FRAMES
             # The parser keeps its request for as long as the connection lives.
             request.headers.clear()
 
     def _upgrade(self, request: Request, address: str) -> None:
-        server, ws = self._server, self._ws
+        context, ws = self._context, self._ws
         # websockets would refuse a client that offers no subprotocol, and that one speaks JSON.
         if "Sec-WebSocket-Protocol" in request.headers:
             ws.available_subprotocols = _SUBPROTOCOLS
-        response = server.site.refuse_socket(request) or ws.accept(request)
+        response = context.routes.refuse_socket(request) or ws.accept(request)
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             response = self._count(address, socket=True) or response
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
-            codec, bandwidth = CODECS.get(ws.subprotocol or "", JSON), server.door.bandwidths[address]
-            self._outbox = Outbox(server.post, self._transport, codec, bandwidth, self._pace.hold)
-            self.session = Session(server.service, self._outbox, address)
-            self._inbox = FrameReader(ws, server.limits.frame_bytes, server.arrivals, self.session)
+            codec, bandwidth = CODECS.get(ws.subprotocol or "", JSON), context.connection_limits.bandwidths[address]
+            self._outbox = Outbox(context.flusher, self._transport, codec, bandwidth, self._flow.hold)
+            self.session = Session(context.service, self._outbox, address)
+            self._frame_reader = FrameReader(ws, context.limits.frame_bytes, context.request_queue, self.session)
         self._send_response(response)
 
     async def _respond(self, request: Request, address: str) -> None:
-        if pause := self._server.door.pause_after(address, DOWNLOAD_FRAMES):
+        if pause := self._context.connection_limits.pause_after(address, DOWNLOAD_FRAMES):
             await asyncio.sleep(pause)
-        response = await self._server.site.respond(request)
+        response = await self._context.routes.respond(request)
         if request.method == "HEAD":
             response.body = b""
         bandwidth, sent = self._bandwidth, asyncio.Event()
         assert bandwidth is not None, "a request is answered only once its connection is counted"
 
         def send() -> None:
-            self._pace.hold(False)
+            self._flow.hold(False)
             self._send_response(response)
             sent.set()
 
-        self._pace.hold(bandwidth.exhausted)
+        self._flow.hold(bandwidth.exhausted)
         bandwidth.in_turn(self, send)
         try:
             await sent.wait()
@@ -260,12 +262,12 @@ class Connection(asyncio.BufferedProtocol):
         self._write_control()
 
     def _write_control(self) -> None:
-        """Write what websockets itself has to say: the handshake, pings, pongs and closes."""
+        """Write what websockets has produced: HTTP responses, pings, pongs and close frames."""
         if self._closing_since is None and self._ws.close_expected():
-            self._closing_since, self._head = self._server.watch, None
+            self._closing_since, self._request_reader = self._context.uptime, None
             if self.session is not None:
-                # What came before the close still counts.
-                self._server.arrivals.hand_on()
+                # A request that arrived together with the close frame is still started.
+                self._context.request_queue.dispatch()
                 self._outbox.close()
                 self.session.lost()
         for data in self._ws.data_to_send():
@@ -280,13 +282,13 @@ class Connection(asyncio.BufferedProtocol):
                 with suppress(OSError):
                     self._transport.write_eof()
 
-    def _bill(self) -> None:
+    def _charge(self) -> None:
         """Stop reading for a while, if this connection or its address has sent more than its share."""
-        server, frames, self._unbilled = self._server, self._unbilled, 0
-        pause = server.door.pause_after(self._address, frames) if self._address is not None else 0
+        context, frames, self._uncharged = self._context, self._uncharged, 0
+        pause = context.connection_limits.pause_after(self._address, frames) if self._address is not None else 0
         try:
-            pause = max(pause, self._pace.pause_after(frames))
+            pause = max(pause, self._flow.pause_after(frames))
         except Flooding:
             self.close(CloseCode.FLOODING, "too many frames, for too long")
             pause = CLOSE_SECONDS
-        self._pace.rest(pause, self.session)
+        self._flow.pause(pause, self.session)

@@ -3,86 +3,71 @@
 import asyncio
 import socket
 from collections.abc import Sequence
+from functools import partial
 
 from ..hub.background_tasks import BackgroundTasks
 from ..hub.hub import Hub
 from .connection import Connection
+from .context import Context
 from .http.origin_policy import OriginPolicy
-from .http.routes import Routes
-from .limits.connection_limits import ConnectionLimits
-from .limits.rate_limits import RateLimits
-from .websocket.outbox import Flusher
-from .websocket.request_queue import RequestQueue
-from .websocket.session import Service
 
-LOOK_OVER_SECONDS = 1
-# Play goes on between these batches, however many connections are due a ping.
-LOOK_OVER_BATCH = 250
+TIMEOUT_CHECK_SECONDS = 1
+# Other work gets a turn after each batch of this many, so that thousands of pings do not hold up a move.
+TIMEOUT_CHECK_BATCH = 250
 FORGET_SECONDS = 30
-READ_BYTES = 2048
-# How long a stopping server waits for the last answers and goodbyes.
+# How long a stopping server waits for the last replies and close frames.
 GRACE_SECONDS = 0.7
 
 
 class Server:
-    def __init__(self, hub: Hub, gate: OriginPolicy, url: str | None) -> None:
-        self.limits = hub.settings.limits
-        self.gate = gate
-        self.site = Routes(hub, gate, url)
-        self.arrivals = RequestQueue()
-        self.post = Flusher()
-        self.service = Service(hub, RateLimits(self.limits), url)
-        self.door = ConnectionLimits(self.limits, self.service.rate_limits, hub.settings.meters)
-        # All connections share it: each has taken what it read before the next one reads.
-        self.read_buffer = bytearray(READ_BYTES)
-        # The seconds for which the server has kept watch. While it sleeps or is frozen, no client is late.
-        self.watch = 0.0
+    def __init__(self, hub: Hub, origin_policy: OriginPolicy, url: str | None) -> None:
+        self.context = Context(hub, origin_policy, url)
         self.connections: set[Connection] = set()
-        self.time = asyncio.get_running_loop().time
-        self._meters = hub.settings.meters
-        self._chores = BackgroundTasks()
+        self._time = asyncio.get_running_loop().time
+        self._metrics = hub.settings.metrics
+        self._tasks = BackgroundTasks()
         self._listeners: list[asyncio.Server] = []
 
     async def start(self, sockets: Sequence[socket.socket]) -> None:
-        loop = asyncio.get_running_loop()
+        loop, connect = asyncio.get_running_loop(), partial(Connection, self.context, self.connections)
         for listening in sockets:
-            self._listeners.append(await loop.create_server(lambda: Connection(self), sock=listening, backlog=4096))
-        self._chores.start(self._keep_watch())
-        self._chores.every(FORGET_SECONDS, self._forget_addresses)
+            self._listeners.append(await loop.create_server(connect, sock=listening, backlog=4096))
+        self._tasks.start(self._check_timeouts())
+        self._tasks.every(FORGET_SECONDS, self._forget_addresses)
 
     async def stop(self, spread: float) -> None:
-        """Stop listening, and send the clients on over `spread` seconds, so that they do not all arrive at once."""
+        """Stop listening, and close the connections over `spread` seconds, so that not all reconnect at once."""
         for listener in self._listeners:
             listener.close()
-        await self._chores.stop()
-        leaving, began = list(self.connections), self.time()
+        await self._tasks.stop()
+        leaving, began = list(self.connections), self._time()
         for place, connection in enumerate(leaving):
-            if (wait := began + spread * place / len(leaving) - self.time()) > 0.01:
+            if (wait := began + spread * place / len(leaving) - self._time()) > 0.01:
                 await asyncio.sleep(wait)
-            self._chores.start(connection.finish())
-        given_up = self.time() + GRACE_SECONDS
-        while self.connections and self.time() < given_up:  # noqa: ASYNC110
+            self._tasks.start(connection.finish())
+        deadline = self._time() + GRACE_SECONDS
+        while self.connections and self._time() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         for connection in list(self.connections):
             connection.abort()
-        await self._chores.stop()
+        await self._tasks.stop()
 
-    async def _keep_watch(self) -> None:
-        interval = max(0.01, min(LOOK_OVER_SECONDS, self.limits.hello_seconds / 4, self.limits.silence_seconds / 6))
+    async def _check_timeouts(self) -> None:
+        limits = self.context.limits
+        interval = max(0.01, min(TIMEOUT_CHECK_SECONDS, limits.hello_seconds / 4, limits.silence_seconds / 6))
         while True:
-            asleep_at = self.time()
+            asleep_at = self._time()
             await asyncio.sleep(interval)
-            self._meters.loop_late(max(0, self.time() - asleep_at - interval))
-            self.watch += interval
-            await self._look_over()
+            self._metrics.loop_late(max(0, self._time() - asleep_at - interval))
+            self.context.uptime += interval
+            await self._check_all()
 
-    async def _look_over(self) -> None:
+    async def _check_all(self) -> None:
         for place, connection in enumerate(list(self.connections), 1):
             if connection in self.connections:
-                connection.look_over()
-            if place % LOOK_OVER_BATCH == 0:
+                connection.check_timeouts()
+            if place % TIMEOUT_CHECK_BATCH == 0:
                 await asyncio.sleep(0)
 
     async def _forget_addresses(self) -> None:
-        self.service.rate_limits.forget_full()
-        self.door.sent.forget_full()
+        self.context.service.rate_limits.forget_full()

@@ -25,7 +25,7 @@ class NosyEngines:
 
 
 @pytest.fixture
-async def inside(tmp_path):
+async def local_server(tmp_path):
     """A server in the test's own process. It runs on asyncio's own loop here, as it does on Windows."""
     async with AsyncExitStack() as stack:
         store = await open_store(str(tmp_path / "rooms.sqlite"))

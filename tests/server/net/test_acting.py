@@ -11,13 +11,13 @@ from tests.support.wire import eventually
 
 
 @pytest.fixture
-async def table(inside):
+async def table(local_server):
     """Ann, who is on turn, the room, and the writes that are held back."""
-    with await Raw.websocket(inside, "Ann") as ann, await Raw.websocket(inside, "Ben") as ben:
+    with await Raw.websocket(local_server, "Ann") as ann, await Raw.websocket(local_server, "Ben") as ben:
         created = await ann.ask("create", game="four-shore")
         for each in ann, ben:
             await each.ask("join", code=created["codes"]["play"])
-        store, held = inside.service.hub.store, []
+        store, held = local_server.context.service.hub.store, []
         swap_then = store.swap_then
 
         def hold_the_first(write, then):
@@ -46,11 +46,11 @@ async def replies(raw, count):
     return found
 
 
-async def stored_moves(inside, room):
-    return list((await inside.service.hub.runner.read(ROOMS, room)).table.moves)
+async def stored_moves(local_server, room):
+    return list((await local_server.context.service.hub.runner.read(ROOMS, room)).table.moves)
 
 
-async def test_nothing_is_said_before_the_write_and_later_requests_wait_their_turn(inside, table):
+async def test_nothing_is_said_before_the_write_and_later_requests_wait_their_turn(local_server, table):
     ann, _, room, held = table
     ann.send(place(room, "a"))
     write, *_ = await started(held)
@@ -60,10 +60,10 @@ async def test_nothing_is_said_before_the_write_and_later_requests_wait_their_tu
     done, again, early = await replies(ann, 3)
     assert done == again == {"type": "done", "id": "move", "version": 4}
     assert (early["id"], early["code"]) == ("early", "not-your-turn")
-    assert len(await stored_moves(inside, room)) == 1
+    assert len(await stored_moves(local_server, room)) == 1
 
 
-async def test_another_player_s_act_waits_for_the_write_before_it(inside, table):
+async def test_another_player_s_act_waits_for_the_write_before_it(local_server, table):
     ann, ben, room, held = table
     ann.send(place(room, "a"))
     write, *_ = await started(held)
@@ -73,7 +73,7 @@ async def test_another_player_s_act_waits_for_the_write_before_it(inside, table)
     assert [(await replies(each, 1))[0]["version"] for each in (ann, ben)] == [4, 5]
 
 
-async def test_an_act_that_loses_the_swap_is_tried_again_ahead_of_those_behind_it(inside, table):
+async def test_an_act_that_loses_the_swap_is_tried_again_ahead_of_those_behind_it(local_server, table):
     ann, _, room, held = table
     ann.send(place(room, "a"))
     _, tell, _ = await started(held)
@@ -84,9 +84,9 @@ async def test_an_act_that_loses_the_swap_is_tried_again_ahead_of_those_behind_i
 
 
 @pytest.mark.parametrize("landed", [False, True])
-async def test_an_act_whose_write_fails_is_played_once_when_it_is_sent_again(inside, table, landed):
+async def test_an_act_whose_write_fails_is_played_once_when_it_is_sent_again(local_server, table, landed):
     ann, _, room, held = table
-    store = inside.service.hub.store
+    store = local_server.context.service.hub.store
     ann.send(place(room, "a"))
     _, tell, write = await started(held)
     assert not landed or await store.swap(write)
@@ -94,10 +94,10 @@ async def test_an_act_whose_write_fails_is_played_once_when_it_is_sent_again(ins
     assert (await replies(ann, 1))[0]["code"] == "unavailable"
     ann.send(place(room, "a"))
     assert (await replies(ann, 1))[0]["version"] == 4
-    assert len(await stored_moves(inside, room)) == 1
+    assert len(await stored_moves(local_server, room)) == 1
 
 
-async def test_an_act_that_comes_with_the_goodbye_is_stored_and_shown(inside, table):
+async def test_an_act_that_comes_with_the_goodbye_is_stored_and_shown(local_server, table):
     ann, ben, room, held = table
     ann.send(place(room, "a") + frame(CLOSE))
     write, *_ = await started(held)
@@ -106,14 +106,14 @@ async def test_an_act_that_comes_with_the_goodbye_is_stored_and_shown(inside, ta
     while (await ben.message()).get("version") != 4:
         pass
     ben.drop()
-    await eventually(lambda: not inside.service.hub.runner.loaded, "the room to leave memory")
+    await eventually(lambda: not local_server.context.service.hub.runner.loaded, "the room to leave memory")
 
 
-async def test_a_server_that_stops_answers_the_act_that_it_has_begun(inside, table):
+async def test_a_server_that_stops_answers_the_act_that_it_has_begun(local_server, table):
     ann, ben, room, held = table
     ann.send(place(room, "a"))
     write, *_ = await started(held)
-    stopping = asyncio.ensure_future(inside.stop(0))
+    stopping = asyncio.ensure_future(local_server.stop(0))
     await ben.close_code()
     write()
     assert (await replies(ann, 1))[0]["version"] == 4

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from shorewalk_server.net.limits.bandwidth import BYTES_A_BILL
+from shorewalk_server.net.limits.bandwidth import BATCH_BYTES
 from shorewalk_server.net.limits.rate_limits import Buckets
 from tests.support.raw import Raw, fetch, head, request
 from tests.support.wire import eventually, play
@@ -15,32 +15,38 @@ SIZE = 1_000_000
 
 
 @pytest.fixture
-def refill(inside):
+def refill(local_server):
     """The bucket holds `SIZE`, and gains nothing until `refill(bytes)`. A negative number makes a debt."""
-    inside.ws = f"ws://127.0.0.1:{inside.port}/ws"
-    inside.door.sent = buckets = Buckets(SIZE, 0.001, lambda: 0)
+    local_server.ws = f"ws://127.0.0.1:{local_server.port}/ws"
+    local_server.context.service.rate_limits.sent_bytes = buckets = Buckets(SIZE, 0.001, lambda: 0)
 
     def refill(amount):
         buckets.spend(ADDRESS, -amount)
         if amount < 0:
-            inside.door.bandwidths[ADDRESS].count(BYTES_A_BILL)
+            local_server.context.connection_limits.bandwidths[ADDRESS].count(BATCH_BYTES)
 
     return refill
 
 
 def waiting(server):
-    return len(server.door.bandwidths[ADDRESS]._waiting)
+    return len(server.context.connection_limits.bandwidths[ADDRESS]._waiting)
 
 
 def let_an_hour_pass(server):
-    server.watch += 3600
+    server.context.uptime += 3600
     for connection in list(server.connections):
         if connection._address == ADDRESS:
-            connection.look_over()
+            connection.check_timeouts()
 
 
-async def test_a_watcher_who_is_held_back_gets_the_latest_view_and_the_players_notice_nothing(inside, refill, wire):
-    ann, ben, watcher = await wire(inside, **ELSEWHERE), await wire(inside, **ELSEWHERE), await wire(inside)
+async def test_a_watcher_who_is_held_back_gets_the_latest_view_and_the_players_notice_nothing(
+    local_server, refill, wire
+):
+    ann, ben, watcher = (
+        await wire(local_server, **ELSEWHERE),
+        await wire(local_server, **ELSEWHERE),
+        await wire(local_server),
+    )
     room, codes = await ann.host("four-shore", ben)
     await watcher.ok("join", code=codes["watch"])
     await watcher.view(room)
@@ -52,36 +58,40 @@ async def test_a_watcher_who_is_held_back_gets_the_latest_view_and_the_players_n
     assert len(watcher.pushes("update", room)) == 2
 
 
-async def test_replies_wait_in_order_and_their_connection_is_neither_read_nor_dropped(inside, refill):
-    with await Raw.websocket(inside) as raw:
-        (connection,) = inside.connections
+async def test_replies_wait_in_order_and_their_connection_is_neither_read_nor_dropped(local_server, refill):
+    with await Raw.websocket(local_server) as raw:
+        (connection,) = local_server.connections
         refill(-SIZE)
         raw.send(b"".join(request("ping", str(number)) for number in range(200)))
-        await eventually(lambda: waiting(inside))
+        await eventually(lambda: waiting(local_server))
         assert not connection._transport.is_reading()
-        let_an_hour_pass(inside)
+        let_an_hour_pass(local_server)
         refill(SIZE)
         assert [(await raw.message())["id"] for _ in range(200)] == [str(number) for number in range(200)]
         assert (await raw.ask("ping"))["type"] == "pong"
 
 
-async def test_downloads_wait_their_turn_and_a_debt_outlasts_its_connections(inside, refill):
-    whole = (await fetch(inside, "/schema.json")).body
+async def test_downloads_wait_their_turn_and_a_debt_outlasts_its_connections(local_server, refill):
+    whole = (await fetch(local_server, "/schema.json")).body
     for _ in range(SIZE // len(whole)):
-        await fetch(inside, "/schema.json")
-    await eventually(lambda: not inside.door.bandwidths)
-    downloads = [asyncio.create_task(fetch(inside, "/schema.json")) for _ in range(3)]
-    await eventually(lambda: inside.door.bandwidths and waiting(inside) == 3)
-    let_an_hour_pass(inside)
+        await fetch(local_server, "/schema.json")
+    await eventually(lambda: not local_server.context.connection_limits.bandwidths)
+    downloads = [asyncio.create_task(fetch(local_server, "/schema.json")) for _ in range(3)]
+    await eventually(lambda: local_server.context.connection_limits.bandwidths and waiting(local_server) == 3)
+    let_an_hour_pass(local_server)
     for left in 2, 1, 0:
         refill(len(whole) + 300)
         await eventually(lambda left=left: sum(not each.done() for each in downloads) <= left)
-        assert left == 0 or waiting(inside) == left
+        assert left == 0 or waiting(local_server) == left
     assert [each.result().body for each in downloads] == [whole] * 3
 
 
-async def test_a_connection_in_many_rooms_does_not_keep_its_neighbour_waiting(inside, refill, wire):
-    host, greedy, modest = await wire(inside, "H" * 64, **ELSEWHERE), await wire(inside), await wire(inside)
+async def test_a_connection_in_many_rooms_does_not_keep_its_neighbour_waiting(local_server, refill, wire):
+    host, greedy, modest = (
+        await wire(local_server, "H" * 64, **ELSEWHERE),
+        await wire(local_server),
+        await wire(local_server),
+    )
     rooms = [(await host.host("walk-the-dog", number=1)) for _ in range(120)]
     for _, codes in rooms:
         await greedy.ok("join", code=codes["watch"])
@@ -90,27 +100,30 @@ async def test_a_connection_in_many_rooms_does_not_keep_its_neighbour_waiting(in
     for room, _ in rooms:
         await host.act(room, "lock")
     asked = await modest.send("ping")
-    await eventually(lambda: waiting(inside) == 2)
-    bucket = inside.door.sent._buckets[ADDRESS]
+    await eventually(lambda: waiting(local_server) == 2)
+    bucket = local_server.context.service.rate_limits.sent_bytes._buckets[ADDRESS]
     for _ in range(2):
         bucket._level = 1
         await eventually(lambda: bucket._level < 0, "one turn")
     await modest.hears(lambda message: message.get("id") == asked)
-    assert waiting(inside) == 1
+    assert waiting(local_server) == 1
     refill(SIZE)
     for room, _ in rooms:
         await greedy.view(room, lambda view: view["locked"])
     assert len([each for each in greedy.heard if each["type"] == "update"]) == 2 * len(rooms)
 
 
-async def test_connections_that_go_while_they_wait_leave_nothing_behind(inside, refill):
+async def test_connections_that_go_while_they_wait_leave_nothing_behind(local_server, refill):
     with ExitStack() as stack:
-        socket, download = stack.enter_context(await Raw.websocket(inside)), stack.enter_context(await Raw.open(inside))
+        socket, download = (
+            stack.enter_context(await Raw.websocket(local_server)),
+            stack.enter_context(await Raw.open(local_server)),
+        )
         refill(-SIZE)
         socket.send(request("ping"))
         download.send(head())
-        await eventually(lambda: waiting(inside) == 2)
-        bandwidth = inside.door.bandwidths[ADDRESS]
-        for connection in list(inside.connections):
+        await eventually(lambda: waiting(local_server) == 2)
+        bandwidth = local_server.context.connection_limits.bandwidths[ADDRESS]
+        for connection in list(local_server.connections):
             connection.abort()
-        await eventually(lambda: not inside.door.bandwidths and not bandwidth._waiting)
+        await eventually(lambda: not local_server.context.connection_limits.bandwidths and not bandwidth._waiting)

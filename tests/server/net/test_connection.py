@@ -16,44 +16,46 @@ LARGE = bytes(2**21)
 
 
 def let_pass(server, seconds):
-    server.watch += seconds
+    server.context.uptime += seconds
     for connection in list(server.connections):
-        connection.look_over()
+        connection.check_timeouts()
 
 
 async def start_large_download(server):
     async def respond(request):
         return response(HTTPStatus.OK, "image/png", LARGE)
 
-    server.site.respond = respond
+    server.context.routes.respond = respond
     raw = await Raw.open(server, narrow=True)
     raw.send(head())
     await raw.reader.readuntil(b"\r\n\r\n")
     return raw
 
 
-async def test_a_slow_download_goes_on_for_as_long_as_it_moves(inside):
-    with await start_large_download(inside) as raw:
+async def test_a_slow_download_goes_on_for_as_long_as_it_moves(local_server):
+    with await start_large_download(local_server) as raw:
         for _ in range(8):
-            let_pass(inside, inside.limits.silence_seconds / 2)
+            let_pass(local_server, local_server.context.limits.silence_seconds / 2)
             assert await raw.reader.readexactly(len(LARGE) // 8)
 
 
-async def test_a_download_that_stops_is_given_up(inside):
-    with await start_large_download(inside):
-        await eventually(lambda: let_pass(inside, inside.limits.silence_seconds) or not inside.connections)
+async def test_a_download_that_stops_is_given_up(local_server):
+    with await start_large_download(local_server):
+        await eventually(
+            lambda: let_pass(local_server, local_server.context.limits.silence_seconds) or not local_server.connections
+        )
 
 
-async def test_a_client_that_never_hangs_up_is_hung_up_on(inside):
-    with await Raw.websocket(inside) as raw:
+async def test_a_client_that_never_hangs_up_is_hung_up_on(local_server):
+    with await Raw.websocket(local_server) as raw:
         raw.send(frame(CLOSE))
         await raw.close_code()
-        assert inside.connections
-        let_pass(inside, CLOSE_SECONDS + 1)
-        await eventually(lambda: not inside.connections)
+        assert local_server.connections
+        let_pass(local_server, CLOSE_SECONDS + 1)
+        await eventually(lambda: not local_server.connections)
 
 
-async def test_visits_leave_nothing_behind_even_without_the_garbage_collector(inside):
+async def test_visits_leave_nothing_behind_even_without_the_garbage_collector(local_server):
     def alive():
         return sum(type(each) in (Connection, Session) for each in gc.get_objects())
 
@@ -61,24 +63,26 @@ async def test_visits_leave_nothing_behind_even_without_the_garbage_collector(in
     before = alive()
     gc.disable()
     try:
-        await fetch(inside, "/healthz")
-        await knock(inside, {"Origin": "http://elsewhere.example"})
-        with await Raw.websocket(inside) as raw:
+        await fetch(local_server, "/healthz")
+        await knock(local_server, {"Origin": "http://elsewhere.example"})
+        with await Raw.websocket(local_server) as raw:
             await raw.ask("join", code=(await raw.ask("create", game="four-shore"))["codes"]["play"])
-            joined_at = inside.watch
-            await eventually(lambda: inside.watch > joined_at, "the server to look the connection over")
+            joined_at = local_server.context.uptime
+            await eventually(
+                lambda: local_server.context.uptime > joined_at, "the server to check the connection's timeouts"
+            )
             assert alive() > before
-        await eventually(lambda: not inside.connections, "the connections to go")
-        await eventually(lambda: not inside.service.hub.runner.loaded, "the room to leave memory")
+        await eventually(lambda: not local_server.connections, "the connections to go")
+        await eventually(lambda: not local_server.context.service.hub.runner.loaded, "the room to leave memory")
         await eventually(lambda: alive() <= before, "their objects to be freed")
     finally:
         gc.enable()
-    assert not inside.door._sockets and not inside.door._downloads
+    assert not local_server.context.connection_limits._sockets and not local_server.context.connection_limits._downloads
 
 
-async def test_a_house_bot_thinks_in_the_turn_of_the_address_that_it_plays_against(inside):
-    askers = inside.service.hub.engines.askers
-    with await Raw.websocket(inside) as raw:
+async def test_a_house_bot_thinks_in_the_turn_of_the_address_that_it_plays_against(local_server):
+    askers = local_server.context.service.hub.engines.askers
+    with await Raw.websocket(local_server) as raw:
         # The sweep for due work can get to a bot's turn first, but not every time.
         for number in range(5):
             created = await raw.ask("create", str(number), game="four-shore", options={"starts": "crab"})
@@ -88,9 +92,9 @@ async def test_a_house_bot_thinks_in_the_turn_of_the_address_that_it_plays_again
     assert "127.0.0.1" in askers
 
 
-async def test_a_request_that_waits_takes_no_more_memory_than_its_frame(inside):
+async def test_a_request_that_waits_takes_no_more_memory_than_its_frame(local_server):
     fields = {"type": "create", "id": "heavy", "game": "four-shore", "options": {"area": [{}] * 990}}
-    with await Raw.websocket(inside) as raw:
+    with await Raw.websocket(local_server) as raw:
         tracemalloc.start()
         try:
             raw.send(request("create", game="walk-the-dog", options={"level": "master"}))

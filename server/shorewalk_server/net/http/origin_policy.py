@@ -1,4 +1,4 @@
-"""Who is asking, and whether a foreign web page is behind them."""
+"""The checks of `Host` and `Origin`, which keep other sites' pages out, and a client's address behind proxies."""
 
 import ipaddress
 from collections.abc import Iterable
@@ -8,18 +8,16 @@ from websockets.http11 import Request
 
 from shorewalk_protocol.text import printable
 
-from ..limits.rate_limits import household
-
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 # Nobody on the internet can own a name that ends like this, and so point it at a home network.
-_HOME_ENDINGS = (".localhost", ".local", ".lan", ".home", ".home.arpa", ".internal")
+_LOCAL_SUFFIXES = (".localhost", ".local", ".lan", ".home", ".home.arpa", ".internal")
 _UNKNOWN = "unknown"
 
 
 class OriginPolicy:
-    """Browsers always send `Origin` with a websocket, and bots need not. Only a browser can be someone's tool."""
+    """A websocket without `Origin` is allowed: browsers always send it, and only a browser runs other sites' code."""
 
     def __init__(
         self,
@@ -29,26 +27,26 @@ class OriginPolicy:
         proxies: Iterable[Network] = (),
     ) -> None:
         named = [public_url] if public_url else []
-        self._origins = {origin if origin == "*" else _site(origin) for origin in [*origins, *named]}
-        self._hosts = {host if host == "*" else _site(host)[0] for host in [*hosts, *named]}
+        self._origins = {origin if origin == "*" else _host_and_port(origin) for origin in [*origins, *named]}
+        self._hosts = {host if host == "*" else _host_and_port(host)[0] for host in [*hosts, *named]}
         self._proxies = tuple(proxies)
 
     def refuse_page(self, request: Request) -> str | None:
-        """Why not, if the request came under a name that a stranger may have pointed at this server."""
+        """The reason to refuse, if `Host` is a name that a stranger may have pointed here (DNS rebinding)."""
         for host in request.headers.get_all("Host"):
-            name = _site(host)[0]
-            if host and not (_is_homely(name) or name in self._hosts or "*" in self._hosts):
+            name = _host_and_port(host)[0]
+            if host and not (_is_local_name(name) or name in self._hosts or "*" in self._hosts):
                 shown = printable(name or host)[:100]
                 return f"This server does not know that name. Start it with --public-url, or --allow-host {shown}"
         return None
 
     def refuse_socket(self, request: Request) -> str | None:
         for origin in request.headers.get_all("Origin"):
-            name, port = _site(origin)
+            name, port = _host_and_port(origin)
             if "*" in self._origins or (name and (name, port) in self._origins):
                 continue
             # A proxy that passes the name on often drops the port.
-            own = any(_site(host) in ((name, port), (name, None)) for host in request.headers.get_all("Host"))
+            own = any(_host_and_port(host) in ((name, port), (name, None)) for host in request.headers.get_all("Host"))
             if not (name and own):
                 shown = printable(origin)[:100]
                 return (
@@ -58,12 +56,12 @@ class OriginPolicy:
                 return refusal
         return None
 
-    def address_on_arrival(self, peer: tuple[str, int] | None) -> str | None:
+    def peer_address(self, peer: tuple[str, int] | None) -> str | None:
         """The client's address, or None for a trusted proxy: only its request will tell."""
         address = _address(peer[0]) if peer else None
         if address is None:
             return _UNKNOWN
-        return None if self._is_proxy(address) else household(address)
+        return None if self._is_proxy(address) else _limit_key(address)
 
     def address_of(self, request: Request, peer: tuple[str, int] | None) -> str:
         """The client's address, for the limits. Each trusted proxy is believed about the hop before it."""
@@ -74,13 +72,13 @@ class OriginPolicy:
             if before is None:
                 break
             address = before
-        return household(address) if address else _UNKNOWN
+        return _limit_key(address) if address else _UNKNOWN
 
     def _is_proxy(self, address: Address) -> bool:
         return any(address in proxy for proxy in self._proxies)
 
 
-def _site(text: str) -> tuple[str, int | None]:
+def _host_and_port(text: str) -> tuple[str, int | None]:
     """The name and the port in an origin, a URL or a Host header. The web's usual ports count as none."""
     try:
         parts = urlsplit(text if "://" in text else f"//{text}")
@@ -95,11 +93,16 @@ def _address(text: str) -> Address | None:
         address = ipaddress.ip_address(text)
     except ValueError:
         try:
-            address = ipaddress.ip_address(_site(text)[0])
+            address = ipaddress.ip_address(_host_and_port(text)[0])
         except ValueError:
             return None
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def _is_homely(name: str) -> bool:
-    return (name != "" and "." not in name) or name.endswith(_HOME_ENDINGS) or _address(name) is not None
+def _limit_key(address: Address) -> str:
+    """What the limits count as one address. An IPv6 customer is given a whole /64."""
+    return str(ipaddress.IPv6Network((int(address), 64), strict=False) if address.version == 6 else address)
+
+
+def _is_local_name(name: str) -> bool:
+    return (name != "" and "." not in name) or name.endswith(_LOCAL_SUFFIXES) or _address(name) is not None

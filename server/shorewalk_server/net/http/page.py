@@ -15,7 +15,7 @@ from websockets.http11 import Request, Response
 from .responses import response
 
 # Spelled out, because the system's own table can be wrong: on Windows it may call JavaScript plain text.
-_KINDS = {
+_CONTENT_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -34,7 +34,7 @@ _REFUSED = re.compile(r"q=0(\.0*)?")
 
 @dataclass(frozen=True, slots=True)
 class _File:
-    kind: str
+    content_type: str
     plain: bytes
     gzipped: bytes
     tag: str
@@ -53,16 +53,16 @@ class Page:
             return None
         # Browsers ask again each time, so that an upgrade never leaves them with a mix of old and new files.
         headers = {"ETag": f"W/{file.tag}", "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
-        if file.kind.startswith(("text/html", "image/svg")):
+        if file.content_type.startswith(("text/html", "image/svg")):
             headers["Content-Security-Policy"] = self._policy(request)
         if {file.tag, "*"} & {tag.removeprefix("W/") for tag in _listed(request, "If-None-Match")}:
-            answer = response(HTTPStatus.NOT_MODIFIED, file.kind, b"")
+            answer = response(HTTPStatus.NOT_MODIFIED, file.content_type, b"")
             del answer.headers["Content-Length"]
         elif len(file.gzipped) < len(file.plain) and _takes_gzip(request):
-            answer = response(HTTPStatus.OK, file.kind, file.gzipped)
+            answer = response(HTTPStatus.OK, file.content_type, file.gzipped)
             headers["Content-Encoding"] = "gzip"
         else:
-            answer = response(HTTPStatus.OK, file.kind, file.plain)
+            answer = response(HTTPStatus.OK, file.content_type, file.plain)
         answer.headers.update(headers)
         return answer
 
@@ -80,11 +80,11 @@ def _files() -> dict[str, _File]:
     folder = Path(spec.origin).parent / "web"
     files = {}
     for path in folder.rglob("*"):
-        if path.suffix in _KINDS and not path.name.startswith("."):
+        if path.suffix in _CONTENT_TYPES and not path.name.startswith("."):
             plain = path.read_bytes()
             tag = f'"{hashlib.sha256(plain).hexdigest()[:16]}"'
             name = path.relative_to(folder).as_posix()
-            files[f"/{name}"] = _File(_KINDS[path.suffix], plain, gzip.compress(plain, mtime=0), tag)
+            files[f"/{name}"] = _File(_CONTENT_TYPES[path.suffix], plain, gzip.compress(plain, mtime=0), tag)
     return files
 
 
@@ -94,5 +94,5 @@ def _listed(request: Request, header: str) -> list[str]:
 
 def _takes_gzip(request: Request) -> bool:
     codings = dict(coding.lower().partition(";")[::2] for coding in _listed(request, "Accept-Encoding"))
-    wish = codings.get("gzip", codings.get("*"))
-    return wish is not None and not _REFUSED.fullmatch(wish)
+    quality = codings.get("gzip", codings.get("*"))
+    return quality is not None and not _REFUSED.fullmatch(quality)

@@ -24,7 +24,7 @@ class RequestReader:
         """The request, once it is complete, and the bytes after it. After a refusal, `ws` expects to close."""
         ws = self._ws
         self._size += len(data)
-        # A line at a time, so that websockets does not run on into the first frames.
+        # A line at a time, because websockets would go on to parse any frames that follow the request.
         while data and not ws.close_expected():
             line, end, data = data.partition(b"\n")
             ws.receive_data(line + end)

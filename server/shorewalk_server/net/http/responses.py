@@ -6,11 +6,11 @@ from websockets.datastructures import Headers
 from websockets.http11 import Response
 
 
-def response(status: HTTPStatus, kind: str, body: bytes) -> Response:
+def response(status: HTTPStatus, content_type: str, body: bytes) -> Response:
     """A new response each time: websockets cannot send one twice."""
     headers = Headers(
         [
-            ("Content-Type", kind),
+            ("Content-Type", content_type),
             ("Content-Length", str(len(body))),
             ("X-Content-Type-Options", "nosniff"),
             ("Referrer-Policy", "no-referrer"),
@@ -23,4 +23,10 @@ def response(status: HTTPStatus, kind: str, body: bytes) -> Response:
 def text_response(status: HTTPStatus, text: str) -> Response:
     answer = response(status, "text/plain; charset=utf-8", f"{text}\n".encode())
     answer.headers["Cache-Control"] = "no-store"
+    return answer
+
+
+def retry_later(status: HTTPStatus, text: str) -> Response:
+    answer = text_response(status, text)
+    answer.headers["Retry-After"] = "10"
     return answer

@@ -20,7 +20,7 @@ from .responses import response, text_response
 
 log = logging.getLogger(__name__)
 
-# However many are turned away, the log gets one line in this long.
+# However many websockets are refused, the log gets one line in this long.
 QUIET_SECONDS = 60
 # A link's "#", as apps escape it once or more, and enough of what follows to hold a code however it is escaped.
 _ESCAPED_FRAGMENT = re.compile(r"%(?:25){0,2}23.{0,300}")
@@ -32,14 +32,14 @@ def _schema() -> bytes:
 
 
 class Routes:
-    def __init__(self, hub: Hub, gate: OriginPolicy, url: str | None) -> None:
+    def __init__(self, hub: Hub, origin_policy: OriginPolicy, url: str | None) -> None:
         self._hub = hub
-        self._gate = gate
+        self._origin_policy = origin_policy
         self._quiet_until = -math.inf
         self._page = Page(url)
 
     def refuse_socket(self, request: Request) -> Response | None:
-        why = self._gate.refuse_socket(request)
+        why = self._origin_policy.refuse_socket(request)
         if why is None:
             return None
         # A browser does not show why a websocket was refused, so the host would never learn which flag to set.
@@ -61,7 +61,7 @@ class Routes:
             return text_response(HTTPStatus.SERVICE_UNAVAILABLE, "The store does not answer.")
         if path == "/schema.json":
             return response(HTTPStatus.OK, "application/json", _schema())
-        if why := self._gate.refuse_page(request):
+        if why := self._origin_policy.refuse_page(request):
             return text_response(HTTPStatus.FORBIDDEN, why)
         found = _redirect_to_room(request.path) or self._page.respond(request, path)
         return found or text_response(HTTPStatus.NOT_FOUND, "There is nothing here.")

@@ -1,1 +1,1 @@
-"""How many connections each address may have, and how fast it may send and be sent to."""
+"""How many connections each address may have, how fast it may send, and how fast the server sends to it."""

@@ -6,32 +6,30 @@ from collections.abc import Callable, Hashable
 
 from .rate_limits import Buckets
 
-# An address may be sent this many seconds' worth at once: the page, say, for a whole class.
-BURST_SECONDS = 5
-# The bucket is looked at after this many bytes, which keeps it off the way of most moves. A turn is about as many.
-BYTES_A_BILL = 16 * 1024
+# Bytes are charged in batches of this size, so that most moves skip the arithmetic. A sender's turn is one batch.
+BATCH_BYTES = 16 * 1024
 SHORTEST_WAIT = 0.02
 
 
 class Bandwidth:
-    """All connections of an address share one. While it is `exhausted`, they send only in turn."""
+    """All connections of an address share one. While it is `exhausted`, they queue, and take turns to send."""
 
-    __slots__ = ("_address", "_buckets", "_timer", "_unbilled", "_waiting", "exhausted")
+    __slots__ = ("_address", "_buckets", "_timer", "_uncharged", "_waiting", "exhausted")
 
     def __init__(self, buckets: Buckets, address: str) -> None:
         self.exhausted = False
         self._buckets = buckets
         self._address = address
-        self._unbilled = 0
+        self._uncharged = 0
         self._waiting: OrderedDict[Hashable, Callable[[], None]] = OrderedDict()
         self._timer: asyncio.TimerHandle | None = None
-        # A debt outlasts the connections that ran it up.
+        # Connecting anew must not clear what the address owes.
         self._pause(buckets.wait(address))
 
     def count(self, sent: int) -> None:
-        self._unbilled += sent
-        if self._unbilled >= BYTES_A_BILL:
-            self._bill()
+        self._uncharged += sent
+        if self._uncharged >= BATCH_BYTES:
+            self._charge()
 
     def in_turn(self, sender: Hashable, send: Callable[[], None]) -> None:
         """Call `send` now, or when it is this sender's turn. One that already waits keeps its place."""
@@ -45,12 +43,12 @@ class Bandwidth:
 
     def close(self) -> None:
         """The address's last connection has gone."""
-        self._buckets.spend(self._address, self._unbilled)
+        self._buckets.spend(self._address, self._uncharged)
         if self._timer is not None:
             self._timer.cancel()
 
-    def _bill(self) -> None:
-        sent, self._unbilled = self._unbilled, 0
+    def _charge(self) -> None:
+        sent, self._uncharged = self._uncharged, 0
         self._pause(self._buckets.spend(self._address, sent))
 
     def _pause(self, seconds: float) -> None:
@@ -60,6 +58,6 @@ class Bandwidth:
 
     def _resume(self) -> None:
         self.exhausted = False
-        self._bill()
+        self._charge()
         while self._waiting and not self.exhausted:
             self._waiting.popitem(last=False)[1]()

@@ -1,16 +1,15 @@
-"""How much each address has left of what the limits allow."""
+"""Token buckets: how much each address has left of what the limits allow."""
 
 import asyncio
-import ipaddress
 import math
 from collections.abc import Callable
 
 from ...limits import Limits, slow_down
 
-# With more addresses than this in one table, the one that has been in it longest is forgiven.
+# With more addresses than this in one table, the oldest entry is dropped, and so starts afresh.
 MOST_ADDRESSES = 10000
-# An address may look up this many seconds' worth at once.
-LOOKUP_BURST_SECONDS = 5
+# An address may look up, or be sent, this many seconds' worth at once: the page, say, for a whole class.
+BURST_SECONDS = 5
 
 
 class Bucket:
@@ -68,6 +67,7 @@ class Buckets:
         return bucket.spend(amount, now)
 
     def forget_full(self) -> None:
+        """A full bucket is the same as none, so its address need not be remembered."""
         now = self._time()
         self._buckets = {address: bucket for address, bucket in self._buckets.items() if not bucket.is_full(now)}
 
@@ -93,6 +93,7 @@ class RateLimits:
     def __init__(self, limits: Limits) -> None:
         time = asyncio.get_running_loop().time
         self.frames = Buckets(limits.frames_per_second, 1, time)
+        self.sent_bytes = Buckets(limits.sent_bytes_per_second * BURST_SECONDS, BURST_SECONDS, time)
         self.stored_bytes = Buckets(limits.stored_bytes_per_hour, 3600, time)
         self.new_rooms = RateLimit(
             limits.new_rooms_per_hour, 3600, time, "too-many-rooms", "Too many rooms were made from this address."
@@ -103,18 +104,11 @@ class RateLimits:
         self.wrong_codes = RateLimit(
             limits.wrong_codes_per_minute, 60, time, "too-many-codes", "Too many wrong codes came from this address."
         )
-        lookups = limits.lookups_per_second * LOOKUP_BURST_SECONDS
+        lookups = limits.lookups_per_second * BURST_SECONDS
         self.lookups = RateLimit(
-            lookups, LOOKUP_BURST_SECONDS, time, "too-many-lookups", "This address has looked up too much at once."
+            lookups, BURST_SECONDS, time, "too-many-lookups", "This address has looked up too much at once."
         )
 
     def forget_full(self) -> None:
-        for buckets in self.frames, self.stored_bytes, self.new_rooms, self.imports, self.wrong_codes, self.lookups:
+        for buckets in vars(self).values():
             buckets.forget_full()
-
-
-def household(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> str:
-    """What counts as one address. An IPv6 customer is given a whole /64."""
-    if isinstance(address, ipaddress.IPv6Address):
-        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
-    return str(address)

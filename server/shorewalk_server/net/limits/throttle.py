@@ -1,61 +1,67 @@
-"""How fast one connection is read. What it sends beyond that waits in its own machine, and costs the server nothing."""
+"""How fast one connection is read. The excess waits in the sender's TCP buffers, and costs the server nothing."""
 
 import asyncio
 import math
+from typing import Protocol
 
 from ...limits import Limits
-from ..websocket.session import Session
 from .rate_limits import Bucket
 
 # Reading is counted in frames. So many bytes take about as long to read as a frame does, and count as one more.
-BYTES_A_FRAME = 256
+BYTES_PER_FRAME = 256
 # What an HTTP request counts as, and what a new websocket does.
 DOWNLOAD_FRAMES = 4
 UPGRADE_FRAMES = 8
-# The accounts are made up after this many frames, which keeps them off the way of most moves.
-FRAMES_A_BILL = 8
-# Requests are read this many times as fast as they are allowed, so that the ones too many are refused quickly.
+# Frames are charged in batches of this size, so that most moves skip the arithmetic.
+BATCH_FRAMES = 8
+# Requests are read this many times as fast as they are allowed, so that the excess is refused quickly.
 HEADROOM = 5
-# The time that a connection has been held back is forgiven at this share of the time that passes.
-FORGIVEN = 1 / 6
+# A connection that is paused for less than this share of the time never counts as flooding.
+TOLERATED_SHARE = 1 / 6
 # With the limits lifted, a client that sends faster than it is answered is simply not read for a while.
 BACKLOG = 1024
 BACKLOG_SECONDS = 0.02
 
 
 class Flooding(Exception):
-    """The connection has been held back for too long."""
+    """The connection has been paused for too long."""
+
+
+class Backlog(Protocol):
+    @property
+    def waiting(self) -> int:
+        """How many requests have been read and not answered."""
 
 
 class Throttle:
-    __slots__ = ("_frames", "_patience")
+    __slots__ = ("_frames", "_pause_budget")
 
     def __init__(self, limits: Limits, now: float) -> None:
         # Whatever the rate, the largest frame is read in one go.
-        per_second = max(limits.requests_per_second * HEADROOM, limits.frame_bytes / BYTES_A_FRAME + FRAMES_A_BILL * 2)
+        per_second = max(limits.requests_per_second * HEADROOM, limits.frame_bytes / BYTES_PER_FRAME + BATCH_FRAMES * 2)
         self._frames = Bucket(per_second, 1, now)
-        # In milliseconds. A bucket cannot be endless, but it can outlast the server.
+        # The bucket counts milliseconds. It cannot be infinite, so a huge number stands in for `inf`.
         seconds = min(limits.flood_seconds, 1e12)
-        self._patience = Bucket(seconds * 1000, seconds / FORGIVEN, now)
+        self._pause_budget = Bucket(seconds * 1000, seconds / TOLERATED_SHARE, now)
 
     def pause_after(self, frames: float, now: float) -> float:
-        """How long the connection goes unread after it has sent this much. Raises `Flooding`."""
+        """For how many seconds to stop reading, after this many frames. Raises `Flooding`."""
         pause = self._frames.spend(frames, now)
-        if pause and self._patience.spend(pause * 1000, now):
+        if pause and self._pause_budget.spend(pause * 1000, now):
             raise Flooding
         return pause
 
 
-class Pace:
-    """A connection is read only while its client takes its replies, and keeps to its share."""
+class FlowControl:
+    """Pauses reading while a client sends too fast, does not read its replies, or is out of bandwidth."""
 
-    __slots__ = ("_limits", "_resting", "_stalled", "_throttle", "_transport", "held")
+    __slots__ = ("_limits", "_stalled", "_throttle", "_timer", "_transport", "held")
 
     def __init__(self, transport: asyncio.Transport, limits: Limits) -> None:
         self._transport = transport
         self._limits = limits
         self._throttle: Throttle | None = None
-        self._resting: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._stalled = self.held = False
 
     def pause_after(self, frames: float) -> float:
@@ -66,37 +72,38 @@ class Pace:
         self._throttle = self._throttle or Throttle(self._limits, now)
         return self._throttle.pause_after(frames, now)
 
-    def rest(self, seconds: float, session: Session | None) -> None:
-        """Leave the connection unread for this long, and for as long as the session has a backlog."""
-        if session is not None and session.waiting >= BACKLOG:
+    def pause(self, seconds: float, backlog: Backlog | None) -> None:
+        """Leave the connection unread for this long, and for as long as its backlog is too long."""
+        if backlog is not None and backlog.waiting >= BACKLOG:
             seconds = max(seconds, BACKLOG_SECONDS)
-        if seconds and self._resting is None:
-            self._resting = asyncio.get_running_loop().call_later(seconds, self._wake, session)
+        if seconds and self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._resume, backlog)
             self._apply()
 
     def stall(self, stalled: bool) -> None:
+        """Set whether the write buffer is full."""
         self._stalled = stalled
         self._apply()
 
     def hold(self, held: bool) -> None:
-        """Whether an answer waits for the address's bandwidth."""
+        """Set whether a reply waits for the address's bandwidth."""
         if held != self.held:
             self.held = held
             self._apply()
 
     def stop(self) -> None:
-        if self._resting is not None:
-            self._resting.cancel()
+        if self._timer is not None:
+            self._timer.cancel()
 
-    def _wake(self, session: Session | None) -> None:
-        self._resting = None
-        self.rest(0, session)
+    def _resume(self, backlog: Backlog | None) -> None:
+        self._timer = None
+        self.pause(0, backlog)
         self._apply()
 
     def _apply(self) -> None:
         if self._transport.is_closing():
             return
-        if self._resting is not None or self._stalled or self.held:
+        if self._timer is not None or self._stalled or self.held:
             self._transport.pause_reading()
         else:
             self._transport.resume_reading()

@@ -29,13 +29,13 @@ class FrameReader:
     Nearly every move arrives like that, and needs only unmasking. The general parser would add a tenth to its cost.
     """
 
-    __slots__ = ("_arrivals", "_codec", "_fragments", "_largest", "_session", "_unparsed", "_ws")
+    __slots__ = ("_codec", "_fragments", "_largest", "_request_queue", "_session", "_unparsed", "_ws")
 
-    def __init__(self, ws: ServerProtocol, largest: int, arrivals: RequestQueue, session: Session) -> None:
+    def __init__(self, ws: ServerProtocol, largest: int, request_queue: RequestQueue, session: Session) -> None:
         self._ws = ws
         ws.extensions.append(Utf8Check())
         self._largest = largest
-        self._arrivals = arrivals
+        self._request_queue = request_queue
         self._session = session
         # The bytes that websockets was given and has not made frames of. At 0 it is between two frames.
         self._unparsed = 0
@@ -43,7 +43,7 @@ class FrameReader:
         self._codec = JSON
 
     def take_whole(self, data: bytearray) -> bool:
-        """Hand on the message, if these bytes are exactly one, and valid. Otherwise they are for `parse`."""
+        """Queue the message, if these bytes are exactly one, and valid. Otherwise they are for `parse`."""
         if len(data) <= 6 or self._unparsed or self._fragments is not None:
             return False
         codec, length, start = _WHOLE.get(data[0]), data[1] - _MASKED, 6
@@ -56,11 +56,11 @@ class FrameReader:
         message = apply_mask(data[start:], data[start - 4 : start])
         if codec is JSON and not message.isascii() and not is_utf8(message):
             return False
-        self._arrivals.add(self._session, message, codec)
+        self._request_queue.add(self._session, message, codec)
         return True
 
     def parse(self, data: bytearray) -> int:
-        """Hand on the messages that these bytes complete. Returns how many frames they complete."""
+        """Queue the messages that these bytes complete. Returns how many frames they complete."""
         self._ws.receive_data(data)
         frames = cast(list[Frame], self._ws.events_received())
         self._unparsed += len(data) - sum(map(_least_size, frames))
@@ -80,7 +80,7 @@ class FrameReader:
         elif not frame.fin:
             self._fragments = bytearray(data)
         if frame.fin:
-            self._arrivals.add(self._session, data, self._codec)
+            self._request_queue.add(self._session, data, self._codec)
 
 
 def _least_size(frame: Frame) -> int:

@@ -24,10 +24,10 @@ from ...rooms.kind import ROOMS
 from ..limits.rate_limits import RateLimits
 
 # Reading a record's text counts as one lookup for so many characters, and as so many more for checking its challenge.
-CHARACTERS_A_LOOKUP = 32
-LOOKUPS_A_TEXT = 50
+CHARACTERS_PER_LOOKUP = 32
+LOOKUPS_PER_TEXT = 50
 # Laying out an area finds every line in it, which takes as long as this many lookups.
-LOOKUPS_AN_AREA = 30
+LOOKUPS_PER_AREA = 30
 
 
 class Handlers:
@@ -69,7 +69,7 @@ class Handlers:
             return on_done(outcome)
         version = outcome.value and receipts.find(outcome.value, command.player, command.id)
         assert isinstance(version, int), "an act that is not refused leaves a receipt, now or when it was first sent"
-        self._hub.settings.meters.acted(command.action)
+        self._hub.settings.metrics.acted(command.action)
         return on_done(replies.Done(command.id, version))
 
     def _need_hello(self) -> str:
@@ -112,7 +112,7 @@ class Handlers:
             try:
                 found = await self._hub.rooms.find(request.code)
             finally:
-                # Guesses on other connections may have used up the limit meanwhile. Then this one learns nothing.
+                # Parallel guesses may have used up the limit meanwhile. Then do not reveal if this one was right.
                 wrong_codes.check(self.address)
             return await self._join_room(player, request, *found)
         except Refused as refusal:
@@ -171,17 +171,17 @@ class Handlers:
         self._hub.store_cap.check()
         stored = self._rate_limits.stored_bytes
         if wait := stored.wait(self.address):
-            # Not `slow-down`, which clients send again without a word, holding up their moves in other games.
+            # Not `slow-down`: clients retry that silently, which would hold up their moves in other games.
             message = "This address has stored too much lately. Games under way go on. Begin another in a while."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "too-much-stored", math.ceil(wait))
         stored.spend(self.address, size)
 
     def _pay_for_text(self, text: str) -> None:
-        self._rate_limits.lookups.take(self.address, LOOKUPS_A_TEXT + len(text) / CHARACTERS_A_LOOKUP)
+        self._rate_limits.lookups.take(self.address, LOOKUPS_PER_TEXT + len(text) / CHARACTERS_PER_LOOKUP)
 
     def _pay_for_options(self, options: dict[str, Any] | None) -> None:
         if options and "area" in options:
-            self._rate_limits.lookups.take(self.address, LOOKUPS_AN_AREA)
+            self._rate_limits.lookups.take(self.address, LOOKUPS_PER_AREA)
 
     _ANSWERS: ClassVar[dict[type, Callable[["Handlers", str, Any], Awaitable[Reply]]]] = {
         requests.Create: _create,

@@ -10,7 +10,7 @@ from shorewalk_protocol.codecs import Codec
 from shorewalk_protocol.replies import Reply
 
 from ...hub.audience import Outgoing
-from ..limits.bandwidth import BYTES_A_BILL, Bandwidth
+from ..limits.bandwidth import BATCH_BYTES, Bandwidth
 
 
 def frame(codec: Codec, message: object) -> bytes:
@@ -30,21 +30,21 @@ class Flusher:
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._full: list[Outbox] = []
+        self._pending: list[Outbox] = []
 
-    def collect(self, outbox: "Outbox") -> None:
-        if not self._full:
-            self._loop.call_soon(self._deliver)
-        self._full.append(outbox)
+    def schedule(self, outbox: "Outbox") -> None:
+        if not self._pending:
+            self._loop.call_soon(self._flush_all)
+        self._pending.append(outbox)
 
-    def _deliver(self) -> None:
-        full, self._full = self._full, []
-        for outbox in full:
+    def _flush_all(self) -> None:
+        pending, self._pending = self._pending, []
+        for outbox in pending:
             outbox.flush()
 
 
 class Outbox:
-    """While the reader stalls or its address is held back, only the latest push of each key is kept.
+    """While the client does not read, or its address is out of bandwidth, only the latest push of each key is kept.
 
     Messages are framed at once, so that their objects are freed while they are still in the processor's cache.
     """
@@ -52,12 +52,12 @@ class Outbox:
     __slots__ = (
         "_bandwidth",
         "_codec",
-        "_collected",
+        "_flusher",
         "_held_replies",
         "_on_held",
-        "_post",
         "_pushes",
         "_replies",
+        "_scheduled",
         "_transport",
         "rooms",
         "stalled",
@@ -65,7 +65,7 @@ class Outbox:
 
     def __init__(
         self,
-        post: Flusher,
+        flusher: Flusher,
         transport: asyncio.Transport,
         codec: Codec,
         bandwidth: Bandwidth,
@@ -74,7 +74,7 @@ class Outbox:
         """`on_held` is told whether replies wait for `bandwidth`. No more requests should be read while they do."""
         self.rooms: set[str] = set()
         self.stalled = False
-        self._post = post
+        self._flusher = flusher
         self._transport: asyncio.Transport | None = transport
         self._codec = codec
         self._bandwidth = bandwidth
@@ -82,25 +82,25 @@ class Outbox:
         self._replies = b""
         self._held_replies: list[bytes] = []
         self._pushes: dict[Hashable, bytes] = {}
-        self._collected = False
+        self._scheduled = False
 
     def reply(self, reply: Reply) -> None:
         self._replies += frame(self._codec, reply)
-        if not self._collected:
-            self._collected = True
-            self._post.collect(self)
+        if not self._scheduled:
+            self._scheduled = True
+            self._flusher.schedule(self)
 
     def push(self, key: Hashable, outgoing: Outgoing) -> None:
         ready = outgoing.frames.get(self._codec)
         if ready is None:
             ready = outgoing.frames[self._codec] = frame(self._codec, outgoing.message)
         self._pushes[key] = ready
-        if not self._collected:
-            self._collected = True
-            self._post.collect(self)
+        if not self._scheduled:
+            self._scheduled = True
+            self._flusher.schedule(self)
 
     def flush(self) -> None:
-        data, self._replies, self._collected = self._replies, b"", False
+        data, self._replies, self._scheduled = self._replies, b"", False
         if self._bandwidth.exhausted:
             if data:
                 self._held_replies.append(data)
@@ -127,14 +127,14 @@ class Outbox:
                 self._bandwidth.in_turn(self, self._take_turn)
 
     def _take_turn(self) -> None:
-        """Write only a little, so that a connection that is owed much does not keep the address's others waiting."""
+        """Write only a little, so that a connection with much to send does not keep the address's others waiting."""
         if self._replies:
             # Not flushed yet, and a push must not overtake them.
             self._held_replies.append(self._replies)
         data = self._replies = b""
-        while self._held_replies and len(data) < BYTES_A_BILL:
+        while self._held_replies and len(data) < BATCH_BYTES:
             data += self._held_replies.pop(0)
-        while self._pushes and not self.stalled and len(data) < BYTES_A_BILL:
+        while self._pushes and not self.stalled and len(data) < BATCH_BYTES:
             data += self._pushes.pop(next(iter(self._pushes)))
         self._write(data)
         self._wait_for_turn()

@@ -1,4 +1,4 @@
-"""Messages that have been read, and not yet looked at."""
+"""Messages that have been read, and not yet decoded."""
 
 import asyncio
 import logging
@@ -11,10 +11,10 @@ log = logging.getLogger(__name__)
 
 
 class RequestQueue:
-    """Hands each turn's messages to their sessions once all sockets are read.
+    """Passes messages to their sessions in one batch, after the event loop has read all sockets that are ready.
 
-    Work that is done between reads finds the processor's caches cold, and keeps trading the interpreter's lock with
-    the store's thread.
+    Handling each between two reads costs more CPU: every system call cools the processor's caches, and lets the
+    store's thread take the GIL.
     """
 
     def __init__(self) -> None:
@@ -23,13 +23,13 @@ class RequestQueue:
 
     def add(self, session: Session, message: bytes, codec: Codec) -> None:
         if not self._waiting:
-            self._loop.call_soon(self.hand_on)
+            self._loop.call_soon(self.dispatch)
         self._waiting.append((session, message, codec))
 
-    def hand_on(self) -> None:
+    def dispatch(self) -> None:
         waiting, self._waiting = self._waiting, []
         for session, message, codec in waiting:
             try:
                 session.receive(message, codec)
             except Exception:
-                log.exception("A message could not be taken in.")
+                log.exception("A message could not be handled.")

@@ -1,4 +1,4 @@
-"""One client's conversation, with no transport: frames come in, and each gets one reply."""
+"""One client's requests, in order: each gets one reply. It knows nothing of sockets."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 # A connection may send this many seconds' worth of requests at once.
 BURST_SECONDS = 3
 # A request that waits counts as one more for every so many bytes.
-BYTES_A_REQUEST = 1024
+BYTES_PER_REQUEST = 1024
 
 
 class Peer(Listener, Protocol):
@@ -53,7 +53,6 @@ class Session:
     """
 
     __slots__ = (
-        "_allowance",
         "_analyses",
         "_current",
         "_handlers",
@@ -64,6 +63,7 @@ class Session:
         "_peer",
         "_queue",
         "_queue_weight",
+        "_rate_limit",
         "_task",
         "ended",
     )
@@ -75,8 +75,8 @@ class Session:
         self._loop = asyncio.get_running_loop()
         self._handlers = Handlers(service.hub, service.rate_limits, service.url, peer, address)
         rate = self._limits.requests_per_second
-        self._allowance = None if rate == math.inf else Bucket(rate * BURST_SECONDS, BURST_SECONDS, self._loop.time())
-        # As frames: decoded, one can take seventy times its size.
+        self._rate_limit = None if rate == math.inf else Bucket(rate * BURST_SECONDS, BURST_SECONDS, self._loop.time())
+        # Kept encoded, since a decoded request can take seventy times the memory.
         self._queue: deque[tuple[bytes, Codec]] = deque()
         self._queue_weight = 0
         # The request that is being answered and, unless it is an act, its task.
@@ -103,11 +103,11 @@ class Session:
         except BadMessage as error:
             self._refuse(error.id, error)
             return
-        if self._allowance is not None:
-            if wait := self._allowance.wait(self._loop.time()):
+        if self._rate_limit is not None:
+            if wait := self._rate_limit.wait(self._loop.time()):
                 self._refuse(request.id, slow_down("too-fast", "This connection sends too many requests.", wait))
                 return
-            self._allowance.take()
+            self._rate_limit.take()
         if type(request) is requests.Ping:
             self._peer.reply(replies.Pong(request.id, self._hub.clock.read()[0]))
         elif (self._queue or self._analyses) and self.waiting >= self._limits.requests_waiting:
@@ -116,7 +116,7 @@ class Session:
             self._start(request)
         else:
             self._queue.append((bytes(frame), codec))
-            self._queue_weight += len(frame) // BYTES_A_REQUEST
+            self._queue_weight += len(frame) // BYTES_PER_REQUEST
 
     def finish(self) -> None:
         """Take no more requests, and answer those that wait."""
@@ -160,7 +160,7 @@ class Session:
         request, self._current, self._task = self._current, None, None
         assert request is not None
         if self._queue or not self._open:
-            # Not at once: an answer that waited for nothing has not let any other connection have a turn.
+            # In the loop's next turn, or a long queue of instant answers would hold up all other connections.
             self._loop.call_soon(self._start_next)
         self._reply(request, outcome)
 
@@ -169,7 +169,7 @@ class Session:
             return
         if self._queue:
             frame, codec = self._queue.popleft()
-            self._queue_weight -= len(frame) // BYTES_A_REQUEST
+            self._queue_weight -= len(frame) // BYTES_PER_REQUEST
             self._start(codec.decode_request(frame, self._limits.nesting))
         elif not self._open and not self.ended.done():
             for room in list(self._peer.rooms):
@@ -196,5 +196,5 @@ class Session:
             self._refuse(request.id, Refused(ErrorCode.UNAVAILABLE, "The server made a mistake.", "server-fault", 5))
 
     def _refuse(self, id: str | None, refusal: Refused) -> None:
-        self._hub.settings.meters.refused(refusal.code)
+        self._hub.settings.metrics.refused(refusal.code)
         self._peer.reply(Error(id, str(refusal.code), str(refusal), refusal.reason, refusal.retry_after))

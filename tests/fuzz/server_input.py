@@ -12,8 +12,9 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_server.hub.hub import Hub, Settings
 from shorewalk_server.limits import Limits
 from shorewalk_server.net.connection import Connection
+from shorewalk_server.net.context import READ_BYTES
 from shorewalk_server.net.http.origin_policy import OriginPolicy
-from shorewalk_server.net.server import READ_BYTES, Server
+from shorewalk_server.net.server import Server
 from tests.simulation.store import Disk, SimulatedStore
 from tests.support.raw import BINARY, CLOSE, PING, TEXT, UPGRADE, frame, head, request
 
@@ -67,7 +68,7 @@ def _world():
 
 
 async def _converse(server, data, in_a_room):
-    hub, socket, connection = server.service.hub, Socket(), Connection(server)
+    hub, socket, connection = server.context.service.hub, Socket(), Connection(server.context, server.connections)
     # So that an input which fails also fails alone.
     hub.store.wipe()
     hub.settings.dice.seed(0)
@@ -101,7 +102,7 @@ async def _converse(server, data, in_a_room):
 
 
 async def _answered(connection):
-    connection._server.arrivals.hand_on()
+    connection._context.request_queue.dispatch()
     if connection._responding is not None:
         await connection._responding
     while (session := connection.session) and not session.ended.done():

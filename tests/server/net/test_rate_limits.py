@@ -7,7 +7,7 @@ import pytest
 
 from shorewalk_protocol.errors import Refused
 from shorewalk_server.limits import Limits
-from shorewalk_server.meters import Meters
+from shorewalk_server.metrics import Metrics
 from shorewalk_server.net.limits.connection_limits import ConnectionLimits
 from shorewalk_server.net.limits.rate_limits import MOST_ADDRESSES, RateLimit, RateLimits
 from shorewalk_server.net.limits.throttle import Flooding, Throttle
@@ -53,29 +53,29 @@ def test_a_bad_setting_says_what_is_wrong(setting, said):
 
 def test_waiting_for_retry_after_is_enough_and_no_less_is():
     time = Time()
-    ration = RateLimit(7, 60, time, "too-many", "Too many.")
+    rate_limit = RateLimit(7, 60, time, "too-many", "Too many.")
     for _ in range(7):
-        ration.take("home")
+        rate_limit.take("home")
     with pytest.raises(Refused) as refusal:
-        ration.take("home")
-    ration.take("next door")
+        rate_limit.take("home")
+    rate_limit.take("next door")
     time.now = refusal.value.retry_after - 0.01
     with pytest.raises(Refused):
-        ration.take("home")
+        rate_limit.take("home")
     time.now = refusal.value.retry_after
-    ration.take("home")
+    rate_limit.take("home")
 
 
 def test_a_table_of_addresses_is_bounded_and_empties():
     time = Time()
-    ration = RateLimit(5, 60, time, "too-many", "Too many.")
+    rate_limit = RateLimit(5, 60, time, "too-many", "Too many.")
     for number in range(MOST_ADDRESSES + 500):
-        ration.take(str(number))
-    ration.forget_full()
-    assert len(ration) == MOST_ADDRESSES
+        rate_limit.take(str(number))
+    rate_limit.forget_full()
+    assert len(rate_limit) == MOST_ADDRESSES
     time.now = 13
-    ration.forget_full()
-    assert len(ration) == 0
+    rate_limit.forget_full()
+    assert len(rate_limit) == 0
 
 
 def test_a_flood_is_read_at_its_rate_and_then_ended():
@@ -96,10 +96,10 @@ def test_a_client_at_the_rate_of_requests_is_never_held_back():
 
 async def test_an_address_that_sends_too_much_is_shared_out_among_its_connections():
     limits = Limits(frames_per_second=100)
-    door = ConnectionLimits(limits, RateLimits(limits), Meters())
+    connection_limits = ConnectionLimits(limits, RateLimits(limits), Metrics())
     for _ in range(10):
-        door.let_in("school", socket=True)
-    assert door.pause_after("school", 50) == 0
-    assert door.pause_after("school", 10000) == 1000
-    assert door.pause_after("school", 1) == 0.1
-    assert door.pause_after("home", 50) == 0
+        connection_limits.add("school", socket=True)
+    assert connection_limits.pause_after("school", 50) == 0
+    assert connection_limits.pause_after("school", 10000) == 1000
+    assert connection_limits.pause_after("school", 1) == 0.1
+    assert connection_limits.pause_after("home", 50) == 0

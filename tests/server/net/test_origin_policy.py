@@ -31,8 +31,8 @@ def test_only_a_trusted_proxy_is_believed_and_only_about_the_hop_before_it(peer,
 
 
 def test_a_proxy_is_not_counted_as_one_address():
-    assert PROXIES.address_on_arrival(("10.0.0.1", 1)) is None
-    assert PROXIES.address_on_arrival(("2001:db8::7", 1)) == "2001:db8::/64"
+    assert PROXIES.peer_address(("10.0.0.1", 1)) is None
+    assert PROXIES.peer_address(("2001:db8::7", 1)) == "2001:db8::/64"
 
 
 def test_a_star_allows_any():

@@ -70,15 +70,15 @@ def by_websockets(sent):
 
 def by_the_inbox(reads, ways):
     ws, messages = opened(), []
-    arrivals = SimpleNamespace(add=lambda session, message, codec: messages.append((bytes(message), codec)))
-    inbox = FrameReader(ws, LARGEST, arrivals, None)
+    request_queue = SimpleNamespace(add=lambda session, message, codec: messages.append((bytes(message), codec)))
+    reader = FrameReader(ws, LARGEST, request_queue, None)
     for read in reads:
         if ws.close_sent:
             break
-        whole = inbox.take_whole(read)
+        whole = reader.take_whole(read)
         ways[whole] += 1
         if not whole:
-            inbox.parse(read)
+            reader.parse(read)
     return messages, ws.close_sent
 
 

@@ -1,0 +1,27 @@
+"""What all connections of one server share."""
+
+from ..hub.hub import Hub
+from .http.origin_policy import OriginPolicy
+from .http.routes import Routes
+from .limits.connection_limits import ConnectionLimits
+from .limits.rate_limits import RateLimits
+from .websocket.outbox import Flusher
+from .websocket.request_queue import RequestQueue
+from .websocket.session import Service
+
+READ_BYTES = 2048
+
+
+class Context:
+    def __init__(self, hub: Hub, origin_policy: OriginPolicy, url: str | None) -> None:
+        self.limits = hub.settings.limits
+        self.origin_policy = origin_policy
+        self.routes = Routes(hub, origin_policy, url)
+        self.request_queue = RequestQueue()
+        self.flusher = Flusher()
+        self.service = Service(hub, RateLimits(self.limits), url)
+        self.connection_limits = ConnectionLimits(self.limits, self.service.rate_limits, hub.settings.metrics)
+        # One is enough: each connection copies what it has read before the next one reads.
+        self.read_buffer = bytearray(READ_BYTES)
+        # The clock for timeouts, in seconds. It stops while the server is suspended, so no client is blamed for that.
+        self.uptime = 0.0
