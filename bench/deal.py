@@ -7,7 +7,7 @@ from statistics import mean, median
 import click
 
 from shorewalk_protocol.walk_the_dog import LEVELS
-from shorewalk_protocol.walk_the_dog.ways import ways_round
+from shorewalk_protocol.walk_the_dog.placements import candidates_for
 from shorewalk_server.engines.walk_the_dog import deal
 
 
@@ -18,7 +18,7 @@ def main(deals: int) -> None:
     click.echo(f"Dealing a Walk the Dog challenge, {deals} of each level")
     click.echo(f"{'level':8} {'median':>9} {'worst':>9} {'worst CPU':>10} {'clues':>6}")
     for level in LEVELS:
-        ways_round.cache_clear()
+        candidates_for.cache_clear()
         chance, waits, cpu, clues = Random(level), [], [], []
         for _ in range(deals):
             started, cpu_started = time.perf_counter(), time.process_time()

@@ -14,7 +14,7 @@ from .requests import ID_LENGTH, Request
 from .text import printable, quoted
 
 NESTING = 16
-# In one request. A byte can stand for an empty map, which takes seventy.
+# In one request. One byte of msgpack can stand for an empty map, which takes seventy bytes of memory.
 MOST_VALUES = 1000
 
 _REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(Request)}
@@ -44,13 +44,13 @@ class Codec:
     _flat: bytes
 
     def decode_request(self, frame: bytes | bytearray, nesting: int = NESTING) -> Request:
-        # A short frame with so few openers cannot hold too much or nest too deep. Only others need a closer look.
+        # A short frame with so few lists and maps cannot hold too much or nest too deep. Others are checked.
         plain = len(frame) <= MOST_VALUES and len(frame.translate(None, self._flat)) <= nesting
         if plain:
             try:
                 return self._read_request(frame)
             except (msgspec.DecodeError, ValueError):
-                pass  # The long way finds the id, and words the error.
+                pass  # The slower path below finds the request's id, and words the error.
         fields = self._fields(frame, nesting, skim=not plain)
         if not plain:
             _check_shape(fields, nesting)

@@ -1,4 +1,4 @@
-"""The three ways to be told no: malformed text, an illegal move, and a server's refusal."""
+"""The three kinds of error: malformed text, an illegal move, and a server's refusal."""
 
 from enum import StrEnum
 

@@ -35,7 +35,7 @@ class Line:
         return Malformed(f"Line {self.number}: {why}", "record-line")
 
     @contextmanager
-    def blamed(self, what: str = "") -> Iterator[None]:
+    def locating_errors(self, what: str = "") -> Iterator[None]:
         """Name this line, and perhaps a move, in any error of the rules."""
         try:
             yield
@@ -50,7 +50,7 @@ class Line:
         raise self.wrong(f"{quoted(self.text)} is not one of: {'; '.join(choices)}.")
 
     def name(self) -> str:
-        with self.blamed():
+        with self.locating_errors():
             return clean_name(self.text)
 
 

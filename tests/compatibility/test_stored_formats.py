@@ -10,8 +10,8 @@ import pytest
 
 from shorewalk_client import tokens
 from shorewalk_server.backup import file as backup_file
-from shorewalk_server.rooms.document import FORMAT, Room
-from shorewalk_server.rooms.storing import decode_record, decode_room, encode_record, encode_room
+from shorewalk_server.rooms.document import FORMAT
+from shorewalk_server.rooms.storing import StoredRoom, decode_record, decode_room, encode_record, encode_room
 from shorewalk_server.stores.redis import scripts
 from shorewalk_server.stores.sqlite import opening
 from tests.support.redis_server import RedisProcess
@@ -117,7 +117,9 @@ def test_the_samples_use_every_part_of_a_room():
     rooms = tuple(decode_room(document) for sample in all_samples() for document in documents(sample, "rooms"))
     # Who starts is an option, but a table keeps it as `first`.
     never_stored = {"FourShoreOptions.starts"}
-    assert fields_of(msgspec.inspect.type_info(Room), set()) - set(fields_used(rooms)) == never_stored, ADD_SAMPLES
+    assert fields_of(msgspec.inspect.type_info(StoredRoom), set()) - set(fields_used(rooms)) == never_stored, (
+        ADD_SAMPLES
+    )
 
 
 def test_the_newest_samples_have_today_s_formats():

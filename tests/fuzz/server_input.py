@@ -26,7 +26,7 @@ ROOM = "r" * 20
 
 
 class NoEngines:
-    async def ask(self, question, address, *, study=False):
+    async def ask(self, question, address, *, analysis=False):
         raise Refused(ErrorCode.SLOW_DOWN, "No engines here.")
 
 

@@ -27,7 +27,7 @@ class StandInEngines:
     def __init__(self, chaos):
         self._chaos = chaos
 
-    async def ask(self, question, address, *, study=False):
+    async def ask(self, question, address, *, analysis=False):
         chaos = self._chaos
         if chaos.draw(0.5, Fault.ENGINE_FAILS):
             await asyncio.sleep(chaos.span())

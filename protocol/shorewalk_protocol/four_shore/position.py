@@ -58,7 +58,7 @@ class Position(Struct, frozen=True):
             raise Illegal("The game is over.", "game-over")
         legal, rules = list(self.legal), self.rules
         place = legal.index(move if move in legal else self._legal_cell(move))
-        # The rules' own name for the cell, which all games share, and not the caller's copy.
+        # Keep the grid's string for the cell, not the caller's, so that all games share one copy in memory.
         cell = legal[place]
         moves = self.moves + (cell,)  # noqa: RUF005
         grid = rules._grid

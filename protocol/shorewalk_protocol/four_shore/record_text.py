@@ -54,13 +54,13 @@ def read(lines: RecordLines) -> FourShoreRecord:
     headers = lines.headers
     options = _read_options(headers)
     first = headers["starts"].choice({name: name for name in CREATURES}) if "starts" in headers else CREATURES[0]
-    with (headers.get("area") or headers.get("line") or headers["game"]).blamed():
+    with (headers.get("area") or headers.get("line") or headers["game"]).locating_errors():
         position = Position.start(options.to_rules(), first=first)
     for line in lines.body:
         if ";" in line.text:
             raise line.wrong('the moves after ";" may be a remark. Put a remark in {braces}, or take the ";" out.')
         for move in re.findall(r"[^\s,.]+", _MOVE_NUMBER.sub(" ", line.text)):
-            with line.blamed(f"move {len(position.moves) + 1} ({quoted(move, 10)})"):
+            with line.locating_errors(f"move {len(position.moves) + 1} ({quoted(move, 10)})"):
                 position = position.play(move)
     names = [headers[creature].name() if creature in headers else creature.title() for creature in CREATURES]
     result = _read_result(headers["result"], position)

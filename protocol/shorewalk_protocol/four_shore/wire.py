@@ -51,7 +51,7 @@ class FourShoreOptions(Value, frozen=True):
         return WAVES if self.rules == "waves" else WINDLESS
 
     def of_the_game(self) -> "FourShoreOptions":
-        """The rules and the clock, spelled out in full, without the table's manners. A record keeps these."""
+        """The rules and the clock, in full, without takebacks, hints or an opening. A record keeps these."""
         if self.rules != "flotsam":
             return FourShoreOptions(self.rules, clock=self.clock)
         rules = self.to_rules()

@@ -8,9 +8,9 @@
 from .booklet import BOOKLET
 from .challenge import Challenge
 from .grid import CELLS, LEASH_LENGTHS
-from .ladder import Solving, next_hint, solve
 from .park import Park
 from .search import solutions
+from .solver import Solving, next_hint, solve
 from .wire import (
     LEVELS,
     PIECES,

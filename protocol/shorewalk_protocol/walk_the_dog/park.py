@@ -9,7 +9,7 @@ from ..errors import Illegal, Malformed
 from ..text import quoted
 from .challenge import CAT, DOG, LEASH, TREE, WALKER, WALKER_LETTERS, Challenge
 from .grid import BESIDE, CELLS, LEASH_LENGTHS, leash_path, picture
-from .ways import ways_round
+from .placements import candidates_for
 from .wire import PIECES, Piece, Placement, Problem, Step, WalkTheDogView
 
 
@@ -95,9 +95,11 @@ class Park:
         _check_piece(piece)
         taken = self._standing(but=piece)
         return tuple(
-            way.placement
-            for way in ways_round(self.challenge.tree).all
-            if way.piece == piece and way.placement.dog not in taken and way.placement.walker not in taken
+            candidate.placement
+            for candidate in candidates_for(self.challenge.tree).all
+            if candidate.piece == piece
+            and candidate.placement.dog not in taken
+            and candidate.placement.walker not in taken
         )
 
     def __str__(self) -> str:
@@ -161,7 +163,7 @@ class Park:
         return [Problem("E", (cell,)) for cell, leashes in sorted(crossed.items()) if leashes > 1 or cell in figures]
 
     def _wrong_clues(self) -> list[Problem]:
-        # The clue letters that each covered cell would bear out.
+        # The clue letters that each covered cell would satisfy.
         shows = {cell: LEASH for path in self.leashes.values() for cell in path[1:-1]}
         walkers = {}
         for piece, placement in self.placed.items():

@@ -44,7 +44,7 @@ def read(lines: RecordLines) -> WalkTheDogRecord:
                 raise line.wrong(f"step {len(steps)} has already solved the challenge.")
             if len(steps) == MOST_STEPS:
                 raise line.wrong(f"a record holds at most {MOST_STEPS} steps.")
-            with line.blamed(f"step {len(steps) + 1}"):
+            with line.locating_errors(f"step {len(steps) + 1}"):
                 step = _read_step(text)
                 park = park.play(step)
             steps.append(Step(step.piece, park.pieces[step.piece]))
@@ -77,7 +77,7 @@ def _read_challenge(headers: dict[str, Line]) -> Challenge:
     line = headers.get("challenge")
     if line is None:
         raise headers["game"].wrong('this record has no line that begins with "Challenge:".')
-    with line.blamed():
+    with line.locating_errors():
         challenge = Challenge.parse(line.text)
     if len(solutions(challenge)) > 1:
         raise line.wrong("this challenge has more than one solution.")

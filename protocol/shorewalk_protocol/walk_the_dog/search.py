@@ -5,36 +5,38 @@ from itertools import islice
 
 from .challenge import Challenge
 from .park import Park
-from .ways import Ways, each, ways_round
+from .placements import Candidates, candidates_for, each
 
 
 def solutions(challenge: Challenge, most: int | None = 2) -> list[Park]:
     """Up to `most` solved parks, or all with None. Two are enough to tell that a challenge is not finished."""
-    ways = ways_round(challenge.tree).all
+    candidates = candidates_for(challenge.tree).all
     return [
-        Park.of(challenge, {ways[number].piece: ways[number].placement for number in layout})
+        Park.of(challenge, {candidates[number].piece: candidates[number].placement for number in layout})
         for layout in islice(layouts(challenge), most)
     ]
 
 
 def layouts(challenge: Challenge) -> Iterator[tuple[int, ...]]:
-    """Each solution, as the numbers of its ways."""
-    ways = ways_round(challenge.tree)
-    allowed = ways.every
+    """Each solution, as the numbers of its candidates."""
+    candidates = candidates_for(challenge.tree)
+    allowed = candidates.every
     for cat in challenge.cats:
-        allowed &= ~(ways.through[cat] | ways.dog_beside[cat])
-    needs = list(ways.of_piece.values())
+        allowed &= ~(candidates.through[cat] | candidates.dog_beside[cat])
+    constraints = list(candidates.of_piece.values())
     for cell, letter in challenge.clues.items():
-        needs.append(ways.showing[letter][cell])
-        allowed &= ~ways.through[cell] | needs[-1]
-    return _extend(ways, allowed, needs, ())
+        constraints.append(candidates.showing[letter][cell])
+        allowed &= ~candidates.through[cell] | constraints[-1]
+    return _extend(candidates, allowed, constraints, ())
 
 
-def _extend(ways: Ways, allowed: int, needs: list[int], layout: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """A need is a piece to place or a clue to explain, as the set of ways that would do it."""
-    if not needs:
+def _extend(
+    candidates: Candidates, allowed: int, constraints: list[int], layout: tuple[int, ...]
+) -> Iterator[tuple[int, ...]]:
+    """A constraint is a piece to place or a clue to explain, as the set of candidates that would do it."""
+    if not constraints:
         yield layout
         return
-    for number in each(min((need & allowed for need in needs), key=int.bit_count)):
-        left = [need for need in needs if not need >> number & 1]
-        yield from _extend(ways, allowed & ways.fitting[number], left, (*layout, number))
+    for number in each(min((constraint & allowed for constraint in constraints), key=int.bit_count)):
+        left = [constraint for constraint in constraints if not constraint >> number & 1]
+        yield from _extend(candidates, allowed & candidates.fitting[number], left, (*layout, number))

@@ -1,1 +1,1 @@
-"""Everything that thinks. It runs in worker processes, never on the event loop."""
+"""The games' engines, and the pool that runs them in worker processes, never on the event loop."""

@@ -23,8 +23,8 @@ class FairQueue(Generic[JobT]):
     def __init__(self) -> None:
         self._flows: dict[Hashable, Flow[JobT]] = {}
         self._flow_of: dict[JobT, Flow[JobT]] = {}
-        # What the flow that went last had used. Newcomers start here, so that being idle saves nothing up.
-        self._level = 0.0
+        # What the flow that went last had used. A new flow starts here, so that it earns no credit by being idle.
+        self._virtual_time = 0.0
 
     def __len__(self) -> int:
         return len(self._flow_of)
@@ -32,8 +32,8 @@ class FairQueue(Generic[JobT]):
     def add(self, key: Hashable, job: JobT, seconds: float) -> None:
         if not self._flow_of:
             self._flows.clear()
-        flow = self._flow_of[job] = self._flows.setdefault(key, Flow(self._level))
-        flow.used = max(flow.used, self._level)
+        flow = self._flow_of[job] = self._flows.setdefault(key, Flow(self._virtual_time))
+        flow.used = max(flow.used, self._virtual_time)
         flow.jobs[job] = seconds
 
     def discard(self, job: JobT) -> None:
@@ -45,7 +45,7 @@ class FairQueue(Generic[JobT]):
         flow = min(waiting, key=lambda flow: flow.used + next(iter(flow.jobs.values())))
         job = next(iter(flow.jobs))
         self.discard(job)
-        self._level = max(self._level, flow.used)
+        self._virtual_time = max(self._virtual_time, flow.used)
         # An empty flow that is ahead is remembered, or asking one question at a time would jump the queue.
-        self._flows = {key: each for key, each in self._flows.items() if each.jobs or each.used >= self._level}
+        self._flows = {key: each for key, each in self._flows.items() if each.jobs or each.used >= self._virtual_time}
         return job, flow

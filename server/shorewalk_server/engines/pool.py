@@ -21,8 +21,8 @@ PLAY_QUEUE_FACTOR = 4
 
 
 class Engines(Protocol):
-    async def ask(self, question: Question[AnswerT], address: str = "", *, study: bool = False) -> AnswerT:
-        """An engine's answer. A question for `study` holds up no game, and so gives way to those that do.
+    async def ask(self, question: Question[AnswerT], address: str = "", *, analysis: bool = False) -> AnswerT:
+        """An engine's answer. An `analysis` holds up no game, and so gives way to those that do.
 
         Its time counts against `address`. Work that the server finds by itself, as after a restart, has none.
         """
@@ -30,13 +30,13 @@ class Engines(Protocol):
 
 class _Priority(Enum):
     PLAY = auto()
-    STUDY = auto()
+    ANALYSIS = auto()
     # A house bot's turn in a room that nobody is in.
     UNATTENDED = auto()
 
 
-# Of every eight places, each of the lower priorities has the first claim on one, so that it cannot starve.
-_FIRST_CLAIMS = (*[_Priority.PLAY] * 6, _Priority.STUDY, _Priority.UNATTENDED)
+# Of every eight questions started, each of the lower priorities goes first in one, so that it cannot starve.
+_PREFERRED = (*[_Priority.PLAY] * 6, _Priority.ANALYSIS, _Priority.UNATTENDED)
 
 
 @dataclass(slots=True, eq=False)
@@ -51,26 +51,26 @@ class _Job:
 
 
 class Pool:
-    """One more worker than `studying` may run, so that play always has one."""
+    """It runs one worker more than `analysis_workers`, so that analyses never take the last one from games."""
 
-    def __init__(self, studying: int, queue: int, per_address: float = math.inf) -> None:
+    def __init__(self, analysis_workers: int, queue: int, per_address: float = math.inf) -> None:
         # Tells whether anyone is in a room.
         self.is_attended: Callable[[str], bool] = lambda room: True
-        self._studying = studying
+        self._analysis_workers = analysis_workers
         self._queue_length = queue
         self._per_address = per_address
         self._processes = Processes()
         self._queues = {priority: FairQueue[_Job]() for priority in _Priority}
-        self._first_claims = cycle(_FIRST_CLAIMS)
+        self._preferred = cycle(_PREFERRED)
         self._running: dict[_Job, asyncio.Task[None]] = {}
         self._by_room: dict[str, _Job] = {}
-        # Both count by address the questions that have no answer yet: those under each limit, and the long searches.
+        # Unanswered questions by address: first those that count against each limit, then the long searches.
         self._limited: dict[Hashable, Counter[str]] = {}
         self._searches: dict[_Priority, Counter[str]] = {priority: Counter() for priority in _Priority}
 
-    async def ask(self, question: Question[AnswerT], address: str = "", *, study: bool = False) -> AnswerT:
+    async def ask(self, question: Question[AnswerT], address: str = "", *, analysis: bool = False) -> AnswerT:
         if (room := question.turn_in) is None:
-            outcome = await self._ask_within_limits(question, address, study)
+            outcome = await self._ask_within_limits(question, address, analysis)
         else:
             outcome = await self._ask_for_a_turn(question, address, room)
         if isinstance(outcome, Refused):
@@ -85,20 +85,22 @@ class Pool:
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._processes.close()
 
-    async def _ask_within_limits(self, question: Question[Any], address: str, study: bool) -> object:
+    async def _ask_within_limits(self, question: Question[Any], address: str, analysis: bool) -> object:
         # Long searches are counted apart, so that a queue full of them refuses no quick question.
-        counts = self._limited.setdefault((study, question.search_seconds > 0), Counter())
+        counts = self._limited.setdefault((analysis, question.search_seconds > 0), Counter())
         if counts[address] >= self._per_address:
             raise slow_down("too-many-questions", "This address has too many questions waiting for the engine.", 1)
         # An address that has a limit of its own takes up no more of the common queue than there are workers for.
-        most_each = math.inf if self._per_address == math.inf else self._studying + (not study)
+        most_each = math.inf if self._per_address == math.inf else self._analysis_workers + (not analysis)
         queued = sum(min(count, most_each) for count in counts.values())
-        length = self._queue_length * (1 if study else PLAY_QUEUE_FACTOR)
-        if counts[address] < most_each and queued >= self._studying + length:
+        length = self._queue_length * (1 if analysis else PLAY_QUEUE_FACTOR)
+        if counts[address] < most_each and queued >= self._analysis_workers + length:
             raise slow_down("engine-busy", "The server has too much to think about. Try again shortly.", 1)
         _count(counts, address, +1)
         try:
-            return await self._wait_for(self._enqueue(question, address, _Priority.STUDY if study else _Priority.PLAY))
+            return await self._wait_for(
+                self._enqueue(question, address, _Priority.ANALYSIS if analysis else _Priority.PLAY)
+            )
         finally:
             _count(counts, address, -1)
 
@@ -126,7 +128,7 @@ class Pool:
         try:
             return await outcome
         finally:
-            # Otherwise a later asker has taken the job over.
+            # If the future was replaced, a later asker has taken the job over and will withdraw it.
             if job.outcome is outcome:
                 self._withdraw(job)
 
@@ -140,9 +142,9 @@ class Pool:
             job.search.hurry()
 
     def _dispatch(self) -> None:
-        while (ready := self._ready()) and len(self._running) <= self._studying:
-            first_claim = next(self._first_claims)
-            job, flow = self._queues[first_claim if first_claim in ready else ready[0]].pop()
+        while (ready := self._ready()) and len(self._running) <= self._analysis_workers:
+            preferred = next(self._preferred)
+            job, flow = self._queues[preferred if preferred in ready else ready[0]].pop()
             share = self._share(job)
             job.search = Search(job.question, share)
             # Charged in advance, or one flow could take every worker that comes free before its first answer.
@@ -156,20 +158,20 @@ class Pool:
 
     def _ready(self) -> list[_Priority]:
         """The priorities with a question that may start, the highest first."""
-        barred = _Priority.STUDY if self._studies() >= self._studying else None
+        barred = _Priority.ANALYSIS if self._running_analyses() >= self._analysis_workers else None
         return [priority for priority, queue in self._queues.items() if queue and priority is not barred]
 
-    def _studies(self) -> int:
-        return sum(job.priority is _Priority.STUDY for job in self._running)
+    def _running_analyses(self) -> int:
+        return sum(job.priority is _Priority.ANALYSIS for job in self._running)
 
     def _share(self, job: _Job) -> float:
         """With more searches than workers each is shorter, so that all of them together take as long as one would."""
-        if job.priority is _Priority.STUDY or not job.question.search_seconds:
+        if job.priority is _Priority.ANALYSIS or not job.question.search_seconds:
             return 1
         searches = self._searches[job.priority]
         # An address with few searches is not cut short for one that has many.
         rivals = min(searches.total(), len(searches) * searches[job.address])
-        return min(1, (self._studying + 1 - self._studies()) / rivals)
+        return min(1, (self._analysis_workers + 1 - self._running_analyses()) / rivals)
 
     async def _run(self, job: _Job, search: Search, flow: Flow[_Job], advance: float) -> None:
         time = asyncio.get_running_loop().time

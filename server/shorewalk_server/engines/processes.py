@@ -15,7 +15,7 @@ from ..documents.questions import Question
 log = logging.getLogger(__name__)
 
 # Every search has a budget far below this. A worker that overruns it is stuck.
-PATIENCE = 30
+TIMEOUT = 30
 
 
 class Search:
@@ -59,7 +59,7 @@ class Processes:
             worker = None
             try:
                 worker = self._idle.pop() if self._idle and not again else await self._start()
-                async with asyncio.timeout(PATIENCE):
+                async with asyncio.timeout(TIMEOUT):
                     outcome = await search.run_on(worker)
                 self._idle.append(worker)
                 return outcome

@@ -1,6 +1,6 @@
 """A worker process: pickled questions come in on standard input, and answers go out on standard output.
 
-A question comes with the share of its usual time that it may take. A None after it hurries its search.
+A question comes with the share of its usual time that it may take. A None after it ends its search early.
 
 It ends when its input does, even in the middle of a search, so it cannot outlive a server that is killed.
 """
@@ -18,7 +18,7 @@ from shorewalk_protocol.errors import Refused
 
 from ..documents.questions import Question
 from .answers import answer
-from .four_shore.budget import Budget
+from .budget import Budget
 
 
 def main() -> None:

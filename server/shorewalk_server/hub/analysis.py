@@ -19,8 +19,10 @@ async def analyse(engines: Engines, request: EngineRequest, address: str) -> Ana
         return Checked(request.id, *await engines.ask(Draft(request.challenge), address))
     position = _position(request)
     if isinstance(request, Review):
-        return Reviewed(request.id, *await engines.ask(Turnings(position.rules, position.moves), address, study=True))
-    return Analysis(request.id, await engines.ask(MoveValues(position.rules, position.moves), address, study=True))
+        return Reviewed(
+            request.id, *await engines.ask(Turnings(position.rules, position.moves), address, analysis=True)
+        )
+    return Analysis(request.id, await engines.ask(MoveValues(position.rules, position.moves), address, analysis=True))
 
 
 def _position(request: Analyse | Review) -> Position:

@@ -10,7 +10,7 @@ from shorewalk_protocol.requests import Invite, ListRecords, ListRooms, Replay
 
 from ..documents.kind import Unreadable
 from ..rooms.document import Room
-from ..rooms.games import game_of, replay
+from ..rooms.games import game_of, replay, view_of
 from ..rooms.joining import not_a_member
 from ..rooms.keys import seat_codes
 from ..rooms.kind import ROOMS
@@ -75,8 +75,6 @@ async def _my_room(hub: Hub, player: str, name: str) -> Room:
 
 
 def _summary(room: Room, player: str) -> RoomSummary:
-    game = game_of(room)
-    turn = game.turn(room, room.table)
-    my_turn = turn is not None and turn == room.seat_of(player)
-    phase = game.phase(room, room.table)
-    return RoomSummary(room.id, room.keys.play, game.name, phase, room.members, room.host, my_turn, room.active_at)
+    view, game = view_of(room), game_of(room).definition.name
+    my_turn = view.waits_for(room.seat_of(player))
+    return RoomSummary(room.id, room.keys.play, game, view.phase, room.members, room.host, my_turn, room.active_at)

@@ -1,14 +1,20 @@
 """A room, as it is stored."""
 
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
 from msgspec import Struct
 
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.wire import Claim, Member, Score
 
-from .four_shore.table import FourShoreTable
-from .walk_the_dog.table import WalkTheDogTable
+# The games import this module, so it cannot name their tables. storing.py fills them in.
+if TYPE_CHECKING:
+    import typing_extensions
 
-Table = FourShoreTable | WalkTheDogTable
+    Table = typing_extensions.TypeVar("Table", default=Any)
+else:
+    Table = TypeVar("Table")
+
 FORMAT = 2
 
 
@@ -31,10 +37,10 @@ class Keys(Struct, frozen=True, omit_defaults=True):
     seats: dict[str, SeatCode] = {}
 
 
-class Room(Struct, frozen=True, omit_defaults=True):
+class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     """One version of a room. Its dicts are never changed in place.
 
-    A `deleted` room lingers, emptied, so that a `create` or a `delete` that is sent again still finds its receipt.
+    A `deleted` room is kept, emptied, so that a `create` or a `delete` that is sent again still finds its receipt.
     """
 
     format: int
@@ -42,7 +48,7 @@ class Room(Struct, frozen=True, omit_defaults=True):
     version: int
     host: str
     keys: Keys
-    # The receipt for `create`.
+    # The play, watch and recovery codes that `create` was answered with, for when it is sent again.
     first_keys: tuple[str, str, str]
     table: Table
     score: Score
@@ -72,8 +78,9 @@ class Room(Struct, frozen=True, omit_defaults=True):
     # Why the last few who left did so, and the wins that they get back if they return.
     departed: dict[str, str] = {}
     departed_wins: dict[str, int] = {}
-    # The version in which a leaver's receipts were last dropped, and what that was when each later member came in.
+    # The version in which the receipts of someone who had left were last dropped.
     receipts_dropped_at: int = 0
+    # `receipts_dropped_at` as it was when each later member joined. Their acts from before it cannot be checked.
     receipts_since: dict[str, int] = {}
     deleted: bool = False
 

@@ -1,14 +1,15 @@
-"""What a room needs from a game, and what it lends to one."""
+"""The interface that a game implements for rooms, and the helpers that games share."""
 
-from typing import Any, Protocol, TypeVar
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from shorewalk_protocol.codecs import explain
-from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
-from shorewalk_protocol.games import View
+from shorewalk_protocol.definition import GameDefinition
+from shorewalk_protocol.errors import ErrorCode, Illegal, Refused, not_allowed
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Depends, Member, Phase, Score, Unfinished
 
@@ -17,82 +18,112 @@ from .document import Room, Stepped
 
 TableT = TypeVar("TableT")
 OptionsT = TypeVar("OptionsT", bound=Struct)
-Surroundings = tuple[tuple[Member, ...], str, bool, tuple[Claim, ...], Score, int, int]
-
-# A replayed game is shown as views of no room.
-NO_SURROUNDINGS: Surroundings = ((), "", False, (), Score({}, 0, ()), 0, 0)
+RoomFields = tuple[tuple[Member, ...], str, bool, tuple[Claim, ...], Score, int, int]
 
 
-class Game(Protocol[TableT]):
-    """A game's adapter. `table` is always `room.table`, with its type known.
+class Game(ABC, Generic[TableT]):
+    """A table is the game's stored state: a frozen struct, tagged with the game's name in `game`.
 
-    A method that changes the room gets it with `version` already raised. It may raise `Refused`, or the rules'
-    `Malformed` and `Illegal`, and may call `world.ask`.
+    `table` is always `room.table`, with its type known. A method that changes the room gets it with `version` already
+    raised. It may raise `Refused`, or the rules' `Malformed` and `Illegal`, and may call `world.ask`.
+
+    The defaults suit a game that has no clock and no house bots, and is never put away.
     """
 
-    name: str
-    seats: tuple[str, ...]
-    house_bots: bool
+    definition: GameDefinition
     table_type: type[TableT]
-    record_type: type
-    actions: frozenset[type]
+    seats: tuple[str, ...]
+    house_bots = False
 
+    @abstractmethod
     def set_up(self, options: dict[str, Any], world: World) -> TableT:
         """The table for a new room, or for a `switch`."""
 
+    @abstractmethod
     def act(self, room: Room, table: TableT, player: str, action: Any, world: World) -> Stepped:
-        """One of `actions`, by a member or the host. A move calls `note_move`."""
+        """One of the definition's actions, by a member or the host. A move calls `note_move`."""
+
+    @abstractmethod
+    def under_way(self, room: Room, table: TableT) -> bool:
+        """Whether switching games or leaving a seat now would take a game from someone."""
+
+    @abstractmethod
+    def view(self, room: Room, table: TableT, world: World) -> Any:
+        """An instance of the definition's view."""
+
+    @abstractmethod
+    def replay(self, record: Any) -> tuple[Any, ...]:
+        """The views before a record's first step, and after each."""
 
     def shown_since(self, room: Room, table: TableT, player: str, what: Depends) -> int | None:
-        """The first version whose view shows `what` as it is now, for those that only the game knows.
+        """The first version whose view shows `what` as it is now, or None if there is no such thing now.
 
-        None where there is no such thing now.
+        The room itself answers for the round, the position and claims.
         """
-
-    def put_away(self, table: TableT) -> TableT | None:
-        """What is worth keeping of a table that the room switches away from."""
-
-    def unfinished(self, table: TableT) -> Unfinished:
-        """How a view lists a table that was put away."""
-
-    def taken_up(self, table: TableT, earlier: TableT) -> TableT | None:
-        """A table that was just set up, with the work of an earlier one in it, if the two are the same task."""
+        return room.moved_at
 
     def reseated(self, room: Room, table: TableT, world: World) -> TableT:
         """The table, after a seat was taken, freed or changed hands."""
+        return table
 
     def renamed(self, table: TableT, old: str, new: str) -> TableT:
         """The table, after the player `old` became `new` on another device."""
+        return table
 
-    def resumed(self, table: TableT, stopped_at: int, uptime: int) -> TableT:
-        """The table that stood still at one store's uptime `stopped_at`, going on at another's `uptime`."""
+    def put_away(self, table: TableT) -> TableT | None:
+        """What to keep of a table that the room switches away from."""
+        return None
 
-    def under_way(self, room: Room, table: TableT) -> bool:
-        """Whether putting the table away now would take a game from someone."""
+    def unfinished(self, table: TableT) -> Unfinished | None:
+        """How a view lists a table that was put away."""
+        return None
 
-    def phase(self, room: Room, table: TableT) -> Phase: ...
-
-    def turn(self, room: Room, table: TableT) -> str | None:
-        """The seat that everyone is waiting for."""
-
-    def deadline(self, table: TableT) -> int | None:
-        """The uptime from which `when_due` comes before any other command."""
+    def continued(self, table: TableT, earlier: TableT) -> TableT | None:
+        """A new table with the progress of an earlier one in it, if the two are the same task."""
+        return None
 
     def due_at(self, room: Room, table: TableT) -> int | None:
         """The uptime at which the table next changes by itself. It is no later than `deadline`."""
+        return None
+
+    def deadline(self, table: TableT) -> int | None:
+        """The uptime from which `when_due` comes before any other command."""
+        return None
 
     def when_due(self, room: Room, table: TableT, world: World) -> Stepped:
-        """The change that `due_at` promised."""
+        """The change that is due at `due_at`."""
+        return Stepped(room)
 
-    def view(self, room: Room, table: TableT, world: World) -> View: ...
+    def resumed(self, table: TableT, stopped_at: int, uptime: int) -> TableT:
+        """A table that was backed up at one store's uptime `stopped_at`, restored at another's `uptime`."""
+        return table
 
-    def replay(self, record: Any) -> tuple[View, ...]:
-        """The table before a record's first step, and after each."""
 
-
-def surroundings(room: Room) -> Surroundings:
+def room_fields(room: Room) -> RoomFields:
     """The fields that follow `phase` in every view."""
     return room.members, room.host, room.locked, room.claims, room.score, room.round, room.records
+
+
+def replay_fields(players: tuple[Member, ...]) -> RoomFields:
+    """The same for a replayed record, which belongs to no room."""
+    return players, "", False, (), Score({}, 0, ()), 0, 0
+
+
+def phase_of(room: Room, over: bool, players_needed: int) -> Phase:
+    if over:
+        return "over"
+    for member in room.members:
+        if member.seat:
+            players_needed -= 1
+    return "playing" if players_needed <= 0 else "waiting"
+
+
+def scored(room: Room, winner: Member | None) -> Score:
+    """The room's score with one more win, or with one more draw."""
+    score = room.score
+    if winner is None:
+        return replace(score, draws=score.draws + 1)
+    return replace(score, wins={**score.wins, winner.player: score.wins.get(winner.player, 0) + 1})
 
 
 def next_round(room: Room, table: Any) -> Room:
@@ -102,6 +133,7 @@ def next_round(room: Room, table: Any) -> Room:
 
 
 def note_move(room: Room, player: str) -> Room:
+    """Remember that this player has played here, so that a seat link does not merge them with another unasked."""
     return room if player in room.movers else replace(room, movers=(*room.movers, player))
 
 
@@ -110,6 +142,17 @@ def need_seat(room: Room, player: str) -> str:
     if seat is None:
         raise not_allowed("not-seated", "Only someone with a seat can do that.")
     return seat
+
+
+def need_turn(room: Room, player: str, turn: str | None, over: bool) -> None:
+    """`turn` is the seat on turn, and None unless a game is being played."""
+    if need_seat(room, player) == turn:
+        return
+    if over:
+        raise Illegal("The game is over.", "game-over")
+    if turn is None:
+        raise Refused(ErrorCode.NOT_YOUR_TURN, "The other seat is still empty.", "waiting")
+    raise Refused(ErrorCode.NOT_YOUR_TURN, f"It is the {turn}'s turn.")
 
 
 def need_seat_or_host(room: Room, player: str) -> None:

@@ -1,53 +1,58 @@
-"""The games that a room can hold."""
+"""The games that a room can hold: one for each in the protocol's list."""
 
+from importlib import import_module
 from typing import Any
 
 from msgspec.structs import replace
 
+from shorewalk_protocol import games as protocol
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
 from shorewalk_protocol.games import Record, View
 from shorewalk_protocol.text import quoted
 
 from ..documents.world import World
-from .document import Room, Table
-from .four_shore.adapter import FourShore
+from .document import Room
 from .game import Game
-from .walk_the_dog.adapter import WalkTheDog
 
-GAMES: tuple[Game[Any], ...] = (FourShore(), WalkTheDog())
-_BY_TABLE = {game.table_type: game for game in GAMES}
+# The game "four-shore" is the `ADAPTER` in four_shore/adapter.py.
+GAMES: dict[str, Game[Any]] = {
+    name: import_module(f".{name.replace('-', '_')}.adapter", __package__).ADAPTER for name in protocol.GAMES
+}
+_BY_TABLE = {game.table_type: game for game in GAMES.values()}
+# For a view whose clocks nobody will read.
+_ANY_WORLD = World(0, 0, int, {}, 0)
 
 
 def game_of(room: Room) -> Game[Any]:
     return _BY_TABLE[type(room.table)]
 
 
-def game_at(table: Table) -> Game[Any]:
+def game_at(table: object) -> Game[Any]:
     return _BY_TABLE[type(table)]
 
 
-def set_up(name: str, options: dict[str, Any] | None, world: World) -> Table:
-    for game in GAMES:
-        if game.name == name:
-            try:
-                table: Table = game.set_up(options or {}, world)
-            except (Malformed, Illegal) as error:
-                raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
-            return table
-    known = " and ".join(game.name for game in GAMES)
-    raise Refused(ErrorCode.BAD_OPTIONS, f"There is no game {quoted(name)}. The games are {known}.", "unknown-game")
+def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
+    """A new table."""
+    if name not in GAMES:
+        message = f"There is no game {quoted(name)}. The games are {' and '.join(GAMES)}."
+        raise Refused(ErrorCode.BAD_OPTIONS, message, "unknown-game")
+    try:
+        return GAMES[name].set_up(options or {}, world)
+    except (Malformed, Illegal) as error:
+        raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
 
 
-def view_of(room: Room, world: World) -> View:
-    view = game_of(room).view(room, room.table, world)
+def view_of(room: Room, world: World = _ANY_WORLD) -> View:
+    view: View = _BY_TABLE[type(room.table)].view(room, room.table, world)
     if room.put_away:
-        return replace(view, unfinished=tuple(game_at(table).unfinished(table) for table in room.put_away))
+        listed = (game_at(table).unfinished(table) for table in room.put_away)
+        return replace(view, unfinished=tuple(filter(None, listed)))
     return view
 
 
 def due_at(room: Room) -> int | None:
-    return None if room.deleted else game_of(room).due_at(room, room.table)
+    return None if room.deleted else _BY_TABLE[type(room.table)].due_at(room, room.table)
 
 
 def replay(record: Record) -> tuple[View, ...]:
-    return next(game for game in GAMES if isinstance(record, game.record_type)).replay(record)
+    return GAMES[protocol.definition_of(record).name].replay(record)

@@ -9,7 +9,7 @@ from shorewalk_protocol.wire import Score
 from ..documents.world import World
 from .document import Keys, Room
 from .game import need_host, need_member
-from .games import GAMES
+from .games import set_up
 from .keys import replace_codes, replace_recovery
 from .members import without_member
 
@@ -25,7 +25,7 @@ def remove(room: Room, player: str, action: Remove, world: World) -> Room:
     if member.player == player:
         raise not_allowed("host-stays", "The host cannot be removed. Hand the room over first, or delete it.")
     room = without_member(room, member.player, "removed")
-    # A house bot knows no code.
+    # A house bot knows no code, so removing one replaces none.
     return room if member.level else replace_codes(room, world)
 
 
@@ -36,13 +36,13 @@ def new_codes(room: Room, player: str, action: ReplaceCodes, world: World) -> Ro
 
 def hand_over(room: Room, player: str, action: HandOver, world: World) -> Room:
     need_host(room, player)
-    heir = need_member(room, action.player)
-    if heir.player == player or heir.level is not None:
+    new_host = need_member(room, action.player)
+    if new_host.player == player or new_host.level is not None:
         raise not_allowed("cannot-host", "Hand the room over to another person in it.")
     if room.member(player) is None:
         room = without_member(room, player, "left")
     # The former host knows the recovery code, and could take the room back with it.
-    return replace_recovery(replace(room, host=heir.player), world)
+    return replace_recovery(replace(room, host=new_host.player), world)
 
 
 def delete(room: Room, player: str, action: Delete, world: World) -> Room:
@@ -54,7 +54,8 @@ def delete(room: Room, player: str, action: Delete, world: World) -> Room:
         host=room.host,
         keys=Keys("", "", ""),
         first_keys=room.first_keys,
-        table=GAMES[0].set_up({}, world),
+        # A room always has a table, and this one needs no engine.
+        table=set_up("four-shore", None, world),
         score=Score({}, 0, ()),
         active_at=world.now,
         receipts=room.receipts,

@@ -12,10 +12,10 @@ from .commands import Join
 from .document import Room
 from .game import need_member, need_seat_or_host
 from .games import game_at, game_of
-from .keys import keeping, seat_codes
+from .keys import seat_codes, with_kept_codes
 from .members import free_seat, with_member, without_key, without_member
 
-# A visit keeps a room from expiring, but is not worth a write each time.
+# Joining keeps a room from expiring. To save writes, a join that changes nothing else is stored once a day at most.
 VISIT_NOTED_AFTER = 24 * 3600 * 1000
 
 
@@ -29,39 +29,39 @@ def not_a_member() -> Refused:
     return not_allowed("not-a-member", "You are not a member of this room. Join it with its play code.")
 
 
-def enter(room: Room, command: Join, world: World) -> Room:
+def join(room: Room, command: Join, world: World) -> Room:
     """The room with this player in it. It is the same object where nothing had to change."""
     player, code, keys = command.player, command.code, room.keys
     if code == keys.watch:
         return room
     if command.watch:
-        _check_onlooker(room, player, code)
+        _check_watcher(room, player, code)
         return room
     newcomer = Member(player, command.name, None, command.bot)
     owner = next((owner for owner, its_code in seat_codes(room, world.now).items() if its_code == code), None)
-    entered = room
+    joined = room
     if code is None:
         if not room.knows(player):
             raise not_a_member()
     elif code == keys.recovery:
         _check_merge(room, room.host, command)
-        entered = _become(room, room.host, newcomer)
+        joined = _replace_member(room, room.host, newcomer)
     elif owner is not None:
         _check_merge(room, owner, command)
-        entered = _become(room, owner, newcomer)
+        joined = _replace_member(room, owner, newcomer)
         if owner != player:
             # If the reply is lost, the same join must work again.
-            entered = replace(entered, keys=keeping(entered.keys, player, code))
+            joined = replace(joined, keys=with_kept_codes(joined.keys, player, code))
     elif code != keys.play and code not in keys.kept.get(player, ()):
         raise unknown_code()
-    entered = _arrive(entered, newcomer, world)
-    # Either way round, since the clock may have been wrong when the room was last used.
-    if entered is room and abs(world.now - room.active_at) > VISIT_NOTED_AFTER:
+    joined = _add_or_update_member(joined, newcomer, world)
+    # The difference can be negative, since the clock may have been wrong when the room was last used.
+    if joined is room and abs(world.now - room.active_at) > VISIT_NOTED_AFTER:
         return replace(room, active_at=world.now)
-    return entered
+    return joined
 
 
-def _check_onlooker(room: Room, player: str, code: str | None) -> None:
+def _check_watcher(room: Room, player: str, code: str | None) -> None:
     if not room.knows(player):
         if code is None:
             raise not_a_member()
@@ -89,7 +89,7 @@ def _locked() -> Refused:
     return not_allowed("locked", "This room is locked. Ask its host to unlock it.")
 
 
-def _arrive(room: Room, newcomer: Member, world: World) -> Room:
+def _add_or_update_member(room: Room, newcomer: Member, world: World) -> Room:
     known = room.member(newcomer.player)
     if known is None and newcomer.player != room.host:
         if room.locked:
@@ -103,16 +103,16 @@ def _arrive(room: Room, newcomer: Member, world: World) -> Room:
     return room if member == known else with_member(room, member)
 
 
-def _become(room: Room, old: str, new: Member) -> Room:
+def _replace_member(room: Room, old: str, new: Member) -> Room:
     """`new` takes the place of the player `old`, who is gone afterwards."""
     if old == new.player:
         return room
-    room = _inherit(room, old, new)
+    room = _transfer_place(room, old, new)
     return without_member(replace(room, host=new.player if room.host == old else room.host), old, "moved")
 
 
-def _inherit(room: Room, old: str, new: Member) -> Room:
-    """`new` gets the seat, the score and the bookmarks of `old`."""
+def _transfer_place(room: Room, old: str, new: Member) -> Room:
+    """`new` gets the seat and the wins of `old`, and the replaced codes that still work for `old`."""
     seat = room.seat_of(old) or room.seat_of(new.player)
     if former := room.member(old):
         room = with_member(room, replace(former, seat=None))
@@ -128,7 +128,7 @@ def _inherit(room: Room, old: str, new: Member) -> Room:
         put_away=tuple(put_away),
         score=replace(room.score, wins=wins),
         movers=tuple(dict.fromkeys(new.player if player == old else player for player in room.movers)),
-        keys=keeping(room.keys, new.player, *room.keys.kept.get(old, ())),
+        keys=with_kept_codes(room.keys, new.player, *room.keys.kept.get(old, ())),
         claims=tuple(claim for claim in room.claims if claim.player != new.player and claim.of != old),
         vouched_as={new.player if player == old else player: of for player, of in room.vouched_as.items()},
         standing=(*standing, new.player) if seat is None and old in standing else tuple(standing),
@@ -158,7 +158,7 @@ def vouch(room: Room, player: str, action: Vouch, world: World) -> Room:
     need_seat_or_host(room, player)
     claimant = need_member(room, claim.player)
     if claim.of == room.host and player != room.host:
-        # Otherwise any guest with two tokens could take the room. The recovery code brings the hosting back.
-        room = _inherit(room, claim.of, claimant)
+        # Otherwise any guest with two tokens could take the room. Only the seat moves, not the host's role.
+        room = _transfer_place(room, claim.of, claimant)
         return replace(room, vouched_as={**room.vouched_as, claim.player: claim.of})
-    return _become(room, claim.of, claimant)
+    return _replace_member(room, claim.of, claimant)

@@ -19,7 +19,7 @@ def all_codes(keys: Keys) -> frozenset[str]:
     return frozenset({keys.play, keys.watch, keys.recovery, *kept, *(seat.code for seat in keys.seats.values())})
 
 
-def keeping(keys: Keys, player: str, *codes: str) -> Keys:
+def with_kept_codes(keys: Keys, player: str, *codes: str) -> Keys:
     """The keys, with these codes still working for this player."""
     known = tuple(dict.fromkeys([*keys.kept.get(player, ()), *codes]))
     return replace(keys, kept={**keys.kept, player: known[:1] + known[1:][1 - CODES_KEPT :]}) if known else keys
@@ -28,7 +28,7 @@ def keeping(keys: Keys, player: str, *codes: str) -> Keys:
 def replace_codes(room: Room, world: World) -> Room:
     keys = room.keys
     for player in dict.fromkeys([room.host, *(member.player for member in room.members if member.level is None)]):
-        keys = keeping(keys, player, keys.play)
+        keys = with_kept_codes(keys, player, keys.play)
     return replace(room, keys=replace(keys, play=world.new_code(), watch=world.new_code()))
 
 

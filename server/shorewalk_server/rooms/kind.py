@@ -15,9 +15,6 @@ from .keys import all_codes
 from .step import is_overdue, step
 from .storing import decode_room, encode_record, encode_room
 
-# A view can be made in any world, and the check for damage needs no more.
-_ANY_WORLD = World(0, 0, int, {}, 0)
-
 
 class RoomKind(Kind[Room]):
     name = "room"
@@ -29,7 +26,7 @@ class RoomKind(Kind[Room]):
         room = decode_room(data)
         # Damage can leave a document that is well formed, and holds a game that the rules cannot have led to.
         with suppress(Exception):
-            view_of(room, _ANY_WORLD)
+            view_of(room)
             due_at(room)
             for player in room.receipts:
                 receipts.of(room, player)
@@ -61,7 +58,7 @@ class RoomKind(Kind[Room]):
             room = replace(room, table=game_of(room).resumed(room.table, saved_at, uptime))
         if replaced is None:
             return room
-        # Versions only rise for whoever is in the room, and any act on what is being replaced is stale.
+        # Connected clients must see the version rise, and an act chosen on the replaced room must be stale.
         version = max(room.version, replaced.version) + 1
         return replace(room, version=version, began_at=version, moved_at=version)
 

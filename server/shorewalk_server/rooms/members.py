@@ -1,4 +1,4 @@
-"""Members come, sit down, get up, change devices and go."""
+"""Adding, seating and removing a room's members."""
 
 from collections.abc import Container, Mapping
 from typing import TypeVar
@@ -26,7 +26,7 @@ def _admitted(room: Room, member: Member) -> Room:
     player = member.player
     if wins := room.departed_wins.get(player):
         room = replace(room, score=replace(room.score, wins={**room.score.wins, player: wins}))
-    # Nothing says whether this player was here long ago, and had receipts among those that were dropped.
+    # This player may have been here before and had their receipts dropped, so acts from back then must be refused.
     if room.receipts_dropped_at and player not in room.departed and player != room.host and not member.level:
         room = replace(room, receipts_since={**room.receipts_since, player: room.receipts_dropped_at})
     return replace(

@@ -20,7 +20,7 @@ def of(room: Room, player: str) -> dict[str, int]:
 def find(room: Room, player: str, id: str) -> int | None:
     """The version that this request made, if it was carried out."""
     kept, wanted = room.receipts.get(player, b""), id.encode()
-    # Not `in`, which first tries to read its bytes as a number.
+    # `find` is faster than `in`, which first tries to read its argument as an integer.
     if kept.find(wanted) < 0:
         return None
     # Nearly always it is the act that was just stored.

@@ -23,7 +23,7 @@ def _shown_since(room: Room, player: str, action: Action) -> int | None:
     if isinstance(action, Vouch):
         return max(room.moved_at, room.claimed_at.get(action.player, 0))
     game = game_of(room)
-    if action.depends_on is Depends.ROUND or type(action) not in game.actions:
+    if action.depends_on is Depends.ROUND or type(action) not in game.definition.actions:
         return room.began_at
     since = game.shown_since(room, room.table, player, action.depends_on)
     return None if since is None else max(room.began_at, since)

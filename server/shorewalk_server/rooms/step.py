@@ -26,7 +26,7 @@ from .staleness import check_view
 _ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
     actions.Switch: table_actions.switch,
     actions.Sit: table_actions.sit,
-    actions.FreeSeat: table_actions.get_up,
+    actions.FreeSeat: table_actions.vacate_seat,
     actions.Leave: table_actions.leave,
     actions.MoveSeat: table_actions.move_seat,
     actions.ClaimSeat: joining.claim_seat,
@@ -45,11 +45,11 @@ def step(room: Room | None, command: Command, world: World) -> Stepped | None:
     Raises `Refused`, or `Unanswered` where an engine has to be asked first.
     """
     if isinstance(command, Act):
-        return _perform(room, command, world)
+        return _act(room, command, world)
     if isinstance(command, Create):
-        return None if room else Stepped(_open(command, world))
+        return None if room else Stepped(_create(command, world))
     if isinstance(command, Join):
-        return _enter(room, command, world)
+        return _join(room, command, world)
     if room is None or room.deleted:
         return None
     next_room = replace(room, version=room.version + 1)
@@ -58,7 +58,7 @@ def step(room: Room | None, command: Command, world: World) -> Stepped | None:
         if due is None or world.uptime < due:
             return None
         stepped = game_of(room).when_due(next_room, room.table, world)
-        return _recorded(room, stepped.room, stepped.record) if stepped.record else stepped
+        return _with_record(room, stepped.room, stepped.record) if stepped.record else stepped
     return Stepped(replace_recovery(next_room, world) if isinstance(command, Recover) else next_room)
 
 
@@ -77,22 +77,22 @@ def checked_record(text: str) -> Record:
         raise Refused(ErrorCode.BAD_RECORD, str(error), error.reason) from None
 
 
-def _open(command: Create, world: World) -> Room:
+def _create(command: Create, world: World) -> Room:
     table, keys = set_up(command.game, command.options, world), new_keys(world)
     first_keys = (keys.play, keys.watch, keys.recovery)
     return Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
 
 
-def _enter(room: Room | None, command: Join, world: World) -> Stepped | None:
+def _join(room: Room | None, command: Join, world: World) -> Stepped | None:
     if room is None or room.deleted:
         raise joining.not_a_member() if command.code is None else joining.unknown_code()
-    entered = joining.enter(room, command, world)
-    if entered is room:
+    joined = joining.join(room, command, world)
+    if joined is room:
         return None
-    return Stepped(_settled(room, replace(entered, version=room.version + 1, active_at=world.now), world))
+    return Stepped(_after_reseating(room, replace(joined, version=room.version + 1, active_at=world.now), world))
 
 
-def _perform(room: Room | None, command: Act, world: World) -> Stepped | None:
+def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
     player = command.player
     if room is not None and receipts.find(room, player, command.id) is not None:
         return None
@@ -106,39 +106,40 @@ def _perform(room: Room | None, command: Act, world: World) -> Stepped | None:
     version = room.version + 1
     kept = receipts.with_receipt(room, player, command.id, version)
     try:
-        stepped = _act(
+        stepped = _apply(
             replace(room, version=version, active_at=world.now, receipts=kept), player, command.action, world
         )
     except Malformed as error:
         raise Refused(ErrorCode.BAD_MESSAGE, str(error), error.reason) from None
     except Illegal as error:
         raise Refused(ErrorCode.ILLEGAL_MOVE, str(error), error.reason) from None
-    after = _settled(room, stepped.room, world)
+    after = _after_reseating(room, stepped.room, world)
     if stepped.record:
-        return _recorded(room, after, stepped.record)
+        return _with_record(room, after, stepped.record)
     return stepped if after is stepped.room else Stepped(after)
 
 
-def _recorded(before: Room, after: Room, record: Record) -> Stepped:
+def _with_record(before: Room, after: Room, record: Record) -> Stepped:
     imported = after.table is before.table
     unpaid = after.unpaid_bytes if imported else record_bytes(record)
     return Stepped(replace(after, records=after.records + 1, unpaid_bytes=unpaid), record)
 
 
-def _act(room: Room, player: str, action: actions.Action, world: World) -> Stepped:
+def _apply(room: Room, player: str, action: actions.Action, world: World) -> Stepped:
     game = game_of(room)
-    if type(action) in game.actions:
+    if type(action) in game.definition.actions:
         return game.act(room, room.table, player, action, world)
     if isinstance(action, actions.Import):
         need_seat_or_host(room, player)
         return Stepped(replace(room, played=True), checked_record(action.text))
     if type(action) in _ROOM_ACTIONS:
         return Stepped(_ROOM_ACTIONS[type(action)](room, player, action, world))
-    raise not_allowed("other-game", f'This room is playing {game.name}, which has no "{action.__struct_config__.tag}".')
+    message = f'This room is playing {game.definition.name}, which has no "{action.__struct_config__.tag}".'
+    raise not_allowed("other-game", message)
 
 
-def _settled(before: Room, after: Room, world: World) -> Room:
-    """Tell the table if its seats changed hands, or if it is new to them."""
+def _after_reseating(before: Room, after: Room, world: World) -> Room:
+    """Call the game's `reseated` if a seat changed hands or a new round began."""
     if after.round == before.round and (after.members is before.members or seating(after) == seating(before)):
         return after
     return replace(after, table=game_of(after).reseated(after, after.table, world))

@@ -1,5 +1,9 @@
 """Rooms and records as bytes."""
 
+from functools import reduce
+from operator import or_
+from typing import Any
+
 import msgspec
 from msgspec import Struct
 
@@ -7,9 +11,11 @@ from shorewalk_protocol.games import Record
 
 from ..documents.kind import Unreadable
 from .document import FORMAT, Room
+from .games import GAMES
 from .upgrades import upgraded
 
 RECORD_FORMAT = 1
+StoredRoom: Any = Room[reduce(or_, (game.table_type for game in GAMES.values()))]  # type: ignore[misc]
 
 
 class _StoredRecord(Struct, frozen=True):
@@ -17,14 +23,14 @@ class _StoredRecord(Struct, frozen=True):
     record: Record
 
 
-class _Stamp(Struct):
+class _Header(Struct):
     format: int
 
 
 encode_room = msgspec.msgpack.Encoder().encode
-_decode_room = msgspec.msgpack.Decoder(Room).decode
+_decode_room = msgspec.msgpack.Decoder(StoredRoom).decode
 _decode_record = msgspec.msgpack.Decoder(_StoredRecord).decode
-_decode_stamp = msgspec.msgpack.Decoder(_Stamp).decode
+_decode_header = msgspec.msgpack.Decoder(_Header).decode
 
 
 def decode_room(document: bytes) -> Room:
@@ -49,6 +55,6 @@ def decode_record(document: bytes) -> Record:
 
 
 def _check_format(document: bytes, newest: int) -> None:
-    format = _decode_stamp(document).format
+    format = _decode_header(document).format
     if format > newest:
         raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {newest}")

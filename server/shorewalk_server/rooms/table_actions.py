@@ -6,7 +6,7 @@ from shorewalk_protocol.actions import FreeSeat, Leave, MoveSeat, Sit, Switch
 from shorewalk_protocol.errors import not_allowed
 
 from ..documents.world import World
-from .document import Room, Table
+from .document import Room
 from .game import need_host, need_member, need_no_game, need_seat_or_host, next_round
 from .games import game_at, game_of, set_up
 from .keys import offer_seat
@@ -24,19 +24,19 @@ def switch(room: Room, player: str, action: Switch, world: World) -> Room:
     if game is old_game:
         return room
     # Those who were playing go on playing, in the order of their seats, and people come before house bots.
-    willing = [
+    candidates = [
         each for each in room.members if each.player not in room.standing and (game.house_bots or not each.level)
     ]
     order = [*old_game.seats, None]
-    willing.sort(key=lambda member: (order.index(member.seat), member.level is not None))
-    return with_seats(room, {member.player: seat for member, seat in zip(willing, game.seats, strict=False)})
+    candidates.sort(key=lambda member: (order.index(member.seat), member.level is not None))
+    return with_seats(room, {member.player: seat for member, seat in zip(candidates, game.seats, strict=False)})
 
 
-def _with_table(room: Room, table: Table) -> Room:
-    """The next round at this table. Work on the old one is put away, and earlier work on this one is taken up again."""
+def _with_table(room: Room, table: object) -> Room:
+    """The next round at this table. Work on the old one is put away, and earlier work on this one is continued."""
     game, put_away = game_at(table), []
     for earlier in room.table, *room.put_away:
-        if type(earlier) is type(table) and (resumed := game.taken_up(table, earlier)):
+        if type(earlier) is type(table) and (resumed := game.continued(table, earlier)):
             table = resumed
         elif kept := game_at(earlier).put_away(earlier):
             put_away.append(kept)
@@ -52,7 +52,7 @@ def sit(room: Room, player: str, action: Sit, world: World) -> Room:
     return with_seats(room, {**seating(room), player: seat})
 
 
-def get_up(room: Room, player: str, action: FreeSeat, world: World) -> Room:
+def vacate_seat(room: Room, player: str, action: FreeSeat, world: World) -> Room:
     whose = player if action.player is None else action.player
     if whose != player:
         need_host(room, player)
@@ -61,7 +61,7 @@ def get_up(room: Room, player: str, action: FreeSeat, world: World) -> Room:
         raise not_allowed("not-seated", "That member has no seat to free.")
     if member.level is not None:
         return without_member(room, whose, "removed")
-    _refuse_walking_out(room, player)
+    _need_free_to_leave(room, player)
     return replace(with_seats(room, without_key(seating(room), whose)), standing=(*room.standing, whose))
 
 
@@ -69,11 +69,11 @@ def leave(room: Room, player: str, action: Leave, world: World) -> Room:
     if player == room.host:
         raise not_allowed("host-stays", "The host cannot leave. Hand the room over first, or delete it.")
     if room.seat_of(player) is not None:
-        _refuse_walking_out(room, player)
+        _need_free_to_leave(room, player)
     return without_member(room, player, "left")
 
 
-def _refuse_walking_out(room: Room, player: str) -> None:
+def _need_free_to_leave(room: Room, player: str) -> None:
     # An empty seat stops the clock, which would let a player dodge a loss.
     need_no_game(player != room.host and game_of(room).under_way(room, room.table))
 

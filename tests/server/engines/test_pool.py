@@ -13,7 +13,7 @@ from shorewalk_protocol import Refused
 from shorewalk_protocol.four_shore import Position, Rules
 from shorewalk_server.documents.questions import Question
 from shorewalk_server.engines import processes
-from shorewalk_server.engines.answers import ANALYSIS_SECONDS
+from shorewalk_server.engines.four_shore import ANALYSIS_SECONDS
 from shorewalk_server.engines.pool import PLAY_QUEUE_FACTOR, Pool
 from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove, MoveValues
 from shorewalk_server.rooms.walk_the_dog.questions import Draft
@@ -29,7 +29,7 @@ ENDLESS = BotMove(Rules("/".join(["." * 10] * 10), line=5), (), "perfect", 10**6
 
 @pytest.fixture
 async def pool():
-    pool = Pool(studying=1, queue=2)
+    pool = Pool(analysis_workers=1, queue=2)
     yield pool
     await pool.close()
 
@@ -53,7 +53,7 @@ async def test_a_worker_starts_when_it_is_needed_and_is_used_again(pool):
     with pytest.raises(Refused) as refusal:
         await pool.ask(Draft("CCC"))
     assert refusal.value.code == "bad-options"
-    assert (await pool.ask(VALUES, study=True))["c1"].outcome == "win"
+    assert (await pool.ask(VALUES, analysis=True))["c1"].outcome == "win"
     assert own_workers() == [worker]
     assert worker.nice() == min(19, psutil.Process().nice() + 5)
     await pool.close()
@@ -63,15 +63,15 @@ async def test_a_worker_starts_when_it_is_needed_and_is_used_again(pool):
 async def test_a_full_queue_answers_slow_down_and_play_goes_past_it(pool):
     await pool.ask(HINT)
     with frozen(*own_workers()):
-        waiting = await in_line(pool, VALUES, 3, study=True)
+        waiting = await in_line(pool, VALUES, 3, analysis=True)
         with pytest.raises(Refused) as refusal:
-            await pool.ask(VALUES, study=True)
+            await pool.ask(VALUES, analysis=True)
         assert (refusal.value.code, refusal.value.reason) == ("slow-down", "engine-busy")
         assert refusal.value.retry_after > 0
         assert await pool.ask(HINT) == "c1"
         assert not any(task.done() for task in waiting)
     assert [values["c1"].plies for values in await asyncio.gather(*waiting)] == [1, 1, 1]
-    assert (await pool.ask(VALUES, study=True))["c1"].plies == 1
+    assert (await pool.ask(VALUES, analysis=True))["c1"].plies == 1
 
 
 async def test_the_queue_for_play_is_bounded_too_and_so_are_the_workers(pool):
@@ -104,7 +104,7 @@ async def test_a_question_that_ends_every_worker_is_refused_and_spoils_no_other(
     with pytest.raises(Refused) as refusal:
         await pool.ask(Question())
     assert (refusal.value.code, refusal.value.reason) == ("unavailable", "engine-failed")
-    assert "KeyError" in capfd.readouterr().err
+    assert "ModuleNotFoundError" in capfd.readouterr().err
     assert await pool.ask(HINT) == "c1"
 
 
@@ -112,7 +112,7 @@ async def test_a_stuck_worker_is_ended_and_replaced(pool, monkeypatch):
     await pool.ask(HINT)
     (worker,) = own_workers()
     with frozen(worker), monkeypatch.context() as impatient:
-        impatient.setattr(processes, "PATIENCE", 0)
+        impatient.setattr(processes, "TIMEOUT", 0)
         with pytest.raises(Refused) as refusal:
             await pool.ask(HINT)
         await eventually(lambda: has_ended(worker))
@@ -124,10 +124,10 @@ async def test_a_question_that_is_given_up_stops_its_search_and_keeps_its_worker
     await pool.ask(HINT)
     (worker,) = own_workers()
     before = worker.cpu_times().user
-    (asked,) = await in_line(pool, MoveValues(ENDLESS.rules, ()), study=True)
+    (asked,) = await in_line(pool, MoveValues(ENDLESS.rules, ()), analysis=True)
     await eventually(lambda: worker.cpu_times().user > before + 0.05, "the search to begin")
     asked.cancel()
-    assert (await pool.ask(VALUES, study=True))["c1"].plies == 1
+    assert (await pool.ask(VALUES, analysis=True))["c1"].plies == 1
     assert own_workers() == [worker]
     assert worker.cpu_times().user < before + ANALYSIS_SECONDS / 3
 
@@ -136,7 +136,7 @@ async def test_a_bot_in_an_empty_room_is_hurried_when_someone_needs_its_worker(p
     pool.is_attended = lambda room: False
     abandoned = [asyncio.create_task(pool.ask(replace(ENDLESS, room=room))) for room in "ab"]
     await eventually(lambda: len(own_workers()) == 2)
-    async with asyncio.timeout(processes.PATIENCE / 2):
+    async with asyncio.timeout(processes.TIMEOUT / 2):
         assert await pool.ask(HINT) == "c1"
         assert set(await asyncio.gather(*abandoned)) <= set(Position.start(ENDLESS.rules).legal)
 
@@ -144,11 +144,11 @@ async def test_a_bot_in_an_empty_room_is_hurried_when_someone_needs_its_worker(p
 async def test_the_answer_to_a_question_that_was_given_up_reaches_nobody_else(pool):
     await pool.ask(HINT)
     with frozen(*own_workers()):
-        abandoned = await in_line(pool, VALUES, 3, study=True)
+        abandoned = await in_line(pool, VALUES, 3, analysis=True)
         for task in abandoned:
             task.cancel()
         await asyncio.wait(abandoned)
-    assert await asyncio.gather(*await in_line(pool, HINT, 3, study=True)) == ["c1"] * 3
+    assert await asyncio.gather(*await in_line(pool, HINT, 3, analysis=True)) == ["c1"] * 3
 
 
 def test_a_worker_ends_with_its_input_even_in_the_middle_of_a_search():

@@ -33,9 +33,9 @@ class Bench:
         await answered.wait()
         return "a1"
 
-    async def ask(self, *questions, address="", study=False):
+    async def ask(self, *questions, address="", analysis=False):
         for question in questions:
-            self.asked.append(asyncio.create_task(self.pool.ask(question, address, study=study)))
+            self.asked.append(asyncio.create_task(self.pool.ask(question, address, analysis=analysis)))
         await self._settle()
         return self.asked[-1]
 
@@ -114,7 +114,7 @@ async def test_perfect_bots_get_on_beside_an_endless_supply_of_quick_questions(b
 
 async def test_empty_rooms_and_analyses_get_on_however_many_people_play(bench):
     await bench.ask(*turns("busy", 100), turn("empty"))
-    await bench.ask(analysis := MoveValues(WAVES, ()), study=True)
+    await bench.ask(analysis := MoveValues(WAVES, ()), analysis=True)
     await bench.answer(8)
     assert {turn("empty"), analysis} <= set(bench.started)
 

@@ -20,7 +20,7 @@ class StuckEngines:
     def __init__(self):
         self.asked = []
 
-    async def ask(self, question, address, *, study=False):
+    async def ask(self, question, address, *, analysis=False):
         self.asked.append(question.room)
         if question.level == "perfect":
             await asyncio.Event().wait()

@@ -17,7 +17,7 @@ class NosyEngines:
     def __init__(self):
         self.askers = []
 
-    async def ask(self, question, address, *, study=False):
+    async def ask(self, question, address, *, analysis=False):
         self.askers.append(address)
         if isinstance(question, Deal):
             await asyncio.Event().wait()

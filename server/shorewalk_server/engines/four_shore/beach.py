@@ -1,4 +1,4 @@
-"""Rules and positions as bit sets, and the score that every search speaks in.
+"""Rules and positions as bit sets, and the score that every search uses.
 
 A score belongs to one side. It is 0 for a draw, above 0 for a win and below 0 for a loss. The sooner the game ends,
 the further it lies from 0.

@@ -5,7 +5,7 @@ from functools import partial
 from shorewalk_protocol.four_shore import MoveValue, Position, Turning
 
 from .beach import Pieces
-from .prover import Prover, Worth, best_of
+from .prover import Bounds, Prover, best_of
 
 # The rest of the time is kept for the distances.
 _FOR_OUTCOMES = 0.9
@@ -16,14 +16,16 @@ def analyse(position: Position, seconds: float) -> dict[str, MoveValue]:
     if position.result:
         return {}
     prover, pieces = Prover(position.rules, seconds), Pieces.of(position)
-    worths = prover.by_the_book(pieces)
-    with prover.budget.lasting(seconds * _FOR_OUTCOMES):
-        prover.settle(pieces, worths)
-    prover.narrow(pieces, worths, partial(prover.soonest_end, pieces))
+    move_bounds = prover.book_bounds(pieces)
+    with prover.budget.limited_to(seconds * _FOR_OUTCOMES):
+        prover.settle(pieces, move_bounds)
+    prover.narrow(pieces, move_bounds, partial(prover.soonest_end, pieces))
     beach, values = prover.beach, {}
     for cell in position.legal:
-        worth = worths[beach.grid.bits[cell]]
-        values[cell] = MoveValue(worth.outcome, beach.plies(pieces, worth.low) if worth.exact and worth.low else None)
+        bounds = move_bounds[beach.grid.bits[cell]]
+        values[cell] = MoveValue(
+            bounds.outcome, beach.plies(pieces, bounds.low) if bounds.exact and bounds.low else None
+        )
     return values
 
 
@@ -39,26 +41,28 @@ def review(position: Position, seconds: float) -> tuple[tuple[Turning, ...], int
         cell = position.moves[number - 1]
         played = grid.bits[cell]
         pieces = Pieces(pieces.theirs ^ played, pieces.mine)
-        worths = _judge(prover, pieces, played)
-        had, left = best_of(worths.values()).outcome, worths[played].outcome
+        move_bounds = _judge(prover, pieces, played)
+        had, left = best_of(move_bounds.values()).outcome, move_bounds[played].outcome
         if "unknown" in (had, left):
             return tuple(reversed(turnings)), number
         if had != left:
-            held = tuple(grid.cells[move] for move, worth in worths.items() if worth.outcome == had)
+            held = tuple(grid.cells[move] for move, bounds in move_bounds.items() if bounds.outcome == had)
             turnings.append(Turning(number, cell, had, left, held))
     return tuple(reversed(turnings)), 0
 
 
-def _judge(prover: Prover, pieces: Pieces, played: int) -> dict[int, Worth]:
-    worths = prover.by_the_book(pieces)
-    prover.settle(pieces, {played: worths[played]})
-    left = worths[played].outcome
+def _judge(prover: Prover, pieces: Pieces, played: int) -> dict[int, Bounds]:
+    move_bounds = prover.book_bounds(pieces)
+    prover.settle(pieces, {played: move_bounds[played]})
+    left = move_bounds[played].outcome
     if left in ("win", "unknown"):
-        return worths
+        return move_bounds
     better = 1 if left == "draw" else 0
-    prover.settle(pieces, worths, lambda worth: worth.high >= better and best_of(worths.values()).outcome == "unknown")
+    prover.settle(
+        pieces, move_bounds, lambda bounds: bounds.high >= better and best_of(move_bounds.values()).outcome == "unknown"
+    )
     # The full list of cells that held must not cost the earlier moves all their time.
-    least = min(best_of(worths.values()).low, 1)
-    with prover.budget.lasting(prover.budget.seconds / 2):
-        prover.settle(pieces, worths, lambda worth: worth.high >= least >= better)
-    return worths
+    least = min(best_of(move_bounds.values()).low, 1)
+    with prover.budget.limited_to(prover.budget.seconds / 2):
+        prover.settle(pieces, move_bounds, lambda bounds: bounds.high >= least >= better)
+    return move_bounds

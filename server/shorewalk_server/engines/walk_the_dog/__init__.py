@@ -13,7 +13,7 @@ from .generator import daily, deal
 __all__ = ["ANSWERS", "daily", "deal"]
 
 
-def _check(draft: Draft) -> Verdict:
+def _check(draft: Draft, share: float) -> Verdict:
     try:
         challenge = Challenge.parse(draft.challenge)
     except (Malformed, Illegal) as error:
@@ -22,12 +22,12 @@ def _check(draft: Draft) -> Verdict:
     return str(challenge), found, solve(challenge).level if len(found) == 1 else None
 
 
-def _deal(question: Deal) -> str:
+def _deal(question: Deal, share: float) -> str:
     return str(daily(question.level, question.day) if question.day else deal(question.level, Random()))
 
 
-ANSWERS: dict[type, Callable[[Any], Any]] = {
+ANSWERS: dict[type, Callable[[Any, float], Any]] = {
     Draft: _check,
     Deal: _deal,
-    NextHint: lambda question: next_hint(question.park),
+    NextHint: lambda question, share: next_hint(question.park),
 }

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from shorewalk_protocol.walk_the_dog import CELLS, LEVELS, Challenge, Level, solve
 from shorewalk_protocol.walk_the_dog.challenge import BLANK, CAT, DOG, LEASH, TREE, WALKER, WALKER_LETTERS
-from shorewalk_protocol.walk_the_dog.outlook import Outlook
 from shorewalk_protocol.walk_the_dog.search import layouts
+from shorewalk_protocol.walk_the_dog.solver_state import SolverState
 
 T = TypeVar("T")
 
@@ -72,19 +72,19 @@ def _is_unique(challenge: Challenge) -> bool:
 def _lay_out(chance: Random) -> dict[str, str] | None:
     """The letters of a solved park with every clue shown, or None where this attempt came to nothing."""
     letters = {_pick(CELLS, chance): letter for letter in CAT * _pick(_CATS, chance) + TREE * _pick(_TREES, chance)}
-    outlook = Outlook.of(_challenge(letters))
-    tree = outlook.challenge.tree
-    while outlook.needs:
-        choices = outlook.choices(min(outlook.needs, key=outlook.count))
-        by_the_tree = [number for number in choices if tree in outlook.ways.all[number].cells]
+    state = SolverState.of(_challenge(letters))
+    tree = state.challenge.tree
+    while state.constraints:
+        choices = state.choices(min(state.constraints, key=state.count))
+        by_the_tree = [number for number in choices if tree in state.candidates.all[number].cells]
         if not choices:
             return None
         choices = by_the_tree if by_the_tree and chance.random() < _ROUND_THE_TREE else choices
-        outlook = outlook.after(_pick(choices, chance))
-    for way in outlook.taken:
-        letters = dict.fromkeys(way.cells, LEASH) | letters | {way.placement.dog: DOG}
-        if way.placement.walker:
-            letters[way.placement.walker] = WALKER_LETTERS[way.piece]
+        state = state.after(_pick(choices, chance))
+    for candidate in state.taken:
+        letters = dict.fromkeys(candidate.cells, LEASH) | letters | {candidate.placement.dog: DOG}
+        if candidate.placement.walker:
+            letters[candidate.placement.walker] = WALKER_LETTERS[candidate.piece]
     return letters if _is_unique(_challenge(letters)) else None
 
 

@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.errors import Illegal, Malformed, not_allowed
 from shorewalk_protocol.four_shore import wire
+from shorewalk_protocol.four_shore.definition import DEFINITION
 from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
 from shorewalk_protocol.four_shore.wire import Advice, BotLevel, FourShoreOptions, FourShoreRecord, FourShoreView
 from shorewalk_protocol.text import quoted
-from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
+from shorewalk_protocol.wire import Depends, Hint, Member, Phase
 
 from ...documents.world import World
 from ..document import Room, Stepped
-from ..game import NO_SURROUNDINGS, Surroundings, note_move, read_options, surroundings
+from ..game import Game, RoomFields, need_turn, note_move, phase_of, read_options, replay_fields, room_fields
 from . import clock, house_bot, offers, play, seats
 from .questions import BestMove
 from .table import FourShoreTable
@@ -32,15 +33,15 @@ def played_through(options: FourShoreOptions, moves: tuple[str, ...]) -> Positio
 
 
 def _place(room: Room, table: FourShoreTable, player: str, action: wire.Place, world: World) -> Stepped:
-    play.need_turn(room, table, player)
+    need_turn(room, player, play.turn(room, table), table.result is not None)
     return play.place(note_move(room, player), table, action.cell, world)
 
 
 def _hint(room: Room, table: FourShoreTable, player: str, action: Hint, world: World) -> Stepped:
-    play.creature_of(room, player)
+    creature = play.creature_of(room, player)
     if not table.options.hints:
         raise not_allowed("no-hints", "This table plays without hints.")
-    creature = play.need_turn(room, table, player)
+    need_turn(room, player, play.turn(room, table), table.result is not None)
     hint = table.hint or Advice(world.ask(BestMove(table.position.rules, table.moves)), creature)
     return Stepped(replace(room, table=replace(table, hint=hint)))
 
@@ -56,45 +57,32 @@ _ACTIONS: dict[type, Callable[[Room, FourShoreTable, str, Any, World], Stepped]]
 }
 
 
-class FourShore:
-    name = wire.GAME
-    seats: tuple[str, ...] = CREATURES
-    house_bots = True
+class FourShore(Game[FourShoreTable]):
+    definition = DEFINITION
     table_type = FourShoreTable
-    record_type: type = FourShoreRecord
-    actions = frozenset(_ACTIONS)
-    phase = staticmethod(play.phase)
-    turn = staticmethod(play.turn)
+    house_bots = True
+    under_way = staticmethod(seats.under_way)
     deadline = staticmethod(clock.deadline)
+    seats = CREATURES
 
     def set_up(self, options: dict[str, Any], world: World) -> FourShoreTable:
         chosen = read_options(options, FourShoreOptions)
         position = played_through(chosen, chosen.opening)
         if position.result is not None:
             raise Illegal("The opening ends the game.", "game-over")
-        manners = {"free_takebacks": chosen.free_takebacks, "hints": chosen.hints, "opening": position.moves}
-        return play.new_table(replace(chosen.of_the_game(), **manners), chosen.starts or "starfish")
+        table_options = {"free_takebacks": chosen.free_takebacks, "hints": chosen.hints, "opening": position.moves}
+        return play.new_table(replace(chosen.of_the_game(), **table_options), chosen.starts or "starfish")
 
     def act(self, room: Room, table: FourShoreTable, player: str, action: Any, world: World) -> Stepped:
         return _ACTIONS[type(action)](room, table, player, action, world)
 
     def shown_since(self, room: Room, table: FourShoreTable, player: str, what: Depends) -> int | None:
-        assert what is Depends.OFFER
         return table.offered_at if table.offer else None
-
-    def put_away(self, table: FourShoreTable) -> None:
-        return None
-
-    def unfinished(self, table: FourShoreTable) -> Unfinished:
-        raise AssertionError("a game of 4 Shore is never put away")
-
-    def taken_up(self, table: FourShoreTable, earlier: FourShoreTable) -> None:
-        return None
 
     def reseated(self, room: Room, table: FourShoreTable, world: World) -> FourShoreTable:
         # An offer was made to whoever sat there before. The clocks wait while a seat is empty.
         running = play.turn(room, table) if table.moves_played >= 2 else None
-        return replace(table, offer=None, time_left=clock.pressed(table, world, running), since=world.uptime)
+        return replace(table, offer=None, time_left=clock.charged(table, world, running), since=world.uptime)
 
     def renamed(self, table: FourShoreTable, old: str, new: str) -> FourShoreTable:
         played_by = (replace(member, player=new) if member.player == old else member for member in table.played_by)
@@ -102,9 +90,6 @@ class FourShore:
 
     def resumed(self, table: FourShoreTable, stopped_at: int, uptime: int) -> FourShoreTable:
         return replace(table, since=uptime - max(0, stopped_at - table.since))
-
-    def under_way(self, room: Room, table: FourShoreTable) -> bool:
-        return seats.under_way(room, table)
 
     def due_at(self, room: Room, table: FourShoreTable) -> int | None:
         for member in room.members:
@@ -115,32 +100,35 @@ class FourShore:
     def when_due(self, room: Room, table: FourShoreTable, world: World) -> Stepped:
         creature = play.turn(room, table)
         assert creature is not None, "nothing is due unless a game is being played"
-        level = play.sitter(room, creature).level
+        level = play.member_at(room, creature).level
         if level is None:
             return play.finish(room, table, Result(other(creature), "time"), world)
         return house_bot.take_turn(room, table, cast(BotLevel, level), world)
 
     def view(self, room: Room, table: FourShoreTable, world: World) -> FourShoreView:
-        view = _view(table, play.phase(room, table), surroundings(room), clock.shown(table, world))
+        view = _view(table, phase_of(room, table.result is not None, 2), room_fields(room), clock.shown(table, world))
         if table.played_by and any(room.seat_of(member.player) != member.seat for member in table.played_by):
             return replace(view, played_by=table.played_by)
         return view
 
     def replay(self, record: FourShoreRecord) -> tuple[FourShoreView, ...]:
         players = (Member("starfish", record.starfish, "starfish"), Member("crab", record.crab, "crab"))
-        around = (players, *NO_SURROUNDINGS[1:])
+        fields = replay_fields(players)
         tables = [FourShoreTable(record.options, record.first, ())]
         for move in record.moves:
             tables.append(tables[-1].at(tables[-1].position.play(move), None, None, 0))
-        last = _view(replace(tables.pop(), result=record.result), "over", around, None)
-        return (*(_view(table, "playing", around, None) for table in tables), last)
+        last = _view(replace(tables.pop(), result=record.result), "over", fields, None)
+        return (*(_view(table, "playing", fields, None) for table in tables), last)
 
 
-def _view(table: FourShoreTable, phase: Phase, around: Surroundings, clock: wire.Clock | None) -> FourShoreView:
+ADAPTER = FourShore()
+
+
+def _view(table: FourShoreTable, phase: Phase, fields: RoomFields, clock: wire.Clock | None) -> FourShoreView:
     position, playing = table.position, phase == "playing"
     return FourShoreView(
         phase,
-        *around,
+        *fields,
         table.options,
         position.rules.area,
         table.first,

@@ -9,7 +9,7 @@ from ...documents.world import World
 from .table import FourShoreTable, TimeLeft
 
 
-def wound_up(options: ClockOptions | None) -> TimeLeft | None:
+def initial_time(options: ClockOptions | None) -> TimeLeft | None:
     return TimeLeft(round(options.seconds * 1000), round(options.seconds * 1000)) if options else None
 
 
@@ -24,7 +24,7 @@ def deadline(table: FourShoreTable) -> int | None:
     return table.since + left_for(time_left, time_left.running)
 
 
-def pressed(table: FourShoreTable, world: World, turn: Creature | None, increment: float = 0) -> TimeLeft | None:
+def charged(table: FourShoreTable, world: World, turn: Creature | None, increment: float = 0) -> TimeLeft | None:
     """The time left once the running side is charged, with the clock of `turn` running."""
     time_left = table.time_left
     if time_left is None:

@@ -1,4 +1,4 @@
-"""A house bot's turn. Its clock is charged for thinking and not for waiting on the server, so its flag never falls."""
+"""A house bot's turn. Its clock is charged for thinking and not for waiting on the server, so it never runs out."""
 
 from msgspec.structs import replace
 

@@ -1,4 +1,4 @@
-"""Manners: resigning, and offers of a takeback, a draw and a rematch."""
+"""Resigning, and offers of a takeback, a draw and a rematch."""
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from ..game import next_round
 from . import play
 from .table import Declined, FourShoreTable
 
-# A declined offer waits this long, or for the next move.
+# A declined offer can be made again after this long, or after the next move.
 ASK_AGAIN_AFTER = 60 * 1000
 
 
@@ -24,7 +24,7 @@ def resign(room: Room, table: FourShoreTable, player: str, action: Resign, world
 
 def ask(room: Room, table: FourShoreTable, player: str, action: Ask, world: World) -> Stepped:
     offer = Offer(action.what, play.creature_of(room, player))
-    _need_sense(room, table, offer)
+    _need_valid_offer(room, table, offer)
     if offer.what == "takeback" and table.options.free_takebacks:
         return _grant(room, table, offer, world)
     if table.offer is not None:
@@ -35,7 +35,7 @@ def ask(room: Room, table: FourShoreTable, player: str, action: Ask, world: Worl
         if declined.offer == offer and 0 < (wait := declined.at + ASK_AGAIN_AFTER - world.now) <= ASK_AGAIN_AFTER:
             message = f"That {offer.what} was just declined. Wait a little before you ask again."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "just-declined", wait / 1000)
-    if play.sitter(room, other(offer.by)).level is None:
+    if play.member_at(room, other(offer.by)).level is None:
         return Stepped(replace(room, table=replace(table, offer=offer, offered_at=room.version)))
     if offer.what == "draw":
         raise not_allowed("bot-plays-on", "A house bot always plays on to the end.")
@@ -55,11 +55,11 @@ def answer(room: Room, table: FourShoreTable, player: str, action: Answer, world
 
 
 def _need_playing(room: Room, table: FourShoreTable) -> None:
-    if play.phase(room, table) != "playing":
+    if play.turn(room, table) is None:
         raise not_allowed("not-playing", "No game is being played just now.")
 
 
-def _need_sense(room: Room, table: FourShoreTable, offer: Offer) -> None:
+def _need_valid_offer(room: Room, table: FourShoreTable, offer: Offer) -> None:
     if offer.what != "rematch":
         _need_playing(room, table)
     elif table.result is None:

@@ -1,16 +1,24 @@
 """What 4 Shore asks of its engine."""
 
+from shorewalk_protocol.four_shore.position import Position
 from shorewalk_protocol.four_shore.rules import Rules
 from shorewalk_protocol.four_shore.wire import BotLevel, MoveValue, Turning
 
-from ...documents.questions import Question
+from ...documents.questions import AnswerT, Question
 
 HINT_SECONDS = 1.5
 
 
-class BotMove(Question[str], frozen=True):
+class _AboutPosition(Question[AnswerT], frozen=True):
     rules: Rules
     moves: tuple[str, ...]
+
+    @property
+    def position(self) -> Position:
+        return Position.start(self.rules, self.moves)
+
+
+class BotMove(_AboutPosition[str], frozen=True):
     level: BotLevel
     seconds: float
     room: str
@@ -29,20 +37,15 @@ class BotMove(Question[str], frozen=True):
         return self.room
 
 
-class BestMove(Question[str], frozen=True):
-    rules: Rules
-    moves: tuple[str, ...]
-
+class BestMove(_AboutPosition[str], frozen=True):
     @property
     def search_seconds(self) -> float:
         return HINT_SECONDS
 
 
-class MoveValues(Question[dict[str, MoveValue]], frozen=True):
-    rules: Rules
-    moves: tuple[str, ...]
+class MoveValues(_AboutPosition[dict[str, MoveValue]], frozen=True):
+    """For `analyse`."""
 
 
-class Turnings(Question[tuple[tuple[Turning, ...], int]], frozen=True):
-    rules: Rules
-    moves: tuple[str, ...]
+class Turnings(_AboutPosition[tuple[tuple[Turning, ...], int]], frozen=True):
+    """For `review`."""

@@ -14,7 +14,7 @@ from .table import FourShoreTable
 
 
 def under_way(room: Room, table: FourShoreTable) -> bool:
-    return table.moves_played > 0 and play.phase(room, table) == "playing"
+    return table.moves_played > 0 and play.turn(room, table) is not None
 
 
 def arrange(room: Room, table: FourShoreTable, player: str, action: Arrange, world: World) -> Stepped:

@@ -17,11 +17,12 @@ from shorewalk_protocol.walk_the_dog import (
     WalkTheDogView,
     wire,
 )
-from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
+from shorewalk_protocol.walk_the_dog.definition import DEFINITION
+from shorewalk_protocol.wire import Depends, Hint, Member, Unfinished
 
 from ...documents.world import World
 from ..document import Room, Stepped
-from ..game import NO_SURROUNDINGS, need_seat, next_round, note_move, read_options, surroundings
+from ..game import Game, need_seat, next_round, note_move, phase_of, read_options, replay_fields, room_fields
 from . import history
 from .questions import Deal, Draft, NextHint
 from .table import WalkTheDogTable
@@ -30,13 +31,11 @@ SEATS = tuple(str(seat) for seat in range(1, 9))
 Action = wire.Put | wire.Lift | wire.Undo | wire.Reset | Hint
 
 
-class WalkTheDog:
-    name = wire.GAME
-    seats: tuple[str, ...] = SEATS
-    house_bots = False
+class WalkTheDog(Game[WalkTheDogTable]):
+    definition = DEFINITION
     table_type = WalkTheDogTable
-    record_type: type = WalkTheDogRecord
-    actions: frozenset[type] = frozenset({wire.Put, wire.Lift, wire.Undo, wire.Reset, Hint})
+    seats = SEATS
+    renamed = staticmethod(history.renamed)
 
     def set_up(self, options: dict[str, Any], world: World) -> WalkTheDogTable:
         chosen = read_options(options, WalkTheDogOptions)
@@ -75,49 +74,23 @@ class WalkTheDog:
 
     def unfinished(self, table: WalkTheDogTable) -> Unfinished:
         options = {"number": table.number} if table.number else {"challenge": table.challenge}
-        return Unfinished(self.name, options, len(table.pieces))
+        return Unfinished(wire.GAME, options, len(table.pieces))
 
-    def taken_up(self, table: WalkTheDogTable, earlier: WalkTheDogTable) -> WalkTheDogTable | None:
+    def continued(self, table: WalkTheDogTable, earlier: WalkTheDogTable) -> WalkTheDogTable | None:
         if table.challenge != earlier.challenge or earlier.park.solved:
             return None
         # Asked for by its letters, it is still the booklet's or the day's challenge that it was.
         return replace(history.restarted(earlier), number=table.number or earlier.number, day=table.day or earlier.day)
 
-    def reseated(self, room: Room, table: WalkTheDogTable, world: World) -> WalkTheDogTable:
-        return table
-
-    def renamed(self, table: WalkTheDogTable, old: str, new: str) -> WalkTheDogTable:
-        return history.renamed(table, old, new)
-
-    def resumed(self, table: WalkTheDogTable, stopped_at: int, uptime: int) -> WalkTheDogTable:
-        return table
-
     def under_way(self, room: Room, table: WalkTheDogTable) -> bool:
         # Nobody loses when a puzzle is put away.
         return False
 
-    def phase(self, room: Room, table: WalkTheDogTable) -> Phase:
-        if table.park.solved:
-            return "over"
-        return "playing" if any(member.seat for member in room.members) else "waiting"
-
-    def turn(self, room: Room, table: WalkTheDogTable) -> str | None:
-        return None
-
-    def deadline(self, table: WalkTheDogTable) -> int | None:
-        return None
-
-    def due_at(self, room: Room, table: WalkTheDogTable) -> int | None:
-        return None
-
-    def when_due(self, room: Room, table: WalkTheDogTable, world: World) -> Stepped:
-        raise AssertionError("a puzzle never changes by itself")
-
     def view(self, room: Room, table: WalkTheDogTable, world: World) -> WalkTheDogView:
         park = table.park
         return WalkTheDogView(
-            self.phase(room, table),
-            *surroundings(room),
+            phase_of(room, park.solved, 1),
+            *room_fields(room),
             challenge=table.challenge,
             level=table.level,
             number=table.number,
@@ -125,7 +98,7 @@ class WalkTheDog:
             next=_next_number(table.number, room.score.solved),
             pieces=park.pieces,
             leashes=park.leashes,
-            put_by={piece: standing.by for piece, standing in table.pieces.items()},
+            put_by={piece: placed.by for piece, placed in table.pieces.items()},
             problems=park.problems,
             hint=table.hint and table.hint.up_to(table.hint.stage),
         )
@@ -138,8 +111,7 @@ class WalkTheDog:
         return tuple(
             WalkTheDogView(
                 "over" if park.solved else "playing",
-                solvers,
-                *NO_SURROUNDINGS[1:],
+                *replay_fields(solvers),
                 challenge=record.challenge,
                 level=record.level,
                 number=record.number,
@@ -153,6 +125,9 @@ class WalkTheDog:
             )
             for park in parks
         )
+
+
+ADAPTER = WalkTheDog()
 
 
 def _own_challenge(text: str, world: World) -> WalkTheDogTable:
@@ -182,12 +157,12 @@ def _hinted(table: WalkTheDogTable, world: World) -> WalkTheDogTable:
 
 def _finished(room: Room, table: WalkTheDogTable, world: World) -> Stepped:
     names = tuple(member.name for member in room.members if member.player in table.solvers)
-    steps = tuple(trodden.step for trodden in table.trail)
+    steps = tuple(each.step for each in table.steps)
     score = room.score
     if table.number is not None:
         score = replace(score, solved=tuple(sorted({*score.solved, table.number})))
     return Stepped(
-        replace(room, table=replace(table, changes=(), trail=(), solvers=()), score=score),
+        replace(room, table=replace(table, changes=(), steps=(), solvers=()), score=score),
         WalkTheDogRecord(world.now, table.challenge, table.level, table.number, names, steps),
     )
 

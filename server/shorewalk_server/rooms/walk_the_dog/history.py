@@ -9,10 +9,10 @@ from shorewalk_protocol.errors import Illegal, Refused, not_allowed
 from shorewalk_protocol.walk_the_dog import PIECES, Piece, Step
 
 from ..document import Room
-from .table import Change, Standing, Trodden, WalkTheDogTable
+from .table import Change, CompactStep, PlacedPiece, WalkTheDogTable
 
 MOST_CHANGES = 24
-LONGEST_TRAIL = 60
+MOST_STEPS = 60
 _RESETS = ""
 
 
@@ -21,7 +21,7 @@ def play(room: Room, table: WalkTheDogTable, player: str, step: Step) -> WalkThe
     placement = table.park.play(step).pieces[step.piece]
     if placement == table.park.pieces[step.piece]:
         return table
-    after = Standing(placement.walker, placement.dog, player) if placement else None
+    after = PlacedPiece(placement.walker, placement.dog, player) if placement else None
     change = Change(player, {step.piece: table.pieces.get(step.piece)}, after)
     return _rearranged(room, table, {step.piece: after}, _trimmed((*table.changes, change)), player)
 
@@ -42,12 +42,12 @@ def undo(room: Room, table: WalkTheDogTable, player: str) -> WalkTheDogTable:
     for number in _steps_of(table, player):
         change = table.changes[number]
         try:
-            going_back = _going_back(room, table, change)
+            targets = _undo_targets(room, table, change)
         except Refused as refusal:
             refusals.append(refusal)
         else:
             changes = table.changes[:number] + table.changes[number + 1 :]
-            return _rearranged(room, table, going_back, changes, change.player)
+            return _rearranged(room, table, targets, changes, change.player)
     raise refusals[0] if refusals else not_allowed("nothing-to-undo", "You have no step to take back.")
 
 
@@ -55,7 +55,7 @@ def undo_shown_since(room: Room, table: WalkTheDogTable, player: str) -> int:
     """The first version from which an undo by this player takes back what it would now."""
     for number in _steps_of(table, player)[:1]:
         try:
-            _going_back(room, table, table.changes[number])
+            _undo_targets(room, table, table.changes[number])
         except Refused:
             # Which earlier step is taken back in its place depends on where all the pieces stand.
             return table.changed_at
@@ -69,14 +69,14 @@ def put_away(table: WalkTheDogTable) -> WalkTheDogTable:
 
 def restarted(table: WalkTheDogTable) -> WalkTheDogTable:
     """A table that was put away gets a history again, in which each piece was just put by whoever put it before."""
-    if table.trail:
+    if table.steps:
         return table
     pieces = table.pieces.items()
     return replace(
         table,
-        changes=tuple(Change(standing.by, {piece: None}, standing) for piece, standing in pieces),
-        trail=tuple(Trodden(piece, standing.walker, standing.dog) for piece, standing in pieces),
-        solvers=tuple(dict.fromkeys(standing.by for _, standing in pieces)),
+        changes=tuple(Change(placed.by, {piece: None}, placed) for piece, placed in pieces),
+        steps=tuple(CompactStep(piece, placed.walker, placed.dog) for piece, placed in pieces),
+        solvers=tuple(dict.fromkeys(placed.by for _, placed in pieces)),
     )
 
 
@@ -85,7 +85,7 @@ def _steps_of(table: WalkTheDogTable, player: str) -> list[int]:
     return [number for number, change in enumerate(table.changes) if change.player in (player, None)][::-1]
 
 
-def _going_back(room: Room, table: WalkTheDogTable, change: Change) -> dict[Piece, Standing | None]:
+def _undo_targets(room: Room, table: WalkTheDogTable, change: Change) -> dict[Piece, PlacedPiece | None]:
     """Where the pieces go if this change is undone. Raises `Refused` if it cannot be."""
     untouched = {piece: before for piece, before in change.before.items() if table.pieces.get(piece) == change.after}
     if not untouched:
@@ -104,18 +104,18 @@ def _going_back(room: Room, table: WalkTheDogTable, change: Change) -> dict[Piec
 
 
 def renamed(table: WalkTheDogTable, old: str, new: str) -> WalkTheDogTable:
-    def handed_on(standing: Standing) -> Standing:
-        return replace(standing, by=new) if standing.by == old else standing
+    def reassigned(placed: PlacedPiece) -> PlacedPiece:
+        return replace(placed, by=new) if placed.by == old else placed
 
     changes = tuple(
         Change(
             new if change.player == old else change.player,
-            {piece: before and handed_on(before) for piece, before in change.before.items()},
-            change.after and handed_on(change.after),
+            {piece: before and reassigned(before) for piece, before in change.before.items()},
+            change.after and reassigned(change.after),
         )
         for change in table.changes
     )
-    pieces = {piece: handed_on(standing) for piece, standing in table.pieces.items()}
+    pieces = {piece: reassigned(placed) for piece, placed in table.pieces.items()}
     solvers = tuple(dict.fromkeys(new if solver == old else solver for solver in table.solvers))
     return replace(table, pieces=pieces, changes=changes, solvers=solvers)
 
@@ -123,22 +123,24 @@ def renamed(table: WalkTheDogTable, old: str, new: str) -> WalkTheDogTable:
 def _rearranged(
     room: Room,
     table: WalkTheDogTable,
-    moved: Mapping[Piece, Standing | None],
+    moved: Mapping[Piece, PlacedPiece | None],
     changes: tuple[Change, ...],
     whose: str | None,
 ) -> WalkTheDogTable:
     """`whose` is the player whose step was added to `changes` or taken from them, or None for a reset."""
-    pieces = {piece: standing for piece in PIECES if (standing := moved.get(piece, table.pieces.get(piece)))}
-    steps = (Trodden(piece, to.walker, to.dog) if to else Trodden(piece) for piece, to in moved.items())
-    stamps = {player: at for player, at in table.undo_changed_at.items() if player == _RESETS or room.member(player)}
+    pieces = {piece: placed for piece in PIECES if (placed := moved.get(piece, table.pieces.get(piece)))}
+    steps = (CompactStep(piece, to.walker, to.dog) if to else CompactStep(piece) for piece, to in moved.items())
+    changed_at = {
+        player: at for player, at in table.undo_changed_at.items() if player == _RESETS or room.member(player)
+    }
     return replace(
         table,
         pieces=pieces,
         changes=changes,
-        trail=_shortened((*table.trail, *steps)),
+        steps=_shortened((*table.steps, *steps)),
         hint=None,
         changed_at=room.version,
-        undo_changed_at={**stamps, whose or _RESETS: room.version},
+        undo_changed_at={**changed_at, whose or _RESETS: room.version},
     )
 
 
@@ -151,10 +153,10 @@ def _trimmed(changes: tuple[Change, ...]) -> tuple[Change, ...]:
     return changes[:oldest] + changes[oldest + 1 :]
 
 
-def _shortened(trail: tuple[Trodden, ...]) -> tuple[Trodden, ...]:
+def _shortened(steps: tuple[CompactStep, ...]) -> tuple[CompactStep, ...]:
     """Replace the oldest steps with the puts that lead straight to where they ended."""
-    if len(trail) <= LONGEST_TRAIL:
-        return trail
-    cut = len(trail) - LONGEST_TRAIL + len(PIECES)
-    last = {trodden.piece: trodden for trodden in trail[:cut]}
-    return (*(trodden for trodden in last.values() if trodden.dog), *trail[cut:])
+    if len(steps) <= MOST_STEPS:
+        return steps
+    cut = len(steps) - MOST_STEPS + len(PIECES)
+    last = {each.piece: each for each in steps[:cut]}
+    return (*(each for each in last.values() if each.dog), *steps[cut:])

@@ -2,13 +2,13 @@
 
 from functools import cached_property
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from shorewalk_protocol.walk_the_dog import Challenge, Level, Park, Piece, Placement, PuzzleHint, Step
 from shorewalk_protocol.walk_the_dog.wire import GAME
 
 
-class Standing(Struct, frozen=True, array_like=True):
+class PlacedPiece(Struct, frozen=True, array_like=True):
     """Where a piece stands, and who put it there."""
 
     walker: str | None
@@ -24,11 +24,11 @@ class Change(Struct, frozen=True, array_like=True):
     """A step that can still be undone: how its pieces stood before and after. A reset has no `player`."""
 
     player: str | None
-    before: dict[Piece, Standing | None]
-    after: Standing | None
+    before: dict[Piece, PlacedPiece | None]
+    after: PlacedPiece | None
 
 
-class Trodden(Struct, frozen=True, array_like=True):
+class CompactStep(Struct, frozen=True, array_like=True):
     """A `Step` in a third of the bytes. A lift has no dog."""
 
     piece: Piece
@@ -41,7 +41,7 @@ class Trodden(Struct, frozen=True, array_like=True):
 
 
 class WalkTheDogTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_field="game", tag=GAME):
-    """`trail` leads from the empty park to `pieces`, for the record. `solvers` are the players who took a step.
+    """`steps` lead from the empty park to `pieces`, for the record. `solvers` are the players who took a step.
 
     `hint` holds every stage, and its `stage` says how much of it the room has been shown.
     """
@@ -50,9 +50,9 @@ class WalkTheDogTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fi
     level: Level | None = None
     number: int | None = None
     day: str | None = None
-    pieces: dict[Piece, Standing] = {}
+    pieces: dict[Piece, PlacedPiece] = {}
     changes: tuple[Change, ...] = ()
-    trail: tuple[Trodden, ...] = ()
+    steps: tuple[CompactStep, ...] = field(default=(), name="trail")
     solvers: tuple[str, ...] = ()
     hint: PuzzleHint | None = None
     # The version in which a piece last moved, and in which each player's own steps last changed ("" for the resets).
@@ -62,4 +62,4 @@ class WalkTheDogTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fi
     @cached_property
     def park(self) -> Park:
         challenge = Challenge(self.challenge.replace("/", ""))
-        return Park.of(challenge, {piece: standing.placement for piece, standing in self.pieces.items()})
+        return Park.of(challenge, {piece: placed.placement for piece, placed in self.pieces.items()})

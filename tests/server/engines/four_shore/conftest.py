@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from shorewalk_server.engines.four_shore import budget
+from shorewalk_server.engines import budget
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ from math import inf
 import pytest
 
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, Position
+from shorewalk_server.engines.budget import Budget
 from shorewalk_server.engines.four_shore import analyse, choose
 from shorewalk_server.engines.four_shore.beach import Beach, Pieces
 from shorewalk_server.engines.four_shore.bookmaking import waves as waves_making
 from shorewalk_server.engines.four_shore.bookmaking import windless as windless_making
 from shorewalk_server.engines.four_shore.books import waves, windless
-from shorewalk_server.engines.four_shore.budget import Budget
 from shorewalk_server.engines.four_shore.prover import Prover, best_of
 from shorewalk_server.engines.four_shore.search import search_for
 from tests.support.four_shore_oracle import key_of, played_out
@@ -42,7 +42,7 @@ def test_a_score_in_the_waves_book_is_that_of_its_best_move():
     rng, prover = random.Random(0), Prover(WAVES, inf)
     for count in list(range(waves.DEPTH)) * 100:
         pieces = Pieces.of(played_out(WAVES, count, rng))
-        best = best_of(prover.by_the_book(pieces).values())
+        best = best_of(prover.book_bounds(pieces).values())
         assert best.low == best.high == waves.score(pieces)
 
 

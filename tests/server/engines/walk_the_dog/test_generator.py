@@ -5,7 +5,8 @@ import pytest
 
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.walk_the_dog import BOOKLET, LEVELS, Challenge, Park, Step, booklet, next_hint, solutions, solve
-from shorewalk_server.engines.walk_the_dog import ANSWERS, daily, deal
+from shorewalk_server.engines.answers import answer
+from shorewalk_server.engines.walk_the_dog import daily, deal
 from shorewalk_server.engines.walk_the_dog.booklet import difficulty, module_text
 from shorewalk_server.rooms.walk_the_dog.questions import Deal, Draft
 from tests.support.puzzles import EMPTY, EXAMPLE, SOLUTION, park_with
@@ -53,17 +54,16 @@ def test_a_day_has_the_same_challenges_in_every_process_and_version_of_python():
 
 
 def test_each_deal_is_fresh():
-    assert len({ANSWERS[Deal](Deal("starter")) for _ in range(5)}) == 5
+    assert len({answer(Deal("starter")) for _ in range(5)}) == 5
 
 
 def test_a_draft_has_no_solution_or_two_shown_or_a_level():
-    check = ANSWERS[Draft]
-    assert check(Draft(EXAMPLE.lower())) == (EXAMPLE, (park_with(SOLUTION).placed,), "junior")
-    assert check(Draft("DD" + EMPTY[2:]))[1:] == ((), None)
-    _, (one, another), level = check(Draft(EMPTY))
+    assert answer(Draft(EXAMPLE.lower())) == (EXAMPLE, (park_with(SOLUTION).placed,), "junior")
+    assert answer(Draft("DD" + EMPTY[2:]))[1:] == ((), None)
+    _, (one, another), level = answer(Draft(EMPTY))
     assert one != another and level is None
     with pytest.raises(Refused, match="Row 2 is missing") as error:
-        check(Draft("....."))
+        answer(Draft("....."))
     assert (error.value.code, error.value.reason) == ("bad-options", "challenge-rows")
 
 

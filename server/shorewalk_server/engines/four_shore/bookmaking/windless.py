@@ -7,7 +7,7 @@ from shorewalk_protocol.four_shore.rules import grid_of
 
 from ..beach import Pieces, each
 from ..books import windless as book
-from ..instinct import appeal
+from ..heuristic import heuristic_value
 from ..prover import Prover, best_moves, best_of
 
 OPENING = "c3"
@@ -24,13 +24,13 @@ def winning_line() -> dict[Pieces, int]:
             pieces = min(book.images(defending.after(defence)))
             if pieces in line:
                 continue
-            worths = prover.at_a_glance(pieces)
-            prover.look_ahead(pieces, worths, beach.free(pieces))
-            score = best_of(worths.values()).low
+            move_bounds = prover.initial_bounds(pieces)
+            prover.look_ahead(pieces, move_bounds, beach.free(pieces))
+            score = best_of(move_bounds.values()).low
             if score <= 0:
                 raise SystemExit(f"There is no win after {OPENING} in the position {_spelled(*pieces)}.")
             if beach.plies(pieces, score) > book.LAST_PLIES:
-                line[pieces] = max(best_moves(worths), key=lambda move: appeal(beach, pieces, move))
+                line[pieces] = max(best_moves(move_bounds), key=lambda move: heuristic_value(beach, pieces, move))
                 unanswered.append(pieces.after(line[pieces]))
     return line
 

@@ -5,8 +5,8 @@ Asking for a high score is asking for a quick win, so the same question serves t
 
 from typing import Protocol
 
+from ...budget import Budget
 from ..beach import Beach, Pieces
-from ..budget import Budget
 from .line_loses import LineLosesSearch
 from .waves import WavesSearch
 from .windless import WindlessSearch
@@ -14,7 +14,7 @@ from .windless import WindlessSearch
 
 class Search(Protocol):
     def reaches(self, pieces: Pieces, target: int) -> bool:
-        """Whether the side on turn in an unfinished game can force a score of `target` or more. May raise `Spent`."""
+        """Whether the side on turn, in an unfinished game, can force `target` or more. May raise `BudgetExceeded`."""
 
 
 def search_for(beach: Beach, budget: Budget) -> Search:

@@ -1,7 +1,7 @@
 """The search for rules under which a line loses, with waves or without."""
 
+from ...budget import Budget
 from ..beach import Beach, Pieces, each, win_score
-from ..budget import Budget
 from .table import Table
 
 

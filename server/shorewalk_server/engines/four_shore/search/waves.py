@@ -1,7 +1,7 @@
 """The search for waves, where a line wins."""
 
+from ...budget import Budget
 from ..beach import Beach, Pieces, win_score
-from ..budget import Budget
 from .table import Table
 
 

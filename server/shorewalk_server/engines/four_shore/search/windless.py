@@ -8,8 +8,8 @@ One side attacks, and has so many turns to make a line. The other defends: it on
 
 from functools import lru_cache
 
+from ...budget import Budget
 from ..beach import Beach, Pieces, each
-from ..budget import Budget
 from .table import Table
 
 Gaps = tuple[int, ...]
@@ -46,7 +46,7 @@ class WindlessSearch:
 
     def _attack(self, attack: Gaps, defence: Gaps, turns: int) -> bool:
         """Whether the attacker, who is on turn, makes a line within `turns`."""
-        # The table counts upward to what is harder, and fewer turns are harder.
+        # In the table a higher score is harder to reach. Here fewer turns are harder, so they are stored negated.
         key = attack, defence
         if (known := self._table.recall(key, -turns)) is not None:
             return known

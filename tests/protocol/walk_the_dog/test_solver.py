@@ -3,11 +3,11 @@ from random import Random
 import pytest
 
 from shorewalk_protocol.errors import Illegal
-from shorewalk_protocol.walk_the_dog import BOOKLET, PIECES, Challenge, Park, Step, ladder, next_hint, solutions, solve
+from shorewalk_protocol.walk_the_dog import BOOKLET, PIECES, Challenge, Park, Step, next_hint, solutions, solve, solver
 from shorewalk_protocol.walk_the_dog.grid import BESIDE
-from shorewalk_protocol.walk_the_dog.outlook import Outlook
+from shorewalk_protocol.walk_the_dog.placements import each
 from shorewalk_protocol.walk_the_dog.search import layouts
-from shorewalk_protocol.walk_the_dog.ways import each
+from shorewalk_protocol.walk_the_dog.solver_state import SolverState
 from shorewalk_protocol.walk_the_dog.words import describe_hint
 from tests.support.puzzles import EMPTY, EXAMPLE, REFERENCE, SOLUTION, park_with
 
@@ -86,13 +86,13 @@ def test_no_deduction_rules_out_a_way_that_the_search_finds_in_a_solution():
     chance = Random(2)
     for letters in [row["challenge"] for row in REFERENCE] + UNIQUE:
         challenge = Challenge.parse(letters)
-        outlook, found = Outlook.of(challenge), list(layouts(challenge))
+        state, found = SolverState.of(challenge), list(layouts(challenge))
         for number in chance.sample(chance.choice(found), 4) if found else ():
-            possible = {way for layout in found for way in layout if outlook.ways.all[way] not in outlook.taken}
-            for level, rung in ladder._RUNGS.items():
-                left = {way for way in each(outlook.open) if not rung.rule_out(outlook, way)}
+            possible = {way for layout in found for way in layout if state.candidates.all[way] not in state.taken}
+            for level, technique in solver._TECHNIQUES.items():
+                left = {way for way in each(state.open) if not technique.rule_out(state, way)}
                 assert left == possible if level == "master" else left >= possible, (letters, level)
-            outlook, found = outlook.after(number), [layout for layout in found if number in layout]
+            state, found = state.after(number), [layout for layout in found if number in layout]
 
 
 def test_a_level_does_not_depend_on_how_the_park_is_turned():

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import ClassVar
 
 
-class Spent(Exception):
+class BudgetExceeded(Exception):
     """The search ran out of time or of nodes. What it has proved so far stays in its table."""
 
 
@@ -26,7 +26,7 @@ class Budget:
         return 0 if Budget.hurried and self.deadline < math.inf else self.deadline - monotonic()
 
     @contextmanager
-    def lasting(self, seconds: float) -> Iterator[None]:
+    def limited_to(self, seconds: float) -> Iterator[None]:
         """Give one part of the work a deadline of its own."""
         deadline = self.deadline
         self.deadline = monotonic() + seconds
@@ -38,4 +38,4 @@ class Budget:
     def spend(self) -> None:
         self.nodes -= 1
         if self.nodes < 0 or monotonic() > self.deadline or (Budget.hurried and self.deadline < math.inf):
-            raise Spent
+            raise BudgetExceeded
