@@ -179,7 +179,7 @@ async def test_two_at_one_device_each_act_for_themselves(seats):
 
 
 @pytest.mark.parametrize(
-    ("verb", "done"),
+    ("command", "done"),
     [
         ("resign", lambda view: view.result.winner == "starfish"),
         ("draw", lambda view: view.offer.by == "crab"),
