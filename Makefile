@@ -42,6 +42,7 @@ lint: $(TOOLS) lint-page ## Check style, types and imports
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python make/import_cycles.py
 
 lint-page: node-tools ## The same, for the JavaScript only
 	$(NODE_BIN)/tsc --project $(PAGE_TOOLS)
