@@ -4,6 +4,7 @@ import resource
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -14,25 +15,31 @@ from . import trials
 from .chart import chart
 from .figures import Figures, console, spread
 from .million import fill
-from .servers import SCRATCH
-from .trials import COLYSEUS, MOVE, REDIS, RELAY, SQLITE, WATCHER
+from .servers import SCRATCH, find_checkout, on_sqlite
+from .trials import BESIDE, COLYSEUS, MOVE, REDIS, RELAY, SQLITE, WATCHER, Contestants
 
 PARTS = "peers", "memory", "growth", "nodes"
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.argument("parts", nargs=-1, type=click.Choice([*PARTS, "move"]))
 @click.option("--runs", default=3, show_default=True, type=click.IntRange(1))
 @click.option("--chart", "picture", default=SCRATCH / "cost.svg", type=click.Path(dir_okay=False, path_type=Path))
-def main(parts: tuple[str, ...], runs: int, picture: Path) -> None:
+@click.option("--beside", type=find_checkout, metavar="FOLDER|REVISION", help="Another Shorewalk, for peers and move.")
+def main(parts: tuple[str, ...], runs: int, picture: Path, beside: Path | None) -> None:
     """Measure Shorewalk beside its peers. Each figure is the median of the runs, with the least and the most."""
     if not shutil.which("node"):
         raise click.ClickException("The load is made by Node. Install Node 22 or later.")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65536), most_files))
     figures = Figures()
+    other: Contestants = {BESIDE: partial(on_sqlite, checkout=beside)} if beside else {}
+    if "move" in parts and "peers" not in parts:
+        for _ in range(runs):
+            trials.compare(figures, {SQLITE: on_sqlite} | other, only_moves=True)
+        figures.show([SQLITE, *other], [MOVE, trials.THROUGHPUT])
     if "peers" in (parts or PARTS):
-        _peers(figures, runs, picture)
+        _peers(figures, other, runs, picture)
         if parts != ("peers",):
             # The rest takes a while, and these are the figures that most people came for.
             _show_targets(figures)
@@ -61,12 +68,12 @@ def _can_run(server: str) -> bool:
     return not missing
 
 
-def _peers(figures: Figures, runs: int, picture: Path) -> None:
-    names = [name for name in trials.SERVERS if _can_run(name)]
+def _peers(figures: Figures, other: Contestants, runs: int, picture: Path) -> None:
+    contestants = other | {name: start for name, start in trials.SERVERS.items() if _can_run(name)}
     for _ in range(runs):
         trials.disk(figures)
-        trials.compare(figures, names)
-    names.sort(key=lambda name: not name.startswith("Shorewalk"))
+        trials.compare(figures, contestants)
+    names = sorted(contestants, key=lambda name: not name.startswith("Shorewalk"))
     figures.show(names, [MOVE, WATCHER, trials.THROUGHPUT])
     console.print(f"At {trials.RATE:,} moves a second, where one sync takes {spread(figures['Disk', trials.SYNC])} ms:")
     figures.show(names, [trials.PACED, trials.MEDIAN, trials.TAIL])
@@ -94,6 +101,7 @@ def _show_targets(figures: Figures) -> None:
     ratios = figures.ratios
     tail = [p99 - sync for p99, sync in zip(figures[SQLITE, trials.TAIL], figures["Disk", trials.SYNC], strict=True)]
     targets: list[tuple[str, list[float], float, float | None]] = [
+        ("A stored move, over the other Shorewalk", ratios((SQLITE, MOVE), (BESIDE, MOVE)), 1.0, None),
         ("A stored move, over Colyseus", ratios((SQLITE, MOVE), (COLYSEUS, MOVE)), 1.4, 1.0),
         ("A stored move, over the relay", ratios((SQLITE, MOVE), (RELAY, MOVE)), 1.5, None),
         ("A watcher's update, over Colyseus", ratios((SQLITE, WATCHER), (COLYSEUS, WATCHER)), 1.0, 0.75),

@@ -82,7 +82,7 @@ class Load:
         return cost
 
     def settle(self) -> None:
-        """Wait until the server has finished with the arrivals."""
+        """Wait until the server has finished with the new connections."""
         for _ in range(50):
             before = self._server.cpu()
             time.sleep(0.06)

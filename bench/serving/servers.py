@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 NODE_FOLDER = ROOT / "bench" / "node"
 # Beside the checkout, since the system's temporary folder may be in memory, where a sync costs nothing.
 SCRATCH = ROOT / "build"
+SOURCES = "protocol", "server", "client"
 
 
 @dataclass(slots=True)
@@ -32,7 +33,7 @@ class Running:
     redis: psutil.Process | None = None
     start_seconds: float = 0
 
-    def launch(self, command: Callable[[str], list[str | Path]]) -> int:
+    def launch(self, command: Callable[[str], list[str | Path]], **variables: str) -> int:
         """Start a program on a free port, and wait until it listens there."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port: int = probe.getsockname()[1]
@@ -42,7 +43,7 @@ class Running:
             command(str(port)),
             cwd=self.folder,
             stdout=subprocess.DEVNULL,
-            env={**environment, "NODE_ENV": "production"},
+            env={**environment, "NODE_ENV": "production", **variables},
         )
         self.stack.callback(process.wait)
         self.stack.callback(process.kill)
@@ -86,9 +87,27 @@ def _cpu(process: psutil.Process) -> float:
     return times.user + times.system + ended_children
 
 
-def _shorewalk(running: Running, store: str | Path) -> None:
+def find_checkout(name: str) -> Path:
+    """The folder with this name or else a copy of this git revision. Raises ValueError."""
+    if (Path(name) / "server" / "shorewalk_server").is_dir():
+        return Path(name).resolve()
+    git: list[str | Path] = ["git", "-C", ROOT]
+    commit = subprocess.run([*git, "rev-parse", "--verify", f"{name}^{{commit}}"], capture_output=True, text=True)
+    if commit.returncode:
+        raise ValueError(f"{name!r} is neither a checkout of Shorewalk nor a revision in this one.")
+    folder = SCRATCH / commit.stdout.strip()[:12]
+    folder.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.check_output([*git, "archive", folder.name, *SOURCES])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
+
+
+def _shorewalk(running: Running, store: str | Path, checkout: Path = ROOT) -> None:
+    # Every checkout runs on this Python and its libraries, so that only Shorewalk's own code differs.
     program = Path(sys.executable).with_name("shorewalk-server")
-    running.ports.append(running.launch(lambda port: [program, "--port", port, "--store", store, "--no-rate-limits"]))
+    path = os.pathsep.join(str(checkout / source) for source in SOURCES)
+    port = running.launch(lambda port: [program, "--port", port, "--store", store, "--no-rate-limits"], PYTHONPATH=path)
+    running.ports.append(port)
 
 
 @contextmanager
@@ -99,9 +118,9 @@ def _scratch(driver: str, judges: bool = True) -> Iterator[Running]:
 
 
 @contextmanager
-def on_sqlite(store: Path | None = None) -> Iterator[Running]:
+def on_sqlite(store: Path | None = None, checkout: Path = ROOT) -> Iterator[Running]:
     with _scratch("shorewalk") as running:
-        _shorewalk(running, store or running.folder / "rooms.sqlite")
+        _shorewalk(running, store or running.folder / "rooms.sqlite", checkout)
         yield running
 
 

@@ -20,7 +20,9 @@ SQLITE, REDIS, RELAY, COLYSEUS, BOARDGAME = (
     "Colyseus",
     "boardgame.io",
 )
-SERVERS: dict[str, Callable[[], AbstractContextManager[Running]]] = {
+BESIDE = "Shorewalk, other"
+Contestants = dict[str, Callable[[], AbstractContextManager[Running]]]
+SERVERS: Contestants = {
     SQLITE: servers.on_sqlite,
     RELAY: servers.relay,
     COLYSEUS: lambda: servers.peer("colyseus"),
@@ -37,14 +39,18 @@ IN_REDIS = "of which in Redis"
 FEW, MANY, STORED = f"{ROOMS} rooms", f"{ROOMS * 10:,} rooms", "a million stored"
 
 
-def compare(figures: Figures, names: list[str]) -> None:
+def compare(figures: Figures, contestants: Contestants, *, only_moves: bool = False) -> None:
     with ExitStack() as stack:
-        loads = {name: stack.enter_context(load_on(stack.enter_context(SERVERS[name]()))) for name in names}
+        loads = {
+            name: stack.enter_context(load_on(stack.enter_context(start()))) for name, start in contestants.items()
+        }
         for name, load in loads.items():
             load.rounds(WARM_UP.get(name, 1), ROOMS)
         for name, cost in _in_turn(loads, 10, ROOMS).items():
             figures.note(name, MOVE, cost.microseconds_a_move)
             figures.note(name, THROUGHPUT, cost.moves / cost.seconds)
+        if only_moves:
+            return
         for name, cost in _in_turn(loads, 1, ROOMS, rate=RATE).items():
             figures.note(name, PACED, cost.microseconds_a_move)
             figures.note(name, MEDIAN, median(cost.latencies))
