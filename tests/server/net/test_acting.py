@@ -97,6 +97,18 @@ async def test_an_act_whose_write_fails_is_played_once_when_it_is_sent_again(loc
     assert len(await stored_moves(local_server, room)) == 1
 
 
+async def test_an_act_whose_receipt_is_missing_is_answered_and_holds_nothing_up(local_server, table, monkeypatch):
+    ann, ben, room, held = table
+    ann.send(place(room, "a") + request("part", "next", room=room))
+    write, *_ = await started(held)
+    monkeypatch.setattr("shorewalk_server.rooms.receipts.find", lambda *arguments: None)
+    write()
+    fault, parted = await asyncio.wait_for(replies(ann, 2), 10)
+    assert (fault["reason"], parted["id"]) == ("server-fault", "next")
+    ben.drop()
+    await eventually(lambda: not local_server.context.service.hub.runner.loaded, "the room to leave memory")
+
+
 async def test_an_act_that_comes_with_the_goodbye_is_stored_and_shown(local_server, table):
     ann, ben, room, held = table
     ann.send(place(room, "a") + frame(CLOSE))

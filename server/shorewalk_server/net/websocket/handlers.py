@@ -68,7 +68,9 @@ class Handlers:
                 self._rate_limits.imports.spend(self.address, -1)
             return on_done(outcome)
         version = outcome.value and receipts.find(outcome.value, command.player, command.id)
-        assert isinstance(version, int), "an act that is not refused leaves a receipt, now or when it was first sent"
+        if not isinstance(version, int):
+            # Passed on and not raised, or the session would wait for this reply for ever.
+            return on_done(RuntimeError("an act that was not refused left no receipt"))
         self._hub.settings.metrics.acted(command.action)
         return on_done(replies.Done(command.id, version))
 
