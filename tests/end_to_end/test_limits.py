@@ -18,7 +18,7 @@ from tests.support.raw import (
     coming_from,
     fetch,
     frame,
-    knock,
+    handshake,
     request,
     until_status,
 )
@@ -102,13 +102,13 @@ async def test_connections_per_address_with_ipv6_by_its_64(limited, wire):
     server = limited(*BEHIND_A_PROXY, connections_per_address=2)
     first, _ = [await wire(server, **coming_from(f"2001:db8:0:1::{number}")) for number in (1, 2)]
     same_home = {"X-Forwarded-For": "2001:db8:0:1:ffff::3"}
-    answer = await knock(server, same_home)
+    answer = await handshake(server, same_home)
     assert (answer.status, answer.headers["Retry-After"]) == (429, "10")
     assert b"--limit connections-per-address" in answer.body
     assert (await fetch(server, "/healthz", headers=same_home)).status == 200
-    assert (await knock(server, {"X-Forwarded-For": "2001:db8:0:2::1"})).status == 101
+    assert (await handshake(server, {"X-Forwarded-For": "2001:db8:0:2::1"})).status == 101
     await first.drop()
-    await until_status(101, lambda: knock(server, same_home))
+    await until_status(101, lambda: handshake(server, same_home))
 
 
 @pytest.mark.parametrize(("limit", "status"), [("downloads_per_address", 429), ("connections", 503)])

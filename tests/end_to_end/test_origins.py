@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.raw import fetch, knock
+from tests.support.raw import fetch, handshake
 from tests.support.servers import ServerProcess
 
 
@@ -28,7 +28,7 @@ def told(tmp_path_factory):
     ],
 )
 async def test_the_home_network_and_bots_need_no_flag(server, host, origin):
-    assert (await knock(server, {"Host": host, "Origin": origin})).status == 101
+    assert (await handshake(server, {"Host": host, "Origin": origin})).status == 101
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ async def test_the_home_network_and_bots_need_no_flag(server, host, origin):
 )
 async def test_a_foreign_page_is_refused_and_the_flag_is_named(server, told, host, origin, flag):
     for each in server, told:
-        answer = await knock(each, {"Host": host, "Origin": origin})
+        answer = await handshake(each, {"Host": host, "Origin": origin})
         assert answer.status == 403
         assert flag in answer.body.decode()
 
@@ -67,8 +67,8 @@ async def test_a_foreign_page_is_refused_and_the_flag_is_named(server, told, hos
     ids=["proxy-keeps-host", "proxy-rewrites-host", "allow-host", "proxy-drops-port", "allow-origin"],
 )
 async def test_the_flags_let_proxies_and_friends_in(server, told, host, origin):
-    assert (await knock(server, {"Host": host, "Origin": origin})).status == 403
-    assert (await knock(told, {"Host": host, "Origin": origin})).status == 101
+    assert (await handshake(server, {"Host": host, "Origin": origin})).status == 403
+    assert (await handshake(told, {"Host": host, "Origin": origin})).status == 101
 
 
 async def test_the_page_is_not_served_under_a_foreign_name_but_health_is(server, told):
@@ -84,6 +84,6 @@ async def test_the_page_is_not_served_under_a_foreign_name_but_health_is(server,
 async def test_the_host_reads_in_the_log_which_flag_is_missing_once_and_safely(start_server):
     server = start_server()
     for _ in range(3):
-        await knock(server, {"Origin": "https://club.example\x9b31m"})
+        await handshake(server, {"Origin": "https://club.example\x9b31m"})
     assert server.output.count("--allow-origin https://club.example") == 1
     assert "\x9b" not in server.output

@@ -8,7 +8,7 @@ import pytest
 
 from shorewalk_protocol.pushes import Push
 from tests.support.puzzles import EXAMPLE
-from tests.support.raw import fetch, knock
+from tests.support.raw import fetch, handshake
 from tests.support.servers import free_port
 from tests.support.wire import play
 
@@ -53,7 +53,7 @@ async def test_no_push_error_metric_log_or_store_gives_a_secret_away(start_serve
     await fetch(server, f"/?code={second['play']}")
     assert (await fetch(server, f"/%23{second['play']}")).status == 302
     await fetch(server, f"/%23{second['play']}", headers={"Host": "foreign.example"})
-    await knock(server, {"Origin": "https://foreign.example", "Referer": f"{server.url}#{second['play']}"})
+    await handshake(server, {"Origin": "https://foreign.example", "Referer": f"{server.url}#{second['play']}"})
 
     tokens = [each.token for each in everyone]
     codes = [*first.values(), *second.values(), seat]

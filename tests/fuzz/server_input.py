@@ -16,7 +16,7 @@ from shorewalk_server.net.context import READ_BYTES
 from shorewalk_server.net.http.origin_policy import OriginPolicy
 from shorewalk_server.net.server import Server
 from tests.simulation.store import Disk, SimulatedStore
-from tests.support.raw import BINARY, CLOSE, PING, TEXT, UPGRADE, frame, head, request
+from tests.support.raw import BINARY, CLOSE, PING, TEXT, UPGRADE, frame, http_request, request
 
 from .parsers import CHALLENGE, MATCH, PUZZLE, may_refuse
 
@@ -81,7 +81,7 @@ async def _converse(server, data, in_a_room):
             connection.buffer_updated(len(piece))
 
     if in_a_room:
-        feed(head("/ws", headers=UPGRADE) + request("hello", name="Ann"))
+        feed(http_request("/ws", headers=UPGRADE) + request("hello", name="Ann"))
         await _answered(connection)
         game = ("walk-the-dog", {"number": 1}) if b"piece" in data else ("four-shore", {})
         room = await hub.rooms.create(connection.session._handlers.player, "room", *game)
@@ -180,9 +180,11 @@ _FRAMES = frame(TEXT, b"{", fin=False) + frame(PING, b"hi") + frame(0, b"}") + f
 
 SAMPLES = {
     connection: [
-        head("/ws", headers=UPGRADE | _BROWSER) + request("ping") + _FRAMES,
-        head("/healthz?a", "HEAD"),
-        head("/", headers={"Accept-Encoding": "gzip, br;q=0.5", "If-None-Match": 'W/"1"', "Accept-Language": "de"}),
+        http_request("/ws", headers=UPGRADE | _BROWSER) + request("ping") + _FRAMES,
+        http_request("/healthz?a", "HEAD"),
+        http_request(
+            "/", headers={"Accept-Encoding": "gzip, br;q=0.5", "If-None-Match": 'W/"1"', "Accept-Language": "de"}
+        ),
     ],
     json: [JSON.encode({"id": "1", **fields}) for fields in _REQUESTS],
     msgpack: [MSGPACK.encode({"id": "1", **fields}) for fields in _REQUESTS],

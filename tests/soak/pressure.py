@@ -1,4 +1,4 @@
-"""Ways to lean on a test's own server. `python -m tests.soak.pressure NAME PORT` keeps one up until it is killed."""
+"""Loads for a test's own server. `python -m tests.soak.pressure NAME PORT` runs one until it is killed."""
 
 import asyncio
 import itertools
@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import msgpack
 
-from tests.support.raw import BINARY, PING, TEXT, Raw, frame, head, request
+from tests.support.raw import BINARY, PING, TEXT, Raw, frame, http_request, request
 
 OPEN_BEACH = {"rules": "flotsam", "area": "/".join(["." * 10] * 10), "line": 5, "waves": False}
 LONG_GAME = f"""Game: 4 Shore
@@ -123,7 +123,7 @@ PRESSURES = {
     "50 clients flood options of 60,000 maps": flood(always(frame(BINARY, HEAVY)), 50),
     "300 games between perfect house bots": house_bots,
     "1,000 connections stop in their headers": holding(
-        head(headers={f"X-{n}": "a" * 7000 for n in range(4)})[:-2], 1000
+        http_request(headers={f"X-{n}": "a" * 7000 for n in range(4)})[:-2], 1000
     ),
 }
 

@@ -1,4 +1,4 @@
-"""A game goes on beside someone who leans on a limit. The server has its default limits, and capped memory and time."""
+"""A game goes on beside a client that exceeds a limit. The server has default limits, and capped memory and time."""
 
 import asyncio
 import statistics

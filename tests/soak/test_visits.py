@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from tests.support.raw import BEHIND_A_PROXY, CLOSE, PING, TEXT, Raw, cap, fetch, frame, knock, request
+from tests.support.raw import BEHIND_A_PROXY, CLOSE, PING, TEXT, Raw, cap, fetch, frame, handshake, request
 from tests.support.wire import eventually
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
@@ -34,7 +34,7 @@ async def visit(server, number, watch_code):
         assert (await fetch(server, "/healthz", headers=headers)).status == 200
         return
     if kind == 1:
-        assert (await knock(server, headers | {"Origin": "https://foreign.example"})).status == 403
+        assert (await handshake(server, headers | {"Origin": "https://foreign.example"})).status == 403
         return
     with await Raw.websocket(server, None if kind == 2 else "Guest", headers=headers) as raw:
         if kind == 3:

@@ -1,4 +1,4 @@
-"""Clients with no manners: bytes on a socket, to a server that the test started."""
+"""Clients that can break the protocol: bare bytes on a socket, to a server that the test started."""
 
 import asyncio
 import json
@@ -34,7 +34,7 @@ def cap(server, megabytes=400, cpu_seconds=120):
     return server
 
 
-def head(path="/", method="GET", headers=None):
+def http_request(path="/", method="GET", headers=None):
     """An HTTP request. A header whose value is None is left out."""
     lines = [
         f"{name}: {value}" for name, value in {"Host": "127.0.0.1", **(headers or {})}.items() if value is not None
@@ -86,7 +86,7 @@ class Raw:
     @classmethod
     async def websocket(cls, server, name="Raw", *, headers=None, narrow=False):
         self = await cls.open(server, narrow=narrow)
-        self.send(head("/ws", headers=UPGRADE | (headers or {})))
+        self.send(http_request("/ws", headers=UPGRADE | (headers or {})))
         assert (await self.answer()).status == 101
         if name is not None:
             await self.ask("hello", name=name)
@@ -148,11 +148,11 @@ class Raw:
 
 async def fetch(server, path="/", method="GET", headers=None):
     with await Raw.open(server) as raw:
-        raw.send(head(path, method, headers))
+        raw.send(http_request(path, method, headers))
         return await raw.answer()
 
 
-async def knock(server, headers=None):
+async def handshake(server, headers=None):
     """The answer to a websocket's handshake."""
     return await fetch(server, "/ws", headers=UPGRADE | (headers or {}))
 

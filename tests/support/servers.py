@@ -56,7 +56,7 @@ class ServerProcess:
 
     @property
     def output(self):
-        """All that it has printed and logged, in all its lives."""
+        """All that it has printed and logged, across restarts."""
         return os.pread(self._log.fileno(), 2**26, 0).decode(errors="replace")
 
     def start(self):

@@ -123,7 +123,7 @@ class Wire:
         return self.socket.close_code
 
     async def drop(self):
-        """End the connection with no goodbye."""
+        """End the connection with no close frame."""
         with suppress(AttributeError):
             self.socket.transport.abort()
         await self._reading

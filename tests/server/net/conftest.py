@@ -11,7 +11,7 @@ from shorewalk_server.rooms.walk_the_dog.questions import Deal
 from shorewalk_server.stores import open_store
 
 
-class NosyEngines:
+class RecordingEngines:
     """Notes who asks, and plays the first column. It never deals a challenge."""
 
     def __init__(self):
@@ -30,7 +30,7 @@ async def local_server(tmp_path):
     async with AsyncExitStack() as stack:
         store = await open_store(str(tmp_path / "rooms.sqlite"))
         stack.push_async_callback(store.close)
-        hub = Hub(store, NosyEngines(), Settings())
+        hub = Hub(store, RecordingEngines(), Settings())
         await hub.start()
         stack.push_async_callback(hub.stop)
         server, listening = Server(hub, OriginPolicy(), None), socket.create_server(("127.0.0.1", 0))

@@ -1,4 +1,4 @@
-"""What one address can make the server send. The tests turn the clock that refills its bucket."""
+"""What one address can make the server send. The tests refill its bucket by hand."""
 
 import asyncio
 from contextlib import ExitStack
@@ -7,7 +7,7 @@ import pytest
 
 from shorewalk_server.net.limits.bandwidth import BATCH_BYTES
 from shorewalk_server.net.limits.rate_limits import Buckets
-from tests.support.raw import Raw, fetch, head, request
+from tests.support.raw import Raw, fetch, http_request, request
 from tests.support.wire import eventually, play
 
 ADDRESS, ELSEWHERE = "127.0.0.1", {"local_addr": ("127.0.0.2", 0)}
@@ -121,7 +121,7 @@ async def test_connections_that_go_while_they_wait_leave_nothing_behind(local_se
         )
         refill(-SIZE)
         socket.send(request("ping"))
-        download.send(head())
+        download.send(http_request())
         await eventually(lambda: waiting(local_server) == 2)
         bandwidth = local_server.context.connection_limits.bandwidths[ADDRESS]
         for connection in list(local_server.connections):

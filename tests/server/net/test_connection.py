@@ -9,7 +9,7 @@ import msgpack
 from shorewalk_server.net.connection import CLOSE_SECONDS, Connection
 from shorewalk_server.net.http.responses import response
 from shorewalk_server.net.websocket.session import Session
-from tests.support.raw import BINARY, CLOSE, Raw, fetch, frame, head, knock, request
+from tests.support.raw import BINARY, CLOSE, Raw, fetch, frame, handshake, http_request, request
 from tests.support.wire import eventually
 
 LARGE = bytes(2**21)
@@ -27,7 +27,7 @@ async def start_large_download(server):
 
     server.context.routes.respond = respond
     raw = await Raw.open(server, narrow=True)
-    raw.send(head())
+    raw.send(http_request())
     await raw.reader.readuntil(b"\r\n\r\n")
     return raw
 
@@ -64,7 +64,7 @@ async def test_visits_leave_nothing_behind_even_without_the_garbage_collector(lo
     gc.disable()
     try:
         await fetch(local_server, "/healthz")
-        await knock(local_server, {"Origin": "http://elsewhere.example"})
+        await handshake(local_server, {"Origin": "http://elsewhere.example"})
         with await Raw.websocket(local_server) as raw:
             await raw.ask("join", code=(await raw.ask("create", game="four-shore"))["codes"]["play"])
             joined_at = local_server.context.uptime

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.raw import PING, UPGRADE, Raw, fetch, frame, head, knock, request
+from tests.support.raw import PING, UPGRADE, Raw, fetch, frame, handshake, http_request, request
 
 SCHEMA = Path(__file__).parents[3] / "protocol" / "schema.json"
 
@@ -45,12 +45,12 @@ async def test_nothing_else_is_served(server, path):
         (b"\x16\x03\x01\x02\x00\x01\r\n", 400),
         (b"GET /\r\n\r\n", 400),
         (b"GET /\xff HTTP/1.1\r\n\r\n", 400),
-        (head("/", "POST", {"Content-Length": 2}) + b"hi", 400),
-        (head("/" + "a" * 9000), 414),
-        (head("/", headers={"Cookie": "a" * 9000}), 431),
-        (head("/", headers={f"X-{number}": "a" * 1000 for number in range(100)}), 431),
-        (head("/ws"), 426),
-        (head("/ws", headers=UPGRADE | {"Sec-WebSocket-Version": 8}), 400),
+        (http_request("/", "POST", {"Content-Length": 2}) + b"hi", 400),
+        (http_request("/" + "a" * 9000), 414),
+        (http_request("/", headers={"Cookie": "a" * 9000}), 431),
+        (http_request("/", headers={f"X-{number}": "a" * 1000 for number in range(100)}), 431),
+        (http_request("/ws"), 426),
+        (http_request("/ws", headers=UPGRADE | {"Sec-WebSocket-Version": 8}), 400),
     ],
     ids=["tls", "0.9", "not-ascii", "body", "path", "header", "headers", "no-upgrade", "old-websocket"],
 )
@@ -63,29 +63,29 @@ async def test_a_bad_request_is_told_why(server, sent, status):
 
 
 async def test_the_cookies_of_other_programs_on_this_machine_do_no_harm(server):
-    assert (await knock(server, {f"X-{number}": "a" * 7000 for number in range(4)})).status == 101
+    assert (await handshake(server, {f"X-{number}": "a" * 7000 for number in range(4)})).status == 101
 
 
 async def test_a_client_that_closes_its_half_still_gets_its_response(server):
     with await Raw.open(server) as raw:
-        raw.send(head("/schema.json"))
+        raw.send(http_request("/schema.json"))
         raw.writer.write_eof()
         answer = await raw.answer()
     assert len(answer.body) == int(answer.headers["Content-Length"])
 
 
 @pytest.mark.parametrize("path", ["/ws", "/healthz"])
-@pytest.mark.parametrize("rubbish", [b"\xff" * 20, frame(8), frame(PING) + frame(8, b"\x03"), head()])
+@pytest.mark.parametrize("rubbish", [b"\xff" * 20, frame(8), frame(PING) + frame(8, b"\x03"), http_request()])
 async def test_rubbish_after_a_request_ends_only_that_connection(server, path, rubbish):
     with await Raw.open(server) as raw:
-        raw.send(head(path, headers=UPGRADE) + rubbish)
+        raw.send(http_request(path, headers=UPGRADE) + rubbish)
         await raw.hung_up()
     assert (await fetch(server, "/healthz")).status == 200
     assert "Traceback" not in server.output
 
 
 async def test_a_request_may_come_in_one_piece_with_the_handshake_or_byte_by_byte(server):
-    whole = head("/ws", headers=UPGRADE) + request("hello", name="Ann")
+    whole = http_request("/ws", headers=UPGRADE) + request("hello", name="Ann")
     for pieces in [whole], [bytes([byte]) for byte in whole]:
         with await Raw.open(server) as raw:
             for piece in pieces:

@@ -6,7 +6,7 @@ import msgpack
 import pytest
 
 from shorewalk_protocol.close_codes import CloseCode
-from tests.support.raw import BINARY, CLOSE, PING, PONG, TEXT, Raw, fetch, frame, knock, request
+from tests.support.raw import BINARY, CLOSE, PING, PONG, TEXT, Raw, fetch, frame, handshake, request
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from tests.support.raw import BINARY, CLOSE, PING, PONG, TEXT, Raw, fetch, frame
 )
 async def test_the_subprotocol_decides_the_encoding(server, offered, chosen, opcode):
     headers = {"Sec-WebSocket-Protocol": offered, "Sec-WebSocket-Extensions": "permessage-deflate"}
-    answer = await knock(server, headers)
+    answer = await handshake(server, headers)
     assert answer.headers.get("Sec-WebSocket-Protocol") == chosen
     assert "Sec-WebSocket-Extensions" not in answer.headers
     with await Raw.websocket(server, None, headers=headers) as raw:
@@ -31,7 +31,7 @@ async def test_the_subprotocol_decides_the_encoding(server, offered, chosen, opc
 
 
 async def test_an_unknown_subprotocol_is_told_the_known_ones(server):
-    answer = await knock(server, {"Sec-WebSocket-Protocol": "chat"})
+    answer = await handshake(server, {"Sec-WebSocket-Protocol": "chat"})
     assert answer.status == 400
     assert b"shorewalk.v1.json" in answer.body
 
