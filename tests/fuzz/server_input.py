@@ -106,7 +106,7 @@ async def _answered(connection):
     if connection._responding is not None:
         await connection._responding
     while (session := connection.session) and not session.ended.done():
-        if session._current is None and not session.waiting:
+        if not session.waiting:
             break
         await asyncio.sleep(0)
     await asyncio.sleep(0)

@@ -93,7 +93,7 @@ class Session:
 
     @property
     def waiting(self) -> int:
-        return len(self._queue) + self._queue_weight + len(self._analyses)
+        return (self._current is not None) + len(self._queue) + self._queue_weight + len(self._analyses)
 
     def receive(self, frame: bytes | bytearray, codec: Codec) -> None:
         if not self._open:
@@ -110,7 +110,7 @@ class Session:
             self._rate_limit.take()
         if type(request) is requests.Ping:
             self._peer.reply(replies.Pong(request.id, self._hub.clock.read()[0]))
-        elif (self._queue or self._analyses) and self.waiting >= self._limits.requests_waiting:
+        elif (self._current or self._queue or self._analyses) and self.waiting >= self._limits.requests_waiting:
             self._refuse(request.id, slow_down("too-many-waiting", "Too many requests wait for an answer.", 0.1))
         elif self._current is None and not self._queue:
             self._start(request)
