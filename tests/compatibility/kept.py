@@ -1,14 +1,15 @@
-"""Where the samples are, and what both their maker and their tests need."""
+"""Where the samples are, and what both keep.py and their tests need."""
 
 import base64
 import json
-import sqlite3
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
+from shorewalk_server.backup.file import BackupReader
+from shorewalk_server.documents.kind import kind_name
 from tests.support.servers import BIN, clean_environment
 
+RELEASE = "04ae6ae"
 SAMPLES = Path(__file__).parent / "samples"
 FOR_EVER = "--expire-idle", "never", "--expire-unplayed", "never"
 
@@ -25,10 +26,13 @@ def run_command(*words):
     subprocess.run([BIN / "shorewalk-server", *words], env=clean_environment(), check=True, capture_output=True)
 
 
-def documents(sample, table):
-    """The `rooms` or the `records` of a sample's SQLite file, which is not touched."""
-    with closing(sqlite3.connect(f"{(sample / 'rooms.sqlite').as_uri()}?immutable=1", uri=True)) as db:
-        return [document for (document,) in db.execute(f"SELECT document FROM {table}")]
+def documents(sample, what):
+    """The `rooms` or the `records` of a sample, from its backup, so that no table has to be named."""
+    with (sample / "rooms.backup").open("rb") as file:
+        rooms = (saved for saved in BackupReader(file).documents() if kind_name(saved.id) == "room")
+        if what == "rooms":
+            return [saved.document for saved in rooms]
+        return [record for saved in rooms for _, record in saved.records]
 
 
 def missing_from(new, old, where="the message"):

@@ -1,30 +1,13 @@
 """The released client works against today's server, and a program that was written for it works with today's client."""
 
-import io
 import os
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
-
-import pytest
 
 from tests.support.servers import PATIENCE
 
-RELEASE = "04ae6ae"
 HERE = Path(__file__).parent
-
-
-@pytest.fixture
-def released_code(tmp_path):
-    archive = subprocess.run(
-        ["git", "archive", RELEASE, "client", "protocol"], cwd=HERE.parents[1], capture_output=True
-    )
-    if archive.returncode:
-        pytest.skip(f"this copy of the project lacks its history, and so commit {RELEASE}")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(tmp_path / "release", filter="data")
-    return tmp_path / "release"
 
 
 def run_program(server, **environment):

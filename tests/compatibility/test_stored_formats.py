@@ -13,7 +13,7 @@ from shorewalk_server.backup import file as backup_file
 from shorewalk_server.rooms.document import FORMAT
 from shorewalk_server.rooms.storing import StoredRoom, decode_record, decode_room, encode_record, encode_room
 from shorewalk_server.stores.redis import scripts
-from shorewalk_server.stores.sqlite import opening
+from shorewalk_server.stores.sqlite import migrations
 from tests.support.redis_server import RedisProcess
 
 from .household import NAMES
@@ -51,7 +51,7 @@ async def test_the_host_is_told_the_same_and_plays_on(sample, place, start_serve
     (timed,) = (room for room, view in views.items() if view.get("clock"))
     after = await host.act(timed, "place", cell="e")
     assert after["moves"] == [*views[timed]["moves"], "e2"]
-    # The years for which the sample has lain here are an outage.
+    # The time since the sample was made counts as an outage, and so not against the clock.
     assert views[timed]["clock"]["starfish"] - after["clock"]["starfish"] < 600_000
     (daily,) = (room for room, view in views.items() if view.get("day"))
     assert views[daily]["pieces"]["red"] and not (await host.act(daily, "undo"))["pieces"]["red"]
@@ -125,7 +125,7 @@ def test_the_samples_use_every_part_of_a_room():
 def test_the_newest_samples_have_today_s_formats():
     newest = all_samples()[-1]
     meta = next(words for words in read_json(newest / "redis.json") if words[1] == scripts.META)
-    assert int.from_bytes((newest / "rooms.sqlite").read_bytes()[60:64]) == opening.FORMAT, ADD_SAMPLES
+    assert int.from_bytes((newest / "rooms.sqlite").read_bytes()[60:64]) == migrations.FORMAT, ADD_SAMPLES
     assert (newest / "rooms.backup").read_bytes().startswith(b"Shorewalk backup %d\n" % backup_file.FORMAT), ADD_SAMPLES
     assert {msgpack.unpackb(each)["format"] for each in documents(newest, "rooms")} == {FORMAT}, ADD_SAMPLES
     assert read_json(newest / "players.json")["format"] == tokens.FORMAT, ADD_SAMPLES

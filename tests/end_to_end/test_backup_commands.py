@@ -89,7 +89,7 @@ async def test_a_damaged_backup_makes_no_store(backup, tmp_path):
 async def test_a_restore_overwrites_nothing_unasked(backup, server, tmp_path):
     def rooms():
         with closing(sqlite3.connect(tmp_path / "new.sqlite")) as db:
-            return db.execute("SELECT * FROM rooms").fetchall()
+            return db.execute("SELECT * FROM documents").fetchall()
 
     restore = "restore", backup, "--store", tmp_path / "new.sqlite"
     await command(*restore)
@@ -123,7 +123,7 @@ async def test_damaged_rooms_are_spoken_of_and_deleted_ones_are_not_counted(star
     await ann.ok("act", room=deleted, action={"type": "delete"})
     server.kill()
     with closing(sqlite3.connect(server.store)) as db, db:
-        db.execute("UPDATE rooms SET document = x'c1' WHERE id = ?", (spoilt,))
+        db.execute("UPDATE documents SET document = x'c1' WHERE id = ?", (spoilt,))
     said = await command("backup", tmp_path / "b", "--store", server.store, fails=True)
     assert f"Room {spoilt} cannot be read" in said and "Saved 1 room" in said
     said = await command("restore", tmp_path / "b", "--store", tmp_path / "new.sqlite")

@@ -15,7 +15,9 @@ from shorewalk_client import connect
 from shorewalk_server.documents.kind import Unreadable
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen
-from shorewalk_server.stores.sqlite import idle, opening
+from shorewalk_server.stores.sqlite import connect as sqlite_connect
+from shorewalk_server.stores.sqlite import expiry
+from shorewalk_server.stores.sqlite.migrations import FORMAT
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import BIN, PATIENCE, ServerProcess, clean_environment
 from tests.support.wire import eventually
@@ -73,14 +75,14 @@ def another_programs(store):
 def newer_in_its_log(store):
     """A newer release upgraded it, and was killed before the log was written back."""
     with closing(sqlite3.connect(store, isolation_level=None)) as db:
-        db.execute(f"PRAGMA user_version = {opening.FORMAT + 1}")
+        db.execute(f"PRAGMA user_version = {FORMAT + 1}")
         data = data_of(store)
     store.write_bytes(data[0])
     Path(f"{store}-wal").write_bytes(data[1])
 
 
-def index_astray(store):
-    at = page_of(store, "sqlite_autoindex_rooms_1")
+def damage_an_index(store):
+    at = page_of(store, "sqlite_autoindex_documents_1")
     overwrite(store, at + PAGE - 6, b"!")
 
 
@@ -89,15 +91,15 @@ HARMS = {
     "a letter": ("stopped", lambda store: store.write_text("Dear Ann,\n" * 500), FOREIGN),
     "one byte": ("stopped", lambda store: store.write_text("\n"), FOREIGN),
     "another program's database": ("stopped", another_programs, FOREIGN),
-    "newer": ("stopped", lambda store: sql(store, f"PRAGMA user_version = {opening.FORMAT + 1}"), NEWER),
+    "newer": ("stopped", lambda store: sql(store, f"PRAGMA user_version = {FORMAT + 1}"), NEWER),
     "newer in its log": ("stopped", newer_in_its_log, NEWER),
     "no format": ("stopped", lambda store: sql(store, "PRAGMA user_version = 0"), DAMAGED),
     "cut short": ("stopped", lambda store: store.write_bytes(store.read_bytes()[: 5 * PAGE + 7]), DAMAGED),
     "emptied, with a log": ("killed", lambda store: store.write_bytes(b""), DAMAGED),
-    "a page of zeros": ("stopped", lambda store: overwrite(store, page_of(store, "codes"), bytes(PAGE)), DAMAGED),
-    "an index astray": ("stopped", index_astray, DAMAGED),
+    "a page of zeros": ("stopped", lambda store: overwrite(store, page_of(store, "unique_keys"), bytes(PAGE)), DAMAGED),
+    "a damaged index": ("stopped", damage_an_index, DAMAGED),
     "a table gone": ("stopped", lambda store: sql(store, "DROP TABLE records"), DAMAGED),
-    "a column gone": ("stopped", lambda store: sql(store, "ALTER TABLE rooms RENAME revision TO other"), DAMAGED),
+    "a column gone": ("stopped", lambda store: sql(store, "ALTER TABLE documents RENAME revision TO other"), DAMAGED),
     "no clock": ("stopped", lambda store: sql(store, "DELETE FROM clock"), DAMAGED),
 }
 
@@ -159,7 +161,7 @@ async def test_a_killed_server_s_log_is_synced_before_anything_is_answered_from_
     alone = await asyncio.to_thread(subprocess.run, ["cp", path, tmp_path / "alone.sqlite"])
     await store.close()
     with closing(sqlite3.connect(tmp_path / "alone.sqlite")) as db:
-        assert (alone.returncode, db.execute("SELECT count(*) FROM rooms").fetchone()) == (0, (30,))
+        assert (alone.returncode, db.execute("SELECT count(*) FROM documents").fetchone()) == (0, (30,))
 
 
 async def test_whatever_bytes_go_bad_the_file_is_refused_or_can_be_read(sound, tmp_path):
@@ -178,14 +180,14 @@ async def test_whatever_bytes_go_bad_the_file_is_refused_or_can_be_read(sound, t
             assert str(path) in str(error) and "\n" not in str(error)
             assert data_of(path) == [data, b""], error
         else:
-            assert len([await store.load(room) for room in await store.rooms("", 99)]) == 30
+            assert len([await store.load(room) for room in await store.ids("", 99)]) == 30
             await store.close()
     assert refused > 50
 
 
 @pytest.mark.parametrize(
     ("meta", "verdict"),
-    [({"format": "2"}, NEWER), ({"owner": "someone else"}, "holds another program's data")],
+    [({"format": "99"}, NEWER), ({"owner": "someone else"}, "holds another program's data")],
 )
 def test_a_redis_is_refused_and_left_as_it_is(tmp_path, meta, verdict):
     with RedisProcess(tmp_path) as redis:
@@ -219,15 +221,14 @@ async def test_unreadable_rooms_do_not_stop_the_others(start_server, wire):
     await ann.act(good, "add-bot", level="beginner")
     server.kill()
     with closing(sqlite3.connect(server.store, isolation_level=None)) as db:
-        documents = dict(db.execute("SELECT id, document FROM rooms"))
+        documents = dict(db.execute("SELECT id, document FROM documents"))
         spoiled = {room: ROOM_HARMS[harm](documents[room]) for harm, (room, _) in bad.items()}
         # First in line for due work.
         for room, document in spoiled.items():
-            db.execute("UPDATE rooms SET document = ?, due_at = 0 WHERE id = ?", (document, room))
-        idle.make_tables(db)
-        db.execute("INSERT OR REPLACE INTO noted SELECT id, revision, 0 FROM rooms")
-        idle.add_time_served(db, None, 10**12)
-        db.execute("DELETE FROM noted WHERE room = ?", (good,))
+            db.execute("UPDATE documents SET document = ?, due_at = 0 WHERE id = ?", (document, room))
+        db.execute("INSERT OR REPLACE INTO seen_revisions SELECT id, revision, 0 FROM documents")
+        expiry.add_time_served(db, None, 10**12)
+        db.execute("DELETE FROM seen_revisions WHERE id = ?", (good,))
 
     server.start()
     ann = await wire(server, token=ann.token)
@@ -239,22 +240,22 @@ async def test_unreadable_rooms_do_not_stop_the_others(start_server, wire):
     await ann.view(good, lambda view: len(view["moves"]) == 2)
 
     with closing(sqlite3.connect(server.store, isolation_level=None)) as db:
-        await eventually(lambda: not db.execute("SELECT 1 FROM rooms WHERE id = ?", (unused["room"],)).fetchall())
+        await eventually(lambda: not db.execute("SELECT 1 FROM documents WHERE id = ?", (unused["room"],)).fetchall())
         assert [summary["room"] for summary in (await ann.ok("list-rooms"))["rooms"]] == [good]
-        assert dict(db.execute("SELECT id, document FROM rooms WHERE id != ?", (good,))) == spoiled
+        assert dict(db.execute("SELECT id, document FROM documents WHERE id != ?", (good,))) == spoiled
         assert [server.output.count(f"Room {room} cannot be read") for room in spoiled] == [1] * len(spoiled)
 
         mended, codes = bad["garbled"]
-        db.execute("UPDATE rooms SET document = ?, due_at = NULL WHERE id = ?", (documents[mended], mended))
+        db.execute("UPDATE documents SET document = ?, due_at = NULL WHERE id = ?", (documents[mended], mended))
     await ann.ok("join", code=codes["play"])
 
 
 async def test_a_bad_page_in_a_large_file_costs_only_its_own_rooms(sound, tmp_path, monkeypatch):
-    monkeypatch.setattr(opening, "CHECKED_UP_TO", 0)
+    monkeypatch.setattr(sqlite_connect, "CHECKED_UP_TO", 0)
     path = copy_of(sound["stopped"], tmp_path)
     overwrite(path, path.read_bytes().rindex(b"first_keys") // PAGE * PAGE, bytes(PAGE))
     store = await open_store(str(path))
-    loads = await asyncio.gather(*map(store.load, await store.rooms("", 99)), return_exceptions=True)
+    loads = await asyncio.gather(*map(store.load, await store.ids("", 99)), return_exceptions=True)
     await store.close()
     lost = [load for load in loads if isinstance(load, Exception)]
     assert {type(load) for load in lost} == {Unreadable}

@@ -193,7 +193,7 @@ async def test_deleting_a_room_takes_its_records_and_tells_everyone(start_server
     await ann.ok("act", room=room, action={"type": "delete"})
     assert (await ben.latest("left", room))["reason"] == "deleted"
     assert await ben.refused("join", code=codes["play"]) == ("unknown-code", None)
-    assert rows(server, "SELECT room FROM records UNION SELECT room FROM codes UNION SELECT room FROM players") == []
+    assert rows(server, "SELECT id FROM records UNION SELECT id FROM unique_keys UNION SELECT id FROM tags") == []
 
 
 async def test_rooms_expire_sooner_if_never_played_in(start_server, wire):
@@ -205,10 +205,12 @@ async def test_rooms_expire_sooner_if_never_played_in(start_server, wire):
     server.kill()
 
     server = start_server("--expire-unplayed", "0.2s")
-    await eventually(lambda: rows(server, "SELECT id FROM rooms") == [(played,)], "the unplayed room to expire")
+    await eventually(lambda: rows(server, "SELECT id FROM documents") == [(played,)], "the unplayed room to expire")
     server.kill()
     server = start_server("--expire-unplayed", "never", "--expire-idle", "0.2s")
-    await eventually(lambda: not rows(server, "SELECT id FROM rooms UNION SELECT room FROM codes"), "both to expire")
+    await eventually(
+        lambda: not rows(server, "SELECT id FROM documents UNION SELECT id FROM unique_keys"), "both to expire"
+    )
 
 
 async def test_whoever_runs_the_server_issues_a_recovery_link_while_it_runs(start_server, player):

@@ -1,7 +1,9 @@
 """A disk that really takes no more: acts get `unavailable`, nothing is damaged, and play goes on once there is room."""
 
 import asyncio
+import os
 import resource
+import shutil
 import sqlite3
 import subprocess
 import urllib.error
@@ -11,6 +13,9 @@ from pathlib import Path
 
 import pytest
 
+from shorewalk_server.stores import open_store
+from shorewalk_server.stores.interface import CannotOpen
+from tests.compatibility.kept import SAMPLES
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import PATIENCE, wait_for
 
@@ -149,6 +154,20 @@ async def test_the_library_waits_and_the_clock_stands_still(disk, start_server, 
     view = await move
     assert view.moves == ("a1", "b1", "c1")
     assert 600 - view.clock.starfish / 1000 < asyncio.get_running_loop().time() - began - 2
+
+
+async def test_a_migration_that_lacks_space_says_so_and_leaves_no_half_copy(small_disk):
+    path = shutil.copyfile(SAMPLES / "001" / "rooms.sqlite", small_disk.folder / "rooms.sqlite")
+    before = path.read_bytes()
+    small_disk.fill(None)
+    # Enough to open the store, and too little to copy it.
+    filler = small_disk.folder / "holiday films"
+    os.truncate(filler, filler.stat().st_size - 60_000)
+    with pytest.raises(CannotOpen, match=r"Cannot migrate .*disk is full.* 2 MB free for a copy"):
+        await open_store(str(path))
+    assert (path.read_bytes(), list(small_disk.folder.glob("*format*"))) == (before, [])
+    small_disk.make_room(None)
+    await (await open_store(str(path))).close()
 
 
 async def test_redis_stops_on_a_full_disk_and_has_lost_nothing_once_there_is_room(small_disk, start_server, wire):

@@ -15,8 +15,9 @@ from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.text import printable
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
 from shorewalk_server.backup import BadBackup, Restorer
-from shorewalk_server.backup.file import BackupWriter, RoomEntry, Start
+from shorewalk_server.backup.file import BackupWriter, Entry, Start
 from shorewalk_server.documents.world import World
+from shorewalk_server.kinds import KINDS
 from shorewalk_server.rooms.commands import Create, Join
 from shorewalk_server.rooms.games import replay
 from shorewalk_server.rooms.step import step
@@ -100,9 +101,9 @@ def link(data):
 def backup(data):
     """The checksum would stop nearly every change, so what is not a whole file is taken for its contents."""
     if not data.startswith(b"Shorewalk"):
-        data = b"Shorewalk backup 1\n" + gzip.compress(data, 0)
+        data = b"Shorewalk backup 2\n" + gzip.compress(data, 0)
     with may_refuse(BadBackup):
-        return Restorer(io.BytesIO(data), lambda done, rooms: None).rooms >= 0
+        return Restorer(io.BytesIO(data), KINDS, lambda done, total: None).records >= 0
 
 
 def _backups():
@@ -112,7 +113,7 @@ def _backups():
         room = step(None, Create(game, "ann", game, options), world).room
         room = step(room, Join("ann", "Ann", False, room.keys.play), world).room
         room = msgspec.structs.replace(room, records=1)
-        with closing(RoomEntry(encode_room(room))) as entry:
+        with closing(Entry(room.id, encode_room(room))) as entry:
             entry.add_older([(1, encode_record(read_record(MATCH)))])
             writer.add(entry)
     writer.finish()

@@ -1,4 +1,4 @@
-"""Backups, between real stores of both kinds."""
+"""Backups, between real SQLite and Redis stores."""
 
 import asyncio
 import gzip
@@ -11,13 +11,21 @@ import pytest
 from msgspec.structs import replace
 
 from shorewalk_server.backup import BadBackup, Restorer, save
-from shorewalk_server.backup.file import BackupReader, BackupWriter, RoomEntry, Start
-from shorewalk_server.rooms.kind import listing
+from shorewalk_server.backup.file import BackupReader, BackupWriter, Entry, Start
+from shorewalk_server.documents.effects import MOST_TRIES, first_tries
+from shorewalk_server.documents.snapshot import encode_document
+from shorewalk_server.engines.pool import Pool
+from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.rooms.storing import decode_room, encode_room
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
+from tests.support.ledgers import LEDGERS, WITH_LEDGERS, Ledger, Transfer
 from tests.support.redis_server import RedisProcess
+from tests.support.servers import PATIENCE
 from tests.support.wire import play
+
+KINDS = WITH_LEDGERS["kinds"]
 
 
 def quietly(done, rooms):
@@ -71,7 +79,7 @@ def backup_of(*rooms, uptime=0):
     file = io.BytesIO()
     writer = BackupWriter(file, Start(0, uptime))
     for room in rooms:
-        with closing(RoomEntry(encode_room(room))) as entry:
+        with closing(Entry(room.id, encode_room(room))) as entry:
             entry.add_older(numbered(room.records)[::-1])
             writer.add(entry)
     writer.finish()
@@ -79,9 +87,9 @@ def backup_of(*rooms, uptime=0):
 
 
 def contents(data):
-    restorer = Restorer(io.BytesIO(data), quietly)
-    saved = [decode_room(room.document) for room in BackupReader(io.BytesIO(data)).rooms()]
-    return restorer.rooms, restorer.records, [room.id for room in saved if not room.deleted]
+    restorer = Restorer(io.BytesIO(data), KINDS, quietly)
+    saved = [decode_room(room.document) for room in BackupReader(io.BytesIO(data)).documents()]
+    return restorer.documents["room"], restorer.records, [room.id for room in saved if not room.deleted]
 
 
 def peak_memory():
@@ -93,17 +101,17 @@ def peak_memory():
 
 
 async def restore(store, data, overwrite=False):
-    return await Restorer(io.BytesIO(data), quietly).restore(store, quietly, overwrite=overwrite)
+    return await Restorer(io.BytesIO(data), KINDS, quietly).restore(store, quietly, overwrite=overwrite)
 
 
 async def test_many_rooms_and_many_records_go_in_and_come_out_the_same(store, room):
     rooms = [copy_of(room, f"room{number:04}", 2500 if number == 7 else number % 3) for number in range(1100)]
     restored = await restore(store, backup_of(*rooms))
-    assert (restored.rooms, restored.records) == (1100, sum(room.records for room in rooms))
+    assert (restored.documents["room"], restored.records) == (1100, sum(room.records for room in rooms))
     assert await store.find("room0007-play") == "room0007"
 
     file, steps = io.BytesIO(), []
-    await save(store, file, lambda done, rooms: steps.append((done, rooms)))
+    await save(store, file, KINDS, lambda done, rooms: steps.append((done, rooms)))
     entries = [gzip.decompress(data.partition(b"\n")[2]) for data in (file.getvalue(), backup_of(*rooms))]
     # All but the first entry, which has the time.
     assert len({each[4 + int.from_bytes(each[:4]) :] for each in entries}) == 1
@@ -128,7 +136,7 @@ async def test_a_room_that_changes_while_it_is_read_agrees_with_its_records(stor
         return await read_records(*arguments)
 
     monkeypatch.setattr(store, "records", change_and_read)
-    await save(store, file := io.BytesIO(), quietly)
+    await save(store, file := io.BytesIO(), KINDS, quietly)
     rooms, records, standing = contents(file.getvalue())
     assert (rooms, records) == saved
     assert ("a" in standing) == (meanwhile == "finishes a game")
@@ -138,7 +146,7 @@ async def test_a_room_that_cannot_be_read_is_named_and_costs_no_other(store, roo
     await put(store, copy_of(room, "sound"))
     await store.swap(Write("spoilt", None, 1, b"\xc1"))
     await put(store, against_the_rules(copy_of(room, "lawless")))
-    saved = await save(store, file := io.BytesIO(), quietly)
+    saved = await save(store, file := io.BytesIO(), KINDS, quietly)
     assert saved.left_out == dict.fromkeys(["lawless", "spoilt"], "it is damaged")
     assert list(contents(file.getvalue())[2]) == ["sound"]
 
@@ -160,12 +168,12 @@ async def test_a_room_that_is_there_is_kept_or_overwritten_as_asked(store, room)
     await put(store, newer)
     await put(store, copy_of(room, "not in the backup"))
     data = backup_of(old, other)
-    assert await Restorer(io.BytesIO(data), quietly).already_in(store) == 1
+    assert await Restorer(io.BytesIO(data), KINDS, quietly).already_in(store) == {"room": 1}
 
     kept = await restore(store, data)
-    assert (kept.rooms, kept.kept, (await store.load("a")).document) == (1, 1, encode_room(newer))
+    assert (kept.documents["room"], kept.kept["room"], (await store.load("a")).document) == (1, 1, encode_room(newer))
 
-    assert (await restore(store, data, overwrite=True)).rooms == 2
+    assert (await restore(store, data, overwrite=True)).documents["room"] == 2
     version = newer.version + 1
     assert decode_room((await store.load("a")).document) == replace(
         old, version=version, began_at=version, moved_at=version
@@ -206,7 +214,7 @@ async def test_each_kind_of_wrong_file_is_named(room):
         (data[:-9], "cut short"),
         (data + b"more", "checksum"),
         (data.replace(b"\n", b"\r\n"), "copied as text"),
-        (data.replace(b"backup 1", b"backup 2"), "newer Shorewalk"),
+        (data.replace(b"backup 2", b"backup 3"), "newer Shorewalk"),
         (head + b"\n" + gzip.compress(unfinished), "never finished"),
         (head + b"\n" + gzip.compress(b"\xff\xff\xff\xff\x01"), "cannot be read"),
         (backup_of(room, uptime=2**63), "cannot be read"),
@@ -219,13 +227,59 @@ async def test_each_kind_of_wrong_file_is_named(room):
 
 async def test_deleted_rooms_are_kept_and_not_counted(store, room):
     data = backup_of(copy_of(room, "a"), replace(copy_of(room, "gone"), deleted=True))
-    assert contents(data)[0] == (await restore(store, data)).rooms == (await restore(store, data)).kept == 1
-    assert await Restorer(io.BytesIO(data), quietly).already_in(store) == 1
-    assert (await save(store, file := io.BytesIO(), quietly)).rooms == 1
-    assert len(await store.ids("", 9)) == BackupReader(file).end.rooms == 2
+    assert (
+        contents(data)[0]
+        == (await restore(store, data)).documents["room"]
+        == (await restore(store, data)).kept["room"]
+        == 1
+    )
+    assert await Restorer(io.BytesIO(data), KINDS, quietly).already_in(store) == {"room": 1}
+    assert (await save(store, file := io.BytesIO(), KINDS, quietly)).documents["room"] == 1
+    assert len(await store.ids("", 9)) == BackupReader(file).end.documents == 2
 
 
-ROOM = b"\x83" + b"".join(map(msgpack.packb, ["type", "room", "document"]))
+async def put_ledger(store, ledger, effects=()):
+    data, records = encode_document(LEDGERS, ledger, effects), numbered(len(ledger.done))
+    assert await store.swap(Write(ledger.id, None, 1, data, None, LEDGERS.listing(None, ledger), records))
+
+
+async def test_another_kind_comes_back_with_its_indexes_and_records_and_its_effects_are_due_at_once(store, room):
+    # On its last try, and due far in the future of the store that it is restored to.
+    effect = replace(first_tries((Transfer("ledger:b", 3),), "cause", 10**12)[0], tries=MOST_TRIES)
+    await put_ledger(store, Ledger("ledger:a", "ann", 7, ("paid",)), (effect,))
+    await put_ledger(store, Ledger("ledger:b", "ben", 0))
+    await put(store, copy_of(room, "a"))
+    saved = await save(store, file := io.BytesIO(), KINDS, quietly)
+    for id in await store.ids("", 9):
+        assert await store.drop(id, 1)
+
+    restored = await restore(store, file.getvalue())
+    assert saved.documents == restored.documents == {"room": 1, "ledger": 2}
+    assert (await store.find("account:ledger:a"), await store.tagged("owner:ben", "", 9)) == ("ledger:a", ["ledger:b"])
+    assert await store.records("ledger:a", 9, 9) == [(1, b"game 1")]
+    assert await store.due((await store.tick()).uptime, 9) == ["ledger:a"]
+
+    hub = Hub(store, Pool(1, 1), Settings(**WITH_LEDGERS))
+    await hub.start()
+    try:
+        async with asyncio.timeout(PATIENCE):
+            while await store.due(2**53, 9):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+    finally:
+        await hub.stop()
+    assert LEDGERS.decode("ledger:b", (await store.load("ledger:b")).document).balance == 3
+
+
+async def test_a_kind_that_this_release_does_not_know_is_named(store):
+    await put_ledger(store, Ledger("ledger:a", "ann", 7))
+    saved = await save(store, io.BytesIO(), [ROOMS], quietly)
+    assert "does not know the kind" in saved.left_out["ledger:a"]
+    await save(store, file := io.BytesIO(), KINDS, quietly)
+    with pytest.raises(BadBackup, match=r"does not know the kind .ledger.*Nothing was restored"):
+        Restorer(file, [ROOMS], quietly)
+
+
+ROOM = b"\x84" + b"".join(map(msgpack.packb, ["type", "document", "id", "a", "document"]))
 RECORDS = ROOM + msgpack.packb(b"") + msgpack.packb("records")
 MOST = b"\xff" * 4
 
@@ -248,7 +302,7 @@ def test_what_a_backup_claims_or_unpacks_to_does_not_decide_the_memory(claim, ze
     tracemalloc.start()
     try:
         with pytest.raises(BadBackup, match="damaged"):
-            Restorer(io.BytesIO(data), quietly)
+            Restorer(io.BytesIO(data), KINDS, quietly)
     finally:
         peak = peak_memory()
     assert peak < 40 * 2**20
@@ -273,12 +327,12 @@ async def test_a_large_room_passes_through_little_memory(store, room, tmp_path):
     tracemalloc.start()
     try:
         with file.open("w+b") as opened:
-            await save(store, opened, quietly)
-            restored = await Restorer(opened, quietly).restore(store, quietly, overwrite=True)
+            await save(store, opened, KINDS, quietly)
+            restored = await Restorer(opened, KINDS, quietly).restore(store, quietly, overwrite=True)
     finally:
         peak = peak_memory()
     assert peak < 15 * 10**6
-    assert (restored.rooms, restored.records, await store.due(2**53, 9)) == (1, 3000, [room.id])
+    assert (restored.documents["room"], restored.records, await store.due(2**53, 9)) == (1, 3000, [room.id])
     assert await store.records(room.id, 9999, 9999) == list(reversed(records))
 
 
@@ -288,7 +342,7 @@ async def test_no_script_handles_more_than_a_few_of_a_room_s_records(room, tmp_p
         store = await open_store(redis.patient_url)
         for _ in range(2):
             assert (await restore(store, data, overwrite=True)).records == 8000
-        (key,) = redis.client.keys("shorewalk:records:*")
+        (key,) = redis.client.keys("shorewalk:*records:*")
         assert await store.drop("a", (await store.load("a")).revision)
         assert redis.client.zcard(key) == 8000
         await store.tidy()

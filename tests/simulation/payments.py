@@ -46,7 +46,7 @@ class Payments:
             await asyncio.sleep(0.1)
 
     def _stored(self):
-        return {id: decode_document(LEDGERS, id, self._disk.rooms[id].document) for id in IDS}
+        return {id: decode_document(LEDGERS, id, self._disk.documents[id].document) for id in IDS}
 
     def pending(self):
         return next((effects for _, effects in self._stored().values() if effects), None)

@@ -1,4 +1,4 @@
-"""A store in memory, and each node's faulty way to it. test_store.py holds it to the real stores' tests."""
+"""A store in memory, and each node's faulty access to it. test_store.py holds it to the real stores' tests."""
 
 import asyncio
 from contextlib import nullcontext
@@ -7,6 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from shorewalk_server.documents.kind import Lifetime
 from shorewalk_server.stores.interface import LONGEST_GAP, Stored, StoreTime, Unavailable
 
 from .chaos import Fault
@@ -24,12 +25,12 @@ _FAULTS = (
 
 
 class Disk:
-    """What outlives every node. `on_write(write, uptime)` hears of each write, and of when its node made it."""
+    """What outlives every node. `on_write` gets each write, with the uptime at which its node made it."""
 
-    def __init__(self, on_write=lambda write, uptime: None, on_drop=lambda room: None):
-        self.rooms, self.listings, self.records, self.due = {}, {}, {}, {}
+    def __init__(self, on_write=lambda write, uptime: None, on_drop=lambda id: None):
+        self.documents, self.listings, self.records, self.due = {}, {}, {}, {}
         self.feeds = []
-        self.served, self.noted = 0, {}
+        self.served, self.seen = 0, {}
         # By how many milliseconds the time of day is wrong.
         self.wall_offset = 0
         self.away_until = self.slow_until = 0.0
@@ -50,56 +51,56 @@ class Disk:
 
     def size(self):
         records = (record for numbered in self.records.values() for record in numbered.values())
-        return sum(len(stored.document) for stored in self.rooms.values()) + sum(map(len, records))
+        return sum(len(stored.document) for stored in self.documents.values()) + sum(map(len, records))
 
     def add_time_served(self, expected, more):
         self.served += more * (expected in (None, self.served))
         return self.served
 
-    def idle(self, played, until):
+    def idle(self, lifetime, until):
         found = []
-        for room in (room for room, its in self.listings.items() if its.lifetime == played):
-            revision, since = self.noted.get(room, (None, None))
-            if revision != self.rooms[room].revision:
-                self.noted[room] = self.rooms[room].revision, self.served
+        for id in (id for id, its in self.listings.items() if its.lifetime == lifetime != Lifetime.ENDLESS):
+            revision, since = self.seen.get(id, (None, None))
+            if revision != self.documents[id].revision:
+                self.seen[id] = self.documents[id].revision, self.served
             elif since <= until:
-                found.append((room, revision))
+                found.append((id, revision))
         return found
 
-    def holds(self, room, revision):
-        return revision == (self.rooms[room].revision if room in self.rooms else None)
+    def holds(self, id, revision):
+        return revision == (self.documents[id].revision if id in self.documents else None)
 
     def swap(self, write, uptime, by):
-        room, listing = write.id, write.listing
-        if not self.holds(room, write.expected):
+        id, listing = write.id, write.listing
+        if not self.holds(id, write.expected):
             return False
         if listing is not None:
-            if any(other != room and listing.unique & its.unique for other, its in self.listings.items()):
+            if any(other != id and listing.unique & its.unique for other, its in self.listings.items()):
                 return False
-            self.listings[room] = listing
-        self.rooms[room], self.due[room] = Stored(write.revision, write.document), write.due_at
-        if write.drop_records or room not in self.records:
-            self.records[room] = {}
-        self.records[room].update(write.records)
+            self.listings[id] = listing
+        self.documents[id], self.due[id] = Stored(write.revision, write.document), write.due_at
+        if write.drop_records or id not in self.records:
+            self.records[id] = {}
+        self.records[id].update(write.records)
         self._on_write(write, uptime)
-        self.publish(room, "changed", write.revision, by)
+        self.publish(id, "changed", write.revision, by)
         return True
 
-    def drop(self, room, expected):
-        if not self.holds(room, expected):
+    def drop(self, id, expected):
+        if not self.holds(id, expected):
             return False
-        self._on_drop(room)
-        for table in self.rooms, self.listings, self.records, self.due:
-            del table[room]
-        self.noted.pop(room, None)
-        self.publish(room, "changed", None)
+        self._on_drop(id)
+        for table in self.documents, self.listings, self.records, self.due:
+            del table[id]
+        self.seen.pop(id, None)
+        self.publish(id, "changed", None)
         return True
 
-    def publish(self, room, kind, news, but=None):
+    def publish(self, id, kind, news, but=None):
         # As with Redis, a node does not hear of its own write, even one that it gave up on.
         for feed in self.feeds:
             if feed is not but:
-                feed.hear(room, kind, news)
+                feed.hear(id, kind, news)
 
 
 class SimulatedStore:
@@ -119,7 +120,7 @@ class SimulatedStore:
         return now < self._disk.away_until or now < self._cut_off_until
 
     async def call(self, work, faults=_FAULTS, routine=False):
-        """Calls that every idle node makes are `routine`: they take no time, and are seldom struck."""
+        """Calls that every idle node makes are `routine`: they take no time, and seldom get a fault."""
         chaos, disk = self._chaos, self._disk
         async with self._in_order:
             fault = chaos.draw(0.02 if routine else 0.1, *faults)
@@ -161,7 +162,7 @@ class SimulatedStore:
         raise Unavailable("no answer in time")
 
     def _swapping(self, write):
-        """Dated now, since its node can freeze before the write leaves."""
+        """Reads the uptime now, since its node can freeze before the write is sent."""
         return partial(self._disk.swap, write, self._disk.time().uptime, self.feed)
 
     def swap(self, write):
@@ -182,26 +183,26 @@ class SimulatedStore:
     async def swap_with_records(self, pages, write):
         return await self.swap(replace(await write(), records=sum(pages, ()), drop_records=True))
 
-    async def drop(self, room, expected):
-        return await self.call(lambda: self._disk.drop(room, expected), self._write_faults)
+    async def drop(self, id, expected):
+        return await self.call(lambda: self._disk.drop(id, expected), self._write_faults)
 
-    async def load(self, room):
-        return await self.call(lambda: self._disk.rooms.get(room))
+    async def load(self, id):
+        return await self.call(lambda: self._disk.documents.get(id))
 
-    async def find(self, code):
-        return next(iter(await self._listed(lambda room, listing: code in listing.unique)), None)
+    async def find(self, key):
+        return next(iter(await self._listed(lambda id, listing: key in listing.unique)), None)
 
-    async def tagged(self, player, after, most):
-        return (await self._listed(lambda room, listing: player in listing.tags and room > after))[:most]
+    async def tagged(self, tag, after, most):
+        return (await self._listed(lambda id, listing: tag in listing.tags and id > after))[:most]
 
     async def ids(self, after, most):
-        return (await self._listed(lambda room, listing: room > after))[:most]
+        return (await self._listed(lambda id, listing: id > after))[:most]
 
     async def _listed(self, wanted):
-        return await self.call(lambda: sorted(room for room, its in self._disk.listings.items() if wanted(room, its)))
+        return await self.call(lambda: sorted(id for id, its in self._disk.listings.items() if wanted(id, its)))
 
-    async def records(self, room, before, most):
-        found = await self.call(lambda: sorted(self._disk.records.get(room, {}).items(), reverse=True))
+    async def records(self, id, before, most):
+        found = await self.call(lambda: sorted(self._disk.records.get(id, {}).items(), reverse=True))
         return [record for record in found if record[0] < before][:most]
 
     async def due(self, until, most):
@@ -210,8 +211,8 @@ class SimulatedStore:
     async def add_time_served(self, expected, more):
         return await self.call(lambda: self._disk.add_time_served(expected, more), routine=True)
 
-    async def idle(self, played, until):
-        return await self.call(lambda: self._disk.idle(played, until), routine=True)
+    async def idle(self, lifetime, until):
+        return await self.call(lambda: self._disk.idle(lifetime, until), routine=True)
 
     async def tidy(self):
         pass
@@ -228,7 +229,7 @@ class SimulatedStore:
 
 
 def _earliest(times, until, most):
-    return sorted((room for room, time in times.items() if time is not None and time <= until), key=times.get)[:most]
+    return sorted((id for id, time in times.items() if time is not None and time <= until), key=times.get)[:most]
 
 
 class SimulatedFeed:
@@ -238,29 +239,29 @@ class SimulatedFeed:
         self._loop = asyncio.get_running_loop()
         self._broken_until = self._last_at = 0.0
 
-    def listen(self, hearer):
-        self._hearer, self._context = hearer, copy_context()
+    def listen(self, listener):
+        self._listener, self._context = listener, copy_context()
         self._disk.feeds.append(self)
 
-    async def follow(self, room):
-        if room not in self.followed:
-            await self._store.call(lambda: self.followed.add(room))
+    async def follow(self, id):
+        if id not in self.followed:
+            await self._store.call(lambda: self.followed.add(id))
 
-    def unfollow(self, room):
-        self.followed.discard(room)
+    def unfollow(self, id):
+        self.followed.discard(id)
 
-    def tell(self, room, notice):
+    def tell(self, id, notice):
         if not self._store.away:
-            self._disk.publish(room, "told", notice)
+            self._disk.publish(id, "told", notice)
 
-    def hear(self, room, kind, news):
+    def hear(self, id, kind, news):
         now = self._loop.time()
-        if room not in self.followed or now < self._broken_until or self._store.away:
+        if id not in self.followed or now < self._broken_until or self._store.away:
             return
         fault = self._chaos.draw(0.08, Fault.SKIP, Fault.FEED_BREAK)
         if fault is Fault.FEED_BREAK:
             self._broken_until = now + self._chaos.span()
-            self._loop.call_at(self._broken_until, self._hearer.missed, context=self._context)
+            self._loop.call_at(self._broken_until, self._listener.missed, context=self._context)
         elif fault is None:
             self._last_at = max(self._last_at, now + self._chaos.latency())
-            self._loop.call_at(self._last_at, getattr(self._hearer, kind), room, news, context=self._context)
+            self._loop.call_at(self._last_at, getattr(self._listener, kind), id, news, context=self._context)

@@ -16,19 +16,16 @@ from msgspec import Meta, Struct
 from shorewalk_protocol.errors import ShorewalkError
 
 from ..documents.kind import Unreadable
-from ..rooms.document import Room
-from ..rooms.games import due_at
-from ..rooms.storing import decode_room
 
-FORMAT = 1
+FORMAT = 2
 SIGNATURE = b"Shorewalk backup "
-# In bytes: a room's or a record's document, and all the records of one room, whose entry has 4 bytes for its length.
+# In bytes: a document or a record, and all of one document's records, since an entry's length has 4 bytes.
 LARGEST_DOCUMENT, LARGEST_RECORDS = 16 * 2**20, 4 * 10**9
 LONGEST_ID = 200
 
-# Any less is small enough for any store's numbers and, as a time, for a date.
-_TOO_MANY = 2**47
-_Count = Annotated[int, Meta(ge=0, lt=_TOO_MANY)]
+# Numbers below this fit every store and, as times, are valid dates.
+_NUMBER_LIMIT = 2**47
+_Count = Annotated[int, Meta(ge=0, lt=_NUMBER_LIMIT)]
 _encode = msgspec.msgpack.encode
 
 
@@ -44,23 +41,33 @@ class Start(Struct, frozen=True, tag="start"):
 
 
 class End(Struct, frozen=True, tag="end"):
-    """Deleted rooms are counted too."""
+    """Deleted documents are counted too."""
 
-    rooms: int
+    documents: int
     records: int
 
 
-class SavedRoom(Struct, frozen=True):
-    """A room and its records, oldest first. They come from the file, and so only until the next room is asked for."""
+class SavedDocument(Struct, frozen=True):
+    """`records` reads from the file, oldest first, and so works only until the next document is asked for."""
 
+    id: str
     document: bytes
     records: Iterable[tuple[int, bytes]]
 
 
-class RoomEntry:
-    """A room on its way into a backup. An entry begins with its length, so all of it has to be read first."""
+class _Format1Document(Struct):
+    """Format 1 has an id only inside the document."""
 
-    def __init__(self, document: bytes) -> None:
+    id: str
+
+
+class Entry:
+    """A document to be written. An entry begins with its length, so its records are collected in a temporary file."""
+
+    def __init__(self, id: str, document: bytes) -> None:
+        if len(id) > LONGEST_ID:
+            raise Unreadable("its id is too long for a backup")
+        self._id = id
         self.count = 0
         self._document = _not_too_large(document)
         self._spool = SpooledTemporaryFile(2**20)  # noqa: SIM115
@@ -76,8 +83,8 @@ class RoomEntry:
 
     def write_to(self, file: gzip.GzipFile) -> None:
         packer = msgpack.Packer()
-        words = "type", "room", "document", self._document, "records"
-        head = packer.pack_map_header(3) + b"".join(map(_encode, words)) + packer.pack_array_header(self.count)
+        words = "type", "document", "id", self._id, "document", self._document, "records"
+        head = packer.pack_map_header(4) + b"".join(map(_encode, words)) + packer.pack_array_header(self.count)
         file.write((len(head) + self._spool.tell()).to_bytes(4) + head)
         for start, length in reversed(self._pages):
             self._spool.seek(start)
@@ -91,17 +98,17 @@ class BackupWriter:
     def __init__(self, file: IO[bytes], start: Start) -> None:
         file.write(b"%b%d\n" % (SIGNATURE, FORMAT))
         self._zipped = gzip.GzipFile("", "wb", 3, file, mtime=0)
-        self._rooms = self._records = 0
+        self._documents = self._records = 0
         self._write(start)
 
-    def add(self, room: RoomEntry) -> None:
-        self._rooms += 1
-        self._records += room.count
-        room.write_to(self._zipped)
+    def add(self, entry: Entry) -> None:
+        self._documents += 1
+        self._records += entry.count
+        entry.write_to(self._zipped)
 
     def finish(self) -> End:
         """Without this the file is refused as cut short."""
-        end = End(self._rooms, self._records)
+        end = End(self._documents, self._records)
         self._write(end)
         self._zipped.close()
         return end
@@ -112,7 +119,7 @@ class BackupWriter:
 
 
 class BackupReader:
-    """Reads the file through once when it is made, so that no entry of a damaged file is ever believed."""
+    """Checks the whole file first, so that no entry of a damaged file is ever used."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -124,41 +131,44 @@ class BackupReader:
             raise _damaged("it is cut short") from None
         except (gzip.BadGzipFile, zlib.error):
             raise _damaged("its checksum is wrong") from None
-        self.start, self.end = self._survey()
+        self.start, self.end = self._count_entries()
 
-    def rooms(self) -> Iterator[SavedRoom]:
-        return (entry for entry in self._entries() if isinstance(entry, SavedRoom))
+    def documents(self) -> Iterator[SavedDocument]:
+        return (entry for entry in self._entries() if isinstance(entry, SavedDocument))
 
-    def _survey(self) -> tuple[Start, End]:
+    def _count_entries(self) -> tuple[Start, End]:
         entries = self._entries()
         start = last = next(entries, None)
-        rooms = records = 0
+        documents = records = 0
         for last in entries:
-            if isinstance(last, SavedRoom):
-                rooms, records = rooms + 1, records + sum(1 for _ in last.records)
-        if not isinstance(start, Start) or last != End(rooms, records):
+            if isinstance(last, SavedDocument):
+                documents, records = documents + 1, records + sum(1 for _ in last.records)
+        if not isinstance(start, Start) or last != End(documents, records):
             raise _damaged("it was never finished")
-        return start, End(rooms, records)
+        return start, End(documents, records)
 
-    def _entries(self) -> Iterator[Start | SavedRoom | End]:
-        """No length that the file claims is taken on trust: it is read a string or a number at a time."""
+    def _entries(self) -> Iterator[Start | SavedDocument | End]:
+        """Reads one value at a time, so that a false length in the file cannot use up the memory."""
         with self._unzipped() as unzipped, _reading():
             values = msgpack.Unpacker(
                 unzipped, read_size=2**16, max_buffer_size=LARGEST_DOCUMENT + 2**17, max_array_len=0, max_map_len=0
             )
             while length := values.read_bytes(4):
                 ends_at = values.tell() + int.from_bytes(length)
-                _expect(values.read_map_header() == 3 and values.unpack() == "type")
-                if (kind := values.unpack()) == "room":
-                    _expect(values.unpack() == "document")
-                    _expect(isinstance(document := values.unpack(), bytes) and values.unpack() == "records")
-                    records = _records(values)
-                    yield SavedRoom(document, records)
-                    # Whatever the caller has left unread.
-                    deque(records, maxlen=0)
+                size = values.read_map_header()
+                _expect(size in (3, 4) and values.unpack() == "type")
+                type = values.unpack()
+                if type in ("start", "end"):
+                    fields = {values.unpack(): values.unpack() for _ in range(size - 1)}
+                    if "rooms" in fields:  # Format 1's name for it.
+                        fields["documents"] = fields["rooms"]
+                    yield msgspec.convert({**fields, "type": type}, Start | End)
                 else:
-                    fields = {values.unpack(): values.unpack() for _ in range(2)}
-                    yield msgspec.convert({"type": kind, **fields}, Start | End)
+                    _expect((type, size) in (("document", 4), ("room", 3)))
+                    saved = _document(values, has_id=size == 4)
+                    yield saved
+                    # Skip the records that the caller has not read.
+                    deque(saved.records, maxlen=0)
                 _expect(values.tell() == ends_at)
 
     def _unzipped(self) -> gzip.GzipFile:
@@ -178,17 +188,15 @@ class BackupReader:
         return gzip.GzipFile(fileobj=self._file, mode="rb")
 
 
-def restorable(document: bytes) -> Room:
-    """The room, if all that a restore works out from it can be worked out. Raises `Unreadable`."""
-    room = decode_room(document)
-    try:
-        due_at(room)
-    except Exception:
-        # Damage can leave a well-formed game that the rules cannot have led to.
-        raise Unreadable("it is damaged") from None
-    if len(room.id) > LONGEST_ID:
-        raise Unreadable("it is damaged")
-    return room
+def _document(values: msgpack.Unpacker, has_id: bool) -> SavedDocument:
+    id = values.unpack() if has_id and values.unpack() == "id" else None
+    _expect(values.unpack() == "document")
+    _expect(isinstance(document := values.unpack(), bytes) and values.unpack() == "records")
+    if not has_id:
+        id = msgspec.msgpack.decode(document, type=_Format1Document).id
+    if not isinstance(id, str) or not 0 < len(id) <= LONGEST_ID:
+        raise ValueError
+    return SavedDocument(id, document, _records(values))
 
 
 def _records(values: msgpack.Unpacker) -> Iterator[tuple[int, bytes]]:
@@ -197,7 +205,7 @@ def _records(values: msgpack.Unpacker) -> Iterator[tuple[int, bytes]]:
         for _ in range(values.read_array_header()):
             _expect(values.read_array_header() == 2)
             number, record = values.unpack(), values.unpack()
-            _expect(type(number) is int and last < number < _TOO_MANY and isinstance(record, bytes))
+            _expect(type(number) is int and last < number < _NUMBER_LIMIT and isinstance(record, bytes))
             last = number
             yield number, record
 
@@ -206,7 +214,7 @@ def _records(values: msgpack.Unpacker) -> Iterator[tuple[int, bytes]]:
 def _reading() -> Iterator[None]:
     try:
         yield
-    except (ValueError, msgpack.UnpackException, msgspec.ValidationError):
+    except (ValueError, msgpack.UnpackException, msgspec.DecodeError, RecursionError):
         raise _damaged("an entry cannot be read") from None
 
 

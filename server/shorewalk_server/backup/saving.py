@@ -1,72 +1,72 @@
-"""Copying a store while it is played in."""
+"""Copying a store while it is in use."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import IO
 
 from ..documents.kind import Unreadable
-from ..rooms.document import Room
 from ..stores.interface import Store
-from .file import BackupWriter, RoomEntry, Start, restorable
+from .decoding import Decoded, Kinds, decode
+from .file import BackupWriter, Entry, Start
 
-ROOMS_AT_ONCE = 64
+DOCUMENTS_AT_ONCE = 64
 PAGE = 1000
-RECORDS_A_PAGE = 250
+RECORDS_PER_PAGE = 250
 
-# Called with the rooms that are done, and all rooms.
+# Called with how many documents are done, and how many there are.
 Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """`left_out` says of each room that could not be read why not.
+    """`documents` counts them by kind. `left_out` has the reason for each id that could not be read."""
 
-    A deleted room is saved for its receipts' sake, and is not counted.
-    """
-
-    rooms: int
+    documents: Counter[str]
     records: int
     left_out: dict[str, str]
 
 
-async def save(store: Store, file: IO[bytes], progress: Progress) -> Saved:
-    """Every room that exists now, each with all that was acknowledged before this call."""
+async def save(store: Store, file: IO[bytes], kinds: Kinds, progress: Progress) -> Saved:
+    """Every document that exists now, each with all that was acknowledged before this call."""
     began = await store.tick()
-    names: list[str] = []
-    while page := await store.ids(names[-1] if names else "", PAGE):
-        names += page
-    writer, rooms, left_out = BackupWriter(file, Start(began.now, began.uptime)), 0, {}
-    for done in range(0, len(names), ROOMS_AT_ONCE):
-        progress(done, len(names))
-        some = names[done : done + ROOMS_AT_ONCE]
+    ids: list[str] = []
+    while page := await store.ids(ids[-1] if ids else "", PAGE):
+        ids += page
+    writer, counts, left_out = BackupWriter(file, Start(began.now, began.uptime)), Counter[str](), {}
+    for done in range(0, len(ids), DOCUMENTS_AT_ONCE):
+        progress(done, len(ids))
+        some = ids[done : done + DOCUMENTS_AT_ONCE]
         with ExitStack() as entries:
-            copies = await asyncio.gather(*(_copy(store, name, entries) for name in some), return_exceptions=True)
-            for name, copy in zip(some, copies, strict=True):
+            copies = await asyncio.gather(*(_copy(store, kinds, id, entries) for id in some), return_exceptions=True)
+            for id, copy in zip(some, copies, strict=True):
                 if isinstance(copy, Unreadable):
-                    left_out[name] = str(copy)
+                    left_out[id] = str(copy)
                 elif isinstance(copy, BaseException):
                     raise copy
                 elif copy is not None:
-                    room, entry = copy
+                    decoded, entry = copy
                     writer.add(entry)
-                    rooms += not room.deleted
-    progress(len(names), len(names))
-    return Saved(rooms, writer.finish().records, left_out)
+                    counts[decoded.kind.name] += decoded.is_counted
+    progress(len(ids), len(ids))
+    return Saved(counts, writer.finish().records, left_out)
 
 
-async def _copy(store: Store, name: str, entries: ExitStack) -> tuple[Room, RoomEntry] | None:
-    stored = await store.load(name)
+async def _copy(store: Store, kinds: Kinds, id: str, entries: ExitStack) -> tuple[Decoded, Entry] | None:
+    stored = await store.load(id)
     while stored is not None:
-        room, entry = restorable(stored.document), entries.enter_context(closing(RoomEntry(stored.document)))
-        # A record never changes, and the room counts them. So later games are left out, and the two agree.
-        before = room.records + 1
-        while entry.count < room.records and (page := await store.records(name, before, RECORDS_A_PAGE)):
+        decoded = decode(kinds, id, stored.document)
+        entry = entries.enter_context(closing(Entry(id, stored.document)))
+        # Records never change. Reading only as many as this revision counts leaves out those added since.
+        count = decoded.kind.record_count(decoded.value)
+        before = count + 1
+        while entry.count < count and (page := await store.records(id, before, RECORDS_PER_PAGE)):
             entry.add_older(page)
             before = page[-1][0]
-        # Some are missing if the room was deleted meanwhile.
-        if entry.count == room.records or (again := await store.load(name)) == stored:
-            return room, entry
+        # Some are missing if the document was deleted meanwhile.
+        if entry.count == count or (again := await store.load(id)) == stored:
+            return decoded, entry
         stored = again
     return None

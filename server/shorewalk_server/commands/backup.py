@@ -1,22 +1,28 @@
 """Write a backup."""
 
 import os
+import secrets
 import sys
-import tempfile
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import IO
 
 import click
 
+from shorewalk_protocol.text import printable
+
 from ..backup import save
 from ..backup.file import SIGNATURE
 from ..backup.saving import Saved
+from ..documents.kind import kind_name
+from ..kinds import KINDS
 from ..stores import open_store
+from ..stores.atomic_file import atomic_file
 from .options import chosen_store, flag, run, store_flag
-from .progress import Progress, counted
+from .progress import Progress, counted, counted_by_kind
 
 
 @click.command()
@@ -37,22 +43,24 @@ def backup(target: str, store: str | None, replace: bool) -> None:
             file.mkdir(mode=0o700, exist_ok=True)
         if file.is_dir():
             file /= f"shorewalk-{datetime.now():%Y-%m-%d-%H%M%S}.backup"
-        with _standard_output() if piped else _whole_or_not_at_all(file, replace) as opened:
+        with _standard_output() if piped else _new_file(file, replace) as opened:
             saved = run(_save(chosen_store(store), opened))
     except OSError as error:
         raise click.ClickException(f"Cannot write the backup to {file}: {error.strerror or error}.") from None
+    rooms = counted(saved.documents["room"], "room")
     where = "" if piped else f" in {file}"
-    click.echo(f"Saved {counted(saved.rooms, 'room')} and {counted(saved.records, 'record')}{where}", err=piped)
-    for name, why in saved.left_out.items():
-        click.echo(f"Room {name} cannot be read: {why}.", err=True)
+    click.echo(f"Saved {rooms} and {counted(saved.records, 'record')}{where}", err=piped)
+    for id, why in saved.left_out.items():
+        click.echo(f"{printable(f'{kind_name(id).capitalize()} {id}')} cannot be read: {why}.", err=True)
     if saved.left_out:
-        raise click.ClickException(f"The backup can be restored, but lacks {counted(len(saved.left_out), 'room')}.")
+        lacking = counted_by_kind(Counter(map(kind_name, saved.left_out)))
+        raise click.ClickException(f"The backup can be restored, but lacks {lacking}.")
 
 
 async def _save(place: str, file: IO[bytes]) -> Saved:
-    store = await open_store(place, serving=False)
+    store = await open_store(place, serving=False, if_older="read")
     try:
-        return await save(store, file, Progress("Saving"))
+        return await save(store, file, KINDS, Progress("Saving"))
     finally:
         await store.close()
 
@@ -63,30 +71,13 @@ def _standard_output() -> Iterator[IO[bytes]]:
     sys.stdout.buffer.flush()
 
 
-@contextmanager
-def _whole_or_not_at_all(path: Path, replace: bool) -> Iterator[IO[bytes]]:
-    """The file appears only once all of it is on disk. Only its owner can read it, for it holds every room's codes."""
+def _new_file(path: Path, replace: bool) -> AbstractContextManager[IO[bytes]]:
     if path.exists():
         if not _is_backup(path):
             raise click.ClickException(f"{path} exists and is not a backup. Choose another name.")
         if not replace:
             raise click.ClickException(f"{path} exists. Choose another name, or add --replace.")
-    descriptor, partial = tempfile.mkstemp(".partial", f".{path.name}.", path.parent)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        Path(partial).replace(path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
-    # So that the new name is on disk too. Windows cannot open a folder, and has no need to.
-    with suppress(OSError):
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    return atomic_file(path, path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial"))
 
 
 def _is_backup(path: Path) -> bool:

@@ -3,12 +3,24 @@
 import math
 import sys
 import time
+from collections import Counter
 
 import click
+
+from shorewalk_protocol.text import printable
+
+from ..kinds import KINDS
+
+# Progress is counted in documents of every kind.
+_UNIT = KINDS[0].name if len(KINDS) == 1 else "item"
 
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def counted_by_kind(counts: Counter[str]) -> str:
+    return printable(" and ".join(counted(count, kind) for kind, count in counts.most_common() if count))
 
 
 class Progress:
@@ -19,10 +31,10 @@ class Progress:
         self._terminal = sys.stderr.isatty()
         self._shown_at = -math.inf
 
-    def __call__(self, done: int, rooms: int) -> None:
+    def __call__(self, done: int, total: int) -> None:
         now = time.monotonic()
-        if done < rooms and now - self._shown_at < (0.1 if self._terminal else 3):
+        if done < total and now - self._shown_at < (0.1 if self._terminal else 3):
             return
         self._shown_at = now
-        line = f"{self._label}: {done:,} of {counted(rooms, 'room')}"
-        click.echo("\r" * self._terminal + line, err=True, nl=done == rooms or not self._terminal)
+        line = f"{self._label}: {done:,} of {counted(total, _UNIT)}"
+        click.echo("\r" * self._terminal + line, err=True, nl=done == total or not self._terminal)

@@ -9,14 +9,14 @@ from shorewalk_protocol.links import Link, server_address
 from shorewalk_protocol.text import printable, quoted
 
 from ..documents.kind import Unreadable
+from ..documents.snapshot import decode_document
 from ..engines.pool import Pool
 from ..hub.hub import Hub, Settings
 from ..rooms.commands import Recover
 from ..rooms.document import Room
 from ..rooms.kind import ROOMS
-from ..rooms.storing import decode_room
 from ..stores import open_store
-from ..stores.interface import Store
+from ..stores.interface import Store, ids_of_kind
 from .options import chosen_store, flag, run, store_flag
 
 
@@ -33,7 +33,7 @@ def recover(room: str | None, store: str | None, public_url: str | None) -> None
 
 
 async def _recover(place: str, given: str | None, url: str | None) -> None:
-    store = await open_store(place, serving=False)
+    store = await open_store(place, serving=False, if_older="read" if given is None else "refuse")
     try:
         if given is None:
             await _list_rooms(store)
@@ -62,18 +62,18 @@ async def _find(store: Store, given: str) -> tuple[str, str | None]:
 
 
 async def _list_rooms(store: Store) -> None:
-    names = await store.ids("", 500)
+    names = await ids_of_kind(store, ROOMS.name, "", 500)
     if not names:
         click.echo("This store has no rooms.", err=True)
     while names:
         for name in names:
             stored = await store.load(name)
             try:
-                if stored and not (room := decode_room(stored.document)).deleted:
+                if stored and not (room := decode_document(ROOMS, name, stored.document)[0]).deleted:
                     click.echo(_describe(room))
             except Unreadable as error:
                 click.echo(f"{name}, which cannot be read: {error}")
-        names = await store.ids(names[-1], 500)
+        names = await ids_of_kind(store, ROOMS.name, names[-1], 500)
 
 
 def _describe(room: Room) -> str:

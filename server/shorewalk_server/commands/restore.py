@@ -8,12 +8,15 @@ from typing import IO
 
 import click
 
+from shorewalk_protocol.text import printable
+
 from ..backup import Restorer
 from ..backup.restoring import Restored
-from ..stores import open_store, shown_place
+from ..kinds import KINDS
+from ..stores import is_redis, open_store, shown_place
 from ..stores.interface import Unavailable
 from .options import chosen_store, flag, one_line_errors, run, store_flag
-from .progress import Progress, counted
+from .progress import Progress, counted, counted_by_kind
 
 
 @click.command()
@@ -38,12 +41,12 @@ def restore(file: IO[bytes], store: str | None, existing: str, check_only: bool)
             if not file.seekable():
                 piped, file = file, stack.enter_context(tempfile.TemporaryFile())
                 shutil.copyfileobj(piped, file)
-            restorer = Restorer(file, Progress("Checking"))
+            restorer = Restorer(file, KINDS, Progress("Checking"))
         except OSError as error:
             raise click.ClickException(f"Cannot read the backup: {error.strerror or error}.") from None
         click.echo(
             f"The backup of {datetime.fromtimestamp(restorer.made_at / 1000, UTC):%Y-%m-%d %H:%M} UTC is sound. "
-            f"It has {counted(restorer.rooms, 'room')} and {counted(restorer.records, 'record')}."
+            f"It has {counted(restorer.documents['room'], 'room')} and {counted(restorer.records, 'record')}."
         )
         if not check_only:
             place = chosen_store(store)
@@ -51,11 +54,13 @@ def restore(file: IO[bytes], store: str | None, existing: str, check_only: bool)
 
 
 async def _restore(restorer: Restorer, place: str, existing: str) -> Restored:
-    store = await open_store(place)
+    # Older nodes may be running on a Redis, and a migration would stop them. On SQLite the lock rules that out.
+    store = await open_store(place, if_older="refuse" if is_redis(place) else "migrate")
     try:
-        if existing == "stop" and (count := await restorer.already_in(store)):
+        if existing == "stop" and (counts := await restorer.already_in(store)):
+            some = f"{counts['room']:,} of these rooms" if counts["room"] else f"its {counted_by_kind(counts)}"
             raise click.ClickException(
-                f"{shown_place(place)} already has {count:,} of these rooms, so nothing was restored. Add "
+                f"{shown_place(place)} already has {some}, so nothing was restored. Add "
                 "--existing keep to restore only the others, or --existing overwrite to lose what was played in them "
                 "since the backup."
             )
@@ -70,11 +75,12 @@ async def _restore(restorer: Restorer, place: str, existing: str) -> Restored:
 
 
 def _report(restored: Restored, place: str) -> None:
-    click.echo(f"Restored {counted(restored.rooms, 'room')} and {counted(restored.records, 'record')} to {place}")
-    if restored.kept:
-        click.echo(f"Kept the store's own copy of {counted(restored.kept, 'room')}.")
+    rooms = counted(restored.documents["room"], "room")
+    click.echo(f"Restored {rooms} and {counted(restored.records, 'record')} to {place}")
+    if restored.kept.total():
+        click.echo(f"Kept the store's own copy of {counted_by_kind(restored.kept)}.")
     if restored.refused:
         raise click.ClickException(
             "Not restored, because they were played in meanwhile or another room has one of their codes: "
-            + ", ".join(restored.refused)
+            + printable(", ".join(restored.refused))
         )

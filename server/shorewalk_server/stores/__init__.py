@@ -1,42 +1,45 @@
-"""Where rooms are kept."""
+"""Where documents are kept: a SQLite file, or Redis."""
 
 import re
 from pathlib import Path
 
 import platformdirs
 
-from .interface import CannotOpen, Store
+from .interface import CannotOpen, IfOlder, Store
 
 
 def default_place() -> str:
     return str(platformdirs.user_data_path("shorewalk", appauthor=False) / "rooms.sqlite")
 
 
-async def open_store(place: str, *, serving: bool = True) -> Store:
+async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "migrate") -> Store:
     """The store at a path or a Redis URL. Raises `CannotOpen`.
 
     A command that works beside a running server passes `serving=False`: it takes no lock and makes no new store.
+    It never migrates one either, since that server may be an older release.
     """
+    if not serving and if_older == "migrate":
+        if_older = "refuse"
     # Each is imported only when it is used: redis-py alone would double the time that a start takes.
-    if _is_redis(place):
+    if is_redis(place):
         from .redis import RedisStore
 
-        return await RedisStore.open(place.strip(), serving=serving)
+        return await RedisStore.open(place.strip(), serving, if_older)
     from .sqlite import SqliteStore
 
-    return await SqliteStore.open(Path(place).expanduser(), serving=serving)
+    return await SqliteStore.open(Path(place).expanduser(), serving, if_older)
 
 
 def shown_place(place: str) -> str:
     """A store's path or URL, without its password."""
-    if not _is_redis(place):
+    if not is_redis(place):
         return place
     from .redis.address import Address
 
     return Address.parse(place.strip()).shown
 
 
-def _is_redis(place: str) -> bool:
+def is_redis(place: str) -> bool:
     # A mistyped URL must not become a file, whose name would hold the password.
     found = re.match(r"""\s*["']?([a-z][a-z0-9+.-]+://|rediss?:)""", place, re.IGNORECASE)
     if found and found[0].strip().lower() not in ("redis://", "rediss://"):

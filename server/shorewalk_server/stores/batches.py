@@ -1,4 +1,4 @@
-"""Many rooms' writes share one commit, and so one sync. That is what makes a stored move cheap."""
+"""Group commit: many writes share one commit, and so one sync. That is what makes a stored move cheap."""
 
 import asyncio
 import logging
@@ -9,11 +9,11 @@ from .interface import Swapped, Unavailable, Write
 
 log = logging.getLogger(__name__)
 
-# A commit costs as much CPU as several moves. So while rooms write side by side, commits are spaced out, and the more
-# the last one carried, the further. In seconds. A room that plays alone never waits.
-SPACING_A_WRITE, LEAST_SPACING, MOST_SPACING = 0.0003, 0.002, 0.015
-# The store does nothing else during a commit, so none is long.
-LARGEST = 256
+# A commit costs as much CPU as several writes. So under load there is a pause between commits, which grows with the
+# size of the last one. In seconds. A write that comes alone never waits.
+SPACING_PER_WRITE, LEAST_SPACING, MOST_SPACING = 0.0003, 0.002, 0.015
+# The store does nothing else during a commit, so keep each one short.
+LARGEST_BATCH = 256
 
 Commit = Callable[[list[Write]], Awaitable[Sequence[bool | Unavailable]]]
 
@@ -42,12 +42,12 @@ class Batches:
     async def _write_all(self) -> None:
         while self._waiting:
             began = self._loop.time()
-            batch, self._waiting = self._waiting[:LARGEST], self._waiting[LARGEST:]
+            batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
             outcomes: Sequence[bool | Exception]
             try:
                 outcomes = await self._commit([write for write, _ in batch])
             except Exception as error:
-                # Those behind it fail too, or each batch would wait out a silent store in its turn.
+                # Fail the waiting writes too. Otherwise each batch in turn would wait for the store to time out.
                 batch, self._waiting = batch + self._waiting, []
                 outcomes = [Unavailable(str(error)) if isinstance(error, Unavailable) else error for _ in batch]
             for (_, then), outcome in zip(batch, outcomes, strict=True):
@@ -55,8 +55,8 @@ class Batches:
                     then(outcome)
                 except Exception:
                     log.exception("A write's outcome could not be passed on.")
-            if (len(batch) > 1 or self._waiting) and len(self._waiting) < LARGEST:
-                spacing = min(MOST_SPACING, max(LEAST_SPACING, len(batch) * SPACING_A_WRITE))
+            if (len(batch) > 1 or self._waiting) and len(self._waiting) < LARGEST_BATCH:
+                spacing = min(MOST_SPACING, max(LEAST_SPACING, len(batch) * SPACING_PER_WRITE))
                 await asyncio.sleep(began + spacing - self._loop.time())
         self._writing = None
 

@@ -1,14 +1,18 @@
 """What the hub needs from a store. tests/server/stores/test_every_store.py holds each store to it."""
 
+import sys
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from ..documents.kind import Lifetime, Listing, Records
+from ..documents.kind import Lifetime, Listing, Records, kind_name
 
 # Uptime stands still through any longer pause between two ticks. In seconds.
 LONGEST_GAP = 1.0
+
+# What to do with a store of an older format. After "read", every write fails.
+IfOlder = Literal["migrate", "read", "refuse"]
 
 
 class CannotOpen(Exception):
@@ -25,11 +29,11 @@ class Stored(Struct, frozen=True):
 
 
 class Write(Struct, frozen=True):
-    """One room's next document, with all that changes with it.
+    """A document's next revision, with all that changes with it.
 
-    It applies only if the room's revision is `expected`, or if that is None and there is no such room. Revisions are
-    random and below 2**62. `listing` is None where the stored one still holds. `records` are added by number, after
-    `drop_records` has cleared the old ones.
+    It applies only if the stored revision is `expected`, or if that is None and there is no such document. Revisions
+    are random and below 2**62. `listing` is None where the stored one still holds. `records` are added by number, after
+    `drop_records` has cleared the old ones. Ids, keys and tags are any printable text.
     """
 
     id: str
@@ -42,7 +46,7 @@ class Write(Struct, frozen=True):
     drop_records: bool = False
 
 
-# Is told what `swap` would have returned, or raised.
+# Called with what `swap` would have returned or raised.
 Swapped = Callable[[bool | Exception], None]
 
 
@@ -54,28 +58,28 @@ class StoreTime(Struct, frozen=True):
 
 
 class FeedListener(Protocol):
-    def changed(self, room: str, revision: int | None) -> None:
-        """Some node, perhaps this one, wrote a followed room. None means that it is gone."""
+    def changed(self, id: str, revision: int | None, /) -> None:
+        """Some node, perhaps this one, wrote a followed document. None means that it is gone."""
 
-    def told(self, room: str, notice: bytes) -> None:
+    def told(self, id: str, notice: bytes, /) -> None:
         """Some node, perhaps this one, called `tell`."""
 
     def missed(self) -> None:
-        """The feed was interrupted, and all rooms are followed again. Anything may have been lost meanwhile."""
+        """The feed was interrupted, and all documents are followed again. Anything may have been lost meanwhile."""
 
 
 class Feed(Protocol):
-    """News between nodes. It is only a hint: any of it may be lost."""
+    """Publish and subscribe between nodes. Any message may be lost."""
 
-    def listen(self, hearer: FeedListener) -> None: ...
+    def listen(self, listener: FeedListener) -> None: ...
 
-    async def follow(self, room: str) -> None:
-        """Returns once news of the room is on its way here, at once if it already is. Raises `Unavailable`."""
+    async def follow(self, id: str) -> None:
+        """Subscribe to a document, if need be, and wait until that has taken effect. Raises `Unavailable`."""
 
-    def unfollow(self, room: str) -> None:
+    def unfollow(self, id: str) -> None:
         """Undoes any number of calls to `follow`, also failed ones."""
 
-    def tell(self, room: str, notice: bytes) -> None: ...
+    def tell(self, id: str, notice: bytes) -> None: ...
 
 
 class Store(Protocol):
@@ -86,35 +90,36 @@ class Store(Protocol):
         """None where only one node can serve from this store."""
 
     def swap(self, write: Write) -> Awaitable[bool]:
-        """True once all of the write is on disk. False, with nothing changed, if the revision or a code is taken."""
+        """True once it is all on disk. False, with nothing changed, if the revision is another or a key is taken."""
 
     def swap_then(self, write: Write, then: Swapped) -> None:
         """The same, for a caller that has no task to wait in. `then` is called once, and not before this returns."""
 
     async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
-        """A swap that replaces all of a room's records, with more of them than memory or one command should hold.
+        """A swap that replaces all of a document's records, with more of them than memory or one command should hold.
 
         No number may come twice. `write` is called once, as late as can be, and has no records of its own.
         """
 
-    async def drop(self, room: str, expected: int) -> bool:
-        """Remove every trace of a room, if its revision is `expected`."""
+    async def drop(self, id: str, expected: int) -> bool:
+        """Remove every trace of a document, if its revision is `expected`."""
 
-    async def load(self, room: str) -> Stored | None: ...
+    async def load(self, id: str) -> Stored | None: ...
 
-    async def find(self, code: str) -> str | None: ...
+    async def find(self, key: str) -> str | None:
+        """The id of the document that has this unique key."""
 
-    async def tagged(self, player: str, after: str, most: int) -> list[str]:
-        """A player's rooms whose ids sort after `after`, in order."""
+    async def tagged(self, tag: str, after: str, most: int) -> list[str]:
+        """The ids with this tag that sort after `after`, in order."""
 
     async def ids(self, after: str, most: int) -> list[str]:
-        """All rooms whose ids sort after `after`, in order."""
+        """The ids of all kinds that sort after `after`, in order. For one kind, see `ids_of_kind`."""
 
-    async def records(self, room: str, before: int, most: int) -> list[tuple[int, bytes]]:
-        """A room's records with numbers below `before`, newest first."""
+    async def records(self, id: str, before: int, most: int) -> list[tuple[int, bytes]]:
+        """A document's records with numbers below `before`, newest first."""
 
     async def due(self, until: int, most: int) -> list[str]:
-        """Rooms whose `due_at` is at most `until`, earliest first."""
+        """Documents whose `due_at` is at most `until`, earliest first."""
 
     async def add_time_served(self, expected: int | None, more: int) -> int:
         """Add to the count of milliseconds for which servers have run, which begins at 0, and return it.
@@ -123,18 +128,38 @@ class Store(Protocol):
         """
 
     async def idle(self, lifetime: Lifetime, until: int) -> list[tuple[str, int]]:
-        """Look through the rooms, played in or not, and note the time served for each revision that is new.
+        """The ids and revisions of this lifetime that were first seen at a time served of at most `until`.
 
-        Returns those, with their revisions, for which an earlier call noted at most `until`.
+        A revision is seen by a call of this, which notes the time for later calls. `ENDLESS` ones are never idle.
         """
 
     async def tidy(self) -> None:
         """Finish deleting what was too much to delete at once. No other call sees any of that meanwhile."""
 
     async def size(self) -> int:
-        """About how many bytes the store holds. It falls when rooms go, and is cheap to ask."""
+        """About how many bytes the store holds. It falls when documents go, and is cheap to ask."""
 
     async def tick(self) -> StoreTime:
         """Read the clock, and move uptime on by the time since the last tick, unless that is over `LONGEST_GAP`."""
 
     async def close(self) -> None: ...
+
+
+async def ids_of_kind(store: Store, kind: str, after: str, most: int) -> list[str]:
+    """Like `Store.ids`, for one kind. It reads at most one page of any other kind's ids, however many there are."""
+    if kind != kind_name(""):
+        return [id for id in await store.ids(max(after, f"{kind}:"), most) if kind_name(id) == kind]
+    # Ids without a prefix sort before, between and after the other kinds.
+    found: list[str] = []
+    while len(found) < most and (page := await store.ids(after, most)):
+        found += (id for id in page if ":" not in id)
+        prefix, colon, _ = page[-1].partition(":")
+        after = max(page[-1], prefix + colon + chr(sys.maxunicode)) if colon else prefix
+    return found[:most]
+
+
+def needs_migration(shown: str, format: int) -> CannotOpen:
+    return CannotOpen(
+        f"{shown} has the older format {format}, and was left as it is. Start this release's server on it first, "
+        "which migrates it, or run this command with the older release."
+    )

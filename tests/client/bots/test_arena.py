@@ -36,7 +36,7 @@ TIRING = """
 
 def rooms_deleted(server):
     with closing(sqlite3.connect(server.store)) as store:
-        return [decode_room(document).deleted for (document,) in store.execute("SELECT document FROM rooms")]
+        return [decode_room(document).deleted for (document,) in store.execute("SELECT document FROM documents")]
 
 
 async def test_bots_and_the_house_play_each_opening_from_both_sides(tmp_path):

@@ -4,15 +4,18 @@ import asyncio
 
 import pytest
 
-from shorewalk_server.documents.kind import Listing
+from shorewalk_server.documents.kind import Lifetime, Listing
 from shorewalk_server.stores.interface import Stored, Unavailable, Write
+from shorewalk_server.stores.redis.scripts import FORMAT
 from tests.support.relay import Relay
 from tests.support.servers import PATIENCE
 
-LISTED = Listing(frozenset({"CODE"}), frozenset({"ann"}), False, 0)
+LISTED = Listing(frozenset({"CODE"}), frozenset({"ann"}), Lifetime.SHORT)
 # It touches every kind of key.
 FIRST = Write("a", None, 1, b"first", 5, LISTED, ((1, b"one"),))
-SECOND = Write("a", 1, 2, b"second", None, Listing(frozenset({"NEW"}), frozenset({"ben"}), True, 9), ((2, b"two"),))
+SECOND = Write(
+    "a", 1, 2, b"second", None, Listing(frozenset({"NEW"}), frozenset({"ben"}), Lifetime.LONG), ((2, b"two"),)
+)
 
 
 async def once_back(call):
@@ -31,7 +34,7 @@ def script_calls(redis):
     )
 
 
-async def test_writes_of_many_rooms_share_a_script_and_callers_share_a_connection(redis, opened):
+async def test_writes_of_many_documents_share_a_script_and_callers_share_a_connection(redis, opened):
     store = await opened(redis.patient_url)
     before = script_calls(redis)
     rooms = [str(number) for number in range(500)]
@@ -110,13 +113,13 @@ async def test_a_full_redis_takes_no_part_of_a_write_but_can_be_read_and_emptied
     beside = await opened(redis.patient_url, serving=False)
     assert await beside.load("a") == Stored(1, b"first")
     await store.add_time_served(None, 1)
-    assert [await store.idle(False, 1) for _ in range(2)] == [[], [("a", 1)]]
+    assert [await store.idle(Lifetime.SHORT, 1) for _ in range(2)] == [[], [("a", 1)]]
     assert await store.drop("a", 1)
     await store.tidy()
     assert redis.client.keys() == [b"shorewalk:meta"]
 
 
-@pytest.mark.parametrize("key", ["codes", "players", "due", "idle:played", "records:a", "room:a"])
+@pytest.mark.parametrize("key", ["codes", "players", "due-at", "idle:played", "records:a", "room:a"])
 async def test_a_key_of_the_wrong_type_stops_a_write_before_it_begins(redis, opened, key):
     store = await opened(redis.patient_url)
     await store.swap(FIRST)
@@ -127,7 +130,7 @@ async def test_a_key_of_the_wrong_type_stops_a_write_before_it_begins(redis, ope
     assert redis.contents() == before
 
 
-async def test_one_spoilt_room_does_not_fail_the_writes_beside_it(redis, opened):
+async def test_one_damaged_document_does_not_fail_the_writes_beside_it(redis, opened):
     store = await opened(redis.patient_url)
     redis.client.set("shorewalk:room:a", "someone else's")
     spoilt, sound = await asyncio.gather(
@@ -149,7 +152,7 @@ async def test_a_permission_that_is_withdrawn_stops_a_write_before_it_begins(red
     assert redis.contents() == before
 
 
-async def test_a_write_counts_even_if_its_news_may_not_be_told(redis, opened):
+async def test_a_write_counts_even_if_it_may_not_be_published(redis, opened):
     store = await opened(redis.patient_url)
     redis.client.execute_command("ACL", "SETUSER", "default", "resetchannels")
     assert await store.swap(FIRST)
@@ -157,10 +160,13 @@ async def test_a_write_counts_even_if_its_news_may_not_be_told(redis, opened):
 
 async def test_a_node_stops_writing_once_a_newer_one_has_changed_the_format(redis, opened):
     store = await opened(redis.patient_url)
-    redis.client.hset("shorewalk:meta", "format", 2)
-    with pytest.raises(Unavailable, match="format 2"):
-        await store.swap(FIRST)
-    assert await store.load("a") is None
+    await store.swap(FIRST)
+    redis.client.hset("shorewalk:meta", "format", FORMAT + 1)
+    before = redis.contents()
+    for call in CALLS.values():
+        with pytest.raises(Unavailable, match=f"format {FORMAT + 1}"):
+            await call(store)
+    assert redis.contents() == before
 
 
 async def test_nodes_share_one_uptime_and_other_commands_leave_it_alone(redis, opened):
@@ -186,7 +192,7 @@ CALLS = {
 
 @pytest.mark.parametrize("first", CALLS)
 @pytest.mark.parametrize("state", ["empty", "older"])
-async def test_whichever_call_first_meets_a_redis_that_lost_data_none_is_believed(redis, opened, caplog, state, first):
+async def test_whichever_call_first_meets_a_redis_that_lost_data_all_calls_fail(redis, opened, caplog, state, first):
     writer, store = await opened(redis.patient_url), await opened(redis.patient_url)
     await writer.swap(FIRST)
     older = redis.contents() if state == "older" else {}
@@ -215,7 +221,7 @@ async def test_the_records_of_a_restore_that_broke_off_are_never_seen_and_go_in_
 
     async def write_after_a_long_pause():
         await store.tidy()
-        assert (len(redis.client.keys("shorewalk:records:*")), await store.records("a", 9, 9)) == (1, [])
+        assert (len(redis.client.keys("shorewalk:*records:*")), await store.records("a", 9, 9)) == (1, [])
         redis.client.hincrby("shorewalk:meta", "uptime", 61_000)
         await store.tidy()
         return Write("a", None, 1, b"first", listing=LISTED)

@@ -27,7 +27,7 @@ async def test_the_file_is_private_and_every_commit_is_synced(store, tmp_path):
     assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
 
 
-async def test_many_rooms_share_a_commit_off_the_event_loop(store):
+async def test_many_writes_share_a_commit_off_the_event_loop(store):
     statements = []
     await store._thread.run(
         lambda db: db.set_trace_callback(lambda sql: statements.append((sql, threading.get_ident())))

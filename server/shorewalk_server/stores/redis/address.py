@@ -10,8 +10,8 @@ from shorewalk_protocol.text import printable
 
 from ..interface import CannotOpen
 
-# Seconds for which Redis may say nothing while it owes a reply, unless the URL sets `socket_timeout`.
-PATIENCE = 2.0
+# Seconds to wait for a reply from a silent Redis, unless the URL sets `socket_timeout`.
+TIMEOUT = 2.0
 
 _OPTIONS = {"db", "username", "password", "socket_timeout"}
 _TLS_OPTIONS = {"ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs", "ssl_check_hostname"}
@@ -25,7 +25,7 @@ _MALFORMED = (
 class Address:
     shown: str
     database: int
-    patience: float
+    timeout: float
     _settings: dict[str, Any] = field(repr=False)
 
     @classmethod
@@ -42,20 +42,20 @@ class Address:
         allowed = _OPTIONS | _TLS_OPTIONS if parts.scheme == "rediss" else _OPTIONS
         if settings.keys() - allowed - {"host", "port", "connection_class"}:
             raise CannotOpen(f"A {parts.scheme}:// URL takes only these options: {', '.join(sorted(allowed))}.")
-        patience = settings.pop("socket_timeout", PATIENCE)
-        if not patience > 0:
+        timeout = settings.pop("socket_timeout", TIMEOUT)
+        if not timeout > 0:
             raise CannotOpen("The Redis URL's socket_timeout needs a number of seconds above 0.")
         database = settings.get("db", 0)
         shown = printable(f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}/{database}")
-        return cls(shown, database, patience, settings)
+        return cls(shown, database, timeout, settings)
 
     def connection(self) -> AbstractConnection:
-        """Not yet connected. It neither times out nor tries again: `Link` sees to the one, and forbids the other."""
+        """Not yet connected. It has no timeout, since connection.py keeps its own, and never sends a command again."""
         settings = dict(self._settings)
         kind: type[AbstractConnection] = settings.pop("connection_class", Connection)
         return kind(**settings, protocol=2, socket_timeout=None, socket_connect_timeout=None)
 
     def explain(self, error: BaseException) -> str:
-        # Redis quotes the arguments of a command that it does not know, and they may be a password or a code.
+        # Redis quotes the arguments of a command that it does not know, and they may be a password or a secret key.
         text = str(error).partition(", with args")[0]
         return printable(text).rstrip(". ") or type(error).__name__

@@ -1,4 +1,4 @@
-"""News between nodes, on a channel for each room."""
+"""Publish and subscribe between nodes, with a channel for each document."""
 
 import asyncio
 import os
@@ -6,91 +6,91 @@ from contextlib import suppress
 
 from ..interface import FeedListener, Unavailable
 from .address import Address
-from .link import Link
+from .connection import Connection
 from .scripts import PREFIX
 
-# Redis sends nothing on a quiet channel, so only a ping shows that the link is dead. In seconds.
+# Redis sends nothing on a quiet channel, so only a ping shows that the connection is dead. In seconds.
 PING_EVERY = 0.5
 
-# A message is `t` and a notice, or `c`, 8 bytes that stand for the writer, and a revision unless the room is gone.
+# A message is `t` and a notice, or `c`, the writer's 8 random bytes, and a revision unless the document is gone.
 _TOLD, _CHANGED = b"t", b"c"
-_MARK_LENGTH = 9
+_SENDER_LENGTH = 9
 
 
 class RedisFeed:
-    def __init__(self, address: Address, commands: Link) -> None:
+    def __init__(self, address: Address, commands: Connection) -> None:
         # Channels belong to the whole of a Redis, and not to one of its databases.
         self.channels = f"{PREFIX}{address.database}:"
-        self.mark = _CHANGED + os.urandom(_MARK_LENGTH - 1)
+        self.sender = _CHANGED + os.urandom(_SENDER_LENGTH - 1)
         self.following: set[str] = set()
         self._commands = commands
-        self._link = Link(address, self._hear, self._broken)
+        self._connection = Connection(address, self._on_message, self._on_break)
         self._wanted: dict[str, asyncio.Future[object] | None] = {}
-        self._hearer: FeedListener | None = None
+        self._listener: FeedListener | None = None
         self._interrupted = False
-        self._keeping: asyncio.Task[None] | None = None
+        self._pinging: asyncio.Task[None] | None = None
 
-    def listen(self, hearer: FeedListener) -> None:
-        self._hearer = hearer
-        self._keeping = self._keeping or asyncio.create_task(self._keep_up(hearer))
+    def listen(self, listener: FeedListener) -> None:
+        self._listener = listener
+        self._pinging = self._pinging or asyncio.create_task(self._ping_and_resubscribe(listener))
 
-    async def follow(self, room: str) -> None:
-        if room not in self.following:
-            await asyncio.shield(self._subscription(room))
+    async def follow(self, id: str) -> None:
+        if id not in self.following:
+            await asyncio.shield(self._subscription(id))
 
-    def unfollow(self, room: str) -> None:
-        self.following.discard(room)
-        if self._wanted.pop(room, None) is not None:
-            self._link.send(b"UNSUBSCRIBE", self.channels + room)
+    def unfollow(self, id: str) -> None:
+        self.following.discard(id)
+        if self._wanted.pop(id, None) is not None:
+            self._connection.send(b"UNSUBSCRIBE", self.channels + id)
 
-    def tell(self, room: str, notice: bytes) -> None:
-        self._commands.send(b"PUBLISH", self.channels + room, _TOLD + notice)
+    def tell(self, id: str, notice: bytes) -> None:
+        self._commands.send(b"PUBLISH", self.channels + id, _TOLD + notice)
 
     async def close(self) -> None:
-        if self._keeping is not None:
-            self._keeping.cancel()
-            await asyncio.wait([self._keeping])
-        await self._link.aclose()
+        if self._pinging is not None:
+            self._pinging.cancel()
+            await asyncio.wait([self._pinging])
+        await self._connection.aclose()
 
-    def _subscription(self, room: str) -> asyncio.Future[object]:
+    def _subscription(self, id: str) -> asyncio.Future[object]:
         def settled(subscription: asyncio.Future[object]) -> None:
             failed = subscription.exception() is not None
-            if self._wanted.get(room) is not subscription:
+            if self._wanted.get(id) is not subscription:
                 return
             if failed:
-                self._wanted[room], self._interrupted = None, True
+                self._wanted[id], self._interrupted = None, True
             else:
-                self.following.add(room)
+                self.following.add(id)
 
-        subscription = self._wanted.get(room)
+        subscription = self._wanted.get(id)
         if subscription is None:
-            subscription = self._wanted[room] = self._link.call(b"SUBSCRIBE", self.channels + room)
+            subscription = self._wanted[id] = self._connection.call(b"SUBSCRIBE", self.channels + id)
             subscription.add_done_callback(settled)
         return subscription
 
-    def _broken(self) -> None:
+    def _on_break(self) -> None:
         self._interrupted = True
         self._wanted = dict.fromkeys(self._wanted)
         self.following.clear()
 
-    async def _keep_up(self, hearer: FeedListener) -> None:
+    async def _ping_and_resubscribe(self, listener: FeedListener) -> None:
         while True:
             with suppress(Unavailable):
-                await self._link.call(b"PING")
+                await self._connection.call(b"PING")
                 if self._interrupted:
                     self._interrupted = False
                     if self._wanted:
-                        await asyncio.wait([self._subscription(room) for room in self._wanted])
+                        await asyncio.wait([self._subscription(id) for id in self._wanted])
                     if not self._interrupted:
-                        hearer.missed()
+                        listener.missed()
             await asyncio.sleep(PING_EVERY)
 
-    def _hear(self, channel: bytes, message: bytes) -> None:
-        room = channel[len(self.channels) :].decode(errors="replace")
-        if self._hearer is None or room not in self._wanted:
+    def _on_message(self, channel: bytes, message: bytes) -> None:
+        id = channel[len(self.channels) :].decode(errors="replace")
+        if self._listener is None or id not in self._wanted:
             return
         if message.startswith(_TOLD):
-            self._hearer.told(room, message[1:])
-        elif message.startswith(_CHANGED) and not message.startswith(self.mark):
-            revision = message[_MARK_LENGTH:]
-            self._hearer.changed(room, int(revision) if revision.isdigit() else None)
+            self._listener.told(id, message[1:])
+        elif message.startswith(_CHANGED) and not message.startswith(self.sender):
+            revision = message[_SENDER_LENGTH:]
+            self._listener.changed(id, int(revision) if revision.isdigit() else None)

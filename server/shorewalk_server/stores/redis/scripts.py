@@ -1,47 +1,56 @@
-"""The Lua scripts, and the keys that they share with Python."""
+"""The Lua scripts, and the names of the keys, which they share with Python. docs/cluster.md describes the keys."""
 
 import hashlib
 from importlib.resources import files
 from typing import Any
 
-from .link import Link, NoScript, Word
+from .connection import Argument, Connection, NoScript
 
-FORMAT = 1
+FORMAT = 2
 PREFIX = "shorewalk:"
-META, CODES, PLAYERS, ROOMS, DUE = (PREFIX + name for name in ("meta", "codes", "players", "rooms", "due"))
-IDLE = {True: PREFIX + "idle:played", False: PREFIX + "idle:unplayed"}
-ROOM, RECORDS = PREFIX + "room:", PREFIX + "records:"
+META, DUE, UNUSED = PREFIX + "meta", PREFIX + "due-at", PREFIX + "unused"
+RECORDS, OTHER_RECORDS = PREFIX + "records:", PREFIX + "other-records:"
+# These have their names from format 1. Renaming a key needs a permission that the documented Redis user lacks.
+DOCUMENT, IDS, UNIQUE_KEYS, TAGS = PREFIX + "room:", PREFIX + "rooms", PREFIX + "codes", PREFIX + "players"
+SHORT_LIVED, LONG_LIVED = PREFIX + "idle:unplayed", PREFIX + "idle:played"
+
+_CONSTANTS = f"""
+local FORMAT, META, DUE, UNUSED = {FORMAT}, '{META}', '{DUE}', '{UNUSED}'
+local RECORDS, OTHER_RECORDS = '{RECORDS}', '{OTHER_RECORDS}'
+local DOCUMENT, IDS, UNIQUE_KEYS, TAGS = '{DOCUMENT}', '{IDS}', '{UNIQUE_KEYS}', '{TAGS}'
+local SHORT_LIVED, LONG_LIVED = '{SHORT_LIVED}', '{LONG_LIVED}'
+"""
+
+
+def lua(name: str) -> str:
+    return (files(__package__) / "lua" / f"{name}.lua").read_text("utf-8")
 
 
 class Script:
-    """Run it through a `CheckedLink`: its own reply comes after the count of writes."""
+    """Run it through a `CheckedConnection`, which takes the count of writes off the front of its reply."""
 
-    def __init__(self, name: str, flags: str = "no-cluster") -> None:
-        folder = files(__package__) / "lua"
+    def __init__(self, body: str, *flags: str, oldest_format: int = FORMAT) -> None:
         self._source = (
-            b"#!lua flags=%b\n%blocal function main()\n%bend\nlocal reply = main()\nreturn {writes, reply}"
-            % (
-                flags.encode(),
-                (folder / "common.lua").read_bytes(),
-                (folder / f"{name}.lua").read_bytes(),
-            )
-        )
+            f"#!lua flags={','.join(('no-cluster', *flags))}\nlocal OLDEST_FORMAT = {oldest_format}{_CONSTANTS}"
+            f"{lua('common')}local function main()\n{body}\nend\nlocal reply = main()\nreturn {{writes, reply}}"
+        ).encode()
         self._digest = hashlib.sha1(self._source, usedforsecurity=False).hexdigest()
 
-    async def run(self, link: Link, *arguments: Word) -> Any:
+    async def run(self, connection: Connection, *arguments: Argument) -> Any:
         try:
-            return await link.call(b"EVALSHA", self._digest, b"0", *arguments)
+            return await connection.call(b"EVALSHA", self._digest, b"0", *arguments)
         except NoScript:
-            return await link.call(b"EVAL", self._source, b"0", *arguments)
+            return await connection.call(b"EVAL", self._source, b"0", *arguments)
 
 
-SWAP = Script("swap")
-STAGE = Script("stage")
-TICK = Script("tick")
-# A Redis that is full can still be backed up, and can still lose rooms.
-READ_CLOCK = Script("tick", "no-cluster,no-writes")
-DROP = Script("drop", "no-cluster,allow-oom")
-SERVE = Script("serve", "no-cluster,allow-oom")
-NOTE = Script("note", "no-cluster,allow-oom")
-TIDY = Script("tidy", "no-cluster,allow-oom")
-READ_RECORDS = Script("records", "no-cluster,no-writes")
+SWAP = Script(lua("swap"))
+STAGE = Script(lua("stage"))
+TICK = Script(lua("tick"))
+# Documents still expire when Redis's memory is full.
+DROP = Script(lua("drop"), "allow-oom")
+ADD_TIME_SERVED = Script(lua("time_served"), "allow-oom")
+FIND_IDLE = Script(lua("idle"), "allow-oom")
+TIDY = Script(lua("tidy"), "allow-oom")
+# A backup needs only these. They work on a full Redis, and on one that has not been migrated.
+READ_CLOCK = Script(lua("tick"), "no-writes", oldest_format=1)
+READ_RECORDS = Script(lua("records"), "no-writes", oldest_format=1)

@@ -9,38 +9,39 @@ from msgspec.structs import replace
 
 from ...documents.kind import Lifetime, Records
 from ..batches import Batches
-from ..interface import LONGEST_GAP, CannotOpen, Stored, StoreTime, Unavailable, Write
-from . import opening
+from ..interface import LONGEST_GAP, CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
+from . import scripts, startup_checks
 from .address import Address
-from .checked import CheckedLink
+from .connection import Argument, Connection
+from .data_loss import CheckedConnection
 from .feed import RedisFeed
-from .link import Link, Word
-from .scripts import CODES, DROP, DUE, IDLE, NOTE, PLAYERS, READ_CLOCK, READ_RECORDS, ROOM, ROOMS, SERVE, TICK, TIDY
-from .writing import stage, swap_all
+from .migrations import migrate
+from .scripts import DOCUMENT, DUE, FORMAT, IDS, TAGS, UNIQUE_KEYS
+from .writing import LIFETIME_INDEXES, escaped, stage, swap_all
 
 log = logging.getLogger(__name__)
 
-# How many rooms one script looks through.
+# How many documents one script looks through.
 PAGE = 200
 
 
 class RedisStore:
     def __init__(self, address: Address, serving: bool) -> None:
-        self._link = Link(address)
-        self._checked = CheckedLink(self._link)
-        self.feed = RedisFeed(address, self._link)
-        # Uptime is the time for which a server has run, so no other command moves it on.
+        self._connection = Connection(address)
+        self._checked = CheckedConnection(self._connection)
+        self.feed = RedisFeed(address, self._connection)
+        # Uptime is the time for which a server has run, so other commands do not advance it.
         self._longest_gap = round(LONGEST_GAP * 1000) if serving else 0
         self._swap_all = partial(swap_all, self._checked, self.feed, self._longest_gap)
         self._batches = Batches(self._swap_all)
         self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
 
     @classmethod
-    async def open(cls, url: str, *, serving: bool = True) -> "RedisStore":
+    async def open(cls, url: str, serving: bool, if_older: IfOlder) -> "RedisStore":
         address = Address.parse(url)
         store = cls(address, serving)
         try:
-            await store._check(address, serving)
+            await store._check(address, serving, if_older)
         except BaseException as error:
             await store.close()
             if isinstance(error, Unavailable):
@@ -48,21 +49,25 @@ class RedisStore:
             raise
         return store
 
-    async def _check(self, address: Address, serving: bool) -> None:
-        # On a link of its own, because one that subscribes is good for nothing else.
-        async with aclosing(Link(address)) as link:
-            info = await opening.read_info(link)
-            opening.check_server(info, address.shown, serving)
-            await opening.check_contents(link, address.shown, serving)
+    async def _check(self, address: Address, serving: bool, if_older: IfOlder) -> None:
+        # On a connection of its own, because one that has subscribed takes no other commands.
+        async with aclosing(Connection(address)) as connection:
+            info = await startup_checks.read_info(connection)
+            startup_checks.check_server(info, address.shown, serving)
+            format = await startup_checks.check_contents(connection, address.shown, serving)
+            if format < FORMAT and if_older == "refuse":
+                raise needs_migration(address.shown, format)
             if serving:
-                for risk in await opening.risks(link, info):
+                for risk in await startup_checks.risks(connection, info):
                     log.warning("%s", risk)
                 if not info:
                     log.warning("The store's size cannot be capped: give the Redis user +info.")
-                await opening.check_channels(link, self.feed.channels, address.shown)
-        # These try the permissions for reading. The first tick tries those for writing, and then makes the store.
+                await startup_checks.check_channels(connection, self.feed.channels, address.shown)
+        # These test the permissions to read. The first tick tests those to write, and creates the store.
         await self.find("")
         await self.ids("", 1)
+        if format < FORMAT and if_older == "migrate":
+            await migrate(self._checked, address.shown)
         await self.tick()
 
     async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
@@ -72,62 +77,64 @@ class RedisStore:
             raise outcome
         return outcome
 
-    async def drop(self, room: str, expected: int) -> bool:
-        return bool(await self._checked.run(DROP, room, expected, self.feed.channels + room, self.feed.mark))
+    async def drop(self, id: str, expected: int) -> bool:
+        return bool(await self._checked.run(scripts.DROP, id, expected, self.feed.channels + id, self.feed.sender))
 
-    async def load(self, room: str) -> Stored | None:
-        revision, document = await self._checked.read(b"HMGET", ROOM + room, b"revision", b"document")
+    async def load(self, id: str) -> Stored | None:
+        revision, document = await self._checked.read(b"HMGET", DOCUMENT + id, b"revision", b"document")
         return None if revision is None else Stored(int(revision), document or b"")
 
-    async def find(self, code: str) -> str | None:
-        room = await self._checked.read(b"HGET", CODES, code)
-        return None if room is None else str(room, "utf-8")
+    async def find(self, key: str) -> str | None:
+        id = await self._checked.read(b"HGET", UNIQUE_KEYS, key)
+        return None if id is None else str(id, "utf-8")
 
-    async def tagged(self, player: str, after: str, most: int) -> list[str]:
-        # An entry is the player, a space and the room. "!" is what sorts next after a space.
-        entries = await self._range(PLAYERS, f"({player} {after}", f"({player}!", b"BYLEX", most)
-        return [entry[len(player) + 1 :] for entry in entries]
+    async def tagged(self, tag: str, after: str, most: int) -> list[str]:
+        # An entry is the tag, a space and the id. "!" is what sorts next after a space.
+        tag = escaped(tag)
+        entries = await self._range(TAGS, f"({tag} {after}", f"({tag}!", b"BYLEX", most)
+        return [entry[len(tag) + 1 :] for entry in entries]
 
     async def ids(self, after: str, most: int) -> list[str]:
-        return await self._range(ROOMS, f"({after}", b"+", b"BYLEX", most)
+        return await self._range(IDS, f"({after}", b"+", b"BYLEX", most)
 
-    async def records(self, room: str, before: int, most: int) -> list[tuple[int, bytes]]:
-        entries = await self._checked.run(READ_RECORDS, room, before, most)
+    async def records(self, id: str, before: int, most: int) -> list[tuple[int, bytes]]:
+        entries = await self._checked.run(scripts.READ_RECORDS, id, before, most)
         return [(int(number), record) for number, _, record in (entry.partition(b" ") for entry in entries)]
 
     async def due(self, until: int, most: int) -> list[str]:
         return await self._range(DUE, b"-inf", until, b"BYSCORE", most)
 
     async def add_time_served(self, expected: int | None, more: int) -> int:
-        return int(await self._checked.run(SERVE, "" if expected is None else expected, more))
+        return int(await self._checked.run(scripts.ADD_TIME_SERVED, "" if expected is None else expected, more))
 
     async def idle(self, lifetime: Lifetime, until: int) -> list[tuple[str, int]]:
-        played = bool(lifetime)
-        # Ranks shift while rooms are used, so a room may be passed over until the next call.
+        index = LIFETIME_INDEXES.get(lifetime)
+        # Ranks shift while documents are used, so a document may be passed over until the next call.
         found: dict[str, int] = {}
         first, looked_at = 0, PAGE
-        while looked_at == PAGE:
-            looked_at, some = await self._checked.run(NOTE, IDLE[played], first, first + PAGE - 1, until)
-            found.update((room.decode(), int(revision)) for room, revision in some)
+        while index and looked_at == PAGE:
+            looked_at, some = await self._checked.run(scripts.FIND_IDLE, index, first, first + PAGE - 1, until)
+            found.update((id.decode(), int(revision)) for id, revision in some)
             first += PAGE
         return list(found.items())
 
     async def tidy(self) -> None:
-        while await self._checked.run(TIDY):
+        while await self._checked.run(scripts.TIDY):
             pass
 
     async def size(self) -> int:
-        """All the data in this Redis, since they share the memory that can run out. 0 if this user may not ask."""
-        info = await opening.read_info(self._link, b"memory")
+        """Counts other programs' data too, since it shares Redis's memory. 0 if the user may not run INFO."""
+        info = await startup_checks.read_info(self._connection, b"memory")
         return max(0, int(info.get("used_memory", 0)) - int(info.get("used_memory_overhead", 0)))
 
     async def tick(self) -> StoreTime:
-        return StoreTime(*await self._checked.run(TICK if self._longest_gap else READ_CLOCK, self._longest_gap))
+        script = scripts.TICK if self._longest_gap else scripts.READ_CLOCK
+        return StoreTime(*await self._checked.run(script, self._longest_gap))
 
     async def close(self) -> None:
         await self._batches.finish()
         await self.feed.close()
-        await self._link.aclose()
+        await self._connection.aclose()
 
-    async def _range(self, key: str, low: Word, high: Word, by: bytes, most: int) -> list[str]:
+    async def _range(self, key: str, low: Argument, high: Argument, by: bytes, most: int) -> list[str]:
         return [entry.decode() for entry in await self._checked.read(b"ZRANGE", key, low, high, by, b"LIMIT", 0, most)]

@@ -5,39 +5,45 @@ from collections.abc import Iterable
 
 import msgpack
 
-from ...documents.kind import Records
+from ...documents.kind import Lifetime, Records
 from ..interface import Unavailable, Write
-from .checked import CheckedLink
+from .data_loss import CheckedConnection
 from .feed import RedisFeed
-from .scripts import RECORDS, STAGE, SWAP
+from .scripts import LONG_LIVED, OTHER_RECORDS, SHORT_LIVED, STAGE, SWAP
 
 _STORED, _FOREIGN = b"yx"
+LIFETIME_INDEXES = {Lifetime.SHORT: SHORT_LIVED, Lifetime.LONG: LONG_LIVED}
 
-# A key that is no room's yet, and how many records it holds.
+# A key that belongs to no document yet, and how many records it holds.
 Staged = tuple[str, int]
 
 
 async def swap_all(
-    link: CheckedLink, feed: RedisFeed, longest_gap: int, writes: list[Write], staged: Staged | None = None
+    connection: CheckedConnection, feed: RedisFeed, longest_gap: int, writes: list[Write], staged: Staged | None = None
 ) -> list[bool | Unavailable]:
-    """`staged` goes with a single write, whose room takes those records."""
+    """`staged` goes with a single write, whose document takes those records."""
     packed = _pack([_arguments(write, write.id in feed.following, staged) for write in writes])
-    outcomes = await link.run(SWAP, packed, feed.channels, feed.mark, longest_gap)
+    outcomes = await connection.run(SWAP, packed, feed.channels, feed.sender, longest_gap)
     return [
-        Unavailable(f"the keys of room {write.id} hold data of another program")
+        Unavailable(f"the keys of {write.id} hold data of another program")
         if outcome == _FOREIGN
         else outcome == _STORED
         for write, outcome in zip(writes, outcomes, strict=True)
     ]
 
 
-async def stage(link: CheckedLink, pages: Iterable[Records]) -> Staged | None:
+async def stage(connection: CheckedConnection, pages: Iterable[Records]) -> Staged | None:
     """Store records where nobody sees them yet, with a script for each page. None if there are none."""
-    key, count = f"{RECORDS}:{secrets.token_hex(8)}", 0
+    key, count = OTHER_RECORDS + secrets.token_hex(8), 0
     for page in pages:
-        await link.run(STAGE, key, _pack(_numbered(page)))
+        await connection.run(STAGE, key, _pack(_numbered(page)))
         count += len(page)
     return (key, count) if count else None
+
+
+def escaped(tag: str) -> str:
+    """In the index a space ends the tag, so its own spaces are stored as an unprintable character."""
+    return tag.replace(" ", "\x1f")
 
 
 def _pack(value: object) -> bytes:
@@ -47,7 +53,7 @@ def _pack(value: object) -> bytes:
 
 
 def _arguments(write: Write, following: bool, staged: Staged | None) -> tuple[object, ...]:
-    """Those of `swap` in swap.lua. Lua has no None in a list, and no whole numbers of 62 bits."""
+    """The arguments of `swap` in swap.lua. Lua has no 62-bit integers, and a list there cannot hold None."""
     listing = write.listing
     return (
         write.id,
@@ -56,7 +62,8 @@ def _arguments(write: Write, following: bool, staged: Staged | None) -> tuple[ob
         write.document,
         following,
         write.due_at is not None and str(write.due_at),
-        listing is not None and (list(listing.unique), list(listing.tags), bool(listing.lifetime), "0"),
+        listing is not None
+        and (list(listing.unique), list(map(escaped, listing.tags)), LIFETIME_INDEXES.get(listing.lifetime, False)),
         _numbered(write.records) if write.records else False,
         write.drop_records,
         staged or False,

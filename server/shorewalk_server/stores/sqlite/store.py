@@ -12,10 +12,10 @@ from filelock import BaseFileLock
 
 from ...documents.kind import Lifetime, Records, Unreadable
 from ..batches import Batches
-from ..interface import LONGEST_GAP, Stored, StoreTime, Unavailable, Write
-from . import idle, writing
-from .opening import open_file
-from .thread import FileThread
+from ..interface import LONGEST_GAP, IfOlder, Stored, StoreTime, Unavailable, Write
+from . import expiry, writing
+from .connect import open_file
+from .thread import DatabaseThread
 
 
 class SqliteStore:
@@ -26,23 +26,23 @@ class SqliteStore:
         self._lock = lock
         self._uptime: float = db.execute("SELECT max(uptime) FROM clock").fetchone()[0] or 0
         self._ticked_at = time.monotonic()
-        self._thread = FileThread(db)
+        self._thread = DatabaseThread(db)
         self._batches = Batches(self._commit)
         self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
         self._failing = False
 
     @classmethod
-    async def open(cls, path: Path, *, serving: bool = True) -> "SqliteStore":
-        return cls(*await asyncio.to_thread(open_file, path, serving))
+    async def open(cls, path: Path, serving: bool, if_older: IfOlder) -> "SqliteStore":
+        return cls(*await asyncio.to_thread(open_file, path, serving, if_older))
 
     async def _commit(self, writes: list[Write]) -> list[bool]:
-        # A running clock must never be stored with a start that lies in the stored uptime's future.
+        # Save the uptime too. Otherwise after a crash a document could hold a later uptime than the store does.
         timed = self._lock is not None and any(write.due_at is not None for write in writes)
         uptime = round(self._uptime_at(time.monotonic()))
 
         def swap_all(db: sqlite3.Connection) -> list[bool]:
             if timed:
-                writing.keep_uptime(db, uptime)
+                writing.save_uptime(db, uptime)
             return writing.swap_all(db, writes)
 
         try:
@@ -58,46 +58,44 @@ class SqliteStore:
 
         def swap(db: sqlite3.Connection) -> bool:
             if self._lock is not None:
-                writing.keep_uptime(db, uptime)
+                writing.save_uptime(db, uptime)
             return writing.swap_with_records(db, made, pages)
 
         return await self._thread.commit(swap)
 
-    async def drop(self, room: str, expected: int) -> bool:
-        return await self._thread.commit(lambda db: writing.drop(db, room, expected))
+    async def drop(self, id: str, expected: int) -> bool:
+        return await self._thread.commit(lambda db: writing.drop(db, id, expected))
 
-    async def load(self, room: str) -> Stored | None:
-        rows = await self._documents("SELECT revision, CAST(document AS BLOB) FROM rooms WHERE id = ?", room)
+    async def load(self, id: str) -> Stored | None:
+        rows = await self._documents("SELECT revision, CAST(document AS BLOB) FROM documents WHERE id = ?", id)
         return Stored(*rows[0]) if rows else None
 
-    async def find(self, code: str) -> str | None:
-        return next(iter(await self._ids("SELECT room FROM codes WHERE code = ?", code)), None)
+    async def find(self, key: str) -> str | None:
+        return next(iter(await self._ids("SELECT id FROM unique_keys WHERE key = ?", key)), None)
 
-    async def tagged(self, player: str, after: str, most: int) -> list[str]:
-        query = "SELECT room FROM players WHERE player = ? AND room > ? ORDER BY room LIMIT ?"
-        return await self._ids(query, player, after, most)
+    async def tagged(self, tag: str, after: str, most: int) -> list[str]:
+        query = "SELECT id FROM tags WHERE tag = ? AND id > ? ORDER BY id LIMIT ?"
+        return await self._ids(query, tag, after, most)
 
     async def ids(self, after: str, most: int) -> list[str]:
-        return await self._ids("SELECT id FROM rooms WHERE id > ? ORDER BY id LIMIT ?", after, most)
+        return await self._ids("SELECT id FROM documents WHERE id > ? ORDER BY id LIMIT ?", after, most)
 
-    async def records(self, room: str, before: int, most: int) -> list[tuple[int, bytes]]:
-        query = (
-            "SELECT number, CAST(document AS BLOB) FROM records WHERE room = ? AND number < ? ORDER BY 1 DESC LIMIT ?"
-        )
-        return await self._documents(query, room, before, most)
+    async def records(self, id: str, before: int, most: int) -> list[tuple[int, bytes]]:
+        query = "SELECT number, CAST(document AS BLOB) FROM records WHERE id = ? AND number < ? ORDER BY 1 DESC LIMIT ?"
+        return await self._documents(query, id, before, most)
 
     async def due(self, until: int, most: int) -> list[str]:
-        return await self._ids("SELECT id FROM rooms WHERE due_at <= ? ORDER BY due_at LIMIT ?", until, most)
+        return await self._ids("SELECT id FROM documents WHERE due_at <= ? ORDER BY due_at LIMIT ?", until, most)
 
     async def add_time_served(self, expected: int | None, more: int) -> int:
-        return await self._thread.commit(lambda db: idle.add_time_served(db, expected, more))
+        return await self._thread.commit(lambda db: expiry.add_time_served(db, expected, more))
 
     async def idle(self, lifetime: Lifetime, until: int) -> list[tuple[str, int]]:
-        played = bool(lifetime)
         found: list[tuple[str, int]] = []
-        after: str | None = ""
+        after: str | None = None if lifetime == Lifetime.ENDLESS else ""
         while after is not None:
-            some, after = await self._thread.commit(partial(idle.note_page, played=played, until=until, after=after))
+            scan = partial(expiry.scan_page, lifetime=lifetime, until=until, after=after)
+            some, after = await self._thread.commit(scan)
             found += some
         return found
 
@@ -115,9 +113,11 @@ class SqliteStore:
     async def tick(self) -> StoreTime:
         ticked_at, now = time.monotonic(), time.time()
         uptime = self._uptime_at(ticked_at)
-        # With no clock running nothing depends on the uptime, and an idle server leaves its disk alone.
-        if self._lock and (self._failing or await self._rows("SELECT 1 FROM rooms WHERE due_at IS NOT NULL LIMIT 1")):
-            await self._thread.commit(lambda db: writing.keep_uptime(db, round(uptime)))
+        # With nothing due the uptime does not matter, so an idle server need not write. After a failed write it
+        # does write, to find out when the disk works again.
+        any_due = "SELECT 1 FROM documents WHERE due_at IS NOT NULL LIMIT 1"
+        if self._lock and (self._failing or await self._rows(any_due)):
+            await self._thread.commit(lambda db: writing.save_uptime(db, round(uptime)))
             self._failing = False
         self._uptime, self._ticked_at = uptime, ticked_at
         return StoreTime(round(now * 1000), round(uptime))
@@ -138,7 +138,7 @@ class SqliteStore:
         return await self._thread.run(lambda db: db.execute(query, values).fetchall())
 
     async def _documents(self, query: str, *values: object) -> list[Any]:
-        """A bad page stays bad, so it is this room's trouble, and no reason to try again."""
+        """A damaged page is `Unreadable` and not `Unavailable`, since trying again cannot help."""
 
         def read(db: sqlite3.Connection) -> list[Any]:
             try:

@@ -1,4 +1,4 @@
-"""The one thread that touches the file, so that the event loop never waits for the disk."""
+"""The one thread that touches the database, so that the event loop never waits for the disk."""
 
 import asyncio
 import queue
@@ -13,7 +13,7 @@ T = TypeVar("T")
 _Job = tuple[Callable[[sqlite3.Connection], Any], "asyncio.Future[Any]"]
 
 
-class FileThread:
+class DatabaseThread:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._loop = asyncio.get_running_loop()

@@ -1,4 +1,4 @@
-"""The statements that change the file. They run on the writer's thread, inside a transaction."""
+"""The statements that change the file. They run on the database thread, inside a transaction."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -9,46 +9,46 @@ from msgspec.structs import replace
 
 from ...documents.kind import Listing, Records
 from ..interface import Write
-from . import idle
 
 # There is a prepared statement for each number of rows up to this.
 _ROWS = 100
 
-# An upsert takes a quarter less time than UPDATE ... FROM, which copies its rows through a temporary table. The
-# expected revision travels as `idle_since`. A room that is not there lands on the row `_STRAY`, and is taken out again.
-_STRAY = -1
+# This update is written as an upsert, which takes a quarter less time than UPDATE ... FROM. The column `expected` only
+# carries the expected revision to the WHERE clause. A document that does not exist is inserted with the rowid below,
+# and is then deleted again.
+_MISSING_ROWID = -1
 _SWAP_DOCUMENTS = (
     """
-    INSERT OR IGNORE INTO rooms (id, idle_since, revision, due_at, document, played, rowid) VALUES {}
+    INSERT OR IGNORE INTO documents (id, expected, revision, due_at, document, lifetime, rowid) VALUES {}
     ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, due_at = excluded.due_at, document = excluded.document
-    WHERE revision = excluded.idle_since
+    WHERE revision = excluded.expected
     """,
-    f"(?, ?, ?, nullif(?, ''), ?, 0, {_STRAY})",
+    f"(?, ?, ?, nullif(?, ''), ?, 0, {_MISSING_ROWID})",
 )
-_NOTE_USE = "UPDATE rooms SET played = column2, idle_since = column3 FROM (VALUES {}) WHERE id = column1", "(?, ?, ?)"
+_SET_LIFETIMES = "UPDATE documents SET lifetime = column2 FROM (VALUES {}) WHERE id = column1", "(?, ?)"
 _ADD_RECORDS = "INSERT OR REPLACE INTO records VALUES {}", "(?, ?, ?)"
 
 
 def swap_all(db: Connection, writes: Sequence[Write]) -> list[bool]:
-    # Each statement hands the interpreter's lock to the event loop and waits to get it back, which costs more than a
-    # row does. So all that a move changes is written by statements that the whole batch shares.
+    # Each statement releases the GIL and waits to get it back, which costs more than a row does. So the writes that
+    # change no key or tag, which are most of them, share their statements.
     plain = [write.expected is not None and (write.listing is None or write.listing.same_keys) for write in writes]
     all_stored = _swap_documents(db, list(compress(writes, plain)))
     outcomes = []
-    uses: list[object] = []
+    lifetimes: list[object] = []
     records: list[object] = []
     for write, is_plain in zip(writes, plain, strict=True):
-        swapped = (all_stored or _is_there(db, write)) if is_plain else _swap(db, write)
+        swapped = (all_stored or _was_stored(db, write)) if is_plain else _swap(db, write)
         outcomes.append(swapped)
         if not swapped:
             continue
         if write.listing is not None:
-            uses += write.id, write.listing.lifetime, 0
+            lifetimes += write.id, write.listing.lifetime
         if write.drop_records:
-            db.execute("DELETE FROM records WHERE room = ?", (write.id,))
+            db.execute("DELETE FROM records WHERE id = ?", (write.id,))
         for number, document in write.records:
             records += write.id, number, document
-    _for_rows(db, *_NOTE_USE, uses)
+    _for_rows(db, *_SET_LIFETIMES, lifetimes)
     _for_rows(db, *_ADD_RECORDS, records)
     return outcomes
 
@@ -61,17 +61,16 @@ def swap_with_records(db: Connection, write: Write, pages: Iterable[Records]) ->
     return swapped
 
 
-def drop(db: Connection, room: str, expected: int) -> bool:
-    if not db.execute("DELETE FROM rooms WHERE id = ? AND revision = ?", (room, expected)).rowcount:
+def drop(db: Connection, id: str, expected: int) -> bool:
+    if not db.execute("DELETE FROM documents WHERE id = ? AND revision = ?", (id, expected)).rowcount:
         return False
-    idle.make_tables(db)
-    for table in "codes", "players", "records", "noted":
-        db.execute(f"DELETE FROM {table} WHERE room = ?", (room,))
+    for table in "unique_keys", "tags", "records", "seen_revisions":
+        db.execute(f"DELETE FROM {table} WHERE id = ?", (id,))
     return True
 
 
-def keep_uptime(db: Connection, uptime: int) -> None:
-    # SQLite skips an update that changes no byte, and this write also has to prove that the disk has room.
+def save_uptime(db: Connection, uptime: int) -> None:
+    # SQLite skips an update that changes no byte, but this write also has to show whether the disk is full.
     db.execute("DELETE FROM clock")
     db.execute("INSERT INTO clock VALUES (?)", (uptime,))
 
@@ -84,8 +83,8 @@ def _swap_documents(db: Connection, writes: Sequence[Write]) -> bool:
         due_at = "" if write.due_at is None else write.due_at
         values += write.id, write.expected, write.revision, due_at, bytearray(write.document)
     stored, last_added = _for_rows(db, *_SWAP_DOCUMENTS, values)
-    if last_added == _STRAY:
-        stored -= db.execute("DELETE FROM rooms WHERE rowid = ?", (_STRAY,)).rowcount
+    if last_added == _MISSING_ROWID:
+        stored -= db.execute("DELETE FROM documents WHERE rowid = ?", (_MISSING_ROWID,)).rowcount
     return stored == len(writes)
 
 
@@ -104,40 +103,41 @@ def _with_rows(statement: str, row: str, rows: int) -> str:
     return statement.format(", ".join([row] * rows))
 
 
-def _is_there(db: Connection, write: Write) -> bool:
-    found = db.execute("SELECT 1 FROM rooms WHERE id = ? AND revision = ?", (write.id, write.revision))
+def _was_stored(db: Connection, write: Write) -> bool:
+    found = db.execute("SELECT 1 FROM documents WHERE id = ? AND revision = ?", (write.id, write.revision))
     return bool(found.fetchall())
 
 
 def _swap(db: Connection, write: Write) -> bool:
-    room, listing = write.id, write.listing
+    id, listing = write.id, write.listing
     if listing is not None:
-        codes = {code for (code,) in db.execute("SELECT code FROM codes WHERE room = ?", (room,))}
-        if any(db.execute("SELECT 1 FROM codes WHERE code = ?", (code,)).fetchall() for code in listing.unique - codes):
-            return False
+        keys = {key for (key,) in db.execute("SELECT key FROM unique_keys WHERE id = ?", (id,))}
+        for key in listing.unique - keys:
+            if db.execute("SELECT 1 FROM unique_keys WHERE key = ?", (key,)).fetchall():
+                return False
     if write.expected is None:
         swapped = db.execute(
-            "INSERT OR IGNORE INTO rooms VALUES (?, ?, ?, 0, 0, ?)",
-            (room, write.revision, write.due_at, write.document),
+            "INSERT OR IGNORE INTO documents VALUES (?, ?, ?, 0, 0, ?)",
+            (id, write.revision, write.due_at, write.document),
         )
     else:
         swapped = db.execute(
-            "UPDATE rooms SET revision = ?, due_at = ?, document = ? WHERE id = ? AND revision = ?",
-            (write.revision, write.due_at, write.document, room, write.expected),
+            "UPDATE documents SET revision = ?, due_at = ?, document = ? WHERE id = ? AND revision = ?",
+            (write.revision, write.due_at, write.document, id, write.expected),
         )
     if swapped.rowcount and listing is not None:
-        _list(db, room, listing, codes)
+        _update_indexes(db, id, listing, keys)
     return bool(swapped.rowcount)
 
 
-def _list(db: Connection, room: str, listing: Listing, codes: set[str]) -> None:
-    # Only what differs is written: each entry lies on a page of its own, in two indexes.
-    players = {player for (player,) in db.execute("SELECT player FROM players WHERE room = ?", (room,))}
+def _update_indexes(db: Connection, id: str, listing: Listing, keys: set[str]) -> None:
+    # Only what differs is written: each entry dirties a page in each of two indexes.
+    tags = {tag for (tag,) in db.execute("SELECT tag FROM tags WHERE id = ?", (id,))}
     for statement, names in (
-        ("DELETE FROM codes WHERE code = ? AND room = ?", codes - listing.unique),
-        ("INSERT INTO codes VALUES (?, ?)", listing.unique - codes),
-        ("DELETE FROM players WHERE player = ? AND room = ?", players - listing.tags),
-        ("INSERT INTO players VALUES (?, ?)", listing.tags - players),
+        ("DELETE FROM unique_keys WHERE key = ? AND id = ?", keys - listing.unique),
+        ("INSERT INTO unique_keys VALUES (?, ?)", listing.unique - keys),
+        ("DELETE FROM tags WHERE tag = ? AND id = ?", tags - listing.tags),
+        ("INSERT INTO tags VALUES (?, ?)", listing.tags - tags),
     ):
         for name in names:
-            db.execute(statement, (name, room))
+            db.execute(statement, (name, id))

@@ -1,13 +1,7 @@
--- What every script begins with. docs/cluster.md lists the keys, and the commands that a Redis user needs.
+-- What every script begins with, after the constants from scripts.py.
 
-local FORMAT = 1
-local META, CODES, PLAYERS = 'shorewalk:meta', 'shorewalk:codes', 'shorewalk:players'
-local ROOMS, DUE = 'shorewalk:rooms', 'shorewalk:due'
-local PLAYED, UNPLAYED = 'shorewalk:idle:played', 'shorewalk:idle:unplayed'
-local ROOM, RECORDS = 'shorewalk:room:', 'shorewalk:records:'
-local UNUSED = 'shorewalk:unused'
 -- How many records one script deletes.
-local FEW = 1000
+local DELETE_AT_ONCE = 1000
 local call = redis.call
 
 local function refuse(why)
@@ -15,11 +9,12 @@ local function refuse(why)
 end
 
 local meta = call('HMGET', META, 'format', 'uptime', 'ticked_at', 'writes')
-if meta[1] and tonumber(meta[1]) ~= FORMAT then
+local stored_format = tonumber(meta[1]) or FORMAT
+if stored_format < OLDEST_FORMAT or stored_format > FORMAT then
   refuse('the database now has format ' .. meta[1] .. ', and this Shorewalk writes ' .. FORMAT)
 end
 
--- Every script's last argument is the count of writes that its caller has seen: see checked.py. -1 is no store at all.
+-- The last argument is the count of writes that the caller has seen: see data_loss.py. -1 means that Redis is empty.
 local writes = meta[1] and (tonumber(meta[4]) or 0) or -1
 if writes < tonumber(ARGV[#ARGV]) then refuse('writes were lost') end
 
@@ -31,7 +26,7 @@ local function read_clock(longest_gap)
   return now, (tonumber(meta[2]) or 0) + ((gap > 0 and gap <= longest_gap) and gap or 0)
 end
 
-local function keep_clock(now, uptime)
+local function save_clock(now, uptime)
   call('HSET', META, 'format', FORMAT, 'uptime', uptime, 'ticked_at', now)
   writes = math.max(writes, 0)
 end
@@ -47,40 +42,40 @@ local function expect_type(key, kind)
   end
 end
 
--- Redis does not undo a script that fails halfway, so whatever could fail is tried before the first write.
--- Lack of memory and a failing disk need no trial: Redis refuses a script with a #! line before it begins.
-local function rehearse()
+-- Redis does not undo a script that fails halfway, so whatever could fail is checked before the first write.
+-- Lack of memory and a failing disk need no check: Redis refuses a script with a #! line before it begins.
+local function check_can_write()
   for _, command in ipairs({
-    {'HSET', CODES, '', ''}, {'HDEL', CODES, ''}, {'ZADD', DUE, 0, ''}, {'ZREM', DUE, ''},
+    {'HSET', UNIQUE_KEYS, '', ''}, {'HDEL', UNIQUE_KEYS, ''}, {'ZADD', DUE, 0, ''}, {'ZREM', DUE, ''},
     {'ZREMRANGEBYSCORE', RECORDS, 0, 0}, {'DEL', RECORDS},
   }) do
     if not redis.acl_check_cmd(unpack(command)) then
       refuse('this user may not run ' .. command[1] .. ' on shorewalk:* keys')
     end
   end
-  expect_type(CODES, 'hash')
-  for _, key in ipairs({PLAYERS, ROOMS, DUE, PLAYED, UNPLAYED, UNUSED}) do
+  expect_type(UNIQUE_KEYS, 'hash')
+  for _, key in ipairs({TAGS, IDS, DUE, LONG_LIVED, SHORT_LIVED, UNUSED}) do
     expect_type(key, 'zset')
   end
 end
 
--- A room's `listing` field holds its codes and its players, so that their index entries can be found again.
-local function unlist(room, listing)
-  for _, code in ipairs(listing[1]) do call('HDEL', CODES, code) end
-  for _, player in ipairs(listing[2]) do call('ZREM', PLAYERS, player .. ' ' .. room) end
-  call('ZREM', PLAYED, room)
-  call('ZREM', UNPLAYED, room)
+-- A document's `listing` field holds its unique keys and its tags, so that their index entries can be found again.
+local function remove_from_indexes(id, listing)
+  for _, key in ipairs(listing[1]) do call('HDEL', UNIQUE_KEYS, key) end
+  for _, tag in ipairs(listing[2]) do call('ZREM', TAGS, tag .. ' ' .. id) end
+  call('ZREM', LONG_LIVED, id)
+  call('ZREM', SHORT_LIVED, id)
 end
 
-local function stored_listing(room)
-  local packed = call('HGET', ROOM .. room, 'listing')
+local function stored_listing(id)
+  local packed = call('HGET', DOCUMENT .. id, 'listing')
   return packed and cmsgpack.unpack(packed) or {{}, {}}
 end
 
--- A room's `records` field names the key of its records, unless that is the usual one. So a room takes up or gives
--- away any number of records in one short step.
-local function records_key(room)
-  return call('HGET', ROOM .. room, 'records') or RECORDS .. room
+-- A document's `records` field names the key of its records, unless that is the usual one. Changing that field
+-- replaces any number of records in one short step.
+local function records_key(id)
+  return call('HGET', DOCUMENT .. id, 'records') or RECORDS .. id
 end
 
 local function add_records(key, records)
@@ -94,9 +89,9 @@ local function has_at_least(key, count)
   return #call('ZRANGE', key, count - 1, count - 1) > 0
 end
 
--- DEL holds up all of Redis for as long as the key is large, so a large one is left to tidy.lua.
+-- DEL of a large key blocks all of Redis, so tidy.lua deletes such a key in steps.
 local function discard(key)
-  if call('TYPE', key).ok == 'zset' and has_at_least(key, FEW + 1) then
+  if call('TYPE', key).ok == 'zset' and has_at_least(key, DELETE_AT_ONCE + 1) then
     call('ZADD', UNUSED, 0, key)
   else
     call('DEL', key)

@@ -1,4 +1,4 @@
--- ARGV: a key that is no room's yet, and some records for it as msgpack. A swap then gives the key to a room.
+-- ARGV: a key that belongs to no document yet, and some records for it as msgpack. A swap then attaches the key.
 
 -- Should that swap never come, the key is deleted this many milliseconds of uptime after its last use.
 local KEPT_FOR = 60000

@@ -3,8 +3,8 @@
 local longest_gap = tonumber(ARGV[1])
 local now, uptime = read_clock(longest_gap)
 if longest_gap > 0 then
-  -- So that a store in which no room could be made does not pass for healthy.
-  rehearse()
-  keep_clock(now, uptime)
+  -- So that the health check fails if no document could be written.
+  check_can_write()
+  save_clock(now, uptime)
 end
 return {now, uptime}

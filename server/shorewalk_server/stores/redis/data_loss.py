@@ -1,8 +1,8 @@
-"""Commands and scripts that are believed only if Redis still has all that this process has seen in it.
+"""Detecting that Redis has lost data, with every command and script.
 
 Redis counts its writes in `meta`. A lower count than before means that it came back from an old snapshot, or empty.
-Going on would tell people that their rooms are gone, and would put new moves where the right data could no longer
-take their place. So from then on every call fails, until the process is started again.
+Going on would report documents as gone, and new writes would be lost when the right data is put back.
+So from then on every call fails, until the process is started again.
 """
 
 import asyncio
@@ -10,44 +10,46 @@ import logging
 from typing import Any, NoReturn
 
 from ..interface import Unavailable
-from .link import Denied, Link, Word
-from .scripts import META, Script
+from .connection import Argument, Connection, ErrorReply
+from .scripts import FORMAT, META, Script
 
 log = logging.getLogger(__name__)
 
-# What common.lua refuses with.
+# The error that common.lua raises.
 _LOST = "writes were lost"
 _REFUSAL = "Redis has lost data, and this process has to be started again"
 
 
-class CheckedLink:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+class CheckedConnection:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
         # -1 until Redis is known to hold a store.
         self._writes = -1
         self._lost = False
 
-    async def read(self, *command: Word) -> Any:
+    async def read(self, *command: Argument) -> Any:
         self._check()
         seen = self._writes
         # One after the other on the one connection, so the count is never older than the reply.
         reply, (format, writes) = await asyncio.gather(
-            self._link.call(*command), self._link.call(b"HMGET", META, b"format", b"writes")
+            self._connection.call(*command), self._connection.call(b"HMGET", META, b"format", b"writes")
         )
+        if format is not None and int(format) > FORMAT:
+            raise Unavailable(f"the database now has format {int(format)}, and this Shorewalk reads up to {FORMAT}")
         count = -1 if format is None else int(writes or 0)
         if count < seen:
-            self._lose()
+            self._report_loss()
         self._check()
         self._writes = max(self._writes, count)
         return reply
 
-    async def run(self, script: Script, *arguments: Word) -> Any:
+    async def run(self, script: Script, *arguments: Argument) -> Any:
         self._check()
         try:
-            count, *reply = await script.run(self._link, *arguments, self._writes)
-        except Denied as error:
+            count, *reply = await script.run(self._connection, *arguments, self._writes)
+        except ErrorReply as error:
             if _LOST in str(error):
-                self._lose()
+                self._report_loss()
             raise
         self._writes = max(self._writes, count)
         return reply[0] if reply else None
@@ -56,7 +58,7 @@ class CheckedLink:
         if self._lost:
             raise Unavailable(_REFUSAL)
 
-    def _lose(self) -> NoReturn:
+    def _report_loss(self) -> NoReturn:
         if not self._lost:
             self._lost = True
             log.error(

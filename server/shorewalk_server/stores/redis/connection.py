@@ -1,8 +1,4 @@
-"""One connection to Redis that all callers share, with their commands pipelined.
-
-redis-py's own client is not used: it runs a script a second time after a broken link, and opens a connection for
-each caller that waits.
-"""
+"""One connection to Redis that all callers share, with their commands pipelined. docs/cluster.md says why."""
 
 import asyncio
 from collections import deque
@@ -15,24 +11,24 @@ from redis.exceptions import NoScriptError, RedisError, ResponseError
 from ..interface import Unavailable
 from .address import Address
 
-# Patience is counted in looks and not by the clock, so that a node which was itself held up does not blame Redis.
-LOOKS = 8
-# Once Redis is known to be away, a caller waits only this share of the patience for it to be back.
-LOOKS_WHILE_AWAY = 2
+# A timeout is counted in periodic checks and not by the clock, so that a pause of this process does not trigger it.
+CHECKS_PER_TIMEOUT = 8
+# Once Redis is known to be down, callers fail after this many checks.
+CHECKS_WHILE_DOWN = 2
 
-Word = str | bytes | int
+Argument = str | bytes | int
 
 
-class Denied(Unavailable):
+class ErrorReply(Unavailable):
     """Redis answered with an error."""
 
 
-class NoScript(Denied):
+class NoScript(ErrorReply):
     """Redis has forgotten the script, and so did not run it."""
 
 
-class Link:
-    """Connects when it is called. A command is sent at most once, and when the link breaks all that wait fail."""
+class Connection:
+    """Connects on first use. A command is sent at most once. When the connection breaks, all waiting calls fail."""
 
     def __init__(
         self,
@@ -44,15 +40,15 @@ class Link:
         self._on_message = on_message
         self._on_break = on_break
         self._loop = asyncio.get_running_loop()
-        self._unsent: list[tuple[Word, ...]] = []
+        self._unsent: list[tuple[Argument, ...]] = []
         self._replies: deque[asyncio.Future[Any] | None] = deque()
         self._to_send = asyncio.Event()
-        self._life: asyncio.Task[None] | None = None
-        self._silent_looks = 0
+        self._task: asyncio.Task[None] | None = None
+        self._silent_checks = 0
         self._connected = self._closed = False
-        self._trouble: str | None = None
+        self._failure: str | None = None
 
-    def call(self, *command: Word) -> asyncio.Future[Any]:
+    def call(self, *command: Argument) -> asyncio.Future[Any]:
         """The reply. Fails with `Unavailable`."""
         reply: asyncio.Future[Any] = self._loop.create_future()
         if self._closed:
@@ -61,34 +57,34 @@ class Link:
             self._queue(command, reply)
         return reply
 
-    def send(self, *command: Word) -> None:
+    def send(self, *command: Argument) -> None:
         """For a command that may be lost."""
         if not self._closed:
             self._queue(command, None)
 
     async def aclose(self) -> None:
         self._closed = True
-        if self._life is not None:
-            self._life.cancel()
-            await asyncio.wait([self._life])
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.wait([self._task])
         self._fail_all("the store is closed")
 
-    def _queue(self, command: tuple[Word, ...], reply: asyncio.Future[Any] | None) -> None:
+    def _queue(self, command: tuple[Argument, ...], reply: asyncio.Future[Any] | None) -> None:
         self._unsent.append(command)
         self._replies.append(reply)
         self._to_send.set()
-        if self._life is None:
-            self._life = asyncio.create_task(self._live())
+        if self._task is None:
+            self._task = asyncio.create_task(self._run())
 
-    async def _live(self) -> None:
-        self._silent_looks = 0
+    async def _run(self) -> None:
+        self._silent_checks = 0
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._watch())
+                tasks.create_task(self._time_out())
                 connection = self._address.connection()
                 try:
                     await connection.connect()  # type: ignore[no-untyped-call]
-                    self._connected, self._trouble, self._silent_looks = True, None, 0
+                    self._connected, self._failure, self._silent_checks = True, None, 0
                     tasks.create_task(self._write(connection))
                     await self._read(connection)
                 finally:
@@ -96,11 +92,11 @@ class Link:
         except* Exception as errors:
             error = errors.exceptions[0]
             known = isinstance(error, RedisError | OSError | Unavailable)
-            self._trouble = (
+            self._failure = (
                 self._address.explain(error) if known else f"its reply cannot be read ({type(error).__name__})"
             )
-            self._life, self._connected = None, False
-            self._fail_all(self._trouble)
+            self._task, self._connected = None, False
+            self._fail_all(self._failure)
             self._on_break()
 
     async def _write(self, connection: AbstractConnection) -> None:
@@ -114,32 +110,33 @@ class Link:
 
     async def _read(self, connection: AbstractConnection) -> None:
         while True:
-            denial = None
+            error_reply = None
             try:
                 value = await connection.read_response()
             except ResponseError as error:
-                denial = (NoScript if isinstance(error, NoScriptError) else Denied)(self._address.explain(error))
+                error_type = NoScript if isinstance(error, NoScriptError) else ErrorReply
+                error_reply = error_type(self._address.explain(error))
                 value = None
-            self._silent_looks = 0
+            self._silent_checks = 0
             if self._on_message is not None and isinstance(value, list) and value[0] == b"message":
                 self._on_message(value[1], value[2])
             elif (reply := self._replies.popleft()) is not None and not reply.done():
-                if denial is None:
+                if error_reply is None:
                     reply.set_result(value)
                 else:
-                    reply.set_exception(denial)
+                    reply.set_exception(error_reply)
 
-    async def _watch(self) -> None:
-        while self._silent_looks <= LOOKS:
-            await asyncio.sleep(self._address.patience / LOOKS)
+    async def _time_out(self) -> None:
+        while self._silent_checks <= CHECKS_PER_TIMEOUT:
+            await asyncio.sleep(self._address.timeout / CHECKS_PER_TIMEOUT)
             if self._replies or not self._connected:
-                self._silent_looks += 1
-            if self._trouble is not None and self._silent_looks % LOOKS_WHILE_AWAY == 0:
-                self._fail_all(self._trouble)
-        raise Unavailable(f"Redis has said nothing for {self._address.patience:g} seconds")
+                self._silent_checks += 1
+            if self._failure is not None and self._silent_checks % CHECKS_WHILE_DOWN == 0:
+                self._fail_all(self._failure)
+        raise Unavailable(f"Redis has said nothing for {self._address.timeout:g} seconds")
 
-    def _fail_all(self, trouble: str) -> None:
+    def _fail_all(self, failure: str) -> None:
         replies, self._replies, self._unsent = self._replies, deque(), []
         for reply in replies:
             if reply is not None and not reply.done():
-                reply.set_exception(Unavailable(trouble))
+                reply.set_exception(Unavailable(failure))

@@ -1,4 +1,4 @@
-"""Which Redis a node takes, what it warns of, and what it keeps to itself."""
+"""Which Redis a node accepts, what it warns of, and that no message holds the password."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from shorewalk_server.documents.kind import Listing
+from shorewalk_server.documents.kind import Lifetime, Listing
 from shorewalk_server.stores import open_store, shown_place
 from shorewalk_server.stores.interface import CannotOpen, Write
 from tests.support.nginx import certificate
@@ -38,14 +38,14 @@ async def test_the_documented_user_can_do_everything_and_is_warned_of_nothing(re
     url = as_documented_user(redis).replace("/0?", "/3?")
     store = await opened(url)
     await store.feed.follow("a")
-    listed = Listing(frozenset({"CODE"}), frozenset({"ann"}), False, 0)
+    listed = Listing(frozenset({"CODE"}), frozenset({"ann"}), Lifetime.SHORT)
     assert await store.swap(Write("a", None, 1, b"", 5, listed, ((1, b"one"),)))
     assert await store.swap(Write("a", 1, 2, b"", None, listed, (), True))
     assert await store.find("CODE") == "a"
     assert (await store.ids("", 9), (await store.load("a")).revision) == (["a"], 2)
     assert await store.swap_with_records([tuple((n, b"") for n in range(1500))], given(Write("a", 2, 3, b"")))
     assert (await store.records("a", 1, 9), await store.add_time_served(None, 1)) == ([(0, b"")], 1)
-    assert await listed_as(store, False) == ["a"] and await store.size() > 0
+    assert await listed_as(store, Lifetime.SHORT) == ["a"] and await store.size() > 0
     assert await store.drop("a", 3)
     await store.tidy()
     await opened(url)
@@ -115,7 +115,7 @@ async def test_redis_cluster_is_refused(tmp_path):
         ("SET shorewalk:meta theirs", "another program's data"),
         ("HSET shorewalk:meta owner someone", "another program's data"),
         ("LPUSH shorewalk:queue job", "another program's data"),
-        ("HSET shorewalk:meta format 2", "newer Shorewalk (format 2"),
+        ("HSET shorewalk:meta format 99", "newer Shorewalk (format 99"),
     ],
 )
 async def test_a_database_that_is_not_ours_is_refused_by_name_and_left_as_it_is(redis, command, named):

@@ -1,4 +1,4 @@
-"""Making the file, and making sure of it before anything is written to it."""
+"""Opening the file, and checking it before anything is written to it."""
 
 import os
 import sqlite3
@@ -9,45 +9,27 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from shorewalk_protocol.text import printable
 
-from ..interface import CannotOpen
+from ..interface import CannotOpen, IfOlder, needs_migration
+from .migrations import APPLICATION_ID, FORMAT, VIEWS, create_tables, format_of, migrate
 
-APPLICATION_ID = int.from_bytes(b"Shor")
-FORMAT = 1
-# Checking every page of a larger file would hold up the start. Damage there shows when its room is read.
+# Checking every page of a larger file would hold up the start. Damage there shows when its document is read.
 CHECKED_UP_TO = 32 * 2**20
-LOG_KEPT = 16 * 2**20
-# The first to know UPDATE ... FROM.
+WAL_SIZE_LIMIT = 16 * 2**20
+# The first version with UPDATE ... FROM.
 OLDEST_SQLITE = 3, 33
 
-_SCHEMA = f"""
-BEGIN;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-CREATE TABLE rooms (
-    id TEXT PRIMARY KEY, revision INTEGER NOT NULL, due_at INTEGER,
-    played INTEGER NOT NULL, idle_since INTEGER NOT NULL, document BLOB NOT NULL
-);
-CREATE INDEX rooms_due ON rooms (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX rooms_idle ON rooms (played, idle_since);
-CREATE TABLE codes (code TEXT PRIMARY KEY, room TEXT NOT NULL) WITHOUT ROWID;
-CREATE INDEX codes_room ON codes (room);
-CREATE TABLE players (player TEXT, room TEXT, PRIMARY KEY (player, room)) WITHOUT ROWID;
-CREATE INDEX players_room ON players (room);
-CREATE TABLE records (room TEXT, number INTEGER, document BLOB NOT NULL, PRIMARY KEY (room, number)) WITHOUT ROWID;
-CREATE TABLE clock (uptime INTEGER NOT NULL);
-INSERT INTO clock VALUES (0);
-COMMIT;
-"""
 _COLUMNS = {
-    "rooms": "id, revision, due_at, played, idle_since, document",
-    "codes": "code, room",
-    "players": "player, room",
-    "records": "room, number, document",
+    "documents": "id, revision, due_at, lifetime, expected, document",
+    "unique_keys": "key, id",
+    "tags": "tag, id",
+    "records": "id, number, document",
+    "time_served": "time",
+    "seen_revisions": "id, revision, since",
 }
-_DAMAGE = sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
+_DAMAGE_ERRORS = sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 
 
-def open_file(path: Path, serving: bool) -> tuple[sqlite3.Connection, BaseFileLock | None]:
+def open_file(path: Path, serving: bool, if_older: IfOlder) -> tuple[sqlite3.Connection, BaseFileLock | None]:
     """A connection and, for a server, the lock that keeps a second one out."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise CannotOpen(
@@ -62,7 +44,7 @@ def open_file(path: Path, serving: bool) -> tuple[sqlite3.Connection, BaseFileLo
         if serving:
             _check_writable(path)
             lock = _lock(path)
-        return _connect(path, serving), lock
+        return _connect(path, serving, if_older), lock
     except BaseException as error:
         if lock is not None:
             lock.release()
@@ -73,7 +55,7 @@ def open_file(path: Path, serving: bool) -> tuple[sqlite3.Connection, BaseFileLo
 
 
 def _check_header(path: Path) -> None:
-    # SQLite may write to a file that it only opens, so a stranger's is told by its first bytes.
+    # SQLite may write to a file that it only opens, so read the header first, to leave another program's file alone.
     if not path.exists():
         return
     if not path.is_file():
@@ -90,7 +72,7 @@ def _check_header(path: Path) -> None:
 
 
 def _check_writable(path: Path) -> None:
-    # SQLite opens a file that it may not write without a word, and fails only at the first move.
+    # SQLite opens a read-only file without an error, and fails only at the first write.
     real = path.resolve()
     files = [real, *(Path(f"{real}{ending}") for ending in ("-wal", "-shm", ".lock"))]
     for file in files:
@@ -129,7 +111,7 @@ def _lock(path: Path) -> BaseFileLock:
     return lock
 
 
-def _connect(path: Path, serving: bool) -> sqlite3.Connection:
+def _connect(path: Path, serving: bool, if_older: IfOlder) -> sqlite3.Connection:
     if not path.exists():
         path.touch(mode=0o600)
     # A journal is left only by a crash while the file was being made, and takes a writer to roll back.
@@ -140,14 +122,21 @@ def _connect(path: Path, serving: bool) -> sqlite3.Connection:
         # On macOS a plain fsync leaves the data in the drive's cache.
         connection.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST;")
         # Keep damage from spreading, and give back the space of a log that grew during a long read.
-        connection.executescript(f"PRAGMA cell_size_check = ON; PRAGMA journal_size_limit = {LOG_KEPT};")
+        connection.executescript(f"PRAGMA cell_size_check = ON; PRAGMA journal_size_limit = {WAL_SIZE_LIMIT};")
         # A statement's own journal would otherwise go to the system's temporary folder, which may be full or closed.
         connection.execute("PRAGMA temp_store = MEMORY")
-        # Before WAL is turned on, so that the file's own header says whose it is.
-        if not connection.execute("PRAGMA user_version").fetchone()[0]:
-            connection.executescript(_SCHEMA)
+        # Before WAL is turned on, so that the application id is in the file's header and not only in the log.
+        if not format_of(connection):
+            create_tables(connection)
         if connection.execute("PRAGMA journal_mode = WAL").fetchone()[0] != "wal":
             raise sqlite3.OperationalError("its file system cannot hold a write-ahead log")
+        if (format := format_of(connection)) < FORMAT:
+            if if_older == "refuse":
+                raise needs_migration(str(path), format)
+            if if_older == "migrate":
+                migrate(connection, path)
+            else:
+                connection.executescript(VIEWS[format])
         if serving:
             # A killed server's last commit may be readable and not yet synced, and its receipts are about to be
             # acknowledged. A checkpoint syncs the log first, also if it then finds the disk full.
@@ -165,28 +154,31 @@ def _connect(path: Path, serving: bool) -> sqlite3.Connection:
 def _check_contents(path: Path) -> None:
     try:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
-            _check_format(path, connection.execute("PRAGMA user_version").fetchone()[0])
-            flaw = _flaw_in(connection, every_page=path.stat().st_size <= CHECKED_UP_TO)
+            _check_format(path, format := format_of(connection))
+            if format < 1:
+                raise _damaged(path, "it names no format")
+            connection.executescript(VIEWS.get(format, ""))
+            damage = _find_damage(connection, every_page=path.stat().st_size <= CHECKED_UP_TO)
     except UnicodeDecodeError:
-        flaw = "its list of tables is garbled"
+        damage = "its list of tables is garbled"
     except sqlite3.DatabaseError as error:
         # The low byte is the kind of error. Other kinds, such as a full disk, say nothing against the file.
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF not in _DAMAGE:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF not in _DAMAGE_ERRORS:
             raise
-        flaw = str(error)
-    if flaw is not None:
-        raise _damaged(path, printable(flaw)[:200])
+        damage = str(error)
+    if damage is not None:
+        raise _damaged(path, printable(damage)[:200])
 
 
-def _flaw_in(connection: sqlite3.Connection, every_page: bool) -> str | None:
-    # quick_check would pass an index that disagrees with its table, and so a room that cannot be found.
+def _find_damage(connection: sqlite3.Connection, every_page: bool) -> str | None:
+    # quick_check would pass an index that disagrees with its table, and so a document that cannot be found.
     if every_page and (verdict := connection.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
         return str(verdict).splitlines()[-1]
     for table, columns in _COLUMNS.items():
         connection.execute(f"SELECT {columns} FROM {table} LIMIT 0")
     if [kind for (kind,) in connection.execute("SELECT typeof(uptime) FROM clock")] != ["integer"]:
         return "its clock is missing"
-    return None if connection.execute("PRAGMA user_version").fetchone()[0] > 0 else "it names no format"
+    return None
 
 
 def _damaged(path: Path, detail: str) -> CannotOpen:

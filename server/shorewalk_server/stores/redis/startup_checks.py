@@ -1,9 +1,9 @@
-"""Making sure of a Redis before anything is written to it."""
+"""Checking a Redis before anything is written to it."""
 
 from contextlib import suppress
 
 from ..interface import CannotOpen
-from .link import Denied, Link
+from .connection import Connection, ErrorReply
 from .scripts import FORMAT, META, PREFIX
 
 OLDEST = 7
@@ -16,10 +16,10 @@ _RISKS = {
 }
 
 
-async def read_info(link: Link, *sections: bytes) -> dict[str, str]:
+async def read_info(connection: Connection, *sections: bytes) -> dict[str, str]:
     """What INFO says, or nothing if this user may not ask."""
-    with suppress(Denied):
-        lines = (await link.call(b"INFO", *sections)).decode(errors="replace").splitlines()
+    with suppress(ErrorReply):
+        lines = (await connection.call(b"INFO", *sections)).decode(errors="replace").splitlines()
         return {name: value for name, _, value in (line.partition(":") for line in lines)}
     return {}
 
@@ -34,14 +34,16 @@ def check_server(info: dict[str, str], shown: str, serving: bool) -> None:
         raise CannotOpen(f"{shown} is a replica. Give --store the address of its primary.")
 
 
-async def check_contents(link: Link, shown: str, serving: bool) -> None:
+async def check_contents(connection: Connection, shown: str, serving: bool) -> int:
+    """Returns the store's format."""
     # In this order, because another node may be making the store at this moment, and it writes `META` first.
-    used = await link.call(b"EXISTS", META) or await _holds_our_keys(link)
+    used = await connection.call(b"EXISTS", META) or await _holds_our_keys(connection)
     if not used:
         if not serving:
             raise CannotOpen(f"There is no store at {shown}. Name the server's with --store.")
-        return
-    format = await link.call(b"HGET", META, b"format") if await link.call(b"TYPE", META) == b"hash" else None
+        return FORMAT
+    is_hash = await connection.call(b"TYPE", META) == b"hash"
+    format = await connection.call(b"HGET", META, b"format") if is_hash else None
     if format is None or not format.isdigit() or int(format) == 0:
         raise CannotOpen(
             f"{shown} holds another program's data under {PREFIX}* keys, and was left as it is. "
@@ -52,37 +54,39 @@ async def check_contents(link: Link, shown: str, serving: bool) -> None:
             f"{shown} comes from a newer Shorewalk (format {int(format)}; this one reads up to {FORMAT}), "
             "and was left as it is. Upgrade Shorewalk."
         )
+    return int(format)
 
 
-async def _holds_our_keys(link: Link) -> bool:
+async def _holds_our_keys(connection: Connection) -> bool:
     cursor = b"0"
     while True:
-        cursor, keys = await link.call(b"SCAN", cursor, b"MATCH", PREFIX + "*", b"COUNT", 1000)
+        cursor, keys = await connection.call(b"SCAN", cursor, b"MATCH", PREFIX + "*", b"COUNT", 1000)
         if keys or cursor == b"0":
             return bool(keys)
 
 
-async def check_channels(link: Link, channels: str, shown: str) -> None:
+async def check_channels(connection: Connection, channels: str, shown: str) -> None:
     try:
-        await link.call(b"PUBLISH", channels, b"")
-        await link.call(b"SUBSCRIBE", channels)
-        await link.call(b"UNSUBSCRIBE", channels)
-    except Denied as error:
+        await connection.call(b"PUBLISH", channels, b"")
+        # Another channel, or a node that starts at the same time would send a message where a reply is expected.
+        await connection.call(b"SUBSCRIBE", channels + ":")
+        await connection.call(b"UNSUBSCRIBE", channels + ":")
+    except ErrorReply as error:
         raise CannotOpen(
             f"Nodes cannot tell one another of moves through {shown}: {error}. "
             f"Give the Redis user &{PREFIX}* +publish +subscribe +unsubscribe."
         ) from None
 
 
-async def risks(link: Link, info: dict[str, str]) -> list[str]:
+async def risks(connection: Connection, info: dict[str, str]) -> list[str]:
     """A sentence for each way in which this Redis can lose a write that it has acknowledged."""
     settings = {}
     if "aof_enabled" in info:
         settings["appendonly"] = "yes" if info["aof_enabled"] == "1" else "no"
     if "maxmemory_policy" in info:
         settings["maxmemory-policy"] = info["maxmemory_policy"]
-    with suppress(Denied):
-        words = [word.decode() for word in await link.call(b"CONFIG", b"GET", *_RISKS)]
+    with suppress(ErrorReply):
+        words = [word.decode() for word in await connection.call(b"CONFIG", b"GET", *_RISKS)]
         settings.update(zip(words[::2], words[1::2], strict=True))
     found = [
         f"Redis can lose acknowledged moves: {risk}. Set `{name} {safe}`."
