@@ -20,8 +20,8 @@ def partner(server):
     with ExitStack() as stack:
 
         def make_room(game="four-shore", **options):
-            line = stack.enter_context(connect(server.ws, proxy=None, open_timeout=PATIENCE, max_queue=None))
-            return Partner(line, server.url, game, options)
+            socket = stack.enter_context(connect(server.ws, proxy=None, open_timeout=PATIENCE, max_queue=None))
+            return Partner(socket, server.url, game, options)
 
         yield make_room
 

@@ -28,10 +28,10 @@ HOME_NAME = "shorewalk.lan"
 CHROMIUM_FLAGS = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules=MAP {HOME_NAME} 127.0.0.1"]
 
 # A test taps faster than anyone could mean to. This dates each press a second later, so that it is no double tap.
-UNHURRIED = """
+SPACE_OUT_PRESSES = """
 for (const type of ["pointerdown", "keydown"]) {
   addEventListener(type, (event) => {
-    if (!window.hasty) Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 1000 });
+    if (!window.realTiming) Object.defineProperty(event, "timeStamp", { value: event.timeStamp + 1000 });
   }, true);
 }
 """
@@ -58,7 +58,7 @@ class Person:
         usual = {"locale": language, "has_touch": True, "reduced_motion": "reduce", "device_scale_factor": 0.25}
         self.context = browser.new_context(viewport={"width": width, "height": height}, **usual | settings)
         self.context.set_default_timeout(PATIENCE * 1000)
-        self.context.add_init_script(UNHURRIED)
+        self.context.add_init_script(SPACE_OUT_PRESSES)
         self.faults = []
         self.page = self.new_tab()
 
@@ -120,13 +120,13 @@ class Person:
     def shows(self, cell, key):
         expect(self.cell(cell)).to_have_attribute("aria-label", re.compile(re.escape(self.text(key))))
 
-    def pass_gate(self):
+    def enter_name(self):
         self.fill("name.owner", self.name)
         self.tap("play")
 
     def join(self, link):
         self.page.goto(link)
-        self.pass_gate()
+        self.enter_name()
         expect(self.page.locator(".room")).to_be_visible()
         return self
 
@@ -140,7 +140,7 @@ class Person:
         for key in ticks:
             self.tick(key)
         self.tap("play")
-        self.pass_gate()
+        self.enter_name()
         self.sees("turn.waiting")
         return self.page.url
 
@@ -194,7 +194,7 @@ class Person:
         for nth, target in enumerate(targets):
             if nth:
                 between()
-                self.page.evaluate("hasty = true")
+                self.page.evaluate("realTiming = true")
             if target:
                 target.scroll_into_view_if_needed()
                 box = target.bounding_box()
@@ -207,7 +207,7 @@ class Person:
                 else:
                     touch = {"type": "touchStart" if down else "touchEnd", "touchPoints": [point] * down}
                     session.send("Input.dispatchTouchEvent", touch | at)
-        self.page.evaluate("hasty = false")
+        self.page.evaluate("realTiming = false")
         session.detach()
 
     def keys(self, *keys):
@@ -238,27 +238,35 @@ class Person:
 class Partner:
     """A room's host on a bare socket, for tests that look at the other side's page."""
 
-    def __init__(self, line, url, game, options):
-        self._line = line
-        self._ask("hello", name="Ann")
+    def __init__(self, socket, url, game, options):
+        self._socket = socket
+        self._player = self._ask("hello", name="Ann")["player"]
         created = self._ask("create", game=game, options=options)
-        self._room, self.link = created["room"], f"{url}#{created['codes']['play']}"
+        self._room, self.code = created["room"], created["codes"]["play"]
+        self.link = f"{url}#{self.code}"
         self.view()
 
     def _ask(self, kind, **fields):
         id = secrets.token_hex(8)
-        self._line.send(json.dumps({"type": kind, "id": id, **fields}))
-        while (reply := json.loads(self._line.recv(PATIENCE))).get("id") != id:
+        self._socket.send(json.dumps({"type": kind, "id": id, **fields}))
+        while (reply := json.loads(self._socket.recv(PATIENCE))).get("id") != id:
             pass
         assert reply["type"] != "error", reply
         return reply
 
-    def view(self):
+    def _next_push(self, kind):
+        """Joining again makes the server send the room's present view and presence."""
         self._ask("part", room=self._room)
         self._ask("join", room=self._room)
-        while (push := json.loads(self._line.recv(PATIENCE)))["type"] != "update":
+        while (push := json.loads(self._socket.recv(PATIENCE)))["type"] != kind:
             pass
-        return push["view"]
+        return push
+
+    def view(self):
+        return self._next_push("update")["view"]
+
+    def others_here(self):
+        return len(set(self._next_push("presence")["here"]) - {self._player})
 
     def invitation(self):
         return self._ask("invite", room=self._room)

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.page.line import Line
+from tests.page.proxy import Proxy
 from tests.page.people import HOME_NAME
 
 BLOCK_STORAGE = """
@@ -16,54 +16,54 @@ for (const name of ["localStorage", "sessionStorage"]) {
 
 def test_a_move_shows_at_once_and_is_played_once_whatever_is_lost(person, partner):
     ann, ben = partner(starts="crab"), person("Ben")
-    line = Line(ben)
+    proxy = Proxy(ben)
     ben.join(ann.link).sees("turn.mine")
-    line.losing_answers = True
+    proxy.losing_answers = True
     ben.place("a1")
     ben.shows("a1", "crab")
     ben.until(lambda: ann.view()["moves"] == ["a1"])
     ann.act("place", cell="a")
-    line.mend()
+    proxy.restore()
     ben.shows("a2", "starfish")
 
-    line.losing_acts = True
+    proxy.losing_acts = True
     ben.place("b1")
-    ben.until(lambda: line.sendings("b1"))
+    ben.until(lambda: proxy.sendings("b1"))
     ben.page.reload()
     ben.shows("b1", "crab")
-    ben.until(lambda: len(line.sendings("b1")) > 1)
-    line.mend()
+    ben.until(lambda: len(proxy.sendings("b1")) > 1)
+    proxy.restore()
     ben.until(lambda: ann.view()["moves"] == ["a1", "a2", "b1"])
-    assert line.sent_alike("a1", 2) and line.sent_alike("b1", 3)
+    assert proxy.sent_alike("a1", 2) and proxy.sent_alike("b1", 3)
 
 
 def test_a_busy_server_gets_the_same_move_again_and_a_refused_one_is_taken_back(person, partner):
     ann, ben = partner(free_takebacks=True), person("Ben")
-    line = Line(ben)
+    proxy = Proxy(ben)
     ben.join(ann.link)
     ann.act("place", cell="a")
-    line.losing_acts = True
+    proxy.losing_acts = True
     ben.place("c1")
     ann.act("ask", what="takeback")
     ann.act("place", cell="b")
     for sendings, code in enumerate(["slow-down", "unavailable"], 1):
-        ben.until(lambda count=sendings: len(line.acts) >= count)
+        ben.until(lambda count=sendings: len(proxy.acts) >= count)
         ben.shows("c1", "crab")
-        line.losing_acts = code == "slow-down"
-        busy = {"type": "error", "id": line.acts[0]["id"], "code": code, "message": "Busy.", "retry_after": 0.01}
-        line.sockets[-1].send(json.dumps(busy))
+        proxy.losing_acts = code == "slow-down"
+        busy = {"type": "error", "id": proxy.acts[0]["id"], "code": code, "message": "Busy.", "retry_after": 0.01}
+        proxy.sockets[-1].send(json.dumps(busy))
     ben.hears("error.stale")
     ben.shows("c1", "beach.sand")
-    assert line.sent_alike("c1", 3)
+    assert proxy.sent_alike("c1", 3)
     assert ann.view()["moves"] == ["b1"]
 
 
 def test_a_tablet_wakes_with_a_dead_socket_and_has_the_board_within_two_seconds(person, partner):
     ann, ben = partner(), person("Ben")
     ben.page.clock.install()
-    line = Line(ben)
+    proxy = Proxy(ben)
     ben.join(ann.link).sees("turn.other", name="Ann")
-    line.dead.update(line.sockets)
+    proxy.dead.update(proxy.sockets)
     ann.act("place", cell="c")
     # The jump fires each timer once, as waking does. After two more seconds the page's clock stands still.
     ben.page.clock.pause_at(ben.page.evaluate("Date.now()") / 1000 + 600)
@@ -79,7 +79,7 @@ def test_a_preview_or_a_second_tap_uses_up_no_seat_and_the_first_move_takes_two_
     tabs = ben.page, ben.new_tab()
     for ben.page in tabs:
         ben.page.goto(ann.link)
-        ben.sees("gate.title")
+        ben.sees("welcome.title")
     assert len(ann.view()["members"]) == 1
 
     for ben.page, cell in zip(tabs, ["a1", "b1"], strict=True):
@@ -113,7 +113,7 @@ def test_with_storage_cleared_the_page_leads_back_to_the_seat(person, partner):
     ann, ben = partner(starts="crab"), person("Ben")
     ben.join(ann.link).page.evaluate("localStorage.clear()")
     ben.page.reload()
-    ben.pass_gate()
+    ben.enter_name()
     ben.tap("claim.i-am", name="Ben")
     ben.sees("claim.waiting")
     ann.act("vouch", player=ann.view()["claims"][0]["player"], yes=True)
@@ -125,7 +125,7 @@ def test_with_storage_cleared_the_page_leads_back_to_the_seat(person, partner):
 def test_a_wrong_link_says_so_and_takes_the_right_one_however_it_is_typed(person, partner):
     link, ben = partner().link, person("Ben")
     ben.page.goto(link[:-3] + "%")
-    ben.pass_gate()
+    ben.enter_name()
     ben.sees("error.unknown-code")
     ben.fill("code.label", f"Come and play at {link.lower().replace('-', ' ')}. Love, Ann")
     ben.tap("code.join")

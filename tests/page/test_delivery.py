@@ -48,7 +48,7 @@ def test_the_qr_code_scans_and_is_the_one_that_segno_makes(person, server):
     assert ann.shown_link() == link
     assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text == link
 
-    make = "async (text) => (await import('./kit/qr.js')).qrCode(text)"
+    make = "async (text) => (await import('./ui/qr.js')).qrCode(text)"
     # The most that each version holds. With room to spare, the two pad differently.
     for length in 17, 32, 53, 78, 106, 134, 154, 192, 230:
         text = ("https://example.org/#CFHJ-2345-KMRT" * 9)[:length]

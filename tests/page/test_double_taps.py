@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.line import Line
+from tests.page.proxy import Proxy
 from tests.page.test_room import RECORD
 from tests.page.tour import CHALLENGE
 
@@ -11,7 +11,7 @@ from tests.page.tour import CHALLENGE
 @pytest.mark.parametrize("mouse", [False, True])
 def test_a_double_tap_is_one_move_and_one_takeback_against_a_quick_robot(person, server, mouse):
     ann = person("Ann")
-    line = Line(ann)
+    proxy = Proxy(ann)
     ann.host(server.url, "clock.title")
     ann.tap("bot.title", "bot.beginner")
     pieces = ann.page.locator(".piece:not(.leaving)")
@@ -21,24 +21,24 @@ def test_a_double_tap_is_one_move_and_one_takeback_against_a_quick_robot(person,
     expect(pieces).to_have_count(4)
     ann.tap_quickly(ann.button("tool.takeback"), None, between=lambda: expect(pieces).to_have_count(2), mouse=mouse)
     ann.tap("tool.hint")
-    ann.until(lambda: "hint" in line.kinds())
-    assert line.kinds() == ["add-bot", "place", "place", "ask", "hint"]
+    ann.until(lambda: "hint" in proxy.kinds())
+    assert proxy.kinds() == ["add-bot", "place", "place", "ask", "hint"]
 
 
 def test_the_second_half_does_nothing_on_the_next_screen(person, server):
     ann = person("Ann")
-    line = Line(ann)
+    proxy = Proxy(ann)
     ann.page.goto(server.url)
     sheet = ann.page.locator(".sheet")
     ann.tap_quickly(ann.page.locator(".cover").first, None, between=lambda: expect(sheet).to_be_visible())
     expect(ann.front.get_by_label("Waves", exact=True)).to_be_checked()
     ann.tap("play")
-    ann.pass_gate()
+    ann.enter_name()
     ann.tap_quickly(ann.button("bot.title"), None, between=lambda: expect(sheet).to_be_visible())
     ann.tap_quickly(ann.button("bot.perfect"), None, between=lambda: expect(sheet).to_have_count(0))
     ann.place("a1")
-    ann.until(lambda: "place" in line.kinds())
-    assert line.kinds() == ["add-bot", "place"]
+    ann.until(lambda: "place" in proxy.kinds())
+    assert proxy.kinds() == ["add-bot", "place"]
     expect(ann.button("settings.sound")).to_have_attribute("aria-pressed", "true")
 
 
@@ -61,13 +61,13 @@ def test_a_held_or_doubled_key_presses_once(person, partner):
 
 def test_a_record_is_imported_once_and_its_replay_steps_as_fast_as_one_taps(person, partner):
     ann, ben = partner(), person("Ben")
-    line = Line(ben)
+    proxy = Proxy(ben)
     ben.join(ann.link).tap("menu.title", "records.title", "import.title")
     ben.fill("import.paste", RECORD)
-    line.losing_acts = True
+    proxy.losing_acts = True
     ben.tap_quickly(ben.button("import.keep"), None)
     ben.tap("import.keep")
-    line.mend()
+    proxy.restore()
     ben.front.locator(".entry").tap()
     ben.tap_quickly(ben.button("replay.back"), None)
     expect(ben.front.locator(".stepper")).to_have_text("0 / 2")

@@ -51,7 +51,7 @@ def test_both_games_through_a_restart(kind, start_server, tmp_path):
         browser.open(server.url)
         see(".cover")
         photograph("home")
-        click(".cover", ".sheet .go", ".porch .go", ".company .tile:last-child", ".sheet .go")
+        click(".cover", ".sheet .go", ".card-screen .go", ".opponents .tile:last-child", ".sheet .go")
         for number, column in enumerate("cadaeab"):
             if number == 4:
                 server.restart()

@@ -13,10 +13,10 @@ def pieces_on(person):
 def restart(server, *people):
     server.kill()
     for each in people:
-        each.sees("link.lost")
+        each.sees("connection.lost")
     server.start()
     for each in people:
-        each.hears("link.back")
+        each.hears("connection.back")
 
 
 def test_two_players_and_a_watcher_play_both_games_by_touch_through_restarts(person, start_server):
@@ -32,7 +32,7 @@ def test_two_players_and_a_watcher_play_both_games_by_touch_through_restarts(per
     server.kill()
     ann.place("a1")
     ann.shows("a3", "starfish")
-    ann.sees("link.lost")
+    ann.sees("connection.lost")
     server.start()
     take_turns(ben, ann, "b1 a1")
     ann.sees("result.you-win")
@@ -65,7 +65,7 @@ def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(
     server = start_server()
     ann, ben, eve = (person(name, size="tablet-on-its-side", has_touch=False) for name in ("Ann", "Ben", "Eve"))
 
-    def pass_gate(who):
+    def enter_name(who):
         who.tab_to(who.page.get_by_label("Your name"))
         who.page.keyboard.type(f"{who.name}\n")
 
@@ -75,7 +75,7 @@ def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(
     ann.tab_to(ann.front.get_by_label("Waves"))
     ann.keys("ArrowRight")
     ann.key_button("play")
-    pass_gate(ann)
+    enter_name(ann)
     ann.key_button("invite.title")
     ann.tab_to(ann.front.get_by_label("To play"))
     ann.keys("ArrowRight")
@@ -84,8 +84,8 @@ def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(
     ann.keys("Escape")
     expect(ann.button("invite.title")).to_be_focused()
     ben.page.goto(ann.page.url)
-    pass_gate(ben)
-    pass_gate(eve)
+    enter_name(ben)
+    enter_name(eve)
 
     for number, cell in enumerate(["b2", "a1", "c3", "a2", "d4", "a3", "e5"]):
         mover = (ann, ben)[number % 2]
@@ -156,7 +156,7 @@ def test_a_child_draws_a_beach_and_plays_a_robot_without_typing(person, server):
     child.drag(child.cell("b2"), child.cell("f2"))
     child.cell("d3").tap()
     child.tap("play")
-    child.sees("gate.title")
+    child.sees("welcome.title")
     child.tap("play", "bot.title", "bot.beginner")
     expect(child.page.locator(".room .hollow")).to_have_count(6)
     child.shows("a2", "beach.outside")
@@ -196,7 +196,7 @@ def test_the_bulb_alone_solves_a_challenge_and_the_booklet_goes_on(person, serve
     child = person("Mia")
     child.choose_game(server.url, "walk-the-dog")
     child.tap("park.number", number=1)
-    child.pass_gate()
+    child.enter_name()
     for placed in range(1, 5):
         for _ in range(3):
             child.tap("tool.hint")

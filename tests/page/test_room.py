@@ -21,7 +21,7 @@ def test_the_host_locks_removes_hands_over_and_deletes(person, server):
     ann.tick("host.lock")
     expect(ann.front.get_by_role("switch")).to_be_checked()
     ben.page.goto(link)
-    ben.pass_gate()
+    ben.enter_name()
     ben.sees("error.locked")
     ann.tick("host.lock")
     expect(ann.front.get_by_role("switch")).not_to_be_checked()

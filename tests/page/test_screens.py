@@ -20,7 +20,7 @@ def check_tour(person, url, size, language, *, axe, screenshots=None):
     need_program("npm")
     sharp = {"device_scale_factor": 1} if screenshots else {}
     people = [person(name, size=size, language=language, **sharp) for name in ("Oma Hildegard", "Mia", "Tom")]
-    flaws = []
+    problems = []
     for screen, who in tour(url, *people):
         found = who.page.evaluate((HERE / "layout.js").read_text().strip().removesuffix(";"))
         if axe:
@@ -29,8 +29,8 @@ def check_tour(person, url, size, language, *, axe, screenshots=None):
             found += who.page.evaluate(RUN_AXE)
         if screenshots:
             who.page.screenshot(path=screenshots / f"{screen}.png")
-        flaws += [f"{screen}: {flaw}" for flaw in found]
-    assert not flaws, "\n".join(flaws)
+        problems += [f"{screen}: {problem}" for problem in found]
+    assert not problems, "\n".join(problems)
 
 
 @pytest.mark.timeout(600)

@@ -31,9 +31,9 @@ def _starting(url, host, guest):
     host.fill("clock.each", "45")
     yield "setup-beach", host
     host.tap("play")
-    host.sees("gate.title")
-    yield "gate", host
-    host.pass_gate()
+    host.sees("welcome.title")
+    yield "welcome", host
+    host.enter_name()
     host.sees("turn.waiting")
     yield "waiting", host
     for key in "bot.title", "guest.title", "invite.title":

@@ -3,8 +3,8 @@
 import { fourShore } from "./four-shore/game.js";
 import { walkTheDog } from "./walk-the-dog/game.js";
 
-/** @import {Child} from "./kit/dom.js" */
-/** @import {Link} from "./net/link.js" */
+/** @import {Child} from "./ui/dom.js" */
+/** @import {Channel} from "./net/channel.js" */
 /** @import {Table} from "./net/table.js" */
 /** @import {Action, GameName, Replayed, View} from "./wire.js" */
 
@@ -30,7 +30,7 @@ import { walkTheDog } from "./walk-the-dog/game.js";
 
 /**
  * A stepper's view of a record.
- * @typedef {{board: (step: number) => Child, caption: (step: number) => string, study: (step: number) => Child}} Replay
+ * @typedef {{board: (step: number) => Child, caption: (step: number) => string, analysis: (step: number) => Child}} Replay
  */
 
 /**
@@ -42,15 +42,15 @@ import { walkTheDog } from "./walk-the-dog/game.js";
  * @property {string} mascot
  * @property {() => Child} cover
  * @property {() => Child} rules
- * @property {(link: Link, start: (options: object) => unknown, view?: View) => {body: () => Child, footer: () => Child}} setup
+ * @property {(channel: Channel, start: (options: object) => unknown, view?: View) => {body: () => Child, footer: () => Child}} setup
  * @property {(table: Table<V>, pointer: Pointer) => Play} play
- * @property {(view: V, action: Action, player: string) => V} foresee
- * @property {(before: V, after: V) => number} breath
- * @property {(table: Table<V>, before: V) => void} comment Say what changed within a round, in sounds and words.
- * @property {(table: Table<V>) => string} opening What a screen reader hears as a round begins.
+ * @property {(view: V, action: Action, player: string) => V} predict
+ * @property {(before: V, after: V) => number} animationDelay
+ * @property {(table: Table<V>, before: V) => void} announceChanges Say what changed within a round, in sounds and words.
+ * @property {(table: Table<V>) => string} announcement What a screen reader hears as a round begins.
  * @property {(table: Table<V>) => Child} seating Its part of the sheet of people.
  * @property {(record: R) => [title: string, outcome: string]} summary
- * @property {(replayed: Replayed<V, R>, link: Link, go: (step: number) => void) => Replay} replay
+ * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay} replay
  */
 
 /** @type {Record<GameName, Game<any, any>>} */

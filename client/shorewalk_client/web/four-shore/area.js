@@ -1,10 +1,10 @@
 // Flotsam's playing area, drawn with a finger or cell by cell from the keyboard.
 
-import { cellName, cellPlace, cellUnder, Grid, lettersOf } from "../kit/board.js";
-import { button } from "../kit/controls.js";
-import { h, reveal } from "../kit/dom.js";
-import { isSecondTap } from "../kit/double-taps.js";
-import { t } from "../kit/texts.js";
+import { cellName, cellPlace, cellUnder, Grid, lettersOf } from "../ui/board.js";
+import { button } from "../ui/controls.js";
+import { h, reveal } from "../ui/dom.js";
+import { isSecondTap } from "../ui/double-taps.js";
+import { t } from "../ui/texts.js";
 
 const SIDE = 10;
 const ISLAND = "##...##/#.....#/......./......./#.....#/##...##";
@@ -51,7 +51,7 @@ export class AreaCanvas {
         this.#stroke = { laying: !this.#sand.has(cell), clientX, clientY };
         this.#lay(cell, this.#stroke.laying);
       },
-      // A pointer has done its work on the way down. A key's click has no count of presses.
+      // For the keyboard, whose clicks have a `detail` of 0. A pointer was handled on pointerdown.
       onclick: (/** @type {MouseEvent} */ event) => !event.detail && this.#lay(cell, !this.#sand.has(cell)),
     });
     const end = () => (this.#stroke = null);

@@ -1,10 +1,10 @@
 // The picture of a beach: sand with a hollow for each cell, the creatures on it, and the sea below.
 
-import { cellName, cellPlace, lettersOf, spot } from "../kit/board.js";
-import { h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
+import { cellName, cellPlace, lettersOf, spot } from "../ui/board.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
 
-/** @import {Child} from "../kit/dom.js" */
+/** @import {Child} from "../ui/dom.js" */
 /** @import {Creature, FourShoreOptions} from "../wire.js" */
 /**
  * @typedef {object} Beach
@@ -47,7 +47,7 @@ export function sizeOf(area) {
 
 /**
  * @param {Beach} beach
- * @param {number} settled So many pieces are simply there. The rest are seen to arrive.
+ * @param {number} settled How many pieces are drawn without an animation.
  * @param {Child[]} above
  */
 export function drawBeach(beach, settled = Infinity, ...above) {

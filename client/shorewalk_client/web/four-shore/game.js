@@ -1,23 +1,23 @@
 // 4 Shore, as the rest of the page sees it.
 
-import { spot } from "../kit/board.js";
-import { h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { t } from "../kit/texts.js";
+import { spot } from "../ui/board.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { t } from "../ui/texts.js";
 import { drawBeach, moverOf, other } from "./beach.js";
 import { play } from "./play.js";
 import { replay } from "./review.js";
 import { seating } from "./seating.js";
 import { setup } from "./setup.js";
-import { comment, resultWords, sitter, statusWords } from "./words.js";
+import { announceChanges, memberAt, resultWords, statusWords } from "./words.js";
 
 /** @import {Beach} from "./beach.js" */
 
-// A house bot answers at once. Its piece waits until my own wave has run out, unless that would cost me time.
+// A house bot answers at once. Its move is shown after my own move's animation, unless a clock is running.
 const WAVE_MS = 1100;
 const SMALL = "...../...../...../.....";
 
-/** @type {[words: import("../kit/texts.js").TextKey, beach: Beach, tapped?: string][]} */
+/** @type {[words: import("../ui/texts.js").TextKey, beach: Beach, tapped?: string][]} */
 const RULES = [
   ["rules.waves-about", { area: SMALL, moves: ["c1", "b1", "d1", "c2"] }, "c4"],
   ["rules.line", { area: SMALL, moves: "a1 b1 b2 c1 c2 d1 c3 d2 e1 d3 d4".split(" "), line: ["a1", "b2", "c3", "d4"] }],
@@ -38,8 +38,8 @@ export const fourShore = {
   setup,
   seating,
   replay,
-  comment,
-  opening: statusWords,
+  announceChanges,
+  announcement: statusWords,
 
   cover: () => drawBeach({ area: "...../...../.....", moves: "b1 c1 c2 d1 a1 d2 d3".split(" "), turn: "crab" }),
 
@@ -50,16 +50,16 @@ export const fourShore = {
       return h("figure", {}, h(".scene.sand", {}, scene), h("figcaption", {}, t(words)));
     }),
 
-  foresee(view, action, player) {
+  predict(view, action, player) {
     if (action.type !== "place" || !view.turn || !view.legal.includes(action.cell)) return view;
-    if (sitter(view, view.turn)?.player !== player) return view;
+    if (memberAt(view, view.turn)?.player !== player) return view;
     const unsent = [...(view.unsent ?? []), action.cell];
     return { ...view, moves: [...view.moves, action.cell], turn: other(view.turn), legal: [], hint: null, unsent };
   },
 
-  breath(before, after) {
+  animationDelay(before, after) {
     const moved = after.moves.length > before.moves.length;
-    return moved && !after.clock && sitter(after, moverOf(after, after.moves.length - 1))?.level ? WAVE_MS : 0;
+    return moved && !after.clock && memberAt(after, moverOf(after, after.moves.length - 1))?.level ? WAVE_MS : 0;
   },
 
   summary: (record) => [

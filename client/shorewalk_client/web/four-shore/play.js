@@ -1,21 +1,21 @@
-// Playing 4 Shore: the beach to touch, the two sides, and the table's manners.
+// Playing 4 Shore: the board, the two sides, offers and resigning.
 
-import { cellPlace, confetti, Grid, lettersOf, spot, stage } from "../kit/board.js";
-import { button, iconButton, tile } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { notify } from "../kit/notices.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheet, closeSheets, confirmFirst, openSheet } from "../kit/sheets.js";
-import { sound } from "../kit/sounds.js";
-import { nameOf, t } from "../kit/texts.js";
 import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
 import { openRecord } from "../sheets/replay.js";
 import { openSwitch } from "../sheets/setup.js";
+import { cellPlace, confetti, Grid, lettersOf, spot, stage } from "../ui/board.js";
+import { button, iconButton, tile } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
+import { sound } from "../ui/sounds.js";
+import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, drawBeach, hasWaves, moverOf, other, sizeOf } from "./beach.js";
-import { companyTiles } from "./seating.js";
+import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
-import { offerWords, sitter, statusWords } from "./words.js";
+import { memberAt, offerWords, statusWords } from "./words.js";
 
 /** @import {FourShoreOptions, OfferKind} from "../wire.js" */
 /** @import {Table} from "./words.js" */
@@ -31,7 +31,7 @@ export function play(table, pointer) {
   const grid = new Grid();
   let settled = table.view.moves.length;
   let drawn = settled;
-  const mover = () => (table.view.legal.length ? table.visitAt(table.view.turn) : undefined);
+  const mover = () => (table.view.legal.length ? table.channelAt(table.view.turn) : undefined);
 
   /**
    * The cell that a tap means: with waves, anywhere in a column will do.
@@ -42,10 +42,10 @@ export function play(table, pointer) {
 
   /** @param {string} cell */
   function tap(cell) {
-    const visit = mover();
-    if (!visit || pointer.wanted) return pointer.point(cell);
+    const channel = mover();
+    if (!channel || pointer.wanted) return pointer.point(cell);
     const open = landing(cell);
-    if (open) return table.act({ type: "place", cell: open }, visit);
+    if (open) return table.act({ type: "place", cell: open }, channel);
     sound("oops");
     notify(t(hasWaves(table.view.options) ? "error.column-full" : "error.cell-taken"), "oops");
   }
@@ -102,8 +102,8 @@ export function play(table, pointer) {
 
   function drawPrompt() {
     const { offer, phase } = table.view;
-    if (phase === "waiting" && table.me) return h(".tiles.company", {}, companyTiles(table));
-    const answerer = offer && table.visitAt(other(offer.by));
+    if (phase === "waiting" && table.me) return h(".tiles.opponents", {}, opponentTiles(table));
+    const answerer = offer && table.channelAt(other(offer.by));
     if (!offer || !answerer) return null;
     const answer = (/** @type {boolean} */ yes) => table.act({ type: "answer", yes }, answerer);
     return prompt(offer.what, picture(OFFER_ICONS[offer.what]), offerWords(table.view), yesOrNo(answer));
@@ -115,8 +115,8 @@ export function play(table, pointer) {
    */
   async function ask(what) {
     const { turn, options } = table.view;
-    const asker = (turn && table.visitAt(other(turn))) ?? table.seated[0];
-    const answerer = table.seated.find((visit) => visit !== asker);
+    const asker = (turn && table.channelAt(other(turn))) ?? table.seated[0];
+    const answerer = table.seated.find((channel) => channel !== asker);
     const asked = await table.act({ type: "ask", what }, asker);
     if (answerer && !(what === "takeback" && options.free_takebacks)) {
       await table.act({ type: "answer", yes: true }, answerer, asked);
@@ -126,24 +126,24 @@ export function play(table, pointer) {
   function tools() {
     const { phase, offer, options, moves, first, turn } = table.view;
     const seated = table.seated.length > 0;
-    if (offer && table.visitAt(offer.by)) {
+    if (offer && table.channelAt(offer.by)) {
       return h("p.pill", {}, picture(OFFER_ICONS[offer.what]), t("offer.waiting"));
     }
     if (phase === "over") {
       const full = table.view.members.filter((member) => member.seat).length === 2;
       return [
         seated && full && button("again", t("tool.rematch"), () => ask("rematch"), { class: "go lead" }),
-        table.chooser &&
+        table.decider &&
           !full &&
-          button("again", t("tool.rematch"), () => table.act({ type: "arrange" }, table.chooser), { class: "go lead" }),
+          button("again", t("tool.rematch"), () => table.act({ type: "arrange" }, table.decider), { class: "go lead" }),
         iconButton("lens", t("review.title"), () => openReview(table)),
-        table.chooser && iconButton("swap", t("menu.switch"), () => openSwitch(table), { class: "roomy" }),
+        table.decider && iconButton("swap", t("menu.switch"), () => openSwitch(table), { class: "roomy" }),
       ];
     }
     if (!seated || phase !== "playing") return null;
-    const moved = moves.length > (table.visitAt(first) ? 0 : 1);
+    const moved = moves.length > (table.channelAt(first) ? 0 : 1);
     // A robot's answer is on its way, and would make a takeback stale.
-    const robotMoves = Boolean(turn && sitter(table.view, turn)?.level);
+    const robotMoves = Boolean(turn && memberAt(table.view, turn)?.level);
     const hint = () => table.act({ type: "hint" }, mover());
     return [
       iconButton("undo", t("tool.takeback"), () => ask("takeback"), { disabled: !moved || robotMoves }),
@@ -176,15 +176,15 @@ export function play(table, pointer) {
  */
 function openResign(table) {
   const { seated } = table;
-  /** @param {import("../net/visit.js").Visit} [visit] */
-  const resign = (visit) => {
+  /** @param {import("../net/channel.js").Channel} [channel] */
+  const resign = (channel) => {
     closeSheets();
-    return table.act({ type: "resign" }, visit);
+    return table.act({ type: "resign" }, channel);
   };
   if (seated.length < 2) return confirmFirst("tool.resign", "flag", t("tool.resign-sure"), () => resign(seated[0]));
   const sides = CREATURES.map((creature) => {
-    const visit = table.visitAt(creature);
-    return tile(creature, nameOf(sitter(table.view, creature)), () => resign(visit));
+    const channel = table.channelAt(creature);
+    return tile(creature, nameOf(memberAt(table.view, creature)), () => resign(channel));
   });
   openSheet({
     title: "tool.resign",
@@ -195,7 +195,7 @@ function openResign(table) {
 }
 
 /**
- * Open the finished game that is on the table. Records imported since then lie above its own.
+ * Open the finished game that is on the table. Its record need not be the newest, as others can be imported.
  * @param {Table} table
  */
 async function openReview(table) {
@@ -206,9 +206,9 @@ async function openReview(table) {
   /** @type {number | null} */
   let before = table.view.records + 1;
   while (before) {
-    // Small pages, as the server rations lookups by the record.
+    // Small pages, as the server counts each record against its rate limit.
     /** @type {import("../wire.js").Requests["list-records"][1]} */
-    const page = await table.link.request("list-records", { room: table.room, before, limit: 3 });
+    const page = await table.primary.request("list-records", { room: table.room, before, limit: 3 });
     const found = page.records.find(({ record }) => record.game === "four-shore" && course(record) === played);
     if (found) return openRecord(table, found.number);
     before = page.before;

@@ -1,12 +1,12 @@
 // Looking back at a game of 4 Shore: where it turned, what would have held, and what each move leads to.
 
-import { coordinates, spot } from "../kit/board.js";
-import { button, toggle } from "../kit/controls.js";
-import { attempt, h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { listed, nameOf, t } from "../kit/texts.js";
+import { coordinates, spot } from "../ui/board.js";
+import { button, toggle } from "../ui/controls.js";
+import { attempt, h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { listed, nameOf, t } from "../ui/texts.js";
 import { drawBeach, moverOf, sizeOf } from "./beach.js";
-import { moveWords, resultWords, sitter } from "./words.js";
+import { memberAt, moveWords, resultWords } from "./words.js";
 
 /** @import {FourShoreRecord, FourShoreView, Outcome, Requests} from "../wire.js" */
 
@@ -14,12 +14,12 @@ import { moveWords, resultWords, sitter } from "./words.js";
 const SIGNS = { win: "cup", draw: "equal", loss: "close", unknown: "ask" };
 
 /** @type {import("../games.js").Game<FourShoreView, FourShoreRecord>["replay"]} */
-export function replay({ record, views }, link, go) {
+export function replay({ record, views }, channel, go) {
   const { moves, options } = record;
   /** @type {Requests["review"][1] | "asked" | "failed"} */
   let review = "asked";
   attempt(async () => {
-    review = await link.request("review", { moves, options }).catch(() => /** @type {const} */ ("failed"));
+    review = await channel.request("review", { moves, options }).catch(() => /** @type {const} */ ("failed"));
   });
 
   let valuing = false;
@@ -35,7 +35,7 @@ export function replay({ record, views }, link, go) {
     if (!values.has(step) && !asking) {
       asking = true;
       values.set(step, {});
-      const answer = link.request("analyse", { moves: moves.slice(0, step), options });
+      const answer = channel.request("analyse", { moves: moves.slice(0, step), options });
       attempt(async () => values.set(step, (await answer.finally(() => (asking = false))).values));
     }
     return Object.entries(values.get(step) ?? {});
@@ -64,7 +64,7 @@ export function replay({ record, views }, link, go) {
     if (typeof review !== "object")
       return h("p.aside", {}, t(review === "asked" ? "review.thinking" : "error.unavailable"));
     const turnings = review.turnings.map(({ move, cell, had, left, held }, nth, all) => {
-      const name = nameOf(sitter(views[0], moverOf(views[0], move - 1)));
+      const name = nameOf(memberAt(views[0], moverOf(views[0], move - 1)));
       const blanks = { move, name, cell, had: t(`value.${had}`), left: t(`value.${left}`), held: listed(held) };
       const words = `${nth === all.length - 1 ? t("review.turned") : ""} ${t("review.slip", blanks)}`.trim();
       return button("bulb", words, () => go(move), { class: "reminder" });
@@ -76,7 +76,7 @@ export function replay({ record, views }, link, go) {
   }
 
   /** @param {number} step */
-  function study(step) {
+  function analysis(step) {
     const known = valuesAt(step).map(([cell, { outcome }]) => `${cell}: ${t(`value.${outcome}`)}`);
     return [
       toggle("lens", t("review.values"), valuing, (on) => (valuing = on)),
@@ -86,5 +86,5 @@ export function replay({ record, views }, link, go) {
     ];
   }
 
-  return { board, caption, study };
+  return { board, caption, analysis };
 }

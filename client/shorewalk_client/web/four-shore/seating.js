@@ -1,14 +1,14 @@
 // Finding someone to play 4 Shore with, and choosing who plays what.
 
-import { button, choice, dropDown, pips, tile } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheets, openSheet } from "../kit/sheets.js";
-import { nameOf, t } from "../kit/texts.js";
 import { openInvite } from "../sheets/invite.js";
 import { openGuestName } from "../sheets/settings.js";
+import { button, choice, dropDown, pips, tile } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheets, openSheet } from "../ui/sheets.js";
+import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
-import { sitter } from "./words.js";
+import { memberAt } from "./words.js";
 
 /** @import {BotLevel} from "../wire.js" */
 /** @import {Table} from "./words.js" */
@@ -20,7 +20,7 @@ const BOT_LEVELS = ["beginner", "easy", "medium", "hard", "perfect"];
  * The ways to fill an empty seat.
  * @param {Table} table
  */
-export function companyTiles(table) {
+export function opponentTiles(table) {
   return [
     !table.me?.seat && tile("chair", t("people.sit"), () => table.act({ type: "sit" })),
     tile("letter", t("invite.title"), () => openInvite(table, "play")),
@@ -31,15 +31,15 @@ export function companyTiles(table) {
 
 /** @param {Table} table */
 export function seating(table) {
-  if (!table.chooser) return null;
+  if (!table.decider) return null;
   const bot = table.view.members.some((member) => member.seat && member.level);
-  const vacant = CREATURES.some((creature) => !sitter(table.view, creature));
+  const vacant = CREATURES.some((creature) => !memberAt(table.view, creature));
   return h(
     ".row.slim",
     {},
     button("swap", t("arrange.title"), () => openArrange(table)),
     table.host && (bot || vacant) && button("robot", t("bot.title"), () => openBots(table)),
-    !table.guest && button("pair", t("guest.title"), () => openGuest(table)),
+    !table.secondary && button("pair", t("guest.title"), () => openGuest(table)),
   );
 }
 
@@ -61,16 +61,17 @@ function openBots(table) {
 /** @param {Table} table */
 function openGuest(table) {
   openGuestName(async () => {
-    await table.welcomeGuest();
-    if (table.guest && table.member(table.guest.player)?.seat === null) await table.act({ type: "sit" }, table.guest);
+    await table.addSecondPerson();
+    if (table.secondary && table.member(table.secondary.player)?.seat === null)
+      await table.act({ type: "sit" }, table.secondary);
     closeSheets();
-  });
+  }, table.absent);
 }
 
 /** @param {Table} table */
 function openArrange(table) {
   const { view } = table;
-  const chosen = { starfish: sitter(view, "starfish")?.player, crab: sitter(view, "crab")?.player };
+  const chosen = { starfish: memberAt(view, "starfish")?.player, crab: memberAt(view, "crab")?.player };
   let starts = view.result ? other(view.first) : view.first;
   const lists = () =>
     CREATURES.map((creature) => {
@@ -87,7 +88,7 @@ function openArrange(table) {
     });
   const sides = () => CREATURES.map((value) => ({ value, label: t(value), drawing: picture(value) }));
   const arrange = async () => {
-    await table.act({ type: "arrange", ...chosen, starts }, table.chooser);
+    await table.act({ type: "arrange", ...chosen, starts }, table.decider);
     closeSheets();
   };
   openSheet({

@@ -1,9 +1,9 @@
 // Choosing 4 Shore's rules, with Flotsam's area drawn by a finger.
 
-import { button, choice, dropDown, field, toggle } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { device } from "../kit/shelf.js";
-import { t } from "../kit/texts.js";
+import { button, choice, dropDown, field, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { device } from "../ui/storage.js";
+import { t } from "../ui/texts.js";
 import { AreaCanvas } from "./area.js";
 import { drawBeach } from "./beach.js";
 
@@ -18,7 +18,7 @@ const LINES = [3, 4, 5, 6];
 const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 
 /** @type {import("../games.js").Game<any, any>["setup"]} */
-export function setup(_link, start, view) {
+export function setup(_channel, start, view) {
   /** @type {FourShoreOptions} */
   const last = view?.game === "four-shore" ? view.options : device.get("beach", { hints: true });
   const { rules = "waves", line = 4, waves = true, diagonals = true, line_loses = false } = last;

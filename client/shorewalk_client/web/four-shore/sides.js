@@ -1,10 +1,10 @@
 // The two sides of a 4 Shore table: name, score and clock.
 
-import { h, redraw } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { nameOf, t } from "../kit/texts.js";
+import { h, redraw } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
-import { sitter } from "./words.js";
+import { memberAt } from "./words.js";
 
 /** @import {Clock, Creature} from "../wire.js" */
 
@@ -18,9 +18,9 @@ export function drawSides(table) {
   // Until my move has arrived, it is still my turn and my clock that runs.
   const turn = view.turn && table.late ? other(view.turn) : view.turn;
   return CREATURES.map((creature) => {
-    const member = sitter(view, creature);
+    const member = memberAt(view, creature);
     const wins = member && view.score.wins[member.player];
-    /** @type {(name: string, label: string, text?: string) => import("../kit/dom.js").Child} */
+    /** @type {(name: string, label: string, text?: string) => import("../ui/dom.js").Child} */
     const badge = (name, label, text) =>
       h("span.badge", { role: "img", "aria-label": label, title: label }, picture(name), text);
     return h(
@@ -35,7 +35,7 @@ export function drawSides(table) {
         h(
           "span.facts",
           {},
-          view.clock && drawClock(view.clock, creature, table.link),
+          view.clock && drawClock(view.clock, creature, table.primary.connection),
           member?.bot && badge("robot", t("people.bot")),
           member && table.isAway(member.player) && badge("moon", t("people.away")),
           wins ? badge("cup", t("people.wins", { count: wins }), `${wins}`) : null,
@@ -48,7 +48,7 @@ export function drawSides(table) {
 /**
  * @param {Clock} clock
  * @param {Creature} creature
- * @param {import("../net/link.js").Link} link
+ * @param {import("../net/connection.js").Connection} connection
  */
 function drawClock(clock, creature, { now, outdated }) {
   const running = clock.running === creature;

@@ -1,8 +1,8 @@
 // 4 Shore in words and sounds.
 
-import { announce, notify } from "../kit/notices.js";
-import { sound } from "../kit/sounds.js";
-import { nameOf, t } from "../kit/texts.js";
+import { announce, notify } from "../ui/notices.js";
+import { sound } from "../ui/sounds.js";
+import { nameOf, t } from "../ui/texts.js";
 import { hasWaves, moverOf } from "./beach.js";
 
 /** @import {Creature, FourShoreView, Result} from "../wire.js" */
@@ -12,14 +12,14 @@ import { hasWaves, moverOf } from "./beach.js";
  * @param {FourShoreView} view
  * @param {Creature} creature
  */
-export const sitter = (view, creature) => view.members.find((member) => member.seat === creature);
+export const memberAt = (view, creature) => view.members.find((member) => member.seat === creature);
 
 /**
  * "You" is only clear where one person plays on this device.
  * @param {Table} table
  * @param {Creature | null} creature
  */
-const isYou = (table, creature) => table.seated.length === 1 && Boolean(table.visitAt(creature));
+const isYou = (table, creature) => table.seated.length === 1 && Boolean(table.channelAt(creature));
 
 /**
  * @param {Result} result
@@ -30,16 +30,16 @@ export const resultWords = ({ winner }, name) => (winner ? t("result.wins", { na
 /** @param {Table} table */
 export function statusWords(table) {
   const { view } = table;
-  const name = (/** @type {Creature} */ creature) => nameOf(sitter(view, creature));
+  const name = (/** @type {Creature} */ creature) => nameOf(memberAt(view, creature));
   if (view.result) {
     // Others may sit in the seats by now.
     const players = (view.played_by ?? view.members).filter(({ seat }) => seat);
     const winner = players.find(({ seat }) => seat === view.result?.winner);
-    const ours = players.filter(({ player }) => table.visitOf(player));
+    const ours = players.filter(({ player }) => table.channelOf(player));
     if (ours.length === 1 && ours[0] === winner && table.seated.length < 2) return t("result.you-win");
     return resultWords(view.result, (creature) => (winner ? nameOf(winner) : t(creature)));
   }
-  if (table.late) return t("link.unsent");
+  if (table.late) return t("connection.unsent");
   if (!view.turn) return t("turn.waiting");
   return isYou(table, view.turn) ? t("turn.mine") : t("turn.other", { name: name(view.turn) });
 }
@@ -50,19 +50,19 @@ export function statusWords(table) {
  */
 export function moveWords(view, move) {
   const creature = moverOf(view, move);
-  return t("beach.move", { name: nameOf(sitter(view, creature)), creature: t(creature), cell: view.moves[move] });
+  return t("beach.move", { name: nameOf(memberAt(view, creature)), creature: t(creature), cell: view.moves[move] });
 }
 
 /** @param {FourShoreView} view */
 export function offerWords(view) {
-  return view.offer ? t(`offer.${view.offer.what}`, { name: nameOf(sitter(view, view.offer.by)) }) : "";
+  return view.offer ? t(`offer.${view.offer.what}`, { name: nameOf(memberAt(view, view.offer.by)) }) : "";
 }
 
 /**
  * @param {Table} table
  * @param {FourShoreView} before
  */
-export function comment(table, before) {
+export function announceChanges(table, before) {
   const { view } = table;
   const made = view.moves.length - before.moves.length;
   for (let move = before.moves.length; move < view.moves.length; move++) announce(moveWords(view, move));

@@ -1,4 +1,4 @@
-// Acts that wait in line. Each was chosen on a view that already showed the ones before it, and that has no version yet.
+// Queued acts. Each was chosen on a view that already predicted the ones before it, and so has no version of its own.
 
 import { DEPENDS_ON } from "./depends-on.js";
 
@@ -8,14 +8,14 @@ import { DEPENDS_ON } from "./depends-on.js";
  * @property {import("./person.js").Who} who
  * @property {import("../wire.js").Action} action
  * @property {number} [version] That of the view on which it was chosen.
- * @property {boolean} [foreseen] Whether whoever chooses the next act takes this one as done.
- * @property {string} [undoes] For an undo: the act in line that it takes back.
- * @property {number} [since]
+ * @property {boolean} [foreseen] Whether its result was predicted on the screen. Browsers store acts, so the name stays.
+ * @property {string} [undoes] For an undo: the queued act that it takes back.
+ * @property {number} [since] The newest version known when it was first sent.
  * @property {number} [done] The version that it made.
  */
 
 /**
- * The last act in line that an undo would take back.
+ * The last queued act that an undo would take back.
  * @param {Act[]} acts
  */
 export function lastStep(acts) {

@@ -1,9 +1,9 @@
 // A refusal in the reader's language, from its reason or else from its code.
 
-import { h, reveal } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { hasText, language, t } from "../kit/texts.js";
-import { Refusal } from "./link.js";
+import { h, reveal } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { hasText, language, t } from "../ui/texts.js";
+import { Refusal } from "./connection.js";
 
 /** Reasons that are told in another's words. */
 const SAME_AS = {
@@ -89,7 +89,7 @@ function recordDetails({ message, reason }, text) {
 
 /**
  * @param {string} words
- * @param {import("../kit/dom.js").Child} [detail]
+ * @param {import("../ui/dom.js").Child} [detail]
  */
 function drawWrong(words, detail) {
   return h("p.verdict.wrong", { role: "alert", mounted: reveal }, picture("oops"), h("span", {}, words, detail));

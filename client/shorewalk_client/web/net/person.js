@@ -1,11 +1,11 @@
 // Who plays on this device: its owner and, where two share it, a guest. The server knows each by a random token.
 
-import { device } from "../kit/shelf.js";
+import { device } from "../ui/storage.js";
 
 /** @typedef {"owner" | "guest"} Who */
 
 export const NAME_LENGTH = 24;
-// One who cannot write yet goes by an animal.
+// The default names, for children who cannot write yet.
 const ANIMALS = [..."🐢🐬🐳🐧🐙🦊🐼🐸🦉🐝🐰🦁"];
 
 /** `crypto.randomUUID` is missing on a page served over plain HTTP, and this is not. */
@@ -26,7 +26,7 @@ export function tokenOf(who) {
 }
 
 /**
- * Two on one device never get the same.
+ * The default name. Two people on one device never get the same one.
  * @param {Who} who
  */
 export const animalOf = (who) => ANIMALS[(tokenOf("owner").charCodeAt(0) + Number(who === "guest")) % ANIMALS.length];
@@ -39,7 +39,7 @@ export const chosenName = (who) => device.get(`${who} name`, "");
 
 /**
  * @param {Who} who
- * @param {string} typed With nothing to see in it, the name is the animal.
+ * @param {string} typed If it has no visible character, the name is the animal.
  */
 export function chooseName(who, typed) {
   const name = typed.replace(/[\p{Cc}\p{Cs}\s]+/gu, " ").trim();

@@ -1,25 +1,27 @@
 // A room as this device sees it: the server's view, with my own unanswered moves already in it.
 
-import { attempt, redraw } from "../kit/dom.js";
-import { device, tab } from "../kit/shelf.js";
+import { attempt, redraw } from "../ui/dom.js";
+import { device, tab } from "../ui/storage.js";
 import { lastStep, rebase } from "./acts.js";
+import { Channel } from "./channel.js";
+import { Cancelled, GRACE_MS, Refusal } from "./connection.js";
 import { DEPENDS_ON } from "./depends-on.js";
-import { CALM_MS, Closed, Refusal } from "./link.js";
 import { randomId } from "./person.js";
-import { Visit } from "./visit.js";
 
 /** @import {Action, Gesture, Presence, Push, View} from "../wire.js" */
 /** @import {Act} from "./acts.js" */
+/** @import {Connection} from "./connection.js" */
+/** @import {Who} from "./person.js" */
 /**
  * @typedef {object} Listener
- * @property {(view: View, action: Action, player: string) => View} foresee The view as an action will leave it.
- * @property {(before: View, after: View) => number} breath How long after my last act a change should wait to show.
+ * @property {(view: View, action: Action, player: string) => View} predict The view as an action will leave it.
+ * @property {(before: View, after: View) => number} animationDelay How long after my last act a change should wait to show.
  * @property {(before: View | null, after: View) => void} changed
  * @property {(player: string, gesture: Gesture) => void} signalled
- * @property {() => void} ended
+ * @property {() => void} left The first person on this device is no longer in the room.
  */
 
-// Each of these does more when it is done again. Any other act that is repeated before its answer is impatience.
+// Repeating one of these has a further effect. Any other act that is repeated before its answer is dropped.
 const REPEATABLE = ["undo", "hint"];
 
 /**
@@ -35,9 +37,10 @@ export class Table {
   presence = { here: [], watchers: 0, holding: {} };
   /** @type {unknown} Why this device is no longer in the room, if it is not. */
   ended = null;
-  /** @type {Visit | null} A second person on this device. */
-  guest = null;
+  /** @type {Channel[]} One for each person on this device who is in the room. It is never empty. */
+  channels = [];
 
+  #connectionOf;
   #listener;
   /** @type {{version: number, view: View} | null} */
   #latest = null;
@@ -51,24 +54,18 @@ export class Table {
   #closed = false;
   /** The version that my last act made, which an update may not have brought yet. */
   #newest = 0;
-  /** @type {Promise<unknown>} */
-  #line;
+  /** @type {Promise<unknown>} The next act is sent when this has settled. */
+  #lastSend;
 
   /**
    * @param {string} code
+   * @param {(who: Who) => Connection} connectionOf
    * @param {Listener} listener
    */
-  constructor(code, listener) {
+  constructor(code, connectionOf, listener) {
+    this.#connectionOf = connectionOf;
     this.#listener = listener;
-    const ended = (/** @type {unknown} */ why) => {
-      this.ended = why;
-      this.close();
-      tab.set(`acts in ${this.room}`, []);
-      listener.ended();
-      redraw();
-    };
-    this.owner = new Visit("owner", (push) => this.#told(push), ended);
-    this.#line = attempt(async () => (await this.owner.enter({ code })) && this.#settleIn());
+    this.#lastSend = attempt(() => this.#join(code));
   }
 
   get ready() {
@@ -81,34 +78,45 @@ export class Table {
   }
 
   get room() {
-    return this.owner.room;
+    return this.primary.room;
   }
 
-  get link() {
-    return this.owner.link;
+  /** The person whom the screen calls "you": the device's owner, unless only the guest is still in the room. */
+  get primary() {
+    return this.channels[0];
+  }
+
+  /** @returns {Channel | undefined} */
+  get secondary() {
+    return this.channels[1];
+  }
+
+  /** Who would join as the second person. */
+  get absent() {
+    return this.primary.who === "owner" ? "guest" : "owner";
   }
 
   get me() {
-    return this.member(this.owner.player);
+    return this.member(this.primary.player);
   }
 
   /** The host, if that is one of the people on this device. */
   get host() {
-    return this.visitOf(this.view.host);
+    return this.channelOf(this.view.host);
   }
 
   /** Whether a move is on the screen that the server should have answered by now. */
   get late() {
-    return Boolean(this.#shown?.view.unsent) && performance.now() - this.#actedAt >= CALM_MS;
+    return Boolean(this.#shown?.view.unsent) && performance.now() - this.#actedAt >= GRACE_MS;
   }
 
   /** Those on this device who have a seat. */
   get seated() {
-    return [this.owner, this.guest ?? []].flat().filter((visit) => this.member(visit.player)?.seat);
+    return this.channels.filter((channel) => this.member(channel.player)?.seat);
   }
 
   /** Who on this device may decide what is played: the host, or someone with a seat. */
-  get chooser() {
+  get decider() {
     return this.host ?? this.seated[0];
   }
 
@@ -118,22 +126,22 @@ export class Table {
   }
 
   /** @param {string | undefined} player */
-  visitOf(player) {
-    return [this.owner, this.guest ?? []].flat().find((visit) => visit.player === player);
+  channelOf(player) {
+    return this.channels.find((channel) => channel.player === player);
   }
 
   /** @param {string | null} seat */
-  visitAt(seat) {
-    return this.seated.find((visit) => this.member(visit.player)?.seat === seat);
+  channelAt(seat) {
+    return this.seated.find((channel) => this.member(channel.player)?.seat === seat);
   }
 
   /** @param {string} player */
   isAway(player) {
-    // Until the first word of presence, nobody is known to be away.
+    // Until the first presence push, nobody is known to be away.
     return this.presence.here.length + this.presence.watchers > 0 && !this.presence.here.includes(player);
   }
 
-  /** The view is in plain sight, so the next act is chosen on it. */
+  /** No sheet covers the view, so the next act is sent with its version. */
   noteSeen() {
     this.#seen = this.#shown?.version ?? 0;
   }
@@ -141,15 +149,15 @@ export class Table {
   /**
    * Acts go out one at a time, in order. They are kept in the tab until answered, so that a reload loses none.
    * @param {Action} action
-   * @param {Visit} [visit]
+   * @param {Channel} [channel]
    * @param {number} [seen] For an act that follows from another by itself: the version that the other made.
    * @returns {Promise<number>} The version that it made.
    */
-  async act(action, visit = this.owner, seen = this.#seen) {
-    const { who, player } = visit;
+  async act(action, channel = this.primary, seen = this.#seen) {
+    const { who, player } = channel;
     const last = this.#acts[this.#acts.length - 1];
     const repeated = last && !last.done && last.who === who && JSON.stringify(last.action) === JSON.stringify(action);
-    if (repeated && !REPEATABLE.includes(action.type)) throw new Closed();
+    if (repeated && !REPEATABLE.includes(action.type)) throw new Cancelled();
     const undoing = action.type === "undo";
     /** @type {Act} */
     const act = {
@@ -157,69 +165,110 @@ export class Table {
       who,
       action,
       version: DEPENDS_ON.has(action.type) ? seen : undefined,
-      foreseen: undoing || this.#listener.foresee(this.view, action, player) !== this.view,
+      foreseen: undoing || this.#listener.predict(this.view, action, player) !== this.view,
       undoes: undoing ? lastStep(this.#acts)?.id : undefined,
     };
     for (const earlier of this.#acts) rebase(act, earlier);
     if (!this.late) this.#actedAt = performance.now();
-    setTimeout(redraw, CALM_MS + 1);
-    return this.#queue(act);
+    setTimeout(redraw, GRACE_MS + 1);
+    return this.#enqueue(act);
   }
 
   /** @param {Gesture} gesture */
   signal(gesture) {
-    if (this.owner.member) this.link.whisper("signal", { room: this.room, gesture });
+    if (this.primary.member) this.primary.connection.send("signal", { room: this.room, gesture });
   }
 
   /** The room's codes. The play code goes into the address bar, where a used-up seat code must not stay. */
-  async invitation(visit = this.owner) {
-    const invitation = await visit.link.request("invite", { room: this.room });
+  async invitation(channel = this.primary) {
+    const invitation = await channel.request("invite", { room: this.room });
     history.replaceState(history.state, "", `#${invitation.codes.play}`);
+    if (device.get(`guest in ${this.room}`, false)) device.set(`room of ${invitation.codes.play}`, this.room);
     return invitation;
   }
 
-  /** Seat a second person on this device. */
-  async welcomeGuest() {
+  async addSecondPerson() {
     const { codes } = await this.invitation();
-    const entered = await this.#newGuest().enter({ code: codes.play });
-    noteGuest(this.room, entered);
+    const who = this.absent;
+    if (!(await (this.secondary ?? this.#addChannel(who)).join({ code: codes.play }))) return;
+    noteGuest(this.room, true);
+    device.set(`owner left ${this.room}`, false);
+    device.set(`room of ${codes.play}`, this.room);
   }
 
   close() {
     this.#closed = true;
-    this.link.close();
-    this.guest?.link.close();
+    for (const channel of this.channels) channel.close();
   }
 
-  #settleIn() {
-    if (!this.owner.member) return;
+  /** @param {string} code */
+  async #join(code) {
+    // Where two share the device, the code's room is remembered, so that the guest gets in even if the owner does not.
+    const known = device.get(`room of ${code}`, "");
+    const shared = device.get(`guest in ${known}`, false);
+    const joins = [];
+    if (!shared || !device.get(`owner left ${known}`, false)) joins.push(this.#addChannel("owner").join({ code }));
+    if (shared) joins.push(this.#addChannel("guest").join({ room: known }));
+    await Promise.all(joins);
+    if (this.#closed || !this.primary.member) return;
+    if (!shared && device.get(`guest in ${this.room}`, false)) this.#addChannel("guest").join({ room: this.room });
+    if (this.#channelFor("owner")) device.set(`owner left ${this.room}`, false);
     attempt(() => this.invitation());
-    if (device.get(`guest in ${this.room}`, false)) this.#newGuest().enter({ room: this.room });
-    for (const act of tab.get(`acts in ${this.room}`, this.#acts)) attempt(() => this.#queue(act));
+    for (const act of tab.get(`acts in ${this.room}`, /** @type {Act[]} */ ([]))) {
+      if (!this.#acts.some(({ id }) => id === act.id)) attempt(() => this.#enqueue(act));
+    }
   }
 
-  #newGuest() {
-    this.guest?.link.close();
-    const guest = new Visit("guest", redraw, (why) => {
-      guest.link.close();
-      this.guest = null;
-      noteGuest(this.room, false);
-      attempt(() => why instanceof Error && Promise.reject(why));
-    });
-    this.guest = guest;
-    return guest;
+  /** @param {Who} who */
+  #channelFor(who) {
+    return this.channels.find((channel) => channel.who === who);
+  }
+
+  /** @param {Who} who */
+  #addChannel(who) {
+    const channel = new Channel(this.#connectionOf(who));
+    channel.onRefused = (refusal) => this.#removeChannel(channel, refusal);
+    channel.onPush = (push) => {
+      if (push.type === "left") this.#removeChannel(channel, push.reason);
+      else if (channel === this.primary) this.#receive(push);
+    };
+    this.channels.push(channel);
+    return channel;
+  }
+
+  /**
+   * @param {Channel} channel
+   * @param {Refusal | string} why A refusal, or the reason of a `left` push.
+   */
+  #removeChannel(channel, why) {
+    const wasPrimary = channel === this.primary;
+    const room = this.room || this.secondary?.room || "";
+    channel.close();
+    if (channel.who === "guest") noteGuest(room, false);
+    if (wasPrimary) this.#listener.left();
+    if (!this.secondary) {
+      this.ended = why;
+      this.close();
+      tab.set(`acts in ${room}`, []);
+      return redraw();
+    }
+    this.channels = this.channels.filter((each) => each !== channel);
+    if (channel.who === "owner") device.set(`owner left ${room}`, true);
+    // The other person's pushes were ignored until now, and a removal has replaced the code in the address bar.
+    if (wasPrimary) attempt(async () => (await this.primary.rejoin()) && this.invitation());
+    else attempt(() => why instanceof Refusal && Promise.reject(why));
   }
 
   /** @param {Act} act */
-  async #queue(act) {
-    this.#keep([...this.#acts, act]);
-    const answer = this.#line.then(() => this.#send(act));
-    this.#line = answer.catch(() => {});
+  async #enqueue(act) {
+    this.#storeActs([...this.#acts, act]);
+    const answer = this.#lastSend.then(() => this.#send(act));
+    this.#lastSend = answer.catch(() => {});
     try {
       act.done = (await answer)?.version ?? 0;
       this.#newest = Math.max(this.#newest, act.done);
       if (act.foreseen && act.done === this.#seen + 1) this.#seen = act.done;
-      // One that has been sent must stay the same request.
+      // An act that has been sent must not change, as it may be sent again under the same id.
       for (const later of this.#acts) if (later.since === undefined) rebase(later, act);
       return act.done;
     } catch (error) {
@@ -230,22 +279,22 @@ export class Table {
       throw error;
     } finally {
       // One who leaves the screen with an act unanswered finds it again on coming back.
-      if (!this.#closed) this.#keep(this.#acts.filter((each) => each !== act || act.done));
+      if (!this.#closed) this.#storeActs(this.#acts.filter((each) => each !== act || act.done));
     }
   }
 
   /** @param {Act} act */
   #send(act) {
-    if (this.#closed || !this.#acts.includes(act)) throw new Closed();
+    if (this.#closed || !this.#acts.includes(act)) throw new Cancelled();
     // Fixed at the first sending, so that the server can refuse a copy which outlives its receipt.
     act.since ??= Math.max(this.#newest, this.#latest?.version ?? 0);
-    this.#keep(this.#acts);
+    this.#storeActs(this.#acts);
     const { id, who, action, version, since } = act;
-    return this[who]?.link.request("act", { room: this.room, action, version, since }, id);
+    return this.#channelFor(who)?.request("act", { room: this.room, action, version, since }, id);
   }
 
   /** @param {Act[]} acts */
-  #keep(acts) {
+  #storeActs(acts) {
     this.#acts = acts;
     const unanswered = acts.filter((act) => !act.done);
     tab.set(`acts in ${this.room}`, unanswered);
@@ -253,7 +302,7 @@ export class Table {
   }
 
   /** @param {Push} push */
-  #told(push) {
+  #receive(push) {
     if (push.type === "presence") this.presence = push;
     else if (push.type === "signalled" && this.ready) this.#listener.signalled(push.player, push.gesture);
     else if (push.type === "update") {
@@ -265,18 +314,18 @@ export class Table {
   #show() {
     if (!this.#latest || this.#closed) return;
     const { version } = this.#latest;
-    // An act stays foreseen until the view holds it, whichever of the reply and the update comes first.
+    // An act stays predicted until the view holds it, whichever of the reply and the update comes first.
     this.#acts = this.#acts.filter((act) => !act.done || act.done > version);
     const kept = this.#acts.filter(({ id }) => !this.#acts.some(({ undoes }) => undoes === id));
     const view = kept.reduce(
-      (before, act) => this.#listener.foresee(before, act.action, this[act.who]?.player ?? ""),
+      (before, act) => this.#listener.predict(before, act.action, this.#channelFor(act.who)?.player ?? ""),
       this.#latest.view,
     );
     const before = this.#shown?.view ?? null;
-    const breath = before ? this.#listener.breath(before, view) : 0;
+    const animationDelay = before ? this.#listener.animationDelay(before, view) : 0;
     const waited = performance.now() - this.#actedAt;
-    if (waited < breath) {
-      setTimeout(() => attempt(() => this.#show()), breath - waited);
+    if (waited < animationDelay) {
+      setTimeout(() => attempt(() => this.#show()), animationDelay - waited);
       return;
     }
     this.#shown = { version, view };

@@ -31,7 +31,7 @@ function codeIn(text) {
 
 export const codeInAddress = () => codeIn(location.hash);
 
-/** @param {string} linkOrCode Nothing leads home. */
+/** @param {string} linkOrCode Without one, go to the home screen. */
 export function go(linkOrCode = "") {
   const code = codeIn(linkOrCode);
   if (code === codeInAddress()) dispatchEvent(new Event("hashchange"));

@@ -1,12 +1,12 @@
 // Pointing and reacting: pictures that everyone sees for a moment.
 
-import { focusCell, spot } from "../kit/board.js";
-import { iconButton } from "../kit/controls.js";
-import { h, redraw } from "../kit/dom.js";
-import { announce } from "../kit/notices.js";
-import { picture } from "../kit/pictures.js";
-import { sound } from "../kit/sounds.js";
-import { nameOf, t } from "../kit/texts.js";
+import { focusCell, spot } from "../ui/board.js";
+import { iconButton } from "../ui/controls.js";
+import { h, redraw } from "../ui/dom.js";
+import { announce } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { sound } from "../ui/sounds.js";
+import { nameOf, t } from "../ui/texts.js";
 
 /** @import {Gesture, Picture} from "../wire.js" */
 

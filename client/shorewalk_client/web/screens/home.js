@@ -1,18 +1,19 @@
-// The first screen: the two games, and my rooms.
+// The first screen: the games, and my rooms.
 
 import { drawShore } from "../four-shore/beach.js";
 import { GAMES } from "../games.js";
-import { button, iconButton } from "../kit/controls.js";
-import { attempt, h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { dated, listed, nameOf, t } from "../kit/texts.js";
-import { Link } from "../net/link.js";
+import { Channel } from "../net/channel.js";
+import { connectionOf } from "../net/connection.js";
 import { openImport } from "../sheets/records.js";
 import { openRules } from "../sheets/rules.js";
 import { muteButton, openSettings } from "../sheets/settings.js";
 import { openSetup } from "../sheets/setup.js";
+import { button, iconButton } from "../ui/controls.js";
+import { attempt, h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { dated, listed, nameOf, t } from "../ui/texts.js";
 import { go } from "./address.js";
-import { codeForm } from "./gate.js";
+import { codeForm } from "./cards.js";
 
 /** @import {GameName, RoomSummary} from "../wire.js" */
 
@@ -20,24 +21,26 @@ const REFRESH_MS = 15_000;
 
 /** @returns {import("../main.js").Screen} */
 export function homeScreen() {
-  const link = new Link("owner");
+  const connection = connectionOf("owner");
+  const channel = new Channel(connection);
   const drawCodeForm = codeForm();
   /** @type {RoomSummary[]} */
   let rooms = [];
   const refresh = async () => {
-    rooms = await listRooms(link);
+    rooms = await listRooms(channel);
   };
-  link.onWelcome = refresh;
-  const refreshing = setInterval(() => link.online && !document.hidden && attempt(refresh), REFRESH_MS);
+  channel.onWelcome = refresh;
+  if (connection.online) attempt(refresh);
+  const refreshing = setInterval(() => connection.online && !document.hidden && attempt(refresh), REFRESH_MS);
 
   /** @type {(game: GameName, options: object) => Promise<void>} */
-  const create = async (game, options) => go((await link.request("create", { game, options })).codes.play);
+  const create = async (game, options) => go((await channel.request("create", { game, options })).codes.play);
 
   const covers = () =>
     Object.values(GAMES).map((game) =>
       h(
         "button.cover",
-        { type: "button", onclick: () => openSetup(game.name, link, create) },
+        { type: "button", onclick: () => openSetup(game.name, channel, create) },
         h(".scene", { class: game.scene, "aria-hidden": true }, game.cover()),
         h(
           "span.cover-words",
@@ -58,7 +61,7 @@ export function homeScreen() {
           {},
           h("h1", {}, picture("starfish"), "Shorewalk"),
           muteButton(),
-          iconButton("sliders", t("settings.title"), () => openSettings(link)),
+          iconButton("sliders", t("settings.title"), () => openSettings(connection)),
         ),
         rooms.length > 0 && h("section", {}, h("h2", {}, t("home.rooms")), h("ul.rooms", {}, rooms.map(drawRoom))),
         h("section", {}, h("h2", { class: !rooms.length && "unseen" }, t("setup.title")), h(".covers", {}, covers())),
@@ -70,28 +73,28 @@ export function homeScreen() {
             ".row",
             {},
             button("book", t("rules.title"), () => openRules("four-shore")),
-            button("folder", t("import.title"), () => openImport(link)),
+            button("folder", t("import.title"), () => openImport(channel)),
           ),
         ),
         drawShore(),
       ),
-    trouble: () => link.troubled && t("link.lost"),
+    warning: () => connection.unreachable && t("connection.lost"),
     close() {
       clearInterval(refreshing);
-      link.close();
+      channel.close();
     },
   };
 }
 
 /**
  * All my rooms: first where it is my turn, and then the latest.
- * @param {Link} link
+ * @param {Channel} channel
  */
-async function listRooms(link) {
-  let page = await link.request("list-rooms", {});
+async function listRooms(channel) {
+  let page = await channel.request("list-rooms", {});
   const rooms = page.rooms;
   while (page.after) {
-    page = await link.request("list-rooms", { after: page.after });
+    page = await channel.request("list-rooms", { after: page.after });
     rooms.push(...page.rooms);
   }
   return rooms.sort((a, b) => Number(b.my_turn) - Number(a.my_turn) || b.active - a.active);

@@ -1,16 +1,17 @@
 // A seat link or a spare key was opened by someone who plays in that room already. Are they the same person?
 
-import { button } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheets, confirmFirst } from "../kit/sheets.js";
-import { t } from "../kit/texts.js";
-import { Link, Refusal } from "../net/link.js";
+import { Channel } from "../net/channel.js";
+import { connectionOf, Refusal } from "../net/connection.js";
 import { chosenName } from "../net/person.js";
 import { noteGuest } from "../net/table.js";
 import { openGuestName } from "../sheets/settings.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheets, confirmFirst } from "../ui/sheets.js";
+import { t } from "../ui/texts.js";
 import { go } from "./address.js";
-import { porch } from "./gate.js";
+import { cardScreen } from "./cards.js";
 
 /** @param {unknown} why */
 export const wouldMerge = (why) => why instanceof Refusal && why.reason === "would-merge";
@@ -21,14 +22,14 @@ export const wouldMerge = (why) => why instanceof Refusal && why.reason === "wou
  * @param {string} code
  */
 async function enterAs(who, code) {
-  const link = new Link(who);
+  const channel = new Channel(connectionOf(who));
   try {
-    const { room } = await link.request("join", { code, merge: who === "owner" });
+    const { room } = await channel.request("join", { code, merge: who === "owner" });
     if (who === "guest") noteGuest(room, true);
-    const { codes } = await link.request("invite", { room });
+    const { codes } = await channel.request("invite", { room });
     location.replace(`#${codes.play}`);
   } finally {
-    link.close();
+    channel.close();
     closeSheets();
   }
 }
@@ -37,7 +38,7 @@ async function enterAs(who, code) {
 export function drawMerge(code) {
   const name = chosenName("owner");
   const merge = () => confirmFirst("merge.me", "chair", t("merge.sure", { name }), () => enterAs("owner", code));
-  return porch(
+  return cardScreen(
     "merge",
     h(".friends", {}, picture("pair")),
     h("h1", {}, t("merge.title")),

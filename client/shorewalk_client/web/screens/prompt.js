@@ -1,8 +1,8 @@
 // The two cards of the playing screen: what is going on, and what needs an answer.
 
-import { h } from "../kit/dom.js";
+import { h } from "../ui/dom.js";
 
-/** @import {Child} from "../kit/dom.js" */
+/** @import {Child} from "../ui/dom.js" */
 
 /**
  * @param {Child} drawing

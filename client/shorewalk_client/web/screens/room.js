@@ -1,18 +1,19 @@
 // The playing screen: the board, whose turn it is, and little else. Each game fills in its own parts.
 
 import { GAMES } from "../games.js";
-import { iconButton } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { announce, notify } from "../kit/notices.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheets, isSheetOpen } from "../kit/sheets.js";
-import { sound } from "../kit/sounds.js";
-import { nameOf, t } from "../kit/texts.js";
+import { connectionOf } from "../net/connection.js";
 import { Table } from "../net/table.js";
-import { needsKeeping } from "../sheets/invite.js";
+import { isKeyUnsaved } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
 import { muteButton } from "../sheets/settings.js";
-import { codeForm, drawShut, porch } from "./gate.js";
+import { iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { announce, notify } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheets, isSheetOpen } from "../ui/sheets.js";
+import { sound } from "../ui/sounds.js";
+import { nameOf, t } from "../ui/texts.js";
+import { cardScreen, codeForm, drawClosed } from "./cards.js";
 import { Gestures } from "./gestures.js";
 import { drawMerge, wouldMerge } from "./merge.js";
 import { claimPrompt, seatPrompt } from "./seat-prompts.js";
@@ -31,17 +32,17 @@ export function roomScreen(code) {
     before.game === after.game && before.round === after.round;
 
   /** @type {Table} */
-  const table = new Table(code, {
-    foresee: (view, action, player) => GAMES[view.game].foresee(view, action, player),
-    breath: (before, after) => (sameRound(before, after) ? GAMES[after.game].breath(before, after) : 0),
-    ended: closeSheets,
+  const table = new Table(code, connectionOf, {
+    predict: (view, action, player) => GAMES[view.game].predict(view, action, player),
+    animationDelay: (before, after) => (sameRound(before, after) ? GAMES[after.game].animationDelay(before, after) : 0),
+    left: closeSheets,
     signalled: (player, gesture) => gestures.show(player, gesture),
     changed(before, after) {
       const game = GAMES[after.game];
-      if (before) commentOnCompany(table, before);
-      if (before && sameRound(before, after)) return game.comment(table, before);
+      if (before) announceMembers(table, before);
+      if (before && sameRound(before, after)) return game.announceChanges(table, before);
       play = game.play(table, gestures);
-      announce(`${t(`game.${game.name}`)}. ${game.opening(table)}`);
+      announce(`${t(`game.${game.name}`)}. ${game.announcement(table)}`);
     },
   });
   const gestures = new Gestures(table);
@@ -52,7 +53,7 @@ export function roomScreen(code) {
     const game = GAMES[table.view.game];
     const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt();
     const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu()), {
-      class: needsKeeping(table) && "dotted",
+      class: isKeyUnsaved(table) && "dotted",
     });
     return h(
       "main.room",
@@ -62,7 +63,7 @@ export function roomScreen(code) {
       h(".players", {}, play.players(), drawWatchers(table)),
       play.board(),
       h(
-        ".dock",
+        ".toolbar",
         {},
         prompt,
         h(".tools", { class: prompt && "second" }, play.tools(), h(".asides", {}, gestures.button(), muteButton())),
@@ -75,21 +76,23 @@ export function roomScreen(code) {
   return {
     draw() {
       if (wouldMerge(table.ended)) return drawMerge(code);
-      if (table.ended) return drawShut(table.ended, drawCodeForm);
+      if (table.ended) return drawClosed(table.ended, drawCodeForm);
       if (table.ready) return drawTable();
-      return porch(
+      return cardScreen(
         "entering",
         h(".friends", {}, picture("starfish", { class: "hop" })),
-        h("h1", {}, t("link.entering")),
+        h("h1", {}, t("connection.entering")),
       );
     },
     title: () => (table.ready && !table.ended ? t(play.myTurn() ? "turn.mine" : `game.${table.view.game}`) : ""),
-    trouble() {
-      if (table.ended || !(table.late || table.link.troubled || table.guest?.link.troubled)) return false;
-      if (!table.ready) return t("link.lost");
+    warning() {
+      if (table.ended || !(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;
+      if (!table.ready) return t("connection.lost");
       const timed = "clock" in table.view && table.view.clock?.running;
       const unsent = table.view.unsent;
-      return [t("link.lost"), unsent && t("link.unsent"), timed && t("link.clock")].filter(Boolean).join(" ");
+      return [t("connection.lost"), unsent && t("connection.unsent"), timed && t("connection.clock")]
+        .filter(Boolean)
+        .join(" ");
     },
     close: () => table.close(),
   };
@@ -110,7 +113,7 @@ function drawWatchers(table) {
  * @param {Table} table
  * @param {View} before
  */
-function commentOnCompany(table, before) {
+function announceMembers(table, before) {
   const { members, claims } = table.view;
   for (const member of members) {
     if (before.members.some(({ player }) => player === member.player)) continue;
@@ -122,7 +125,7 @@ function commentOnCompany(table, before) {
     sound("chime");
     announce(t("claim.asks", { name: nameOf(table.member(player)), of: nameOf(table.member(of)) }));
   }
-  const asked = before.claims.find((claim) => claim.player === table.owner.player);
+  const asked = before.claims.find((claim) => claim.player === table.primary.player);
   if (asked && !claims.some((claim) => claim.player === asked.player)) {
     const granted = !table.member(asked.of)?.seat && (table.me?.seat || !table.member(asked.of));
     notify(t(granted ? "claim.granted" : "claim.ended"), "chair");

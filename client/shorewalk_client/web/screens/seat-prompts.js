@@ -1,14 +1,14 @@
 // Getting a seat, and getting it back on a device that has forgotten who I am.
 
-import { button, iconButton } from "../kit/controls.js";
-import { picture } from "../kit/pictures.js";
-import { device } from "../kit/shelf.js";
-import { nameOf, t } from "../kit/texts.js";
+import { button, iconButton } from "../ui/controls.js";
+import { picture } from "../ui/pictures.js";
+import { device } from "../ui/storage.js";
+import { nameOf, t } from "../ui/texts.js";
 import { prompt } from "./prompt.js";
 
 /** @import {Table} from "../net/table.js" */
 
-// The sheet of people offers everyone else.
+// The People sheet can claim any member, so this prompt need not list them all.
 const MOST_OFFERED = 3;
 
 /**
@@ -26,17 +26,17 @@ export function yesOrNo(answer) {
  * @param {Table} table
  */
 export function claimPrompt(table) {
-  const { owner, chooser, view } = table;
-  const mine = view.claims.find((claim) => claim.player === owner.player);
+  const { primary, decider, view } = table;
+  const mine = view.claims.find((claim) => claim.player === primary.player);
   if (mine && !table.host) {
-    const cancel = () => table.act({ type: "vouch", player: owner.player, yes: false });
+    const cancel = () => table.act({ type: "vouch", player: primary.player, yes: false });
     const words = t(mine.of === view.host ? "claim.waiting-host" : "claim.waiting");
     return prompt("my-claim", picture("chair"), words, iconButton("close", t("cancel"), cancel));
   }
   const claim = view.claims[0];
-  if (!claim || !chooser) return null;
+  if (!claim || !decider) return null;
   const words = t("claim.asks", { name: nameOf(table.member(claim.player)), of: nameOf(table.member(claim.of)) });
-  const answer = (/** @type {boolean} */ yes) => table.act({ type: "vouch", player: claim.player, yes }, chooser);
+  const answer = (/** @type {boolean} */ yes) => table.act({ type: "vouch", player: claim.player, yes }, decider);
   return prompt(`claim ${claim.player} ${claim.of}`, picture("chair"), words, yesOrNo(answer));
 }
 
@@ -46,9 +46,9 @@ export function claimPrompt(table) {
  * @param {Table} table
  */
 export function seatPrompt(table) {
-  const { me, owner, view } = table;
+  const { me, primary, view } = table;
   const asked = `asked in ${table.room}`;
-  if (!me || table.host === owner || device.get(asked, false)) return null;
+  if (!me || table.host === primary || device.get(asked, false)) return null;
   const likely = view.members.filter(
     ({ player, name, seat, bot }, place) =>
       !bot &&

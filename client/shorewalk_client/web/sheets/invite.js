@@ -1,13 +1,13 @@
 // A room's links: to play, to watch, to move my seat, and the host's spare key.
 
-import { button, choice, field } from "../kit/controls.js";
-import { attempt, h } from "../kit/dom.js";
-import { copy, saveFile } from "../kit/files.js";
-import { picture } from "../kit/pictures.js";
-import { qrCode } from "../kit/qr.js";
-import { openSheet } from "../kit/sheets.js";
-import { device } from "../kit/shelf.js";
-import { nameOf, t } from "../kit/texts.js";
+import { button, choice, field } from "../ui/controls.js";
+import { attempt, h } from "../ui/dom.js";
+import { copy, saveFile } from "../ui/files.js";
+import { picture } from "../ui/pictures.js";
+import { qrCode } from "../ui/qr.js";
+import { openSheet } from "../ui/sheets.js";
+import { device } from "../ui/storage.js";
+import { nameOf, t } from "../ui/texts.js";
 
 /** @import {Table} from "../net/table.js" */
 /** @typedef {keyof typeof ICONS} Kind */
@@ -19,32 +19,32 @@ const QUIET_ZONE = 4;
  * Whether I am the host, and have not yet put the spare key somewhere safe.
  * @param {Table} table
  */
-export const needsKeeping = (table) => Boolean(table.host) && !device.get(`key kept for ${table.room}`, false);
+export const isKeyUnsaved = (table) => Boolean(table.host) && !device.get(`key kept for ${table.room}`, false);
 
 /**
  * @param {Table} table
  * @param {boolean} kept
  */
-export const noteKeyKept = (table, kept) => device.set(`key kept for ${table.room}`, kept);
+export const noteKeySaved = (table, kept) => device.set(`key kept for ${table.room}`, kept);
 
 /**
  * @param {Table} table
  * @param {() => unknown} show
  */
 export function keyReminder(table, show = () => openInvite(table, "recovery")) {
-  return needsKeeping(table) && button("key", t("invite.keep-key"), show, { class: "reminder" });
+  return isKeyUnsaved(table) && button("key", t("invite.keep-key"), show, { class: "reminder" });
 }
 
 /**
  * @param {Table<any>} table
  * @param {Kind} first
- * @param {import("../net/visit.js").Visit} [mover] Whose seat is to move. Where two share the device, they are asked.
+ * @param {import("../net/channel.js").Channel} [mover] Whose seat is to move. Where two share the device, they are asked.
  */
 export function openInvite(table, first, mover) {
   let kind = first;
   /** @type {string | undefined} */
   let code;
-  const isAskingWho = () => kind === "seat" && !mover && table.member(table.guest?.player);
+  const isAskingWho = () => kind === "seat" && !mover && table.member(table.secondary?.player);
   /** @param {Kind} wanted */
   const show = async (wanted) => {
     kind = wanted;
@@ -56,14 +56,14 @@ export function openInvite(table, first, mover) {
   };
   attempt(() => show(first));
 
-  const link = () => `${table.link.address}#${code}`;
+  const link = () => `${table.primary.connection.address}#${code}`;
 
   const footer = () => {
     const url = link();
     /** @param {() => unknown} pass */
     const passing = (pass) => async () => {
       await pass();
-      if (kind === "recovery") noteKeyKept(table, true);
+      if (kind === "recovery") noteKeySaved(table, true);
     };
     const copyLink = passing(() => copy(url));
     const save = passing(() => saveFile("shorewalk-key.txt", `${t("invite.recovery-about")}\n${url}\n`));
@@ -84,9 +84,9 @@ export function openInvite(table, first, mover) {
     const select = (/** @type {{target: HTMLInputElement}} */ event) => event.target.select();
     const kindChoice = choice(t("invite.kind"), options, kind, show, "bare paired");
     if (isAskingWho()) {
-      const people = [table.owner, table.guest ?? []].flat().map((visit) =>
-        button("device", nameOf(table.member(visit.player)), () => {
-          mover = visit;
+      const people = table.channels.map((channel) =>
+        button("device", nameOf(table.member(channel.player)), () => {
+          mover = channel;
           return show("seat");
         }),
       );

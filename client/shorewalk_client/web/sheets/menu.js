@@ -1,10 +1,10 @@
 // Everything that is not on the playing screen.
 
-import { tile } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { openSheet } from "../kit/sheets.js";
-import { t } from "../kit/texts.js";
 import { go } from "../screens/address.js";
+import { tile } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { openSheet } from "../ui/sheets.js";
+import { t } from "../ui/texts.js";
 import { keyReminder, openInvite } from "./invite.js";
 import { openPeople } from "./people.js";
 import { openRecords } from "./records.js";
@@ -14,7 +14,7 @@ import { openSwitch } from "./setup.js";
 
 /**
  * @param {import("../net/table.js").Table} table
- * @param {() => import("../kit/dom.js").Child} gameTiles
+ * @param {() => import("../ui/dom.js").Child} gameTiles
  */
 export function openMenu(table, gameTiles) {
   openSheet({
@@ -26,11 +26,11 @@ export function openMenu(table, gameTiles) {
         {},
         table.me && tile("share", t("invite.title"), () => openInvite(table, "play")),
         tile("people", t("people.title"), () => openPeople(table)),
-        table.chooser && tile("swap", t("menu.switch"), () => openSwitch(table)),
+        table.decider && tile("swap", t("menu.switch"), () => openSwitch(table)),
         gameTiles(),
         tile("book", t("rules.title"), () => openRules(table.view.game)),
         tile("clock", t("records.title"), () => openRecords(table)),
-        tile("sliders", t("settings.title"), () => openSettings(table.link)),
+        tile("sliders", t("settings.title"), () => openSettings(table.primary.connection)),
         tile("home", t("home"), () => go()),
       ),
     ],

@@ -1,13 +1,13 @@
 // Who is in the room, what each can do about it, and the host's controls.
 
 import { GAMES } from "../games.js";
-import { button, toggle } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { notify } from "../kit/notices.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheets, confirmFirst, openSheet } from "../kit/sheets.js";
-import { nameOf, t } from "../kit/texts.js";
-import { noteKeyKept, openInvite } from "./invite.js";
+import { button, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
+import { nameOf, t } from "../ui/texts.js";
+import { noteKeySaved, openInvite } from "./invite.js";
 
 /** @import {Table} from "../net/table.js" */
 /** @import {Member} from "../wire.js" */
@@ -39,7 +39,7 @@ function drawMember(table, member) {
   const { player, seat, bot } = member;
   const { host, score, game } = table.view;
   const facts = [
-    player === table.owner.player && t("people.you"),
+    player === table.primary.player && t("people.you"),
     player === host && t("people.host"),
     bot && t("people.bot"),
     t(table.isAway(player) ? "people.away" : "people.here"),
@@ -66,14 +66,14 @@ function drawMember(table, member) {
  * @param {Member} member
  */
 function memberButtons(table, { player, name, seat, level }) {
-  const local = table.visitOf(player);
+  const local = table.channelOf(player);
   const other = !local && !level;
   const claim = async () => {
     await table.act({ type: "claim", player });
     closeSheets();
   };
-  /** @type {(what: "hand-over" | "remove" | "leave", icon: string, agreed: () => unknown) => import("../kit/dom.js").Child} */
-  const grave = (what, icon, agreed) => {
+  /** @type {(what: "hand-over" | "remove" | "leave", icon: string, agreed: () => unknown) => import("../ui/dom.js").Child} */
+  const confirmButton = (what, icon, agreed) => {
     const question = [
       t(`people.${what}-sure`, { name }),
       what !== "hand-over" && t("people.wins-go"),
@@ -83,17 +83,20 @@ function memberButtons(table, { player, name, seat, level }) {
       confirmFirst(`people.${what}`, icon, question.filter(Boolean).join(" "), agreed),
     );
   };
-  // The screen is the first person's, so their leaving would shut the second out too.
-  const mayLeave = local && player !== table.view.host && !(local === table.owner && table.member(table.guest?.player));
+  // "My rooms" lists only the first person's rooms, so the second would not find this one there.
+  const mayLeave =
+    local && player !== table.view.host && !(local === table.primary && table.member(table.secondary?.player));
   const freeSeat = () => table.act({ type: "free-seat", player }, table.host ?? local);
   return [
     local && !seat && button("chair", t("people.sit"), () => table.act({ type: "sit" }, local)),
     seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
     local && button("device", t("invite.seat"), () => openInvite(table, "seat", local)),
-    mayLeave && grave("leave", "door", () => table.act({ type: "leave" }, local)),
+    mayLeave && confirmButton("leave", "door", () => table.act({ type: "leave" }, local)),
     other && !table.host && button("chair", t("claim.i-am", { name }), claim),
-    other && table.host && grave("hand-over", "crown", () => table.act({ type: "hand-over", player }, table.host)),
-    other && table.host && grave("remove", "door", () => table.act({ type: "remove", player }, table.host)),
+    other &&
+      table.host &&
+      confirmButton("hand-over", "crown", () => table.act({ type: "hand-over", player }, table.host)),
+    other && table.host && confirmButton("remove", "door", () => table.act({ type: "remove", player }, table.host)),
   ];
 }
 
@@ -102,12 +105,12 @@ function hostControls(table) {
   /** @param {boolean} recovery */
   const replace = async (recovery) => {
     await table.act({ type: "replace-codes", recovery }, table.host);
-    if (recovery) noteKeyKept(table, false);
+    if (recovery) noteKeySaved(table, false);
     notify(t("host.replaced"), "yes");
     openInvite(table, recovery ? "recovery" : "play");
   };
-  /** @type {(what: "new-links" | "new-key" | "delete", icon: string, agreed: () => unknown) => import("../kit/dom.js").Child} */
-  const grave = (what, icon, agreed) => {
+  /** @type {(what: "new-links" | "new-key" | "delete", icon: string, agreed: () => unknown) => import("../ui/dom.js").Child} */
+  const confirmButton = (what, icon, agreed) => {
     const question = [t(`host.${what}-sure`), what !== "delete" && t("host.watchers-go")].filter(Boolean).join(" ");
     return button(icon, t(`host.${what}`), () => confirmFirst(`host.${what}`, icon, question, agreed));
   };
@@ -119,9 +122,9 @@ function hostControls(table) {
     h(
       ".row.slim",
       {},
-      grave("new-links", "again", () => replace(false)),
-      grave("new-key", "key", () => replace(true)),
-      grave("delete", "bin", () => table.act({ type: "delete" }, table.host)),
+      confirmButton("new-links", "again", () => replace(false)),
+      confirmButton("new-key", "key", () => replace(true)),
+      confirmButton("delete", "bin", () => table.act({ type: "delete" }, table.host)),
     ),
   );
 }

@@ -1,15 +1,15 @@
 // A room's past games, and records that come as text.
 
 import { GAMES } from "../games.js";
-import { button, field } from "../kit/controls.js";
-import { attempt, h } from "../kit/dom.js";
-import { chooseFile } from "../kit/files.js";
-import { notify } from "../kit/notices.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheet, openSheet } from "../kit/sheets.js";
-import { dated, t } from "../kit/texts.js";
+import { Cancelled } from "../net/connection.js";
 import { drawRecordError } from "../net/errors.js";
-import { Closed } from "../net/link.js";
+import { button, field } from "../ui/controls.js";
+import { attempt, h } from "../ui/dom.js";
+import { chooseFile } from "../ui/files.js";
+import { notify } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheet, openSheet } from "../ui/sheets.js";
+import { dated, t } from "../ui/texts.js";
 import { openRecord, openReplay } from "./replay.js";
 
 /** @import {Table} from "../net/table.js" */
@@ -27,14 +27,14 @@ export function openRecords(table) {
   /** @param {number} [before] */
   const load = async (before) => {
     older = null;
-    const page = await table.link.request("list-records", { room: table.room, before });
+    const page = await table.primary.request("list-records", { room: table.room, before });
     records = before ? [...records, ...page.records] : page.records;
     older = page.before;
   };
   attempt(load);
   /** @param {string} text */
   const keep = async (text) => {
-    await table.act({ type: "import", text }, table.chooser);
+    await table.act({ type: "import", text }, table.decider);
     notify(t("import.kept"), "yes");
     await load();
   };
@@ -64,17 +64,17 @@ export function openRecords(table) {
       ".row",
       {},
       older !== null && button("clock", t("records.older"), () => load(older ?? undefined)),
-      button("folder", t("import.title"), () => openImport(table.link, table.chooser && keep)),
+      button("folder", t("import.title"), () => openImport(table.primary, table.decider && keep)),
     ),
   ];
   openSheet({ title: "records.title", body });
 }
 
 /**
- * @param {import("../net/link.js").Link} link
+ * @param {import("../net/channel.js").Channel} channel
  * @param {(text: string) => Promise<void>} [keep] How to add the record to a room, if there is one.
  */
-export function openImport(link, keep) {
+export function openImport(channel, keep) {
   let text = "";
   /** @type {{error: unknown, text: string} | null} */
   let refusal = null;
@@ -84,10 +84,10 @@ export function openImport(link, keep) {
     if (text.length > MOST_CHARACTERS) return notify(t("error.too-big"), "oops");
     const sent = text;
     await use(sent).catch((error) => {
-      if (!(error instanceof Closed)) refusal = { error, text: sent };
+      if (!(error instanceof Cancelled)) refusal = { error, text: sent };
     });
   };
-  const replay = trying(async () => openReplay(await link.request("replay", { text }), link));
+  const replay = trying(async () => openReplay(await channel.request("replay", { text }), channel));
   const fromFile = async () => {
     text = await chooseFile();
     await replay();

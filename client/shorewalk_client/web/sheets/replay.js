@@ -1,26 +1,26 @@
 // A finished game, step by step. The server sends a view for each step, so no rule is needed here.
 
 import { GAMES } from "../games.js";
-import { stage } from "../kit/board.js";
-import { button, iconButton } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { copy, saveFile } from "../kit/files.js";
-import { openSheet } from "../kit/sheets.js";
-import { t } from "../kit/texts.js";
+import { stage } from "../ui/board.js";
+import { button, iconButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { copy, saveFile } from "../ui/files.js";
+import { openSheet } from "../ui/sheets.js";
+import { t } from "../ui/texts.js";
 
 /**
  * @param {import("../net/table.js").Table<any>} table
  * @param {number} number
  */
 export async function openRecord(table, number) {
-  openReplay(await table.link.request("replay", { room: table.room, number }), table.link);
+  openReplay(await table.primary.request("replay", { room: table.room, number }), table.primary);
 }
 
 /**
  * @param {import("../wire.js").Replayed} replayed
- * @param {import("../net/link.js").Link} link
+ * @param {import("../net/channel.js").Channel} channel
  */
-export function openReplay(replayed, link) {
+export function openReplay(replayed, channel) {
   const { record, text, views } = replayed;
   const game = GAMES[record.game];
   const last = views.length - 1;
@@ -28,9 +28,9 @@ export function openReplay(replayed, link) {
   const go = (/** @type {number} */ to) => {
     step = Math.max(0, Math.min(last, to));
   };
-  const replay = game.replay(replayed, link, go);
+  const replay = game.replay(replayed, channel, go);
 
-  /** @type {(name: "first" | "back" | "next" | "last", to: number) => import("../kit/dom.js").Child} */
+  /** @type {(name: "first" | "back" | "next" | "last", to: number) => import("../ui/dom.js").Child} */
   const stepper = (name, to) => {
     const stuck = to < step ? step === 0 : step === last && to >= last;
     return iconButton(name, t(`replay.${name}`), () => go(to), { "aria-disabled": stuck, "data-repeats": true });
@@ -56,7 +56,7 @@ export function openReplay(replayed, link) {
           stepper("last", last),
         ),
         h("p.caption", { "aria-live": "polite" }, step ? replay.caption(step) : game.summary(record)[0]),
-        replay.study(step),
+        replay.analysis(step),
         h(
           ".row.slim",
           {},

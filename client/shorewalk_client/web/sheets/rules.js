@@ -1,8 +1,8 @@
 // The rules, in pictures.
 
 import { GAMES } from "../games.js";
-import { h } from "../kit/dom.js";
-import { openSheet } from "../kit/sheets.js";
+import { h } from "../ui/dom.js";
+import { openSheet } from "../ui/sheets.js";
 import { gameChoice } from "./setup.js";
 
 /** @param {import("../wire.js").GameName} first */

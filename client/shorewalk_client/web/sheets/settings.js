@@ -1,14 +1,14 @@
 // What each person chooses for themselves: name, language and sound.
 
-import { dropDown, field, form, iconButton, submitButton, toggle } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { notify } from "../kit/notices.js";
-import { picture } from "../kit/pictures.js";
-import { openSheet } from "../kit/sheets.js";
-import { device } from "../kit/shelf.js";
-import { isMuted, toggleMute, wakeSound } from "../kit/sounds.js";
-import { LANGUAGES, language, loadLanguage, t } from "../kit/texts.js";
 import { animalOf, chooseName, chosenName, NAME_LENGTH } from "../net/person.js";
+import { dropDown, field, form, iconButton, submitButton, toggle } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { openSheet } from "../ui/sheets.js";
+import { isMuted, toggleMute, unlockSound } from "../ui/sounds.js";
+import { device } from "../ui/storage.js";
+import { LANGUAGES, language, loadLanguage, t } from "../ui/texts.js";
 
 /**
  * @param {import("../net/person.js").Who} who
@@ -23,26 +23,27 @@ export function nameField(who, name, set) {
 /**
  * Ask the name of a second person on this device.
  * @param {() => Promise<unknown>} join
+ * @param {import("../net/person.js").Who} who
  */
-export function openGuestName(join) {
-  let name = chosenName("guest");
+export function openGuestName(join, who = "guest") {
+  let name = chosenName(who);
   let joining = false;
   const submit = async () => {
     if (joining) return;
     joining = true;
-    const former = chosenName("guest");
-    chooseName("guest", name);
+    const former = chosenName(who);
+    chooseName(who, name);
     try {
       await join();
     } catch (error) {
       // The device may have a second person already, who must keep their name.
-      if (former) chooseName("guest", former);
+      if (former) chooseName(who, former);
       throw error;
     } finally {
       joining = false;
     }
   };
-  const input = () => nameField("guest", name, (typed) => (name = typed));
+  const input = () => nameField(who, name, (typed) => (name = typed));
   openSheet({
     title: "guest.title",
     size: "small",
@@ -59,22 +60,23 @@ export function languageList() {
 
 function switchSound() {
   toggleMute();
-  wakeSound();
+  unlockSound();
 }
 
 export function muteButton() {
   return iconButton(isMuted() ? "muted" : "sound", t("settings.sound"), switchSound, { "aria-pressed": !isMuted() });
 }
 
-/** @param {import("../net/link.js").Link} link */
-export function openSettings(link) {
-  let name = chosenName("owner");
+/** @param {import("../net/connection.js").Connection} connection */
+export function openSettings(connection) {
+  const { who } = connection;
+  let name = chosenName(who);
   const rename = () => {
-    chooseName("owner", name);
-    link.redial();
+    chooseName(who, name);
+    connection.reconnect();
     notify(t("settings.saved"), "yes");
   };
-  const input = () => nameField("owner", name, (typed) => (name = typed));
+  const input = () => nameField(who, name, (typed) => (name = typed));
   openSheet({
     title: "settings.title",
     size: "small",

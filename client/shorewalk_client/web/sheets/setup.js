@@ -1,10 +1,10 @@
 // Choosing what to play, for a new room or for this one.
 
 import { GAMES } from "../games.js";
-import { choice } from "../kit/controls.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheets, openSheet } from "../kit/sheets.js";
-import { t } from "../kit/texts.js";
+import { choice } from "../ui/controls.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheets, openSheet } from "../ui/sheets.js";
+import { t } from "../ui/texts.js";
 
 /** @import {GameName, View} from "../wire.js" */
 
@@ -23,11 +23,11 @@ export function gameChoice(chosen, choose) {
 
 /**
  * @param {GameName} first
- * @param {import("../net/link.js").Link} link
+ * @param {import("../net/channel.js").Channel} channel
  * @param {(game: GameName, options: object) => Promise<unknown>} begin
  * @param {View} [view] The room as it is, whose choices are the ones to start from.
  */
-export function openSetup(first, link, begin, view) {
+export function openSetup(first, channel, begin, view) {
   let chosen = first;
   let starting = false;
   /** @param {object} options */
@@ -38,11 +38,11 @@ export function openSetup(first, link, begin, view) {
     await begin(chosen, options).finally(() => (starting = false));
     closeSheets();
   };
-  let setup = GAMES[chosen].setup(link, start, view);
+  let setup = GAMES[chosen].setup(channel, start, view);
   /** @param {GameName} game */
   const choose = (game) => {
     chosen = game;
-    setup = GAMES[game].setup(link, start, view);
+    setup = GAMES[game].setup(channel, start, view);
   };
   openSheet({
     title: "setup.title",
@@ -54,6 +54,6 @@ export function openSetup(first, link, begin, view) {
 /** @param {import("../net/table.js").Table<any>} table */
 export function openSwitch(table) {
   /** @type {(game: GameName, options: object) => Promise<unknown>} */
-  const begin = (game, options) => table.act({ type: "switch", game, options }, table.chooser);
-  openSetup(table.view.game, table.link, begin, table.view);
+  const begin = (game, options) => table.act({ type: "switch", game, options }, table.decider);
+  openSetup(table.view.game, table.primary, begin, table.view);
 }

@@ -1,14 +1,14 @@
 // Making a challenge of one's own. The server reads the text, and says how many solutions it has.
 
-import { coordinates, Grid, lettersOf, withLetter } from "../kit/board.js";
-import { button, choice, field } from "../kit/controls.js";
-import { h, reveal } from "../kit/dom.js";
-import { chooseFile, copy } from "../kit/files.js";
-import { picture } from "../kit/pictures.js";
-import { openSheet } from "../kit/sheets.js";
-import { device } from "../kit/shelf.js";
-import { t } from "../kit/texts.js";
 import { drawTextError } from "../net/errors.js";
+import { coordinates, Grid, lettersOf, withLetter } from "../ui/board.js";
+import { button, choice, field } from "../ui/controls.js";
+import { h, reveal } from "../ui/dom.js";
+import { chooseFile, copy } from "../ui/files.js";
+import { picture } from "../ui/pictures.js";
+import { openSheet } from "../ui/sheets.js";
+import { device } from "../ui/storage.js";
+import { t } from "../ui/texts.js";
 import { PIECES, SIDE } from "./leash.js";
 import { drawPark, letterPicture } from "./park.js";
 import { cellWords, stepWords } from "./words.js";
@@ -22,10 +22,10 @@ const LETTERS = ["C", "T", "D", "L", "W", "B", "Y", "R"];
 const MOST_CHARACTERS = 2000;
 
 /**
- * @param {import("../net/link.js").Link} link
+ * @param {import("../net/channel.js").Channel} channel
  * @param {(options: object) => unknown} start
  */
-export function openEditor(link, start) {
+export function openEditor(channel, start) {
   const grid = new Grid();
   let challenge = device.get("draft", EMPTY);
   let text = challenge;
@@ -44,7 +44,7 @@ export function openEditor(link, start) {
 
   async function check() {
     const asked = text;
-    const answer = await link.request("check", { challenge: asked }).catch((refusal) => ({ refusal }));
+    const answer = await channel.request("check", { challenge: asked }).catch((refusal) => ({ refusal }));
     if (asked !== text) return false;
     if ("challenge" in answer) write(answer.challenge);
     verdict = answer;
@@ -63,7 +63,7 @@ export function openEditor(link, start) {
     const { solutions, level } = verdict;
     const flaw = solutions.length ? "error.many-solutions" : "error.no-solution";
     const words = level ? t("editor.one-solution", { level: t(`level.${level}`) }) : t(flaw);
-    // One solution is kept from the author, who may want to solve it.
+    // A unique solution is not shown, as the author may want to solve the challenge.
     const pictures = (level ? [] : solutions).map((pieces) => {
       const label = PIECES.map((piece) => stepWords({ piece, placement: pieces[piece] ?? null })).join(" ");
       return h(".scene.grass", { role: "img", "aria-label": label }, drawPark({ challenge, pieces }));

@@ -1,13 +1,13 @@
 // Walk the Dog, as the rest of the page sees it.
 
-import { coordinates } from "../kit/board.js";
-import { h } from "../kit/dom.js";
-import { listed, t } from "../kit/texts.js";
+import { coordinates } from "../ui/board.js";
+import { h } from "../ui/dom.js";
+import { listed, t } from "../ui/texts.js";
 import { SIDE, samePlace } from "./leash.js";
 import { drawPark } from "./park.js";
 import { play } from "./play.js";
 import { setup } from "./setup.js";
-import { challengeWords, comment, stepWords } from "./words.js";
+import { announceChanges, challengeWords, stepWords } from "./words.js";
 
 /** @import {Park} from "./park.js" */
 
@@ -17,7 +17,7 @@ const STROLL = {
   pieces: { red: { walker: "a2", dog: "c3" }, blue: { walker: "e2", dog: "e3" }, loose: { dog: "b1" } },
 };
 
-/** @type {[import("../kit/texts.js").TextKey, Park][]} */
+/** @type {[import("../ui/texts.js").TextKey, Park][]} */
 const RULES = [
   ["rules.clues", { challenge: "D.YL./...../W.D.D", pieces: { yellow: { walker: "c1", dog: "e1" } } }],
   [
@@ -57,15 +57,16 @@ export const walkTheDog = {
   mascot: "dog",
   play,
   setup,
-  comment,
+  announceChanges,
   seating: () => null,
-  breath: () => 0,
-  opening: (table) => `${challengeWords(table.view)}. ${t(table.view.phase === "over" ? "park.solved" : "park.goal")}`,
+  animationDelay: () => 0,
+  announcement: (table) =>
+    `${challengeWords(table.view)}. ${t(table.view.phase === "over" ? "park.solved" : "park.goal")}`,
   cover: () => drawPark(STROLL),
   rules: () =>
     RULES.map(([words, park]) => h("figure", {}, h(".scene.grass", {}, drawPark(park)), h("figcaption", {}, t(words)))),
 
-  foresee(view, action, player) {
+  predict(view, action, player) {
     if (view.phase !== "playing") return view;
     const unsent = (/** @type {string} */ what) => [...(view.unsent ?? []), what];
     if (action.type === "reset" && Object.values(view.pieces).some(Boolean)) {
@@ -96,6 +97,6 @@ export const walkTheDog = {
   replay: ({ record, views }) => ({
     board: (step) => drawPark(views[step], coordinates(SIDE, SIDE)),
     caption: (step) => stepWords(record.steps[step - 1]),
-    study: () => null,
+    analysis: () => null,
   }),
 };

@@ -1,16 +1,16 @@
 // Picking pieces up and putting them down, by taps, by keys or by dragging.
 // A leashed piece takes two steps: the walker stands first, and paw prints then show where the dog can go.
 
-import { cellName, cellPlace, cellUnder, focusCell, lettersOf } from "../kit/board.js";
-import { announce, notify } from "../kit/notices.js";
-import { sound } from "../kit/sounds.js";
-import { t } from "../kit/texts.js";
+import { cellName, cellPlace, cellUnder, focusCell, lettersOf } from "../ui/board.js";
+import { announce, notify } from "../ui/notices.js";
+import { sound } from "../ui/sounds.js";
+import { t } from "../ui/texts.js";
 import { figureOn, freeCells, reach, samePlace, WALKER_CLUES } from "./leash.js";
 
 /** @import {Piece, Placement} from "../wire.js" */
 /** @typedef {{piece: Piece, figure: keyof Placement, from: string | null}} Grip `from` is null in the tray. */
 
-// A finger that wanders less than this has tapped.
+// A press that moves less than this is a tap, not a drag.
 const DRAG_PIXELS = 10;
 
 export class Hand {
@@ -215,7 +215,7 @@ export class Hand {
   }
 }
 
-/** @param {import("../kit/texts.js").TextKey} why */
+/** @param {import("../ui/texts.js").TextKey} why */
 function refuse(why) {
   sound("oops");
   notify(t(why), "oops");

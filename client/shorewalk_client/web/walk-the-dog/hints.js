@@ -1,7 +1,7 @@
 // A hint is data. Here it becomes pages, each one sentence with its own marks on the park.
 
-import { spot } from "../kit/board.js";
-import { hasText, listed, t } from "../kit/texts.js";
+import { spot } from "../ui/board.js";
+import { hasText, listed, t } from "../ui/texts.js";
 import { drawPiece } from "./park.js";
 
 /** @import {Reason, Step, WalkTheDogView} from "../wire.js" */

@@ -1,7 +1,7 @@
 // Where a leash can reach, so that a finger is offered sensible cells and a piece shows before the server answers.
 // The server still judges every put.
 
-import { cellName, cellPlace, lettersOf } from "../kit/board.js";
+import { cellName, cellPlace, lettersOf } from "../ui/board.js";
 
 /** @import {Piece, Pieces, Placement} from "../wire.js" */
 

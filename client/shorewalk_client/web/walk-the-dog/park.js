@@ -1,11 +1,11 @@
 // The picture of a park: the lawn with its clues, cats and tree, and the walkers, dogs and leashes on it.
 
-import { cellPlace, lettersOf, spot } from "../kit/board.js";
-import { h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
+import { cellPlace, lettersOf, spot } from "../ui/board.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
 import { figureOn, leashCells, PIECES, treeOf, WALKER_CLUES } from "./leash.js";
 
-/** @import {Child} from "../kit/dom.js" */
+/** @import {Child} from "../ui/dom.js" */
 /** @import {Piece, Pieces, Placement, Problem} from "../wire.js" */
 /** @typedef {{challenge: string, pieces?: Pieces, problems?: Problem[], phase?: string, unsent?: string[]}} Park */
 
@@ -34,7 +34,7 @@ export function drawPark({ challenge, pieces = {}, problems = [], phase, unsent 
   const letters = [...lettersOf(challenge)];
   const quarrels = problems.filter(({ rule }) => rule === "A").flatMap(({ cells }) => cells);
   const fixed = letters.map(([cell, letter]) => {
-    // A clue that its own figure stands on has done its work.
+    // A clue is marked as covered once the right figure stands on it.
     const covered = figureOn(pieces, cell)?.figure === (letter === "D" ? "dog" : letter !== "L" && "walker");
     const looks = "CT".includes(letter)
       ? [letter === "T" && "tree", quarrels.includes(cell) && "upset"]

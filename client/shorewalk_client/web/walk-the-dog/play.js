@@ -1,15 +1,15 @@
 // Solving Walk the Dog: the park to touch, the tray of pieces, partners' hands, and hints.
 
-import { confetti, coordinates, Grid, lettersOf, spot, stage } from "../kit/board.js";
-import { button, iconButton, pips, tile } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { announce } from "../kit/notices.js";
-import { picture } from "../kit/pictures.js";
-import { closeSheets } from "../kit/sheets.js";
-import { nameOf, t } from "../kit/texts.js";
 import { status } from "../screens/prompt.js";
 import { openInvite } from "../sheets/invite.js";
 import { openSwitch } from "../sheets/setup.js";
+import { confetti, coordinates, Grid, lettersOf, spot, stage } from "../ui/board.js";
+import { button, iconButton, pips, tile } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { announce } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheets } from "../ui/sheets.js";
+import { nameOf, t } from "../ui/texts.js";
 import { Hand } from "./hand.js";
 import { drawHint, hintPages } from "./hints.js";
 import { LENGTHS, PIECES, SIDE } from "./leash.js";
@@ -29,10 +29,10 @@ export function play(table, pointer) {
   const solving = () => table.seated.length > 0 && table.view.phase === "playing";
   const act = (/** @type {import("../wire.js").Action} */ action) => {
     hand.letGo();
-    return table.act(action, table.seated[0] ?? table.owner);
+    return table.act(action, table.seated[0] ?? table.primary);
   };
   // A piece held in the last round would otherwise stay in my hand on everyone's screen.
-  if (table.presence.holding[table.owner.player]) table.signal({ type: "hold", piece: null });
+  if (table.presence.holding[table.primary.player]) table.signal({ type: "hold", piece: null });
 
   let reading = { of: "", page: 0 };
   /** The hint's pages, and the one in view. A new stage opens on what it adds. */
@@ -54,7 +54,7 @@ export function play(table, pointer) {
    */
   const holders = (piece) =>
     Object.entries(table.presence.holding)
-      .filter(([player, held]) => held === piece && player !== table.owner.player)
+      .filter(([player, held]) => held === piece && player !== table.primary.player)
       .map(([player]) => nameOf(table.member(player)));
 
   /** @param {Piece} piece */
@@ -204,9 +204,9 @@ export function play(table, pointer) {
     if (phase === "over") {
       // After a booklet's challenge comes its next, and after any other a fresh one of the same level.
       const options = number && next ? { number: next } : { level: level ?? "starter" };
-      const more = () => table.act({ type: "switch", game: "walk-the-dog", options }, table.chooser);
+      const more = () => table.act({ type: "switch", game: "walk-the-dog", options }, table.decider);
       return (
-        table.chooser && [
+        table.decider && [
           button("play", t("park.next"), more, { class: "go lead" }),
           iconButton("swap", t("menu.switch"), () => openSwitch(table)),
         ]

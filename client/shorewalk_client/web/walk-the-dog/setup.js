@@ -1,9 +1,9 @@
 // Choosing a challenge: from the booklet, a fresh one, today's, or one's own.
 
-import { button, choice, pips, tile } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { t } from "../kit/texts.js";
+import { button, choice, pips, tile } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { t } from "../ui/texts.js";
 import { openEditor } from "./editor.js";
 import { PIECES } from "./leash.js";
 import { drawPark } from "./park.js";
@@ -14,7 +14,7 @@ const LEVELS = ["starter", "junior", "expert", "master"];
 const PER_LEVEL = 20;
 
 /** @type {import("../games.js").Game<any, any>["setup"]} */
-export function setup(link, start, view) {
+export function setup(channel, start, view) {
   const solved = view?.score.solved ?? [];
   /** @param {number} rank */
   const numbersOf = (rank) => Array.from({ length: PER_LEVEL }, (_, nth) => rank * PER_LEVEL + nth + 1);
@@ -51,7 +51,7 @@ export function setup(link, start, view) {
         {},
         tile("dice", t("setup.fresh"), () => start({ level })),
         tile("sun", t("setup.daily"), () => start({ level, daily: true })),
-        tile("pencil", t("editor.title"), () => openEditor(link, start)),
+        tile("pencil", t("editor.title"), () => openEditor(channel, start)),
       ),
     );
   }

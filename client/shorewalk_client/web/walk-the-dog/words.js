@@ -1,9 +1,9 @@
 // Walk the Dog in words and sounds.
 
-import { lettersOf } from "../kit/board.js";
-import { announce } from "../kit/notices.js";
-import { sound } from "../kit/sounds.js";
-import { language, nameOf, t } from "../kit/texts.js";
+import { lettersOf } from "../ui/board.js";
+import { announce } from "../ui/notices.js";
+import { sound } from "../ui/sounds.js";
+import { language, nameOf, t } from "../ui/texts.js";
 import { hintPages } from "./hints.js";
 import { figureOn, leashCells, PIECES, samePlace, treeOf } from "./leash.js";
 
@@ -61,7 +61,7 @@ export function cellWords({ challenge, pieces }, cell) {
  * @param {Table} table
  * @param {WalkTheDogView} before
  */
-export function comment(table, before) {
+export function announceChanges(table, before) {
   const { view } = table;
   for (const piece of PIECES) {
     const [was, now] = [before.pieces[piece], view.pieces[piece]];

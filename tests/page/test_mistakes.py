@@ -166,7 +166,7 @@ def test_a_server_that_can_store_no_more_says_so(person, start_server, limit, wo
     def refused():
         ann.choose_game(server.url, "four-shore")
         ann.tap("play")
-        ann.page.locator(".porch, .notice").wait_for()
+        ann.page.locator(".card-screen, .notice").wait_for()
         return ann.page.locator(".notice").count()
 
     ann.until(refused)

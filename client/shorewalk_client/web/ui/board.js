@@ -1,4 +1,4 @@
-// What both games' boards share: cells' names, a stage that the board fits into, and a grid to touch or to key through.
+// What all boards share: cell names, a container that the board is scaled to, and a grid for touch and keyboard.
 
 import { h } from "./dom.js";
 
@@ -53,7 +53,7 @@ export function spot(cell, props, ...children) {
 }
 
 /**
- * The room that a board may fill. It tells the style sheet its size, as Safari 15 has no container units.
+ * The space that a board may fill. It tells the style sheet its size, as Safari 15 has no container units.
  * @param {Child[]} children
  */
 export function stage(...children) {
@@ -116,7 +116,7 @@ export class Grid {
       const onfocus = () => (this.at = cell);
       return h("div", { role: "gridcell" }, h("button.cell", { ...own, onfocus, ...propsOf(cell) }));
     };
-    const lines = Array.from({ length: rows }, (_, row) =>
+    const rowElements = Array.from({ length: rows }, (_, row) =>
       h(
         "div",
         { role: "row", style: { "--row": row } },
@@ -131,7 +131,7 @@ export class Grid {
       event.preventDefault();
       focusCell(cellName(column + step[0], row + step[1]), event.currentTarget);
     };
-    return h(".grid", { role: "grid", "aria-label": label, onkeydown, ...props }, lines);
+    return h(".grid", { role: "grid", "aria-label": label, onkeydown, ...props }, rowElements);
   }
 }
 

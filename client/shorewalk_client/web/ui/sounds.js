@@ -1,6 +1,6 @@
 // Quiet sounds, made on the spot: there are no sound files to fetch.
 
-import { device } from "./shelf.js";
+import { device } from "./storage.js";
 
 const VOLUME = 0.12;
 
@@ -39,7 +39,7 @@ export const isMuted = () => device.get("muted", false);
 export const toggleMute = () => device.set("muted", !isMuted());
 
 /** A browser allows sound only after a touch or a key, so call this from one. */
-export function wakeSound() {
+export function unlockSound() {
   if (isMuted() || !window.AudioContext) return;
   audio ??= new AudioContext();
   // With no loudspeaker the game goes on in silence.

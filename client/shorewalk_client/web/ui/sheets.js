@@ -80,16 +80,16 @@ export function drawSheets() {
 }
 
 /**
- * After drawing: give the focus back to what opened a sheet, or find it a home if its element has gone.
+ * After drawing: give the focus back to what opened a sheet, or to the board or the top sheet if its element has gone.
  * @param {Element | null} before What had the focus before.
  */
-export function mendFocus(before) {
+export function restoreFocus(before) {
   const lost = before && before !== document.body && (!before.isConnected || before.matches(":disabled"));
   if (returnTo instanceof HTMLElement && returnTo.isConnected && returnTo !== document.body) returnTo.focus();
   else if (returnTo || (lost && (document.activeElement === document.body || document.activeElement === before))) {
-    const homes = [".backdrop:not([hidden]) .sheet", "main .cell[tabindex='0']", "main"];
-    const home = homes.map((selector) => document.querySelector(selector)).find(Boolean);
-    if (home instanceof HTMLElement) home.focus({ preventScroll: true });
+    const fallbacks = [".backdrop:not([hidden]) .sheet", "main .cell[tabindex='0']", "main"];
+    const target = fallbacks.map((selector) => document.querySelector(selector)).find(Boolean);
+    if (target instanceof HTMLElement) target.focus({ preventScroll: true });
   }
   returnTo = null;
 }

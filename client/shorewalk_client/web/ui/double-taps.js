@@ -1,16 +1,16 @@
-// The second half of a double tap does nothing, whatever it lands on. So it is with a mouse, and with Enter and Space.
+// The second half of a double tap does nothing, whatever it lands on. The same holds for a mouse, Enter and Space.
 // A control that is meant to be pressed in quick succession says so with `data-repeats`.
 
 // From the end of one press to the start of the next.
 const DOUBLE_MS = 400;
 // Less than the smallest cell, so that quick taps on neighbours all count.
 const NEAR_PIXELS = 20;
-// Once the first control has gone, nobody has had time to aim at what lies near.
+// If the first tap replaced its control, a second tap nearby cannot have been aimed at the new one.
 const NEAR_ON_A_NEW_SCREEN_PIXELS = 44;
 const CONTROLS = "button, a, input, select, textarea, label";
 const REPEATING = "[data-repeats], .field :is(input, textarea)";
 
-/** @typedef {{control: Element, x?: number, y?: number}} Press A key's has no place. */
+/** @typedef {{control: Element, x?: number, y?: number}} Press A key press has no coordinates. */
 
 /** @type {Press | null} */
 let current = null;
@@ -18,7 +18,7 @@ let current = null;
 let last = null;
 let second = false;
 
-/** Whether the press under way is to be ignored. Only what acts before the click has to ask. */
+/** Whether the press under way is to be ignored. Clicks are blocked here, so only pointerdown handlers need to ask. */
 export const isSecondTap = () => second;
 
 export function ignoreDoubleTaps() {
@@ -26,7 +26,7 @@ export function ignoreDoubleTaps() {
   addEventListener("pointerdown", (event) => begin(event, { x: event.clientX, y: event.clientY }), first);
   addEventListener("pointercancel", forget, first);
   addEventListener("keydown", onkeydown, first);
-  // This is where a list drops down, and where a field takes the focus.
+  // A list drops down, and a field takes the focus, on mousedown and not on click.
   addEventListener("mousedown", (event) => second && event.preventDefault(), first);
   addEventListener("click", onclick, first);
 }

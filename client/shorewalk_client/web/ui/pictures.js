@@ -2,16 +2,16 @@
 
 import { h } from "./dom.js";
 
-/** @import {Props, Shape} from "./dom.js" */
+/** @import {Props, VNode} from "./dom.js" */
 
 const FILES = ["beach", "park", "gestures", "icons"];
 
-/** @type {Map<string, Shape>} */
+/** @type {Map<string, VNode>} */
 const symbols = new Map();
 
 export async function loadPictures() {
   for (const file of await Promise.all(FILES.map((name) => loadSvg(`pictures/${name}.svg`)))) {
-    for (const symbol of file.querySelectorAll("symbol")) symbols.set(symbol.id, shapeOf(symbol));
+    for (const symbol of file.querySelectorAll("symbol")) symbols.set(symbol.id, vnodeOf(symbol));
   }
 }
 
@@ -44,9 +44,9 @@ function loadSvg(address) {
 
 /**
  * @param {Element} element
- * @returns {Shape}
+ * @returns {VNode}
  */
-function shapeOf(element) {
+function vnodeOf(element) {
   const props = Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value]));
-  return { tag: element.localName, props, children: [...element.children].map(shapeOf) };
+  return { tag: element.localName, props, children: [...element.children].map(vnodeOf) };
 }

@@ -1,6 +1,6 @@
 // The page's words, in the reader's language. Only that language's file is fetched.
 
-import { device } from "./shelf.js";
+import { device } from "./storage.js";
 
 /** @typedef {keyof typeof import("../texts/en.json")} TextKey */
 

@@ -1,4 +1,4 @@
-// Passing news: a note that shows for a moment, and words that only a screen reader hears.
+// Notices that show for a moment, and announcements that only a screen reader hears.
 
 import { h, redraw } from "./dom.js";
 import { picture } from "./pictures.js";
@@ -31,7 +31,7 @@ export function notify(text, icon) {
   }, SHOWN_MS);
 }
 
-/** @param {string | false} lasting What to show while there is no news. */
+/** @param {string | false} lasting What to show while there is no other notice. */
 export function drawNotice(lasting) {
   const shown = note ?? (lasting && { text: lasting, icon: "again" });
   if (!shown) return null;

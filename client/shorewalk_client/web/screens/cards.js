@@ -1,31 +1,31 @@
-// The one step between a link and its room, and what is shown when the way is shut.
+// The screens that are one card: a newcomer's name before a room, and why a room is closed.
 
 import { drawShore } from "../four-shore/beach.js";
-import { button, field, form, submitButton } from "../kit/controls.js";
-import { h } from "../kit/dom.js";
-import { picture } from "../kit/pictures.js";
-import { hasText, t } from "../kit/texts.js";
 import { errorText } from "../net/errors.js";
 import { chooseName } from "../net/person.js";
 import { languageList, nameField } from "../sheets/settings.js";
+import { button, field, form, submitButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { hasText, t } from "../ui/texts.js";
 import { go } from "./address.js";
 
-/** @import {Child} from "../kit/dom.js" */
+/** @import {Child} from "../ui/dom.js" */
 
 /**
  * A card on the beach.
  * @param {string} key
  * @param {Child[]} children
  */
-export function porch(key, ...children) {
-  return h("main.porch.sand", { key, tabindex: -1 }, h(".porch-card", {}, children), drawShore());
+export function cardScreen(key, ...children) {
+  return h("main.card-screen.sand", { key, tabindex: -1 }, h(".card-body", {}, children), drawShore());
 }
 
 /**
  * @param {() => void} enter
  * @returns {import("../main.js").Screen}
  */
-export function gateScreen(enter) {
+export function welcomeScreen(enter) {
   let name = "";
   const play = () => {
     chooseName("owner", name);
@@ -34,10 +34,10 @@ export function gateScreen(enter) {
   const friends = ["starfish", "dog", "crab"].map((friend) => picture(friend, { class: "loose hop" }));
   return {
     draw: () =>
-      porch(
-        "gate",
+      cardScreen(
+        "welcome",
         h(".friends", {}, friends),
-        h("h1", {}, t("gate.title")),
+        h("h1", {}, t("welcome.title")),
         form(
           play,
           nameField("owner", name, (typed) => (name = typed)),
@@ -68,13 +68,13 @@ export function codeForm() {
  * @param {unknown} why A refusal, or the reason of a `left` push.
  * @param {() => Child} drawCodeForm
  */
-export function drawShut(why, drawCodeForm) {
+export function drawClosed(why, drawCodeForm) {
   const key = `left.${why}`;
   const words = typeof why !== "string" ? errorText(why) : t(hasText(key) ? key : "left.left");
-  return porch(
-    "shut",
+  return cardScreen(
+    "closed",
     h(".friends", {}, picture("bucket"), picture("crab"), picture("shell")),
-    h("h1", {}, t("shut.title")),
+    h("h1", {}, t("closed.title")),
     h("p", { role: "alert" }, words),
     drawCodeForm(),
     button("home", t("home"), () => go(), { class: "go" }),

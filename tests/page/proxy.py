@@ -3,11 +3,12 @@
 import json
 
 
-class Line:
+class Proxy:
     """Stands between a page and the real server, and can lose what either sends."""
 
     def __init__(self, person):
         self.acts = []
+        self.types = []
         self.losing_acts = self.losing_answers = False
         self.down = False
         self.dead = set()
@@ -22,6 +23,7 @@ class Line:
 
         def from_page(frame):
             message = json.loads(frame)
+            self.types.append(message["type"])
             if message["type"] == "act":
                 self.acts.append(message)
             if page_side not in self.dead and not (self.losing_acts and message["type"] == "act"):
@@ -46,6 +48,6 @@ class Line:
         self.down = True
         self.sockets[-1].close()
 
-    def mend(self):
+    def restore(self):
         self.down = self.losing_acts = self.losing_answers = False
         self.sockets[-1].close()

@@ -2,15 +2,15 @@
 // So focus and running animations survive. A string is always set as text: nothing here parses markup.
 
 /** @typedef {Record<string, any>} Props */
-/** @typedef {{tag: string, props: Props, children: Child[]}} Shape */
-/** @typedef {Shape | string | false | null | undefined | Child[]} Child */
+/** @typedef {{tag: string, props: Props, children: Child[]}} VNode */
+/** @typedef {VNode | string | false | null | undefined | Child[]} Child */
 
 const SVG = "http://www.w3.org/2000/svg";
 const LEAVING_MS = 700;
-// The reader changes these too, so they are set back to the state each time.
+// The browser changes these on a tap, so every drawing sets them again from the state.
 const CHOSEN = ["checked", "selected"];
 
-/** @type {WeakMap<Node, {id: string, shape: Shape | string}>} */
+/** @type {WeakMap<Node, {id: string, vnode: VNode | string}>} */
 const drawn = new WeakMap();
 /** @type {{draw: () => void, failed: (error: unknown) => void}} */
 let hooks = { draw() {}, failed() {} };
@@ -23,7 +23,7 @@ let drawPlanned = false;
  * @param {string} selector
  * @param {Props} props
  * @param {Child[]} children
- * @returns {Shape}
+ * @returns {VNode}
  */
 export function h(selector, props = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -83,20 +83,20 @@ export function patch(parent, children) {
     else discard(node);
   }
   let next = parent.firstChild;
-  for (const [id, shape] of wanted) {
+  for (const [id, vnode] of wanted) {
     while (next && !drawn.has(next)) next = next.nextSibling;
-    const node = kept.get(id) ?? create(parent, shape);
+    const node = kept.get(id) ?? create(parent, vnode);
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
-    update(node, id, shape);
+    update(node, id, vnode);
   }
 }
 
 /**
- * A child with no key is known by its place, and one that is left out keeps its place.
+ * A child with no key is known by its place, and a `false` or `null` child still takes up a place.
  * @param {Child[]} children
  * @param {string} path
- * @param {Map<string, Shape | string>} found
+ * @param {Map<string, VNode | string>} found
  */
 function identify(children, path, found) {
   children.forEach((child, place) => {
@@ -109,13 +109,13 @@ function identify(children, path, found) {
 
 /**
  * @param {Element} parent
- * @param {Shape | string} shape
+ * @param {VNode | string} vnode
  * @returns {ChildNode}
  */
-function create(parent, shape) {
-  if (typeof shape === "string") return document.createTextNode("");
-  if (shape.tag === "svg" || parent.namespaceURI === SVG) return document.createElementNS(SVG, shape.tag);
-  return document.createElement(shape.tag);
+function create(parent, vnode) {
+  if (typeof vnode === "string") return document.createTextNode("");
+  if (vnode.tag === "svg" || parent.namespaceURI === SVG) return document.createElementNS(SVG, vnode.tag);
+  return document.createElement(vnode.tag);
 }
 
 /** @param {ChildNode} node */
@@ -133,30 +133,30 @@ function discard(node) {
  * @returns {Props}
  */
 function propsOf(node) {
-  const shape = drawn.get(node)?.shape;
-  return typeof shape === "object" ? shape.props : {};
+  const vnode = drawn.get(node)?.vnode;
+  return typeof vnode === "object" ? vnode.props : {};
 }
 
 /**
  * @param {Node} node
  * @param {string} id
- * @param {Shape | string} shape
+ * @param {VNode | string} vnode
  */
-function update(node, id, shape) {
-  const before = drawn.get(node)?.shape;
-  if (before === shape) return;
+function update(node, id, vnode) {
+  const before = drawn.get(node)?.vnode;
+  if (before === vnode) return;
   const old = propsOf(node);
-  drawn.set(node, { id, shape });
-  if (typeof shape === "string") {
-    node.nodeValue = shape;
+  drawn.set(node, { id, vnode });
+  if (typeof vnode === "string") {
+    node.nodeValue = vnode;
     return;
   }
   const element = /** @type {HTMLElement} */ (node);
-  for (const name of Object.keys({ ...old, ...shape.props })) {
-    if (old[name] !== shape.props[name] || CHOSEN.includes(name)) setProp(element, name, shape.props[name], old[name]);
+  for (const name of Object.keys({ ...old, ...vnode.props })) {
+    if (old[name] !== vnode.props[name] || CHOSEN.includes(name)) setProp(element, name, vnode.props[name], old[name]);
   }
-  patch(element, shape.children);
-  if (!before) shape.props.mounted?.(element);
+  patch(element, vnode.children);
+  if (!before) vnode.props.mounted?.(element);
 }
 
 /**

@@ -5,19 +5,19 @@ from playwright.sync_api import expect
 
 from shorewalk_protocol.actions import VERSIONED
 from tests.page import depends_on
-from tests.page.line import Line
+from tests.page.proxy import Proxy
 from tests.page.people import WEB
 from tests.page.tour import CHALLENGE
 
 
 @pytest.fixture
 def joined(person, partner):
-    """Ann on a bare socket, and Ben at the page over a line that can lose his acts."""
+    """Ann on a bare socket, and Ben at the page behind a proxy that can lose his acts."""
 
     def join(*game, **options):
         ann, ben = partner(*game, **options), person("Ben")
-        line = Line(ben)
-        return ann, ben.join(ann.link), line
+        proxy = Proxy(ben)
+        return ann, ben.join(ann.link), proxy
 
     return join
 
@@ -33,16 +33,16 @@ def test_the_page_s_list_of_versioned_actions_is_the_protocol_s():
 
 
 def test_a_late_yes_to_a_takeback_accepts_no_draw(joined):
-    ann, ben, line = joined()
+    ann, ben, proxy = joined()
     ann.act("place", cell="a")
     ben.place("b1")
     ben.until(lambda: len(ann.view()["moves"]) == 2)
     ann.act("ask", what="takeback")
-    line.losing_acts = True
+    proxy.losing_acts = True
     ben.tap("yes")
     ann.act("place", cell="a")
     ann.act("ask", what="draw")
-    line.mend()
+    proxy.restore()
     ben.sees("error.stale")
     expect(ben.page.locator(".notice .is-oops")).to_have_count(0)
     assert ann.view()["phase"] == "playing"
@@ -72,12 +72,12 @@ def test_what_is_chosen_in_a_sheet_is_meant_for_the_game_that_it_covered(joined)
 
 
 def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other(joined):
-    ann, ben, line = joined("walk-the-dog", challenge=CHALLENGE)
+    ann, ben, proxy = joined("walk-the-dog", challenge=CHALLENGE)
     ben.put("red", "c1", "d3")
     ben.until(lambda: placed(ann) == {"red"})
 
     def put_and_undo_offline():
-        line.losing_acts = True
+        proxy.losing_acts = True
         ben.put("loose", "a5")
         expect(ben.page.locator(".placed.loose.unsent")).to_be_attached()
         ben.tap("tool.undo")
@@ -85,14 +85,14 @@ def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other
 
     put_and_undo_offline()
     ann.act("put", piece="yellow", walker="e2", dog="e4")
-    line.mend()
-    ben.until(lambda: line.kinds() == ["put", "put", "undo"] and placed(ann) == {"red", "yellow"})
+    proxy.restore()
+    ben.until(lambda: proxy.kinds() == ["put", "put", "undo"] and placed(ann) == {"red", "yellow"})
     expect(ben.page.locator("#spoken")).not_to_contain_text(ben.text("error.stale"))
 
     # The put is refused, so its undo must not lift the red dog.
     put_and_undo_offline()
     ann.act("put", piece="blue", walker="b5", dog="a5")
-    line.mend()
+    proxy.restore()
     ben.hears("error.cell-taken")
     ben.tap("tool.hint")
     ben.until(lambda: ann.view()["hint"])
@@ -112,15 +112,15 @@ def test_undo_passes_over_a_step_that_a_partner_has_overtaken(joined):
 
 
 def test_of_two_undos_after_a_reset_the_second_changes_nothing(joined):
-    ann, ben, line = joined("walk-the-dog", challenge=CHALLENGE)
+    ann, ben, proxy = joined("walk-the-dog", challenge=CHALLENGE)
     ben.put("red", "c1", "d3")
     ben.until(lambda: placed(ann))
     ann.act("reset")
     ben.hears("park.lifted", piece="Red")
-    line.losing_acts = True
+    proxy.losing_acts = True
     ben.tap("tool.undo")
     ann.act("undo")
-    line.mend()
+    proxy.restore()
     ben.hears("error.stale")
     assert placed(ann) == {"red"}
 
@@ -128,22 +128,22 @@ def test_of_two_undos_after_a_reset_the_second_changes_nothing(joined):
 def test_an_unsent_move_looks_unsent_and_the_clock_waits_for_the_server(person, partner):
     ann, ben = partner(starts="crab", clock={"seconds": 600}), person("Ben")
     ben.page.clock.install()
-    line = Line(ben)
+    proxy = Proxy(ben)
     ben.join(ann.link).place("a1")
     ben.until(lambda: ann.view()["moves"])
     ann.act("place", cell="b")
     clock = ben.page.locator(".side.crab .time")
     ben.sees("turn.mine")
 
-    line.losing_acts = True
+    proxy.losing_acts = True
     ben.page.clock.set_system_time("2040-01-01")
     ben.place("c1")
     expect(ben.page.locator(".piece.unsent")).to_have_attribute("data-at", "c1")
-    expect(ben.status).to_contain_text(ben.text("link.unsent"))
-    ben.sees("link.clock")
+    expect(ben.status).to_contain_text(ben.text("connection.unsent"))
+    ben.sees("connection.clock")
     expect(clock).to_contain_text("9:")
 
-    line.go_down()
+    proxy.go_down()
     expect(clock).to_contain_class("unknown")
     shown = clock.text_content()
     ben.page.clock.fast_forward(3_600_000)
@@ -151,6 +151,6 @@ def test_an_unsent_move_looks_unsent_and_the_clock_waits_for_the_server(person, 
     expect(ben.button("react.heart")).to_be_visible()
     assert clock.text_content() == shown
 
-    line.mend()
+    proxy.restore()
     ben.until(lambda: len(ann.view()["moves"]) == 3)
     expect(ben.page.locator(".unsent, .unknown")).to_have_count(0)

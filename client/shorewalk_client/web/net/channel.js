@@ -1,0 +1,64 @@
+// One screen's use of a shared connection: its requests, and the room that it has joined, if any.
+
+import { Cancelled, Refusal } from "./connection.js";
+import { randomId } from "./person.js";
+
+/** @import {Push, Requests} from "../wire.js" */
+
+export class Channel {
+  room = "";
+  /** False for one who came by the watch code. */
+  member = false;
+  /** @type {(push: Push) => void} Gets the pushes of `room`. */
+  onPush = () => {};
+  /** @type {(refusal: Refusal) => void} Called when `join` is refused, also after a reconnect. */
+  onRefused = () => {};
+  /** @type {() => unknown} Called after each reconnect, before any request is sent again. */
+  onWelcome = () => this.rejoin();
+
+  #code = "";
+
+  /** @param {import("./connection.js").Connection} connection */
+  constructor(connection) {
+    this.connection = connection;
+    this.who = connection.who;
+    connection.channels.add(this);
+  }
+
+  get player() {
+    return this.connection.player;
+  }
+
+  /**
+   * @template {keyof Requests} K
+   * @param {K} type
+   * @param {Requests[K][0]} fields
+   * @returns {Promise<Requests[K][1]>}
+   */
+  request(type, fields, id = randomId()) {
+    if (!this.connection.channels.has(this)) return Promise.reject(new Cancelled());
+    return this.connection.request(this, { type, id, ...fields });
+  }
+
+  /** @param {{code: string} | {room: string}} target */
+  async join(target) {
+    if ("code" in target) this.#code = target.code;
+    else this.room = target.room;
+    try {
+      ({ room: this.room, member: this.member } = await this.request("join", target));
+      return true;
+    } catch (refusal) {
+      if (refusal instanceof Refusal) this.onRefused(refusal);
+      return false;
+    }
+  }
+
+  /** The server answers with the room's view and presence. */
+  rejoin() {
+    return this.room && this.join(this.member || !this.#code ? { room: this.room } : { code: this.#code });
+  }
+
+  close() {
+    this.connection.release(this);
+  }
+}

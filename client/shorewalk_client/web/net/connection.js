@@ -1,0 +1,283 @@
+// One person's websocket, which all screens and rooms share. It reconnects by itself, and then sends each unanswered
+// request again under the same id.
+
+import { attempt, redraw } from "../ui/dom.js";
+import { animalOf, chosenName, randomId, tokenOf } from "./person.js";
+
+/** @import {ErrorReply, Requests} from "../wire.js" */
+/** @import {Channel} from "./channel.js" */
+/** @import {Who} from "./person.js" */
+/** @typedef {{type: string, frame: string, channel: Channel, resolve: (reply: any) => void, reject: (error: Error) => void}} Call */
+
+// The ids of these two requests begin so, which tells their replies from others.
+const HELLO = "hello ";
+const PART = "part ";
+const TICK_MS = 500;
+const PING_AFTER_MS = 5000;
+const PONG_WITHIN_MS = 7000;
+const WELCOME_WITHIN_MS = 15_000;
+const PONG_AFTER_WAKING_MS = 700;
+const LONGEST_PAUSE_MS = 3000;
+// An outage shorter than this is not shown.
+export const GRACE_MS = 1200;
+// If a busy server asks for a longer wait than this, only acts and joins wait. Other requests fail.
+const LONGEST_RETRY_SECONDS = 3;
+
+export class Refusal extends Error {
+  /** @param {ErrorReply} reply */
+  constructor(reply) {
+    super(reply.message);
+    this.code = reply.code;
+    this.reason = reply.reason;
+    this.retryAfter = reply.retry_after;
+  }
+}
+
+/** The request was given up on purpose, as when its channel is closed. There is nothing to tell the reader. */
+export class Cancelled extends Error {}
+
+/** @type {Partial<Record<Who, Connection>>} */
+const connections = {};
+
+/**
+ * That person's connection, which is opened on first use and lasts as long as the page.
+ * @param {Who} who
+ */
+export function connectionOf(who) {
+  connections[who] ??= new Connection(who);
+  return connections[who];
+}
+
+export class Connection {
+  online = false;
+  /** True once the server has been out of reach, or unable to answer, for long enough to notice. */
+  unreachable = false;
+  player = "";
+  /** What links to rooms begin with. */
+  address = new URL(".", location.href).href;
+  /** @type {Set<Channel>} */
+  channels = new Set();
+
+  /** @type {Set<string>} The rooms that the server has this socket in. */
+  #joined = new Set();
+  /** The chosen name at the time of the last hello. */
+  #name = "";
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {Map<string, Call>} */
+  #calls = new Map();
+  /** @type {Set<string>} */
+  #delayed = new Set();
+  #serverAhead = 0;
+  /** @type {number | null} The server's time when the connection was lost, until a fresh view has come. */
+  #lostAt = null;
+  #deviceAhead = Date.now() - performance.now();
+  #failures = 0;
+  #heardAt = 0;
+  #healthyAt = performance.now();
+  /** When to give this socket up, or to open the next. */
+  #reconnectAt = Infinity;
+
+  /** @param {Who} who */
+  constructor(who) {
+    this.who = who;
+    for (const event of ["visibilitychange", "online", "pageshow"]) {
+      addEventListener(event, () => this.#woke());
+    }
+    setInterval(() => this.#tick(), TICK_MS);
+    this.#connect();
+  }
+
+  /** The server's time, in milliseconds since 1970. It stands still while `outdated`, since the game's clocks may have stopped too. */
+  get now() {
+    return this.#lostAt ?? performance.now() + this.#serverAhead;
+  }
+
+  /** Whether the last view came over a connection that has been lost since. */
+  get outdated() {
+    return this.#lostAt !== null;
+  }
+
+  /**
+   * Use `Channel.request`, which knows each request's fields.
+   * @param {Channel} channel
+   * @param {{type: string, id: string}} request
+   * @returns {Promise<any>}
+   */
+  request(channel, request) {
+    return new Promise((resolve, reject) => {
+      const frame = JSON.stringify(request);
+      this.#calls.set(request.id, { type: request.type, frame, channel, resolve, reject });
+      if (!this.online) return;
+      this.#updateName();
+      this.#socket?.send(frame);
+    });
+  }
+
+  /**
+   * Send what is only worth sending now, and take no notice of the reply.
+   * @param {"signal" | "ping" | "part"} type
+   * @param {object} fields
+   */
+  send(type, fields = {}) {
+    if (this.online) this.#socket?.send(JSON.stringify({ type, id: randomId(), ...fields }));
+  }
+
+  /** Start afresh, as after a change of name. */
+  reconnect() {
+    this.#disconnect();
+    this.#connect();
+  }
+
+  /** @param {Channel} channel Its unanswered requests are cancelled, and its room is parted from. */
+  release(channel) {
+    this.channels.delete(channel);
+    for (const [id, call] of this.#calls) {
+      if (call.channel !== channel) continue;
+      this.#calls.delete(id);
+      this.#delayed.delete(id);
+      call.reject(new Cancelled());
+    }
+    this.#partUnused();
+  }
+
+  /** @param {string} room */
+  #channelsIn(room) {
+    return [...this.channels].filter((channel) => channel.room === room);
+  }
+
+  /** Each tick repeats this until the server agrees. That also covers a join that is answered after its channel closed. */
+  #partUnused() {
+    // A join by code may turn out to be for the same room, and a part sent after it would undo it.
+    if ([...this.#calls.values()].some(({ type }) => type === "join")) return;
+    for (const room of this.#joined) if (!this.#channelsIn(room).length) this.send("part", { id: PART + room, room });
+  }
+
+  #connect() {
+    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), "shorewalk.v1.json");
+    this.#socket = socket;
+    this.#heardAt = performance.now();
+    this.#reconnectAt = performance.now() + WELCOME_WITHIN_MS;
+    socket.onopen = () => this.#hello();
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => this.#reconnectLater();
+  }
+
+  #reconnectLater() {
+    this.#disconnect();
+    // The jitter keeps a whole class of tablets from coming back in the same instant.
+    this.#reconnectAt =
+      performance.now() + Math.min(LONGEST_PAUSE_MS, 200 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
+  }
+
+  #disconnect() {
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+    this.#joined.clear();
+    if (this.online) this.#lostAt = this.now;
+    this.online = false;
+    redraw();
+  }
+
+  #hello(name = chosenName(this.who) || animalOf(this.who)) {
+    this.#name = chosenName(this.who);
+    this.#socket?.send(JSON.stringify({ type: "hello", id: HELLO + randomId(), name, token: tokenOf(this.who) }));
+  }
+
+  /** A join uses the name of the last hello, and a name can be chosen after the socket has opened. */
+  #updateName() {
+    if (this.#name !== chosenName(this.who)) this.#hello();
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    const { type, id, room } = message;
+    this.#heardAt = performance.now();
+    if (this.online) this.#reconnectAt = Infinity;
+    if (message.now) this.#serverAhead = message.now - performance.now();
+    if (type === "update") this.#lostAt = null;
+    if (type === "joined") this.#joined.add(room);
+    if (type === "ok" && id.startsWith(PART)) this.#joined.delete(id.slice(PART.length));
+
+    if (type === "welcome") this.#welcomed(message);
+    else if (id?.startsWith(HELLO)) this.#helloRefused(message);
+    else if (id) this.#answered(message);
+    else for (const channel of this.#channelsIn(room)) attempt(() => channel.onPush(message));
+  }
+
+  /** @param {Requests["hello"][1]} welcome */
+  #welcomed(welcome) {
+    if (this.online) return;
+    const unanswered = [...this.#calls.values()];
+    this.online = true;
+    this.player = welcome.player;
+    this.address = welcome.url ?? this.address;
+    this.#failures = 0;
+    this.#reconnectAt = Infinity;
+    this.#updateName();
+    for (const channel of this.channels) attempt(() => channel.onWelcome());
+    for (const call of unanswered) this.#socket?.send(call.frame);
+    this.#tick();
+    redraw();
+  }
+
+  /** @param {ErrorReply} error */
+  #helloRefused(error) {
+    if (!error.reason?.startsWith("name-")) return this.#reconnectLater();
+    // This server may allow shorter names than the page does. The game should go on all the same.
+    this.#hello(animalOf(this.who));
+    attempt(() => Promise.reject(new Refusal(error)));
+  }
+
+  /** @param {{id: string, type: string} & ErrorReply} reply */
+  #answered(reply) {
+    const call = this.#calls.get(reply.id);
+    if (!call) return;
+    const seconds = reply.retry_after ?? 0.5;
+    const mayWait = ["act", "join"].includes(call.type) || seconds < LONGEST_RETRY_SECONDS;
+    if (["slow-down", "unavailable"].includes(reply.code) && mayWait) {
+      this.#delayed.add(reply.id);
+      const socket = this.#socket;
+      const isWanted = () => socket === this.#socket && this.#calls.get(reply.id) === call;
+      setTimeout(() => isWanted() && socket?.send(call.frame), seconds * 1000);
+      return;
+    }
+    this.#calls.delete(reply.id);
+    this.#delayed.delete(reply.id);
+    if (reply.type === "error") call.reject(new Refusal(reply));
+    else call.resolve(reply);
+  }
+
+  #tick() {
+    const now = performance.now();
+    // Some devices stop `performance.now` while they sleep. Then only a jump in the time of day tells of it.
+    const deviceAhead = Date.now() - now;
+    if (this.online && Math.abs(deviceAhead - this.#deviceAhead) > PING_AFTER_MS) this.#ping(PONG_AFTER_WAKING_MS);
+    this.#deviceAhead = deviceAhead;
+    // After a sleep the socket still looks open. In a hidden tab, though, it may only be the timers that slept.
+    const slept = this.online && !document.hidden && now - this.#heardAt > PING_AFTER_MS + PONG_WITHIN_MS;
+    if (slept || now >= this.#reconnectAt) {
+      if (this.online) this.#healthyAt = now;
+      this.reconnect();
+    } else if (now - this.#heardAt > PING_AFTER_MS && this.#reconnectAt === Infinity) this.#ping(PONG_WITHIN_MS);
+
+    this.#partUnused();
+    if (this.online && !this.#delayed.size) this.#healthyAt = now;
+    const unreachable = now - this.#healthyAt > GRACE_MS;
+    if (unreachable !== this.unreachable) redraw();
+    this.unreachable = unreachable;
+  }
+
+  /** @param {number} within */
+  #ping(within) {
+    this.send("ping");
+    this.#reconnectAt = performance.now() + within;
+  }
+
+  #woke() {
+    if (document.hidden) return;
+    if (this.online) this.#ping(PONG_AFTER_WAKING_MS);
+    else this.reconnect();
+    this.#tick();
+  }
+}

@@ -1,0 +1,52 @@
+// What the page remembers. Where storage is blocked or full, the history entry is the fallback: it outlives a reload.
+
+/** @type {Record<string, string>} */
+const fallback = { ...history.state };
+
+/** Copy the fallback to the current history entry, which is empty after the address has changed. */
+export function saveFallback() {
+  try {
+    if (Object.keys(fallback).length) history.replaceState(fallback, "");
+  } catch {
+    // Safari limits how often the entry may change. The next change brings it up to date.
+  }
+}
+
+/** @param {"localStorage" | "sessionStorage"} storage */
+function storageIn(storage) {
+  // Two servers under different paths of one host must not share storage, so they get different tokens.
+  const prefix = `shorewalk ${new URL(".", location.href).pathname} `;
+  return {
+    /**
+     * @template T
+     * @param {string} name
+     * @param {T} otherwise
+     * @returns {T}
+     */
+    get(name, otherwise) {
+      try {
+        return JSON.parse(fallback[name] ?? window[storage].getItem(prefix + name)) ?? otherwise;
+      } catch {
+        return otherwise;
+      }
+    },
+    /**
+     * @param {string} name
+     * @param {unknown} value
+     */
+    set(name, value) {
+      const text = JSON.stringify(value);
+      try {
+        window[storage].setItem(prefix + name, text);
+        if (!(name in fallback)) return;
+      } catch {
+        // Blocked or full: use the fallback.
+      }
+      fallback[name] = text;
+      saveFallback();
+    },
+  };
+}
+
+export const device = storageIn("localStorage");
+export const tab = storageIn("sessionStorage");
