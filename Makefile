@@ -32,7 +32,9 @@ help: ## List these targets. ARGS="..." passes arguments to what a target runs
 PAGE := client/shorewalk_client/web
 PAGE_TOOLS := tests/page/tools
 NODE_BIN := $(PAGE_TOOLS)/node_modules/.bin
-BIOME := --config-path $(PAGE_TOOLS) --error-on-warnings
+# Biome looks for import cycles below the folder that it runs in. At the root it would find its own settings a second time.
+BIOME := cd $(PAGE) && ../../../$(NODE_BIN)/biome
+BIOME_FLAGS := --config-path ../../../$(PAGE_TOOLS) --error-on-warnings
 
 test: $(TOOLS) cluster-programs page-tools ## Run the tests, installing what they need
 	$(BIN)/pytest -n 3 $(ARGS)
@@ -46,15 +48,15 @@ lint: $(TOOLS) lint-page ## Check style, types and imports
 
 lint-page: node-tools ## The same, for the JavaScript only
 	$(NODE_BIN)/tsc --project $(PAGE_TOOLS)
-	$(NODE_BIN)/biome check $(BIOME) $(PAGE)
-	$(NODE_BIN)/biome lint $(BIOME) $$(find bench examples tests -name node_modules -prune -o -name '*.js' -print -o -name '*.mjs' -print)
+	$(BIOME) check $(BIOME_FLAGS)
+	$(BIOME) lint $(BIOME_FLAGS) $$(find ../../../bench ../../../examples ../../../tests -name node_modules -prune -o -name '*.js' -print -o -name '*.mjs' -print)
 
 format: $(TOOLS) format-page ## Format the Python and the page, and sort their imports
 	$(BIN)/ruff check --select I --fix --quiet
 	$(BIN)/ruff format
 
 format-page: node-tools ## The same, for the page only
-	$(NODE_BIN)/biome check --write $(BIOME) $(PAGE)
+	$(BIOME) check --write $(BIOME_FLAGS)
 
 ## Long checks
 
@@ -109,9 +111,10 @@ bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
 BOOKMAKING := shorewalk_server.engines.four_shore.bookmaking
 BOOKLET := protocol/shorewalk_protocol/walk_the_dog/booklet.py
 
-schema: $(INSTALLED) ## Write the schema, and the page's files that follow from the protocol
+schema: $(INSTALLED) node-tools ## Write the schema, and the page's files that follow from the protocol
 	$(BIN)/python -m shorewalk_protocol.schema > protocol/schema.json
 	$(BIN)/python tests/page/depends_on.py > $(PAGE)/net/depends-on.js
+	node $(PAGE_TOOLS)/wire-types.mjs > $(PAGE)/wire.d.ts
 
 book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening books
 	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves

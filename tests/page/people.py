@@ -45,8 +45,13 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
 
 
+def text_files(language):
+    """The shared texts, and each game's."""
+    return sorted(WEB.glob(f"**/texts/{language}.json"))
+
+
 def texts_of(language):
-    return json.loads((WEB / "texts" / f"{language}.json").read_text(encoding="utf-8"))
+    return {key: text for file in text_files(language) for key, text in json.loads(file.read_bytes()).items()}
 
 
 class Person:

@@ -4,13 +4,14 @@ import json
 
 
 class Proxy:
-    """Stands between a page and the real server, and can lose what either sends."""
+    """Stands between a page and the real server, and can lose what either sends, or rewrite what the server does."""
 
     def __init__(self, person):
         self.acts = []
         self.types = []
         self.losing_acts = self.losing_answers = False
         self.down = False
+        self.rewrite = lambda frame: frame
         self.dead = set()
         self.sockets = []
         person.page.route_web_socket("**/ws", self._connect)
@@ -29,8 +30,12 @@ class Proxy:
             if page_side not in self.dead and not (self.losing_acts and message["type"] == "act"):
                 server_side.send(frame)
 
+        def from_server(frame):
+            if page_side not in self.dead and not self.losing_answers:
+                page_side.send(self.rewrite(frame))
+
         page_side.on_message(from_page)
-        server_side.on_message(lambda frame: page_side in self.dead or self.losing_answers or page_side.send(frame))
+        server_side.on_message(from_server)
 
     def kinds(self):
         """The type of each act, however often it was sent."""

@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.page.proxy import Proxy
 from tests.page.people import HOME_NAME
+from tests.page.proxy import Proxy
 
 BLOCK_STORAGE = """
 for (const name of ["localStorage", "sessionStorage"]) {
@@ -88,6 +88,22 @@ def test_a_preview_or_a_second_tap_uses_up_no_seat_and_the_first_move_takes_two_
         ben.until(lambda played=cell: played in ann.view()["moves"])
         ann.act("place", cell="f")
     assert [member["seat"] for member in ann.view()["members"]] == ["starfish", "crab"]
+
+
+def test_a_game_that_the_page_does_not_know_is_named_as_such_and_the_room_goes_on(person, partner):
+    ann, ben = partner(), person("Ben")
+    Proxy(ben).rewrite = lambda frame: frame.replace('"four-shore"', '"chess"')
+    ben.join(ann.link).sees("about.unknown")
+    ann.act("resign")
+    ben.tap("menu.title", "records.title")
+    ben.front.locator(".entry", has_text=ben.text("game.unknown")).tap()
+    expect(ben.front.locator(".caption")).to_have_text(ben.text("game.unknown"))
+    ben.tap("back", "back", "home")
+    ben.front.locator(".entry", has_text=ben.text("game.unknown")).tap()
+    ben.tap("menu.title", "menu.switch")
+    ben.tick("game.walk-the-dog")
+    ben.tap("park.number", number=1)
+    ben.sees("park.goal")
 
 
 def test_copy_link_works_over_plain_http(person, partner):

@@ -6,14 +6,14 @@ import segno
 import zxingcpp
 from PIL import Image
 
-from tests.page.people import LANGUAGES, WEB
+from tests.page.people import LANGUAGES, text_files
 from tests.support.nginx import Nginx, certificate
 
 MOST_BYTES = 150_000
 
 
 def test_a_first_visit_is_small_and_asks_nobody_else(person, server):
-    heaviest = max(LANGUAGES, key=lambda language: (WEB / "texts" / f"{language}.json").stat().st_size)
+    heaviest = max(LANGUAGES, key=lambda language: sum(file.stat().st_size for file in text_files(language)))
     ann = person("Ann", language=heaviest)
     asked = []
     ann.page.on("request", lambda request: asked.append(request))

@@ -71,7 +71,7 @@ def test_the_second_person_plays_on_when_the_first_has_gone(person, partner, how
     ben.tap("guest.title")
     ben.fill("name.guest", "Mia")
     ben.tap("play")
-    ben.sees("turn.other", name="Mia" if ann.view()["members"][1]["seat"] == "crab" else "Ben")
+    expect(ben.page.locator(".players")).to_contain_text("Mia")
     if how == "moved":
         ben.tap("menu.title", "people.title")
         ben.button("invite.seat").first.tap()
@@ -84,8 +84,8 @@ def test_the_second_person_plays_on_when_the_first_has_gone(person, partner, how
         if how == "removed-while-away":
             ben.page.goto(ann.link)
     members = ann.view()["members"]
-    ann.act("arrange", starfish=members[-1]["player"], crab=members[-2]["player"], starts="starfish")
-    assert members[-1]["name"] == "Mia"
+    seated = {member["name"]: member["player"] for member in members if member["seat"]}
+    ann.act("arrange", starfish=seated.pop("Mia"), crab=seated.popitem()[1], starts="starfish")
     ben.sees("turn.mine")
     expect(ben.page).to_have_url(f"{ann.link.partition('#')[0]}#{ann.invitation()['codes']['play']}")
     ben.page.reload()

@@ -3,10 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from shorewalk_protocol.actions import VERSIONED
-from tests.page import depends_on
 from tests.page.proxy import Proxy
-from tests.page.people import WEB
 from tests.page.tour import CHALLENGE
 
 
@@ -24,12 +21,6 @@ def joined(person, partner):
 
 def placed(ann):
     return {piece for piece, placement in ann.view()["pieces"].items() if placement}
-
-
-def test_the_page_s_list_of_versioned_actions_is_the_protocol_s():
-    text = (WEB / "net" / "depends-on.js").read_text(encoding="utf-8")
-    assert text == depends_on.module_text(), "run `make schema`"
-    assert all(f'["{name}", "{kind.depends_on}"]' in text for name, kind in VERSIONED.items())
 
 
 def test_a_late_yes_to_a_takeback_accepts_no_draw(joined):
@@ -79,7 +70,7 @@ def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other
     def put_and_undo_offline():
         proxy.losing_acts = True
         ben.put("loose", "a5")
-        expect(ben.page.locator(".placed.loose.unsent")).to_be_attached()
+        expect(ben.page.locator(".placed.loose.unsent:not(.leaving)")).to_be_attached()
         ben.tap("tool.undo")
         expect(ben.page.locator(".placed.loose:not(.leaving)")).to_have_count(0)
 

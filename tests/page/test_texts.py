@@ -1,6 +1,7 @@
 """Every language has every text, and every refusal has words. `tsc` checks the keys that the code uses."""
 
 import ast
+import json
 import re
 from typing import get_args
 
@@ -10,7 +11,7 @@ from shorewalk_protocol.errors import ErrorCode
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, OfferKind, Outcome
 from shorewalk_protocol.signals import PICTURES
 from shorewalk_protocol.walk_the_dog.wire import LEVELS, PIECES
-from tests.page.people import LANGUAGES, WEB, texts_of
+from tests.page.people import LANGUAGES, WEB, text_files, texts_of
 
 ROOT = WEB.parents[2]
 ENGLISH = texts_of("en")
@@ -22,7 +23,7 @@ TOLD_BY_CODE = """
     leash-slack leash-too-short line-length many-links needs-flotsam needs-row needs-walker no-hints no-such-record
     not-a-cell not-a-piece not-a-record not-text off-board one-challenge other-player own-claim own-offer receipt-gone
     no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
-    too-many-joined too-many-questions too-many-rooms too-many-values too-many-waiting
+    too-many-effects too-many-joined too-many-questions too-many-rooms too-many-values too-many-waiting
     unknown-game unknown-option wave-carries
 """
 
@@ -52,6 +53,10 @@ def test_a_language_has_every_text_with_the_same_blanks(language):
         assert text.strip(), key
         assert sorted(re.findall(r"{.*?}", text)) == sorted(re.findall(r"{.*?}", ENGLISH[key])), key
     assert [key for key, text in texts.items() if text == ENGLISH[key] and len(text) > 30] == []
+
+
+def test_no_key_is_in_two_files():
+    assert sum(len(json.loads(file.read_bytes())) for file in text_files("en")) == len(ENGLISH)
 
 
 def test_every_refusal_has_words():

@@ -1,6 +1,9 @@
 // Starts the page, and shows the screen that the address asks for: a room for `#CODE`, and otherwise home.
 
 import { Cancelled, Refusal } from "./net/connection.js";
+import "./games.js";
+import "./screens/unknown-game.js";
+import { GAMES } from "./game-registry.js";
 import { errorText, isStale } from "./net/errors.js";
 import { chosenName } from "./net/person.js";
 import { codeInAddress } from "./screens/address.js";
@@ -66,9 +69,19 @@ function failed(error) {
   notify(errorText(error), "oops");
 }
 
+/** @param {{name: string}} game */
+function loadStyles({ name }) {
+  // After a failure `start` tries again, and then replaces the earlier element.
+  document.getElementById(`${name}-styles`)?.remove();
+  return new Promise((onload, onerror) => {
+    const props = { id: `${name}-styles`, rel: "stylesheet", href: `${name}/styles.css`, onload, onerror };
+    document.head.append(Object.assign(document.createElement("link"), props));
+  });
+}
+
 async function start() {
   try {
-    await Promise.all([loadPictures(), loadLanguage(preferredLanguage())]);
+    await Promise.all([...GAMES.map(loadStyles), loadPictures(), loadLanguage(preferredLanguage())]);
   } catch {
     setTimeout(start, RETRY_MS);
     return;

@@ -1,172 +1,569 @@
-// The messages that the page uses, as protocol/schema.json describes them. A field at its default is left out.
+// Generated from protocol/schema.json by `make schema`.
 
-export type Creature = "starfish" | "crab";
-export type Piece = "blue" | "yellow" | "red" | "loose";
-export type Level = "starter" | "junior" | "expert" | "master";
-export type BotLevel = "beginner" | "easy" | "medium" | "hard" | "perfect";
-export type OfferKind = "takeback" | "draw" | "rematch";
-export type Outcome = "win" | "draw" | "loss" | "unknown";
-export type Picture = "wave" | "smile" | "laugh" | "wow" | "think" | "oops" | "clap" | "heart";
-export type GameName = "four-shore" | "walk-the-dog";
-export type Phase = "waiting" | "playing" | "over";
+export type ShorewalkProtocolVersion1 = Request | Reply | Push;
+export type Request =
+  | Hello
+  | Ping
+  | Create
+  | Join
+  | Part
+  | Act
+  | Signal
+  | Invite
+  | ListRooms
+  | ListRecords
+  | Replay
+  | Analyse
+  | Review
+  | Check;
+export type Reply =
+  | Welcome
+  | Pong
+  | Created
+  | Joined
+  | Done
+  | Ok
+  | Invitation
+  | Rooms
+  | Records
+  | Replayed
+  | Analysis
+  | Reviewed
+  | Checked
+  | Error;
+export type Push = Update | Presence | Signalled | Left;
 
-export type Member = { player: string; name: string; seat: string | null; bot?: boolean; level?: BotLevel };
-export type Claim = { player: string; of: string };
-
-export type Unfinished = {
-  game: GameName;
-  options: { number?: number; level?: Level; challenge?: string };
-  placed: number;
-};
-
-type RoomView = {
-  phase: Phase;
-  members: Member[];
-  host: string;
-  locked: boolean;
-  claims: Claim[];
-  score: { wins: Record<string, number>; draws: number; solved: number[] };
-  round: number;
-  records: number;
-  unfinished?: Unfinished[];
-  /** The page's own: the cells or pieces that show a move which the server's view does not hold yet. */
-  unsent?: string[];
-};
-
-export type FourShoreOptions = {
-  rules?: "waves" | "windless" | "flotsam";
-  area?: string;
-  line?: number;
-  waves?: boolean;
-  diagonals?: boolean;
-  line_loses?: boolean;
-  clock?: { seconds: number; increment?: number };
-  starts?: Creature;
+export interface Hello {
+  bot?: boolean;
+  id: string;
+  name: string;
+  token?: string | null;
+  type: "hello";
+}
+export interface Ping {
+  id: string;
+  type: "ping";
+}
+export interface Create {
+  game: string;
+  id: string;
+  options?: FourShoreOptions | WalkTheDogOptions | null;
+  type: "create";
+}
+export interface FourShoreOptions {
+  area?: string | null;
+  clock?: ClockOptions | null;
+  diagonals?: boolean | null;
   free_takebacks?: boolean;
   hints?: boolean;
-};
-export type Result = { winner: Creature | null; reason: "line" | "full" | "resignation" | "agreement" | "time" };
-export type Clock = { starfish: number; crab: number; running: Creature | null; since: number };
-export type FourShoreView = RoomView & {
-  game: "four-shore";
-  options: FourShoreOptions;
-  area: string;
-  first: Creature;
-  turn: Creature | null;
+  line?: number | null;
+  line_loses?: boolean | null;
+  /**
+   * @maxItems 100
+   */
+  opening?: string[];
+  rules?: "flotsam" | "waves" | "windless";
+  starts?: ("crab" | "starfish") | null;
+  waves?: boolean | null;
+}
+export interface ClockOptions {
+  increment?: number;
+  seconds: number;
+}
+export interface WalkTheDogOptions {
+  challenge?: string | null;
+  daily?: boolean;
+  level?: ("expert" | "junior" | "master" | "starter") | null;
+  number?: number | null;
+}
+export interface Join {
+  code?: string | null;
+  id: string;
+  merge?: boolean;
+  room?: string | null;
+  type: "join";
+  watch?: boolean;
+}
+export interface Part {
+  id: string;
+  room: string;
+  type: "part";
+}
+export interface Act {
+  action:
+    | Switch
+    | Sit
+    | FreeSeat
+    | Leave
+    | Lock
+    | Remove
+    | ReplaceCodes
+    | HandOver
+    | Delete
+    | MoveSeat
+    | ClaimSeat
+    | Vouch
+    | Import
+    | Hint
+    | Place
+    | Resign
+    | Ask
+    | Answer
+    | Arrange
+    | AddBot
+    | Put
+    | Lift
+    | Undo
+    | Reset;
+  id: string;
+  room: string;
+  since?: number | null;
+  type: "act";
+  version?: number | null;
+}
+export interface Switch {
+  game: string;
+  options?: FourShoreOptions | WalkTheDogOptions | null;
+  type: "switch";
+}
+export interface Sit {
+  type: "sit";
+}
+export interface FreeSeat {
+  player?: string | null;
+  type: "free-seat";
+}
+export interface Leave {
+  type: "leave";
+}
+export interface Lock {
+  locked?: boolean;
+  type: "lock";
+}
+export interface Remove {
+  player: string;
+  type: "remove";
+}
+export interface ReplaceCodes {
+  recovery?: boolean;
+  type: "replace-codes";
+}
+export interface HandOver {
+  player: string;
+  type: "hand-over";
+}
+export interface Delete {
+  type: "delete";
+}
+export interface MoveSeat {
+  type: "move-seat";
+}
+export interface ClaimSeat {
+  player: string;
+  type: "claim";
+}
+export interface Vouch {
+  player: string;
+  type: "vouch";
+  yes: boolean;
+}
+export interface Import {
+  text: string;
+  type: "import";
+}
+export interface Hint {
+  type: "hint";
+}
+export interface Place {
+  cell: string;
+  type: "place";
+}
+export interface Resign {
+  type: "resign";
+}
+export interface Ask {
+  type: "ask";
+  what: "draw" | "rematch" | "takeback";
+}
+export interface Answer {
+  type: "answer";
+  yes: boolean;
+}
+export interface Arrange {
+  crab?: string | null;
+  starfish?: string | null;
+  starts?: ("crab" | "starfish") | null;
+  type: "arrange";
+}
+export interface AddBot {
+  level: "beginner" | "easy" | "hard" | "medium" | "perfect";
+  type: "add-bot";
+}
+export interface Put {
+  dog: string;
+  piece: "blue" | "loose" | "red" | "yellow";
+  type: "put";
+  walker?: string | null;
+}
+export interface Lift {
+  piece: "blue" | "loose" | "red" | "yellow";
+  type: "lift";
+}
+export interface Undo {
+  type: "undo";
+}
+export interface Reset {
+  type: "reset";
+}
+export interface Signal {
+  gesture: Point | React | Hold;
+  id: string;
+  room: string;
+  type: "signal";
+}
+export interface Point {
+  cell: string;
+  type: "point";
+}
+export interface React {
+  picture: "clap" | "heart" | "laugh" | "oops" | "smile" | "think" | "wave" | "wow";
+  type: "react";
+}
+export interface Hold {
+  piece: ("blue" | "loose" | "red" | "yellow") | null;
+  type: "hold";
+}
+export interface Invite {
+  id: string;
+  room: string;
+  type: "invite";
+}
+export interface ListRooms {
+  after?: string | null;
+  id: string;
+  type: "list-rooms";
+}
+export interface ListRecords {
+  before?: number | null;
+  id: string;
+  limit?: number;
+  room: string;
+  type: "list-records";
+}
+export interface Replay {
+  id: string;
+  number?: number | null;
+  room?: string | null;
+  text?: string | null;
+  type: "replay";
+}
+export interface Analyse {
+  id: string;
+  /**
+   * @maxItems 100
+   */
   moves: string[];
-  legal: string[];
-  result: Result | null;
-  line: string[];
-  offer: { what: OfferKind; by: Creature } | null;
-  clock: Clock | null;
-  hint: { cell: string; to: Creature } | null;
-  played_by?: Member[];
-};
-export type FourShoreRecord = {
-  game: "four-shore";
-  finished: number | null;
-  options: FourShoreOptions;
-  starfish: string;
-  crab: string;
-  first: Creature;
+  options?: FourShoreOptions | null;
+  type: "analyse";
+}
+export interface Review {
+  id: string;
+  /**
+   * @maxItems 100
+   */
   moves: string[];
-  result: Result;
-};
-export type Turning = { move: number; cell: string; had: Outcome; left: Outcome; held: string[] };
-
-export type Placement = { walker?: string; dog: string };
-export type Pieces = Partial<Record<Piece, Placement | null>>;
-export type Problem = { rule: "A" | "E" | "clue"; cells: string[] };
-export type Step = { piece: Piece; placement: Placement | null };
-export type Reason = { deduction: string; cells?: string[]; piece?: Piece; tried?: Step; forced?: Step[] };
-export type PuzzleHint = {
-  stage: number;
-  cells: string[];
-  deduction?: "one-way" | "last-place" | "wrong-piece";
-  piece?: Piece;
-  placement?: Placement;
-  reasons?: Reason[];
-};
-export type WalkTheDogView = RoomView & {
-  game: "walk-the-dog";
+  options?: FourShoreOptions | null;
+  type: "review";
+}
+export interface Check {
   challenge: string;
-  level: Level | null;
-  number: number | null;
-  day: string | null;
-  next: number | null;
-  pieces: Pieces;
-  put_by: Partial<Record<Piece, string>>;
-  problems: Problem[];
-  hint: PuzzleHint | null;
-};
-export type WalkTheDogRecord = {
-  game: "walk-the-dog";
+  id: string;
+  type: "check";
+}
+export interface Welcome {
+  id: string;
+  now: number;
+  player: string;
+  token: string;
+  type: "welcome";
+  url?: string | null;
+}
+export interface Pong {
+  id: string;
+  now: number;
+  type: "pong";
+}
+export interface Created {
+  codes: Codes;
+  id: string;
+  recovery: string;
+  room: string;
+  type: "created";
+}
+export interface Codes {
+  play: string;
+  watch: string;
+}
+export interface Joined {
+  id: string;
+  member: boolean;
+  role: "player" | "watcher";
+  room: string;
+  type: "joined";
+}
+export interface Done {
+  id: string;
+  type: "done";
+  version: number;
+}
+export interface Ok {
+  id: string;
+  type: "ok";
+}
+export interface Invitation {
+  codes: Codes;
+  id: string;
+  recovery?: string | null;
+  seat?: string | null;
+  type: "invitation";
+}
+export interface Rooms {
+  after: string | null;
+  id: string;
+  rooms: RoomSummary[];
+  type: "rooms";
+}
+export interface RoomSummary {
+  active: number;
+  code: string;
+  game: string;
+  host: string;
+  members: Member[];
+  my_turn: boolean;
+  phase: "over" | "playing" | "waiting";
+  room: string;
+}
+export interface Member {
+  bot?: boolean;
+  level?: string | null;
+  name: string;
+  player: string;
+  seat: string | null;
+}
+export interface Records {
+  before: number | null;
+  id: string;
+  records: NumberedRecord[];
+  type: "records";
+}
+export interface NumberedRecord {
+  number: number;
+  record: FourShoreRecord | WalkTheDogRecord;
+}
+export interface FourShoreRecord {
+  crab: string;
   finished: number | null;
-  level: Level | null;
+  first: "crab" | "starfish";
+  game: "four-shore";
+  moves: string[];
+  options: FourShoreOptions;
+  result: Result;
+  starfish: string;
+}
+export interface Result {
+  reason: string;
+  winner: ("crab" | "starfish") | null;
+}
+export interface WalkTheDogRecord {
+  challenge: string;
+  finished: number | null;
+  game: "walk-the-dog";
+  level: ("expert" | "junior" | "master" | "starter") | null;
   number: number | null;
   solvers: string[];
   steps: Step[];
-};
-
-export type View = FourShoreView | WalkTheDogView;
-export type GameRecord = FourShoreRecord | WalkTheDogRecord;
-
-export type Action =
-  | { type: "place"; cell: string }
-  | { type: "put"; piece: Piece; walker?: string; dog: string }
-  | { type: "lift"; piece: Piece }
-  | { type: "ask"; what: OfferKind }
-  | { type: "answer"; yes: boolean }
-  | { type: "arrange"; starfish?: string; crab?: string; starts?: Creature }
-  | { type: "add-bot"; level: BotLevel }
-  | { type: "switch"; game: GameName; options: object }
-  | { type: "free-seat" | "remove" | "hand-over" | "claim"; player: string }
-  | { type: "vouch"; player: string; yes: boolean }
-  | { type: "lock"; locked: boolean }
-  | { type: "replace-codes"; recovery: boolean }
-  | { type: "import"; text: string }
-  | { type: "hint" | "resign" | "undo" | "reset" | "sit" | "leave" | "delete" | "move-seat" };
-
-export type Gesture =
-  { type: "point"; cell: string } | { type: "react"; picture: Picture } | { type: "hold"; piece: Piece | null };
-export type Presence = { here: string[]; watchers: number; holding: Record<string, Piece> };
-export type Push = { room: string } & (
-  | { type: "update"; version: number; view: View }
-  | ({ type: "presence" } & Presence)
-  | { type: "signalled"; player: string; gesture: Gesture }
-  | { type: "left"; reason: string }
-);
-
-export type Codes = { play: string; watch: string };
-export type RoomSummary = {
-  room: string;
-  code: string;
-  game: GameName;
+}
+export interface Step {
+  piece: "blue" | "loose" | "red" | "yellow";
+  placement: Placement | null;
+}
+export interface Placement {
+  dog: string;
+  walker?: string | null;
+}
+export interface Replayed {
+  id: string;
+  record: FourShoreRecord | WalkTheDogRecord;
+  text: string;
+  type: "replayed";
+  views: (FourShoreView | WalkTheDogView)[];
+}
+export interface FourShoreView {
+  area: string;
+  claims: Claim[];
+  clock: Clock | null;
+  first: "crab" | "starfish";
+  game: "four-shore";
+  hint: Advice | null;
+  host: string;
+  legal: string[];
+  line: string[];
+  locked: boolean;
   members: Member[];
-  my_turn: boolean;
-  active: number;
-};
-export type Replayed<V = View, R = GameRecord> = { record: R; text: string; views: V[] };
-export type ErrorReply = { code: string; message: string; reason?: string; retry_after?: number };
-
-/** Each request's fields, and those of its reply. */
-export type Requests = {
-  hello: [{ name: string; token: string }, { player: string; now: number; url?: string }];
-  create: [{ game: GameName; options: object }, { room: string; codes: Codes }];
-  join: [{ code: string; merge?: boolean } | { room: string }, { room: string; member: boolean }];
-  act: [{ room: string; action: Action; version?: number; since?: number }, { version: number }];
-  signal: [{ room: string; gesture: Gesture }, object];
-  invite: [{ room: string }, { codes: Codes; recovery?: string; seat?: string }];
-  "list-rooms": [{ after?: string }, { rooms: RoomSummary[]; after: string | null }];
-  "list-records": [
-    { room: string; before?: number; limit?: number },
-    { records: { number: number; record: GameRecord }[]; before: number | null },
-  ];
-  replay: [{ room: string; number: number } | { text: string }, Replayed];
-  analyse: [
-    { moves: string[]; options: FourShoreOptions },
-    { values: Record<string, { outcome: Outcome; plies: number | null }> },
-  ];
-  review: [{ moves: string[]; options: FourShoreOptions }, { turnings: Turning[]; unproved: number }];
-  check: [{ challenge: string }, { challenge: string; solutions: Pieces[]; level: Level | null }];
-};
+  moves: string[];
+  offer: Offer | null;
+  options: FourShoreOptions;
+  phase: "over" | "playing" | "waiting";
+  played_by?: Member[];
+  records: number;
+  result: Result | null;
+  round: number;
+  score: Score;
+  turn: ("crab" | "starfish") | null;
+  unfinished?: Unfinished[];
+}
+export interface Claim {
+  of: string;
+  player: string;
+}
+export interface Clock {
+  crab: number;
+  running: ("crab" | "starfish") | null;
+  since: number;
+  starfish: number;
+}
+export interface Advice {
+  cell: string;
+  to: "crab" | "starfish";
+}
+export interface Offer {
+  by: "crab" | "starfish";
+  what: "draw" | "rematch" | "takeback";
+}
+export interface Score {
+  draws: number;
+  solved: number[];
+  wins: {
+    [k: string]: number;
+  };
+}
+export interface Unfinished {
+  game: string;
+  options: {};
+  placed: number;
+}
+export interface WalkTheDogView {
+  challenge: string;
+  claims: Claim[];
+  day: string | null;
+  game: "walk-the-dog";
+  hint: PuzzleHint | null;
+  host: string;
+  leashes: {
+    [k: string]: string[];
+  };
+  level: ("expert" | "junior" | "master" | "starter") | null;
+  locked: boolean;
+  members: Member[];
+  next: number | null;
+  number: number | null;
+  phase: "over" | "playing" | "waiting";
+  pieces: {
+    [k: string]: Placement | null;
+  };
+  problems: Problem[];
+  put_by: {
+    [k: string]: string;
+  };
+  records: number;
+  round: number;
+  score: Score;
+  unfinished?: Unfinished[];
+}
+export interface PuzzleHint {
+  cells: string[];
+  deduction?: string | null;
+  piece?: ("blue" | "loose" | "red" | "yellow") | null;
+  placement?: Placement | null;
+  reasons?: Reason[];
+  stage: number;
+}
+export interface Reason {
+  cases?: Reason[];
+  cells?: string[];
+  deduction: string;
+  forced?: Step[];
+  piece?: ("blue" | "loose" | "red" | "yellow") | null;
+  tried?: Step | null;
+}
+export interface Problem {
+  cells: string[];
+  rule: "A" | "E" | "clue";
+}
+export interface Analysis {
+  id: string;
+  type: "analysis";
+  values: {
+    [k: string]: MoveValue;
+  };
+}
+export interface MoveValue {
+  outcome: "draw" | "loss" | "unknown" | "win";
+  plies: number | null;
+}
+export interface Reviewed {
+  id: string;
+  turnings: Turning[];
+  type: "reviewed";
+  unproved: number;
+}
+export interface Turning {
+  cell: string;
+  had: "draw" | "loss" | "unknown" | "win";
+  held: string[];
+  left: "draw" | "loss" | "unknown" | "win";
+  move: number;
+}
+export interface Checked {
+  challenge: string;
+  id: string;
+  level: ("expert" | "junior" | "master" | "starter") | null;
+  solutions: {
+    [k: string]: Placement;
+  }[];
+  type: "checked";
+}
+export interface Error {
+  code: string;
+  id: string | null;
+  message: string;
+  reason?: string | null;
+  retry_after?: number | null;
+  type: "error";
+}
+export interface Update {
+  room: string;
+  type: "update";
+  version: number;
+  view: FourShoreView | WalkTheDogView;
+}
+export interface Presence {
+  here: string[];
+  holding: {
+    [k: string]: string;
+  };
+  room: string;
+  type: "presence";
+  watchers: number;
+}
+export interface Signalled {
+  gesture: Point | React;
+  player: string;
+  room: string;
+  type: "signalled";
+}
+export interface Left {
+  reason: string;
+  room: string;
+  type: "left";
+}

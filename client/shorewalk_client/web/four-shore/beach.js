@@ -2,10 +2,10 @@
 
 import { cellName, cellPlace, lettersOf, spot } from "../ui/board.js";
 import { h } from "../ui/dom.js";
-import { picture } from "../ui/pictures.js";
+import { drawShore, picture } from "../ui/pictures.js";
 
 /** @import {Child} from "../ui/dom.js" */
-/** @import {Creature, FourShoreOptions} from "../wire.js" */
+/** @import {Creature, FourShoreOptions} from "./types.js" */
 /**
  * @typedef {object} Beach
  * @property {string} area
@@ -21,7 +21,6 @@ import { picture } from "../ui/pictures.js";
 /** @type {Creature[]} */
 export const CREATURES = ["starfish", "crab"];
 const MOST_SWIMMERS = 15;
-const CRESTS = 40;
 
 /** @param {Creature} creature */
 export const other = (creature) => (creature === "crab" ? "starfish" : "crab");
@@ -99,24 +98,6 @@ export function drawBeach(beach, settled = Infinity, ...above) {
     drawLine(line, columns, rows),
     pieces,
     above,
-  );
-}
-
-/** The water's edge, and the sea beyond it. */
-export function drawShore() {
-  const d = `M0 12${"q25 -14 50 0t50 0".repeat(CRESTS)}V60H0Z`;
-  const crest = (/** @type {string} */ layer) =>
-    h(
-      ".crest",
-      { class: layer },
-      h("svg", { viewBox: `0 0 ${CRESTS * 100} 60`, "aria-hidden": true }, h("path", { d })),
-    );
-  return h(
-    ".sea",
-    {},
-    ["wet", "foam", "shallow", "open", "deep"].map(crest),
-    picture("fish"),
-    picture("fish", { key: "second" }),
   );
 }
 

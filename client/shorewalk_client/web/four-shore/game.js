@@ -1,5 +1,6 @@
 // 4 Shore, as the rest of the page sees it.
 
+import { addGame } from "../game-registry.js";
 import { spot } from "../ui/board.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
@@ -29,8 +30,8 @@ const RULES = [
   ["rules.flotsam-about", { area: "#.#.#/...../#...#/##.##", moves: ["b1", "c2", "b2", "d1"] }],
 ];
 
-/** @type {import("../games.js").Game<import("../wire.js").FourShoreView, import("../wire.js").FourShoreRecord>} */
-export const fourShore = {
+/** @type {import("../game-registry.js").Game<import("./types.js").FourShoreView, import("./types.js").FourShoreRecord>} */
+const fourShore = {
   name: "four-shore",
   scene: "sand",
   mascot: "crab",
@@ -67,3 +68,5 @@ export const fourShore = {
     resultWords(record.result, (creature) => record[creature]),
   ],
 };
+
+addGame(fourShore);

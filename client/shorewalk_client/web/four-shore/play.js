@@ -15,17 +15,17 @@ import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, drawBeach, hasWaves, moverOf, other, sizeOf } from "./beach.js";
 import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
-import { memberAt, offerWords, statusWords } from "./words.js";
+import { memberAt, offerWords, reasonWords, statusWords } from "./words.js";
 
-/** @import {FourShoreOptions, OfferKind} from "../wire.js" */
+/** @import {FourShoreOptions, OfferKind} from "./types.js" */
 /** @import {Table} from "./words.js" */
 
 const OFFER_ICONS = { takeback: "undo", draw: "equal", rematch: "again" };
 
 /**
  * @param {Table} table
- * @param {import("../games.js").Pointer} pointer
- * @returns {import("../games.js").Play}
+ * @param {import("../game-registry.js").Pointer} pointer
+ * @returns {import("../game-registry.js").Play}
  */
 export function play(table, pointer) {
   const grid = new Grid();
@@ -95,7 +95,7 @@ export function play(table, pointer) {
     const creature = result ? result.winner : turn && table.late ? other(turn) : turn;
     const lively = Boolean(result || mover());
     const drawing = picture(creature ?? (result ? "equal" : "letter"), { class: lively && "hop" });
-    const small = result ? result.reason !== "line" && t(`result.${result.reason}`) : houseRules(options);
+    const small = result ? result.reason !== "line" && reasonWords(result) : houseRules(options);
     const more = result?.winner && picture("cup");
     return status(drawing, statusWords(table), { small, lively, more });
   }
@@ -199,7 +199,7 @@ function openResign(table) {
  * @param {Table} table
  */
 async function openReview(table) {
-  /** @param {import("../wire.js").FourShoreRecord | Table["view"]} game */
+  /** @param {import("./types.js").FourShoreRecord | Table["view"]} game */
   const course = ({ options, first, moves, result }) =>
     [options.rules ?? "waves", first, moves, result?.winner, result?.reason].join();
   const played = course(table.view);
@@ -207,7 +207,7 @@ async function openReview(table) {
   let before = table.view.records + 1;
   while (before) {
     // Small pages, as the server counts each record against its rate limit.
-    /** @type {import("../wire.js").Requests["list-records"][1]} */
+    /** @type {import("./types.js").Requests["list-records"][1]} */
     const page = await table.primary.request("list-records", { room: table.room, before, limit: 3 });
     const found = page.records.find(({ record }) => record.game === "four-shore" && course(record) === played);
     if (found) return openRecord(table, found.number);
@@ -220,10 +220,10 @@ async function openReview(table) {
  * What a guest could not tell by looking at a Flotsam beach.
  * @param {FourShoreOptions} options
  */
-function houseRules({ rules, line = 4, diagonals, line_loses }) {
+function houseRules({ rules, line, diagonals, line_loses }) {
   if (rules !== "flotsam") return false;
   const facts = [
-    t("flotsam.in-a-row", { count: line }),
+    t("flotsam.in-a-row", { count: line ?? 4 }),
     diagonals === false && t("flotsam.no-diagonals"),
     line_loses && t("flotsam.line-loses"),
   ];

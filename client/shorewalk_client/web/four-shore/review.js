@@ -6,14 +6,14 @@ import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { listed, nameOf, t } from "../ui/texts.js";
 import { drawBeach, moverOf, sizeOf } from "./beach.js";
-import { memberAt, moveWords, resultWords } from "./words.js";
+import { memberAt, moveWords, reasonWords, resultWords } from "./words.js";
 
-/** @import {FourShoreRecord, FourShoreView, Outcome, Requests} from "../wire.js" */
+/** @import {FourShoreRecord, FourShoreView, Outcome, Requests} from "./types.js" */
 
 /** @type {Record<Outcome, string>} */
 const SIGNS = { win: "cup", draw: "equal", loss: "close", unknown: "ask" };
 
-/** @type {import("../games.js").Game<FourShoreView, FourShoreRecord>["replay"]} */
+/** @type {import("../game-registry.js").Game<FourShoreView, FourShoreRecord>["replay"]} */
 export function replay({ record, views }, channel, go) {
   const { moves, options } = record;
   /** @type {Requests["review"][1] | "asked" | "failed"} */
@@ -56,7 +56,7 @@ export function replay({ record, views }, channel, go) {
   /** @param {number} step */
   function caption(step) {
     const { result } = views[step];
-    const ending = result && `${resultWords(result, (creature) => record[creature])} ${t(`result.${result.reason}`)}`;
+    const ending = result && `${resultWords(result, (creature) => record[creature])} ${reasonWords(result)}`;
     return [moveWords(views[step], step - 1), ending].filter(Boolean).join(" ");
   }
 

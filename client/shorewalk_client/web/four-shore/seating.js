@@ -10,7 +10,7 @@ import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
 import { memberAt } from "./words.js";
 
-/** @import {BotLevel} from "../wire.js" */
+/** @import {BotLevel} from "./types.js" */
 /** @import {Table} from "./words.js" */
 
 /** @type {BotLevel[]} */

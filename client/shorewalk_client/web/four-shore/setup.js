@@ -7,7 +7,7 @@ import { t } from "../ui/texts.js";
 import { AreaCanvas } from "./area.js";
 import { drawBeach } from "./beach.js";
 
-/** @import {FourShoreOptions} from "../wire.js" */
+/** @import {FourShoreOptions} from "./types.js" */
 
 const SAMPLES = {
   waves: { area: "..../..../....", moves: ["b1", "c1", "b2"] },
@@ -17,14 +17,19 @@ const SAMPLES = {
 const LINES = [3, 4, 5, 6];
 const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 
-/** @type {import("../games.js").Game<any, any>["setup"]} */
+/** @type {import("../game-registry.js").Game<any, any>["setup"]} */
 export function setup(_channel, start, view) {
   /** @type {FourShoreOptions} */
   const last = view?.game === "four-shore" ? view.options : device.get("beach", { hints: true });
-  const { rules = "waves", line = 4, waves = true, diagonals = true, line_loses = false } = last;
+  const { rules = "waves", line, waves, diagonals, line_loses } = last;
   const chosen = { rules, hints: last.hints ?? false, free_takebacks: last.free_takebacks ?? false };
-  const house = { line, waves, diagonals, line_loses };
-  const canvas = new AreaCanvas(last.area);
+  const house = {
+    line: line ?? 4,
+    waves: waves ?? true,
+    diagonals: diagonals ?? true,
+    line_loses: line_loses ?? false,
+  };
+  const canvas = new AreaCanvas(last.area ?? undefined);
   const { seconds = 300, increment = 0 } = last.clock ?? {};
   const unit = Math.max(...Object.values(UNITS).filter((each) => each === 1 || seconds % each === 0));
   const clock = { on: Boolean(last.clock), amount: `${seconds / unit}`, unit: `${unit}`, increment: `${increment}` };

@@ -2,11 +2,11 @@
 
 import { h, redraw } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { nameOf, t } from "../ui/texts.js";
+import { botLevelName, nameOf, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
 import { memberAt } from "./words.js";
 
-/** @import {Clock, Creature} from "../wire.js" */
+/** @import {Clock, Creature} from "./types.js" */
 
 const HURRY_SECONDS = 10;
 
@@ -31,7 +31,7 @@ export function drawSides(table) {
       h(
         "span.who",
         { class: view.clock && "timed" },
-        h("span.name", {}, member?.level ? t(`bot.${member.level}`) : nameOf(member)),
+        h("span.name", {}, member?.level ? botLevelName(member.level) : nameOf(member)),
         h(
           "span.facts",
           {},

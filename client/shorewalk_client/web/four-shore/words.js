@@ -2,10 +2,10 @@
 
 import { announce, notify } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
-import { nameOf, t } from "../ui/texts.js";
+import { hasText, nameOf, t } from "../ui/texts.js";
 import { hasWaves, moverOf } from "./beach.js";
 
-/** @import {Creature, FourShoreView, Result} from "../wire.js" */
+/** @import {Creature, FourShoreView, Result} from "./types.js" */
 /** @typedef {import("../net/table.js").Table<FourShoreView>} Table */
 
 /**
@@ -26,6 +26,12 @@ const isYou = (table, creature) => table.seated.length === 1 && Boolean(table.ch
  * @param {(creature: Creature) => string} name
  */
 export const resultWords = ({ winner }, name) => (winner ? t("result.wins", { name: name(winner) }) : t("result.draw"));
+
+/** @param {Result} result */
+export function reasonWords({ reason }) {
+  const key = `result.${reason}`;
+  return hasText(key) ? t(key) : "";
+}
 
 /** @param {Table} table */
 export function statusWords(table) {
@@ -73,7 +79,7 @@ export function announceChanges(table, before) {
   }
   if (view.result && !before.result) {
     sound(view.result.winner ? "cheer" : "chime");
-    announce(`${statusWords(table)} ${t(`result.${view.result.reason}`)}`);
+    announce(`${statusWords(table)} ${reasonWords(view.result)}`);
   } else if (made || view.turn !== before.turn) announce(statusWords(table));
 
   if (view.hint && !before.hint) announce(t("beach.hint", { cell: view.hint.cell }));

@@ -6,7 +6,7 @@ import { DEPENDS_ON } from "./depends-on.js";
  * @typedef {object} Act
  * @property {string} id
  * @property {import("./person.js").Who} who
- * @property {import("../wire.js").Action} action
+ * @property {import("../types.js").Action} action
  * @property {number} [version] That of the view on which it was chosen.
  * @property {boolean} [foreseen] Whether its result was predicted on the screen. Browsers store acts, so the name stays.
  * @property {string} [undoes] For an undo: the queued act that it takes back.

@@ -3,7 +3,7 @@
 import { Cancelled, Refusal } from "./connection.js";
 import { randomId } from "./person.js";
 
-/** @import {Push, Requests} from "../wire.js" */
+/** @import {Push, Requests} from "../types.js" */
 
 export class Channel {
   room = "";

@@ -4,7 +4,7 @@
 import { attempt, redraw } from "../ui/dom.js";
 import { animalOf, chosenName, randomId, tokenOf } from "./person.js";
 
-/** @import {ErrorReply, Requests} from "../wire.js" */
+/** @import {ErrorReply, Requests} from "../types.js" */
 /** @import {Channel} from "./channel.js" */
 /** @import {Who} from "./person.js" */
 /** @typedef {{type: string, frame: string, channel: Channel, resolve: (reply: any) => void, reject: (error: Error) => void}} Call */

@@ -8,7 +8,7 @@ import { Cancelled, GRACE_MS, Refusal } from "./connection.js";
 import { DEPENDS_ON } from "./depends-on.js";
 import { randomId } from "./person.js";
 
-/** @import {Action, Gesture, Presence, Push, View} from "../wire.js" */
+/** @import {Action, Gesture, Presence, Push, View} from "../types.js" */
 /** @import {Act} from "./acts.js" */
 /** @import {Connection} from "./connection.js" */
 /** @import {Who} from "./person.js" */
@@ -33,7 +33,7 @@ export const noteGuest = (room, present) => device.set(`guest in ${room}`, prese
 
 /** @template {View} [V=View] */
 export class Table {
-  /** @type {Presence} */
+  /** @type {Omit<Presence, "type" | "room">} */
   presence = { here: [], watchers: 0, holding: {} };
   /** @type {unknown} Why this device is no longer in the room, if it is not. */
   ended = null;

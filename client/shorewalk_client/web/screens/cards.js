@@ -1,12 +1,11 @@
 // The screens that are one card: a newcomer's name before a room, and why a room is closed.
 
-import { drawShore } from "../four-shore/beach.js";
 import { errorText } from "../net/errors.js";
 import { chooseName } from "../net/person.js";
 import { languageList, nameField } from "../sheets/settings.js";
 import { button, field, form, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { picture } from "../ui/pictures.js";
+import { drawShore, picture } from "../ui/pictures.js";
 import { hasText, t } from "../ui/texts.js";
 import { go } from "./address.js";
 

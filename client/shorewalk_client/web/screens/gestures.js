@@ -8,7 +8,7 @@ import { picture } from "../ui/pictures.js";
 import { sound } from "../ui/sounds.js";
 import { nameOf, t } from "../ui/texts.js";
 
-/** @import {Gesture, Picture} from "../wire.js" */
+/** @import {Gesture, Picture} from "../types.js" */
 
 /** @type {Picture[]} */
 const PICTURES = ["wave", "smile", "laugh", "wow", "think", "oops", "clap", "heart"];

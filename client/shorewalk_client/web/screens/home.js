@@ -1,7 +1,6 @@
 // The first screen: the games, and my rooms.
 
-import { drawShore } from "../four-shore/beach.js";
-import { GAMES } from "../games.js";
+import { GAMES, gameNamed } from "../game-registry.js";
 import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
 import { openImport } from "../sheets/records.js";
@@ -10,12 +9,12 @@ import { muteButton, openSettings } from "../sheets/settings.js";
 import { openSetup } from "../sheets/setup.js";
 import { button, iconButton } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
-import { picture } from "../ui/pictures.js";
+import { drawShore, picture } from "../ui/pictures.js";
 import { dated, listed, nameOf, t } from "../ui/texts.js";
 import { go } from "./address.js";
 import { codeForm } from "./cards.js";
 
-/** @import {GameName, RoomSummary} from "../wire.js" */
+/** @import {GameName, RoomSummary} from "../types.js" */
 
 const REFRESH_MS = 15_000;
 
@@ -37,7 +36,7 @@ export function homeScreen() {
   const create = async (game, options) => go((await channel.request("create", { game, options })).codes.play);
 
   const covers = () =>
-    Object.values(GAMES).map((game) =>
+    GAMES.map((game) =>
       h(
         "button.cover",
         { type: "button", onclick: () => openSetup(game.name, channel, create) },
@@ -72,7 +71,7 @@ export function homeScreen() {
           h(
             ".row",
             {},
-            button("book", t("rules.title"), () => openRules("four-shore")),
+            button("book", t("rules.title"), () => openRules(GAMES[0].name)),
             button("folder", t("import.title"), () => openImport(channel)),
           ),
         ),
@@ -102,14 +101,14 @@ async function listRooms(channel) {
 
 /** @param {RoomSummary} room */
 function drawRoom({ room, code, game, members, my_turn, active }) {
-  const name = t(`game.${game}`);
+  const name = t(`game.${gameNamed(game).name}`);
   return h(
     "li",
     { key: room },
     h(
       "a.entry",
       { href: `#${code}`, class: my_turn && "mine" },
-      picture(GAMES[game].mascot, { class: ["loose", my_turn && "hop"] }),
+      picture(gameNamed(game).mascot, { class: ["loose", my_turn && "hop"] }),
       h(
         "span",
         {},

@@ -1,6 +1,6 @@
 // The playing screen: the board, whose turn it is, and little else. Each game fills in its own parts.
 
-import { GAMES } from "../games.js";
+import { gameNamed } from "../game-registry.js";
 import { connectionOf } from "../net/connection.js";
 import { Table } from "../net/table.js";
 import { isKeyUnsaved } from "../sheets/invite.js";
@@ -18,14 +18,14 @@ import { Gestures } from "./gestures.js";
 import { drawMerge, wouldMerge } from "./merge.js";
 import { claimPrompt, seatPrompt } from "./seat-prompts.js";
 
-/** @import {View} from "../wire.js" */
+/** @import {View} from "../types.js" */
 
 /**
  * @param {string} code
  * @returns {import("../main.js").Screen}
  */
 export function roomScreen(code) {
-  /** @type {import("../games.js").Play} */
+  /** @type {import("../game-registry.js").Play} */
   let play;
   const drawCodeForm = codeForm();
   const sameRound = (/** @type {View} */ before, /** @type {View} */ after) =>
@@ -33,12 +33,13 @@ export function roomScreen(code) {
 
   /** @type {Table} */
   const table = new Table(code, connectionOf, {
-    predict: (view, action, player) => GAMES[view.game].predict(view, action, player),
-    animationDelay: (before, after) => (sameRound(before, after) ? GAMES[after.game].animationDelay(before, after) : 0),
+    predict: (view, action, player) => gameNamed(view.game).predict(view, action, player),
+    animationDelay: (before, after) =>
+      sameRound(before, after) ? (gameNamed(after.game).animationDelay?.(before, after) ?? 0) : 0,
     left: closeSheets,
     signalled: (player, gesture) => gestures.show(player, gesture),
     changed(before, after) {
-      const game = GAMES[after.game];
+      const game = gameNamed(after.game);
       if (before) announceMembers(table, before);
       if (before && sameRound(before, after)) return game.announceChanges(table, before);
       play = game.play(table, gestures);
@@ -50,7 +51,7 @@ export function roomScreen(code) {
   function drawTable() {
     // What is chosen in a sheet is meant for the table as it was when the sheet covered it.
     if (!isSheetOpen()) table.noteSeen();
-    const game = GAMES[table.view.game];
+    const game = gameNamed(table.view.game);
     const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt();
     const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu()), {
       class: isKeyUnsaved(table) && "dotted",
@@ -84,7 +85,8 @@ export function roomScreen(code) {
         h("h1", {}, t("connection.entering")),
       );
     },
-    title: () => (table.ready && !table.ended ? t(play.myTurn() ? "turn.mine" : `game.${table.view.game}`) : ""),
+    title: () =>
+      table.ready && !table.ended ? t(play.myTurn() ? "turn.mine" : `game.${gameNamed(table.view.game).name}`) : "",
     warning() {
       if (table.ended || !(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;
       if (!table.ready) return t("connection.lost");

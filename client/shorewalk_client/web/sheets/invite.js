@@ -42,7 +42,7 @@ export function keyReminder(table, show = () => openInvite(table, "recovery")) {
  */
 export function openInvite(table, first, mover) {
   let kind = first;
-  /** @type {string | undefined} */
+  /** @type {string | null | undefined} */
   let code;
   const isAskingWho = () => kind === "seat" && !mover && table.member(table.secondary?.player);
   /** @param {Kind} wanted */

@@ -1,5 +1,6 @@
 // Everything that is not on the playing screen.
 
+import { gameNamed } from "../game-registry.js";
 import { go } from "../screens/address.js";
 import { tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -28,7 +29,7 @@ export function openMenu(table, gameTiles) {
         tile("people", t("people.title"), () => openPeople(table)),
         table.decider && tile("swap", t("menu.switch"), () => openSwitch(table)),
         gameTiles(),
-        tile("book", t("rules.title"), () => openRules(table.view.game)),
+        tile("book", t("rules.title"), () => openRules(gameNamed(table.view.game).name)),
         tile("clock", t("records.title"), () => openRecords(table)),
         tile("sliders", t("settings.title"), () => openSettings(table.primary.connection)),
         tile("home", t("home"), () => go()),

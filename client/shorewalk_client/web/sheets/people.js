@@ -1,16 +1,16 @@
 // Who is in the room, what each can do about it, and the host's controls.
 
-import { GAMES } from "../games.js";
+import { gameNamed } from "../game-registry.js";
 import { button, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
-import { picture } from "../ui/pictures.js";
+import { hasPicture, picture } from "../ui/pictures.js";
 import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
 import { noteKeySaved, openInvite } from "./invite.js";
 
 /** @import {Table} from "../net/table.js" */
-/** @import {Member} from "../wire.js" */
+/** @import {Member} from "../types.js" */
 
 /** @param {Table} table */
 export function openPeople(table) {
@@ -24,7 +24,7 @@ export function openPeople(table) {
     return [
       h("ul.members", {}, ...members.map((member) => drawMember(table, member))),
       counts.length > 0 && h("p.aside", {}, counts.join(" · ")),
-      GAMES[game].seating(table),
+      gameNamed(game).seating?.(table),
       table.host && hostControls(table),
     ];
   };
@@ -46,7 +46,7 @@ function drawMember(table, member) {
     !seat && t("people.no-seat"),
     player in score.wins && t("people.wins", { count: score.wins[player] }),
   ].filter(Boolean);
-  const figure = seat === "starfish" || seat === "crab" ? seat : GAMES[game].mascot;
+  const figure = seat && hasPicture(seat) ? seat : gameNamed(game).mascot;
   const name = nameOf(member);
   return h(
     "li",

@@ -1,6 +1,6 @@
 // A room's past games, and records that come as text.
 
-import { GAMES } from "../games.js";
+import { gameNamed } from "../game-registry.js";
 import { Cancelled } from "../net/connection.js";
 import { drawRecordError } from "../net/errors.js";
 import { button, field } from "../ui/controls.js";
@@ -13,7 +13,7 @@ import { dated, t } from "../ui/texts.js";
 import { openRecord, openReplay } from "./replay.js";
 
 /** @import {Table} from "../net/table.js" */
-/** @import {GameRecord} from "../wire.js" */
+/** @import {GameRecord} from "../types.js" */
 
 // Even in four-byte characters this fits into one frame. The longest game is a tenth of it.
 const MOST_CHARACTERS = 12_000;
@@ -41,7 +41,7 @@ export function openRecords(table) {
 
   /** @param {{number: number, record: GameRecord}} entry */
   const drawRecord = ({ number, record }) => {
-    const game = GAMES[record.game];
+    const game = gameNamed(record.game);
     const [title, outcome] = game.summary(record);
     const facts = record.finished === null ? outcome : `${outcome} · ${dated(record.finished)}`;
     return h(

@@ -1,6 +1,6 @@
 // A finished game, step by step. The server sends a view for each step, so no rule is needed here.
 
-import { GAMES } from "../games.js";
+import { gameNamed } from "../game-registry.js";
 import { stage } from "../ui/board.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -17,12 +17,12 @@ export async function openRecord(table, number) {
 }
 
 /**
- * @param {import("../wire.js").Replayed} replayed
+ * @param {import("../types.js").Replayed} replayed
  * @param {import("../net/channel.js").Channel} channel
  */
 export function openReplay(replayed, channel) {
   const { record, text, views } = replayed;
-  const game = GAMES[record.game];
+  const game = gameNamed(record.game);
   const last = views.length - 1;
   let step = last;
   const go = (/** @type {number} */ to) => {

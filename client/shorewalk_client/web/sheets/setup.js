@@ -1,19 +1,19 @@
 // Choosing what to play, for a new room or for this one.
 
-import { GAMES } from "../games.js";
+import { GAMES, gameNamed } from "../game-registry.js";
 import { choice } from "../ui/controls.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
 
-/** @import {GameName, View} from "../wire.js" */
+/** @import {GameName, View} from "../types.js" */
 
 /**
  * @param {GameName} chosen
  * @param {(game: GameName) => unknown} choose
  */
 export function gameChoice(chosen, choose) {
-  const options = Object.values(GAMES).map(({ name, mascot }) => ({
+  const options = GAMES.map(({ name, mascot }) => ({
     value: name,
     label: t(`game.${name}`),
     drawing: picture(mascot, { class: "loose" }),
@@ -38,11 +38,11 @@ export function openSetup(first, channel, begin, view) {
     await begin(chosen, options).finally(() => (starting = false));
     closeSheets();
   };
-  let setup = GAMES[chosen].setup(channel, start, view);
+  let setup = gameNamed(chosen).setup(channel, start, view);
   /** @param {GameName} game */
   const choose = (game) => {
     chosen = game;
-    setup = GAMES[game].setup(channel, start, view);
+    setup = gameNamed(game).setup(channel, start, view);
   };
   openSheet({
     title: "setup.title",
@@ -55,5 +55,5 @@ export function openSetup(first, channel, begin, view) {
 export function openSwitch(table) {
   /** @type {(game: GameName, options: object) => Promise<unknown>} */
   const begin = (game, options) => table.act({ type: "switch", game, options }, table.decider);
-  openSetup(table.view.game, table.primary, begin, table.view);
+  openSetup(gameNamed(table.view.game).name, table.primary, begin, table.view);
 }

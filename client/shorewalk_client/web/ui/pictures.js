@@ -1,19 +1,25 @@
-// The drawings in pictures/*.svg. Each use is a copy, so that style sheets can colour and move its parts.
+// The drawings in the SVG files. Each use is a copy, so that style sheets can colour and move its parts.
 
+import { GAMES } from "../game-registry.js";
 import { h } from "./dom.js";
 
 /** @import {Props, VNode} from "./dom.js" */
 
-const FILES = ["beach", "park", "gestures", "icons"];
+const SHARED_FILES = ["pictures/gestures.svg", "pictures/icons.svg"];
+const CRESTS = 40;
 
 /** @type {Map<string, VNode>} */
 const symbols = new Map();
 
 export async function loadPictures() {
-  for (const file of await Promise.all(FILES.map((name) => loadSvg(`pictures/${name}.svg`)))) {
+  const addresses = [...SHARED_FILES, ...GAMES.map(({ name }) => `${name}/pictures.svg`)];
+  for (const file of await Promise.all(addresses.map(loadSvg))) {
     for (const symbol of file.querySelectorAll("symbol")) symbols.set(symbol.id, vnodeOf(symbol));
   }
 }
+
+/** @param {string} name */
+export const hasPicture = (name) => symbols.has(name);
 
 /**
  * A picture is decoration to a screen reader: whatever holds it carries the words.
@@ -26,6 +32,24 @@ export function picture(name, props = {}) {
   const classes = [symbol.props.class, `is-${name}`, props.class].flat();
   const own = { key: name, viewBox: symbol.props.viewBox, "aria-hidden": true };
   return h("svg.picture", { ...own, ...props, class: classes }, symbol.children);
+}
+
+/** The water's edge, and the sea beyond it. */
+export function drawShore() {
+  const d = `M0 12${"q25 -14 50 0t50 0".repeat(CRESTS)}V60H0Z`;
+  const crest = (/** @type {string} */ layer) =>
+    h(
+      ".crest",
+      { class: layer },
+      h("svg", { viewBox: `0 0 ${CRESTS * 100} 60`, "aria-hidden": true }, h("path", { d })),
+    );
+  return h(
+    ".sea",
+    {},
+    ["wet", "foam", "shallow", "open", "deep"].map(crest),
+    picture("fish"),
+    picture("fish", { key: "second" }),
+  );
 }
 
 /**

@@ -1,8 +1,9 @@
-// The page's words, in the reader's language. Only that language's file is fetched.
+// The page's words, in the reader's language. Only that language's files are fetched: the shared one, and each game's.
 
+import { GAMES } from "../game-registry.js";
 import { device } from "./storage.js";
 
-/** @typedef {keyof typeof import("../texts/en.json")} TextKey */
+/** @typedef {keyof Texts} TextKey */
 
 export const LANGUAGES = {
   da: "Dansk",
@@ -40,7 +41,9 @@ export function preferredLanguage() {
 
 /** @param {string} code */
 export async function loadLanguage(code) {
-  texts = await (await fetch(`texts/${code}.json`)).json();
+  const folders = [".", ...GAMES.map(({ name }) => name)];
+  const files = folders.map(async (folder) => (await fetch(`${folder}/texts/${code}.json`)).json());
+  texts = Object.assign({}, ...(await Promise.all(files)));
   language = code;
   document.documentElement.lang = code;
 }
@@ -73,8 +76,11 @@ export function dated(milliseconds) {
   return new Date(milliseconds).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** @param {import("../wire.js").Member | undefined} member */
+/** @param {import("../types.js").Member | undefined} member */
 export function nameOf(member) {
   if (!member) return t("people.nobody");
-  return member.level ? t("bot.name", { level: t(`bot.${member.level}`) }) : member.name;
+  return member.level ? t("bot.name", { level: botLevelName(member.level) }) : member.name;
 }
+
+/** @param {string} level */
+export const botLevelName = (level) => t(/** @type {TextKey} */ (`bot.${level}`));

@@ -30,7 +30,7 @@ export function openEditor(channel, start) {
   let challenge = device.get("draft", EMPTY);
   let text = challenge;
   let brush = LETTERS[0];
-  /** @type {import("../wire.js").Requests["check"][1] | {refusal: unknown} | null} */
+  /** @type {import("./types.js").Requests["check"][1] | {refusal: unknown} | null} */
   let verdict = null;
 
   /** @param {string} written */

@@ -1,5 +1,6 @@
 // Walk the Dog, as the rest of the page sees it.
 
+import { addGame } from "../game-registry.js";
 import { coordinates } from "../ui/board.js";
 import { h } from "../ui/dom.js";
 import { listed, t } from "../ui/texts.js";
@@ -50,16 +51,14 @@ const RULES = [
   ],
 ];
 
-/** @type {import("../games.js").Game<import("../wire.js").WalkTheDogView, import("../wire.js").WalkTheDogRecord>} */
-export const walkTheDog = {
+/** @type {import("../game-registry.js").Game<import("./types.js").WalkTheDogView, import("./types.js").WalkTheDogRecord>} */
+const walkTheDog = {
   name: "walk-the-dog",
   scene: "grass",
   mascot: "dog",
   play,
   setup,
   announceChanges,
-  seating: () => null,
-  animationDelay: () => 0,
   announcement: (table) =>
     `${challengeWords(table.view)}. ${t(table.view.phase === "over" ? "park.solved" : "park.goal")}`,
   cover: () => drawPark(STROLL),
@@ -100,3 +99,5 @@ export const walkTheDog = {
     analysis: () => null,
   }),
 };
+
+addGame(walkTheDog);

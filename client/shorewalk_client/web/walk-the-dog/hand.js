@@ -7,7 +7,7 @@ import { sound } from "../ui/sounds.js";
 import { t } from "../ui/texts.js";
 import { figureOn, freeCells, reach, samePlace, WALKER_CLUES } from "./leash.js";
 
-/** @import {Piece, Placement} from "../wire.js" */
+/** @import {Piece, Placement} from "./types.js" */
 /** @typedef {{piece: Piece, figure: keyof Placement, from: string | null}} Grip `from` is null in the tray. */
 
 // A press that moves less than this is a tap, not a drag.

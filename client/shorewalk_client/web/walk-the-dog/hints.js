@@ -4,7 +4,7 @@ import { spot } from "../ui/board.js";
 import { hasText, listed, t } from "../ui/texts.js";
 import { drawPiece } from "./park.js";
 
-/** @import {Reason, Step, WalkTheDogView} from "../wire.js" */
+/** @import {Reason, Step, WalkTheDogView} from "./types.js" */
 /** @typedef {{words: string, cells: string[], ghosts?: Step[], ruledOut?: Step}} Page */
 
 const LAST_STAGE = 3;
@@ -20,10 +20,11 @@ export function hintPages({ hint }) {
   const look = cells.length > 4 ? t("hint.look-free") : t("hint.look", { cells: listed(cells) });
   /** @type {Page[]} */
   const pages = [{ words: look, cells }];
-  if (!piece || !deduction) return pages;
+  const conclusion = `hint.${deduction}`;
+  if (!piece || !hasText(conclusion)) return pages;
   const name = t(`piece.${piece}`);
   pages.push(...reasons.map(reasonPage), {
-    words: t(`hint.${deduction}`, { piece: name, cells: listed(cells) }),
+    words: t(conclusion, { piece: name, cells: listed(cells) }),
     cells,
   });
   if (hint.stage < LAST_STAGE) return pages;

@@ -3,7 +3,7 @@
 
 import { cellName, cellPlace, lettersOf } from "../ui/board.js";
 
-/** @import {Piece, Pieces, Placement} from "../wire.js" */
+/** @import {Piece, Pieces, Placement} from "./types.js" */
 
 export const SIDE = 5;
 /** @type {Piece[]} */

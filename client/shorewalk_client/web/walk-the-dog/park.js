@@ -6,7 +6,7 @@ import { picture } from "../ui/pictures.js";
 import { figureOn, leashCells, PIECES, treeOf, WALKER_CLUES } from "./leash.js";
 
 /** @import {Child} from "../ui/dom.js" */
-/** @import {Piece, Pieces, Placement, Problem} from "../wire.js" */
+/** @import {Piece, Pieces, Placement, Problem} from "./types.js" */
 /** @typedef {{challenge: string, pieces?: Pieces, problems?: Problem[], phase?: string, unsent?: string[]}} Park */
 
 // Within a cell that is 100 wide: how far hand and collar are from a figure's middle, and how high the leash runs.

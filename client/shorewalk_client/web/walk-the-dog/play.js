@@ -16,18 +16,18 @@ import { LENGTHS, PIECES, SIDE } from "./leash.js";
 import { drawPark, drawPiece } from "./park.js";
 import { cellWords, challengeWords, problemWords } from "./words.js";
 
-/** @import {Piece} from "../wire.js" */
+/** @import {Piece} from "./types.js" */
 
 /**
  * @param {import("./words.js").Table} table
- * @param {import("../games.js").Pointer} pointer
- * @returns {import("../games.js").Play}
+ * @param {import("../game-registry.js").Pointer} pointer
+ * @returns {import("../game-registry.js").Play}
  */
 export function play(table, pointer) {
   const grid = new Grid();
   const hand = new Hand(table);
   const solving = () => table.seated.length > 0 && table.view.phase === "playing";
-  const act = (/** @type {import("../wire.js").Action} */ action) => {
+  const act = (/** @type {import("./types.js").Action} */ action) => {
     hand.letGo();
     return table.act(action, table.seated[0] ?? table.primary);
   };

@@ -9,11 +9,11 @@ import { PIECES } from "./leash.js";
 import { drawPark } from "./park.js";
 import { challengeWords } from "./words.js";
 
-/** @type {import("../wire.js").Level[]} */
+/** @type {import("./types.js").Level[]} */
 const LEVELS = ["starter", "junior", "expert", "master"];
 const PER_LEVEL = 20;
 
-/** @type {import("../games.js").Game<any, any>["setup"]} */
+/** @type {import("../game-registry.js").Game<any, any>["setup"]} */
 export function setup(channel, start, view) {
   const solved = view?.score.solved ?? [];
   /** @param {number} rank */
@@ -62,12 +62,12 @@ export function setup(channel, start, view) {
 
 /**
  * The way back to the parks that the room has put away. One with no number is known by its picture.
- * @param {import("../wire.js").Unfinished[]} unfinished
+ * @param {import("./types.js").Unfinished[]} unfinished
  * @param {(options: object) => unknown} start
  */
 function drawUnfinished(unfinished, start) {
   const entries = unfinished.map(({ options, placed }) => {
-    const { challenge, number = null, level = null } = options;
+    const { challenge, number = null, level = null } = /** @type {import("./types.js").WalkTheDogOptions} */ (options);
     return h(
       "button.entry",
       { type: "button", onclick: () => start(options) },

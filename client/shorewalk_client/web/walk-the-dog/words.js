@@ -7,7 +7,7 @@ import { language, nameOf, t } from "../ui/texts.js";
 import { hintPages } from "./hints.js";
 import { figureOn, leashCells, PIECES, samePlace, treeOf } from "./leash.js";
 
-/** @import {Level, Pieces, Problem, Step, WalkTheDogView} from "../wire.js" */
+/** @import {Level, Pieces, Problem, Step, WalkTheDogView} from "./types.js" */
 /** @typedef {import("../net/table.js").Table<WalkTheDogView>} Table */
 /** @typedef {"C" | "T" | "D" | "W" | "B" | "Y" | "R" | "L"} Letter */
 

@@ -1,0 +1,69 @@
+// What a game gives to the page, and the games that have registered. This file imports nothing, so any file may use it.
+
+/** @import {Child} from "./ui/dom.js" */
+/** @import {Channel} from "./net/channel.js" */
+/** @import {Table} from "./net/table.js" */
+/** @import {Action, GameName, Replayed, View} from "./types.js" */
+
+/**
+ * Pointing at cells, which the room's screen provides to every game.
+ * @typedef {object} Pointer
+ * @property {boolean} wanted Whether the next tap on a cell is meant to point at it.
+ * @property {(cell: string) => void} point
+ * @property {() => Child} draw The fingers that are pointing now.
+ */
+
+/**
+ * One round of a game on the screen.
+ * @typedef {object} Play
+ * @property {() => Child} status
+ * @property {() => Child} players
+ * @property {() => Child} board
+ * @property {() => Child} prompt What needs an answer before the tools are of use.
+ * @property {() => Child} tools
+ * @property {() => Child} menu
+ * @property {() => boolean} myTurn
+ */
+
+/**
+ * What the replay sheet shows of a record at each step.
+ * @typedef {{board: (step: number) => Child, caption: (step: number) => string, analysis: (step: number) => Child}} Replay
+ */
+
+/**
+ * @template {View} V
+ * @template R
+ * @typedef {object} Game
+ * @property {GameName} name As on the wire. It is also the name of the folder.
+ * @property {string} scene The CSS class of the background behind its board.
+ * @property {string} mascot The picture that stands for it in lists.
+ * @property {() => Child} cover Its picture on the home screen.
+ * @property {() => Child} rules
+ * @property {(channel: Channel, start: (options: object) => unknown, view?: View) => {body: () => Child, footer: () => Child}} setup
+ * @property {(table: Table<V>, pointer: Pointer) => Play} play
+ * @property {(view: V, action: Action, player: string) => V} predict The view as my action will leave it, or the same view.
+ * @property {(before: V, after: V) => number} [animationDelay] How long after my last act a change waits to show, in ms.
+ * @property {(table: Table<V>, before: V) => void} announceChanges Say what changed within a round, in sounds and words.
+ * @property {(table: Table<V>) => string} announcement What a screen reader hears as a round begins.
+ * @property {(table: Table<V>) => Child} [seating] Its part of the People sheet.
+ * @property {(record: R) => [title: string, outcome: string]} summary
+ * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay} replay
+ */
+
+/** @type {Game<any, any>[]} */
+export const GAMES = [];
+/** @type {Game<any, any>} */
+let fallback;
+
+/**
+ * @template {View} V
+ * @template R
+ * @param {Game<V, R>} game
+ */
+export function addGame(game) {
+  if (game.name === "unknown") fallback = game;
+  else GAMES.push(game);
+}
+
+/** @param {string} name The server may know more games than a page that was loaded before an upgrade. */
+export const gameNamed = (name) => GAMES.find((game) => game.name === name) ?? fallback;

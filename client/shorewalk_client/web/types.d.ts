@@ -1,0 +1,42 @@
+// The generated wire types, with names for their parts and with what the page adds to them.
+
+import type * as wire from "./wire.js";
+
+export * from "./wire.js";
+
+type SharedTexts = typeof import("./texts/en.json");
+declare global {
+  /** Every text's key. Each game's `types.d.ts` adds its own. */
+  interface Texts extends SharedTexts {}
+}
+
+type NameIn<Key> = Key extends `game.${infer Name}` ? Name : never;
+/** The games that this page knows. */
+export type GameName = NameIn<keyof Texts>;
+
+/** `unsent` is the page's own: the cells or pieces that show a move which the server's view does not hold yet. */
+export type View = wire.Update["view"] & { unsent?: string[] };
+export type GameRecord = wire.NumberedRecord["record"];
+export type Replayed<V = View, R = GameRecord> = { record: R; text: string; views: V[] };
+export type Action = wire.Act["action"];
+export type Gesture = wire.Signal["gesture"];
+export type Picture = wire.React["picture"];
+export type ErrorReply = wire.Error;
+
+type Replies = {
+  hello: wire.Welcome;
+  create: wire.Created;
+  join: wire.Joined;
+  act: wire.Done;
+  invite: wire.Invitation;
+  "list-rooms": wire.Rooms;
+  "list-records": wire.Records;
+  replay: wire.Replayed;
+  analyse: wire.Analysis;
+  review: wire.Reviewed;
+  check: wire.Checked;
+};
+/** Each request's fields, and its reply. */
+export type Requests = {
+  [Type in keyof Replies]: [Omit<Extract<wire.Request, { type: Type }>, "type" | "id">, Replies[Type]];
+};
