@@ -1,6 +1,7 @@
 """What a member can do in any room. Each game adds actions of its own."""
 
 from functools import reduce
+from itertools import chain
 from operator import or_
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -86,25 +87,12 @@ class Import(BaseAction, frozen=True, tag="import"):
     text: str
 
 
-RoomAction = (
-    Switch
-    | Sit
-    | FreeSeat
-    | Leave
-    | Lock
-    | Remove
-    | ReplaceCodes
-    | HandOver
-    | Delete
-    | MoveSeat
-    | ClaimSeat
-    | Vouch
-    | Import
-)
+# The actions above, and then each game's.
 if TYPE_CHECKING:
     Action = BaseAction
 else:
-    Action = reduce(or_, (action for game in GAMES.values() for action in game.actions), RoomAction)
+    _ROOM_ACTIONS = [action for action in BaseAction.__subclasses__() if action.__module__ == __name__]
+    Action = reduce(or_, chain(_ROOM_ACTIONS, *(game.actions for game in GAMES.values())))
 
 # The actions that a client sends with the `version` of the view that it showed, by their `type`.
 VERSIONED: dict[str, type[BaseAction]] = {

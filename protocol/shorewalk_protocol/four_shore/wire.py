@@ -179,7 +179,7 @@ class Ask(BaseAction, frozen=True, tag="ask"):
     @staticmethod
     def is_prompted_by(view: RoomView, seat: str | None) -> bool:
         # After any other view the other side moves on, and a program that asks then need not have looked again.
-        return isinstance(view, FourShoreView) and (view.phase == "over" or (seat is not None and view.turn == seat))
+        return isinstance(view, FourShoreView) and (view.phase == "over" or view.waits_for(seat))
 
 
 class Answer(BaseAction, frozen=True, tag="answer"):

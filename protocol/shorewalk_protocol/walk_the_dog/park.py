@@ -70,7 +70,7 @@ class Park:
             raise Illegal("The loose dog has no walker.", "no-walker")
         if piece in LEASH_LENGTHS and walker is None:
             raise Illegal(f"The {piece} dog is on a leash, so its walker needs a cell too.", "needs-walker")
-        taken = self._standing(but=piece)
+        taken = self._occupants(but=piece)
         walker = None if walker is None else _free_cell(walker, taken)
         dog = _free_cell(dog, taken)
         if walker:
@@ -93,14 +93,9 @@ class Park:
     def placements(self, piece: Piece) -> tuple[Placement, ...]:
         """Every put of this piece that is legal now, those that would make a problem included."""
         _check_piece(piece)
-        taken = self._standing(but=piece)
-        return tuple(
-            candidate.placement
-            for candidate in candidates_for(self.challenge.tree).all
-            if candidate.piece == piece
-            and candidate.placement.dog not in taken
-            and candidate.placement.walker not in taken
-        )
+        taken = self._occupants(but=piece)
+        placements = (each.placement for each in candidates_for(self.challenge.tree).all if each.piece == piece)
+        return tuple(at for at in placements if at.dog not in taken and at.walker not in taken)
 
     def __str__(self) -> str:
         """The park as text: walkers `B Y R`, their dogs `b y r`, the loose dog `o`, and leashes `- |`.
@@ -120,16 +115,16 @@ class Park:
     def _with(self, piece: Piece, placement: Placement | None) -> "Park":
         return Park(self.challenge, tuple({**self.pieces, piece: placement}.values()))
 
-    def _standing(self, but: Piece | None = None) -> dict[str, str]:
+    def _occupants(self, but: Piece | None = None) -> dict[str, str]:
         """What stands on each taken cell, in words."""
-        standing = dict.fromkeys(self.challenge.cats, "a cat")
-        standing |= dict.fromkeys(self.challenge.cells_with(TREE), "the tree")
+        occupants = dict.fromkeys(self.challenge.cats, "a cat")
+        occupants |= dict.fromkeys(self.challenge.cells_with(TREE), "the tree")
         for piece, placement in self.placed.items():
             if piece != but:
-                standing[placement.dog] = f"the {piece} dog"
+                occupants[placement.dog] = f"the {piece} dog"
                 if placement.walker:
-                    standing[placement.walker] = f"the {piece} walker"
-        return standing
+                    occupants[placement.walker] = f"the {piece} walker"
+        return occupants
 
     def _check_leash(self, piece: Piece, walker: str, dog: str) -> None:
         if walker == dog:
@@ -159,7 +154,7 @@ class Park:
 
     def _crossings(self) -> list[Problem]:
         crossed = Counter(cell for path in self.leashes.values() for cell in path[1:-1])
-        figures = self._standing().keys() - {self.challenge.tree}
+        figures = self._occupants().keys() - {self.challenge.tree}
         return [Problem("E", (cell,)) for cell, leashes in sorted(crossed.items()) if leashes > 1 or cell in figures]
 
     def _wrong_clues(self) -> list[Problem]:

@@ -28,7 +28,6 @@ class Candidates:
     def __init__(self, tree: str | None) -> None:
         self.all = tuple(_list_candidates(tree))
         self.every = (1 << len(self.all)) - 1
-        self.numbers = {candidate.step: number for number, candidate in enumerate(self.all)}
         self.of_piece = dict.fromkeys(PIECES, 0)
         self.through = dict.fromkeys(CELLS, 0)
         # For each clue letter and cell, the candidates that would explain that clue there.
@@ -47,19 +46,12 @@ class Candidates:
         self.dog_beside = {cell: any_of(self.showing[DOG], BESIDE[cell]) for cell in CELLS}
         # For each candidate, the candidates of the other pieces that keep rules A and E with it.
         self.fitting = tuple(
-            self.every
-            & ~(
-                self.of_piece[candidate.piece]
-                | any_of(self.through, candidate.cells)
-                | self.dog_beside[candidate.placement.dog]
-            )
-            for candidate in self.all
+            self.every & ~(self.of_piece[it.piece] | any_of(self.through, it.cells) | self.dog_beside[it.placement.dog])
+            for it in self.all
         )
 
 
-@cache
-def candidates_for(tree: str | None) -> Candidates:
-    return Candidates(tree)
+candidates_for = cache(Candidates)
 
 
 def each(candidates: int) -> Iterator[int]:

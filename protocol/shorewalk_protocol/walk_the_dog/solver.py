@@ -65,11 +65,7 @@ def next_hint(park: Park) -> PuzzleHint:
     if park.solved:
         raise Illegal("This challenge is solved.", "game-over")
     solution, state = _only_solution(park.challenge), SolverState.of(park.challenge)
-    placed = [
-        number
-        for number, candidate in enumerate(state.candidates.all)
-        if park.pieces[candidate.piece] == candidate.placement
-    ]
+    placed = [number for number, it in enumerate(state.candidates.all) if park.pieces[it.piece] == it.placement]
     for number in placed:
         if number in solution:
             state = state.after(number)
@@ -130,9 +126,7 @@ def _chain(state: SolverState, number: int) -> _DeadEnd | None:
     if at_once := _look_ahead(state, number):
         return at_once
     after = state.after(number)
-    forced = dict.fromkeys(
-        after.choices(constraint)[0] for constraint in after.constraints if after.count(constraint) == 1
-    )
+    forced = dict.fromkeys(after.choices(each)[0] for each in after.constraints if after.count(each) == 1)
     dead_ends = [dead_end for following in forced if (dead_end := _chain(after, following))]
     if not dead_ends:
         return None
@@ -157,9 +151,8 @@ def _cases(state: SolverState, number: int) -> _DeadEnd | None:
         dead_ends.append(dead_end)
     tries = 1 + sum(dead_end.tries for dead_end in dead_ends)
     cases = tuple(dead_end.reason for dead_end in dead_ends) if tries <= _MOST_TRIES_TOLD else ()
-    return _DeadEnd(
-        Reason("cases", constraint.cells, constraint.piece, state.candidates.all[number].step, cases=cases), tries
-    )
+    tried = state.candidates.all[number].step
+    return _DeadEnd(Reason("cases", constraint.cells, constraint.piece, tried, cases=cases), tries)
 
 
 class _Technique(NamedTuple):

@@ -34,13 +34,10 @@ class SolverState:
     @classmethod
     def of(cls, challenge: Challenge) -> "SolverState":
         candidates = candidates_for(challenge.tree)
-        clues = (
-            Constraint(candidates.showing[letter][cell], letter, (cell,)) for cell, letter in challenge.clues.items()
-        )
+        clues = (Constraint(candidates.showing[clue][cell], clue, (cell,)) for cell, clue in challenge.clues.items())
         constraints = (*clues, *(Constraint(of_piece, piece=piece) for piece, of_piece in candidates.of_piece.items()))
-        ruled_out = reduce(
-            or_, (out for _, out in cls(challenge, candidates, (), constraints, candidates.every)._facts()), 0
-        )
+        facts = cls(challenge, candidates, (), constraints, candidates.every)._facts()
+        ruled_out = reduce(or_, (out for _, out in facts), 0)
         return cls(challenge, candidates, (), constraints, candidates.every & ~ruled_out)
 
     def after(self, number: int) -> "SolverState":
@@ -49,9 +46,8 @@ class SolverState:
         still_open = self.open & self.candidates.fitting[number]
         for _, _, ruled_out in self._counts(constraints):
             still_open &= ~ruled_out
-        return SolverState(
-            self.challenge, self.candidates, (*self.taken, self.candidates.all[number]), constraints, still_open
-        )
+        taken = (*self.taken, self.candidates.all[number])
+        return SolverState(self.challenge, self.candidates, taken, constraints, still_open)
 
     def choices(self, constraint: Constraint) -> list[int]:
         return list(each(constraint.candidates & self.open))
@@ -61,20 +57,13 @@ class SolverState:
 
     @property
     def free_cells(self) -> tuple[str, ...]:
-        fixed = (
-            *self.challenge.cats,
-            self.challenge.tree,
-            *(cell for candidate in self.taken for cell in candidate.cells),
-        )
+        fixed = (*self.challenge.cats, self.challenge.tree, *(cell for taken in self.taken for cell in taken.cells))
         return tuple(cell for cell in CELLS if cell not in fixed)
 
     def why_not(self, candidates: int) -> tuple[Reason, ...]:
         """A few plain reasons that, between them, rule out those of these candidates that are not open."""
-        unexplained = (
-            candidates
-            & _candidates_of([constraint for constraint in self.constraints if constraint.piece])
-            & ~self.open
-        )
+        pieces = [constraint for constraint in self.constraints if constraint.piece]
+        unexplained = candidates & _candidates_of(pieces) & ~self.open
         facts = list(self._facts())
         cells: dict[tuple[str, Piece | None], set[str]] = {}
         while unexplained:

@@ -6,7 +6,7 @@ begins the next game in that room, and a room's price covers its first game and 
 
 import msgspec
 
-from shorewalk_protocol.games import Record
+from shorewalk_protocol.wire import GameRecord
 
 from .document import Room, Stepped
 
@@ -18,7 +18,7 @@ MEMBERS_INCLUDED = 10
 _SMALL_ROW, _PAGE = 950, 4096
 
 
-def record_bytes(record: Record) -> int:
+def record_bytes(record: GameRecord) -> int:
     """With its key, and its share of the unused space in a store's pages."""
     size = len(msgspec.msgpack.encode(record)) + 50
     return size * 5 // 4 if size <= _SMALL_ROW else size + _PAGE

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from shorewalk_protocol.games import Record
-from shorewalk_protocol.wire import Claim, Member, Score
+from shorewalk_protocol.wire import Claim, GameRecord, Member, Score
 
 # The games import this module, so it cannot name their tables. storing.py fills them in.
 if TYPE_CHECKING:
@@ -110,4 +109,4 @@ class Stepped(Struct, frozen=True):
     """The next version of a room and, to be stored in the same write, the game that it finished."""
 
     room: Room
-    record: Record | None = None
+    record: GameRecord | None = None

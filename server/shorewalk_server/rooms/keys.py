@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from ..documents.world import World
-from .document import Keys, Room, SeatCode
+from .document import Keys, Room
 
 SEAT_CODE_LIFE = 10 * 60 * 1000
 # Each member keeps the first code that they knew and the latest ones, so that the document stays small.
@@ -34,11 +34,6 @@ def replace_codes(room: Room, world: World) -> Room:
 
 def replace_recovery(room: Room, world: World) -> Room:
     return replace(room, keys=replace(room.keys, recovery=world.new_code()))
-
-
-def offer_seat(room: Room, player: str, world: World) -> Room:
-    seats = {**room.keys.seats, player: SeatCode(world.new_code(), world.now + SEAT_CODE_LIFE)}
-    return replace(room, keys=replace(room.keys, seats=seats))
 
 
 def seat_codes(room: Room, now: int) -> dict[str, str]:

@@ -9,7 +9,7 @@ from shorewalk_protocol import actions
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_record
-from shorewalk_protocol.wire import Score
+from shorewalk_protocol.wire import GameRecord, Score
 
 from ..documents.kind import Due
 from ..documents.world import World
@@ -119,7 +119,7 @@ def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
     return stepped if after is stepped.room else Stepped(after)
 
 
-def _with_record(before: Room, after: Room, record: Record) -> Stepped:
+def _with_record(before: Room, after: Room, record: GameRecord) -> Stepped:
     imported = after.table is before.table
     unpaid = after.unpaid_bytes if imported else record_bytes(record)
     return Stepped(replace(after, records=after.records + 1, unpaid_bytes=unpaid), record)

@@ -6,10 +6,10 @@ from shorewalk_protocol.actions import FreeSeat, Leave, MoveSeat, Sit, Switch
 from shorewalk_protocol.errors import not_allowed
 
 from ..documents.world import World
-from .document import Room
+from .document import Room, SeatCode
 from .game import need_host, need_member, need_no_game, need_seat_or_host, next_round
 from .games import game_at, game_of, set_up
-from .keys import offer_seat
+from .keys import SEAT_CODE_LIFE
 from .members import free_seat, seating, with_seats, without_key, without_member
 
 TABLES_KEPT = 5
@@ -80,4 +80,5 @@ def _need_free_to_leave(room: Room, player: str) -> None:
 
 def move_seat(room: Room, player: str, action: MoveSeat, world: World) -> Room:
     need_member(room, player)
-    return offer_seat(room, player, world)
+    seats = {**room.keys.seats, player: SeatCode(world.new_code(), world.now + SEAT_CODE_LIFE)}
+    return replace(room, keys=replace(room.keys, seats=seats))

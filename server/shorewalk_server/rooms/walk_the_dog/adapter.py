@@ -1,28 +1,30 @@
 """Walk the Dog, as a room sees it."""
 
 from datetime import UTC, datetime
+from itertools import accumulate
 from typing import Any
 
 from msgspec.structs import replace
 
 from shorewalk_protocol.errors import ErrorCode, Illegal, Refused
-from shorewalk_protocol.walk_the_dog import (
-    BOOKLET,
-    Challenge,
-    Park,
-    Placement,
-    Step,
-    WalkTheDogOptions,
-    WalkTheDogRecord,
-    WalkTheDogView,
-    wire,
-)
+from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Placement, Step, wire
 from shorewalk_protocol.walk_the_dog.definition import DEFINITION
-from shorewalk_protocol.wire import Depends, Hint, Member, Unfinished
+from shorewalk_protocol.walk_the_dog.wire import WalkTheDogOptions, WalkTheDogRecord, WalkTheDogView
+from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
 from ...documents.world import World
 from ..document import Room, Stepped
-from ..game import Game, need_seat, next_round, note_move, phase_of, read_options, replay_fields, room_fields
+from ..game import (
+    Game,
+    RoomFields,
+    need_seat,
+    next_round,
+    note_move,
+    phase_of,
+    read_options,
+    replay_fields,
+    room_fields,
+)
 from . import history
 from .questions import Deal, Draft, NextHint
 from .table import WalkTheDogTable
@@ -87,47 +89,34 @@ class WalkTheDog(Game[WalkTheDogTable]):
         return False
 
     def view(self, room: Room, table: WalkTheDogTable, world: World) -> WalkTheDogView:
-        park = table.park
-        return WalkTheDogView(
-            phase_of(room, park.solved, 1),
-            *room_fields(room),
-            challenge=table.challenge,
-            level=table.level,
-            number=table.number,
-            day=table.day,
-            next=_next_number(table.number, room.score.solved),
-            pieces=park.pieces,
-            leashes=park.leashes,
-            put_by={piece: placed.by for piece, placed in table.pieces.items()},
-            problems=park.problems,
-            hint=table.hint and table.hint.up_to(table.hint.stage),
-        )
+        phase, following = phase_of(room, table.park.solved, 1), _next_number(table.number, room.score.solved)
+        return _view(phase, room_fields(room), table, table.park, following)
 
     def replay(self, record: WalkTheDogRecord) -> tuple[WalkTheDogView, ...]:
-        solvers = tuple(Member(seat, name, seat) for seat, name in zip(SEATS, record.solvers, strict=False))
-        parks = [Park.of(record.challenge)]
-        for step in record.steps:
-            parks.append(parks[-1].play(step))
-        return tuple(
-            WalkTheDogView(
-                "over" if park.solved else "playing",
-                *replay_fields(solvers),
-                challenge=record.challenge,
-                level=record.level,
-                number=record.number,
-                day=None,
-                next=None,
-                pieces=park.pieces,
-                leashes=park.leashes,
-                put_by={},
-                problems=park.problems,
-                hint=None,
-            )
-            for park in parks
-        )
+        fields = replay_fields(tuple(map(Member, SEATS, record.solvers, SEATS)))
+        table = WalkTheDogTable(record.challenge, record.level, record.number)
+        parks = accumulate(record.steps, Park.play, initial=Park.of(record.challenge))
+        return tuple(_view("over" if park.solved else "playing", fields, table, park, None) for park in parks)
 
 
 ADAPTER = WalkTheDog()
+
+
+def _view(phase: Phase, fields: RoomFields, table: WalkTheDogTable, park: Park, next: int | None) -> WalkTheDogView:
+    return WalkTheDogView(
+        phase,
+        *fields,
+        challenge=table.challenge,
+        level=table.level,
+        number=table.number,
+        day=table.day,
+        next=next,
+        pieces=park.pieces,
+        leashes=park.leashes,
+        put_by={piece: placed.by for piece, placed in table.pieces.items()},
+        problems=park.problems,
+        hint=table.hint and table.hint.up_to(table.hint.stage),
+    )
 
 
 def _own_challenge(text: str, world: World) -> WalkTheDogTable:
