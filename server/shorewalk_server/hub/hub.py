@@ -21,6 +21,7 @@ from .due import DueWork
 from .effects import EffectWorker, Handler
 from .expiry import Expirer, Expiry
 from .presence import RENEW_SECONDS, PresenceTracker
+from .push_service import PushService
 from .rooms import RoomService
 from .runner import Runner
 from .store_cap import MEASURE_SECONDS, StoreCap
@@ -35,6 +36,7 @@ class Settings:
     expiry: Expiry = field(default_factory=Expiry)
     metrics: Metrics = field(default_factory=Metrics)
     dice: Random = field(default_factory=SystemRandom)
+    push: PushService | None = None
     kinds: tuple[Kind[Any], ...] = KINDS
     effect_handlers: Mapping[type[Effect], Handler] = field(default_factory=dict)
 
