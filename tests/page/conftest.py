@@ -31,11 +31,11 @@ def person(browser):
     """`person("Ann")` has a device of her own. Any script error or breach of the page's policy fails the test."""
     people = []
 
-    def arrive(name, **settings):
+    def make_person(name, **settings):
         people.append(Person(browser, name, **settings))
         return people[-1]
 
-    yield arrive
+    yield make_person
     for each in people:
         each.context.close()
-    assert [fault for each in people for fault in each.faults] == []
+    assert [error for each in people for error in each.errors] == []

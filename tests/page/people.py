@@ -23,11 +23,11 @@ SIZES = {
     "tablet-on-its-side": (1024, 700),
     "desktop": (1440, 900),
 }
-# A name under which the browser does not take loopback for a secure context, as with a server at home.
+# A host name for 127.0.0.1 that is not a secure context, like a server on a home network.
 HOME_NAME = "shorewalk.lan"
 CHROMIUM_FLAGS = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules=MAP {HOME_NAME} 127.0.0.1"]
 
-# A test taps faster than anyone could mean to. This dates each press a second later, so that it is no double tap.
+# A test taps so fast that the page would see double taps. This adds a second to the time stamp of each press.
 SPACE_OUT_PRESSES = """
 for (const type of ["pointerdown", "keydown"]) {
   addEventListener(type, (event) => {
@@ -59,27 +59,27 @@ class Person:
         self.name = name
         self.texts = texts_of(language)
         width, height = SIZES[size]
-        # Where nobody looks, a coarse screen has the same layout and costs far less to paint.
+        # A low resolution gives the same layout, and costs far less to paint.
         usual = {"locale": language, "has_touch": True, "reduced_motion": "reduce", "device_scale_factor": 0.25}
         self.context = browser.new_context(viewport={"width": width, "height": height}, **usual | settings)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.context.add_init_script(SPACE_OUT_PRESSES)
-        self.faults = []
+        self.errors = []
         self.page = self.new_tab()
 
     def new_tab(self):
         page = self.context.new_page()
-        page.on("pageerror", lambda error: self.faults.append(error.stack))
-        page.on("console", self._note_fault)
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", self._note_error)
         return page
 
-    def _note_fault(self, message):
+    def _note_error(self, message):
         # The browser itself reports each attempt to reach a server that is down.
         if message.type == "error" and "WebSocket connection" not in message.text:
-            self.faults.append(message.text)
+            self.errors.append(message.text)
 
-    def text(self, key, **blanks):
-        return self.texts[key].format(**blanks)
+    def text(self, key, **placeholders):
+        return self.texts[key].format(**placeholders)
 
     @property
     def front(self):
@@ -90,12 +90,12 @@ class Person:
     def status(self):
         return self.page.locator(".status")
 
-    def button(self, key, **blanks):
-        return self.front.get_by_role("button", name=self.text(key, **blanks), exact=True)
+    def button(self, key, **placeholders):
+        return self.front.get_by_role("button", name=self.text(key, **placeholders), exact=True)
 
-    def tap(self, *keys, **blanks):
+    def tap(self, *keys, **placeholders):
         for key in keys:
-            self.button(key, **blanks).last.tap()
+            self.button(key, **placeholders).last.tap()
 
     def tick(self, key):
         """Choose a radio button, or flip a switch."""
@@ -104,15 +104,15 @@ class Person:
     def fill(self, key, value):
         self.front.get_by_label(self.text(key), exact=True).fill(value)
 
-    def sees(self, key, **blanks):
-        shown = self.page.locator("#page").get_by_text(self.text(key, **blanks))
+    def sees(self, key, **placeholders):
+        shown = self.page.locator("#page").get_by_text(self.text(key, **placeholders))
         expect(shown.locator("visible=true").first).to_be_visible()
 
-    def hears(self, key, **blanks):
-        expect(self.page.locator("#spoken")).to_contain_text(self.text(key, **blanks))
+    def hears(self, key, **placeholders):
+        expect(self.page.locator("#announcements")).to_contain_text(self.text(key, **placeholders))
 
     def until(self, condition):
-        """Playwright passes on the page's frames only while it is being asked something."""
+        """Wait for a condition. Playwright forwards websocket frames only during a call, hence the `evaluate`."""
         wait_for(lambda: self.page.evaluate("true") and condition())
 
     def close_sheets(self):
@@ -171,7 +171,7 @@ class Person:
         return link
 
     def place(self, cell):
-        expect(self.page.locator(".grid.inviting")).to_be_attached()
+        expect(self.page.locator(".grid.playable")).to_be_attached()
         self.cell(cell).tap()
 
     def put(self, piece, *cells):
@@ -193,7 +193,7 @@ class Person:
         session.detach()
 
     def tap_quickly(self, *targets, between=lambda: None, mouse=False):
-        """Presses that are dated 150 ms apart, however long `between` takes. None is the last place again."""
+        """Presses with time stamps 150 ms apart, however long `between` takes. None is the last place again."""
         session = self.context.new_cdp_session(self.page)
         start = time.time()
         for nth, target in enumerate(targets):
@@ -227,8 +227,8 @@ class Person:
             self.keys("Tab")
         raise AssertionError(f"the Tab key never reaches {target}")
 
-    def key_button(self, key, **blanks):
-        self.tab_to(self.button(key, **blanks))
+    def key_button(self, key, **placeholders):
+        self.tab_to(self.button(key, **placeholders))
         self.keys("Enter")
 
     def key_cell(self, cell):

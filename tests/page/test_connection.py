@@ -1,4 +1,4 @@
-"""Bad connections, forgetful browsers, and links that go astray."""
+"""Bad connections, blocked or cleared storage, an unknown game, and mistyped links."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Nobody's place, wins or work is lost by a slip."""
+"""A mistake costs nobody their seat, their wins or their work."""
 
 from urllib.parse import quote
 

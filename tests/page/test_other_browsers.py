@@ -55,7 +55,7 @@ def test_both_games_through_a_restart(kind, start_server, tmp_path):
         for number, column in enumerate("cadaeab"):
             if number == 4:
                 server.restart()
-            click(f'.inviting [data-cell="{column}3"]')
+            click(f'.playable [data-cell="{column}3"]')
         see(".in-line")
         photograph("beach")
 

@@ -58,7 +58,7 @@ def test_two_players_and_a_watcher_play_both_games_by_touch_through_restarts(per
     ann.drag(ann.cell("b5"), ann.cell("b4"))
     for each in ann, ben, eve:
         each.sees("park.solved")
-    expect(eve.page.locator(".signed")).to_have_text(["Ann", "Ann", "Ben", "Ben"])
+    expect(eve.page.locator(".put-by")).to_have_text(["Ann", "Ann", "Ben", "Ben"])
 
 
 def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(person, start_server):
@@ -122,7 +122,7 @@ def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(
     eve.hears("park.solved")
 
 
-def test_manners(person, server):
+def test_pointing_reacting_offers_and_resigning(person, server):
     ann, ben = person("Ann"), person("Ben")
     ben.join(ann.host(server.url))
     take_turns(ann, ben, "a1 b1")
@@ -130,7 +130,7 @@ def test_manners(person, server):
     ben.cell("d4").tap()
     ann.hears("react.points", name="Ben", cell="d4")
     ann.tap("react.title", "react.heart")
-    expect(ben.page.locator("#spoken")).to_contain_text("Ann: Heart")
+    expect(ben.page.locator("#announcements")).to_contain_text("Ann: Heart")
 
     ann.tap("tool.takeback")
     ben.tap("yes")

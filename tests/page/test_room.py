@@ -49,11 +49,11 @@ def test_the_seat_link_and_the_spare_key_move_the_host_and_give_way_to_the_play_
     tablet.join(ann.link("seat"))
     ann.sees("left.moved")
     expect(tablet.page).to_have_url(link)
-    expect(tablet.button("menu.title")).to_contain_class("dotted")
+    expect(tablet.button("menu.title")).to_contain_class("has-dot")
     with tablet.page.expect_download() as saved:
         tablet.tap("menu.title", "invite.keep-key", "save-file")
     tablet.close_sheets()
-    expect(tablet.button("menu.title")).not_to_contain_class("dotted")
+    expect(tablet.button("menu.title")).not_to_contain_class("has-dot")
 
     ann.fill("code.label", saved.value.path().read_text())
     ann.tap("code.join")

@@ -28,7 +28,7 @@ def test_two_tables_share_a_socket_and_both_are_joined_again(person, partner, se
     assert len(proxy.sockets) == 1
 
     proxy.restore()
-    ben.page.evaluate("Promise.all(tables.map((table) => (table.noteSeen(), table.act({type: 'place', cell: 'c'}))))")
+    ben.page.evaluate("Promise.all(tables.map((table) => (table.markSeen(), table.act({type: 'place', cell: 'c'}))))")
     tables_show(["a1", "c1"], ["b1", "c1"])
     ben.page.evaluate("tables[0].close()")
     ben.until(lambda: first.others_here() == 0)

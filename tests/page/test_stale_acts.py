@@ -1,4 +1,4 @@
-"""An act means what its player saw, and what the page shows is what the server has."""
+"""An act applies only to the view that its player saw, and an unanswered one is shown as such."""
 
 import pytest
 from playwright.sync_api import expect
@@ -56,7 +56,7 @@ def test_what_is_chosen_in_a_sheet_is_meant_for_the_game_that_it_covered(joined)
     ann.act("put", piece="loose", dog="d1")
     ben.hears("park.put-loose", piece="Loose dog", dog="d1")
     ben.tap("tool.reset")
-    expect(ben.page.locator("#spoken p", has_text=ben.text("error.stale"))).to_have_count(2)
+    expect(ben.page.locator("#announcements p", has_text=ben.text("error.stale"))).to_have_count(2)
     assert placed(ann) == {"loose"}
     ben.tap("menu.title", "tool.reset")
     ben.until(lambda: not placed(ann))
@@ -78,7 +78,7 @@ def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other
     ann.act("put", piece="yellow", walker="e2", dog="e4")
     proxy.restore()
     ben.until(lambda: proxy.kinds() == ["put", "put", "undo"] and placed(ann) == {"red", "yellow"})
-    expect(ben.page.locator("#spoken")).not_to_contain_text(ben.text("error.stale"))
+    expect(ben.page.locator("#announcements")).not_to_contain_text(ben.text("error.stale"))
 
     # The put is refused, so its undo must not lift the red dog.
     put_and_undo_offline()

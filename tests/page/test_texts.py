@@ -15,16 +15,24 @@ from tests.page.people import LANGUAGES, WEB, text_files, texts_of
 
 ROOT = WEB.parents[2]
 ENGLISH = texts_of("en")
-# Where each of these takes its reason.
-RAISERS = {"not_allowed": 0, "slow_down": 0, "Illegal": 1, "Malformed": 1, "Refused": 2, "Ration": 2, "BadMessage": 2}
-# The text of their code says enough, or the page never sends what would cause them.
-TOLD_BY_CODE = """
+# The functions and classes that make a refusal, and which of their arguments is its reason.
+RAISERS = {
+    "not_allowed": 0,
+    "slow_down": 0,
+    "Illegal": 1,
+    "Malformed": 1,
+    "Refused": 2,
+    "RateLimit": 3,
+    "BadMessage": 2,
+}
+# Reasons that need no text: that of their error code says enough, or the page never sends what would cause them.
+WITHOUT_TEXT = """
     area area-too-large bad-address bad-token both-sides cannot-claim cannot-host engine-busy leash-diagonal
     leash-slack leash-too-short line-length many-links needs-flotsam needs-row needs-walker no-hints no-such-record
     not-a-cell not-a-piece not-a-record not-text off-board one-challenge other-player own-claim own-offer receipt-gone
     no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
-    too-many-effects too-many-joined too-many-questions too-many-rooms too-many-values too-many-waiting
-    unknown-game unknown-option wave-carries
+    too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms
+    too-many-values too-many-waiting unknown-game unknown-option wave-carries
 """
 
 
@@ -46,7 +54,7 @@ def test_the_page_offers_the_fifteen_languages():
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
-def test_a_language_has_every_text_with_the_same_blanks(language):
+def test_a_language_has_every_text_with_the_same_placeholders(language):
     texts = texts_of(language)
     assert list(texts) == list(ENGLISH)
     for key, text in texts.items():
@@ -63,10 +71,10 @@ def test_every_refusal_has_words():
     aliases = dict(re.findall(r'^  "?([a-z-]+)"?: "([a-z-]+)",', (WEB / "net" / "errors.js").read_text(), re.MULTILINE))
     told = {key.removeprefix("error.") for key in ENGLISH if key.startswith("error.")}
     reasons = set(reasons_in_the_server())
-    assert {"locked", "column-full", "undo-moved"} <= reasons
+    assert {"locked", "column-full", "undo-moved", "too-many-rooms"} <= reasons
     assert set(aliases.values()) <= told
     assert set(ErrorCode) - told == {ErrorCode.HELLO_FIRST}
-    assert reasons - told - set(aliases) - set(TOLD_BY_CODE.split()) == set()
+    assert reasons - told - set(aliases) - set(WITHOUT_TEXT.split()) == set()
 
 
 def test_every_word_of_the_protocol_has_a_text():

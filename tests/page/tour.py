@@ -8,7 +8,7 @@ CHALLENGE = ".CRD./....W/..T../.D.../.B..."
 
 
 def tour(url, host, guest, stranger):
-    """Yields each screen's name, and the person who has it before them."""
+    """Yields each screen's name, and the person whose page shows it."""
     yield from _starting(url, host, guest)
     yield from _beach(host, guest, stranger)
     yield from _sheets(host, guest)

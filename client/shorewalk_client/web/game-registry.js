@@ -1,33 +1,28 @@
-// What a game gives to the page, and the games that have registered. This file imports nothing, so any file may use it.
+// What a game gives to the page, and the games that have registered.
+// This file imports no code, so every other file can import it without a cycle.
 
 /** @import {Child} from "./ui/dom.js" */
 /** @import {Channel} from "./net/channel.js" */
 /** @import {Table} from "./net/table.js" */
 /** @import {Action, GameName, Replayed, View} from "./types.js" */
 
-/**
- * Pointing at cells, which the room's screen provides to every game.
- * @typedef {object} Pointer
- * @property {boolean} wanted Whether the next tap on a cell is meant to point at it.
- * @property {(cell: string) => void} point
- * @property {() => Child} draw The fingers that are pointing now.
- */
+/** @typedef {Pick<import("./screens/gestures.js").Gestures, "armed" | "point" | "draw">} Pointer Pointing at cells. */
 
 /**
  * One round of a game on the screen.
  * @typedef {object} Play
  * @property {() => Child} status
- * @property {() => Child} players
- * @property {() => Child} board
- * @property {() => Child} prompt What needs an answer before the tools are of use.
- * @property {() => Child} tools
- * @property {() => Child} menu
- * @property {() => boolean} myTurn
+ * @property {() => Child} [players]
+ * @property {() => Child} [board]
+ * @property {() => Child} [prompt] A question or a tray, which is shown in front of the tools.
+ * @property {() => Child} [tools] The buttons below the board.
+ * @property {() => Child} [menu] The game's own tiles in the menu.
+ * @property {() => boolean} [myTurn]
  */
 
 /**
  * What the replay sheet shows of a record at each step.
- * @typedef {{board: (step: number) => Child, caption: (step: number) => string, analysis: (step: number) => Child}} Replay
+ * @typedef {{board: (step: number) => Child, caption: (step: number) => string, analysis?: (step: number) => Child}} Replay
  */
 
 /**
@@ -37,22 +32,22 @@
  * @property {GameName} name As on the wire. It is also the name of the folder.
  * @property {string} scene The CSS class of the background behind its board.
  * @property {string} mascot The picture that stands for it in lists.
- * @property {() => Child} cover Its picture on the home screen.
- * @property {() => Child} rules
- * @property {(channel: Channel, start: (options: object) => unknown, view?: View) => {body: () => Child, footer: () => Child}} setup
- * @property {(table: Table<V>, pointer: Pointer) => Play} play
- * @property {(view: V, action: Action, player: string) => V} predict The view as my action will leave it, or the same view.
+ * @property {() => Child} [cover] Its picture on the home screen.
+ * @property {() => [caption: import("./ui/texts.js").TextKey, drawing: Child][]} rules
+ * @property {(channel: Channel, start: (options: object) => unknown, view?: View) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet.
+ * @property {(table: Table<V>, pointer: Pointer) => Play} play Called once for each round.
+ * @property {(view: V, action: Action, player: string) => V} [predict] The view as my action will leave it, or the same view.
  * @property {(before: V, after: V) => number} [animationDelay] How long after my last act a change waits to show, in ms.
- * @property {(table: Table<V>, before: V) => void} announceChanges Say what changed within a round, in sounds and words.
+ * @property {(table: Table<V>, before: V) => void} [announceChanges] Says what changed within a round, in sounds and words.
  * @property {(table: Table<V>) => string} announcement What a screen reader hears as a round begins.
  * @property {(table: Table<V>) => Child} [seating] Its part of the People sheet.
- * @property {(record: R) => [title: string, outcome: string]} summary
+ * @property {(record: R) => [title: string, outcome: string]} summary Its line in the list of past games.
  * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay} replay
  */
 
 /** @type {Game<any, any>[]} */
 export const GAMES = [];
-/** @type {Game<any, any>} */
+/** @type {Game<any, any>} What `screens/unknown-game.js` registers. */
 let fallback;
 
 /**

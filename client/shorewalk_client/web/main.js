@@ -12,10 +12,10 @@ import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
 import { h, patch, redraw, startDrawing } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
-import { announce, drawNotice, notify } from "./ui/notices.js";
+import { announce, drawNotice, notify, notifyError } from "./ui/notices.js";
 import { loadPictures } from "./ui/pictures.js";
 import { closeSheets, drawSheets, isSheetOpen, restoreFocus } from "./ui/sheets.js";
-import { sound, unlockSound } from "./ui/sounds.js";
+import { unlockSound } from "./ui/sounds.js";
 import { saveFallback } from "./ui/storage.js";
 import { loadLanguage, preferredLanguage, t } from "./ui/texts.js";
 
@@ -47,12 +47,12 @@ function route() {
 
 function draw() {
   const focused = document.activeElement;
-  const covered = isSheetOpen();
+  const sheetOpen = isSheetOpen();
   const warning = screen?.warning?.() ?? false;
   if (warning !== lastWarning) announce(warning || t("connection.back"));
   lastWarning = warning;
   patch(/** @type {Element} */ (document.getElementById("page")), [
-    h(".screen", { inert: covered, "aria-hidden": covered || undefined }, screen?.draw()),
+    h(".screen", { inert: sheetOpen, "aria-hidden": sheetOpen || undefined }, screen?.draw()),
     drawSheets(),
     drawNotice(warning),
   ]);
@@ -65,13 +65,12 @@ function failed(error) {
   if (error instanceof Cancelled) return;
   if (isStale(error)) return notify(errorText(error), "eye");
   if (!(error instanceof Refusal)) console.error(error);
-  sound("oops");
-  notify(errorText(error), "oops");
+  notifyError(errorText(error));
 }
 
 /** @param {{name: string}} game */
 function loadStyles({ name }) {
-  // After a failure `start` tries again, and then replaces the earlier element.
+  // `start` calls this again after a failure, so remove the earlier element.
   document.getElementById(`${name}-styles`)?.remove();
   return new Promise((onload, onerror) => {
     const props = { id: `${name}-styles`, rel: "stylesheet", href: `${name}/styles.css`, onload, onerror };

@@ -8,13 +8,13 @@ import { t } from "../ui/texts.js";
 
 const SIDE = 10;
 const ISLAND = "##...##/#.....#/......./......./#.....#/##...##";
-const STRIDE_PIXELS = 6;
+const STEP_PIXELS = 6;
 
 export class AreaCanvas {
   /** @type {Set<string>} */
   #sand = new Set();
   #grid = new Grid();
-  /** @type {{laying: boolean, clientX: number, clientY: number} | null} */
+  /** @type {{adding: boolean, clientX: number, clientY: number} | null} */
   #stroke = null;
 
   /** @param {string} area It is laid in the middle of the canvas. */
@@ -48,11 +48,11 @@ export class AreaCanvas {
       "aria-pressed": this.#sand.has(cell),
       onpointerdown: (/** @type {PointerEvent} */ { clientX, clientY }) => {
         if (isSecondTap()) return;
-        this.#stroke = { laying: !this.#sand.has(cell), clientX, clientY };
-        this.#lay(cell, this.#stroke.laying);
+        this.#stroke = { adding: !this.#sand.has(cell), clientX, clientY };
+        this.#setSand(cell, this.#stroke.adding);
       },
       // For the keyboard, whose clicks have a `detail` of 0. A pointer was handled on pointerdown.
-      onclick: (/** @type {MouseEvent} */ event) => !event.detail && this.#lay(cell, !this.#sand.has(cell)),
+      onclick: (/** @type {MouseEvent} */ event) => !event.detail && this.#setSand(cell, !this.#sand.has(cell)),
     });
     const end = () => (this.#stroke = null);
     const onpointermove = (/** @type {PointerEvent} */ event) => this.#drawTo(event);
@@ -65,26 +65,25 @@ export class AreaCanvas {
       this.#grid.draw(t("flotsam.area"), SIDE, SIDE, propsOf, props),
       h(
         ".row.slim",
-        {},
-        h("p.aside", {}, t("flotsam.draw")),
+        h("p.aside", t("flotsam.draw")),
         button("bin", t("clear"), () => this.#sand.clear()),
       ),
     );
   }
 
   /**
-   * A quick finger skips cells between two events, so follow its whole way.
+   * A quick finger skips cells between two events, so fill in the line between them.
    * @param {PointerEvent} event
    */
   #drawTo({ clientX, clientY }) {
     const stroke = this.#stroke;
     if (!stroke) return;
     const [across, down] = [clientX - stroke.clientX, clientY - stroke.clientY];
-    const strides = Math.ceil(Math.hypot(across, down) / STRIDE_PIXELS);
-    for (let stride = 0; stride < strides; stride++) {
-      const back = stride / strides;
+    const steps = Math.ceil(Math.hypot(across, down) / STEP_PIXELS);
+    for (let step = 0; step < steps; step++) {
+      const back = step / steps;
       const cell = cellUnder({ clientX: clientX - across * back, clientY: clientY - down * back });
-      if (cell) this.#lay(cell, stroke.laying);
+      if (cell) this.#setSand(cell, stroke.adding);
     }
     Object.assign(stroke, { clientX, clientY });
   }
@@ -93,7 +92,7 @@ export class AreaCanvas {
    * @param {string} cell
    * @param {boolean} sand
    */
-  #lay(cell, sand) {
+  #setSand(cell, sand) {
     if (sand) this.#sand.add(cell);
     else this.#sand.delete(cell);
   }

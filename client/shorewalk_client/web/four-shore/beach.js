@@ -1,22 +1,12 @@
 // The picture of a beach: sand with a hollow for each cell, the creatures on it, and the sea below.
 
-import { cellName, cellPlace, lettersOf, spot } from "../ui/board.js";
+import { cellName, cellPlace, lettersOf, sizeOf, spot } from "../ui/board.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 
 /** @import {Child} from "../ui/dom.js" */
-/** @import {Creature, FourShoreOptions} from "./types.js" */
-/**
- * @typedef {object} Beach
- * @property {string} area
- * @property {string[]} moves
- * @property {Creature} [first]
- * @property {string[]} [line]
- * @property {Creature | null} [turn]
- * @property {FourShoreOptions} [options]
- * @property {number} [round]
- * @property {string[]} [unsent]
- */
+/** @import {Creature, FourShoreOptions, FourShoreView} from "./types.js" */
+/** @typedef {Pick<FourShoreView, "area" | "moves"> & Partial<FourShoreView>} Beach What a picture needs of a view. */
 
 /** @type {Creature[]} */
 export const CREATURES = ["starfish", "crab"];
@@ -36,20 +26,11 @@ export const moverOf = ({ first = "starfish" }, move) => (move % 2 ? other(first
 export const hasWaves = (options = {}) => options.rules !== "windless" && options.waves !== false;
 
 /**
- * @param {string} area
- * @returns {[columns: number, rows: number]}
- */
-export function sizeOf(area) {
-  const rows = area.split("/");
-  return [rows[0].length, rows.length];
-}
-
-/**
  * @param {Beach} beach
- * @param {number} settled How many pieces are drawn without an animation.
+ * @param {number} animateFrom The first move that is drawn with an animation.
  * @param {Child[]} above
  */
-export function drawBeach(beach, settled = Infinity, ...above) {
+export function drawBeach(beach, animateFrom = Infinity, ...above) {
   const { area, moves, line = [] } = beach;
   const [columns, rows] = sizeOf(area);
   const sand = [...lettersOf(area)].filter(([, letter]) => letter === ".").map(([cell]) => cell);
@@ -57,21 +38,21 @@ export function drawBeach(beach, settled = Infinity, ...above) {
 
   const pieces = moves.map((cell, move) => {
     const creature = moverOf(beach, move);
-    const looks = [
-      move >= settled && "arriving",
+    const classes = [
+      move >= animateFrom && "arriving",
       line.includes(cell) && "in-line",
       move === moves.length - 1 && "last",
       beach.unsent?.includes(cell) && "unsent",
     ];
-    const props = { key: `${beach.round} ${cell} ${creature}`, class: ["piece", ...looks], lingers: true };
+    const props = { key: `${beach.round} ${cell} ${creature}`, class: ["piece", ...classes], fadesOut: true };
     const style = { "--order": line.indexOf(cell) };
-    return spot(cell, { ...props, style, "data-creature": creature }, h(".carried", {}, picture(creature)));
+    return spot(cell, { ...props, style, "data-creature": creature }, h(".carried", picture(creature)));
   });
   const surges = moves.map(
     (cell, move) =>
       waves &&
-      move >= Math.max(settled, moves.length - 2) &&
-      spot(cell, { key: `${beach.round} ${cell}`, class: "surge" }, h(".water", {}, picture("surge"))),
+      move >= Math.max(animateFrom, moves.length - 2) &&
+      spot(cell, { key: `${beach.round} ${cell}`, class: "surge" }, h(".water", picture("surge"))),
   );
   const supply = Math.ceil(sand.length / 2);
   const swimmers = CREATURES.map((creature) => {
@@ -89,7 +70,7 @@ export function drawBeach(beach, settled = Infinity, ...above) {
       class: [waves ? "waves" : "windless", line.length > 0 && "won"],
       style: { "--columns": columns, "--rows": rows },
     },
-    h(".scenery", {}, picture("castle"), picture("bucket"), picture("shell"), picture("shell", { key: "second" })),
+    h(".scenery", picture("castle"), picture("bucket"), picture("shell"), picture("shell", { key: "second" })),
     sand.map((cell) => spot(cell, { class: "hollow" })),
     area.includes("#") && drawSticks(sand, columns, rows),
     drawShore(),

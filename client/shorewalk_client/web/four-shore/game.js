@@ -2,9 +2,7 @@
 
 import { addGame } from "../game-registry.js";
 import { spot } from "../ui/board.js";
-import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { t } from "../ui/texts.js";
 import { drawBeach, moverOf, other } from "./beach.js";
 import { play } from "./play.js";
 import { replay } from "./review.js";
@@ -18,7 +16,7 @@ import { announceChanges, memberAt, resultWords, statusWords } from "./words.js"
 const WAVE_MS = 1100;
 const SMALL = "...../...../...../.....";
 
-/** @type {[words: import("../ui/texts.js").TextKey, beach: Beach, tapped?: string][]} */
+/** @type {[caption: import("../ui/texts.js").TextKey, beach: Beach, tapped?: string][]} */
 const RULES = [
   ["rules.waves-about", { area: SMALL, moves: ["c1", "b1", "d1", "c2"] }, "c4"],
   ["rules.line", { area: SMALL, moves: "a1 b1 b2 c1 c2 d1 c3 d2 e1 d3 d4".split(" "), line: ["a1", "b2", "c3", "d4"] }],
@@ -45,10 +43,9 @@ const fourShore = {
   cover: () => drawBeach({ area: "...../...../.....", moves: "b1 c1 c2 d1 a1 d2 d3".split(" "), turn: "crab" }),
 
   rules: () =>
-    RULES.map(([words, beach, tapped]) => {
+    RULES.map(([caption, beach, tapped]) => {
       const finger = tapped && spot(tapped, { class: "nudge" }, picture("finger"));
-      const scene = drawBeach(beach, beach.moves.length - (tapped ? 1 : 0), finger);
-      return h("figure", {}, h(".scene.sand", {}, scene), h("figcaption", {}, t(words)));
+      return [caption, drawBeach(beach, beach.moves.length - (tapped ? 1 : 0), finger)];
     }),
 
   predict(view, action, player) {

@@ -4,15 +4,14 @@ import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
 import { openRecord } from "../sheets/replay.js";
 import { openSwitch } from "../sheets/setup.js";
-import { cellPlace, confetti, Grid, lettersOf, spot, stage } from "../ui/board.js";
+import { cellPlace, confetti, Grid, lettersOf, sizeOf, spot, stage } from "../ui/board.js";
 import { button, iconButton, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { notify } from "../ui/notices.js";
+import { notify, notifyError } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
-import { sound } from "../ui/sounds.js";
 import { nameOf, t } from "../ui/texts.js";
-import { CREATURES, drawBeach, hasWaves, moverOf, other, sizeOf } from "./beach.js";
+import { CREATURES, drawBeach, hasWaves, moverOf, other } from "./beach.js";
 import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
 import { memberAt, offerWords, reasonWords, statusWords } from "./words.js";
@@ -29,8 +28,8 @@ const OFFER_ICONS = { takeback: "undo", draw: "equal", rematch: "again" };
  */
 export function play(table, pointer) {
   const grid = new Grid();
-  let settled = table.view.moves.length;
-  let drawn = settled;
+  let animateFrom = table.view.moves.length;
+  let drawn = animateFrom;
   const mover = () => (table.view.legal.length ? table.channelAt(table.view.turn) : undefined);
 
   /**
@@ -43,11 +42,10 @@ export function play(table, pointer) {
   /** @param {string} cell */
   function tap(cell) {
     const channel = mover();
-    if (!channel || pointer.wanted) return pointer.point(cell);
+    if (!channel || pointer.armed) return pointer.point(cell);
     const open = landing(cell);
     if (open) return table.act({ type: "place", cell: open }, channel);
-    sound("oops");
-    notify(t(hasWaves(table.view.options) ? "error.column-full" : "error.cell-taken"), "oops");
+    notifyError(t(hasWaves(table.view.options) ? "error.column-full" : "error.cell-taken"));
   }
 
   function board() {
@@ -55,8 +53,8 @@ export function play(table, pointer) {
     const [columns, rows] = sizeOf(view.area);
     const letters = lettersOf(view.area);
     const waves = hasWaves(view.options);
-    // After a takeback, the pieces that stay must not arrive again.
-    if (view.moves.length < drawn) settled = view.moves.length;
+    // After a takeback, the pieces that stay must not be animated again.
+    if (view.moves.length < drawn) animateFrom = view.moves.length;
     drawn = view.moves.length;
     /** @param {string} cell */
     const propsOf = (cell) => {
@@ -64,27 +62,27 @@ export function play(table, pointer) {
       const empty = letters.get(cell) === "." ? "beach.sand" : "beach.outside";
       const label = [cell, t(move < 0 ? empty : moverOf(view, move)), view.line.includes(cell) && t("result.line")];
       const onclick = () => tap(cell);
-      // A child reaches for the water where the creatures are, so the bottom row reaches into it.
-      const looks = [
+      // A child reaches for the water where the creatures are, so the bottom row's touch targets extend into it.
+      const classes = [
         waves && cellPlace(cell)[1] === rows - 1 && "wading",
         !waves && view.legal.includes(cell) && "open",
       ];
-      return { "aria-label": label.filter(Boolean).join(", "), onclick, class: looks };
+      return { "aria-label": label.filter(Boolean).join(", "), onclick, class: classes };
     };
     const { turn, hint } = view;
-    const invited = turn && mover() && !pointer.wanted;
-    const ghosts = invited && view.legal.map((cell) => spot(cell, { class: "landing" }, waves && picture(turn)));
+    const canMove = turn && mover() && !pointer.armed;
+    const ghosts = canMove && view.legal.map((cell) => spot(cell, { class: "landing" }, waves && picture(turn)));
     return stage(
       drawBeach(
         view,
-        settled,
+        animateFrom,
         ghosts,
         hint && spot(hint.cell, { key: "hint", class: "hinted" }, picture("bulb")),
-        invited &&
+        canMove &&
           view.moves.length < 2 &&
           spot(view.legal[view.legal.length >> 1], { key: "nudge", class: "nudge" }, picture("finger")),
         pointer.draw(),
-        grid.draw(t("beach.label"), columns, rows, propsOf, { class: invited && "inviting" }),
+        grid.draw(t("beach.label"), columns, rows, propsOf, { class: canMove && "playable" }),
       ),
       view.result?.winner && confetti(),
     );
@@ -93,16 +91,16 @@ export function play(table, pointer) {
   function drawStatus() {
     const { result, turn, options } = table.view;
     const creature = result ? result.winner : turn && table.late ? other(turn) : turn;
-    const lively = Boolean(result || mover());
-    const drawing = picture(creature ?? (result ? "equal" : "letter"), { class: lively && "hop" });
+    const highlighted = Boolean(result || mover());
+    const drawing = picture(creature ?? (result ? "equal" : "letter"), { class: highlighted && "hop" });
     const small = result ? result.reason !== "line" && reasonWords(result) : houseRules(options);
     const more = result?.winner && picture("cup");
-    return status(drawing, statusWords(table), { small, lively, more });
+    return status(drawing, statusWords(table), { small, highlighted, more });
   }
 
   function drawPrompt() {
     const { offer, phase } = table.view;
-    if (phase === "waiting" && table.me) return h(".tiles.opponents", {}, opponentTiles(table));
+    if (phase === "waiting" && table.me) return h(".tiles.opponents", opponentTiles(table));
     const answerer = offer && table.channelAt(other(offer.by));
     if (!offer || !answerer) return null;
     const answer = (/** @type {boolean} */ yes) => table.act({ type: "answer", yes }, answerer);
@@ -110,7 +108,7 @@ export function play(table, pointer) {
   }
 
   /**
-   * Two who share a device have agreed aloud, so the other's answer follows by itself.
+   * Make an offer. Two players who share a device have agreed aloud, so the page accepts it for the other.
    * @param {OfferKind} what
    */
   async function ask(what) {
@@ -127,7 +125,7 @@ export function play(table, pointer) {
     const { phase, offer, options, moves, first, turn } = table.view;
     const seated = table.seated.length > 0;
     if (offer && table.channelAt(offer.by)) {
-      return h("p.pill", {}, picture(OFFER_ICONS[offer.what]), t("offer.waiting"));
+      return h("p.pill", picture(OFFER_ICONS[offer.what]), t("offer.waiting"));
     }
     if (phase === "over") {
       const full = table.view.members.filter((member) => member.seat).length === 2;
@@ -137,7 +135,7 @@ export function play(table, pointer) {
           !full &&
           button("again", t("tool.rematch"), () => table.act({ type: "arrange" }, table.decider), { class: "go lead" }),
         iconButton("lens", t("review.title"), () => openReview(table)),
-        table.decider && iconButton("swap", t("menu.switch"), () => openSwitch(table), { class: "roomy" }),
+        table.decider && iconButton("swap", t("menu.switch"), () => openSwitch(table), { class: "wide-only" }),
       ];
     }
     if (!seated || phase !== "playing") return null;
@@ -189,7 +187,7 @@ function openResign(table) {
   openSheet({
     title: "tool.resign",
     size: "small",
-    body: () => [h("p.question", {}, picture("flag"), t("tool.resign-who")), h(".tiles.two", {}, sides)],
+    body: () => [h("p.question", picture("flag"), t("tool.resign-who")), h(".tiles.two", sides)],
     footer: () => button("close", t("cancel"), closeSheet),
   });
 }
@@ -200,16 +198,16 @@ function openResign(table) {
  */
 async function openReview(table) {
   /** @param {import("./types.js").FourShoreRecord | Table["view"]} game */
-  const course = ({ options, first, moves, result }) =>
+  const fingerprint = ({ options, first, moves, result }) =>
     [options.rules ?? "waves", first, moves, result?.winner, result?.reason].join();
-  const played = course(table.view);
+  const played = fingerprint(table.view);
   /** @type {number | null} */
   let before = table.view.records + 1;
   while (before) {
     // Small pages, as the server counts each record against its rate limit.
     /** @type {import("./types.js").Requests["list-records"][1]} */
     const page = await table.primary.request("list-records", { room: table.room, before, limit: 3 });
-    const found = page.records.find(({ record }) => record.game === "four-shore" && course(record) === played);
+    const found = page.records.find(({ record }) => record.game === "four-shore" && fingerprint(record) === played);
     if (found) return openRecord(table, found.number);
     before = page.before;
   }
@@ -217,7 +215,7 @@ async function openReview(table) {
 }
 
 /**
- * What a guest could not tell by looking at a Flotsam beach.
+ * Flotsam's options in words, since they cannot be seen on the beach.
  * @param {FourShoreOptions} options
  */
 function houseRules({ rules, line, diagonals, line_loses }) {

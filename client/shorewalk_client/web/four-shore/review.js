@@ -1,11 +1,11 @@
 // Looking back at a game of 4 Shore: where it turned, what would have held, and what each move leads to.
 
-import { coordinates, spot } from "../ui/board.js";
+import { coordinates, sizeOf, spot } from "../ui/board.js";
 import { button, toggle } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { listed, nameOf, t } from "../ui/texts.js";
-import { drawBeach, moverOf, sizeOf } from "./beach.js";
+import { formatList, nameOf, t } from "../ui/texts.js";
+import { drawBeach, moverOf } from "./beach.js";
 import { memberAt, moveWords, reasonWords, resultWords } from "./words.js";
 
 /** @import {FourShoreRecord, FourShoreView, Outcome, Requests} from "./types.js" */
@@ -22,21 +22,21 @@ export function replay({ record, views }, channel, go) {
     review = await channel.request("review", { moves, options }).catch(() => /** @type {const} */ ("failed"));
   });
 
-  let valuing = false;
-  let asking = false;
+  let showValues = false;
+  let waiting = false;
   /** @type {Map<number, Requests["analyse"][1]["values"]>} */
   const values = new Map();
   /**
-   * One question at a time: someone who skips through a game should not queue up a search for every step.
+   * One request at a time: someone who skips through a game should not queue up a search for every step.
    * @param {number} step
    */
   function valuesAt(step) {
-    if (!valuing || views[step].result) return [];
-    if (!values.has(step) && !asking) {
-      asking = true;
+    if (!showValues || views[step].result) return [];
+    if (!values.has(step) && !waiting) {
+      waiting = true;
       values.set(step, {});
       const answer = channel.request("analyse", { moves: moves.slice(0, step), options });
-      attempt(async () => values.set(step, (await answer.finally(() => (asking = false))).values));
+      attempt(async () => values.set(step, (await answer.finally(() => (waiting = false))).values));
     }
     return Object.entries(values.get(step) ?? {});
   }
@@ -44,7 +44,7 @@ export function replay({ record, views }, channel, go) {
   /** @param {number} step */
   function board(step) {
     const turning = typeof review === "object" ? review.turnings.find(({ move }) => move === step) : undefined;
-    const marks = valuing
+    const marks = showValues
       ? valuesAt(step).map(([cell, { outcome }]) => spot(cell, { class: ["value", outcome] }, picture(SIGNS[outcome])))
       : turning && [
           spot(turning.cell, { class: "value loss corner" }, picture("close")),
@@ -62,16 +62,23 @@ export function replay({ record, views }, channel, go) {
 
   function verdicts() {
     if (typeof review !== "object")
-      return h("p.aside", {}, t(review === "asked" ? "review.thinking" : "error.unavailable"));
+      return h("p.aside", t(review === "asked" ? "review.thinking" : "error.unavailable"));
     const turnings = review.turnings.map(({ move, cell, had, left, held }, nth, all) => {
       const name = nameOf(memberAt(views[0], moverOf(views[0], move - 1)));
-      const blanks = { move, name, cell, had: t(`value.${had}`), left: t(`value.${left}`), held: listed(held) };
-      const words = `${nth === all.length - 1 ? t("review.turned") : ""} ${t("review.slip", blanks)}`.trim();
+      const placeholders = {
+        move,
+        name,
+        cell,
+        had: t(`value.${had}`),
+        left: t(`value.${left}`),
+        held: formatList(held),
+      };
+      const words = `${nth === all.length - 1 ? t("review.turned") : ""} ${t("review.slip", placeholders)}`.trim();
       return button("bulb", words, () => go(move), { class: "reminder" });
     });
     return [
-      turnings.length ? turnings.reverse() : h("p", {}, t("review.clean")),
-      review.unproved > 0 && h("p.aside", {}, t("review.unproved", { count: review.unproved })),
+      turnings.length ? turnings.reverse() : h("p", t("review.clean")),
+      review.unproved > 0 && h("p.aside", t("review.unproved", { count: review.unproved })),
     ];
   }
 
@@ -79,9 +86,9 @@ export function replay({ record, views }, channel, go) {
   function analysis(step) {
     const known = valuesAt(step).map(([cell, { outcome }]) => `${cell}: ${t(`value.${outcome}`)}`);
     return [
-      toggle("lens", t("review.values"), valuing, (on) => (valuing = on)),
-      valuing && h("p.aside.values", {}, known.join(" · ")),
-      h("h2", {}, t("review.title")),
+      toggle("lens", t("review.values"), showValues, (on) => (showValues = on)),
+      showValues && h("p.aside.values", known.join(" · ")),
+      h("h2", t("review.title")),
       verdicts(),
     ];
   }

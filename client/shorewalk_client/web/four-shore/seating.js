@@ -36,7 +36,6 @@ export function seating(table) {
   const vacant = CREATURES.some((creature) => !memberAt(table.view, creature));
   return h(
     ".row.slim",
-    {},
     button("swap", t("arrange.title"), () => openArrange(table)),
     table.host && (bot || vacant) && button("robot", t("bot.title"), () => openBots(table)),
     !table.secondary && button("pair", t("guest.title"), () => openGuest(table)),
@@ -55,7 +54,7 @@ function openBots(table) {
         closeSheets();
       }),
     );
-  openSheet({ title: "bot.title", size: "small", body: () => h(".stack.ladder", {}, levels()) });
+  openSheet({ title: "bot.title", size: "small", body: () => h(".stack.bot-levels", levels()) });
 }
 
 /** @param {Table} table */

@@ -48,7 +48,6 @@ export function setup(_channel, start, view) {
     const lines = LINES.map((value) => ({ value, label: `${value}` }));
     return h(
       ".stack",
-      {},
       canvas.draw(),
       choice(t("flotsam.line"), lines, house.line, (length) => (house.line = length)),
       toggle("up", t("rules.waves"), house.waves, (on) => (house.waves = on)),
@@ -64,7 +63,6 @@ export function setup(_channel, start, view) {
     const units = names.map((name) => [`${UNITS[name]}`, t(`clock.${name}`)]);
     return h(
       ".clock-fields",
-      {},
       field(t("clock.each"), clock.amount, (typed) => (clock.amount = typed), number),
       dropDown(t("clock.unit"), units, clock.unit, (size) => (clock.unit = size)),
       field(t("clock.increment"), clock.increment, (typed) => (clock.increment = typed), number),
@@ -75,13 +73,13 @@ export function setup(_channel, start, view) {
     const kinds = /** @type {(keyof typeof SAMPLES)[]} */ (Object.keys(SAMPLES)).map((value) => ({
       value,
       label: t(`rules.${value}`),
-      drawing: h("span.scene.sand.sample", {}, drawBeach(SAMPLES[value])),
+      drawing: h("span.scene.sand.sample", drawBeach(SAMPLES[value])),
     }));
     return h(
       ".stack",
       { key: "four-shore" },
-      choice(t("rules.title"), kinds, chosen.rules, (kind) => (chosen.rules = kind), "bare pictured"),
-      h("p.aside", {}, t(`rules.${chosen.rules}-about`)),
+      choice(t("rules.title"), kinds, chosen.rules, (kind) => (chosen.rules = kind), "no-legend pictured"),
+      h("p.aside", t(`rules.${chosen.rules}-about`)),
       chosen.rules === "flotsam" && houseRules(),
       toggle("bulb", t("setup.hints"), chosen.hints, (on) => (chosen.hints = on)),
       toggle("undo", t("setup.free-takebacks"), chosen.free_takebacks, (on) => (chosen.free_takebacks = on)),

@@ -15,7 +15,7 @@ let nextTick = 0;
 /** @param {import("./words.js").Table} table */
 export function drawSides(table) {
   const { view } = table;
-  // Until my move has arrived, it is still my turn and my clock that runs.
+  // Until the server has my move, it is still my turn.
   const turn = view.turn && table.late ? other(view.turn) : view.turn;
   return CREATURES.map((creature) => {
     const member = memberAt(view, creature);
@@ -27,14 +27,13 @@ export function drawSides(table) {
       ".side",
       { class: [creature, turn === creature && "on-turn", !member && "vacant"] },
       picture(creature),
-      h("span.unseen", {}, `${t(creature)}: `),
+      h("span.visually-hidden", `${t(creature)}: `),
       h(
         "span.who",
         { class: view.clock && "timed" },
-        h("span.name", {}, member?.level ? botLevelName(member.level) : nameOf(member)),
+        h("span.name", member?.level ? botLevelName(member.level) : nameOf(member)),
         h(
           "span.facts",
-          {},
           view.clock && drawClock(view.clock, creature, table.primary.connection),
           member?.bot && badge("robot", t("people.bot")),
           member && table.isAway(member.player) && badge("moon", t("people.away")),
@@ -57,10 +56,10 @@ function drawClock(clock, creature, { now, outdated }) {
     clearTimeout(nextTick);
     nextTick = setTimeout(redraw, (left % 1000) + 1);
   }
-  // Only the server says that a flag has fallen, and it stops the clock when it does.
+  // A running clock never shows 0:00: only the server decides that time is up, and it then stops the clock.
   const seconds = Math.max(Number(running), Math.ceil(left / 1000));
   const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].slice(seconds < 3600 ? 1 : 0);
   const text = parts.map((part, place) => String(part).padStart(place ? 2 : 1, "0")).join(":");
-  const look = running && (outdated ? "unknown" : seconds <= HURRY_SECONDS && "hurry");
-  return h("span.time", { role: "timer", class: look }, text);
+  const className = running && (outdated ? "unknown" : seconds <= HURRY_SECONDS && "hurry");
+  return h("span.time", { role: "timer", class: className }, text);
 }

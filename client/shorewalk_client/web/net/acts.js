@@ -1,4 +1,5 @@
-// Queued acts. Each was chosen on a view that already predicted the ones before it, and so has no version of its own.
+// The queue of unanswered acts. An act is chosen on a view that already predicts the acts before it. That view has no
+// version on the server yet, so the act's version is corrected as the earlier ones are answered.
 
 import { DEPENDS_ON } from "./depends-on.js";
 
@@ -7,11 +8,11 @@ import { DEPENDS_ON } from "./depends-on.js";
  * @property {string} id
  * @property {import("./person.js").Who} who
  * @property {import("../types.js").Action} action
- * @property {number} [version] That of the view on which it was chosen.
+ * @property {number} [version] The version of the server's view on which it was chosen.
  * @property {boolean} [foreseen] Whether its result was predicted on the screen. Browsers store acts, so the name stays.
  * @property {string} [undoes] For an undo: the queued act that it takes back.
  * @property {number} [since] The newest version known when it was first sent.
- * @property {number} [done] The version that it made.
+ * @property {number} [done] The room's version after it, once it is answered.
  */
 
 /**
@@ -24,15 +25,16 @@ export function lastStep(acts) {
 }
 
 /**
- * Give a later act the version that an earlier one made, so that it is not stale on that one's account.
- * Where someone else's change came first and might matter, it keeps its version, and the server judges.
+ * Give a later act the version that an earlier one made, so that my own earlier act does not make it stale.
+ * If someone else's change came in between and might matter, it keeps its version, and the server decides.
  * @param {Act} later
  * @param {Act} earlier
  */
 export function rebase(later, { id, action, foreseen, version = Infinity, done = 0 }) {
   if (!foreseen || later.version === undefined || later.version >= done) return;
   const nothingBetween = done === later.version + 1;
-  // The server took the earlier act, so nothing that it depends on had changed. But each undo is about another step.
+  // The server accepted the earlier act, so what it depends on had not changed. That also clears a later act which
+  // depends on the same thing. An undo is cleared only by the act that it takes back.
   const checked =
     later.action.type === "undo"
       ? later.undoes === id

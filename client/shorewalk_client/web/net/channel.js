@@ -7,7 +7,7 @@ import { randomId } from "./person.js";
 
 export class Channel {
   room = "";
-  /** False for one who came by the watch code. */
+  /** False for a watcher, who joined by the watch code. */
   member = false;
   /** @type {(push: Push) => void} Gets the pushes of `room`. */
   onPush = () => {};
@@ -53,7 +53,7 @@ export class Channel {
     }
   }
 
-  /** The server answers with the room's view and presence. */
+  /** Join again, which makes the server push the room's view and presence. */
   rejoin() {
     return this.room && this.join(this.member || !this.#code ? { room: this.room } : { code: this.#code });
   }

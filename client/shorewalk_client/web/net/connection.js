@@ -7,9 +7,9 @@ import { animalOf, chosenName, randomId, tokenOf } from "./person.js";
 /** @import {ErrorReply, Requests} from "../types.js" */
 /** @import {Channel} from "./channel.js" */
 /** @import {Who} from "./person.js" */
-/** @typedef {{type: string, frame: string, channel: Channel, resolve: (reply: any) => void, reject: (error: Error) => void}} Call */
+/** @typedef {{type: string, frame: string, channel: Channel, resolve: (reply: any) => void, reject: (error: Error) => void}} Pending */
 
-// The ids of these two requests begin so, which tells their replies from others.
+// Id prefixes, by which the replies to these two requests are recognised.
 const HELLO = "hello ";
 const PART = "part ";
 const TICK_MS = 500;
@@ -17,7 +17,7 @@ const PING_AFTER_MS = 5000;
 const PONG_WITHIN_MS = 7000;
 const WELCOME_WITHIN_MS = 15_000;
 const PONG_AFTER_WAKING_MS = 700;
-const LONGEST_PAUSE_MS = 3000;
+const LONGEST_BACKOFF_MS = 3000;
 // An outage shorter than this is not shown.
 export const GRACE_MS = 1200;
 // If a busy server asks for a longer wait than this, only acts and joins wait. Other requests fail.
@@ -33,7 +33,7 @@ export class Refusal extends Error {
   }
 }
 
-/** The request was given up on purpose, as when its channel is closed. There is nothing to tell the reader. */
+/** The request was given up on purpose, as when its channel is closed. The user is not told. */
 export class Cancelled extends Error {}
 
 /** @type {Partial<Record<Who, Connection>>} */
@@ -53,36 +53,36 @@ export class Connection {
   /** True once the server has been out of reach, or unable to answer, for long enough to notice. */
   unreachable = false;
   player = "";
-  /** What links to rooms begin with. */
+  /** The server's public URL, with which links to rooms begin. */
   address = new URL(".", location.href).href;
   /** @type {Set<Channel>} */
   channels = new Set();
 
-  /** @type {Set<string>} The rooms that the server has this socket in. */
+  /** @type {Set<string>} The rooms that this socket has joined. */
   #joined = new Set();
   /** The chosen name at the time of the last hello. */
   #name = "";
   /** @type {WebSocket | null} */
   #socket = null;
-  /** @type {Map<string, Call>} */
-  #calls = new Map();
+  /** @type {Map<string, Pending>} */
+  #pending = new Map();
   /** @type {Set<string>} */
   #delayed = new Set();
-  #serverAhead = 0;
+  #serverOffset = 0;
   /** @type {number | null} The server's time when the connection was lost, until a fresh view has come. */
   #lostAt = null;
-  #deviceAhead = Date.now() - performance.now();
+  #deviceOffset = Date.now() - performance.now();
   #failures = 0;
-  #heardAt = 0;
+  #receivedAt = 0;
   #healthyAt = performance.now();
-  /** When to give this socket up, or to open the next. */
+  /** When to replace the socket: the deadline for a reply, or the end of the pause after a failure. */
   #reconnectAt = Infinity;
 
   /** @param {Who} who */
   constructor(who) {
     this.who = who;
     for (const event of ["visibilitychange", "online", "pageshow"]) {
-      addEventListener(event, () => this.#woke());
+      addEventListener(event, () => this.#onWake());
     }
     setInterval(() => this.#tick(), TICK_MS);
     this.#connect();
@@ -90,7 +90,7 @@ export class Connection {
 
   /** The server's time, in milliseconds since 1970. It stands still while `outdated`, since the game's clocks may have stopped too. */
   get now() {
-    return this.#lostAt ?? performance.now() + this.#serverAhead;
+    return this.#lostAt ?? performance.now() + this.#serverOffset;
   }
 
   /** Whether the last view came over a connection that has been lost since. */
@@ -107,7 +107,7 @@ export class Connection {
   request(channel, request) {
     return new Promise((resolve, reject) => {
       const frame = JSON.stringify(request);
-      this.#calls.set(request.id, { type: request.type, frame, channel, resolve, reject });
+      this.#pending.set(request.id, { type: request.type, frame, channel, resolve, reject });
       if (!this.online) return;
       this.#updateName();
       this.#socket?.send(frame);
@@ -115,7 +115,7 @@ export class Connection {
   }
 
   /**
-   * Send what is only worth sending now, and take no notice of the reply.
+   * Send a message if online, with no retry and no wait for a reply.
    * @param {"signal" | "ping" | "part"} type
    * @param {object} fields
    */
@@ -123,7 +123,7 @@ export class Connection {
     if (this.online) this.#socket?.send(JSON.stringify({ type, id: randomId(), ...fields }));
   }
 
-  /** Start afresh, as after a change of name. */
+  /** Replace the socket, as after a change of name. */
   reconnect() {
     this.#disconnect();
     this.#connect();
@@ -132,11 +132,11 @@ export class Connection {
   /** @param {Channel} channel Its unanswered requests are cancelled, and its room is parted from. */
   release(channel) {
     this.channels.delete(channel);
-    for (const [id, call] of this.#calls) {
-      if (call.channel !== channel) continue;
-      this.#calls.delete(id);
+    for (const [id, request] of this.#pending) {
+      if (request.channel !== channel) continue;
+      this.#pending.delete(id);
       this.#delayed.delete(id);
-      call.reject(new Cancelled());
+      request.reject(new Cancelled());
     }
     this.#partUnused();
   }
@@ -146,17 +146,17 @@ export class Connection {
     return [...this.channels].filter((channel) => channel.room === room);
   }
 
-  /** Each tick repeats this until the server agrees. That also covers a join that is answered after its channel closed. */
+  /** Part from the rooms that no channel uses. Each tick repeats this, since a join can be answered after its channel closed. */
   #partUnused() {
     // A join by code may turn out to be for the same room, and a part sent after it would undo it.
-    if ([...this.#calls.values()].some(({ type }) => type === "join")) return;
+    if ([...this.#pending.values()].some(({ type }) => type === "join")) return;
     for (const room of this.#joined) if (!this.#channelsIn(room).length) this.send("part", { id: PART + room, room });
   }
 
   #connect() {
     const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), "shorewalk.v1.json");
     this.#socket = socket;
-    this.#heardAt = performance.now();
+    this.#receivedAt = performance.now();
     this.#reconnectAt = performance.now() + WELCOME_WITHIN_MS;
     socket.onopen = () => this.#hello();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
@@ -167,7 +167,7 @@ export class Connection {
     this.#disconnect();
     // The jitter keeps a whole class of tablets from coming back in the same instant.
     this.#reconnectAt =
-      performance.now() + Math.min(LONGEST_PAUSE_MS, 200 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
+      performance.now() + Math.min(LONGEST_BACKOFF_MS, 200 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
   }
 
   #disconnect() {
@@ -192,23 +192,23 @@ export class Connection {
   /** @param {any} message */
   #receive(message) {
     const { type, id, room } = message;
-    this.#heardAt = performance.now();
+    this.#receivedAt = performance.now();
     if (this.online) this.#reconnectAt = Infinity;
-    if (message.now) this.#serverAhead = message.now - performance.now();
+    if (message.now) this.#serverOffset = message.now - performance.now();
     if (type === "update") this.#lostAt = null;
     if (type === "joined") this.#joined.add(room);
     if (type === "ok" && id.startsWith(PART)) this.#joined.delete(id.slice(PART.length));
 
-    if (type === "welcome") this.#welcomed(message);
-    else if (id?.startsWith(HELLO)) this.#helloRefused(message);
-    else if (id) this.#answered(message);
+    if (type === "welcome") this.#onWelcome(message);
+    else if (id?.startsWith(HELLO)) this.#onHelloRefused(message);
+    else if (id) this.#onReply(message);
     else for (const channel of this.#channelsIn(room)) attempt(() => channel.onPush(message));
   }
 
   /** @param {Requests["hello"][1]} welcome */
-  #welcomed(welcome) {
+  #onWelcome(welcome) {
     if (this.online) return;
-    const unanswered = [...this.#calls.values()];
+    const unanswered = [...this.#pending.values()];
     this.online = true;
     this.player = welcome.player;
     this.address = welcome.url ?? this.address;
@@ -216,50 +216,50 @@ export class Connection {
     this.#reconnectAt = Infinity;
     this.#updateName();
     for (const channel of this.channels) attempt(() => channel.onWelcome());
-    for (const call of unanswered) this.#socket?.send(call.frame);
+    for (const request of unanswered) this.#socket?.send(request.frame);
     this.#tick();
     redraw();
   }
 
   /** @param {ErrorReply} error */
-  #helloRefused(error) {
+  #onHelloRefused(error) {
     if (!error.reason?.startsWith("name-")) return this.#reconnectLater();
-    // This server may allow shorter names than the page does. The game should go on all the same.
+    // This server may allow shorter names than the page does. Use the default name, and report the refusal.
     this.#hello(animalOf(this.who));
     attempt(() => Promise.reject(new Refusal(error)));
   }
 
   /** @param {{id: string, type: string} & ErrorReply} reply */
-  #answered(reply) {
-    const call = this.#calls.get(reply.id);
-    if (!call) return;
+  #onReply(reply) {
+    const request = this.#pending.get(reply.id);
+    if (!request) return;
     const seconds = reply.retry_after ?? 0.5;
-    const mayWait = ["act", "join"].includes(call.type) || seconds < LONGEST_RETRY_SECONDS;
+    const mayWait = ["act", "join"].includes(request.type) || seconds < LONGEST_RETRY_SECONDS;
     if (["slow-down", "unavailable"].includes(reply.code) && mayWait) {
       this.#delayed.add(reply.id);
       const socket = this.#socket;
-      const isWanted = () => socket === this.#socket && this.#calls.get(reply.id) === call;
-      setTimeout(() => isWanted() && socket?.send(call.frame), seconds * 1000);
+      const isWanted = () => socket === this.#socket && this.#pending.get(reply.id) === request;
+      setTimeout(() => isWanted() && socket?.send(request.frame), seconds * 1000);
       return;
     }
-    this.#calls.delete(reply.id);
+    this.#pending.delete(reply.id);
     this.#delayed.delete(reply.id);
-    if (reply.type === "error") call.reject(new Refusal(reply));
-    else call.resolve(reply);
+    if (reply.type === "error") request.reject(new Refusal(reply));
+    else request.resolve(reply);
   }
 
   #tick() {
     const now = performance.now();
-    // Some devices stop `performance.now` while they sleep. Then only a jump in the time of day tells of it.
-    const deviceAhead = Date.now() - now;
-    if (this.online && Math.abs(deviceAhead - this.#deviceAhead) > PING_AFTER_MS) this.#ping(PONG_AFTER_WAKING_MS);
-    this.#deviceAhead = deviceAhead;
+    // Some devices stop `performance.now` while they sleep. Then only a jump in `Date.now` shows that they slept.
+    const deviceOffset = Date.now() - now;
+    if (this.online && Math.abs(deviceOffset - this.#deviceOffset) > PING_AFTER_MS) this.#ping(PONG_AFTER_WAKING_MS);
+    this.#deviceOffset = deviceOffset;
     // After a sleep the socket still looks open. In a hidden tab, though, it may only be the timers that slept.
-    const slept = this.online && !document.hidden && now - this.#heardAt > PING_AFTER_MS + PONG_WITHIN_MS;
+    const slept = this.online && !document.hidden && now - this.#receivedAt > PING_AFTER_MS + PONG_WITHIN_MS;
     if (slept || now >= this.#reconnectAt) {
       if (this.online) this.#healthyAt = now;
       this.reconnect();
-    } else if (now - this.#heardAt > PING_AFTER_MS && this.#reconnectAt === Infinity) this.#ping(PONG_WITHIN_MS);
+    } else if (now - this.#receivedAt > PING_AFTER_MS && this.#reconnectAt === Infinity) this.#ping(PONG_WITHIN_MS);
 
     this.#partUnused();
     if (this.online && !this.#delayed.size) this.#healthyAt = now;
@@ -274,7 +274,7 @@ export class Connection {
     this.#reconnectAt = performance.now() + within;
   }
 
-  #woke() {
+  #onWake() {
     if (document.hidden) return;
     if (this.online) this.#ping(PONG_AFTER_WAKING_MS);
     else this.reconnect();

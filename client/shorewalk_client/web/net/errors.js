@@ -5,8 +5,8 @@ import { picture } from "../ui/pictures.js";
 import { hasText, language, t } from "../ui/texts.js";
 import { Refusal } from "./connection.js";
 
-/** Reasons that are told in another's words. */
-const SAME_AS = {
+/** Reasons that use the text of another reason or code. */
+const REASON_ALIASES = {
   "challenge-row-length": "challenge-rows",
   "code-character": "unknown-code",
   "code-length": "unknown-code",
@@ -36,7 +36,7 @@ const MOST_QUOTED = 80;
 /** @param {unknown} error */
 export function errorText(error) {
   if (!(error instanceof Refusal)) return t("error.unavailable");
-  const reason = Reflect.get(SAME_AS, error.reason ?? "") ?? error.reason;
+  const reason = Reflect.get(REASON_ALIASES, error.reason ?? "") ?? error.reason;
   const when = new Intl.RelativeTimeFormat(language).format(Math.ceil((error.retryAfter || 1) / 60), "minute");
   return t([`error.${reason}`, `error.${error.code}`].find(hasText) ?? "error.unavailable", { when });
 }
@@ -46,14 +46,14 @@ export function errorText(error) {
  * @param {unknown} error
  */
 export const isStale = (error) =>
-  error instanceof Refusal && (error.code === "stale" || Reflect.get(SAME_AS, error.reason ?? "") === "stale");
+  error instanceof Refusal && (error.code === "stale" || Reflect.get(REASON_ALIASES, error.reason ?? "") === "stale");
 
 /**
  * A refusal of a typed or pasted text. Only the server's own sentence names the row, so it is shown too.
  * @param {unknown} error
  */
 export function drawTextError(error) {
-  return drawWrong(errorText(error), error instanceof Refusal && h("small", { lang: "en" }, error.message));
+  return drawError(errorText(error), error instanceof Refusal ? [error.message] : [], "en");
 }
 
 /**
@@ -62,12 +62,9 @@ export function drawTextError(error) {
  * @param {string} text The record as it was sent.
  */
 export function drawRecordError(error, text) {
-  if (!(error instanceof Refusal) || error.code !== "bad-record") return drawWrong(errorText(error));
+  if (!(error instanceof Refusal) || error.code !== "bad-record") return drawError(errorText(error));
   const details = language === "en" ? [error.message] : recordDetails(error, text);
-  return drawWrong(
-    t("error.bad-record"),
-    details.map((detail) => h("small", {}, detail)),
-  );
+  return drawError(t("error.bad-record"), details);
 }
 
 /**
@@ -76,21 +73,23 @@ export function drawRecordError(error, text) {
  */
 function recordDetails({ message, reason }, text) {
   if (reason === "not-a-record" || reason === "record-cut") return [t(`import.${reason}`)];
-  // A refusal has no field for the place, but its sentence begins with it.
+  // A refusal has no field for the line and the move, but its message begins with them.
   const [, line, move] = /^Line (\d+)(?:, (?:move|step) (\d+))?/.exec(message) ?? [];
   if (!line) return [];
   // The field has no line numbers, so the line is quoted too.
   const quoted = (text.split(LINE_BREAK)[Number(line) - 1] ?? "").trim().slice(0, MOST_QUOTED);
   if (!move) return [`${t("import.line", { line })} ${quoted}`];
-  // Not through SAME_AS, whose words are about a table in play.
+  // Not through REASON_ALIASES, whose texts are about a game in progress.
   const why = [`error.${reason}`].find(hasText) ?? "error.illegal-move";
   return [`${t("import.move", { line, move })} ${quoted}`, t(why)];
 }
 
 /**
  * @param {string} words
- * @param {import("../ui/dom.js").Child} [detail]
+ * @param {string[]} details
+ * @param {string} [lang] Their language, if it is not the page's.
  */
-function drawWrong(words, detail) {
-  return h("p.verdict.wrong", { role: "alert", mounted: reveal }, picture("oops"), h("span", {}, words, detail));
+function drawError(words, details = [], lang = undefined) {
+  const small = details.map((detail) => h("small", { lang }, detail));
+  return h("p.verdict.wrong", { role: "alert", mounted: reveal }, picture("oops"), h("span", words, small));
 }

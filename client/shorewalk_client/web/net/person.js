@@ -8,7 +8,7 @@ export const NAME_LENGTH = 24;
 // The default names, for children who cannot write yet.
 const ANIMALS = [..."🐢🐬🐳🐧🐙🦊🐼🐸🦉🐝🐰🦁"];
 
-/** `crypto.randomUUID` is missing on a page served over plain HTTP, and this is not. */
+/** Not `crypto.randomUUID`, which is missing on a page served over plain HTTP. */
 export function randomId() {
   const bytes = crypto.getRandomValues(new Uint8Array(18));
   return btoa(String.fromCharCode(...bytes))

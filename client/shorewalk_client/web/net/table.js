@@ -29,7 +29,7 @@ const REPEATABLE = ["undo", "hint"];
  * @param {string} room
  * @param {boolean} present
  */
-export const noteGuest = (room, present) => device.set(`guest in ${room}`, present);
+export const rememberGuest = (room, present) => device.set(`guest in ${room}`, present);
 
 /** @template {View} [V=View] */
 export class Table {
@@ -49,10 +49,10 @@ export class Table {
   /** @type {Act[]} */
   #acts = [];
   #actedAt = -Infinity;
-  /** The version of the last view that no sheet covered. */
+  /** The version of the last view that was on screen with no sheet over it. Acts are sent with it. */
   #seen = 0;
   #closed = false;
-  /** The version that my last act made, which an update may not have brought yet. */
+  /** The version that my last act made. Its update may not have arrived yet. */
   #newest = 0;
   /** @type {Promise<unknown>} The next act is sent when this has settled. */
   #lastSend;
@@ -91,7 +91,7 @@ export class Table {
     return this.channels[1];
   }
 
-  /** Who would join as the second person. */
+  /** Which of the device's two people would join as the second. */
   get absent() {
     return this.primary.who === "owner" ? "guest" : "owner";
   }
@@ -141,8 +141,8 @@ export class Table {
     return this.presence.here.length + this.presence.watchers > 0 && !this.presence.here.includes(player);
   }
 
-  /** No sheet covers the view, so the next act is sent with its version. */
-  noteSeen() {
+  /** The user can see the current view, so the next act is sent with its version. */
+  markSeen() {
     this.#seen = this.#shown?.version ?? 0;
   }
 
@@ -150,7 +150,7 @@ export class Table {
    * Acts go out one at a time, in order. They are kept in the tab until answered, so that a reload loses none.
    * @param {Action} action
    * @param {Channel} [channel]
-   * @param {number} [seen] For an act that follows from another by itself: the version that the other made.
+   * @param {number} [seen] For an act that the page sends right after another: the version that the other made.
    * @returns {Promise<number>} The version that it made.
    */
   async act(action, channel = this.primary, seen = this.#seen) {
@@ -191,7 +191,7 @@ export class Table {
     const { codes } = await this.invitation();
     const who = this.absent;
     if (!(await (this.secondary ?? this.#addChannel(who)).join({ code: codes.play }))) return;
-    noteGuest(this.room, true);
+    rememberGuest(this.room, true);
     device.set(`owner left ${this.room}`, false);
     device.set(`room of ${codes.play}`, this.room);
   }
@@ -244,7 +244,7 @@ export class Table {
     const wasPrimary = channel === this.primary;
     const room = this.room || this.secondary?.room || "";
     channel.close();
-    if (channel.who === "guest") noteGuest(room, false);
+    if (channel.who === "guest") rememberGuest(room, false);
     if (wasPrimary) this.#listener.left();
     if (!this.secondary) {
       this.ended = why;
@@ -254,7 +254,7 @@ export class Table {
     }
     this.channels = this.channels.filter((each) => each !== channel);
     if (channel.who === "owner") device.set(`owner left ${room}`, true);
-    // The other person's pushes were ignored until now, and a removal has replaced the code in the address bar.
+    // The new primary's pushes were ignored until now, so join again. A removal also replaces the room's codes.
     if (wasPrimary) attempt(async () => (await this.primary.rejoin()) && this.invitation());
     else attempt(() => why instanceof Refusal && Promise.reject(why));
   }
@@ -272,13 +272,13 @@ export class Table {
       for (const later of this.#acts) if (later.since === undefined) rebase(later, act);
       return act.done;
     } catch (error) {
-      // The reader is told to look again, so a second try from an open sheet is meant for the present view.
-      if (error instanceof Refusal && error.code === "stale") this.noteSeen();
-      // With nothing of its own to take back, the undo would take back an older step.
+      // The user is told that the table has changed, so a second try from an open sheet means the current view.
+      if (error instanceof Refusal && error.code === "stale") this.markSeen();
+      // Drop a queued undo of this refused act, as it would take back an older step.
       if (!this.#closed) this.#acts = this.#acts.filter(({ undoes }) => undoes !== act.id);
       throw error;
     } finally {
-      // One who leaves the screen with an act unanswered finds it again on coming back.
+      // After closing, an unanswered act stays stored, and is sent again when the room is next opened.
       if (!this.#closed) this.#storeActs(this.#acts.filter((each) => each !== act || act.done));
     }
   }
@@ -286,7 +286,7 @@ export class Table {
   /** @param {Act} act */
   #send(act) {
     if (this.#closed || !this.#acts.includes(act)) throw new Cancelled();
-    // Fixed at the first sending, so that the server can refuse a copy which outlives its receipt.
+    // Set once, so that the server can refuse a repeat that arrives after the receipt has been dropped.
     act.since ??= Math.max(this.#newest, this.#latest?.version ?? 0);
     this.#storeActs(this.#acts);
     const { id, who, action, version, since } = act;

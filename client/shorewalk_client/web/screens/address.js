@@ -1,6 +1,6 @@
-// The address bar: a room's code stands after the `#`, which a browser never sends to a server.
+// The address bar: a room's code comes after the `#`, which a browser never sends to a server.
 
-// Other keyboards have look-alike letters, and digits and dashes of their own. The server reads the letters and digits.
+// Other keyboards have look-alike letters, and digits and dashes of their own. The server converts the letters and digits.
 const CHARACTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{Nd}]`;
 const SEPARATOR = String.raw`[\s\p{Pd}\p{Cf}_ー−ㅡ一ـ]`;
 // Whatever follows a whole code is the rest of someone's sentence, or of a mail program's "safe link".
@@ -16,23 +16,23 @@ const LONGEST = 100;
 const unescaped = (text) => new URLSearchParams(`text=${text.replace(/[&+]/g, encodeURIComponent)}`).get("text") ?? "";
 
 /**
- * The code in a link, or in what someone typed. The server judges it.
+ * The code in a link, or in what someone typed. The server checks it.
  * @param {string} text
  */
 function codeIn(text) {
   let plain = text;
   for (let times = 0; times < MOST_ESCAPINGS; times++) plain = unescaped(plain);
   const [start, ...fragments] = plain.normalize("NFKC").split("#");
-  const places = fragments.length ? fragments.reverse() : [start];
-  const code = places.map((place) => WHOLE_CODE.exec(place)?.[0]).find(Boolean);
-  if (!code) return places[0].trim().slice(0, LONGEST);
+  const candidates = fragments.length ? fragments.reverse() : [start];
+  const code = candidates.map((candidate) => WHOLE_CODE.exec(candidate)?.[0]).find(Boolean);
+  if (!code) return candidates[0].trim().slice(0, LONGEST);
   return code.replace(new RegExp(SEPARATOR, "gu"), "").replace(/(.{4})(.{4})/u, "$1-$2-");
 }
 
 export const codeInAddress = () => codeIn(location.hash);
 
 /** @param {string} linkOrCode Without one, go to the home screen. */
-export function go(linkOrCode = "") {
+export function navigate(linkOrCode = "") {
   const code = codeIn(linkOrCode);
   if (code === codeInAddress()) dispatchEvent(new Event("hashchange"));
   else location.hash = code;

@@ -1,23 +1,24 @@
-// The screens that are one card: a newcomer's name before a room, and why a room is closed.
+// The screens that are a single card: one asks a newcomer's name, and one says why a room cannot be entered.
 
 import { errorText } from "../net/errors.js";
-import { chooseName } from "../net/person.js";
 import { languageList, nameField } from "../sheets/settings.js";
 import { button, field, form, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 import { hasText, t } from "../ui/texts.js";
-import { go } from "./address.js";
+import { navigate } from "./address.js";
 
 /** @import {Child} from "../ui/dom.js" */
 
 /**
- * A card on the beach.
- * @param {string} key
+ * A screen that is one card, with pictures above its title.
+ * @param {import("../ui/texts.js").TextKey} title
+ * @param {Child} pictures
  * @param {Child[]} children
  */
-export function cardScreen(key, ...children) {
-  return h("main.card-screen.sand", { key, tabindex: -1 }, h(".card-body", {}, children), drawShore());
+export function cardScreen(title, pictures, ...children) {
+  const card = h(".card-body", h(".mascots", pictures), h("h1", t(title)), children);
+  return h("main.card-screen.sand", { key: title, tabindex: -1 }, card, drawShore());
 }
 
 /**
@@ -25,42 +26,22 @@ export function cardScreen(key, ...children) {
  * @returns {import("../main.js").Screen}
  */
 export function welcomeScreen(enter) {
-  let name = "";
+  const name = nameField("owner");
   const play = () => {
-    chooseName("owner", name);
+    name.save();
     enter();
   };
-  const friends = ["starfish", "dog", "crab"].map((friend) => picture(friend, { class: "loose hop" }));
-  return {
-    draw: () =>
-      cardScreen(
-        "welcome",
-        h(".friends", {}, friends),
-        h("h1", {}, t("welcome.title")),
-        form(
-          play,
-          nameField("owner", name, (typed) => (name = typed)),
-          submitButton("play", t("play"), "go huge"),
-        ),
-        languageList(),
-      ),
-  };
+  const mascots = ["starfish", "dog", "crab"].map((mascot) => picture(mascot, { class: "loose hop" }));
+  const drawForm = () => form(play, name.draw(), submitButton("play", t("play"), "go huge"));
+  return { draw: () => cardScreen("welcome.title", mascots, drawForm(), languageList()) };
 }
 
-/** A field for a link or a code, which also leads back to a seat from a device that has forgotten it. */
+/** A form for a room's link or code. It takes a seat link or a spare key too. */
 export function codeForm() {
   let typed = "";
   const props = { required: true, autocapitalize: "characters", placeholder: "XXXX-XXXX-XXXX" };
-  return () =>
-    form(
-      () => go(typed),
-      h(
-        ".inline",
-        {},
-        field(t("code.label"), typed, (text) => (typed = text), props),
-        submitButton("next", t("code.join")),
-      ),
-    );
+  const input = () => field(t("code.label"), typed, (text) => (typed = text), props);
+  return () => form(() => navigate(typed), h(".inline", input(), submitButton("next", t("code.join"))));
 }
 
 /**
@@ -71,11 +52,10 @@ export function drawClosed(why, drawCodeForm) {
   const key = `left.${why}`;
   const words = typeof why !== "string" ? errorText(why) : t(hasText(key) ? key : "left.left");
   return cardScreen(
-    "closed",
-    h(".friends", {}, picture("bucket"), picture("crab"), picture("shell")),
-    h("h1", {}, t("closed.title")),
+    "closed.title",
+    [picture("bucket"), picture("crab"), picture("shell")],
     h("p", { role: "alert" }, words),
     drawCodeForm(),
-    button("home", t("home"), () => go(), { class: "go" }),
+    button("home", t("home"), () => navigate(), { class: "go" }),
   );
 }

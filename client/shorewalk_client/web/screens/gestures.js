@@ -16,12 +16,12 @@ const SHOWN_MS = 3000;
 
 export class Gestures {
   /** Whether the next tap on a cell is meant to point at it. */
-  wanted = false;
+  armed = false;
 
   #table;
   #open = false;
   #count = 0;
-  /** @type {Map<string, {key: number, name: string, gesture: Gesture}>} Each player's latest of each kind. */
+  /** @type {Map<string, {key: number, name: string, gesture: Gesture}>} Each player's latest gesture of each type. */
   #shown = new Map();
 
   /** @param {import("../net/table.js").Table} table */
@@ -31,7 +31,7 @@ export class Gestures {
 
   /** @param {string} cell */
   point(cell) {
-    this.wanted = false;
+    this.armed = false;
     this.#table.signal({ type: "point", cell });
   }
 
@@ -54,29 +54,30 @@ export class Gestures {
     }, SHOWN_MS);
   }
 
+  /** The fingers that are pointing now. */
   draw() {
     return [...this.#shown.values()].map(
       ({ key, name, gesture }) =>
         gesture.type === "point" &&
-        spot(gesture.cell, { key, class: "pointing" }, picture("finger"), h("span.tag", {}, name)),
+        spot(gesture.cell, { key, class: "pointing" }, picture("finger"), h("span.tag", name)),
     );
   }
 
   reactions() {
     const bubbles = [...this.#shown.values()].map(
       ({ key, name, gesture }) =>
-        gesture.type === "react" && h(".reaction", { key }, picture(gesture.picture), h("span.tag", {}, name)),
+        gesture.type === "react" && h(".reaction", { key }, picture(gesture.picture), h("span.tag", name)),
     );
     return h(".reactions", { "aria-hidden": true }, bubbles);
   }
 
   button() {
     const toggle = () => {
-      this.#open = !this.#open && !this.wanted;
-      this.wanted = false;
+      this.#open = !this.#open && !this.armed;
+      this.armed = false;
     };
     const props = { id: "react", "aria-expanded": this.#open };
-    return this.#table.me && iconButton(this.wanted ? "finger" : "smile", t("react.title"), toggle, props);
+    return this.#table.me && iconButton(this.armed ? "finger" : "smile", t("react.title"), toggle, props);
   }
 
   tray() {
@@ -93,7 +94,7 @@ export class Gestures {
     );
     const point = () => {
       close();
-      this.wanted = true;
+      this.armed = true;
       focusCell("c3");
     };
     const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && close();

@@ -7,11 +7,11 @@ import { openImport } from "../sheets/records.js";
 import { openRules } from "../sheets/rules.js";
 import { muteButton, openSettings } from "../sheets/settings.js";
 import { openSetup } from "../sheets/setup.js";
-import { button, iconButton } from "../ui/controls.js";
+import { button, iconButton, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
-import { dated, listed, nameOf, t } from "../ui/texts.js";
-import { go } from "./address.js";
+import { formatDate, formatList, nameOf, t } from "../ui/texts.js";
+import { navigate } from "./address.js";
 import { codeForm } from "./cards.js";
 
 /** @import {GameName, RoomSummary} from "../types.js" */
@@ -33,19 +33,18 @@ export function homeScreen() {
   const refreshing = setInterval(() => connection.online && !document.hidden && attempt(refresh), REFRESH_MS);
 
   /** @type {(game: GameName, options: object) => Promise<void>} */
-  const create = async (game, options) => go((await channel.request("create", { game, options })).codes.play);
+  const create = async (game, options) => navigate((await channel.request("create", { game, options })).codes.play);
 
   const covers = () =>
     GAMES.map((game) =>
       h(
         "button.cover",
         { type: "button", onclick: () => openSetup(game.name, channel, create) },
-        h(".scene", { class: game.scene, "aria-hidden": true }, game.cover()),
+        h(".scene", { class: game.scene, "aria-hidden": true }, game.cover?.()),
         h(
           "span.cover-words",
-          {},
-          h("span", {}, h("strong", {}, t(`game.${game.name}`)), h("small", {}, t(`about.${game.name}`))),
-          h("span.button.round.go", {}, picture("play")),
+          titled(t(`game.${game.name}`), t(`about.${game.name}`)),
+          h("span.button.round.go", picture("play")),
         ),
       ),
     );
@@ -57,20 +56,17 @@ export function homeScreen() {
         { key: "home", tabindex: -1 },
         h(
           ".home-top",
-          {},
-          h("h1", {}, picture("starfish"), "Shorewalk"),
+          h("h1", picture("starfish"), "Shorewalk"),
           muteButton(),
           iconButton("sliders", t("settings.title"), () => openSettings(connection)),
         ),
-        rooms.length > 0 && h("section", {}, h("h2", {}, t("home.rooms")), h("ul.rooms", {}, rooms.map(drawRoom))),
-        h("section", {}, h("h2", { class: !rooms.length && "unseen" }, t("setup.title")), h(".covers", {}, covers())),
+        rooms.length > 0 && h("section", h("h2", t("home.rooms")), h("ul.rooms", rooms.map(drawRoom))),
+        h("section", h("h2", { class: !rooms.length && "visually-hidden" }, t("setup.title")), h(".covers", covers())),
         h(
           "section.home-more",
-          {},
-          h("div", {}, drawCodeForm(), !rooms.length && h("p.aside", {}, t("home.lost"))),
+          h("div", drawCodeForm(), !rooms.length && h("p.aside", t("home.lost"))),
           h(
             ".row",
-            {},
             button("book", t("rules.title"), () => openRules(GAMES[0].name)),
             button("folder", t("import.title"), () => openImport(channel)),
           ),
@@ -109,12 +105,7 @@ function drawRoom({ room, code, game, members, my_turn, active }) {
       "a.entry",
       { href: `#${code}`, class: my_turn && "mine" },
       picture(gameNamed(game).mascot, { class: ["loose", my_turn && "hop"] }),
-      h(
-        "span",
-        {},
-        h("strong", {}, listed(members.map(nameOf)) || name),
-        h("small", {}, `${name} · ${my_turn ? t("turn.mine") : dated(active)}`),
-      ),
+      titled(formatList(members.map(nameOf)) || name, `${name} · ${my_turn ? t("turn.mine") : formatDate(active)}`),
       picture("next"),
     ),
   );

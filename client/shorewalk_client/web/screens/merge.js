@@ -3,14 +3,14 @@
 import { Channel } from "../net/channel.js";
 import { connectionOf, Refusal } from "../net/connection.js";
 import { chosenName } from "../net/person.js";
-import { noteGuest } from "../net/table.js";
+import { rememberGuest } from "../net/table.js";
 import { openGuestName } from "../sheets/settings.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, confirmFirst } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
-import { go } from "./address.js";
+import { navigate } from "./address.js";
 import { cardScreen } from "./cards.js";
 
 /** @param {unknown} why */
@@ -25,7 +25,7 @@ async function enterAs(who, code) {
   const channel = new Channel(connectionOf(who));
   try {
     const { room } = await channel.request("join", { code, merge: who === "owner" });
-    if (who === "guest") noteGuest(room, true);
+    if (who === "guest") rememberGuest(room, true);
     const { codes } = await channel.request("invite", { room });
     location.replace(`#${codes.play}`);
   } finally {
@@ -39,12 +39,11 @@ export function drawMerge(code) {
   const name = chosenName("owner");
   const merge = () => confirmFirst("merge.me", "chair", t("merge.sure", { name }), () => enterAs("owner", code));
   return cardScreen(
-    "merge",
-    h(".friends", {}, picture("pair")),
-    h("h1", {}, t("merge.title")),
+    "merge.title",
+    picture("pair"),
     h("p", { role: "alert" }, t("merge.about", { name })),
     button("people", t("merge.second"), () => openGuestName(() => enterAs("guest", code)), { class: "go" }),
     button("chair", t("merge.me"), merge),
-    button("close", t("cancel"), () => go()),
+    button("close", t("cancel"), () => navigate()),
   );
 }

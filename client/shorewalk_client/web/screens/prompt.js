@@ -7,21 +7,21 @@ import { h } from "../ui/dom.js";
 /**
  * @param {Child} drawing
  * @param {string} words
- * @param {{small?: string | false, lively?: boolean, wordy?: boolean, more?: Child}} extras
+ * @param {{small?: string | false, highlighted?: boolean, long?: boolean, more?: Child}} extras
  */
-export function status(drawing, words, { small, lively, wordy, more } = {}) {
-  // Many words may have to scroll, and a keyboard can only scroll what it can reach.
-  const text = h("p", { tabindex: wordy && 0 }, h("strong", {}, words), small && h("small", {}, small));
-  return h(".status", { class: [lively && "lively", wordy && "wordy"] }, drawing, text, more);
+export function status(drawing, words, { small, highlighted, long, more } = {}) {
+  // A long text may scroll, and the keyboard can scroll only an element that takes the focus.
+  const text = h("p", { tabindex: long && 0 }, h("strong", words), small && h("small", small));
+  return h(".status", { class: [highlighted && "highlighted", long && "long"] }, drawing, text, more);
 }
 
 /**
- * @param {string} name Tells one prompt from the next, so that a tap meant for one never answers another.
+ * @param {string} name Its key: a new prompt gets new elements, so a tap begun on one never answers another.
  * @param {Child} drawing
  * @param {string} words
  * @param {Child[]} buttons
  */
 export function prompt(name, drawing, words, ...buttons) {
-  const question = h("p", {}, drawing, h("span", {}, words));
-  return h(".prompt", { key: name, role: "group", "aria-label": words }, question, h(".answers", {}, buttons));
+  const question = h("p", drawing, h("span", words));
+  return h(".prompt", { key: name, role: "group", "aria-label": words }, question, h(".answers", buttons));
 }

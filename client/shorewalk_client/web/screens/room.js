@@ -33,7 +33,7 @@ export function roomScreen(code) {
 
   /** @type {Table} */
   const table = new Table(code, connectionOf, {
-    predict: (view, action, player) => gameNamed(view.game).predict(view, action, player),
+    predict: (view, action, player) => gameNamed(view.game).predict?.(view, action, player) ?? view,
     animationDelay: (before, after) =>
       sameRound(before, after) ? (gameNamed(after.game).animationDelay?.(before, after) ?? 0) : 0,
     left: closeSheets,
@@ -41,7 +41,7 @@ export function roomScreen(code) {
     changed(before, after) {
       const game = gameNamed(after.game);
       if (before) announceMembers(table, before);
-      if (before && sameRound(before, after)) return game.announceChanges(table, before);
+      if (before && sameRound(before, after)) return game.announceChanges?.(table, before);
       play = game.play(table, gestures);
       announce(`${t(`game.${game.name}`)}. ${game.announcement(table)}`);
     },
@@ -49,25 +49,24 @@ export function roomScreen(code) {
   const gestures = new Gestures(table);
 
   function drawTable() {
-    // What is chosen in a sheet is meant for the table as it was when the sheet covered it.
-    if (!isSheetOpen()) table.noteSeen();
+    // An open sheet hides the board, so an act chosen in it carries the version from before it opened.
+    if (!isSheetOpen()) table.markSeen();
     const game = gameNamed(table.view.game);
-    const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt();
-    const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu()), {
-      class: isKeyUnsaved(table) && "dotted",
+    const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt?.();
+    const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu?.()), {
+      class: isKeyUnsaved(table) && "has-dot",
     });
     return h(
       "main.room",
       { key: game.name, class: game.scene, tabindex: -1 },
-      h("h1.unseen", {}, t(`game.${game.name}`)),
-      h(".room-top", {}, menu, play.status()),
-      h(".players", {}, play.players(), drawWatchers(table)),
-      play.board(),
+      h("h1.visually-hidden", t(`game.${game.name}`)),
+      h(".room-top", menu, play.status()),
+      h(".players", play.players?.(), drawWatchers(table)),
+      play.board?.(),
       h(
         ".toolbar",
-        {},
         prompt,
-        h(".tools", { class: prompt && "second" }, play.tools(), h(".asides", {}, gestures.button(), muteButton())),
+        h(".tools", { class: prompt && "second" }, play.tools?.(), h(".extra-tools", gestures.button(), muteButton())),
         gestures.tray(),
       ),
       gestures.reactions(),
@@ -79,14 +78,10 @@ export function roomScreen(code) {
       if (wouldMerge(table.ended)) return drawMerge(code);
       if (table.ended) return drawClosed(table.ended, drawCodeForm);
       if (table.ready) return drawTable();
-      return cardScreen(
-        "entering",
-        h(".friends", {}, picture("starfish", { class: "hop" })),
-        h("h1", {}, t("connection.entering")),
-      );
+      return cardScreen("connection.entering", picture("starfish", { class: "hop" }));
     },
     title: () =>
-      table.ready && !table.ended ? t(play.myTurn() ? "turn.mine" : `game.${gameNamed(table.view.game).name}`) : "",
+      table.ready && !table.ended ? t(play.myTurn?.() ? "turn.mine" : `game.${gameNamed(table.view.game).name}`) : "",
     warning() {
       if (table.ended || !(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;
       if (!table.ready) return t("connection.lost");
@@ -101,12 +96,12 @@ export function roomScreen(code) {
 }
 
 /**
- * Everyone who looks on: those with the watch link, and members without a seat.
+ * The number of onlookers: those with the watch link, and members without a seat.
  * @param {Table} table
  */
 function drawWatchers(table) {
-  const standing = table.presence.here.filter((player) => !table.member(player)?.seat);
-  const count = table.presence.watchers + standing.length;
+  const unseated = table.presence.here.filter((player) => !table.member(player)?.seat);
+  const count = table.presence.watchers + unseated.length;
   const label = t("people.watching", { count });
   return count > 0 && h(".watchers", { role: "img", "aria-label": label, title: label }, picture("eye"), `${count}`);
 }

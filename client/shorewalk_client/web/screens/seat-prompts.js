@@ -1,4 +1,4 @@
-// Getting a seat, and getting it back on a device that has forgotten who I am.
+// Getting a seat, and getting it back on a device that has lost its token.
 
 import { button, iconButton } from "../ui/controls.js";
 import { picture } from "../ui/pictures.js";
@@ -11,9 +11,7 @@ import { prompt } from "./prompt.js";
 // The People sheet can claim any member, so this prompt need not list them all.
 const MOST_OFFERED = 3;
 
-/**
- * @param {(yes: boolean) => unknown} answer
- */
+/** @param {(yes: boolean) => unknown} answer */
 export function yesOrNo(answer) {
   return [
     iconButton("close", t("no"), () => answer(false), { class: "danger" }),
@@ -22,7 +20,7 @@ export function yesOrNo(answer) {
 }
 
 /**
- * My own claim while it waits, or someone else's that I can settle.
+ * My own claim to be a member while it waits, or someone else's that I can answer.
  * @param {Table} table
  */
 export function claimPrompt(table) {
@@ -41,8 +39,8 @@ export function claimPrompt(table) {
 }
 
 /**
- * Ask a newcomer who may be an old member: one left with no seat while its owner is away, or one with an absentee's
- * name.
+ * Ask "Played here before?" of a newcomer who may be an earlier member in a browser that lost its token. The signs are
+ * that a member is away who has the same name, or who has a seat while the newcomer has none.
  * @param {Table} table
  */
 export function seatPrompt(table) {

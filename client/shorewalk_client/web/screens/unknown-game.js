@@ -6,29 +6,16 @@ import { picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
 import { status } from "./prompt.js";
 
-const nothing = () => null;
 const words = () => t("about.unknown");
-const message = () => h("p.question", {}, picture("ask"), words());
 
 addGame({
   name: "unknown",
   scene: "sand",
   mascot: "ask",
-  cover: nothing,
-  rules: message,
-  setup: () => ({ body: message, footer: nothing }),
-  play: () => ({
-    status: () => status(picture("ask"), words(), { wordy: true }),
-    players: nothing,
-    board: nothing,
-    prompt: nothing,
-    tools: nothing,
-    menu: nothing,
-    myTurn: () => false,
-  }),
-  predict: (view) => view,
-  announceChanges() {},
+  rules: () => [["about.unknown", picture("ask")]],
+  setup: () => ({ body: () => h("p.question", picture("ask"), words()) }),
+  play: () => ({ status: () => status(picture("ask"), words(), { long: true }) }),
   announcement: words,
   summary: () => [t("game.unknown"), words()],
-  replay: () => ({ board: nothing, caption: words, analysis: nothing }),
+  replay: () => ({ board: () => null, caption: words }),
 });

@@ -25,7 +25,7 @@ export const isKeyUnsaved = (table) => Boolean(table.host) && !device.get(`key k
  * @param {Table} table
  * @param {boolean} kept
  */
-export const noteKeySaved = (table, kept) => device.set(`key kept for ${table.room}`, kept);
+export const rememberKeySaved = (table, kept) => device.set(`key kept for ${table.room}`, kept);
 
 /**
  * @param {Table} table
@@ -59,16 +59,15 @@ export function openInvite(table, first, mover) {
   const link = () => `${table.primary.connection.address}#${code}`;
 
   const footer = () => {
-    const url = link();
-    /** @param {() => unknown} pass */
-    const passing = (pass) => async () => {
-      await pass();
-      if (kind === "recovery") noteKeySaved(table, true);
+    /** @param {() => unknown} work Once the spare key is copied, saved or shared, the reminder ends. */
+    const thenMarkSaved = (work) => async () => {
+      await work();
+      if (kind === "recovery") rememberKeySaved(table, true);
     };
-    const copyLink = passing(() => copy(url));
-    const save = passing(() => saveFile("shorewalk-key.txt", `${t("invite.recovery-about")}\n${url}\n`));
+    const copyLink = thenMarkSaved(() => copy(link()));
+    const save = thenMarkSaved(() => saveFile("shorewalk-key.txt", `${t("invite.recovery-about")}\n${link()}\n`));
     // Closing the share sheet without sharing is no error.
-    const share = () => passing(() => navigator.share({ url }))().catch(() => {});
+    const share = () => thenMarkSaved(() => navigator.share({ url: link() }))().catch(() => {});
     const disabled = !code;
     return [
       kind === "recovery" && button("save", t("save-file"), save, { disabled }),
@@ -80,9 +79,8 @@ export function openInvite(table, first, mover) {
   const body = () => {
     const kinds = /** @type {Kind[]} */ (Object.keys(ICONS)).filter((each) => each !== "recovery" || table.host);
     const options = kinds.map((value) => ({ value, label: t(`invite.${value}`), drawing: picture(ICONS[value]) }));
-    const url = link();
     const select = (/** @type {{target: HTMLInputElement}} */ event) => event.target.select();
-    const kindChoice = choice(t("invite.kind"), options, kind, show, "bare paired");
+    const kindChoice = choice(t("invite.kind"), options, kind, show, "no-legend paired");
     if (isAskingWho()) {
       const people = table.channels.map((channel) =>
         button("device", nameOf(table.member(channel.player)), () => {
@@ -90,22 +88,20 @@ export function openInvite(table, first, mover) {
           return show("seat");
         }),
       );
-      return [kindChoice, h(".stack", { key: "who" }, h("p", {}, t("invite.whose-seat")), people)];
+      return [kindChoice, h(".stack", { key: "who" }, h("p", t("invite.whose-seat")), people)];
     }
     return [
       kindChoice,
       h(
         ".invitation",
-        {},
-        h(".qr", {}, code && drawQr(url), h("strong", { translate: "no" }, code)),
+        h(".qr", code && drawQr(link()), h("strong", { translate: "no" }, code)),
         h(
           ".stack",
-          {},
-          h("p", {}, t(`invite.${kind}-about`)),
-          field(t("invite.link"), code ? url : "", () => {}, { readonly: true, onfocus: select }),
+          h("p", t(`invite.${kind}-about`)),
+          field(t("invite.link"), code ? link() : "", () => {}, { readonly: true, onfocus: select }),
         ),
       ),
-      /^(localhost|127\.|\[::1\])/.test(new URL(url).hostname) && h("p.aside", {}, t("invite.only-here")),
+      /^(localhost|127\.|\[::1\])/.test(new URL(link()).hostname) && h("p.aside", t("invite.only-here")),
       kind !== "recovery" && keyReminder(table, () => show("recovery")),
     ];
   };

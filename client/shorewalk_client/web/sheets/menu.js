@@ -1,7 +1,7 @@
 // Everything that is not on the playing screen.
 
 import { gameNamed } from "../game-registry.js";
-import { go } from "../screens/address.js";
+import { navigate } from "../screens/address.js";
 import { tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { openSheet } from "../ui/sheets.js";
@@ -24,7 +24,6 @@ export function openMenu(table, gameTiles) {
       keyReminder(table),
       h(
         ".tiles",
-        {},
         table.me && tile("share", t("invite.title"), () => openInvite(table, "play")),
         tile("people", t("people.title"), () => openPeople(table)),
         table.decider && tile("swap", t("menu.switch"), () => openSwitch(table)),
@@ -32,7 +31,7 @@ export function openMenu(table, gameTiles) {
         tile("book", t("rules.title"), () => openRules(gameNamed(table.view.game).name)),
         tile("clock", t("records.title"), () => openRecords(table)),
         tile("sliders", t("settings.title"), () => openSettings(table.primary.connection)),
-        tile("home", t("home"), () => go()),
+        tile("home", t("home"), () => navigate()),
       ),
     ],
   });

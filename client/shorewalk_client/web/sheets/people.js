@@ -1,16 +1,20 @@
-// Who is in the room, what each can do about it, and the host's controls.
+// The room's members, with the buttons for each, and the host's controls.
 
 import { gameNamed } from "../game-registry.js";
-import { button, toggle } from "../ui/controls.js";
+import { button, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { hasPicture, picture } from "../ui/pictures.js";
 import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
-import { noteKeySaved, openInvite } from "./invite.js";
+import { openInvite, rememberKeySaved } from "./invite.js";
 
 /** @import {Table} from "../net/table.js" */
 /** @import {Member} from "../types.js" */
+
+/** @type {(label: import("../ui/texts.js").TextKey, icon: string, question: string[], onYes: () => unknown) => import("../ui/dom.js").Child} */
+const confirmButton = (label, icon, question, onYes) =>
+  button(icon, t(label), () => confirmFirst(label, icon, question.join(" "), onYes));
 
 /** @param {Table} table */
 export function openPeople(table) {
@@ -22,8 +26,11 @@ export function openPeople(table) {
       score.solved.length > 0 && t("people.solved", { count: score.solved.length }),
     ].filter(Boolean);
     return [
-      h("ul.members", {}, ...members.map((member) => drawMember(table, member))),
-      counts.length > 0 && h("p.aside", {}, counts.join(" · ")),
+      h(
+        "ul.members",
+        members.map((member) => drawMember(table, member)),
+      ),
+      counts.length > 0 && h("p.aside", counts.join(" · ")),
       gameNamed(game).seating?.(table),
       table.host && hostControls(table),
     ];
@@ -51,12 +58,7 @@ function drawMember(table, member) {
   return h(
     "li",
     { key: player },
-    h(
-      ".entry",
-      {},
-      picture(bot ? "robot" : seat ? figure : "eye", { class: "loose" }),
-      h("span", {}, h("strong", {}, name), h("small", {}, facts.join(" · "))),
-    ),
+    h(".entry", picture(bot ? "robot" : seat ? figure : "eye", { class: "loose" }), titled(name, facts.join(" · "))),
     table.me && h(".row.slim", { role: "group", "aria-label": name }, memberButtons(table, member)),
   );
 }
@@ -72,18 +74,10 @@ function memberButtons(table, { player, name, seat, level }) {
     await table.act({ type: "claim", player });
     closeSheets();
   };
-  /** @type {(what: "hand-over" | "remove" | "leave", icon: string, agreed: () => unknown) => import("../ui/dom.js").Child} */
-  const confirmButton = (what, icon, agreed) => {
-    const question = [
-      t(`people.${what}-sure`, { name }),
-      what !== "hand-over" && t("people.wins-go"),
-      what === "remove" && t("host.watchers-go"),
-    ];
-    return button(icon, t(`people.${what}`), () =>
-      confirmFirst(`people.${what}`, icon, question.filter(Boolean).join(" "), agreed),
-    );
-  };
-  // "My rooms" lists only the first person's rooms, so the second would not find this one there.
+  const removal = [t("people.remove-sure", { name }), t("people.wins-go"), t("host.watchers-go")];
+  const leaving = [t("people.leave-sure", { name }), t("people.wins-go")];
+  const hostAct = (/** @type {"hand-over" | "remove"} */ type) => () => table.act({ type, player }, table.host);
+  // The first person cannot leave before the second, who would then lose the room: "My rooms" lists only the first's.
   const mayLeave =
     local && player !== table.view.host && !(local === table.primary && table.member(table.secondary?.player));
   const freeSeat = () => table.act({ type: "free-seat", player }, table.host ?? local);
@@ -91,12 +85,13 @@ function memberButtons(table, { player, name, seat, level }) {
     local && !seat && button("chair", t("people.sit"), () => table.act({ type: "sit" }, local)),
     seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
     local && button("device", t("invite.seat"), () => openInvite(table, "seat", local)),
-    mayLeave && confirmButton("leave", "door", () => table.act({ type: "leave" }, local)),
+    mayLeave && confirmButton("people.leave", "door", leaving, () => table.act({ type: "leave" }, local)),
     other && !table.host && button("chair", t("claim.i-am", { name }), claim),
     other &&
-      table.host &&
-      confirmButton("hand-over", "crown", () => table.act({ type: "hand-over", player }, table.host)),
-    other && table.host && confirmButton("remove", "door", () => table.act({ type: "remove", player }, table.host)),
+      table.host && [
+        confirmButton("people.hand-over", "crown", [t("people.hand-over-sure", { name })], hostAct("hand-over")),
+        confirmButton("people.remove", "door", removal, hostAct("remove")),
+      ],
   ];
 }
 
@@ -105,26 +100,20 @@ function hostControls(table) {
   /** @param {boolean} recovery */
   const replace = async (recovery) => {
     await table.act({ type: "replace-codes", recovery }, table.host);
-    if (recovery) noteKeySaved(table, false);
+    if (recovery) rememberKeySaved(table, false);
     notify(t("host.replaced"), "yes");
     openInvite(table, recovery ? "recovery" : "play");
   };
-  /** @type {(what: "new-links" | "new-key" | "delete", icon: string, agreed: () => unknown) => import("../ui/dom.js").Child} */
-  const confirmButton = (what, icon, agreed) => {
-    const question = [t(`host.${what}-sure`), what !== "delete" && t("host.watchers-go")].filter(Boolean).join(" ");
-    return button(icon, t(`host.${what}`), () => confirmFirst(`host.${what}`, icon, question, agreed));
-  };
+  const watchersGo = t("host.watchers-go");
   return h(
     "section.stack",
-    {},
-    h("h2", {}, t("host.title")),
+    h("h2", t("host.title")),
     toggle("lock", t("host.lock"), table.view.locked, (locked) => table.act({ type: "lock", locked }, table.host)),
     h(
       ".row.slim",
-      {},
-      confirmButton("new-links", "again", () => replace(false)),
-      confirmButton("new-key", "key", () => replace(true)),
-      confirmButton("delete", "bin", () => table.act({ type: "delete" }, table.host)),
+      confirmButton("host.new-links", "again", [t("host.new-links-sure"), watchersGo], () => replace(false)),
+      confirmButton("host.new-key", "key", [t("host.new-key-sure"), watchersGo], () => replace(true)),
+      confirmButton("host.delete", "bin", [t("host.delete-sure")], () => table.act({ type: "delete" }, table.host)),
     ),
   );
 }

@@ -3,24 +3,24 @@
 import { gameNamed } from "../game-registry.js";
 import { Cancelled } from "../net/connection.js";
 import { drawRecordError } from "../net/errors.js";
-import { button, field } from "../ui/controls.js";
+import { button, field, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { chooseFile } from "../ui/files.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, openSheet } from "../ui/sheets.js";
-import { dated, t } from "../ui/texts.js";
+import { formatDate, t } from "../ui/texts.js";
 import { openRecord, openReplay } from "./replay.js";
 
 /** @import {Table} from "../net/table.js" */
-/** @import {GameRecord} from "../types.js" */
+/** @import {NumberedRecord} from "../types.js" */
 
 // Even in four-byte characters this fits into one frame. The longest game is a tenth of it.
 const MOST_CHARACTERS = 12_000;
 
 /** @param {Table} table */
 export function openRecords(table) {
-  /** @type {{number: number, record: GameRecord}[]} */
+  /** @type {NumberedRecord[]} */
   let records = [];
   /** @type {number | null} */
   let older = null;
@@ -39,11 +39,11 @@ export function openRecords(table) {
     await load();
   };
 
-  /** @param {{number: number, record: GameRecord}} entry */
+  /** @param {NumberedRecord} entry */
   const drawRecord = ({ number, record }) => {
     const game = gameNamed(record.game);
     const [title, outcome] = game.summary(record);
-    const facts = record.finished === null ? outcome : `${outcome} · ${dated(record.finished)}`;
+    const facts = record.finished === null ? outcome : `${outcome} · ${formatDate(record.finished)}`;
     return h(
       "li",
       { key: number },
@@ -51,18 +51,17 @@ export function openRecords(table) {
         "button.entry",
         { type: "button", onclick: () => openRecord(table, number) },
         picture(game.mascot, { class: "loose" }),
-        h("span", {}, h("strong", {}, title), h("small", {}, facts)),
+        titled(title, facts),
         picture("next"),
       ),
     );
   };
   const body = () => [
     table.view.records === 0
-      ? h("p.question", {}, picture("bucket"), t("records.none"))
-      : h("ul.stack", {}, records.map(drawRecord)),
+      ? h("p.question", picture("bucket"), t("records.none"))
+      : h("ul.stack", records.map(drawRecord)),
     h(
       ".row",
-      {},
       older !== null && button("clock", t("records.older"), () => load(older ?? undefined)),
       button("folder", t("import.title"), () => openImport(table.primary, table.decider && keep)),
     ),
@@ -79,7 +78,7 @@ export function openImport(channel, keep) {
   /** @type {{error: unknown, text: string} | null} */
   let refusal = null;
   /** @param {(text: string) => Promise<void>} use */
-  const trying = (use) => async () => {
+  const withText = (use) => async () => {
     refusal = null;
     if (text.length > MOST_CHARACTERS) return notify(t("error.too-big"), "oops");
     const sent = text;
@@ -87,7 +86,7 @@ export function openImport(channel, keep) {
       if (!(error instanceof Cancelled)) refusal = { error, text: sent };
     });
   };
-  const replay = trying(async () => openReplay(await channel.request("replay", { text }), channel));
+  const replay = withText(async () => openReplay(await channel.request("replay", { text }), channel));
   const fromFile = async () => {
     text = await chooseFile();
     await replay();
@@ -97,14 +96,14 @@ export function openImport(channel, keep) {
     body: () => [
       field(t("import.paste"), text, (typed) => (text = typed), { rows: 7 }),
       refusal !== null && drawRecordError(refusal.error, refusal.text),
-      h(".row", {}, button("folder", t("open-file"), fromFile)),
+      h(".row", button("folder", t("open-file"), fromFile)),
     ],
     footer: () => [
       keep &&
         button(
           "save",
           t("import.keep"),
-          trying(() => keep(text).then(closeSheet)),
+          withText(() => keep(text).then(closeSheet)),
         ),
       button("play", t("replay.title"), replay, { class: "go" }),
     ],

@@ -32,8 +32,8 @@ export function openReplay(replayed, channel) {
 
   /** @type {(name: "first" | "back" | "next" | "last", to: number) => import("../ui/dom.js").Child} */
   const stepper = (name, to) => {
-    const stuck = to < step ? step === 0 : step === last && to >= last;
-    return iconButton(name, t(`replay.${name}`), () => go(to), { "aria-disabled": stuck, "data-repeats": true });
+    const disabled = to < step ? step === 0 : step === last && to >= last;
+    return iconButton(name, t(`replay.${name}`), () => go(to), { "aria-disabled": disabled, "data-repeats": true });
   };
   /** @param {KeyboardEvent} event */
   const onkeydown = ({ key }) => go(step + Number(key === "ArrowRight") - Number(key === "ArrowLeft"));
@@ -45,21 +45,18 @@ export function openReplay(replayed, channel) {
       h(".scene", { class: game.scene, "aria-hidden": true }, stage(replay.board(step))),
       h(
         ".stack",
-        {},
         h(
           ".stepper",
-          {},
           stepper("first", -1),
           stepper("back", step - 1),
-          h("span", {}, `${step} / ${last}`),
+          h("span", `${step} / ${last}`),
           stepper("next", step + 1),
           stepper("last", last),
         ),
         h("p.caption", { "aria-live": "polite" }, step ? replay.caption(step) : game.summary(record)[0]),
-        replay.analysis(step),
+        replay.analysis?.(step),
         h(
           ".row.slim",
-          {},
           button("copy", t("replay.copy"), () => copy(text)),
           button("save", t("save-file"), () => saveFile(`${record.game}.txt`, text)),
         ),

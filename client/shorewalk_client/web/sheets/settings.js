@@ -6,18 +6,16 @@ import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
-import { isMuted, toggleMute, unlockSound } from "../ui/sounds.js";
+import { isMuted, toggleMute } from "../ui/sounds.js";
 import { device } from "../ui/storage.js";
 import { LANGUAGES, language, loadLanguage, t } from "../ui/texts.js";
 
-/**
- * @param {import("../net/person.js").Who} who
- * @param {string} name
- * @param {(name: string) => unknown} set
- */
-export function nameField(who, name, set) {
+/** @param {import("../net/person.js").Who} who What is typed becomes their name on `save`. */
+export function nameField(who) {
+  let name = chosenName(who);
   const props = { maxlength: NAME_LENGTH, placeholder: animalOf(who), autocomplete: "nickname" };
-  return field(t(`name.${who}`), name, set, props);
+  const draw = () => field(t(`name.${who}`), name, (typed) => (name = typed), props);
+  return { draw, save: () => chooseName(who, name) };
 }
 
 /**
@@ -26,13 +24,13 @@ export function nameField(who, name, set) {
  * @param {import("../net/person.js").Who} who
  */
 export function openGuestName(join, who = "guest") {
-  let name = chosenName(who);
+  const name = nameField(who);
   let joining = false;
   const submit = async () => {
     if (joining) return;
     joining = true;
     const former = chosenName(who);
-    chooseName(who, name);
+    name.save();
     try {
       await join();
     } catch (error) {
@@ -43,11 +41,10 @@ export function openGuestName(join, who = "guest") {
       joining = false;
     }
   };
-  const input = () => nameField(who, name, (typed) => (name = typed));
   openSheet({
     title: "guest.title",
     size: "small",
-    body: () => form(submit, h(".friends", {}, picture("pair")), input(), submitButton("play", t("play"), "go huge")),
+    body: () => form(submit, h(".mascots", picture("pair")), name.draw(), submitButton("play", t("play"), "go huge")),
   });
 }
 
@@ -58,32 +55,25 @@ export function languageList() {
   });
 }
 
-function switchSound() {
-  toggleMute();
-  unlockSound();
-}
-
 export function muteButton() {
-  return iconButton(isMuted() ? "muted" : "sound", t("settings.sound"), switchSound, { "aria-pressed": !isMuted() });
+  return iconButton(isMuted() ? "muted" : "sound", t("settings.sound"), toggleMute, { "aria-pressed": !isMuted() });
 }
 
 /** @param {import("../net/connection.js").Connection} connection */
 export function openSettings(connection) {
-  const { who } = connection;
-  let name = chosenName(who);
+  const name = nameField(connection.who);
   const rename = () => {
-    chooseName(who, name);
+    name.save();
     connection.reconnect();
     notify(t("settings.saved"), "yes");
   };
-  const input = () => nameField(who, name, (typed) => (name = typed));
   openSheet({
     title: "settings.title",
     size: "small",
     body: () => [
-      form(rename, h(".inline", {}, input(), submitButton("yes", t("settings.save")))),
+      form(rename, h(".inline", name.draw(), submitButton("yes", t("settings.save")))),
       languageList(),
-      toggle("sound", t("settings.sound"), !isMuted(), switchSound),
+      toggle("sound", t("settings.sound"), !isMuted(), toggleMute),
     ],
   });
 }

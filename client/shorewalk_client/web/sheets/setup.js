@@ -18,14 +18,14 @@ export function gameChoice(chosen, choose) {
     label: t(`game.${name}`),
     drawing: picture(mascot, { class: "loose" }),
   }));
-  return choice(t("setup.game"), options, chosen, choose, "bare tabs");
+  return choice(t("setup.game"), options, chosen, choose, "no-legend tabs");
 }
 
 /**
  * @param {GameName} first
  * @param {import("../net/channel.js").Channel} channel
  * @param {(game: GameName, options: object) => Promise<unknown>} begin
- * @param {View} [view] The room as it is, whose choices are the ones to start from.
+ * @param {View} [view] The room's view, whose options are preselected.
  */
 export function openSetup(first, channel, begin, view) {
   let chosen = first;
@@ -47,7 +47,7 @@ export function openSetup(first, channel, begin, view) {
   openSheet({
     title: "setup.title",
     body: () => [gameChoice(chosen, choose), setup.body()],
-    footer: () => setup.footer(),
+    footer: () => setup.footer?.(),
   });
 }
 

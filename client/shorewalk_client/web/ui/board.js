@@ -29,6 +29,9 @@ export function lettersOf(rows) {
   return new Map(rows.split("/").flatMap((row, y) => [...row].map((letter, x) => [cellName(x, y), letter])));
 }
 
+/** @type {(rows: string) => [columns: number, rows: number]} The size of the board in such a text. */
+export const sizeOf = (rows) => [rows.split("/")[0].length, rows.split("/").length];
+
 /**
  * Such a text with one letter changed.
  * @param {string} rows
@@ -53,7 +56,7 @@ export function spot(cell, props, ...children) {
 }
 
 /**
- * The space that a board may fill. It tells the style sheet its size, as Safari 15 has no container units.
+ * The space that a board may fill. It passes its size to the CSS as --width and --height, as Safari 15 has no container units.
  * @param {Child[]} children
  */
 export function stage(...children) {
@@ -78,18 +81,18 @@ export function coordinates(columns, rows) {
     Array.from({ length }, (_, at) => h("span", { "data-word": word(at) }));
   const letters = along(columns, (column) => cellName(column, 0)[0]);
   const numbers = along(rows, (row) => String(row + 1));
-  return [h(".letters", {}, letters), h(".numbers", {}, numbers)];
+  return [h(".letters", letters), h(".numbers", numbers)];
 }
 
 export function confetti() {
-  const scraps = Array.from({ length: CONFETTI }, (_, at) =>
+  const pieces = Array.from({ length: CONFETTI }, (_, at) =>
     h("i", { style: { "--across": (at * 37) % 100, "--late": (at * 7) % 12, "--hue": at * 47 } }),
   );
-  return h(".confetti", {}, scraps);
+  return h(".confetti", pieces);
 }
 
 /**
- * The cell under a pointer. A finger's events all go to the element where it came down, so their target does not tell.
+ * The cell under a pointer. `event.target` is of no use: a touch's events all go to the element where it began.
  * @param {{clientX: number, clientY: number}} event
  */
 export function cellUnder(event) {
@@ -120,7 +123,7 @@ export class Grid {
       h(
         "div",
         { role: "row", style: { "--row": row } },
-        ...Array.from({ length: columns }, (_, column) => cellAt(cellName(column, row))),
+        Array.from({ length: columns }, (_, column) => cellAt(cellName(column, row))),
       ),
     );
     /** @param {KeyboardEvent & {currentTarget: HTMLElement}} event */

@@ -13,7 +13,7 @@ import { picture } from "./pictures.js";
  */
 export function button(icon, label, onclick, props = {}) {
   const drawing = typeof icon === "string" ? picture(icon) : icon;
-  return h("button.button", { type: "button", onclick, ...props }, drawing, h("span", {}, label));
+  return h("button.button", { type: "button", onclick, ...props }, drawing, h("span", label));
 }
 
 /** @type {typeof button} */
@@ -39,18 +39,17 @@ export function iconButton(icon, label, onclick, props = {}) {
  * @param {{value: T, label: string, drawing?: Child}[]} options
  * @param {T} chosen
  * @param {(value: T) => unknown} choose
- * @param {string} [look] A class. With `bare` the legend is heard and not seen.
+ * @param {string} [className] With `no-legend`, only a screen reader gets the legend.
  */
-export function choice(legend, options, chosen, choose, look) {
+export function choice(legend, options, chosen, choose, className) {
   const cards = options.map(({ value, label, drawing }) =>
     h(
       "label.option",
-      {},
       h("input", { type: "radio", name: legend, checked: value === chosen, onchange: () => choose(value) }),
-      h("span.card", {}, drawing, h("span", {}, label), picture("yes", { class: "tick" })),
+      h("span.card", drawing, h("span", label), picture("yes", { class: "tick" })),
     ),
   );
-  return h("fieldset.choice", { class: look }, h("legend", {}, legend), h(".options", {}, cards));
+  return h("fieldset.choice", { class: className }, h("legend", legend), h(".options", cards));
 }
 
 /**
@@ -61,7 +60,7 @@ export function choice(legend, options, chosen, choose, look) {
  */
 export function toggle(icon, label, on, set) {
   const input = h("input", { type: "checkbox", role: "switch", checked: on, onchange: () => set(!on) });
-  return h("label.toggle", {}, input, picture(icon), h("span", {}, label), h("span.lever", {}, picture("yes")));
+  return h("label.toggle", input, picture(icon), h("span", label), h("span.lever", picture("yes")));
 }
 
 /**
@@ -74,7 +73,7 @@ export function field(label, value, set, props = {}) {
   const oninput = (/** @type {{target: HTMLInputElement}} */ event) => set(event.target.value);
   const plain = { autocomplete: "off", autocorrect: "off", spellcheck: "false" };
   const input = h(props.rows ? "textarea" : "input", { ...plain, ...props, value, oninput });
-  return h("label.field", {}, h("span", {}, label), input);
+  return h("label.field", h("span", label), input);
 }
 
 /**
@@ -86,7 +85,7 @@ export function field(label, value, set, props = {}) {
 export function dropDown(label, options, chosen, choose) {
   const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => choose(event.target.value);
   const entries = options.map(([value, words]) => h("option", { value, selected: value === chosen }, words));
-  return h("label.field", {}, h("span", {}, label), h("select", { onchange }, entries));
+  return h("label.field", h("span", label), h("select", { onchange }, entries));
 }
 
 /**
@@ -101,25 +100,23 @@ export function form(submit, ...children) {
   return h("form", { onsubmit }, children);
 }
 
-/**
- * The button that sends a `form`.
- * @param {string} icon
- * @param {string} label
- * @param {string} [look]
- */
-export function submitButton(icon, label, look) {
-  return h("button.button", { class: look }, picture(icon), h("span", {}, label));
-}
+/** @type {(icon: string, label: string, className?: string) => Child} The button that submits a `form`. */
+export const submitButton = (icon, label, className) =>
+  button(icon, label, () => {}, { type: "submit", class: className });
 
 /**
- * So many small pictures in a row: a level, for those who cannot read its name.
+ * A list item's main text, with details in small print below it.
+ * @param {string} title
+ * @param {string} details
+ */
+export const titled = (title, details) => h("span", h("strong", title), h("small", details));
+
+/**
+ * A row of `count` small pictures, which shows a level to those who cannot read its name.
  * @param {string} name
  * @param {number} count
  */
 export function pips(name, count) {
-  return h(
-    "span.pips",
-    {},
-    Array.from({ length: count }, (_, key) => picture(name, { key })),
-  );
+  const pictures = Array.from({ length: count }, (_, key) => picture(name, { key }));
+  return h("span.pips", pictures);
 }

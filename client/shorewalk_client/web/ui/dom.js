@@ -1,4 +1,4 @@
-// The page is drawn anew from its state after every event, and only the differences reach the document.
+// A small virtual DOM. The page is redrawn from its state after every event, and only the differences are applied.
 // So focus and running animations survive. A string is always set as text: nothing here parses markup.
 
 /** @typedef {Record<string, any>} Props */
@@ -7,25 +7,26 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const LEAVING_MS = 700;
-// The browser changes these on a tap, so every drawing sets them again from the state.
-const CHOSEN = ["checked", "selected"];
+// The browser changes these properties itself on a tap, so every redraw sets them again from the state.
+const INPUT_STATE = ["checked", "selected"];
 
 /** @type {WeakMap<Node, {id: string, vnode: VNode | string}>} */
 const drawn = new WeakMap();
 /** @type {{draw: () => void, failed: (error: unknown) => void}} */
 let hooks = { draw() {}, failed() {} };
-let drawPlanned = false;
+let redrawScheduled = false;
 
 /**
- * Describe an element, as in `h("button.big", {onclick}, "Play")`. These props are not attributes: `key` keeps an
- * element's identity, `style` holds CSS properties, `mounted` is called with a new element, and `lingers` leaves a
- * removed one in place for a moment, with the class `leaving`.
+ * Describe an element, as in `h("button.big", {onclick}, "Play")`. The props may be left out.
+ * These are not attributes: `key` keeps an element's identity, `style` holds CSS properties, `mounted` is called with
+ * a new element, and `fadesOut` keeps a removed one in place for a moment, with the class `leaving`.
  * @param {string} selector
- * @param {Props} props
- * @param {Child[]} children
+ * @param {(Props | Child)[]} rest
  * @returns {VNode}
  */
-export function h(selector, props = {}, ...children) {
+export function h(selector, ...rest) {
+  const hasProps = rest[0]?.constructor === Object && !("tag" in Object(rest[0]));
+  const [props, ...children] = /** @type {[Props, ...Child[]]} */ (hasProps ? rest : [{}, ...rest]);
   const [tag, ...classes] = selector.split(".");
   const names = [...classes, props.class].flat().filter(Boolean).join(" ");
   return { tag: tag || "div", props: { ...props, class: names || undefined }, children };
@@ -44,16 +45,16 @@ export function startDrawing(given) {
 export const reveal = (element) => element.scrollIntoView({ block: "nearest" });
 
 export function redraw() {
-  if (drawPlanned) return;
-  drawPlanned = true;
+  if (redrawScheduled) return;
+  redrawScheduled = true;
   queueMicrotask(() => {
-    drawPlanned = false;
+    redrawScheduled = false;
     hooks.draw();
   });
 }
 
 /**
- * Do something that changes the state, at once or later. Draw the outcome, or report the failure.
+ * Run a function, sync or async, that changes the state. Redraw, and report what it throws.
  * @param {() => unknown} work
  */
 export async function attempt(work) {
@@ -93,7 +94,7 @@ export function patch(parent, children) {
 }
 
 /**
- * A child with no key is known by its place, and a `false` or `null` child still takes up a place.
+ * Give each child an id, from its key or else its position. A `false` or `null` child still takes up a position.
  * @param {Child[]} children
  * @param {string} path
  * @param {Map<string, VNode | string>} found
@@ -120,9 +121,9 @@ function create(parent, vnode) {
 
 /** @param {ChildNode} node */
 function discard(node) {
-  const lingers = propsOf(node).lingers;
+  const fadesOut = propsOf(node).fadesOut;
   drawn.delete(node);
-  if (lingers && node instanceof Element) {
+  if (fadesOut && node instanceof Element) {
     node.classList.add("leaving");
     setTimeout(() => node.remove(), LEAVING_MS);
   } else node.remove();
@@ -153,7 +154,8 @@ function update(node, id, vnode) {
   }
   const element = /** @type {HTMLElement} */ (node);
   for (const name of Object.keys({ ...old, ...vnode.props })) {
-    if (old[name] !== vnode.props[name] || CHOSEN.includes(name)) setProp(element, name, vnode.props[name], old[name]);
+    if (old[name] !== vnode.props[name] || INPUT_STATE.includes(name))
+      setProp(element, name, vnode.props[name], old[name]);
   }
   patch(element, vnode.children);
   if (!before) vnode.props.mounted?.(element);
@@ -166,14 +168,14 @@ function update(node, id, vnode) {
  * @param {any} old
  */
 function setProp(element, name, value, old) {
-  if (name === "key" || name === "mounted" || name === "lingers") return;
+  if (name === "key" || name === "mounted" || name === "fadesOut") return;
   if (name.startsWith("on")) element.addEventListener(name.slice(2), handle);
   else if (name === "style") {
-    // The content security policy forbids a style attribute, and allows this.
+    // The content security policy forbids a style attribute, but allows `setProperty`.
     for (const property of Object.keys({ ...old, ...value })) {
       if (old?.[property] !== value?.[property]) element.style.setProperty(property, value?.[property] ?? "");
     }
-  } else if (CHOSEN.includes(name) || (name === "value" && element.localName !== "option")) {
+  } else if (INPUT_STATE.includes(name) || (name === "value" && element.localName !== "option")) {
     if (Reflect.get(element, name) !== value) Reflect.set(element, name, value);
   } else if (value === undefined || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
   else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);

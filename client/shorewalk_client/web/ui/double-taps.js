@@ -16,24 +16,24 @@ const REPEATING = "[data-repeats], .field :is(input, textarea)";
 let current = null;
 /** @type {(Press & {at: number}) | null} The last press that counted. */
 let last = null;
-let second = false;
+let ignoring = false;
 
 /** Whether the press under way is to be ignored. Clicks are blocked here, so only pointerdown handlers need to ask. */
-export const isSecondTap = () => second;
+export const isSecondTap = () => ignoring;
 
 export function ignoreDoubleTaps() {
-  const first = { capture: true };
-  addEventListener("pointerdown", (event) => begin(event, { x: event.clientX, y: event.clientY }), first);
-  addEventListener("pointercancel", forget, first);
-  addEventListener("keydown", onkeydown, first);
+  const capture = { capture: true };
+  addEventListener("pointerdown", (event) => begin(event, { x: event.clientX, y: event.clientY }), capture);
+  addEventListener("pointercancel", forget, capture);
+  addEventListener("keydown", onkeydown, capture);
   // A list drops down, and a field takes the focus, on mousedown and not on click.
-  addEventListener("mousedown", (event) => second && event.preventDefault(), first);
-  addEventListener("click", onclick, first);
+  addEventListener("mousedown", (event) => ignoring && event.preventDefault(), capture);
+  addEventListener("click", onclick, capture);
 }
 
 function forget() {
   current = last = null;
-  second = false;
+  ignoring = false;
 }
 
 /**
@@ -45,7 +45,7 @@ function begin(event, place, held = false) {
   current = { control: target.closest(CONTROLS) ?? target, ...place };
   const repeating = current.control === last?.control && current.control.matches(REPEATING);
   const quick = last !== null && event.timeStamp - last.at < DOUBLE_MS && isSamePlace(last, current);
-  second = !repeating && (held || quick);
+  ignoring = !repeating && (held || quick);
 }
 
 /**
@@ -70,11 +70,11 @@ function onkeydown(event) {
 
 /** @param {MouseEvent} event */
 function onclick(event) {
-  if (second) {
+  if (ignoring) {
     event.preventDefault();
     event.stopPropagation();
   } else if (current) last = { ...current, at: event.timeStamp };
   // A screen reader clicks with no press before it.
   current = null;
-  second = false;
+  ignoring = false;
 }

@@ -1,6 +1,5 @@
 // Text in and out of the page: the clipboard and files.
 
-import { attempt } from "./dom.js";
 import { notify } from "./notices.js";
 import { t } from "./texts.js";
 
@@ -8,7 +7,7 @@ import { t } from "./texts.js";
 const MOST_BYTES = 64 * 1024;
 
 /**
- * Copy a text. Over plain HTTP there is no clipboard API, but the old command still works.
+ * Copy a text. Over plain HTTP there is no clipboard API, but `execCommand` still works.
  * @param {string} text
  */
 export async function copy(text) {
@@ -24,7 +23,11 @@ export async function copy(text) {
 /** @param {string} text */
 function copyBySelecting(text) {
   const focused = document.activeElement;
-  const area = Object.assign(document.createElement("textarea"), { value: text, readOnly: true, className: "unseen" });
+  const area = Object.assign(document.createElement("textarea"), {
+    value: text,
+    readOnly: true,
+    className: "visually-hidden",
+  });
   document.body.append(area);
   area.select();
   area.setSelectionRange(0, text.length);
@@ -45,37 +48,28 @@ export function saveFile(name, text) {
 }
 
 /**
- * Let the reader choose a file, and give its text.
+ * Let the user choose a file, and return its text.
  * @returns {Promise<string>}
  */
 export function chooseFile() {
   return new Promise((resolve) => {
-    // Safari forgets an input that is not in the document.
+    // Safari garbage-collects an input that is not in the document.
     document.getElementById("file")?.remove();
     const input = Object.assign(document.createElement("input"), { type: "file", id: "file", hidden: true });
-    const read = async () => {
+    input.onchange = () => {
       const file = input.files?.[0];
       if (!file) return;
       if (file.size > MOST_BYTES) return notify(t("error.too-big"), "oops");
-      const text = await decode(file);
-      if (text.includes("\ufffd")) notify(t("error.not-utf8"), "oops");
-      else resolve(text);
+      // It reads UTF-8, or what a byte order mark says. Bytes that do not fit come out as U+FFFD.
+      const reader = new FileReader();
+      reader.onloadend = () => {
+        const text = reader.result;
+        if (typeof text !== "string") notify(t("error.unavailable"), "oops");
+        else if (text.includes("\ufffd")) notify(t("error.not-utf8"), "oops");
+        else resolve(text);
+      };
+      reader.readAsText(file);
     };
-    input.onchange = () => attempt(read);
     document.body.appendChild(input).click();
-  });
-}
-
-/**
- * A file's text: UTF-8, or what its byte order mark says. Bytes that are neither come out as U+FFFD.
- * @param {File} file
- * @returns {Promise<string>}
- */
-function decode(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
   });
 }

@@ -2,18 +2,19 @@
 
 import { h, redraw } from "./dom.js";
 import { picture } from "./pictures.js";
+import { sound } from "./sounds.js";
 
 const SHOWN_MS = 5000;
-const SPOKEN_KEPT = 12;
+const ANNOUNCEMENTS_KEPT = 12;
 
 /** @type {{text: string, icon: string} | null} */
-let note = null;
+let current = null;
 
 /** @param {string} text */
 export function announce(text) {
-  const log = /** @type {HTMLElement} */ (document.getElementById("spoken"));
+  const log = /** @type {HTMLElement} */ (document.getElementById("announcements"));
   log.appendChild(document.createElement("p")).textContent = text;
-  if (log.childElementCount > SPOKEN_KEPT) log.firstElementChild?.remove();
+  if (log.childElementCount > ANNOUNCEMENTS_KEPT) log.firstElementChild?.remove();
 }
 
 /**
@@ -21,20 +22,26 @@ export function announce(text) {
  * @param {string} icon
  */
 export function notify(text, icon) {
-  const mine = { text, icon };
-  note = mine;
+  const notice = { text, icon };
+  current = notice;
   announce(text);
   redraw();
   setTimeout(() => {
-    if (note === mine) note = null;
+    if (current === notice) current = null;
     redraw();
   }, SHOWN_MS);
 }
 
-/** @param {string | false} lasting What to show while there is no other notice. */
-export function drawNotice(lasting) {
-  const shown = note ?? (lasting && { text: lasting, icon: "again" });
+/** @param {string} text Why what the user tried did not work. */
+export function notifyError(text) {
+  sound("oops");
+  notify(text, "oops");
+}
+
+/** @param {string | false} persistent What to show while there is no other notice. */
+export function drawNotice(persistent) {
+  const shown = current ?? (persistent && { text: persistent, icon: "again" });
   if (!shown) return null;
-  const props = { key: shown.text, class: !note && "lasting", "aria-hidden": true };
+  const props = { key: shown.text, class: !current && "persistent", "aria-hidden": true };
   return h(".notice", props, picture(shown.icon), shown.text);
 }

@@ -22,7 +22,7 @@ export async function loadPictures() {
 export const hasPicture = (name) => symbols.has(name);
 
 /**
- * A picture is decoration to a screen reader: whatever holds it carries the words.
+ * A picture is hidden from screen readers, so the element around it needs a label.
  * @param {string} name
  * @param {Props} props
  */
@@ -45,7 +45,6 @@ export function drawShore() {
     );
   return h(
     ".sea",
-    {},
     ["wet", "foam", "shallow", "open", "deep"].map(crest),
     picture("fish"),
     picture("fish", { key: "second" }),
@@ -53,7 +52,7 @@ export function drawShore() {
 }
 
 /**
- * Unlike DOMParser, this needs no exception to the policy that forbids turning strings into markup.
+ * Not `fetch` and `DOMParser`, which the content security policy's Trusted Types rule would refuse.
  * @param {string} address
  * @returns {Promise<Document>}
  */

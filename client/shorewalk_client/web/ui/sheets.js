@@ -1,4 +1,4 @@
-// Dialogs, one on top of another. Safari 15 has no <dialog>, and before 15.5 no `inert`, so focus is kept in by hand.
+// Dialogs, one on top of another. Safari 15 has no <dialog>, and before 15.5 no `inert`, so the focus trap is our own.
 
 import { button, iconButton } from "./controls.js";
 import { h, redraw } from "./dom.js";
@@ -9,7 +9,7 @@ import { t } from "./texts.js";
 /** @import {TextKey} from "./texts.js" */
 /** @typedef {{title: TextKey, body: () => Child, footer?: () => Child, size?: "small" | "wide" | "full"}} Sheet */
 
-const STOPS = ":is(button, input, select, textarea, summary, a[href], [tabindex]):not(:disabled, [tabindex='-1'])";
+const TAB_STOPS = ":is(button, input, select, textarea, summary, a[href], [tabindex]):not(:disabled, [tabindex='-1'])";
 
 /** @type {{sheet: Sheet, opener: Element | null}[]} */
 const open = [];
@@ -39,26 +39,26 @@ export function closeSheets() {
  * @param {TextKey} title
  * @param {string} icon
  * @param {string} question
- * @param {() => unknown} agreed
+ * @param {() => unknown} onYes
  */
-export function confirmFirst(title, icon, question, agreed) {
-  const agree = () => {
+export function confirmFirst(title, icon, question, onYes) {
+  const confirm = () => {
     closeSheet();
-    return agreed();
+    return onYes();
   };
   openSheet({
     title,
     size: "small",
-    body: () => h("p.question", {}, picture(icon), question),
-    footer: () => [button("close", t("no"), closeSheet), button("yes", t("yes"), agree, { class: "danger" })],
+    body: () => h("p.question", picture(icon), question),
+    footer: () => [button("close", t("no"), closeSheet), button("yes", t("yes"), confirm, { class: "danger" })],
   });
 }
 
 export function drawSheets() {
   return open.map(({ sheet }, depth) => {
-    const look = [sheet.size, sheet.footer && sheet.size !== "small" && "footed"];
+    const classes = [sheet.size, sheet.footer && sheet.size !== "small" && "has-footer"];
     const title = `sheet-${depth}`;
-    const dialog = { role: "dialog", "aria-modal": true, "aria-labelledby": title, tabindex: -1, class: look };
+    const dialog = { role: "dialog", "aria-modal": true, "aria-labelledby": title, tabindex: -1, class: classes };
     return h(
       ".backdrop",
       { key: `${depth} ${sheet.title}`, hidden: depth < open.length - 1, onkeydown },
@@ -68,12 +68,11 @@ export function drawSheets() {
         { ...dialog, mounted: (/** @type {HTMLElement} */ element) => element.focus() },
         h(
           ".sheet-top",
-          {},
           h("h1", { id: title }, t(sheet.title)),
           iconButton(depth ? "back" : "close", t(depth ? "back" : "close"), closeSheet),
         ),
         h(".sheet-body", { tabindex: sheet.title === "rules.title" ? 0 : undefined }, sheet.body()),
-        sheet.footer && h(".sheet-footer", {}, sheet.footer()),
+        sheet.footer && h(".sheet-footer", sheet.footer()),
       ),
     );
   });
@@ -98,7 +97,7 @@ export function restoreFocus(before) {
 function onkeydown(event) {
   if (event.key === "Escape") closeSheet();
   if (event.key !== "Tab") return;
-  const all = /** @type {HTMLElement[]} */ ([...event.currentTarget.querySelectorAll(STOPS)]);
+  const all = /** @type {HTMLElement[]} */ ([...event.currentTarget.querySelectorAll(TAB_STOPS)]);
   const stops = all.filter((stop) => stop.offsetParent && !stop.matches("[type=radio]:not(:checked)"));
   const [first, last] = [stops[0], stops[stops.length - 1]];
   const at = document.activeElement;

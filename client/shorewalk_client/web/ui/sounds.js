@@ -1,4 +1,4 @@
-// Quiet sounds, made on the spot: there are no sound files to fetch.
+// Quiet sounds, synthesised in the browser: there are no sound files to fetch.
 
 import { device } from "./storage.js";
 
@@ -36,9 +36,13 @@ const SOUNDS = {
 let audio;
 
 export const isMuted = () => device.get("muted", false);
-export const toggleMute = () => device.set("muted", !isMuted());
 
-/** A browser allows sound only after a touch or a key, so call this from one. */
+export function toggleMute() {
+  device.set("muted", !isMuted());
+  unlockSound();
+}
+
+/** A browser allows sound only after a touch or a key, so call this from the handler of one. */
 export function unlockSound() {
   if (isMuted() || !window.AudioContext) return;
   audio ??= new AudioContext();

@@ -1,4 +1,4 @@
-// What the page remembers. Where storage is blocked or full, the history entry is the fallback: it outlives a reload.
+// What the page remembers. Where storage is blocked or full, `history.state` is the fallback: it outlives a reload.
 
 /** @type {Record<string, string>} */
 const fallback = { ...history.state };

@@ -29,13 +29,9 @@ let texts = {};
 
 /** The language chosen on this device, or else the first of the browser's that the page speaks. */
 export function preferredLanguage() {
-  const wishes = [device.get("language", ""), ...navigator.languages];
-  const codes = wishes.map((wish) =>
-    wish
-      .toLowerCase()
-      .split("-")[0]
-      .replace(/^n[bn]$/, "no"),
-  );
+  const preferences = [device.get("language", ""), ...navigator.languages];
+  const bases = preferences.map((tag) => tag.toLowerCase().split("-")[0]);
+  const codes = bases.map((code) => (["nb", "nn"].includes(code) ? "no" : code));
   return codes.find((code) => Object.keys(LANGUAGES).includes(code)) ?? "en";
 }
 
@@ -49,12 +45,12 @@ export async function loadLanguage(code) {
 }
 
 /**
- * A text, with its `{blanks}` filled in.
+ * A text, with its `{placeholders}` filled in.
  * @param {TextKey} key
- * @param {Record<string, string | number>} blanks
+ * @param {Record<string, string | number>} placeholders
  */
-export function t(key, blanks = {}) {
-  return (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(blanks[name]));
+export function t(key, placeholders = {}) {
+  return (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(placeholders[name]));
 }
 
 /**
@@ -67,12 +63,12 @@ export function hasText(key) {
 }
 
 /** @param {string[]} words */
-export function listed(words) {
+export function formatList(words) {
   return new Intl.ListFormat(language).format(words);
 }
 
 /** @param {number} milliseconds Since 1970. */
-export function dated(milliseconds) {
+export function formatDate(milliseconds) {
   return new Date(milliseconds).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 }
 

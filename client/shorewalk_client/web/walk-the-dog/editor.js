@@ -16,7 +16,7 @@ import { cellWords, stepWords } from "./words.js";
 /** @import {Letter} from "./words.js" */
 
 const EMPTY = "...../...../...../...../.....";
-const WELL_SPELLED = /^([.CTDWBYRL]{5}\/){4}[.CTDWBYRL]{5}$/;
+const WELL_FORMED = /^([.CTDWBYRL]{5}\/){4}[.CTDWBYRL]{5}$/;
 /** @type {Letter[]} */
 const LETTERS = ["C", "T", "D", "L", "W", "B", "Y", "R"];
 const MOST_CHARACTERS = 2000;
@@ -37,7 +37,7 @@ export function openEditor(channel, start) {
   function write(written) {
     text = written.slice(0, MOST_CHARACTERS);
     verdict = null;
-    if (!WELL_SPELLED.test(text)) return;
+    if (!WELL_FORMED.test(text)) return;
     challenge = text;
     device.set("draft", challenge);
   }
@@ -61,15 +61,15 @@ export function openEditor(channel, start) {
     if (!verdict) return null;
     if ("refusal" in verdict) return drawTextError(verdict.refusal);
     const { solutions, level } = verdict;
-    const flaw = solutions.length ? "error.many-solutions" : "error.no-solution";
-    const words = level ? t("editor.one-solution", { level: t(`level.${level}`) }) : t(flaw);
+    const problem = solutions.length ? "error.many-solutions" : "error.no-solution";
+    const words = level ? t("editor.one-solution", { level: t(`level.${level}`) }) : t(problem);
     // A unique solution is not shown, as the author may want to solve the challenge.
     const pictures = (level ? [] : solutions).map((pieces) => {
       const label = PIECES.map((piece) => stepWords({ piece, placement: pieces[piece] ?? null })).join(" ");
       return h(".scene.grass", { role: "img", "aria-label": label }, drawPark({ challenge, pieces }));
     });
-    const look = { class: !level && "wrong", role: "alert" };
-    return [h("p.verdict", look, picture(level ? "cup" : "think"), words), h(".solutions", {}, pictures)];
+    const props = { class: !level && "wrong", role: "alert" };
+    return [h("p.verdict", props, picture(level ? "cup" : "think"), words), h(".solutions", pictures)];
   }
 
   function body() {
@@ -81,21 +81,17 @@ export function openEditor(channel, start) {
     const shown = drawVerdict();
     return h(
       ".editor",
-      {},
       h(
         ".scene.grass",
-        {},
         drawPark({ challenge }, coordinates(SIDE, SIDE), grid.draw(t("park.label"), SIDE, SIDE, propsOf)),
       ),
       h(
         ".stack",
-        {},
         choice(t("editor.brush"), brushes, brush, (letter) => (brush = letter), "brushes"),
         shown && h(".stack", { mounted: reveal }, shown),
         field(t("editor.text"), text, write, { rows: 1, autocapitalize: "characters" }),
         h(
           ".row.slim",
-          {},
           button("copy", t("replay.copy"), () => copy(text)),
           button("folder", t("open-file"), fromFile),
           button("bin", t("clear"), () => write(EMPTY)),

@@ -2,8 +2,7 @@
 
 import { addGame } from "../game-registry.js";
 import { coordinates } from "../ui/board.js";
-import { h } from "../ui/dom.js";
-import { listed, t } from "../ui/texts.js";
+import { formatList, t } from "../ui/texts.js";
 import { SIDE, samePlace } from "./leash.js";
 import { drawPark } from "./park.js";
 import { play } from "./play.js";
@@ -13,7 +12,7 @@ import { announceChanges, challengeWords, stepWords } from "./words.js";
 /** @import {Park} from "./park.js" */
 
 /** @type {Park} */
-const STROLL = {
+const COVER = {
   challenge: "...C./..T../.....",
   pieces: { red: { walker: "a2", dog: "c3" }, blue: { walker: "e2", dog: "e3" }, loose: { dog: "b1" } },
 };
@@ -61,9 +60,8 @@ const walkTheDog = {
   announceChanges,
   announcement: (table) =>
     `${challengeWords(table.view)}. ${t(table.view.phase === "over" ? "park.solved" : "park.goal")}`,
-  cover: () => drawPark(STROLL),
-  rules: () =>
-    RULES.map(([words, park]) => h("figure", {}, h(".scene.grass", {}, drawPark(park)), h("figcaption", {}, t(words)))),
+  cover: () => drawPark(COVER),
+  rules: () => RULES.map(([caption, park]) => [caption, drawPark(park)]),
 
   predict(view, action, player) {
     if (view.phase !== "playing") return view;
@@ -76,27 +74,20 @@ const walkTheDog = {
     const placement = action.type === "put" ? { walker: action.walker, dog: action.dog } : null;
     const was = view.pieces[piece];
     if (samePlace(was, placement)) return view;
-    // Whatever the piece had caused goes with it. What it causes now is for the server to say.
+    // Drop the problems at the piece's old place. The server reports those at its new one.
     const problems = view.problems.filter(
       ({ cells }) => !cells.some((cell) => cell === was?.dog || cell === was?.walker),
     );
     const pieces = { ...view.pieces, [piece]: placement };
-    return {
-      ...view,
-      pieces,
-      problems,
-      put_by: { ...view.put_by, [piece]: player },
-      hint: null,
-      unsent: unsent(piece),
-    };
+    const put_by = { ...view.put_by, [piece]: player };
+    return { ...view, pieces, problems, put_by, hint: null, unsent: unsent(piece) };
   },
 
-  summary: (record) => [challengeWords(record) || t("game.walk-the-dog"), listed(record.solvers)],
+  summary: (record) => [challengeWords(record) || t("game.walk-the-dog"), formatList(record.solvers)],
 
   replay: ({ record, views }) => ({
     board: (step) => drawPark(views[step], coordinates(SIDE, SIDE)),
     caption: (step) => stepWords(record.steps[step - 1]),
-    analysis: () => null,
   }),
 };
 

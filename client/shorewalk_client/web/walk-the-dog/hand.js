@@ -2,16 +2,18 @@
 // A leashed piece takes two steps: the walker stands first, and paw prints then show where the dog can go.
 
 import { cellName, cellPlace, cellUnder, focusCell, lettersOf } from "../ui/board.js";
-import { announce, notify } from "../ui/notices.js";
+import { announce, notifyError } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
 import { t } from "../ui/texts.js";
 import { figureOn, freeCells, reach, samePlace, WALKER_CLUES } from "./leash.js";
 
 /** @import {Piece, Placement} from "./types.js" */
-/** @typedef {{piece: Piece, figure: keyof Placement, from: string | null}} Grip `from` is null in the tray. */
+/** @typedef {{piece: Piece, figure: keyof Placement, from: string | null}} Grip What is dragged, and from which cell, if any. */
 
 // A press that moves less than this is a tap, not a drag.
 const DRAG_PIXELS = 10;
+
+const firstFigure = (/** @type {Piece} */ piece) => (piece === "loose" ? "dog" : "walker");
 
 export class Hand {
   /** @type {Piece | null} */
@@ -44,7 +46,7 @@ export class Hand {
 
   /**
    * @param {Piece} piece
-   * @param {string | null} focus The cell that keys go on from, if the tap was a key.
+   * @param {string | null} focus The cell that gets the focus, if the keyboard was used.
    */
   tapTray(piece, focus) {
     if (this.#table.view.pieces[piece]) return this.#lift(piece);
@@ -61,7 +63,7 @@ export class Hand {
     const { pieces, challenge, hint } = this.#table.view;
     const standing = figureOn(pieces, cell);
     const { piece, walker } = this;
-    // One who cannot read the hint can still touch its ghost.
+    // A tap on a hint's ghost places the piece, for a child who cannot read the hint.
     if (!piece && !standing && hint?.piece && hint.placement && Object.values(hint.placement).includes(cell)) {
       return this.#put(hint.piece, hint.placement);
     }
@@ -93,7 +95,9 @@ export class Hand {
    */
   press(event, where) {
     this.#justDragged = false;
-    const grip = "cell" in where ? this.#gripOn(where.cell) : this.#gripInTray(where.piece);
+    /** @type {Grip | undefined} */
+    const grip =
+      "cell" in where ? this.#gripOn(where.cell) : { ...where, figure: firstFigure(where.piece), from: null };
     if (!grip || event.button || !event.isPrimary) return;
     this.drag = { ...grip, x: event.clientX, y: event.clientY, pointer: event.pointerId, moving: false, over: null };
     /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
@@ -105,8 +109,8 @@ export class Hand {
     if (drag?.pointer !== event.pointerId) return;
     if (!drag.moving) {
       if (Math.hypot(event.clientX - drag.x, event.clientY - drag.y) < DRAG_PIXELS) return;
-      const anchor = drag.figure === "dog" ? (this.#walkerOf(drag.piece) ?? null) : null;
-      this.#hold(drag.piece, anchor);
+      const walker = (drag.piece === this.piece && this.walker) || this.#table.view.pieces[drag.piece]?.walker;
+      this.#hold(drag.piece, (drag.figure === "dog" && walker) || null);
     }
     Object.assign(drag, { x: event.clientX, y: event.clientY, moving: true, over: cellUnder(event) });
   }
@@ -144,15 +148,7 @@ export class Hand {
   }
 
   /**
-   * @param {Piece} piece
-   * @returns {Grip}
-   */
-  #gripInTray(piece) {
-    return { piece, figure: piece === "loose" ? "dog" : "walker", from: null };
-  }
-
-  /**
-   * From a walker who waits for the dog, a drag pulls the leash out.
+   * What a drag from this cell moves. From a walker whose dog has no place yet, it moves the dog.
    * @param {string} cell
    * @returns {Grip | undefined}
    */
@@ -162,13 +158,8 @@ export class Hand {
     return standing && { ...standing, from: cell };
   }
 
-  /** @param {Piece} piece */
-  #walkerOf(piece) {
-    return (piece === this.piece && this.walker) || this.#table.view.pieces[piece]?.walker;
-  }
-
   /**
-   * The first figure goes on a cell: the loose dog, or a walker.
+   * Set a piece's first figure on a cell: the loose dog, or a walker.
    * @param {Piece} piece
    * @param {string} cell
    */
@@ -217,7 +208,6 @@ export class Hand {
 
 /** @param {import("../ui/texts.js").TextKey} why */
 function refuse(why) {
-  sound("oops");
-  notify(t(why), "oops");
+  notifyError(t(why));
   return true;
 }

@@ -1,7 +1,7 @@
 // A hint is data. Here it becomes pages, each one sentence with its own marks on the park.
 
 import { spot } from "../ui/board.js";
-import { hasText, listed, t } from "../ui/texts.js";
+import { formatList, hasText, t } from "../ui/texts.js";
 import { drawPiece } from "./park.js";
 
 /** @import {Reason, Step, WalkTheDogView} from "./types.js" */
@@ -10,21 +10,21 @@ import { drawPiece } from "./park.js";
 const LAST_STAGE = 3;
 
 /**
- * What has been said so far: where to look, each reason, what follows, and then the piece.
+ * The pages up to the hint's stage: where to look, each reason, what follows, and then the piece.
  * @param {WalkTheDogView} view
  * @returns {Page[]}
  */
 export function hintPages({ hint }) {
   if (!hint) return [];
   const { cells, piece, deduction, placement, reasons = [] } = hint;
-  const look = cells.length > 4 ? t("hint.look-free") : t("hint.look", { cells: listed(cells) });
+  const look = cells.length > 4 ? t("hint.look-free") : t("hint.look", { cells: formatList(cells) });
   /** @type {Page[]} */
   const pages = [{ words: look, cells }];
   const conclusion = `hint.${deduction}`;
   if (!piece || !hasText(conclusion)) return pages;
   const name = t(`piece.${piece}`);
   pages.push(...reasons.map(reasonPage), {
-    words: t(conclusion, { piece: name, cells: listed(cells) }),
+    words: t(conclusion, { piece: name, cells: formatList(cells) }),
     cells,
   });
   if (hint.stage < LAST_STAGE) return pages;
@@ -40,15 +40,15 @@ export function hintPages({ hint }) {
  * @returns {Page}
  */
 function reasonPage({ deduction, cells = [], piece, tried, forced = [] }) {
-  const blanks = { cells: listed(cells), piece: piece ? t(`piece.${piece}`) : "" };
+  const placeholders = { cells: formatList(cells), piece: piece ? t(`piece.${piece}`) : "" };
   if (!tried) {
     const key = `reason.${deduction}`;
-    return { words: t(hasText(key) ? key : "hint.look", blanks), cells };
+    return { words: t(hasText(key) ? key : "hint.look", placeholders), cells };
   }
   const sentences = [
     t("reason.suppose", { way: wayWords(tried) }),
-    forced.length > 0 && t("reason.forced", { ways: listed(forced.map(wayWords)) }),
-    t(`reason.${deduction === "cases" ? "cases" : "stuck"}-${piece ? "piece" : "clue"}`, blanks),
+    forced.length > 0 && t("reason.forced", { ways: formatList(forced.map(wayWords)) }),
+    t(`reason.${deduction === "cases" ? "cases" : "stuck"}-${piece ? "piece" : "clue"}`, placeholders),
   ];
   return { words: sentences.filter(Boolean).join(" "), cells, ghosts: forced, ruledOut: tried };
 }

@@ -1,5 +1,5 @@
-// Where a leash can reach, so that a finger is offered sensible cells and a piece shows before the server answers.
-// The server still judges every put.
+// Where a leash can reach, so that the paw prints show at once.
+// The server still checks every put.
 
 import { cellName, cellPlace, lettersOf } from "../ui/board.js";
 

@@ -1,6 +1,6 @@
 // The picture of a park: the lawn with its clues, cats and tree, and the walkers, dogs and leashes on it.
 
-import { cellPlace, lettersOf, spot } from "../ui/board.js";
+import { cellPlace, lettersOf, sizeOf, spot } from "../ui/board.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { figureOn, leashCells, PIECES, treeOf, WALKER_CLUES } from "./leash.js";
@@ -30,28 +30,28 @@ export function letterPicture(letter) {
  * @param {Child[]} above
  */
 export function drawPark({ challenge, pieces = {}, problems = [], phase, unsent = [] }, ...above) {
-  const rows = challenge.split("/");
+  const [columns, rows] = sizeOf(challenge);
   const letters = [...lettersOf(challenge)];
-  const quarrels = problems.filter(({ rule }) => rule === "A").flatMap(({ cells }) => cells);
+  const tooClose = problems.filter(({ rule }) => rule === "A").flatMap(({ cells }) => cells);
   const fixed = letters.map(([cell, letter]) => {
     // A clue is marked as covered once the right figure stands on it.
     const covered = figureOn(pieces, cell)?.figure === (letter === "D" ? "dog" : letter !== "L" && "walker");
-    const looks = "CT".includes(letter)
-      ? [letter === "T" && "tree", quarrels.includes(cell) && "upset"]
+    const classes = "CT".includes(letter)
+      ? [letter === "T" && "tree", tooClose.includes(cell) && "upset"]
       : ["clue", covered && "covered"];
-    return letter !== "." && spot(cell, { key: cell + letter, class: looks }, letterPicture(letter));
+    return letter !== "." && spot(cell, { key: cell + letter, class: classes }, letterPicture(letter));
   });
   const placed = PIECES.map((piece) => {
     const placement = pieces[piece];
     if (!placement) return null;
-    const state = { barking: quarrels.includes(placement.dog), unsent: unsent.includes(piece) };
+    const state = { barking: tooClose.includes(placement.dog), unsent: unsent.includes(piece) };
     return drawPiece(challenge, piece, placement, "placed", state);
   });
   const plants = ["bush", "flowers", "pond", "flowers", "bush", "flowers"].map((name, key) => picture(name, { key }));
   return h(
     ".board.park",
-    { class: phase === "over" && "solved", style: { "--columns": rows[0].length, "--rows": rows.length } },
-    h(".scenery", {}, plants),
+    { class: phase === "over" && "solved", style: { "--columns": columns, "--rows": rows } },
+    h(".scenery", plants),
     h(".lawn"),
     fixed,
     placed,
@@ -65,14 +65,14 @@ export function drawPark({ challenge, pieces = {}, problems = [], phase, unsent 
  * @param {string} challenge
  * @param {Piece} piece
  * @param {Placement} placement
- * @param {string} look `placed`, or how else it is meant: `ghost` for a suggestion, and `ruled-out`.
+ * @param {string} look A class: `placed`, `lifted`, `ghost` for a suggestion, or `ruled-out`.
  */
 export function drawPiece(challenge, piece, { walker, dog }, look, { barking = false, unsent = false } = {}) {
   const beforeDog = walker && leashCells(walker, dog, treeOf(challenge))?.slice(-2)[0];
   const fromAbove = beforeDog && cellPlace(beforeDog)[1] < cellPlace(dog)[1];
   return h(
-    ".party",
-    { key: `${look} ${piece}`, class: [piece, look, unsent && "unsent"], lingers: look === "placed" },
+    ".park-piece",
+    { key: `${look} ${piece}`, class: [piece, look, unsent && "unsent"], fadesOut: look === "placed" },
     walker && drawLeash(challenge, walker, dog),
     walker && spot(walker, { key: `walker ${walker}`, class: "figure walker" }, picture("walker")),
     spot(
@@ -90,9 +90,9 @@ export function drawPiece(challenge, piece, { walker, dog }, look, { barking = f
  * @param {string} dog
  */
 function drawLeash(challenge, walker, dog) {
-  const rows = challenge.split("/");
+  const [columns, rows] = sizeOf(challenge);
   const d = leashPath(walker, dog, treeOf(challenge));
-  const props = { key: `leash ${d}`, viewBox: `0 0 ${rows[0].length * 100} ${rows.length * 100}`, "aria-hidden": true };
+  const props = { key: `leash ${d}`, viewBox: `0 0 ${columns * 100} ${rows * 100}`, "aria-hidden": true };
   return h("svg.leash", props, ...["edge", "cord"].map((part) => h("path", { class: part, d, pathLength: 1 })));
 }
 
@@ -123,15 +123,15 @@ function leashPath(walker, dog, tree) {
 }
 
 /**
- * A bark between two who stand too close, and otherwise a cross where it goes wrong.
+ * A bark between two animals that stand too close, or else a cross on the cell that breaks a rule.
  * @param {Problem} problem
  * @param {string} challenge
  */
 function drawProblem({ rule, cells }, challenge) {
   const key = `${rule} ${cells}`;
   if (rule !== "A") {
-    // The wrong figure hides the clue that it stands on.
-    const wanted = rule === "clue" && h("span.asked", {}, letterPicture(lettersOf(challenge).get(cells[0]) ?? "."));
+    // The wrong figure hides the clue that it stands on, so the clue is shown beside it.
+    const wanted = rule === "clue" && h("span.asked", letterPicture(lettersOf(challenge).get(cells[0]) ?? "."));
     return spot(cells[0], { key, class: "flaw problem" }, picture("close"), wanted);
   }
   const [[x, y], [otherX, otherY]] = cells.map(cellPlace);

@@ -35,7 +35,7 @@ export function play(table, pointer) {
   if (table.presence.holding[table.primary.player]) table.signal({ type: "hold", piece: null });
 
   let reading = { of: "", page: 0 };
-  /** The hint's pages, and the one in view. A new stage opens on what it adds. */
+  /** The hint's pages, and the one in view. A new stage of the hint opens at its new pages. */
   function hint() {
     const pages = hintPages(table.view);
     const of = JSON.stringify(table.view.hint);
@@ -59,7 +59,7 @@ export function play(table, pointer) {
 
   /** @param {Piece} piece */
   const drawHolders = (piece) =>
-    holders(piece).length > 0 && h("span.holder", {}, picture("wave"), h("span.tag", {}, holders(piece).join(", ")));
+    holders(piece).length > 0 && h("span.holder", picture("wave"), h("span.tag", holders(piece).join(", ")));
 
   /** @param {Parameters<Hand["press"]>[1]} where */
   const dragging = (where) => ({
@@ -75,7 +75,7 @@ export function play(table, pointer) {
   function cellProps(cell) {
     /** @param {MouseEvent} event */
     const onclick = (event) =>
-      hand.isTap(event) && ((solving() && !pointer.wanted && hand.tapCell(cell)) || pointer.point(cell));
+      hand.isTap(event) && ((solving() && !pointer.armed && hand.tapCell(cell)) || pointer.point(cell));
     /** @param {KeyboardEvent} event */
     const onkeydown = ({ key }) => {
       if (key === "Escape") hand.letGo();
@@ -109,8 +109,8 @@ export function play(table, pointer) {
     return PIECES.map((piece) => {
       const placement = pieces[piece];
       const by = together && table.member(put_by[piece]);
-      const label = drawHolders(piece) || (by && h("span.tag", {}, nameOf(by)));
-      return placement && spot(placement.dog, { key: piece, class: "signed", "aria-hidden": true }, label);
+      const label = drawHolders(piece) || (by && h("span.tag", nameOf(by)));
+      return placement && spot(placement.dog, { key: piece, class: "put-by", "aria-hidden": true }, label);
     });
   }
 
@@ -128,7 +128,7 @@ export function play(table, pointer) {
         drawPartners(),
         pointer.draw(),
         coordinates(SIDE, SIDE),
-        grid.draw(t("park.label"), SIDE, SIDE, cellProps, { class: piece && "inviting" }),
+        grid.draw(t("park.label"), SIDE, SIDE, cellProps, { class: piece && "playable" }),
       ),
       drag?.moving && h(".dragged", { class: drag.piece, style }, picture(drag.figure)),
       view.phase === "over" && confetti(),
@@ -142,21 +142,21 @@ export function play(table, pointer) {
     if (view.phase === "over") {
       return status(picture("dog", { class: "loose hop" }), t("park.solved"), {
         small,
-        lively: true,
+        highlighted: true,
         more: picture("cup"),
       });
     }
     if (page) {
       const label = `${t("hint.next")} (${reading.page + 1}/${pages.length})`;
       const more = pages.length > 1 && iconButton("next", label, turnPage, { "data-repeats": true });
-      return status(picture("bulb"), page.words, { lively: true, wordy: true, more });
+      return status(picture("bulb"), page.words, { highlighted: true, long: true, more });
     }
     if (hand.piece) {
       const figure = hand.piece === "loose" || hand.walker ? "dog" : "walker";
-      return status(picture(figure, { class: [hand.piece, "hop"] }), hand.instruction, { lively: true });
+      return status(picture(figure, { class: [hand.piece, "hop"] }), hand.instruction, { highlighted: true });
     }
     if (view.problems.length)
-      return status(picture("bark"), problemWords(view.problems[0], view.challenge), { wordy: true });
+      return status(picture("bark"), problemWords(view.problems[0], view.challenge), { long: true });
     return status(picture("dog", { class: "loose" }), t("park.goal"), { small });
   }
 
@@ -164,7 +164,7 @@ export function play(table, pointer) {
     const seated = table.view.members.filter((member) => member.seat);
     if (seated.length < 2) return null;
     const here = seated.filter(({ player }) => !table.isAway(player));
-    return h("p.pill", {}, picture("people"), h("span.name", {}, here.map(nameOf).join(" · ")));
+    return h("p.pill", picture("people"), h("span.name", here.map(nameOf).join(" · ")));
   }
 
   function tray() {
@@ -185,11 +185,11 @@ export function play(table, pointer) {
         ...dragging({ piece }),
       };
       const figures = [LENGTHS[piece] > 0 && picture("walker"), picture("dog")];
-      const nudge = untouched && !nth && h("span.nudge", {}, picture("finger"));
+      const nudge = untouched && !nth && h("span.nudge", picture("finger"));
       return h(
         "button.slot",
         props,
-        h("span.figures", {}, figures),
+        h("span.figures", figures),
         pips("paw", LENGTHS[piece]),
         placed && picture("undo"),
         !placed && drawHolders(piece),
@@ -228,5 +228,5 @@ export function play(table, pointer) {
     return table.seated.length > 0 && tile("again", t("tool.reset"), reset);
   }
 
-  return { status: drawStatus, players, board, prompt: tray, tools, menu, myTurn: () => false };
+  return { status: drawStatus, players, board, prompt: tray, tools, menu };
 }

@@ -1,6 +1,6 @@
 // Choosing a challenge: from the booklet, a fresh one, today's, or one's own.
 
-import { button, choice, pips, tile } from "../ui/controls.js";
+import { button, choice, pips, tile, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
@@ -44,11 +44,10 @@ export function setup(channel, start, view) {
       ".stack",
       { key: "walk-the-dog" },
       drawUnfinished(view?.unfinished ?? [], start),
-      choice(t("setup.level"), levels, rank(), chooseLevel, "bare"),
+      choice(t("setup.level"), levels, rank(), chooseLevel, "no-legend"),
       h(".booklet", { role: "group", "aria-label": t("setup.booklet") }, pages),
       h(
         ".tiles",
-        {},
         tile("dice", t("setup.fresh"), () => start({ level })),
         tile("sun", t("setup.daily"), () => start({ level, daily: true })),
         tile("pencil", t("editor.title"), () => openEditor(channel, start)),
@@ -61,25 +60,21 @@ export function setup(channel, start, view) {
 }
 
 /**
- * The way back to the parks that the room has put away. One with no number is known by its picture.
+ * Buttons for the room's unfinished parks. One that is not from the booklet is shown by its picture.
  * @param {import("./types.js").Unfinished[]} unfinished
  * @param {(options: object) => unknown} start
  */
 function drawUnfinished(unfinished, start) {
   const entries = unfinished.map(({ options, placed }) => {
     const { challenge, number = null, level = null } = /** @type {import("./types.js").WalkTheDogOptions} */ (options);
+    const title = challengeWords({ number, level }) || t("setup.unnumbered");
     return h(
       "button.entry",
       { type: "button", onclick: () => start(options) },
       h("span.scene.grass", { "aria-hidden": true }, challenge ? drawPark({ challenge }) : picture("book")),
-      h(
-        "span",
-        {},
-        h("strong", {}, challengeWords({ number, level }) || t("setup.unnumbered")),
-        h("small", {}, t("setup.placed", { count: placed, of: PIECES.length })),
-      ),
+      titled(title, t("setup.placed", { count: placed, of: PIECES.length })),
       picture("next"),
     );
   });
-  return entries.length > 0 && h("section.unfinished", {}, h("h2", {}, t("setup.unfinished")), entries);
+  return entries.length > 0 && h("section.unfinished", h("h2", t("setup.unfinished")), entries);
 }
