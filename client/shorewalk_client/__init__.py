@@ -9,23 +9,34 @@
 The public surface is the names in `__all__`, here and in `bots`.
 """
 
-from shorewalk_protocol import Link, Refused, ShorewalkError
+from shorewalk_protocol import Link, Member, Refused, ShorewalkError
 from shorewalk_protocol.pushes import Left, Presence, Signalled, Update
+from shorewalk_protocol.replies import Checked, NumberedRecord, Records, Replayed, Reviewed, RoomSummary
+from shorewalk_protocol.signals import Point, React
 
 from .client import Client, connect
 from .errors import Closed, Unreachable
 from .room import Connection, Links, Room
 
 __all__ = [
+    "Checked",
     "Client",
     "Closed",
     "Connection",
     "Left",
     "Link",
     "Links",
+    "Member",
+    "NumberedRecord",
+    "Point",
     "Presence",
+    "React",
+    "Records",
     "Refused",
+    "Replayed",
+    "Reviewed",
     "Room",
+    "RoomSummary",
     "ShorewalkError",
     "Signalled",
     "Unreachable",

@@ -8,26 +8,16 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
-from shorewalk_protocol import Link, Malformed
+from shorewalk_protocol import Link, Malformed, replies
 from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
 from shorewalk_protocol.four_shore import MoveValue
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.pushes import Left, Push
-from shorewalk_protocol.replies import (
-    Analysis,
-    Checked,
-    Created,
-    Joined,
-    Replayed,
-    Reply,
-    Reviewed,
-    Rooms,
-    RoomSummary,
-    Welcome,
-)
+from shorewalk_protocol.replies import Checked, Replayed, Reply, Reviewed, RoomSummary
 
 from .connection import WAITS_LOG, ServerConnection
+from .errors import Closed
 from .room import Room
 from .sockets import Socket, is_this_machine, open_socket
 from .tokens import TokenFile, new_token
@@ -63,8 +53,8 @@ class Client:
         return self._connection.now()
 
     async def create(self, game: str, /, **options: Any) -> Room:
-        """Make a room for `four-shore` or `walk-the-dog`, and join it as its host."""
-        created = await self._connection.ask({"type": "create", "game": game, "options": options}, Created)
+        """Make a room for a game, such as `four-shore`, and join it as its host."""
+        created = await self._connection.ask({"type": "create", "game": game, "options": options}, replies.Created)
         return await self.join(room=created.room)
 
     async def join(
@@ -78,7 +68,7 @@ class Client:
         code = None if link is None else Link.parse(link).code
         with self._rooms.joining():
             request = {"type": "join", "code": code, "room": room, "watch": watch, "merge": merge}
-            joined = await self._connection.ask(request, Joined)
+            joined = await self._connection.ask(request, replies.Joined)
             entered = self._rooms.by_id[joined.room]
             await entered._entered(joined, code)
             self._rooms.unclaimed.discard(entered.id)
@@ -89,16 +79,15 @@ class Client:
         found: list[RoomSummary] = []
         after = None
         while True:
-            page = await self._connection.ask({"type": "list-rooms", "after": after}, Rooms)
+            page = await self._connection.ask({"type": "list-rooms", "after": after}, replies.Rooms)
             found += page.rooms
             if (after := page.after) is None:
                 return sorted(found, key=lambda summary: -summary.active)
 
     async def analyse(self, moves: Iterable[str], /, **options: Any) -> dict[str, MoveValue]:
         """What each legal move leads to, in the 4 Shore position after `moves`."""
-        return (
-            await self._connection.ask({"type": "analyse", "moves": list(moves), "options": options}, Analysis)
-        ).values
+        request = {"type": "analyse", "moves": list(moves), "options": options}
+        return (await self._connection.ask(request, replies.Analysis)).values
 
     async def review(self, moves: Iterable[str], /, **options: Any) -> Reviewed:
         """Where a game of 4 Shore turned."""
@@ -114,7 +103,7 @@ class Client:
 
 
 class _Rooms:
-    """Hands each push to its room, and enters the rooms again when the line comes back."""
+    """Hands each push to its room, and enters the rooms again after a reconnection."""
 
     def __init__(self, client: Client) -> None:
         self.by_id: dict[str, Room] = {}
@@ -135,35 +124,37 @@ class _Rooms:
             self._part_from_unclaimed()
 
     def _part_from_unclaimed(self) -> None:
-        """Their callers gave up. Not while another join is under way: it may be for the same room."""
+        """Leave rooms whose `join` was cancelled, unless another join is under way: it may want that room."""
         while self.unclaimed and not self._joins:
             room = self.by_id.pop(self.unclaimed.pop())
-            if reply := room._part():
-                # Nobody waits for it, and asyncio would log an exception that was never looked at.
-                reply.add_done_callback(lambda done: done.cancelled() or done.exception())
+            room._part()
 
     def on_message(self, message: Reply | Push) -> None:
         client = self._client
         if isinstance(message, Push):
             if room := self.by_id.get(message.room):
                 room._receive(message)
-        elif isinstance(message, Joined):
+        elif isinstance(message, replies.Joined):
             # Here and not in `join`, because the first update is right behind this reply.
             known = self.by_id.get(message.room)
             if known is None or known.left is not None:
                 self.by_id[message.room] = Room(client._connection, message.room, client.player, client.server)
                 self.unclaimed.add(message.room)
                 self._part_from_unclaimed()
-        elif isinstance(message, Welcome):
+        elif isinstance(message, replies.Welcome):
             client.player = message.player
             client.server = _announced(message.url) or client.server
 
     def on_connection_change(self, up: bool) -> None:
-        # Whoever reads a room's events hears of it there.
+        # A caller that reads a room's events gets a `Connection` event, and needs no log line.
         if not up and self._client._connection.is_waiting and not any(room._readers for room in self.by_id.values()):
             WAITS_LOG.info("The connection is lost. Trying again.")
         for room in self.by_id.values():
             room._on_connection_change(up)
+
+    def on_unreadable(self, room: str, why: Closed) -> None:
+        if room in self.by_id:
+            self.by_id[room]._fail(why)
 
     def on_close(self) -> None:
         for room in self.by_id.values():
@@ -194,12 +185,12 @@ async def connect(
     """
     with_credentials = server_in(server)
     address = server_address(with_credentials)
-    # The server is the judge of a name's length.
+    # No limit on the name's length here: the server has its own.
     name, codec = clean_name(name, len(name)), {"msgpack": MSGPACK, "json": JSON}[encoding]
     file = TokenFile(tokens) if token is None and tokens is not False else None
     if file is not None:
         if not await asyncio.to_thread(file.knows, address):
-            # Knock first, so that a mistyped address leaves nothing in the file.
+            # Connect once first, so that a mistyped address leaves nothing in the file.
             await (await open_socket(with_credentials, codec)).close()
         token = await asyncio.to_thread(file.token_for, address, name)
     token = new_token() if token is None else token
@@ -207,7 +198,8 @@ async def connect(
     client = Client(address, partial(open_socket, with_credentials, codec), codec, hello, Random())
     await client._connection.open()
     try:
-        # The host who opens their own room's link must be the same player. Only this machine is believed about that.
+        # Keep the token under the server's public address too, so that its links open as the same player.
+        # Only for a local server: a remote one could name any address.
         if file is not None and client.server != address and is_this_machine(address):
             await asyncio.to_thread(file.token_for, client.server, name, token)
         yield client

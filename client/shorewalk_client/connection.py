@@ -1,29 +1,33 @@
-"""A line to the server that outlives its sockets: it dials again, and sends again what was not answered."""
+"""A connection that outlives its sockets: it reconnects, and sends again what was not answered."""
 
 import asyncio
 import itertools
 import logging
 import math
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Protocol, TypeVar
 
+import msgspec
+
 from shorewalk_protocol.close_codes import CloseCode
 from shorewalk_protocol.codecs import BadMessage, Codec
 from shorewalk_protocol.errors import TRY_AGAIN, ErrorCode, Refused
+from shorewalk_protocol.games import GAMES
 from shorewalk_protocol.pushes import Push
 from shorewalk_protocol.replies import Error, Pong, Reply, Welcome
 from shorewalk_protocol.text import printable
 
-from .errors import Closed, Unreachable
+from .errors import Closed, Unreachable, unknown_game
 from .sockets import Dropped, Socket
 
-# After this much quiet the line pings, and after as much again it gives the socket up. In seconds.
+# After this many seconds of silence the client pings, and after as many again it drops the socket.
 HEARTBEAT = 5.0
 FIRST_PAUSE = 0.1
 LONGEST_PAUSE = 3.0
-# A request that is put off for less than this many seconds in all is not worth a word.
+# A request that is delayed by less than this many seconds in all is not logged.
 _NOTICEABLE = 1.0
 
 # Says at INFO why a request is kept waiting, in sentences for a person.
@@ -34,10 +38,13 @@ ReplyT = TypeVar("ReplyT")
 
 class Listener(Protocol):
     def on_message(self, message: Reply | Push) -> None:
-        """Every message, in order, before whoever waits for it wakes."""
+        """Called for every message, in order, before the request that it answers returns."""
 
     def on_connection_change(self, up: bool) -> None:
-        """The line came up or went down. What is sent from here goes ahead of all that is sent again."""
+        """The connection came up or went down. Requests sent from here go out before the unanswered ones."""
+
+    def on_unreadable(self, room: str, why: Closed) -> None:
+        """An update of this room cannot be decoded."""
 
     def on_close(self) -> None: ...
 
@@ -59,15 +66,10 @@ class ServerConnection:
         listener: Listener,
         random: Random,
     ) -> None:
-        self._open_socket, self._codec, self._hello, self._listener, self._random = (
-            open_socket,
-            codec,
-            hello,
-            listener,
-            random,
-        )
+        self._open_socket, self._codec, self._hello = open_socket, codec, hello
+        self._listener, self._random = listener, random
         self._loop = asyncio.get_running_loop()
-        # An id is never used for anything else by this player, on any device.
+        # The server recognises a retry by its id, so this player must never use one twice, on any device.
         prefix = random.randbytes(9).hex()
         self._ids = (f"{prefix}-{number:x}" for number in itertools.count())
         self._pending: dict[str, _Pending] = {}
@@ -148,7 +150,7 @@ class ServerConnection:
             while True:
                 began = self._loop.time()
                 await self._use_socket(socket)
-                # A server that accepts and closes at once is not dialled any faster than one that is down.
+                # A server that accepts and closes at once is not retried any faster than one that is down.
                 failures = 0 if self._loop.time() - began > LONGEST_PAUSE else failures + 1
                 socket, failures = await self._reconnect(failures)
                 again, self._outgoing = list(self._pending.values()), asyncio.Queue()
@@ -201,9 +203,24 @@ class ServerConnection:
             try:
                 message = self._codec.decode_from_server(frame)
             except BadMessage as error:
-                message = Error(error.id, error.code, f"{error} This client may be too old for it.")
+                message = self._salvage(frame, error)
             if message is not None:
                 self._receive(message)
+
+    def _salvage(self, frame: bytes, error: BadMessage) -> Reply | Push | None:
+        """Handle a message that cannot be decoded, most likely because it holds a game from a later release."""
+        too_old = f"{error} This client may be too old for it."
+        with suppress(msgspec.DecodeError, RecursionError, LookupError, TypeError, BadMessage):
+            match (msgspec.msgpack if self._codec.binary else msgspec.json).decode(frame):
+                case {"type": "update", "room": str(room), "view": {"game": str(game)}}:
+                    why = Closed(too_old, "bad-message") if game in GAMES else unknown_game(game)
+                    self._listener.on_unreadable(room, why)
+                case {"type": "records", "records": list(records)} as page:
+                    known = [each for each in records if each["record"]["game"] in GAMES]
+                    return self._codec.decode_from_server(self._codec.encode({**page, "records": known}))
+                case {"type": "replayed", "record": {"game": str(game)}} if game not in GAMES:
+                    return Error(error.id, error.code, str(unknown_game(game)), "unknown-game")
+        return Error(error.id, error.code, too_old)
 
     async def _write(self, socket: Socket, outgoing: asyncio.Queue[bytes]) -> None:
         while True:
@@ -242,7 +259,7 @@ class ServerConnection:
             pending.reply.set_exception(_refusal(message))
 
     def _refuse_largest(self) -> None:
-        # Sent again, it would end every new connection too.
+        # The server closed the socket over a frame that was too large. Sent again, it would close the next one too.
         if waiting := [pending for pending in self._pending.values() if not pending.reply.done()]:
             pending = max(waiting, key=lambda each: len(each.frame))
             message = f"At {len(pending.frame):,} bytes, this request is larger than the server takes."

@@ -1,4 +1,4 @@
-"""What a verb hands to a front end to show."""
+"""What a command hands to a front end to show."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Dialog:
-    """A page of lines to read, links to pass on (by what they are for) and choices to pick from."""
+    """Lines to read, links to pass on (by what they are for) and choices to pick from."""
 
     title: str
     lines: Sequence[str] = ()

@@ -1,6 +1,7 @@
 """What can go wrong on the client's side."""
 
 from shorewalk_protocol import ShorewalkError
+from shorewalk_protocol.text import quoted
 
 
 class Unreachable(ShorewalkError, ConnectionError):
@@ -13,3 +14,10 @@ class Closed(ShorewalkError):
 
 class BadTokenFile(ShorewalkError):
     """The file of tokens cannot be read or written."""
+
+
+def unknown_game(game: str) -> Closed:
+    return Closed(
+        f"This client does not know the game {quoted(game)}. Upgrade Shorewalk, or open the link in a browser.",
+        "unknown-game",
+    )

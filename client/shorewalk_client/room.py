@@ -8,7 +8,6 @@ from typing import Any
 
 from shorewalk_protocol import Link, Refused, View
 from shorewalk_protocol.actions import VERSIONED
-from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Left, Presence, Push, Update
 from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply
 
@@ -20,7 +19,7 @@ _EVENTS_KEPT = 256
 
 @dataclass(frozen=True, slots=True)
 class Connection:
-    """The line to the server went down, or came back."""
+    """The connection to the server went down, or came back."""
 
     up: bool
 
@@ -54,7 +53,10 @@ class Room:
         self._update: Update | None = None
         # The last update whose view the caller was given.
         self._seen: Update | None = None
+        # The version that my last act made.
         self._done = 0
+        # Why the room cannot be followed any further, if an update could not be decoded.
+        self._failure: Closed | None = None
         self._changed = asyncio.Event()
         self._readers: list[deque[Event]] = []
         self._acting = asyncio.Lock()
@@ -78,10 +80,7 @@ class Room:
     @property
     def my_turn(self) -> bool:
         """In a puzzle it is everyone's turn until it is solved."""
-        if self._update is None or self.seat is None:
-            return False
-        view = self._update.view
-        return view.turn == self.seat if isinstance(view, FourShoreView) else view.phase == "playing"
+        return self._update is not None and self._update.view.may_move(self.seat)
 
     async def __aiter__(self) -> AsyncIterator[View]:
         """The current view, and then each newer one. A slow reader skips to the latest."""
@@ -90,6 +89,8 @@ class Room:
             if self._update is not given:
                 given = self._update
                 yield self.view
+            elif self._failure:
+                raise self._failure
             elif self.left is not None:
                 return
             else:
@@ -111,6 +112,8 @@ class Room:
                 if isinstance(event, Update):
                     self._seen = event
                 yield event
+            if self._failure:
+                raise self._failure
         finally:
             self._readers = [reader for reader in self._readers if reader is not unread]
 
@@ -139,6 +142,8 @@ class Room:
             self._done = done.version
         while self.version < done.version and self.left is None:
             await self._changed.wait()
+        if self._failure and self.version < done.version:
+            raise self._failure
         return self.view
 
     async def place(self, cell: str) -> View:
@@ -154,7 +159,7 @@ class Room:
         return await self.act("lift", piece=piece)
 
     async def signal(self, gesture: str, /, **fields: Any) -> None:
-        """`point` at a `cell`, `react` with a `picture`, or `hold` a `piece`. While the line is down it is dropped."""
+        """`point` at a `cell`, `react` with a `picture`, or `hold` a `piece`. Dropped while offline."""
         if self._connection.up:
             await self._connection.ask({"type": "signal", "room": self.id, "gesture": {"type": gesture, **fields}}, Ok)
 
@@ -174,7 +179,7 @@ class Room:
         return self._link(code)
 
     async def records(self, *, before: int | None = None, limit: int = 20) -> Records:
-        """A page of finished games, newest first. Pass its `before` back for the next page."""
+        """A page of finished games, newest first, without those of unknown games. Pass its `before` for the next."""
         return await self._connection.ask(
             {"type": "list-records", "room": self.id, "before": before, "limit": limit}, Records
         )
@@ -184,15 +189,25 @@ class Room:
         return await self._connection.ask({"type": "replay", "room": self.id, "number": number}, Replayed)
 
     async def part(self) -> None:
-        """Stop hearing of this room. My seat stays mine."""
+        """Stop getting updates of this room. My seat stays mine."""
         if reply := self._part():
             await reply
 
-    def _part(self) -> asyncio.Future[Reply] | None:
+    def _part(self, reason: str = "parted") -> asyncio.Future[Reply] | None:
         if self.left is not None:
             return None
-        self._receive(Left(self.id, "parted"))
-        return self._connection.send({"type": "part", "room": self.id}) if self._connection.up else None
+        self._receive(Left(self.id, reason))
+        if not self._connection.up:
+            return None
+        reply = self._connection.send({"type": "part", "room": self.id})
+        # Not every caller awaits it, and asyncio logs an exception that was never retrieved.
+        reply.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return reply
+
+    def _fail(self, why: Closed) -> None:
+        if self.left is None:
+            self._failure = why
+            self._part(str(why.reason))
 
     async def _invitation(self) -> Invitation:
         return await self._connection.ask({"type": "invite", "room": self.id}, Invitation)
@@ -206,14 +221,14 @@ class Room:
         while self._update is None and self.left is None:
             await self._changed.wait()
         if self._update is None:
-            raise Closed(f"You are no longer in this room ({self.left}).", self.left)
+            raise self._failure or Closed(f"You are no longer in this room ({self.left}).", self.left)
         self._seen = self._update
 
     def _on_connection_change(self, up: bool) -> None:
         self._stop_rejoining()
         self._receive(Connection(up))
         if up and self.left is None:
-            # Not by a member's code: it may have been for one use, or would bring back someone who has moved on.
+            # A member rejoins by id. Their code may have been for one use, and a play code would undo their leaving.
             credentials = {"code": self._watch_code, "room": self.id, "watch": not self.member}
             self._rejoining = self._connection.send({"type": "join", **credentials})
             self._rejoining.add_done_callback(self._rejoined)

@@ -21,8 +21,8 @@ from .errors import Unreachable
 OPEN_SECONDS = 8
 LARGEST_MESSAGE = 16 * 2**20
 
-# At DEBUG websockets logs frames, and so tokens. This logger belongs to no tree, so no setting can turn that on.
-_FRAMES_LOG = logging.Logger("shorewalk_client.frames", logging.CRITICAL)
+# At DEBUG websockets logs frames, and so tokens. This logger has no parent, so no setting can turn that on.
+FRAMES_LOG = logging.Logger("shorewalk_client.frames", logging.CRITICAL)
 
 
 class Dropped(Exception):
@@ -77,7 +77,7 @@ async def open_socket(server: str, codec: Codec) -> Socket:
             ping_interval=None,
             close_timeout=0.5,
             max_size=LARGEST_MESSAGE,
-            logger=_FRAMES_LOG,
+            logger=FRAMES_LOG,
         )
     except (OSError, EOFError, ValueError, ImportError, WebSocketException) as error:
         raise Unreachable(f"Cannot reach Shorewalk at {server_address(server)}: {_explain(error)}") from None

@@ -1,4 +1,4 @@
-"""Who this machine's players are. A token is a player, so the file is for its owner's eyes only."""
+"""The file of this machine's players. Whoever has a token can act as its player, so only the owner may read it."""
 
 import os
 import secrets

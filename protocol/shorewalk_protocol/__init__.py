@@ -6,5 +6,19 @@ The public surface is the names in `__all__`, here and in `four_shore` and `walk
 from .errors import ErrorCode, Illegal, Malformed, Refused, ShorewalkError
 from .games import Record, View
 from .links import Link
+from .wire import Claim, Member, Score, Unfinished
 
-__all__ = ["ErrorCode", "Illegal", "Link", "Malformed", "Record", "Refused", "ShorewalkError", "View"]
+__all__ = [
+    "Claim",
+    "ErrorCode",
+    "Illegal",
+    "Link",
+    "Malformed",
+    "Member",
+    "Record",
+    "Refused",
+    "Score",
+    "ShorewalkError",
+    "Unfinished",
+    "View",
+]

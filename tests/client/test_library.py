@@ -15,7 +15,7 @@ from tests.support.wire import eventually
 
 @pytest.fixture
 async def match(server, player):
-    """Ann's and Ben's ends of one room."""
+    """One room, as Ann's and as Ben's client have it."""
     anns = await (await player(server, "Ann")).create("four-shore")
     link = (await anns.links()).play
     bens = await (await player(link, "Ben", encoding="json")).join(f' "{link.upper()}".')
@@ -84,7 +84,7 @@ async def test_a_seat_link_moves_the_seat_to_another_device(server, player, matc
 
 
 @pytest.mark.parametrize("lost", ["request", "reply"])
-async def test_an_act_succeeds_once_when_the_link_drops_under_it(server, player, lost):
+async def test_an_act_succeeds_once_when_the_connection_drops_during_it(server, player, lost):
     async with Relay(server) as relay:
         anns = await (await player(relay.url, "Ann")).create("four-shore", opening=["f", "f"])
         bens = await (await player(server, "Ben")).join((await anns.links()).play)
@@ -99,7 +99,7 @@ async def test_an_act_succeeds_once_when_the_link_drops_under_it(server, player,
         assert (await move).moves[2:] == (("c1", "d1") if lost == "reply" else ("c1",))
 
 
-async def test_a_link_that_dies_without_a_word_is_given_up(server, player, monkeypatch):
+async def test_a_connection_that_falls_silent_is_replaced(server, player, monkeypatch):
     async with Relay(server) as relay:
         ann = await player(relay.url, "Ann")
         monkeypatch.setattr("shorewalk_client.connection.HEARTBEAT", 0.5)

@@ -7,7 +7,7 @@ from shorewalk_protocol.replies import Joined
 from tests.support.wire import eventually
 
 
-async def test_parting_just_as_the_line_comes_back_is_for_good(start_server, player):
+async def test_parting_just_as_the_connection_comes_back_is_for_good(start_server, player):
     server = start_server()
     ann, ben = await player(server, "Ann"), await player(server, "Ben")
     hers = await ann.create("four-shore")

@@ -1,11 +1,12 @@
-"""A TCP relay in front of a server, which loses what the test tells it to."""
+"""A TCP relay in front of a server, which loses or alters what the test tells it to."""
 
 import asyncio
 from contextlib import suppress
 
 
 class Relay:
-    def __init__(self, server):
+    def __init__(self, server, alter_replies=bytes):
+        self._alter = {"request": bytes, "reply": alter_replies}
         self.swallowed = asyncio.Event()
         self._port = server.port
         self._links = {}
@@ -40,7 +41,7 @@ class Relay:
                     if direction in lost:
                         self.swallowed.set()
                     else:
-                        writer.write(data)
+                        writer.write(self._alter[direction](data))
             writer.close()
 
         await asyncio.gather(carry(from_client, to_server, "request"), carry(from_server, to_client, "reply"))

@@ -13,12 +13,11 @@ from typing import Any
 import msgspec
 
 from shorewalk_protocol import Illegal, Malformed, ShorewalkError, View
-from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.text import printable
-from shorewalk_protocol.walk_the_dog import Park, Step, WalkTheDogView
+
+from ..game import Move, game_of
 
 Choose = Callable[[Any], Any]
-Move = str | Step | None
 
 _KIT = Path(__file__).parent
 
@@ -31,8 +30,8 @@ class BotError(ShorewalkError):
 
 
 def fault(reason: str, headline: str, view: View | None = None, lines: str = "") -> BotError:
-    parts = [printable(headline), lines.rstrip(), _drawn(view) if view else ""]
-    # An exception's text can hold half a character, which neither JSON nor a terminal takes.
+    parts = [printable(headline), lines.rstrip(), game_of(view).bot_position(view) if view else ""]
+    # An exception's text can hold a lone surrogate, which neither JSON nor a terminal takes.
     return BotError("\n\n".join(filter(None, parts)).encode(errors="backslashreplace").decode(), reason)
 
 
@@ -59,29 +58,29 @@ class Call:
 
     def __init__(self, choose: Choose, view: View) -> None:
         self._choose, self._view = choose, view
-        # A frame that is held on to still knows the line that it returned from.
+        # The frame of `choose`. Kept after it returns, it tells which line returned an illegal move.
         self._frame: FrameType | None = None
 
     def start(self) -> object:
-        with self._blaming(), self._catching_the_frame():
+        with self._reporting_exceptions(), self._recording_the_frame():
             return self._choose(self._view)
 
     async def finish(self, answer: Awaitable[object]) -> object:
         self._frame = getattr(answer, "cr_frame", self._frame)
-        with self._blaming():
+        with self._reporting_exceptions():
             return await answer
 
     def checked(self, answer: object) -> Move:
         view = self._view
         try:
-            return _cell(view, answer) if isinstance(view, FourShoreView) else _step(view, answer)
+            return game_of(view).bot_move(view, answer)
         except (Illegal, Malformed) as error:
-            shown = repr(answer) if isinstance(answer, Step) else reprlib.repr(answer)
+            shown = repr(answer) if isinstance(answer, msgspec.Struct) else reprlib.repr(answer)
             line = authors_stack(traceback.extract_stack(self._frame, limit=1)) if self._frame else ""
             raise fault("illegal-move", f"choose returned {shown}. {error}", view, line) from None
 
     @contextmanager
-    def _blaming(self) -> Iterator[None]:
+    def _reporting_exceptions(self) -> Iterator[None]:
         try:
             yield
         except (Exception, SystemExit) as error:
@@ -89,8 +88,8 @@ class Call:
             raise fault("exception", headline, self._view, authors_traceback(error)) from error
 
     @contextmanager
-    def _catching_the_frame(self) -> Iterator[None]:
-        """Note the frame of `choose` as it begins. The hook goes at once, so it costs a search nothing."""
+    def _recording_the_frame(self) -> Iterator[None]:
+        """Note the frame of `choose` as it begins. The profiling hook is then removed, so it does not slow the bot."""
         if sys.getprofile() is not None:
             yield
             return
@@ -112,31 +111,3 @@ class Call:
 def _called_by_start(frame: FrameType) -> bool:
     caller = frame.f_back
     return caller is not None and caller.f_code is Call.start.__code__ and frame.f_globals["__name__"] != "contextlib"
-
-
-def _cell(view: FourShoreView, answer: object) -> str:
-    if not isinstance(answer, str):
-        raise Malformed(f'A move is one of the cells in view.legal, such as "{view.legal[0]}".')
-    # The view's own string, since the answer may be of a subclass, such as NumPy's, that cannot be sent.
-    return view.legal[view.legal.index(view.position.play(answer).moves[-1])]
-
-
-def _step(view: WalkTheDogView, answer: object) -> Step | None:
-    if answer is None:
-        return None
-    if not isinstance(answer, Step):
-        raise Malformed("In a puzzle, return a Step(piece, placement), or None to wait.")
-    try:
-        step = msgspec.convert(msgspec.to_builtins(answer), Step)
-    except (TypeError, msgspec.ValidationError) as error:
-        raise Malformed(f"{error}.") from None
-    park = Park.from_view(view)
-    # A put that changes nothing would bring the same park back, for ever.
-    return None if park.play(step) == park else step
-
-
-def _drawn(view: View) -> str:
-    if isinstance(view, WalkTheDogView):
-        return f"The park of {view.challenge}:\n\n{Park.from_view(view)}"
-    after = f"after {' '.join(view.moves)}" if view.moves else "on the empty beach"
-    return f"The {view.turn} was to move, {after}:\n\n{view.position}\n\nLegal: {' '.join(view.legal)}"

@@ -14,7 +14,7 @@ from typing import Any
 
 from shorewalk_protocol import ShorewalkError
 
-from .playing import until_one_ends
+from ..tasks import until_one_ends
 
 # The server stops when its input ends, so it does not outlive this command even if that is killed.
 _LAUNCH = """

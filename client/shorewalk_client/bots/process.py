@@ -1,4 +1,4 @@
-"""A bot's file in a process of its own, where no crash, loop or lock of its can stop the connection."""
+"""A bot's file in a process of its own, so that its crashes, endless loops and locks cannot stall the connection."""
 
 import asyncio
 import os
@@ -13,9 +13,10 @@ import msgspec
 
 from shorewalk_protocol import View
 
-from .calls import BotError, Move, fault
+from ..game import Move
+from .calls import BotError, fault
 
-# How long a bot that is out of time has to say where it is. One that is inside a C library may not be able to.
+# How long a bot that is out of time has to report its stack. Inside a C library it may not be able to.
 _STACK_SECONDS = 3
 _LONGEST_ANSWER = 2**24
 

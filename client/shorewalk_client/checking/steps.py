@@ -15,7 +15,7 @@ from .target import Failed, JsonSocket, Message, Response, Target, UpgradeRefuse
 PINGS = 9
 SLOW_SECONDS = 0.3
 RENEW_DAYS = 7
-# It is only ever the text of a header, and the name can be no one's.
+# Only sent as an Origin header. Nobody can own a name under .invalid.
 STRANGER = "https://stranger.invalid"
 
 
@@ -27,7 +27,7 @@ class Finding:
     cause: str | None = None
 
 
-# What was seen, alone if all is well, or with what to do about it.
+# A step returns what it saw and, if something should be improved, advice.
 _Outcome = str | tuple[str, str]
 
 

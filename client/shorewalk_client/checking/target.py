@@ -1,8 +1,7 @@
-"""Reaching the server under test, directly and with no second try, so that each failure shows as what it is."""
+"""Reaching the server under test, without proxies or retries, which would hide a failure."""
 
 import http.client
 import json
-import logging
 import secrets
 import socket
 import ssl
@@ -19,12 +18,9 @@ from websockets.typing import Origin
 
 from shorewalk_protocol.links import server_address, socket_address
 
-from ..sockets import authorization
+from ..sockets import FRAMES_LOG, authorization
 
 Message = dict[str, Any]
-
-# At DEBUG websockets logs frames, and so tokens. This logger belongs to no tree, so no setting can turn that on.
-_FRAMES_LOG = logging.Logger("shorewalk_client.checking.frames", logging.CRITICAL)
 
 
 class Failed(Exception):
@@ -118,7 +114,7 @@ class Target:
                     open_timeout=self.seconds,
                     ping_interval=None,
                     close_timeout=1,
-                    logger=_FRAMES_LOG,
+                    logger=FRAMES_LOG,
                 ).__enter__()
             except TimeoutError:
                 raise self._silent("for a websocket") from None

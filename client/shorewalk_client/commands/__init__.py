@@ -8,11 +8,12 @@ import click
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.text import printable
 
+from ..game import games
+from ..terminal.options import is_plain, name_option, plain_option, server_option
 from ..terminal.plain import say
 from ..terminal.waits import showing_waits
-from . import bots, check, playing, puzzles, records, rooms
+from . import bots, check, playing, records, rooms
 from .menu import run_menu
-from .options import is_plain, name_option, plain_option, server_option
 
 _INTERRUPTED = 130
 
@@ -56,6 +57,6 @@ def main(context: click.Context, name: str | None, server: str | None, plain: bo
     context.default_map = {context.invoked_subcommand: given}
 
 
-for module in playing, rooms, records, puzzles, bots, check:
+for module in playing, rooms, records, bots, *filter(None, (game.load("cli") for game in games().values())), check:
     for command in module.COMMANDS:
         main.add_command(command)

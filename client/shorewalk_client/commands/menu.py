@@ -5,28 +5,29 @@ import asyncio
 import click
 
 from shorewalk_protocol import ShorewalkError
-from shorewalk_protocol.four_shore import BOT_LEVELS
 from shorewalk_protocol.text import printable
 
 from ..dialog import Choice, Dialog
+from ..game import games
 from ..terminal import plain as lines
-from ..terminal.setups import setup_choices, split_flags
+from ..terminal.setups import HOUSE_LEVELS, setup_choices, split_flags
 from ..tokens import TokenFile
+from ..words import listed
 from .names import last_name
 from .rooms import my_rooms
 
 _ROOMS_SHOWN = 6
 _PAGES = {
     "page new": Dialog("A new room for which game?", choices=setup_choices("new")),
-    "page bot": Dialog("Which house bot?", choices=[Choice(each.title(), f"new --bot {each}") for each in BOT_LEVELS]),
+    "page bot": Dialog(
+        "Which house bot?", choices=[Choice(each.title(), f"new --bot {each}") for each in HOUSE_LEVELS]
+    ),
 }
 _CHOICES = (
     Choice("Make a room, to invite others to", "page new"),
     Choice("Join a room…", "join", "Paste its link, or type its code"),
     Choice("Watch a room…", "watch", "Paste its link, or type its code"),
-    Choice("Play 4 Shore against a house bot", "page bot"),
-    Choice("Play 4 Shore with someone at this device…", "new --with", "What is the other player's name?"),
-    Choice("Start on the Walk the Dog booklet", "new walk-the-dog --number 1"),
+    *(choice for game in games().values() for choice in game.shortcuts),
     Choice("Quit", ""),
 )
 
@@ -43,7 +44,8 @@ def run_menu(context: click.Context, plain: bool, name: str | None, server: str 
     rejoins = {f"room {n}": ["join", str(room.link), f"--name={room.known.name}"] for n, room in enumerate(rooms)}
     choices = [*(Choice(str(room), line) for room, line in zip(rooms, rejoins, strict=True)), *_CHOICES]
     trouble: list[str] = []
-    while line := pick(Dialog("Shorewalk: 4 Shore and Walk the Dog", trouble, choices)):
+    title = f"Shorewalk: {listed(game.name for game in games().values())}"
+    while line := pick(Dialog(title, trouble, choices)):
         if line in _PAGES and not (line := pick(_PAGES[line])):
             continue
         command, *arguments = rejoins.get(line) or split_flags(line)

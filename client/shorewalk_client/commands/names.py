@@ -1,4 +1,4 @@
-"""The name that a command goes by."""
+"""Which player a command acts as."""
 
 import getpass
 from contextlib import suppress
@@ -15,7 +15,7 @@ from ..tokens import TokenFile
 
 
 def _last_name_file() -> Path:
-    # Not the token file's own order: bots and a device's second player connect too, and are not who "I" am.
+    # The token file's latest entry will not do: it may be a program's, or a second player's at this device.
     path = TokenFile().path
     return path.with_name(f"{path.name}.name")
 

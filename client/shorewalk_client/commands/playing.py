@@ -11,44 +11,47 @@ from typing import Any
 import click
 
 from shorewalk_protocol import Link, Refused, ShorewalkError
-from shorewalk_protocol.four_shore import BOT_LEVELS
-from shorewalk_protocol.four_shore.wire import GAME as FOUR_SHORE
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 
 from ..client import Client
 from ..dialog import Choice, Dialog
+from ..game import games
 from ..room import Room
 from ..terminal.commands.hosting import recovery
 from ..terminal.commands.seats import invite
 from ..terminal.controller import Controller, enter_room
+from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import Plain, dialog_lines, is_typed, pick, say
-from ..terminal.setups import Setup, setup_parameters
-from ..terminal.words import rejoin_command
+from ..terminal.setups import GAME_ARGUMENT, HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
+from ..words import listed, rejoin_command
 from .names import player_name, remember_name
-from .options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 
 _with_option = click.option(
     "--with", "others", multiple=True, metavar="NAME", help="Another player, who shares this device with you."
 )
 
 
-@click.command("new")
+@click.command(
+    "new",
+    help=f"""Make a room, and get the link to invite others with.
+
+    GAME is {listed(games(), "or")}. Left out, the options tell, and with none it is {next(iter(games()))}.
+    """,
+)
 @name_option
 @_with_option
-@click.option("--bot", type=click.Choice(BOT_LEVELS, case_sensitive=False), help="Play 4 Shore against a house bot.")
-@setup_parameters
+@click.option(
+    "--bot", type=click.Choice(HOUSE_LEVELS, case_sensitive=False), help=f"Play {HOUSE_GAMES} against a house bot."
+)
 @server_option
 @plain_option
 def new_command(
     name: str | None, others: Sequence[str], bot: str | None, server: str | None, plain: bool, **flags: Any
 ) -> None:
-    """Make a room, and get the link to invite others with.
-
-    GAME is four-shore or walk-the-dog. Left out, the options tell, and with none it is four-shore.
-    """
     setup = Setup.read(**flags)
-    if bot and setup.game != FOUR_SHORE:
-        raise ShorewalkError("House bots play only 4 Shore. In a puzzle, ask for a hint.")
+    game = games()[setup.game]
+    if bot and bot not in game.house_levels:
+        raise ShorewalkError(f"House bots play only {HOUSE_GAMES}.{' In a puzzle, ask for a hint.' * (not game.sides)}")
 
     async def create(client: Client) -> Room:
         room = await client.create(setup.game, **setup.options)
@@ -57,6 +60,10 @@ def new_command(
         return room
 
     _Session(server or DEFAULT_SERVER, player_name(name), is_plain(plain), others, is_new=True).run(create)
+
+
+# Before --server and --plain in the help.
+new_command.params[-2:-2] = [GAME_ARGUMENT, *SETUP_OPTIONS]
 
 
 @click.command("join")
@@ -162,7 +169,7 @@ class _Session:
             return await Plain(controller).play(opening)
         from ..terminal.screen.app import play  # Textual takes longer to import than most commands take to run.
 
-        # Said first, they are still there when the full screen has gone.
+        # Printed first, so that the links are still in the terminal after the full screen closes.
         say(opening)
         await play(controller)
         return 0

@@ -8,13 +8,13 @@ import click
 
 from shorewalk_protocol.records import read_record, write_record
 
+from ..game import Replay, summary
 from ..terminal.commands.records import NO_RECORDS, import_record, numbered_record
 from ..terminal.controller import connect_as, enter_room
 from ..terminal.files import read_saved, save_new
+from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import NEXT_STEP, is_typed, replay_steps, say
-from ..terminal.words import records as words
 from .names import last_name, player_name
-from .options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 
 _file_argument = click.argument("file", type=click.Path(allow_dash=True, readable=False, path_type=Path))
 _NUMBERS = click.IntRange(1, 10**12)
@@ -32,7 +32,7 @@ def records_command(link: tuple[str, ...], before: int | None, name: str | None,
     async def list_page() -> None:
         async with connect_as(str(found), name or last_name()) as client:
             page = await (await client.join(found.code, watch=True)).records(before=before)
-        say([f"{each.number}. {words.summary(each.record)}" for each in page.records] or [NO_RECORDS])
+        say([f"{each.number}. {summary(each.record)}" for each in page.records] or [NO_RECORDS])
         if page.before is not None:
             say([f"For older ones, add --before {page.before}"])
 
@@ -90,7 +90,7 @@ def replay_command(file: Path, plain: bool) -> None:
 
     FILE is the record, or - for standard input.
     """
-    replay = words.replay(read_record(read_saved(file)))
+    replay = Replay.of(read_record(read_saved(file)))
     if not is_plain(plain):
         from ..terminal.screen.app import step_through
 

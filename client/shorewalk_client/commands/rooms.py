@@ -9,13 +9,11 @@ from shorewalk_protocol import Link, ShorewalkError
 from shorewalk_protocol.replies import RoomSummary
 
 from ..client import connect
+from ..game import games
+from ..terminal.options import any_server_option, with_credentials
 from ..terminal.plain import say
-from ..terminal.words import listed, rejoin_command
-from ..terminal.words.games import GAME_NAMES
-from ..terminal.words.people import names
-from ..terminal.words.records import moment
 from ..tokens import Known, TokenFile
-from .options import any_server_option, with_credentials
+from ..words import listed, moment, names, rejoin_command
 
 _PHASES = {"waiting": "waiting for a player", "playing": "being played", "over": "finished"}
 
@@ -33,7 +31,8 @@ class MyRoom:
     def __str__(self) -> str:
         summary = self.summary
         others = [name for player, name in names(summary.members).items() if player != self.player]
-        game = GAME_NAMES.get(summary.game, summary.game) + (f" with {listed(others)}" if others else "")
+        game = games()[summary.game].name if summary.game in games() else summary.game
+        game += f" with {listed(others)}" if others else ""
         if summary.my_turn:
             return f"Your turn, {self.known.name}: {game}"
         return f"{self.known.name}: {game}, {_PHASES[summary.phase]}"

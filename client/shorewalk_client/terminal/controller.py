@@ -1,4 +1,4 @@
-"""One screen's time in one room, for one player or for several who share the device."""
+"""The state of one room as a front end shows it, for one player or for several who share the device."""
 
 import asyncio
 from collections import deque
@@ -10,12 +10,12 @@ from typing import Any
 
 from shorewalk_protocol import Refused, ShorewalkError, View
 from shorewalk_protocol.actions import VERSIONED
-from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Presence, Signalled, Update
 
 from ..client import Client, connect
+from ..game import facts_of, game_of
 from ..room import Connection, Event, Room
-from .words import news
+from . import news
 
 Listener = Callable[[Event, Sequence[str]], None]
 
@@ -58,10 +58,11 @@ class Controller:
 
     def __init__(self, first: Player, server: str, connections: AsyncExitStack) -> None:
         self.view: View = first.room.view
+        self.game, self.facts = game_of(self.view), facts_of(self.view)
         self.presence = Presence(first.room.id, (), 0, {})
         self.away: frozenset[str] = frozenset()
         self.connected = True
-        # An act that is cancelled stays counted: nobody will learn how it ended.
+        # A cancelled act stays in this list, since its outcome remains unknown.
         self.unanswered: list[_Unanswered] = []
         self.listeners: list[Listener] = []
         self.version = first.room.version
@@ -69,6 +70,7 @@ class Controller:
         self._own_versions: deque[int] = deque(maxlen=64)
         self._clock_stopped_at: int | None = None
         self._everyone = [first]
+        # The player that the command `as` named.
         self.chosen: Player | None = None
         self.server, self._connections = server, connections
         self._changed = asyncio.Event()
@@ -91,7 +93,7 @@ class Controller:
 
     @property
     def host(self) -> Player:
-        """The host if they are at this device. Otherwise the server will say why not."""
+        """The host if they are at this device. Otherwise `me`, whom the server will refuse."""
         return next((player for player in self.players if player.id == self.view.host), self.me)
 
     @property
@@ -101,8 +103,8 @@ class Controller:
     @property
     def mover(self) -> Player:
         """The one here who is on turn, or else one who has a seat."""
-        on_turn = self.at(self.view.turn) if isinstance(self.view, FourShoreView) else None
-        return on_turn or next((each for each in (self.me, *self.players) if self.seat_of(each)), self.me)
+        seated = [each for each in (self.me, *self.players) if self.seat_of(each)] or [self.me]
+        return next((each for each in seated if self.view.may_move(self.seat_of(each))), seated[0])
 
     @property
     def seated(self) -> bool:
@@ -110,9 +112,7 @@ class Controller:
 
     @property
     def may_move(self) -> bool:
-        if isinstance(self.view, FourShoreView):
-            return self.at(self.view.turn) is not None
-        return self.seated and self.view.phase == "playing"
+        return self.view.may_move(self.seat_of(self.mover))
 
     def at(self, seat: str | None) -> Player | None:
         """The one here who has this seat."""
@@ -127,7 +127,7 @@ class Controller:
         return self._clock_stopped_at or self.me.client.now()
 
     def with_own_changes(self, seen: int) -> int:
-        """The version that someone who saw `seen` knows of: they need not be shown what they did themselves."""
+        """`seen`, advanced past the versions that this device made itself, which need not be shown to be known."""
         while seen + 1 in self._own_versions:
             seen += 1
         return seen
@@ -140,7 +140,7 @@ class Controller:
         return [news.unanswered(self.view, lines, was_sent=was_sent)]
 
     async def act(self, player: Player, action: str, /, **fields: Any) -> None:
-        """Act on the view that the `INVOCATION` was chosen on. Returns once the listeners have heard the result."""
+        """Act on the view that the `INVOCATION` was chosen on. Returns once the listeners have the result."""
         invocation, shown = INVOCATION.get(), self.version
         if action in VERSIONED:
             fields.setdefault("version", invocation.seen)
@@ -177,7 +177,7 @@ class Controller:
         self._notify(self.presence, [])
 
     async def until(self, wanted: Callable[[], object]) -> None:
-        """Returns early if the sitting ends."""
+        """Returns early if everyone here has left the room."""
         while not (wanted() or self.ended.done()):
             await self._changed.wait()
 
@@ -191,7 +191,7 @@ class Controller:
         await self.until(lambda: self.version >= version)
 
     async def _follow(self) -> str:
-        # Everyone hears the same, so one connection is listened to: the first that is still in the room.
+        # All players get the same events, so follow only the first who is still in the room.
         while True:
             room = self.players[0].room
             async for event in room.events():
@@ -200,19 +200,19 @@ class Controller:
                 return news.why_gone(room.left)
 
     def _apply(self, event: Event) -> list[str]:
-        # Not as soon as the connection is back: the view is then still the one from before the outage.
+        # The clocks restart at the first push, not on reconnecting: until then the view is from before the outage.
         if self.connected and isinstance(event, Update | Presence):
             self._clock_stopped_at = None
         match event:
             case Update():
+                self.game, self.facts = game_of(event.view), facts_of(event.view)
                 before, self.view, self.version = self.view, event.view, event.version
                 return news.changes(before, self.view)
             case Presence() if event.here or event.watchers:
                 was_away, earlier, self.presence = self.away, self.presence, event
                 self.away = frozenset(member.player for member in self.view.members) - {*event.here, *self.mine}
-                return news.arrivals(self.view, was_away, self.away) + news.holdings(
-                    self.view, earlier, event, self.mine
-                )
+                held = news.holdings(self.view, earlier, event, self.mine)
+                return news.arrivals(self.view, was_away, self.away) + held
             case Signalled():
                 return [news.gesture(self.view, event)]
             case Connection() if event.up != self.connected:
@@ -231,7 +231,7 @@ class Controller:
 
 
 def connect_as(server: str, name: str | None) -> AbstractAsyncContextManager[Client]:
-    """With no name, as an onlooker who is none of this machine's players, and of whom nothing is kept."""
+    """With no name, as a new player whose token is not kept."""
     return connect(server, name="Watcher", tokens=False) if name is None else connect(server, name=name)
 
 

@@ -1,11 +1,13 @@
 """The files that people name: records, challenges and areas."""
 
+import os
+import re
 from pathlib import Path
 
 import click
 
 from shorewalk_protocol.errors import Malformed, ShorewalkError
-from shorewalk_protocol.text import decode_saved, quoted
+from shorewalk_protocol.text import decode_saved, fold_to_ascii, quoted
 
 _LARGEST = 1 << 20
 
@@ -47,3 +49,13 @@ def _named(path: Path) -> str:
 
 def _cause(error: Exception) -> str:
     return getattr(error, "strerror", None) or "that is not a file's name"
+
+
+def file_or_letters(given: str, alphabet: str) -> str:
+    """Rows of letters, typed or in a file. Rows with a typo get a message about that, not about a missing file."""
+    marks = re.sub(r"""[\s/"']""", "", fold_to_ascii(given.upper()))
+    strange = sum(mark not in alphabet for mark in marks)
+    if len(marks) > 2 and strange <= 1 + len(marks) // 20 and not os.path.isfile(given):  # noqa: PTH113
+        return given.strip("\"' ")
+    # An absolute path, because in a room "-" must not mean the keyboard.
+    return read_saved(path_of(given).absolute())

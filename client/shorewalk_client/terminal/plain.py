@@ -3,24 +3,22 @@
 import asyncio
 import io
 import sys
-import threading
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
 from shorewalk_protocol import ShorewalkError
-from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.pushes import Update
 from shorewalk_protocol.text import decode_saved, fold_to_ascii, printable
 
+from .. import words
 from ..dialog import Dialog
+from ..game import Replay, facts_of
 from ..room import Event
-from . import commands
+from ..tasks import in_daemon_thread
+from . import commands, state
 from .commands.command import Answer, Command
 from .controller import Controller
-from .words import games, people, state
-from .words.records import Replay
 
 _LONGEST_LINE = 1 << 16
 _LONGEST_SCRIPT = 1 << 24
@@ -29,7 +27,7 @@ NEXT_STEP = "Press Enter for each step."
 
 
 def say(lines: Iterable[str], *, error: bool = False) -> None:
-    """The one way out for text, so that none of it can steer the terminal."""
+    """All text is printed here, with control characters removed so that no name can send escape sequences."""
     if stream := sys.stderr if error else sys.stdout:
         text = "".join(f"{printable(line)}\n" for line in lines)
         stream.write(text.encode(stream.encoding, "replace").decode(stream.encoding))
@@ -69,7 +67,7 @@ def dialog_lines(dialog: Dialog) -> list[str]:
 
 def replay_steps(replay: Replay) -> Iterator[list[str]]:
     for number, (board, caption) in enumerate(replay.frames[replay.start :]):
-        yield [caption, *(str(board).splitlines() if number else games.picture(board))]
+        yield [caption, *(str(board).splitlines() if number else replay.game.picture(board))]
 
 
 class Plain:
@@ -102,37 +100,35 @@ class Plain:
         return self._refused
 
     def _greet(self, opening: Sequence[str]) -> None:
-        controller, view = self._controller, self._controller.view
-        roster = people.roster(view, controller.mine, controller.away, controller.presence)
+        controller, game, view = self._controller, self._controller.game, self._controller.view
+        roster = state.roster(view, controller.mine, controller.away, controller.presence)
         here = [f"{name} ({said})" for name, said in roster.items()]
-        say([f"{games.title(view)}. In the room: {', '.join(here) or 'nobody yet'}."])
+        say([f"{controller.facts.title}. In the room: {', '.join(here) or 'nobody yet'}."])
         say(opening)
-        say(games.picture(games.board_of(view)))
+        say(game.picture(controller.facts.board))
         if self._typed:
-            example = "c3" if isinstance(view, FourShoreView) else "blue b5 b4"
-            example = "c" if isinstance(view, FourShoreView) and view.position.rules.waves else example
-            move = f'a move such as "{example}", ' if controller.mine else ""
+            move = f'a move such as "{controller.facts.example_move}", ' if controller.mine else ""
             say([f'Type {move}"look" for the board in words, "help" or "quit". Enter alone draws the board.'])
         self._say_state(moved=True)
 
     def _on_event(self, event: Event, news: Sequence[str]) -> None:
         say(news)
         if isinstance(event, Update):
-            before, view = self._view, event.view
+            before, view, board = self._view, event.view, self._controller.facts.board
             self._view = view
             if view.round != before.round or (view.phase == "over" and before.phase != "over"):
-                say(games.picture(games.board_of(view)))
-            self._say_state(moved=(view.round, games.board_of(view)) != (before.round, games.board_of(before)))
+                say(self._controller.game.picture(board))
+            self._say_state(moved=view.round != before.round or board != facts_of(before).board)
 
     def _say_state(self, *, moved: bool) -> None:
-        """Only what is new, but whose turn it is after every move."""
-        controller, view = self._controller, self._controller.view
+        """Say what has not been said yet. Whose turn it is, is said after every move."""
+        controller, game, view = self._controller, self._controller.game, self._controller.view
         status = state.status(view, controller.mine)
         standing = [
-            *(f"Problem: {problem}" for problem in state.problems(view)),
-            *(f"Hint: {sentence}" for sentence in state.hint(view)),
+            *(f"Problem: {problem}" for problem in controller.facts.problems),
+            *(f"Hint: {sentence}" for sentence in controller.facts.hint),
             status,
-            *([people.score(view)] if view.phase == "over" and isinstance(view, FourShoreView) else []),
+            *([words.score(view)] if view.phase == "over" and game.sides else []),
             *state.questions(view, controller.mine),
             *filter(None, (state.lost_seat(view, player) for player in controller.mine)),
         ]
@@ -188,20 +184,19 @@ class Plain:
         if not line and (step := next(self._steps, None)):
             say(step)
             return
+        controller = self._controller
         unconfirmed, self._unconfirmed, self._steps = self._unconfirmed, None, iter(())
         try:
-            command, rest = commands.read(self._controller, line)
+            command, rest = commands.read(controller, line)
             if unconfirmed and command.name in ("yes", "no"):
-                is_confirmed = command.name == "yes"
-                self._show(
-                    await commands.run(self._controller, *unconfirmed, seen) if is_confirmed else "Nothing was changed."
-                )
-            # A typed word is seldom a slip, but this one costs more than it says.
-            elif command.name == "remove" and (question := command.confirm(self._controller, rest)):
+                confirmed = command.name == "yes"
+                self._show(await commands.run(controller, *unconfirmed, seen) if confirmed else "Nothing was changed.")
+            # Typed commands are not confirmed, except `remove`, which also replaces the links and drops wins.
+            elif command.name == "remove" and (question := command.confirm(controller, rest)):
                 self._unconfirmed = command, rest
                 say([*dialog_lines(question), "Yes or no?"])
             else:
-                self._show(await commands.run(self._controller, command, rest, seen))
+                self._show(await commands.run(controller, command, rest, seen))
         except ShorewalkError as error:
             say([str(error)], error=True)
 
@@ -235,13 +230,5 @@ async def _input_lines() -> AsyncIterator[str]:
         for line in decode_saved(source.read(_LONGEST_SCRIPT) or b"").splitlines():
             yield line
         return
-    while line := await _next_line(source):
+    while line := await in_daemon_thread(partial(_read_line, source)):
         yield line
-
-
-def _next_line(source: io.FileIO) -> asyncio.Future[str]:
-    """On a daemon thread: nothing can interrupt the read, so nothing may wait for it at exit."""
-    line: Future[str] = Future()
-    line.set_running_or_notify_cancel()
-    threading.Thread(target=lambda: line.set_result(_read_line(source)), daemon=True).start()
-    return asyncio.wrap_future(line)

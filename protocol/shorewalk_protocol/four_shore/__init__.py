@@ -7,17 +7,32 @@
 
 from .position import Creature, Position, Result, other
 from .rules import WAVES, WINDLESS, Rules
-from .wire import BOT_LEVELS, FourShoreOptions, FourShoreRecord, FourShoreView, MoveValue, Turning
+from .wire import (
+    BOT_LEVELS,
+    Advice,
+    Clock,
+    ClockOptions,
+    FourShoreOptions,
+    FourShoreRecord,
+    FourShoreView,
+    MoveValue,
+    Offer,
+    Turning,
+)
 
 __all__ = [
     "BOT_LEVELS",
     "WAVES",
     "WINDLESS",
+    "Advice",
+    "Clock",
+    "ClockOptions",
     "Creature",
     "FourShoreOptions",
     "FourShoreRecord",
     "FourShoreView",
     "MoveValue",
+    "Offer",
     "Position",
     "Result",
     "Rules",

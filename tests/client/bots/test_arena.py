@@ -12,8 +12,9 @@ from contextlib import closing, suppress
 import pytest
 from click.testing import CliRunner
 
-from shorewalk_client.bots.arena.entrants import read_entrants
 from shorewalk_client.commands import main
+from shorewalk_client.games.four_shore.arena.entrants import read_entrants
+from shorewalk_client.games.four_shore.arena.games import Plan, run_arena
 from shorewalk_protocol.records import read_record
 from shorewalk_server.rooms.storing import decode_room
 from tests.support.bots import bot_file, running
@@ -66,7 +67,7 @@ async def test_bots_and_the_house_play_each_opening_from_both_sides(tmp_path):
 
 
 async def test_a_bot_that_crashes_exits_or_hangs_forfeits_that_game_only(start_server, tmp_path):
-    # Were there a room for each game, the arena would stall here.
+    # With this limit, an arena that made a room for each game would stall.
     server = start_server("--limit", "new-rooms-per-hour=2", rate_limits=True)
     source = """
         import os, pathlib, threading
@@ -110,6 +111,23 @@ async def test_an_interrupted_arena_shows_what_it_has_and_deletes_its_rooms(star
     assert status == 130 and errors.startswith("Stopped after 2 of 20 games")
     assert len(list((tmp_path / "games").iterdir())) == 2
     assert rooms_deleted(server) == [True] and has_ended(process)
+
+
+async def test_the_arena_waits_and_tries_again_when_its_address_has_stored_too_much(start_server, monkeypatch):
+    server = start_server("--limit", "stored-bytes-per-hour=100")
+    waits, played, sleep = [], [], asyncio.sleep
+
+    async def sleep_or_lift_the_limit(seconds):
+        if seconds < 60:
+            return await sleep(seconds)
+        # The wait is hours long. A server that restarts has forgotten what an address stored.
+        waits.append(seconds)
+        return await asyncio.to_thread(server.restart)
+
+    monkeypatch.setattr(asyncio, "sleep", sleep_or_lift_the_limit)
+    plan = Plan(read_entrants(["beginner", "easy"]), {}, games=2, opening=0, seed=0, seconds=10, at_once=1)
+    await run_arena(plan, server.url, {}, played.append)
+    assert waits and len(played) == 2
 
 
 async def test_an_arena_whose_own_server_dies_says_so(tmp_path):

@@ -134,7 +134,7 @@ async def test_a_file_runs_as_its_author_expects(beach, tmp_path):
     with (tmp_path / "prints").open("wb") as prints:
         bot = await BotProcess.start(bot_file(tmp_path, "random", source), prints=prints)
     try:
-        assert [await bot.choose(beach), await bot.choose(beach)] == ["a1", "a1"]
+        assert [await bot.choose(beach), await bot.choose(beach)] == [{"type": "place", "cell": "a1"}] * 2
         (helper,) = children(None, "sleep 600")
     finally:
         await bot.stop()

@@ -17,7 +17,7 @@ CHALLENGE = ".CRD./....W/..T../.D.../.B..."
 
 
 class Held:
-    """A bot in blocking code, which gives an answer each time that it is let."""
+    """A bot in blocking code, which gives one answer for each call of `let`."""
 
     def __init__(self):
         self.asked = []
@@ -114,7 +114,7 @@ async def test_an_answer_is_played_once_the_server_is_back(start_server, player,
     assert bot.asked == [("a1",)]
 
 
-async def test_a_bot_that_outlasts_the_servers_patience_keeps_its_connection(
+async def test_a_bot_that_thinks_for_longer_than_the_silence_limit_keeps_its_connection(
     start_server, player, wire, seat, tmp_path
 ):
     server = start_server("--limit", "silence-seconds=2")
@@ -133,7 +133,7 @@ async def test_a_bot_that_outlasts_the_servers_patience_keeps_its_connection(
     await room.place("a")
     await eventually((tmp_path / "asked").exists)
 
-    # The server gives this one up only when its patience has run out since the bot began to think.
+    # When the server drops this silent connection, the bot has been thinking for longer than the silence limit.
     deaf = await wire(server, "Deaf", ping_interval=None)
     await deaf.ok("join", code=(await room.links()).play.partition("#")[2])
     await eventually(lambda: deaf.player in room.presence.here)

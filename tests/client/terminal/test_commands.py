@@ -1,4 +1,4 @@
-"""The table that both front ends share, against a real server."""
+"""The commands that both front ends share, against a real server."""
 
 import asyncio
 from contextlib import suppress
@@ -6,8 +6,8 @@ from contextlib import suppress
 import pytest
 
 from shorewalk_client.dialog import Dialog
-from shorewalk_client.terminal import commands
-from shorewalk_client.terminal.words import state
+from shorewalk_client.games.walk_the_dog.game import SOLVED
+from shorewalk_client.terminal import commands, state
 from shorewalk_protocol import ShorewalkError
 from tests.support.terminal import play, seats_at
 
@@ -67,7 +67,7 @@ async def test_the_table_is_arranged_and_one_rule_changes_at_a_time(seats):
     options = ann.view.options
     assert (ann.view.turn, options.line, options.hints, options.clock.increment) == ("crab", 3, True, 3)
     await ann.do("hint")
-    assert state.hint(ann.view) == [f"Ann (crab) could play {ann.view.hint.cell}."]
+    assert ann.controller.facts.hint == [f"Ann (crab) could play {ann.view.hint.cell}."]
     await ann.do("a", "takeback")
     assert ann.view.moves == ()
 
@@ -77,15 +77,15 @@ async def test_a_puzzle_is_solved_together(seats):
     await ben.do("hold loose")
     await ann.hears("Ben holds the loose dog.")
     await ben.do("loose b2")
-    assert state.problems(ben.view) == ["The loose dog on b2 stands beside the cat on b1."]
+    assert ben.controller.facts.problems == ["The loose dog on b2 stands beside the cat on b1."]
     await ann.do(SOLUTION[0])
     await ben.do("undo")
     assert [piece for piece, at in ben.view.pieces.items() if at] == ["blue"]
     await ben.do("loose a5", "reset", "undo", "lift loose", "lift blue", "hint", "hint", "hint")
     assert "The park was cleared." in ben.news
-    assert state.hint(ben.view)[-1].startswith("Put the ")
+    assert ben.controller.facts.hint[-1].startswith("Put the ")
     await play(ann, ben, SOLUTION)
-    assert status(ben) == state.SOLVED
+    assert status(ben) == SOLVED
     assert "Ben: you, holds loose, put yellow and loose." in (await ben.do("who")).lines
 
 
@@ -218,7 +218,7 @@ async def test_a_result_names_those_who_played_and_not_those_who_sit_there_now(s
 
 async def test_removing_a_member_says_what_it_costs_before_and_after(seats):
     ann, _ = await seats.pair()
-    before = commands.COMMANDS["remove"].confirm(ann.controller, "ben")
+    before = commands.read(ann.controller, "remove")[0].confirm(ann.controller, "ben")
     after = await ann.do("remove ben")
     for dialog in before, after:
         assert all(words in " ".join([dialog.title, *dialog.lines]) for words in ("Ben", "wins leave", "watchers need"))
@@ -327,4 +327,5 @@ async def test_the_menu_offers_only_lines_that_are_understood(seats, game):
 
 def test_the_manual_lists_every_verb(pytestconfig):
     manual = (pytestconfig.rootpath / "docs/terminal.md").read_text(encoding="utf-8")
-    assert [name for name in commands.COMMANDS if f"`{name}`" not in manual and f"`{name} " not in manual] == []
+    names = [command.name for command in commands.all_commands()]
+    assert [name for name in names if f"`{name}`" not in manual and f"`{name} " not in manual] == []

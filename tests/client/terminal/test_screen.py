@@ -22,7 +22,7 @@ class Terminal:
         self.pilot, self.table = pilot, table
 
     async def press(self, *keys):
-        """Each is meant, as if a second had passed since the one before."""
+        """Press the keys so that none counts as a repeat of the one before."""
         for key in keys:
             self.pilot.app._repeats = Repeats()
             await self.pilot.press(key)
@@ -58,7 +58,7 @@ class Terminal:
         return next((line.index(words), y) for y, line in enumerate(self.lines) if words in line)
 
     def place(self, cell):
-        """Found as an eye finds it: by the column's letter and the row's number."""
+        """Find the cell on the screen, by the column's letter and the row's number."""
         letters = next(line for line in self.lines if line.split()[:2] == ["a", "b"])
         y = next(y for y, line in enumerate(self.lines[1:], 1) if line.split()[:1] == [cell[1:]])
         return letters.index(cell[0]), y

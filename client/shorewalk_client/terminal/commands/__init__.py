@@ -1,21 +1,24 @@
-"""The one table of what can be done in a room. A key, a click, a menu and a pipe all come down to a line for `read`."""
+"""What can be done in a room. A key, a click, a menu and a pipe all produce a line of text for `read`."""
 
 import difflib
 import re
 
 from shorewalk_protocol.errors import Illegal, Malformed
-from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.text import drop_invisible, fold_to_ascii, quoted
-from shorewalk_protocol.walk_the_dog import PIECES
 
 from ...dialog import Choice, Dialog
+from ...game import games
+from .. import state
 from ..controller import INVOCATION, Controller, Invocation
-from ..words import games, state
-from . import hosting, next_game, playing, records, seats
-from .command import Answer, Command, Group, never, one_of
+from .command import Answer, Command, Group, Incomplete, never, one_of
+from .hosting import HOSTING
+from .next_game import NEXT_GAME
+from .playing import PLAYING
+from .records import RECORDS
+from .seats import SEATS
 
 _SCREEN = Group("screen", "This screen")
-GROUPS = (playing.GROUP, next_game.GROUP, seats.GROUP, records.GROUP, hosting.GROUP, _SCREEN)
+GROUPS = (PLAYING, NEXT_GAME, SEATS, RECORDS, HOSTING, _SCREEN)
 _SHORT = {"y": "yes", "n": "no", "q": "quit", "exit": "quit", "?": "help", "score": "who", "links": "invite"}
 
 
@@ -25,24 +28,23 @@ class Quit(Exception):
 
 @_SCREEN.command("board", "Draw the board in letters", offered=never)
 async def board(controller: Controller, _: str) -> Answer:
-    view = controller.view
-    return Dialog(games.title(view), [*games.picture(games.board_of(view)), *_state(controller)])
+    return _with_state(controller, controller.game.picture(controller.facts.board))
 
 
 @_SCREEN.command("look", "Say in words what is on the board", offered=never)
 async def look(controller: Controller, _: str) -> Answer:
-    view = controller.view
-    return Dialog(games.title(view), [*games.look(games.board_of(view)), *_state(controller)])
+    return _with_state(controller, controller.game.look(controller.facts.board))
 
 
-def _state(controller: Controller) -> list[str]:
-    view = controller.view
-    return [*state.problems(view), *state.clocks(view, controller.now()), state.status(view, controller.mine)]
+def _with_state(controller: Controller, board: list[str]) -> Dialog:
+    view, facts = controller.view, controller.facts
+    clocks, status = state.clocks(view, controller.now()), state.status(view, controller.mine)
+    return Dialog(facts.title, [*board, *facts.problems, *clocks, status])
 
 
 @_SCREEN.command("rules", "How to play")
 async def rules(controller: Controller, _: str) -> Answer:
-    return Dialog(games.title(controller.view), games.how_to_play(controller.view))
+    return Dialog(controller.facts.title, controller.facts.rules)
 
 
 @_SCREEN.command("menu [PAGE]", "List what you can do just now", offered=never)
@@ -65,11 +67,8 @@ async def list_commands(controller: Controller, _: str) -> Answer:
     lines = []
     for group in GROUPS:
         lines.append(f"{group.title}:")
-        lines += [
-            f"  {f'{command.name} {command.takes}':24}{command.summary}"
-            for command in group.commands
-            if command.fits(controller)
-        ]
+        for command in filter(lambda each: each.fits(controller), group.commands):
+            lines.append(f"  {f'{command.name} {command.takes}':24}{command.summary}")
     return Dialog("Commands", lines)
 
 
@@ -83,36 +82,47 @@ async def quit_screen(controller: Controller, _: str) -> None:
     raise Quit
 
 
-COMMANDS = {command.name: command for group in GROUPS for command in group.commands}
+# Importing a game's commands adds them to the groups.
+for _game in games().values():
+    _game.load("commands")
+
+
+def all_commands() -> list[Command]:
+    return [command for group in GROUPS for command in group.commands]
 
 
 def read(controller: Controller, line: str) -> tuple[Command, str]:
-    """The verb of a line, and the rest of it. A move needs no verb."""
+    """The command of a line, and the rest of it. A move needs no command's name."""
     line = drop_invisible(line).strip()
     first, *more = line.split(maxsplit=1) or ["board"]
-    word, move = fold_to_ascii(first).lower(), fold_to_ascii(line).lower()
+    word = fold_to_ascii(first).lower()
     name, rest = _SHORT.get(word, word), "".join(more)
-    if name not in COMMANDS and isinstance(controller.view, FourShoreView) and re.fullmatch(r"[a-z] ?[0-9]*", move):
-        return COMMANDS["place"], move
-    if name in PIECES:
-        return COMMANDS["put"], line
-    if name not in COMMANDS:
-        near = difflib.get_close_matches(name, [each for each in COMMANDS if COMMANDS[each].fits(controller)], 1, 0.7)
+    fitting = {each.name: each for each in all_commands() if each.fits(controller)}
+    # Another game's command is found too, so that `run` can say why it does not work here.
+    command = fitting.get(name) or next((each for each in all_commands() if each.name == name), None)
+    if command is None:
+        for each in all_commands():
+            is_move = each.fits(controller) and re.fullmatch(each.shorthand, fold_to_ascii(line).lower())
+            if is_move or name in each.first_words:
+                return each, line
+        near = difflib.get_close_matches(name, fitting, 1, 0.7)
         advice = f'Did you mean "{near[0]}"?' if near else 'Type "help" for a list.'
         raise Malformed(f"{quoted(line)} is not a move or a command. {advice}")
-    if rest and not COMMANDS[name].takes:
+    if rest and not command.takes:
         raise Malformed(f'"{name}" takes nothing after it.')
-    return COMMANDS[name], rest
+    return command, rest
 
 
 async def run(controller: Controller, command: Command, rest: str, seen: int | None = None) -> Answer:
     """`seen` is the version of the view on which a person chose this. A script has seen none."""
     if not command.fits(controller):
-        raise Illegal(f'"{command.name}" belongs to the other game. This is {games.title(controller.view)}.')
-    if not controller.mine and command not in (*_SCREEN.commands, *records.GROUP.commands, COMMANDS["who"]):
+        raise Illegal(f'"{command.name}" belongs to the other game. This is {controller.facts.title}.')
+    if not controller.mine and command.name != "who" and command not in (*_SCREEN.commands, *RECORDS.commands):
         raise Illegal("You are watching. To take part, join with the room's play link.")
     token = INVOCATION.set(Invocation(f"{command.name} {rest}".strip(), seen))
     try:
         return await command.run(controller, rest)
+    except Incomplete as incomplete:
+        return incomplete.answer
     finally:
         INVOCATION.reset(token)

@@ -1,6 +1,6 @@
 """One thing that can be typed in a room, or picked from its menu."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -8,18 +8,26 @@ from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.text import quoted
 
 from ...dialog import Choice, Dialog
+from ...game import Replay
+from ...words import find_member, listed, name_of, names
 from ..controller import INVOCATION, Controller, Player
-from ..words import listed
-from ..words.people import find_member, name_of, names
-from ..words.records import Replay
 
 WordT = TypeVar("WordT", bound=str)
 
-# A sentence, a page or a record to step through. With None, the room's news says it all.
+# A sentence, a dialog or a record to step through. With None, the room's news says it all.
 Answer = str | Dialog | Replay | None
 Run = Callable[[Controller, str], Awaitable[Answer]]
 RunT = TypeVar("RunT", bound=Run)
 Predicate = Callable[[Controller], object]
+
+
+class Incomplete(Exception):
+    """A command was given no name or value. Its answer is then the choices."""
+
+    def __init__(self, question: str, choices: Mapping[str, str], *more: Choice) -> None:
+        """`choices` has the rest of the line for each label."""
+        all_choices = [*(Choice(label, f"{INVOCATION.get().line} {rest}") for label, rest in choices.items()), *more]
+        self.answer = Dialog(question, choices=all_choices) if all_choices else "There is nobody to choose."
 
 
 def always(controller: Controller) -> bool:
@@ -34,23 +42,27 @@ def never(controller: Controller) -> bool:
 class Command:
     """`run` gets the rest of the line, which `takes` describes.
 
-    Menus list it while it is `offered`. Typed, it is always tried, and the server says why not. A piped line waits
-    until it is `ready`. On the full screen `key` presses it,
-    and `confirm` gives the question, if any, that guards against a slip.
+    With a `game`, it works only in that game. A move needs no command's name if its line matches the pattern
+    `shorthand`, or begins with one of `first_words`.
+    Menus list it while it is `offered`. Typed, it is always tried, and the server may refuse it. A piped line waits
+    until it is `ready`. On the full screen `key` runs it, and `confirm` gives the question to ask first, if any.
     """
 
     name: str
     takes: str
     summary: str
     run: Run
-    view: type = object
+    game: str | None = None
+    shorthand: str = ""
+    first_words: Sequence[str] = ()
+    is_slow: bool = False
     offered: Predicate = always
     ready: Predicate = always
     key: str | None = None
     confirm: Callable[[Controller, str], Dialog | None] = lambda controller, rest: None
 
     def fits(self, controller: Controller) -> bool:
-        return isinstance(controller.view, self.view)
+        return self.game in (None, controller.game.id)
 
     def is_offered(self, controller: Controller) -> bool:
         return self.fits(controller) and bool(self.offered(controller))
@@ -64,10 +76,13 @@ class Group:
     title: str
     commands: list[Command] = field(default_factory=list)
 
-    def command(self, usage: str, summary: str, **settings: Any) -> Callable[[RunT], RunT]:
+    def command(self, usage: str, summary: str, before: str = "", **settings: Any) -> Callable[[RunT], RunT]:
+        """A decorator that adds a `Command`: last, or `before` the one of that name."""
+
         def add(run: RunT) -> RunT:
             name, _, takes = usage.partition(" ")
-            self.commands.append(Command(name, takes, summary, run, **settings))
+            place = [each.name for each in self.commands].index(before) if before else len(self.commands)
+            self.commands.insert(place, Command(name, takes, summary, run, **settings))
             return run
 
         return add
@@ -81,31 +96,25 @@ def one_of(typed: str, words: Iterable[WordT]) -> WordT:
     raise Malformed(f"{quoted(typed)} is not one of {listed(known)}." if typed else f"Which: {listed(known, 'or')}?")
 
 
-def whom(controller: Controller, question: str, command: str, players: Iterable[str]) -> Dialog | str:
-    """For a verb that was given no name."""
-    called = names(controller.view.members)
-    choices = [Choice(called[player], f"{command} {called[player]}") for player in players]
-    return Dialog(question, choices=choices) if choices else "There is nobody to choose."
+def whom(controller: Controller, name: str, question: str, players: Iterable[str]) -> str:
+    """The member with this name. With no name, the `question` is asked, with `players` to choose from."""
+    if not name:
+        called = names(controller.view.members)
+        raise Incomplete(question, {called[player]: called[player] for player in players})
+    return find_member(controller.view, name)
 
 
-def whose(
-    controller: Controller, command: str, name: str, question: str, among: Sequence[Player], usual: Player
-) -> Player | Dialog | str:
-    """Which of several at this device a verb is for, or else the `question` to ask them.
-
-    A script cannot be asked. It means the one that `as` named, or else the `usual` one.
-    """
-    if name:
-        return player_here(controller, name)
-    if INVOCATION.get().seen is None:
+def whose(controller: Controller, name: str, question: str, among: Sequence[Player], usual: Player) -> Player:
+    """Which of several at this device a command is for. A script is not asked: it means `as NAME`, or `usual`."""
+    if not name and INVOCATION.get().seen is None:
         return controller.chosen if controller.chosen and controller.chosen in among else usual
-    if len(among) < 2:
+    if not name and len(among) < 2:
         return among[0] if among else usual
-    return whom(controller, question, command, (player.id for player in among))
+    return player_here(controller, name, question, among)
 
 
-def player_here(controller: Controller, name: str) -> Player:
-    wanted = find_member(controller.view, name)
+def player_here(controller: Controller, name: str, question: str = "", among: Sequence[Player] = ()) -> Player:
+    wanted = whom(controller, name, question, (player.id for player in among))
     for player in members_here(controller):
         if player.id == wanted:
             return player
@@ -118,12 +127,6 @@ def members_here(controller: Controller) -> list[Player]:
 
 def seated_here(controller: Controller) -> list[Player]:
     return [player for player in controller.players if controller.seat_of(player)]
-
-
-def other_people(controller: Controller) -> list[str]:
-    return [
-        member.player for member in controller.view.members if member.player != controller.me.id and not member.level
-    ]
 
 
 def is_member(controller: Controller) -> bool:

@@ -1,95 +1,78 @@
 """What only the room's host may do."""
 
-from shorewalk_protocol.errors import Illegal
-from shorewalk_protocol.wire import Member
+from shorewalk_protocol import Illegal, View
 
 from ...dialog import Choice, Dialog
+from ...words import find_member, name_of
 from ..controller import Controller
-from ..words.people import find_member, name_of
 from .command import Answer, Group, one_of, whom
-from .seats import invite
+from .seats import invite, other_people
 
-GROUP = Group("host", "For the host")
+HOSTING = Group("host", "For the host")
 
 
 def _is_host(controller: Controller) -> bool:
     return controller.is_host
 
 
-@GROUP.command(
+@HOSTING.command(
     "lock", "Shut the room to newcomers", offered=lambda controller: controller.is_host and not controller.view.locked
 )
 async def lock(controller: Controller, _: str) -> None:
     await controller.act(controller.host, "lock", locked=True)
 
 
-@GROUP.command(
+@HOSTING.command(
     "unlock", "Let newcomers in again", offered=lambda controller: controller.is_host and controller.view.locked
 )
 async def unlock(controller: Controller, _: str) -> None:
     await controller.act(controller.host, "lock", locked=False)
 
 
-@GROUP.command("free NAME", "Free someone's seat", offered=_is_host)
-async def free(controller: Controller, name: str) -> Answer:
-    if not name:
-        return whom(
-            controller, "Whose seat?", "free", (member.player for member in controller.view.members if member.seat)
-        )
-    await controller.act(controller.host, "free-seat", player=find_member(controller.view, name))
-    return None
+@HOSTING.command("free NAME", "Free someone's seat", offered=_is_host)
+async def free(controller: Controller, name: str) -> None:
+    seated = (member.player for member in controller.view.members if member.seat)
+    await controller.act(controller.host, "free-seat", player=whom(controller, name, "Whose seat?", seated))
 
 
-def _member(controller: Controller, name: str) -> Member:
-    player = find_member(controller.view, name)
-    return next(member for member in controller.view.members if member.player == player)
+def _is_house_bot(view: View, player: str) -> bool:
+    return any(member.level for member in view.members if member.player == player)
 
 
-def _cost_of_removing(member: Member) -> list[str]:
-    if member.level:
+def _cost_of_removing(view: View, player: str) -> list[str]:
+    if _is_house_bot(view, player):
         return ["Its wins leave the score."]
-    return [
-        "Their wins leave the score, unless they come back.",
-        "The links are replaced: watchers need the new one.",
-    ]
+    return ["Their wins leave the score, unless they come back.", "The links are replaced: watchers need the new one."]
 
 
 def _confirm_removing(controller: Controller, name: str) -> Dialog | None:
     if not name or not controller.is_host:
         return None
-    member = _member(controller, name)
-    return Dialog(f"Remove {name_of(controller.view, member.player)} from the room?", _cost_of_removing(member))
+    view, player = controller.view, find_member(controller.view, name)
+    return Dialog(f"Remove {name_of(view, player)} from the room?", _cost_of_removing(view, player))
 
 
-@GROUP.command("remove NAME", "Remove someone, and replace the links", offered=_is_host, confirm=_confirm_removing)
+@HOSTING.command("remove NAME", "Remove someone, and replace the links", offered=_is_host, confirm=_confirm_removing)
 async def remove(controller: Controller, name: str) -> Answer:
     view = controller.view
-    if not name:
-        return whom(
-            controller, "Remove whom?", "remove", (each.player for each in view.members if each.player != view.host)
-        )
-    member = _member(controller, name)
-    await controller.act(controller.host, "remove", player=member.player)
-    links = {} if member.level else (await invite(controller, "")).links
-    return Dialog(f"{name_of(view, member.player)} is removed", _cost_of_removing(member), links=links)
+    player = whom(controller, name, "Remove whom?", (each.player for each in view.members if each.player != view.host))
+    await controller.act(controller.host, "remove", player=player)
+    links = {} if _is_house_bot(view, player) else (await invite(controller, "")).links
+    return Dialog(f"{name_of(view, player)} is removed", _cost_of_removing(view, player), links=links)
 
 
-@GROUP.command(
+@HOSTING.command(
     "hand-over NAME",
     "Make someone else the host",
     offered=_is_host,
     confirm=lambda _, name: Dialog("Stop being the host?") if name else None,
 )
-async def hand_over(controller: Controller, name: str) -> Answer:
-    view = controller.view
-    if not name:
-        heirs = (member.player for member in view.members if member.player != view.host and not member.level)
-        return whom(controller, "Who is to be the host?", "hand-over", heirs)
-    await controller.act(controller.host, "hand-over", player=find_member(view, name))
-    return None
+async def hand_over(controller: Controller, name: str) -> None:
+    heirs = other_people(controller.view, controller.view.host)
+    await controller.act(controller.host, "hand-over", player=whom(controller, name, "Who is to be the host?", heirs))
 
 
-@GROUP.command(
+@HOSTING.command(
     "new-links",
     "Replace the play link and the watch link",
     offered=_is_host,
@@ -100,7 +83,7 @@ async def new_links(controller: Controller, _: str) -> Answer:
     return await invite(controller, "")
 
 
-@GROUP.command("recovery [new]", "Show the recovery link, or replace all three links", offered=_is_host)
+@HOSTING.command("recovery [new]", "Show the recovery link, or replace all three links", offered=_is_host)
 async def recovery(controller: Controller, new: str) -> Dialog:
     if new:
         one_of(new, ["new"])
@@ -112,7 +95,7 @@ async def recovery(controller: Controller, new: str) -> Dialog:
     return Dialog("Recovery link", lines, links={"To recover": link})
 
 
-@GROUP.command("delete [yes]", "Delete the room and its records", offered=_is_host)
+@HOSTING.command("delete [yes]", "Delete the room and its records", offered=_is_host)
 async def delete(controller: Controller, yes: str) -> Answer:
     if not yes:
         choices = [Choice("No, keep it", ""), Choice("Yes, delete it", "delete yes")]

@@ -12,9 +12,9 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from ...dialog import Dialog
+from ...game import Replay
 from ..controller import Controller
 from ..waits import showing_waits
-from ..words.records import Replay
 from .dialogs import DialogScreen, Question, ReplayScreen
 from .repeats import Repeats
 from .table import TableScreen

@@ -1,8 +1,8 @@
-"""What the beach and the park share: a grid that fits the screen, a cursor, and marks beside the cells."""
+"""What every game's board shares: a grid that fits the screen, a cursor, and marks beside the cells."""
 
 from dataclasses import dataclass
 from string import ascii_lowercase
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import events
@@ -17,21 +17,21 @@ from .canvas import Canvas, Figure
 # A cell's width, which includes the gutter on its left, and its height. The largest that fits is used.
 _CELL_SIZES = ((8, 3), (6, 2), (4, 2), (4, 1))
 _FOR_ROW_NUMBERS = 3
-# Under the cells: a line of column letters, and then the sea or the tray.
+# Under the cells: a line of column letters, and then three lines for the game to use.
 _BELOW = 4
 _RIGHT_BUTTON = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """Two characters on either side of a cell, so that its colour is never all that tells."""
+    """A character on each side of a cell, so that no mark depends on colour alone."""
 
     sides: str
     background: str | None = None
 
 
 class RunCommand(Message):
-    """A line for the verbs."""
+    """A line for `commands.read`."""
 
     def __init__(self, line: str) -> None:
         super().__init__()
@@ -39,10 +39,13 @@ class RunCommand(Message):
 
 
 class Board(Widget, can_focus=True):
-    """Set `marks` and `active`, and call `refresh`. A board that is not `active` has a cursor only to point with."""
+    """A game's subclass is made from its `Facts.board`, and implements `show` and `draw`.
+
+    While it is not `active`, its cursor is only for pointing.
+    """
 
     ALLOW_SELECT = False
-    # Not Textual's bindings, which run late: of keys that arrive together, a later one would move the cursor first.
+    # Not Textual's bindings, which run after `on_key`: a cell's name typed just after Enter would overtake it.
     KEYS: ClassVar[dict[str, str]] = {
         "left": "step(-1, 0)",
         "right": "step(1, 0)",
@@ -54,9 +57,16 @@ class Board(Widget, can_focus=True):
     }
     GROUND: ClassVar[str]
     INK: ClassVar[str]
+    HINTED: ClassVar[Mark] = Mark("??")
+    # Its share of the screen's width.
+    WIDTH: ClassVar[str] = "65%"
+    # Keys of its own for the bottom line, with their labels.
+    LABELS: ClassVar[dict[str, str]] = {}
+    # Each side's small figure and colour in the panel. The default is its initial.
+    BADGES: ClassVar[dict[str, tuple[str, str]]] = {}
 
     class Changed(Message):
-        """`guide` has something else to say."""
+        """Sent when `guide` changes."""
 
     def __init__(self, columns: int, rows: int) -> None:
         super().__init__()
@@ -64,6 +74,8 @@ class Board(Widget, can_focus=True):
         self.column, self.row = (columns - 1) // 2, (rows - 1) // 2
         self.marks: dict[str, Mark] = {}
         self.active = False
+        # Whether the others have been told that a piece is in hand.
+        self.holding = False
         self._typed = ""
 
     @property
@@ -73,19 +85,22 @@ class Board(Widget, can_focus=True):
     @property
     def guide(self) -> str:
         """What the keys and the mouse do just now."""
+        return "Click a cell, or choose it with the arrows or its name and press Enter."
+
+    def show(self, board: Any, marks: dict[str, Mark] | None = None) -> None:
         raise NotImplementedError
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
     def action_choose(self) -> None:
-        raise NotImplementedError
+        self.post_message(RunCommand(self.cursor))
 
     def clicked_below(self, x: int) -> None:
-        raise NotImplementedError
+        pass
 
     def takes(self, key: str) -> bool:
-        """Whether this letter names a column, which comes before any other meaning."""
+        """Whether this letter names a column. If so, it is not a command's key."""
         return len(key) == 1 and key in ascii_lowercase[: self.columns]
 
     @property

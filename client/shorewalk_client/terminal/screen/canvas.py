@@ -1,4 +1,4 @@
-"""Drawing with characters, and the figures of both games."""
+"""Drawing with characters, and figures made of half-block pixels."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,7 +13,7 @@ _HALVES = " ▀▄█"
 
 
 def text(line: str, style: str = "") -> Text:
-    """The one way for words to reach the screen: never as markup, and with no escape sequence."""
+    """All words reach the screen through this, so that no name is read as markup or as an escape sequence."""
     return Text(printable(line), style)
 
 
@@ -32,14 +32,6 @@ class Figure:
             for upper, lower in zip(rows[::2], rows[1::2], strict=True)
         )
         return cls(tuple(lines), small)
-
-
-STARFISH = Figure.of("...#... ..###.. ####### .#####. .##.##. .#...#.", "★")
-CRAB = Figure.of("##...## #.#.#.# .#####. ####### .#...#. .......", "}o{")
-WALKER = Figure.of("..###.. ..###.. .#####. #.###.# ..#.#.. ..#.#..", "W")
-DOG = Figure.of("....... ##....# ######. .#####. .#...#. .......", "d")
-CAT = Figure.of("#.#.... ###...# ###...# .####.# .#####. .......", "cat")
-TREE = Figure.of("..###.. .#####. ####### .#####. ...#... ...#...", "♣♣♣")
 
 
 class Canvas:

@@ -1,4 +1,4 @@
-"""Sheets, questions and replays, shown over the table."""
+"""Dialogs, questions and replays, shown over the table."""
 
 from typing import ClassVar
 
@@ -10,15 +10,12 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
-from shorewalk_protocol.four_shore import Position
 from shorewalk_protocol.text import printable
 
 from ...dialog import Dialog
-from ..words.games import Board as Shown
-from ..words.records import Replay
-from .beach import Beach
+from ...game import AnyGame, Replay
+from .board import Board
 from .canvas import text
-from .park import ParkBoard
 
 _NARROWEST = 44
 # The border, the padding and a scroll bar.
@@ -39,8 +36,9 @@ class Key(Static):
         self.app.simulate_key(self.key)
 
 
-def board_for(shown: Shown) -> Beach | ParkBoard:
-    return Beach(shown) if isinstance(shown, Position) else ParkBoard(shown)
+def board_for(game: AnyGame, shown: object) -> Board:
+    board: Board = game.load("board").BOARD(shown)
+    return board
 
 
 class _Modal(ModalScreen[str | None]):
@@ -132,7 +130,7 @@ class ReplayScreen(_Modal):
     def __init__(self, replay: Replay) -> None:
         super().__init__()
         self._replay, self._step = replay, replay.start
-        self.board = board_for(replay.frames[0][0])
+        self.board = board_for(replay.game, replay.frames[0][0])
         self.board.can_focus = False
         self._caption = Static(id="status")
 
@@ -151,5 +149,5 @@ class ReplayScreen(_Modal):
         last = len(self._replay.frames) - 1
         self._step = min(max(self._step + by, 0), last)
         shown, caption = self._replay.frames[self._step]
-        self.board.show(shown)  # type: ignore[arg-type]  # Every frame is of the first one's game.
+        self.board.show(shown)
         self._caption.update(text(caption, "bold").append(f"\n{self._step} of {last}", "not bold dim"))

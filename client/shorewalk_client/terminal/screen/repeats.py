@@ -10,10 +10,10 @@ _HARMLESS = frozenset({"left", "right", "up", "down", "tab", "shift+tab", "pageu
 
 
 class Repeats:
-    """A repeat would act twice, or land on whatever the first press has opened or uncovered."""
+    """Detects repeated presses, which would act twice, or act on a dialog that the first press has opened."""
 
     def __init__(self) -> None:
-        # Apart, because a click on a key's name also presses that key.
+        # Tracked separately, because a click on a key's name also presses that key.
         self._keys, self._clicks = _Presses(), _Presses()
         self._is_click_ignored = False
 

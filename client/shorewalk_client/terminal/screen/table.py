@@ -15,50 +15,39 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Static
 
-from shorewalk_protocol import ShorewalkError, View
-from shorewalk_protocol.four_shore import FourShoreView
+from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.pushes import Signalled, Update
 from shorewalk_protocol.signals import Point, React
 from shorewalk_protocol.text import printable
-from shorewalk_protocol.walk_the_dog.wire import LAST_STAGE, PuzzleHint
 
 from ...dialog import Choice, Dialog
+from ...game import Replay, games
 from ...room import Connection, Event
-from .. import commands
+from .. import commands, state
 from ..commands.command import Command
 from ..commands.playing import is_asked
 from ..controller import Controller
-from ..words import games, state
-from ..words.news import REACTIONS, connection_lost
-from ..words.records import Replay
+from ..news import REACTIONS, connection_lost
 from . import panel
 from .board import Board, Mark, RunCommand
 from .canvas import text
 from .dialogs import DialogScreen, Key, Question, ReplayScreen, board_for
-from .park import ParkBoard
 
-_KEYED = {command.key: command for command in commands.COMMANDS.values() if command.key}
+_KEYED = [command for command in commands.all_commands() if command.key]
+_BOARD_KEYS = [each for game in games().values() for each in game.load("board").BOARD.LABELS.items()]
 _POINTING_SECONDS = 6
 _NEWS_KEPT = 4
-_HINTED = {True: Mark("??", "#bfeaff"), False: Mark("??", "#17597a")}
-
-
-def _hinted(view: View) -> Sequence[str]:
-    hint = view.hint
-    if not isinstance(hint, PuzzleHint):
-        return [hint.cell] if hint else []
-    return [*filter(None, (hint.placement.walker, hint.placement.dog))] if hint.placement else hint.cells
 
 
 class TableScreen(Screen[None]):
-    """`play_link` is shown while a seat is empty."""
+    """The board, the panel beside it, the status and the keys."""
 
     AUTO_FOCUS = "Board"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("m", "run('menu')"),
         Binding("question_mark,f1", "run('help')"),
         Binding("q", "run('quit')"),
-        # Ahead of the keys that follow it, which over a slow link arrive together, and would each be a command.
+        # With priority: on a slow connection the next keys arrive with it, and would each run as a command.
         Binding("colon,slash", "type", priority=True),
         Binding("pageup", "scroll_notes(-1)"),
         Binding("pagedown", "scroll_notes(1)"),
@@ -67,9 +56,9 @@ class TableScreen(Screen[None]):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
-        self.board = board_for(games.board_of(controller.view))
+        self.board = board_for(controller.game, controller.facts.board)
         self._round = controller.view.round
-        # The version of the view that is on the screen, which can be a moment behind the sitting's.
+        # The version of the view that is on the screen, which can be a moment behind the controller's.
         self._shown = controller.version
         self._news: deque[str] = deque(maxlen=_NEWS_KEPT)
         self._message = Text()
@@ -78,6 +67,8 @@ class TableScreen(Screen[None]):
         self._pointing: Timer | None = None
         self._notes = Text()
         self._parts = {id: Static(id=id) for id in ("title", "connection", "members", "notes", "news", "status")}
+        self._command_keys = {Key(str(each.key), each.name.title()): each for each in _KEYED}
+        self._board_keys = [Key(*each) for each in dict.fromkeys(_BOARD_KEYS)]
         self._scroll = VerticalScroll(self._parts["notes"], id="scroll", can_focus=False)
 
     def compose(self) -> ComposeResult:
@@ -92,8 +83,9 @@ class TableScreen(Screen[None]):
                 yield self._parts["news"]
         yield self._parts["status"]
         with Horizontal(classes="keys"):
-            yield from (Key(key, command.name.title()) for key, command in _KEYED.items())
-            yield from (Key("x", "Lift"), Key("p", "Point"), Key(":", "Type"), Key("m", "Menu"), Key("q", "Quit"))
+            yield from self._command_keys
+            yield from self._board_keys
+            yield from (Key("p", "Point"), Key(":", "Type"), Key("m", "Menu"), Key("q", "Quit"))
 
     def on_mount(self) -> None:
         self.controller.listeners.append(self._on_event)
@@ -104,7 +96,7 @@ class TableScreen(Screen[None]):
         self.controller.listeners.remove(self._on_event)
 
     def _on_event(self, event: Event, news: Sequence[str]) -> None:
-        # This is called on the sitting's task, where Textual's timers do not work.
+        # This is called on the controller's task, where Textual's timers do not work.
         if isinstance(event, Update):
             self._message = Text()
         self.call_later(self._apply, event, news)
@@ -131,48 +123,45 @@ class TableScreen(Screen[None]):
         self._redraw()
 
     def _tick(self) -> None:
-        view = self.controller.view
-        if isinstance(view, FourShoreView) and view.clock and view.clock.running:
-            self._parts["members"].update(panel.members(self.controller))
+        if self.controller.facts.running_clock:
+            self._parts["members"].update(panel.members(self.controller, self.board))
 
     def _redraw(self) -> None:
         controller, view = self.controller, self.controller.view
         self._shown = controller.version
         self._show_board()
-        self._parts["title"].update(text(games.title(view)))
+        self._parts["title"].update(text(controller.facts.title))
         self._parts["connection"].update(
             text("● Connected") if controller.connected else text(" ○ Reconnecting… ", "bold reverse")
         )
-        self._parts["members"].update(panel.members(controller))
+        self._parts["members"].update(panel.members(controller, self.board))
         if (notes := panel.notes(controller)) != self._notes:
             self._notes = notes
             self._parts["notes"].update(notes)
             self.set_class(bool(notes), "noted")
-            # A long hint is read from the top, but its last stage adds only its last line.
-            is_last = isinstance(view.hint, PuzzleHint) and view.hint.stage == LAST_STAGE
-            (self._scroll.scroll_end if is_last else self._scroll.scroll_home)(animate=False)
+            # A long hint is read from the top, but its last stage only adds a line at the end.
+            (self._scroll.scroll_end if controller.facts.hint_is_complete else self._scroll.scroll_home)(animate=False)
         self._parts["news"].update(panel.news([*self._news][-1:] if notes else [*self._news]))
         self._show_status()
         for key in self.query(Key):
-            key.display = self._is_live(key.key)
+            key.display = self._is_live(key)
         if view.phase == "waiting" and controller.mine:
             self.run_worker(self._fetch_play_link(), group="link", exclusive=True)
 
     def _show_board(self) -> None:
-        view, shown = self.controller.view, games.board_of(self.controller.view)
+        view, facts = self.controller.view, self.controller.facts
         if view.round != self._round:
             self._round, self._pointed = view.round, {}
-            if isinstance(self.board, ParkBoard) and self.board.holding:
+            if self.board.holding:
                 self.run_worker(self._let_go())
             self.board.remove()
-            self.board = board_for(shown)
+            self.board = board_for(self.controller.game, facts.board)
             self.query_one("#frame").mount(self.board)
             self.board.focus()
-        is_beach = isinstance(view, FourShoreView)
-        self.set_class(not is_beach, "park")
+        self.query_one("#frame").styles.width = self.board.WIDTH
         self.board.can_focus = bool(self.controller.mine)
         self.board.active = self.controller.may_move
-        self.board.show(shown, dict.fromkeys(_hinted(view), _HINTED[is_beach]) | self._pointed)  # type: ignore[arg-type]
+        self.board.show(facts.board, dict.fromkeys(facts.hinted_cells, self.board.HINTED) | self._pointed)
 
     def _show_status(self) -> None:
         controller, view = self.controller, self.controller.view
@@ -185,9 +174,8 @@ class TableScreen(Screen[None]):
         elif view.phase == "waiting" and self._play_link:
             below = text("Send this link: ", panel.QUIET).append(printable(self._play_link), "bold #ffffff")
         else:
-            below = text(
-                self.board.guide if self.board.active else "" if controller.mine else "You are watching.", panel.QUIET
-            )
+            idle = "" if controller.mine else "You are watching."
+            below = text(self.board.guide if self.board.active else idle, panel.QUIET)
         self._parts["status"].update(Text("\n").join([text(state.status(view, controller.mine), "bold"), below]))
 
     async def _let_go(self) -> None:
@@ -199,19 +187,20 @@ class TableScreen(Screen[None]):
             self._play_link = (await self.controller.me.room.links()).play
             self._show_status()
 
-    def _is_live(self, key: str) -> bool:
-        controller = self.controller
+    def _is_live(self, shown: Key) -> bool:
+        controller, key = self.controller, shown.key
         if key in (":", "m", "q"):
             return True
         if self.board.takes(key) or (is_asked(controller) and key not in ("y", "n")):
             return False
-        if key in _KEYED:
-            return _KEYED[key].is_offered(controller)
-        return bool(controller.mine) if key == "p" else self.board.active and isinstance(self.board, ParkBoard)
+        if shown in self._command_keys:
+            return self._command_keys[shown].is_offered(controller)
+        return bool(controller.mine) if key == "p" else self.board.active and key in self.board.LABELS
 
     def on_key(self, event: events.Key) -> None:
-        if (command := _KEYED.get(event.key)) and command.is_offered(self.controller):
-            self.action_run(command.name)
+        for command in _KEYED:
+            if command.key == event.key and command.is_offered(self.controller):
+                self.action_run(command.name)
 
     def on_run_command(self, message: RunCommand) -> None:
         self.action_run(message.line)
@@ -231,7 +220,7 @@ class TableScreen(Screen[None]):
 
     def _run(self, seen: int, line: str | None) -> None:
         """A dialog covers the board, so what is chosen in it goes with the view that was `seen` before it opened."""
-        # In a worker, so that the screen lives on while the server is away.
+        # In a worker, so that the screen stays responsive during an outage.
         if line:
             self.run_worker(self._execute(line, seen))
 
@@ -240,7 +229,7 @@ class TableScreen(Screen[None]):
             command, rest = commands.read(self.controller, line)
             if not await self._is_confirmed(command, rest):
                 return
-            if command.name == "review":
+            if command.is_slow:
                 self._say(text("Thinking it over…", panel.QUIET))
             answer = await commands.run(self.controller, command, rest, seen)
         except commands.Quit:

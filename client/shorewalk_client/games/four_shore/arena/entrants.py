@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from shorewalk_protocol import Malformed, ShorewalkError
+from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.four_shore import BOT_LEVELS
-from shorewalk_protocol.names import clean_name
-from shorewalk_protocol.text import printable, quoted
+from shorewalk_protocol.text import quoted
 
-from ..process import BotProcess
+from ....bots.process import BotProcess
+from ....bots.running import bot_name
 
 # Loading is not counted against a move: a bot may have a model to read.
 LOAD_SECONDS = 120
-_NAME_LENGTH = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,13 +24,6 @@ class Entrant:
     name: str
     file: Path | None = None
     level: str | None = None
-
-
-def name_of(file: Path) -> str:
-    try:
-        return clean_name(printable(file.stem)[:_NAME_LENGTH])
-    except Malformed:
-        return "bot"
 
 
 def read_entrants(given: Sequence[str]) -> list[Entrant]:
@@ -46,7 +38,7 @@ def read_entrants(given: Sequence[str]) -> list[Entrant]:
             raise ShorewalkError(
                 f"{quoted(word, 200)} is neither a bot's file nor a level of the house: {', '.join(BOT_LEVELS)}."
             )
-        plain = name_of(file) if file else f"house {level}"
+        plain = bot_name(file) if file else f"house {level}"
         taken = {entrant.name.casefold() for entrant in entrants}
         names = [plain, *(f"{plain} {number}" for number in range(2, len(words) + 1))]
         entrants.append(Entrant(next(name for name in names if name.casefold() not in taken), file, level))

@@ -1,20 +1,41 @@
-"""What the members of a room are called."""
+"""Wording that all games share. Names stay as given: a front end makes them `printable`."""
 
 import itertools
+import shlex
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 
-from shorewalk_protocol import View
+from shorewalk_protocol import Link, View
 from shorewalk_protocol.errors import Malformed
-from shorewalk_protocol.four_shore import FourShoreView
-from shorewalk_protocol.pushes import Presence
 from shorewalk_protocol.text import quoted
-from shorewalk_protocol.walk_the_dog import BOOKLET
 from shorewalk_protocol.wire import Member
 
-from . import counted, listed
-
 _LONGEST = 24
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *most, final = [*words] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def rejoin_command(link: Link, names: Sequence[str]) -> str:
+    """The command that enters a room again, as these players."""
+    flags = [f"{'--with' if number else '--name'} {shlex.quote(name)}" for number, name in enumerate(names)]
+    # Quoted, because some shells read the # as a pattern.
+    return " ".join(["shorewalk join", shlex.quote(str(link)), *flags])
+
+
+def moment(milliseconds: int) -> str:
+    """In this machine's time zone."""
+    try:
+        return datetime.fromtimestamp(milliseconds // 1000).strftime("%Y-%m-%d %H:%M")
+    except (OverflowError, OSError, ValueError):
+        return "far in the future"
 
 
 def names(members: Iterable[Member]) -> dict[str, str]:
@@ -33,24 +54,15 @@ def name_of(view: View, player: str) -> str:
     return names(view.members).get(player, "Someone")
 
 
-def side(view: View, creature: str) -> str:
-    """Who plays a creature, such as "Ann (starfish)"."""
-    return _side(view, view.members, creature)
-
-
-def played_side(view: FourShoreView, creature: str) -> str:
-    """Who played a creature in the game on the board. Once it is over, someone else may have taken that seat."""
-    return _side(view, view.played_by or view.members, creature)
-
-
-def _side(view: View, seated: Iterable[Member], creature: str) -> str:
-    sitter = next((member for member in seated if member.seat == creature), None)
+def side(view: View, seat: str, seated: Iterable[Member] = ()) -> str:
+    """Who has a seat, such as "Ann (starfish)". Give `seated` for a finished game whose seats have changed hands."""
+    sitter = next((member for member in seated or view.members if member.seat == seat), None)
     if sitter is None:
-        return f"The {creature}"
+        return f"The {seat}"
     is_member = any((each.player, each.level) == (sitter.player, sitter.level) for each in view.members)
     name = names(view.members if is_member else [sitter])[sitter.player]
     # A house bot's name ends in brackets already.
-    return name + (f" as {creature}" if sitter.level else f" ({creature})")
+    return name + (f" as {seat}" if sitter.level else f" ({seat})")
 
 
 def find_member(view: View, typed: str) -> str:
@@ -69,40 +81,9 @@ def namesake(view: View, player: str) -> str | None:
     return first.player if first and first.player != player and not first.level else None
 
 
-def traits(view: View, member: Member, mine: Collection[str], away: Collection[str], presence: Presence) -> list[str]:
-    """What there is to say of a member, beside their name."""
-    held = presence.holding.get(member.player)
-    put = [] if isinstance(view, FourShoreView) else [piece for piece, by in view.put_by.items() if by == member.player]
-    said = {
-        str(member.seat): isinstance(view, FourShoreView) and member.seat is not None,
-        "you": member.player in mine,
-        "host": member.player == view.host,
-        "bot": member.bot,
-        "away": member.player in away,
-        "no seat": member.seat is None,
-        f"holds {held}": held is not None and not isinstance(view, FourShoreView),
-        f"put {listed(put)}": bool(put),
-    }
-    return [words for words, true in said.items() if true]
-
-
-def roster(view: View, mine: Collection[str], away: Collection[str], presence: Presence) -> dict[str, str]:
-    """Each member's name, and what there is to say of them."""
-    called = names(view.members)
-    return {called[each.player]: ", ".join(traits(view, each, mine, away, presence)) or "here" for each in view.members}
-
-
-def watchers(presence: Presence) -> str:
-    return f"{presence.watchers} watching"
-
-
 def score(view: View) -> str:
     won = [f"{name} {view.score.wins.get(player, 0)}" for player, name in names(view.members).items()]
     return f"Games won: {', '.join(won)}. {counted(view.score.draws, 'draw')}."
-
-
-def booklet_score(view: View) -> str:
-    return f"{len(view.score.solved)} of the booklet's {len(BOOKLET)} solved"
 
 
 def _folded(name: str) -> str:

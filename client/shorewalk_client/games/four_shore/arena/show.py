@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -14,14 +14,13 @@ from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.records import write_record
 from shorewalk_protocol.text import printable
 
+from ....bots.running import run_until_stopped
 from .entrants import Entrant
 from .games import Plan, Played, run_arena
 from .results import as_json, pairs_table, standings, standings_table
 
 
-def show_arena(
-    plan: Plan, server: str | None, folder: Path | None, in_json: bool, run: Callable[[Coroutine[Any, Any, None]], None]
-) -> None:
+def show_arena(plan: Plan, server: str | None, folder: Path | None, in_json: bool) -> None:
     """Only the results go to standard output. They are shown even if the arena is cut short."""
     notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     games: list[Played] = []
@@ -46,7 +45,7 @@ def show_arena(
 
     try:
         with _prints_kept(folder, plan) as prints, progress:
-            run(run_arena(plan, server, prints, finished))
+            run_until_stopped(run_arena(plan, server, prints, finished))
     finally:
         if games:
             _show_results(plan, games, in_json)
@@ -61,7 +60,7 @@ def _show_results(plan: Plan, games: list[Played], in_json: bool) -> None:
         return
     console, ranked = Console(highlight=False), standings(plan, games)
     if not console.is_terminal:
-        # A file has no edge to fold a wide table at.
+        # Rich would wrap a wide table at 80 columns, which a file does not need.
         console.width = 10_000
     console.print(standings_table(ranked), "")
     if len(ranked) > 2:
@@ -77,7 +76,7 @@ def _keep(folder: Path, game: Played, digits: int) -> None:
 
 @contextmanager
 def _prints_kept(folder: Path | None, plan: Plan) -> Iterator[dict[Entrant, IO[bytes]]]:
-    """Make the folder, and a log in it for what each bot prints. Whatever stays empty goes again."""
+    """Make the folder, and a log in it for what each bot prints. Those that stay empty are removed."""
     with ExitStack() as stack:
         prints: dict[Entrant, IO[bytes]] = {}
         if folder is not None:

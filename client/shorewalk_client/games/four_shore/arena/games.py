@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from random import Random
 from typing import IO, Any
@@ -16,12 +17,13 @@ from shorewalk_protocol.four_shore import Creature, FourShoreOptions, FourShoreR
 from shorewalk_protocol.four_shore.position import CREATURES
 from shorewalk_protocol.four_shore.wire import GAME
 
-from ...client import Client, connect
-from ...errors import Closed
-from ...room import Room
-from ..calls import BotError
-from ..own_server import on_server
-from ..process import BotProcess
+from ....bots.calls import BotError
+from ....bots.own_server import on_server
+from ....bots.playing import when_storable
+from ....bots.process import BotProcess
+from ....client import Client, connect
+from ....errors import Closed
+from ....room import Room
 from .entrants import Entrant, ProcessPool
 from .openings import Opening, draw_openings
 
@@ -61,7 +63,7 @@ class Pairing:
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """A finished game. With a `forfeit`, which is the loser's, the record says that it resigned."""
+    """A finished game. `forfeit` is the loser's fault, if it made one. The record then says that it resigned."""
 
     pairing: Pairing
     record: FourShoreRecord
@@ -97,7 +99,7 @@ async def run_arena(
 
     try:
         for pool in pools.values():
-            # A file that does not load at all is its author's slip, not a run of forfeits.
+            # A file that does not load at all is an error at once, not a forfeit of every game.
             pool.put_back(await pool.take())
         await on_server(server, play_there)
     finally:
@@ -116,7 +118,7 @@ async def _play_all(
     waiting = pairings(plan, openings)
 
     async def run_table() -> None:
-        table = _Table(await referee.create(GAME, **plan.options), plan, clients, pools)
+        table = _Table(await when_storable(partial(referee.create, GAME, **plan.options)), plan, clients, pools)
         for pairing in waiting:
             finished(await table.play(pairing))
 
@@ -137,7 +139,7 @@ async def _delete_rooms(referee: Client) -> None:
 
 
 class _Table:
-    """One room, used for game after game, since a server rations new ones."""
+    """One room, used for game after game, since a server limits how fast rooms are made."""
 
     def __init__(
         self, room: Room, plan: Plan, clients: dict[Entrant, Client], pools: dict[Entrant, ProcessPool]
@@ -148,8 +150,8 @@ class _Table:
     async def play(self, pairing: Pairing) -> Played:
         for member in self._room.view.members:
             if member.seat is not None:
-                await self._room.act("free-seat", player=member.player)
-        await self._room.act("switch", game=GAME, options={**self._plan.options, "opening": pairing.opening})
+                await self._host("free-seat", player=member.player)
+        await self._host("switch", game=GAME, options={**self._plan.options, "opening": pairing.opening})
         sides = dict(zip(CREATURES, (pairing.starfish, pairing.crab), strict=True))
         for entrant in sides.values():
             await self._seat(entrant)
@@ -160,11 +162,12 @@ class _Table:
 
     async def _seat(self, entrant: Entrant) -> None:
         if entrant.level:
-            await self._room.act("add-bot", level=entrant.level)
+            await self._host("add-bot", level=entrant.level)
         elif entrant in self._joined:
             await self._act(entrant, "sit")
         else:
-            self._joined[entrant] = await self._clients[entrant].join((await self._room.links()).play)
+            link = (await self._room.links()).play
+            self._joined[entrant] = await when_storable(partial(self._clients[entrant].join, link))
             await self._catch_up(entrant)
 
     async def _play_out(self, bots: dict[Creature, Entrant]) -> BotError | None:
@@ -179,20 +182,24 @@ class _Table:
             try:
                 if entrant not in processes:
                     processes[entrant] = await self._pools[entrant].take()
-                cell = await processes[entrant].choose(view, self._plan.seconds)
+                move = await processes[entrant].choose(view, self._plan.seconds)
             except BotError as error:
                 forfeit = error
                 if entrant in processes:
                     await self._pools[entrant].retire(processes.pop(entrant))
                 await self._act(entrant, "resign")
             else:
-                await self._act(entrant, "place", cell=cell)
+                assert move is not None
+                await self._act(entrant, "place", cell=move["cell"])
         for entrant, process in processes.items():
             self._pools[entrant].put_back(process)
         return forfeit
 
+    async def _host(self, action: str, **fields: Any) -> None:
+        await when_storable(partial(self._room.act, action, **fields))
+
     async def _act(self, entrant: Entrant, action: str, **fields: Any) -> None:
-        await self._joined[entrant].act(action, version=self._room.version, **fields)
+        await when_storable(partial(self._joined[entrant].act, action, version=self._room.version, **fields))
         await self._catch_up(entrant)
 
     async def _catch_up(self, entrant: Entrant) -> None:

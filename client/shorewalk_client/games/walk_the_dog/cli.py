@@ -1,19 +1,20 @@
 """`shorewalk solve` and `shorewalk booklet`. Neither needs a server."""
 
+import os
 import textwrap
 from pathlib import Path
 
 import click
 
-from shorewalk_protocol.errors import Malformed, ShorewalkError
-from shorewalk_protocol.text import fold_to_ascii, printable, quoted
+from shorewalk_protocol.errors import ShorewalkError
+from shorewalk_protocol.text import fold_to_ascii, printable
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Step, solutions, solve
 from shorewalk_protocol.walk_the_dog.challenge import LETTERS
 from shorewalk_protocol.walk_the_dog.words import describe_hint
 
-from ..printing.booklet import booklet_page
+from ...terminal.files import read_saved
+from .printing.booklet import booklet_page
 
-_LARGEST_FILE = 1 << 20
 _WIDTH = 78
 _KEY = "Walkers: B Y R. Their dogs: b y r. The loose dog: o. Cats: C. The tree: T."
 
@@ -31,7 +32,7 @@ def solve_command(file: str) -> None:
     It prints the level, the solution and the steps to it. A draft with no solution, or with several, ends with exit
     status 1.
     """
-    challenge = _read_challenge(file)
+    challenge = Challenge.parse(file if _is_letters(file) else read_saved(Path(file)))
     found = solutions(challenge)
     if len(found) == 1:
         _show_steps(challenge, found[0])
@@ -65,24 +66,11 @@ def booklet_command(file: Path, force: bool) -> None:
     click.echo(f"Wrote {len(BOOKLET)} challenges to {name}. Open it in a browser, and print it.")
 
 
-def _read_challenge(given: str) -> Challenge:
-    try:
-        with click.open_file(given, "rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        if _is_letters(given):
-            return Challenge.parse(given)
-        raise ShorewalkError(f"Cannot read {quoted(given, 200)}: {error.strerror}.") from None
-    if len(data) > _LARGEST_FILE:
-        raise Malformed(f"{quoted(given, 200)} is far too large to be a challenge.", "not-text")
-    return Challenge.parse(data)
-
-
 def _is_letters(given: str) -> bool:
-    """Whether this is a challenge, perhaps mistyped, and not the name of a file that is missing."""
+    """Whether this is a challenge, perhaps mistyped, and not a file's name."""
     marks = "".join(fold_to_ascii(given.upper()).replace("/", "").split())
     known = sum(mark in LETTERS for mark in marks)
-    return known >= 20 or (known >= 10 and known >= len(marks) - 1)
+    return (known >= 20 or known >= max(10, len(marks) - 1)) and not os.path.exists(given)  # noqa: PTH110
 
 
 def _show_steps(challenge: Challenge, solution: Park) -> None:

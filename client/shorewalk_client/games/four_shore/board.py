@@ -1,10 +1,15 @@
 """4 Shore's beach, with row 1 on top and the sea below."""
 
+from typing import ClassVar
+
 from shorewalk_protocol.cells import cell_name, cell_place
 from shorewalk_protocol.four_shore import Position
 
-from .board import Board, Mark, RunCommand
-from .canvas import CRAB, STARFISH, Canvas
+from ...terminal.screen.board import Board, Mark, RunCommand
+from ...terminal.screen.canvas import Canvas, Figure
+
+STARFISH = Figure.of("...#... ..###.. ####### .#####. .##.##. .#...#.", "★")
+CRAB = Figure.of("##...## #.#.#.# .#####. ####### .#...#. .......", "}o{")
 
 FIGURES = {"starfish": STARFISH, "crab": CRAB}
 _ON_SAND = {"starfish": "#5b2a9d", "crab": "#b3261e"}
@@ -17,6 +22,8 @@ _LAST, _LINE = Mark("()", "#fffaf0"), Mark("==", "#ffd23f")
 class Beach(Board):
     GROUND = "#e4c98b"
     INK = "#3d2c0e"
+    HINTED = Mark("??", "#bfeaff")
+    BADGES: ClassVar[dict[str, tuple[str, str]]] = {each: (FIGURES[each].small, ON_DARK[each]) for each in FIGURES}
 
     def __init__(self, position: Position) -> None:
         super().__init__(position.rules.columns, position.rules.rows)
@@ -35,7 +42,7 @@ class Beach(Board):
     def guide(self) -> str:
         if self.position.rules.waves:
             return "Click a column, or choose it with ← → or its letter and press Enter."
-        return "Click a cell, or choose it with the arrows or its name and press Enter."
+        return super().guide
 
     def move_to(self, column: int, row: int) -> None:
         # With waves, another column means the cell where a piece would land. Up and down are for pointing.
@@ -85,3 +92,6 @@ class Beach(Board):
             x, _ = self.middle(cell_name(self.column, 0))
             canvas.fill(x - 4, shore, 9, 3, _SEA)
             self.stamp(canvas, x, shore + self.roomy, FIGURES[creature], ON_DARK[creature])
+
+
+BOARD = Beach

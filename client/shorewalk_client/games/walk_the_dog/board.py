@@ -7,11 +7,15 @@ from shorewalk_protocol.cells import cell_place
 from shorewalk_protocol.walk_the_dog import CELLS, LEASH_LENGTHS, PIECES, Park, Piece
 from shorewalk_protocol.walk_the_dog.grid import SIZE
 
-from ..words import counted
-from ..words.games import CLUES
-from .board import Board, Mark, RunCommand
-from .canvas import CAT, DOG, TREE, WALKER, Canvas, Figure
+from ...terminal.screen.board import Board, Mark, RunCommand
+from ...terminal.screen.canvas import Canvas, Figure
+from ...words import counted
+from .game import CLUES
 
+WALKER = Figure.of("..###.. ..###.. .#####. #.###.# ..#.#.. ..#.#..", "W")
+DOG = Figure.of("....... ##....# ######. .#####. .#...#. .......", "d")
+CAT = Figure.of("#.#.... ###...# ###...# .####.# .#####. .......", "cat")
+TREE = Figure.of("..###.. .#####. ####### .#####. ...#... ...#...", "♣♣♣")
 COLOURS = {"blue": "#9ad0ff", "yellow": "#ffe45e", "red": "#ff9d8f", "loose": "#ffffff"}
 _GRASS = ("#2b6a38", "#276133")
 _PATH, _CLUE = "#3a3127", "#e3f5d9"
@@ -30,13 +34,15 @@ class ParkBoard(Board):
     }
     GROUND = "#1f5229"
     INK = "#f2fbea"
+    HINTED = Mark("??", "#17597a")
+    WIDTH = "57%"
+    LABELS: ClassVar[dict[str, str]] = {"x": "Lift"}
 
     def __init__(self, park: Park) -> None:
         super().__init__(SIZE, SIZE)
         self.park = park
         self.piece: Piece = PIECES[0]
         self.walker: str | None = None
-        self.holding = False
         self.show(park)
 
     def show(self, park: Park, marks: dict[str, Mark] | None = None) -> None:
@@ -183,3 +189,6 @@ class ParkBoard(Board):
                 x, top + 1, f"▸ {piece} ◂" if chosen else piece, _PATH if chosen else COLOURS[piece], background
             )
             canvas.centre(x, top + 2, "in park" if piece in self.park.placed else shape, COLOURS[piece])
+
+
+BOARD = ParkBoard

@@ -1,0 +1,1 @@
+"""4 Shore in the terminal and for bots."""

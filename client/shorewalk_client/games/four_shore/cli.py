@@ -1,0 +1,96 @@
+"""`shorewalk arena`."""
+
+import math
+import os
+import random
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from shorewalk_protocol.four_shore import FourShoreOptions
+
+from ...terminal.options import bots_server_option
+from ...terminal.setups import Setup
+from .arena.entrants import read_entrants
+from .arena.games import Plan
+from .arena.openings import usual_length
+from .arena.show import show_arena
+from .setups import FLOTSAM_FLAGS, OPTIONS
+
+
+@click.command("arena")
+@click.argument("bots", nargs=-1, required=True)
+@click.option("--games", type=click.IntRange(2), default=20, show_default=True, metavar="N", help="For each pair.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, min_open=True),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="A bot that takes longer over a move forfeits the game.",
+)
+@click.option(
+    "--at-once",
+    type=click.IntRange(1, 200),
+    default=max(4, os.cpu_count() or 1),
+    metavar="N",
+    help="Games at the same time. [default: one a core, and at least 4]",
+)
+@click.option(
+    "--opening",
+    type=click.IntRange(0, 20),
+    metavar="N",
+    help="Begin each game after N random moves. [default: 4 on the beach with waves, or else 2]",
+)
+@click.option("--seed", type=int, help="The same seed gives the same openings.")
+@click.option(
+    "--records",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="For the records, and what the bots print. [default: arena-DATE-TIME]",
+)
+@click.option("--no-records", is_flag=True, help="Write no files.")
+@click.option("--json", "in_json", is_flag=True, help="Print JSON, with every game, in place of the tables.")
+@bots_server_option
+def arena_command(
+    bots: tuple[str, ...],
+    games: int,
+    seconds: float,
+    at_once: int,
+    opening: int | None,
+    seed: int | None,
+    records: Path | None,
+    no_records: bool,
+    in_json: bool,
+    server: str | None,
+    **flags: Any,
+) -> None:
+    """Play 4 Shore bots against one another, and rate them.
+
+    Each of BOTS is a Python file with a function choose(view), or a level of the house: beginner, easy, medium, hard or
+    perfect. `house` means every level, and one bot alone meets them all.
+
+    \b
+        shorewalk arena my_bot.py
+        shorewalk arena new.py old.py medium --games 100
+    """
+    if games % 2:
+        raise click.BadParameter(f"each opening is played from both sides: try {games + 1}.", param_hint="--games")
+    if not math.isfinite(seconds):
+        raise click.BadParameter(f"{seconds} is not a number of seconds.", param_hint="--seconds")
+    if records and no_records:
+        raise click.UsageError("Give --records or --no-records, not both.")
+    options = Setup.read((), **flags).options
+    usual = usual_length(msgspec.convert(options, FourShoreOptions).to_rules())
+    seed = random.randrange(10**6) if seed is None else seed
+    plan = Plan(read_entrants(bots), options, games, usual if opening is None else opening, seed, seconds, at_once)
+    folder = None if no_records else records or Path(time.strftime("arena-%Y%m%d-%H%M%S"))
+    show_arena(plan, server, folder, in_json)
+
+
+arena_command.params += [option for option in OPTIONS if option.name in {"rules", *FLOTSAM_FLAGS}]
+
+COMMANDS = [arena_command]

@@ -1,0 +1,1 @@
+"""Walk the Dog in the terminal and for bots."""
