@@ -4,5 +4,6 @@ from typing import Any
 
 from .documents.kind import Kind
 from .rooms.kind import ROOMS
+from .server_settings.kind import SERVER_SETTINGS
 
-KINDS: tuple[Kind[Any], ...] = (ROOMS,)
+KINDS: tuple[Kind[Any], ...] = (ROOMS, SERVER_SETTINGS)

@@ -1,6 +1,7 @@
 """`shorewalk-server backup` and `restore`, as the relative who hosts meets them."""
 
 import asyncio
+import re
 import sqlite3
 import stat
 import subprocess
@@ -63,10 +64,13 @@ async def test_from_sqlite_to_redis_and_back_rooms_seats_records_and_clocks_are_
     assert len(before) == 6
 
     said = await command("backup", tmp_path / "one", "--store", first.store)
-    assert "Saving: 3 of 3 rooms" in said and "Saved 3 rooms and 1 record in" in said
+    assert re.search(r"Saving: (\d) of \1 items", said) and "Saved 3 rooms and 1 record in" in said
     with RedisProcess(tmp_path) as redis:
         said = await command("restore", tmp_path / "one", "--store", redis.patient_url)
-        assert "Restoring: 3 of 3 rooms" in said and f"Restored 3 rooms and 1 record to {redis.url}\n" in said
+        assert (
+            re.search(r"Restoring: (\d) of \1 items", said)
+            and f"Restored 3 rooms and 1 record to {redis.url}\n" in said
+        )
         assert await all_that_is_seen(start_server(store=redis.patient_url)) == before
         await command("--store", redis.patient_url, "backup", tmp_path / "two")
     await command("restore", tmp_path / "two", "--store", tmp_path / "new.sqlite")
@@ -89,7 +93,7 @@ async def test_a_damaged_backup_makes_no_store(backup, tmp_path):
 async def test_a_restore_overwrites_nothing_unasked(backup, server, tmp_path):
     def rooms():
         with closing(sqlite3.connect(tmp_path / "new.sqlite")) as db:
-            return db.execute("SELECT * FROM documents").fetchall()
+            return db.execute("SELECT * FROM documents WHERE id NOT LIKE '%:%'").fetchall()
 
     restore = "restore", backup, "--store", tmp_path / "new.sqlite"
     await command(*restore)

@@ -14,7 +14,7 @@ import pytest
 from shorewalk_client import connect
 from shorewalk_server.documents.kind import Unreadable
 from shorewalk_server.stores import open_store
-from shorewalk_server.stores.interface import CannotOpen
+from shorewalk_server.stores.interface import CannotOpen, ids_of_kind
 from shorewalk_server.stores.sqlite import connect as sqlite_connect
 from shorewalk_server.stores.sqlite import expiry
 from shorewalk_server.stores.sqlite.migrations import FORMAT
@@ -161,7 +161,10 @@ async def test_a_killed_server_s_log_is_synced_before_anything_is_answered_from_
     alone = await asyncio.to_thread(subprocess.run, ["cp", path, tmp_path / "alone.sqlite"])
     await store.close()
     with closing(sqlite3.connect(tmp_path / "alone.sqlite")) as db:
-        assert (alone.returncode, db.execute("SELECT count(*) FROM documents").fetchone()) == (0, (30,))
+        assert (alone.returncode, db.execute("SELECT count(*) FROM documents WHERE id NOT LIKE '%:%'").fetchone()) == (
+            0,
+            (30,),
+        )
 
 
 async def test_whatever_bytes_go_bad_the_file_is_refused_or_can_be_read(sound, tmp_path):
@@ -180,7 +183,7 @@ async def test_whatever_bytes_go_bad_the_file_is_refused_or_can_be_read(sound, t
             assert str(path) in str(error) and "\n" not in str(error)
             assert data_of(path) == [data, b""], error
         else:
-            assert len([await store.load(room) for room in await store.ids("", 99)]) == 30
+            assert len([await store.load(room) for room in await ids_of_kind(store, "room", "", 99)]) == 30
             await store.close()
     assert refused > 50
 
@@ -242,7 +245,10 @@ async def test_unreadable_rooms_do_not_stop_the_others(start_server, wire):
     with closing(sqlite3.connect(server.store, isolation_level=None)) as db:
         await eventually(lambda: not db.execute("SELECT 1 FROM documents WHERE id = ?", (unused["room"],)).fetchall())
         assert [summary["room"] for summary in (await ann.ok("list-rooms"))["rooms"]] == [good]
-        assert dict(db.execute("SELECT id, document FROM documents WHERE id != ?", (good,))) == spoiled
+        assert (
+            dict(db.execute("SELECT id, document FROM documents WHERE id != ? AND id NOT LIKE '%:%'", (good,)))
+            == spoiled
+        )
         assert [server.output.count(f"Room {room} cannot be read") for room in spoiled] == [1] * len(spoiled)
 
         mended, codes = bad["garbled"]
@@ -255,7 +261,7 @@ async def test_a_bad_page_in_a_large_file_costs_only_its_own_rooms(sound, tmp_pa
     path = copy_of(sound["stopped"], tmp_path)
     overwrite(path, path.read_bytes().rindex(b"first_keys") // PAGE * PAGE, bytes(PAGE))
     store = await open_store(str(path))
-    loads = await asyncio.gather(*map(store.load, await store.ids("", 99)), return_exceptions=True)
+    loads = await asyncio.gather(*map(store.load, await ids_of_kind(store, "room", "", 99)), return_exceptions=True)
     await store.close()
     lost = [load for load in loads if isinstance(load, Exception)]
     assert {type(load) for load in lost} == {Unreadable}

@@ -205,12 +205,11 @@ async def test_rooms_expire_sooner_if_never_played_in(start_server, wire):
     server.kill()
 
     server = start_server("--expire-unplayed", "0.2s")
-    await eventually(lambda: rows(server, "SELECT id FROM documents") == [(played,)], "the unplayed room to expire")
+    rooms = "SELECT id FROM documents WHERE id NOT LIKE '%:%'"
+    await eventually(lambda: rows(server, rooms) == [(played,)], "the unplayed room to expire")
     server.kill()
     server = start_server("--expire-unplayed", "never", "--expire-idle", "0.2s")
-    await eventually(
-        lambda: not rows(server, "SELECT id FROM documents UNION SELECT id FROM unique_keys"), "both to expire"
-    )
+    await eventually(lambda: not rows(server, f"{rooms} UNION SELECT id FROM unique_keys"), "both to expire")
 
 
 async def test_whoever_runs_the_server_issues_a_recovery_link_while_it_runs(start_server, player):

@@ -152,9 +152,8 @@ def rooms_that_age_by_the_time_of_day(patch):
     async def idle(store, *_):
         disk = store._disk
         a_week_ago = disk.time().now - 7 * 24 * 3600 * 1000
-        return [
-            (id, it.revision) for id, it in disk.documents.items() if decode_room(it.document).active_at < a_week_ago
-        ]
+        rooms = {id: it for id, it in disk.documents.items() if ":" not in id}
+        return [(id, it.revision) for id, it in rooms.items() if decode_room(it.document).active_at < a_week_ago]
 
     patch.setattr(SimulatedStore, "idle", idle)
 

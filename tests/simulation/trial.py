@@ -13,6 +13,8 @@ from shorewalk_protocol import Refused
 from shorewalk_protocol.codecs import JSON, MSGPACK
 from shorewalk_server.rooms.games import due_at
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
+from shorewalk_server.server_settings.kind import ID
+from tests.support.hubs import in_memory
 
 from .chaos import Chaos, Fault
 from .history import Broken, History, deadline, require
@@ -173,7 +175,7 @@ class _Trial:
         for node in self._nodes:
             if node.service is None:
                 return "a node has not started again"
-            if found := node.service.hub.runner.loaded or (node.store.feed and node.store.feed.followed):
+            if found := in_memory(node.service.hub) or (node.store.feed and set(node.store.feed.followed) - {ID}):
                 return found
         return None
 

@@ -21,7 +21,7 @@ class Decoded(NamedTuple):
     @property
     def is_counted(self) -> bool:
         """A deleted document is saved and restored, for its receipts, but no count that a user sees includes it."""
-        return not self.kind.is_deleted(self.value)
+        return not (self.kind.in_every_store or self.kind.is_deleted(self.value))
 
 
 def decode(kinds: Kinds, id: str, data: bytes) -> Decoded:

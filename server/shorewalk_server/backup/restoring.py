@@ -81,7 +81,7 @@ class Restorer:
             present = await asyncio.gather(*(store.load(each.document.id) for each in group))
             wanted = []
             for each, stored in zip(group, present, strict=True):
-                if stored is None or overwrite:
+                if stored is None or overwrite or each.document.kind.in_every_store:
                     wanted.append((each, stored))
                 else:
                     restored.kept[each.document.kind.name] += each.document.is_counted

@@ -1,4 +1,4 @@
-"""How far a long job has come, on standard error."""
+"""How far a long job has come, in documents of every kind, on standard error."""
 
 import math
 import sys
@@ -8,11 +8,6 @@ from collections import Counter
 import click
 
 from shorewalk_protocol.text import printable
-
-from ..kinds import KINDS
-
-# Progress is counted in documents of every kind.
-_UNIT = KINDS[0].name if len(KINDS) == 1 else "item"
 
 
 def counted(number: int, thing: str) -> str:
@@ -36,5 +31,5 @@ class Progress:
         if done < total and now - self._shown_at < (0.1 if self._terminal else 3):
             return
         self._shown_at = now
-        line = f"{self._label}: {done:,} of {counted(total, _UNIT)}"
+        line = f"{self._label}: {done:,} of {counted(total, 'item')}"
         click.echo("\r" * self._terminal + line, err=True, nl=done == total or not self._terminal)

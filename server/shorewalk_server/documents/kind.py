@@ -62,6 +62,8 @@ class Kind(ABC, Generic[T]):
 
     # A document's id is this, a colon, and the rest. Rooms came first, and their ids have no such prefix.
     name: str
+    # Whether a server makes such a document by itself. Then no count includes it, and a backup's replaces the store's.
+    in_every_store = False
 
     @abstractmethod
     def encode(self, value: T, /) -> bytes:

@@ -24,6 +24,7 @@ from .presence import RENEW_SECONDS, PresenceTracker
 from .push_service import PushService
 from .rooms import RoomService
 from .runner import Runner
+from .server_settings import CurrentSettings
 from .store_cap import MEASURE_SECONDS, StoreCap
 
 # The feed is only a hint, so every document that someone observes is read again this often. In seconds.
@@ -53,6 +54,7 @@ class Hub:
         )
         self._presence = PresenceTracker(store.feed, settings.dice.getrandbits(62))
         self.rooms: RoomService = RoomService(store, runner, tasks, self._presence, settings.limits)
+        self.server_settings = CurrentSettings(store, runner)
         self.store_cap = StoreCap(store, settings.limits.store_bytes)
         self._due = DueWork(store, runner, self.clock, tasks)
         self._expirer = Expirer(store, runner, tasks, settings.expiry)
@@ -72,6 +74,7 @@ class Hub:
             self.store.feed.listen(self)
             self._tasks.every(RENEW_SECONDS, self.rooms.renew_presence)
             self._tasks.every(RELOAD_SECONDS, self.runner.reload_observed)
+        await self.server_settings.start()
 
     async def stop(self) -> None:
         self._due.stop()

@@ -37,7 +37,8 @@ TIRING = """
 
 def rooms_deleted(server):
     with closing(sqlite3.connect(server.store)) as store:
-        return [decode_room(document).deleted for (document,) in store.execute("SELECT document FROM documents")]
+        rooms = store.execute("SELECT document FROM documents WHERE id NOT LIKE '%:%'")
+        return [decode_room(document).deleted for (document,) in rooms]
 
 
 async def test_bots_and_the_house_play_each_opening_from_both_sides(tmp_path):

@@ -13,6 +13,7 @@ from shorewalk_server.hub.attempt import Read
 from shorewalk_server.hub.hub import Hub, Settings
 from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.stores import open_store
+from tests.support.hubs import in_memory
 from tests.support.ledgers import LEDGERS, WITH_LEDGERS, Open, Pay, Transfer, transfer
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import PATIENCE
@@ -71,7 +72,7 @@ async def test_a_kind_gets_indexes_records_and_due_work(place):
         assert await hub.store.tagged("owner:family", "", 10) == [ANN, BEN, CY]
         assert [number for number, _ in await hub.store.records(BEN, 9, 9)] == [1]
         assert (await until(hub, "ledger:brief", lambda snapshot: snapshot.value.closed)).due_at is None
-        await eventually(lambda: not hub.runner.loaded, "the documents to leave memory")
+        await eventually(lambda: not in_memory(hub), "the documents to leave memory")
 
 
 async def test_an_id_reaches_no_document_of_another_kind(place):

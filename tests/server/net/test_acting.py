@@ -6,6 +6,7 @@ import pytest
 
 from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.stores.interface import Unavailable
+from tests.support.hubs import in_memory
 from tests.support.raw import CLOSE, Raw, frame, request
 from tests.support.wire import eventually
 
@@ -106,7 +107,7 @@ async def test_an_act_whose_receipt_is_missing_is_answered_and_holds_nothing_up(
     fault, parted = await asyncio.wait_for(replies(ann, 2), 10)
     assert (fault["reason"], parted["id"]) == ("server-fault", "next")
     ben.drop()
-    await eventually(lambda: not local_server.context.service.hub.runner.loaded, "the room to leave memory")
+    await eventually(lambda: not in_memory(local_server.context.service.hub), "the room to leave memory")
 
 
 async def test_an_act_that_comes_with_the_goodbye_is_stored_and_shown(local_server, table):
@@ -118,7 +119,7 @@ async def test_an_act_that_comes_with_the_goodbye_is_stored_and_shown(local_serv
     while (await ben.message()).get("version") != 4:
         pass
     ben.drop()
-    await eventually(lambda: not local_server.context.service.hub.runner.loaded, "the room to leave memory")
+    await eventually(lambda: not in_memory(local_server.context.service.hub), "the room to leave memory")
 
 
 async def test_a_server_that_stops_answers_the_act_that_it_has_begun(local_server, table):

@@ -9,6 +9,7 @@ import msgpack
 from shorewalk_server.net.connection import CLOSE_SECONDS, Connection
 from shorewalk_server.net.http.responses import response
 from shorewalk_server.net.websocket.session import Session
+from tests.support.hubs import in_memory
 from tests.support.raw import BINARY, CLOSE, Raw, fetch, frame, handshake, http_request, request
 from tests.support.wire import eventually
 
@@ -73,7 +74,7 @@ async def test_visits_leave_nothing_behind_even_without_the_garbage_collector(lo
             )
             assert alive() > before
         await eventually(lambda: not local_server.connections, "the connections to go")
-        await eventually(lambda: not local_server.context.service.hub.runner.loaded, "the room to leave memory")
+        await eventually(lambda: not in_memory(local_server.context.service.hub), "the room to leave memory")
         await eventually(lambda: alive() <= before, "their objects to be freed")
     finally:
         gc.enable()

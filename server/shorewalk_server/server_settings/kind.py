@@ -1,0 +1,57 @@
+"""The server's settings, as a kind of document. A store has just one."""
+
+import msgspec
+from msgspec import Struct
+
+from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable
+from ..documents.world import World
+
+ID = "server:settings"
+FORMAT = 1
+# A private key on the curve P-256 is a number above 0 and below this.
+_CURVE_ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
+
+
+class ServerSettings(Struct, frozen=True):
+    """`private_key` signs Web Push messages (VAPID). A subscription works only with the key it was made for."""
+
+    format: int
+    private_key: bytes
+
+
+class MakeSettings(Struct, frozen=True):
+    """Make the document, unless it is there."""
+
+
+class _Header(Struct):
+    format: int
+
+
+class ServerSettingsKind(Kind[ServerSettings]):
+    name = "server"
+    in_every_store = True
+
+    def encode(self, settings: ServerSettings) -> bytes:
+        return msgspec.msgpack.encode(settings)
+
+    def decode(self, id: str, data: bytes) -> ServerSettings:
+        try:
+            if (format := msgspec.msgpack.decode(data, type=_Header).format) > FORMAT:
+                raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {FORMAT}")
+            settings = msgspec.msgpack.decode(data, type=ServerSettings)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            raise Unreadable("it is damaged") from None
+        if id != ID or len(settings.private_key) != 32 or not 0 < int.from_bytes(settings.private_key) < _CURVE_ORDER:
+            raise Unreadable("it is damaged")
+        return settings
+
+    def step(self, settings: ServerSettings | None, command: object, world: World) -> Change[ServerSettings] | None:
+        if settings is None and isinstance(command, MakeSettings):
+            return Change(ServerSettings(FORMAT, (1 + world.roll(_CURVE_ORDER - 1)).to_bytes(32)))
+        return None
+
+    def listing(self, before: ServerSettings | None, after: ServerSettings) -> Listing:
+        return Listing(frozenset(), frozenset(), Lifetime.ENDLESS)
+
+
+SERVER_SETTINGS = ServerSettingsKind()
