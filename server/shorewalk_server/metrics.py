@@ -1,6 +1,11 @@
 """What the server counts. This base counts nothing, which is what a server without metrics pays for."""
 
+from typing import Literal
+
 from shorewalk_protocol.actions import Action
+
+# Only a message that has `failed` is tried again.
+PushOutcome = Literal["sent", "failed", "refused", "gone"]
 
 
 class Metrics:
@@ -15,6 +20,9 @@ class Metrics:
 
     def refused(self, code: str) -> None:
         """A request was answered with `error`."""
+
+    def pushed(self, outcome: PushOutcome) -> None:
+        """A try at sending a Web Push message ended."""
 
     def stored(self, seconds: float) -> None:
         """The store answered a write after this long."""

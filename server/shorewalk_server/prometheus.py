@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, start_http_server
 from prometheus_client.metrics import disable_created_metrics
@@ -9,7 +10,7 @@ from prometheus_client.metrics import disable_created_metrics
 from shorewalk_protocol.actions import Action
 from shorewalk_protocol.errors import ErrorCode
 
-from .metrics import Metrics
+from .metrics import Metrics, PushOutcome
 
 _MOVES = frozenset({"place", "put", "lift"})
 _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
@@ -30,6 +31,9 @@ class PrometheusMetrics(Metrics):
         # A series that begins at 1 shows no rise, so the first error would set off no alert.
         for code in ErrorCode:
             self._errors(str(code))
+        self._pushes = Counter("shorewalk_pushes", "Tries at sending a notification.", ["outcome"], registry=registry)
+        for outcome in get_args(PushOutcome):
+            self._pushes.labels(outcome)
         self._store_up = Gauge("shorewalk_store_up", "1 while the store answers.", registry=registry)
         self._store_delay = Histogram(
             "shorewalk_store_delay_seconds", "How long a write took.", buckets=_SECONDS, registry=registry
@@ -59,6 +63,9 @@ class PrometheusMetrics(Metrics):
 
     def refused(self, code: str) -> None:
         self._errors(str(code)).inc()
+
+    def pushed(self, outcome: PushOutcome) -> None:
+        self._pushes.labels(outcome).inc()
 
     def stored(self, seconds: float) -> None:
         self._store_delay.observe(seconds)

@@ -22,6 +22,8 @@ from ..logs import FORMATS, log_loop_error, start_logging
 from ..metrics import Metrics
 from ..net.http.origin_policy import Network, OriginPolicy
 from ..net.server import Server
+from ..push.addresses import default_contact, push_contact, push_origin
+from ..push.sender import WebPush
 from ..stores import open_store, shown_place
 from .listening import cannot_listen, home_address, listen, qr_code, web_address
 from .options import chosen_store, duration, flag, network, run, store_flag
@@ -45,6 +47,9 @@ class Flags:
     allow_host: tuple[str, ...]
     allow_origin: tuple[str, ...]
     trusted_proxy: tuple[Network, ...]
+    no_push: bool
+    push_origin: tuple[str, ...]
+    push_contact: str | None
     limit: tuple[str, ...]
     no_rate_limits: bool
     drain_seconds: float | None
@@ -80,6 +85,14 @@ class Flags:
 @flag("--allow-host", multiple=True, metavar="NAME", help="Another name that this server goes by.")
 @flag("--allow-origin", multiple=True, metavar="URL", help="Another site whose pages may use this server.")
 @flag("--trusted-proxy", multiple=True, type=network, metavar="NETWORK", help="Believe X-Forwarded-For from here.")
+@flag("--no-push", is_flag=True, help="Send no notifications, and so no request to any third party.")
+@flag("--push-origin", multiple=True, type=push_origin, metavar="URL", help="Another push service that may be used.")
+@flag(
+    "--push-contact",
+    type=push_contact,
+    metavar="ADDRESS",
+    help="An e-mail or https address at which push services can reach you. [default: that of --public-url]",
+)
 @flag("--limit", multiple=True, metavar="NAME=NUMBER", help="Change one of the limits.")
 @flag("--no-rate-limits", is_flag=True, help="Lift every limit on a rate or a count. For tests and benchmarks.")
 @flag(
@@ -154,7 +167,11 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         pool = Pool(flags.engines - 1, limits.engine_queue, limits.questions_per_address)
         stack.push_async_callback(pool.close)
         metrics = _metrics(flags)
-        settings = Settings(limits, Expiry(flags.expire_unplayed, flags.expire_idle), metrics or Metrics())
+        push = None
+        if not flags.no_push:
+            push = WebPush(flags.push_origin, flags.push_contact or default_contact(url), metrics or Metrics())
+            stack.push_async_callback(push.close)
+        settings = Settings(limits, Expiry(flags.expire_unplayed, flags.expire_idle), metrics or Metrics(), push=push)
         hub = Hub(store, pool, settings)
         pool.is_attended = hub.runner.is_observed
         stack.push_async_callback(hub.stop)
