@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from shorewalk_client import line
+from shorewalk_client import connection
 from tests.support.cluster import Cluster, insist
 from tests.support.raw import fetch, until_status
 from tests.support.redis_server import RedisProcess
@@ -89,7 +89,7 @@ def cluster(tmp_path):
 
 
 async def test_killed_and_frozen_nodes_and_a_killed_redis_lose_and_double_no_move(cluster, player, monkeypatch):
-    monkeypatch.setattr(line, "HEARTBEAT", 1.5)
+    monkeypatch.setattr(connection, "HEARTBEAT", 1.5)
     first, second, _ = cluster.nodes
     async with load(cluster, player) as all_play_on:
         # From threads, so that each falls in the middle of requests.

@@ -20,8 +20,9 @@ from .addresses import APPLE, Target
 HOUR = 3600
 # For how long a service keeps a message for a device that is switched off. In seconds.
 TTL = 24 * HOUR
-# Every payload is filled up to this many bytes, so that its length tells the service nothing.
-PADDED_SIZE = 2048
+# Every payload is filled up to this many bytes, so that its length tells the service nothing. It holds the
+# longest name and label. RFC 8030 allows 4,096, but Firefox on Android gets nothing much over 2,800.
+PADDED_SIZE = 1536
 # A token may last for 24 hours at most, and Apple wants it renewed no more than once an hour. These figures leave room
 # for a clock that is 9 hours off, either way.
 _TOKEN_RENEWED_EVERY, _TOKEN_LASTS = 3 * HOUR, 12 * HOUR
