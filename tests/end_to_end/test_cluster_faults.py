@@ -211,7 +211,9 @@ async def test_another_node_does_a_dead_node_s_work_and_rooms_expire_without_a_t
     # The rooms go by the doing of a node on which nobody is in them.
     start_server("--expire-unplayed", "0.1s", "--expire-idle", "0.1s", store=redis.patient_url)
     assert (await cy.latest("left", room))["reason"] == "expired"
-    await eventually(lambda: redis.client.keys() == [b"shorewalk:meta"] and redis.channels() == [])
+    left = [b"shorewalk:meta", b"shorewalk:room:server:settings", b"shorewalk:rooms"]
+    await eventually(lambda: sorted(redis.client.keys()) == left and room not in str(redis.channels()))
+    assert redis.client.zrange("shorewalk:rooms", 0, -1) == [b"server:settings"]
 
 
 @pytest.mark.parametrize("state", ["empty", "older"])
