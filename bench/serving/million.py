@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from shorewalk_protocol.four_shore.wire import Place
 from shorewalk_server.documents.world import World
 from shorewalk_server.hub.identity import room_made_by
+from shorewalk_server.limits import Limits
 from shorewalk_server.rooms.commands import Act, Command, Create, Join
 from shorewalk_server.rooms.document import Room
 from shorewalk_server.rooms.keys import new_keys
@@ -46,7 +47,7 @@ async def _make_store(path: Path) -> World:
     store = await open_store(str(path))
     time = await store.tick()
     await store.close()
-    return World(time.now, time.uptime, Random(0).randrange, {}, 2)
+    return World(time.now, time.uptime, Random(0).randrange, {}, Limits())
 
 
 def _game_under_way(world: World) -> Room:

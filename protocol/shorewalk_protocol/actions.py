@@ -3,9 +3,12 @@
 from functools import reduce
 from itertools import chain
 from operator import or_
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any, get_args
+
+from msgspec import Meta
 
 from .games import GAMES
+from .people import Label
 from .wire import BaseAction, Depends, RoomView
 
 
@@ -70,15 +73,47 @@ class ClaimSeat(BaseAction, frozen=True, tag="claim"):
 
 
 class Vouch(BaseAction, frozen=True, tag="vouch"):
-    """Agree to the claim that this player made, or refuse it."""
+    """Agree to the claim that this player made, or refuse it.
+
+    A guest's yes to a claim on the host's place moves only the seat, unless it says `host`.
+    """
 
     depends_on = Depends.CLAIM
     player: str
     yes: bool
+    host: bool = False
 
     @staticmethod
     def is_prompted_by(view: RoomView, seat: str | None) -> bool:
         return bool(view.claims)
+
+
+class Admit(BaseAction, frozen=True, tag="admit"):
+    """Give this member's place to whoever knocked and was given this number."""
+
+    player: str
+    number: Annotated[str, Meta(max_length=32)]
+
+
+class TurnAway(BaseAction, frozen=True, tag="turn-away"):
+    """Dismiss all who have knocked."""
+
+
+class Prefer(BaseAction, frozen=True, tag="prefer"):
+    """Change how the room is listed for me alone. What is left out stays, and an empty `label` removes mine.
+
+    An `archived` room comes back with its next news. A `muted` one sends me no Web Push.
+    """
+
+    label: Label | None = None
+    archived: bool | None = None
+    muted: bool | None = None
+
+
+class DeleteRecord(BaseAction, frozen=True, tag="delete-record"):
+    """The host deletes one of the room's records. The others keep their numbers."""
+
+    number: Annotated[int, Meta(ge=1, lt=2**53)]
 
 
 class Import(BaseAction, frozen=True, tag="import"):

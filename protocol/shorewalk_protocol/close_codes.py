@@ -13,3 +13,4 @@ class CloseCode(IntEnum):
     NO_HELLO = 4001
     UNRESPONSIVE = 4002
     FLOODING = 4003
+    SIGNED_OUT = 4004

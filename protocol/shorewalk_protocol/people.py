@@ -1,13 +1,12 @@
 """A player as one person with several devices: the parts of the messages about that."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from msgspec import Meta
 
 from .wire import Value
 
-# A later server may add to these, so the wire carries a plain string.
-NewsKind = Literal["turn", "offer", "claim", "arrived", "over", "invited"]
+Label = Annotated[str, Meta(max_length=64)]
 
 
 class Device(Value, frozen=True):

@@ -1,4 +1,4 @@
-"""What a server sends unasked, to the connections that have joined a room."""
+"""What a server sends unasked: to the connections that have joined a room, and to those that `listen`."""
 
 from .games import View
 from .signals import Point, React
@@ -40,4 +40,20 @@ class Left(Tagged, frozen=True, tag="left"):
     reason: str
 
 
-Push = Update | Presence | Signalled | Left
+class News(Tagged, frozen=True, tag="news"):
+    """Something in one of my rooms concerns me. It is a hint, and `list-rooms` has the truth.
+
+    `what` is `turn`, `offer`, `claim`, `arrived` or `over`.
+    """
+
+    room: str
+    what: str
+
+
+class Changed(Tagged, frozen=True, tag="changed"):
+    """A room that this connection has not joined has changed, and is or was one of mine. It is a hint too."""
+
+    room: str
+
+
+Push = Update | Presence | Signalled | Left | News | Changed

@@ -4,6 +4,7 @@ from typing import Literal
 
 from .four_shore.wire import MoveValue, Turning
 from .games import Record, View
+from .people import Device
 from .walk_the_dog.wire import Level, Piece, Placement
 from .wire import Member, Phase, Tagged, Value
 
@@ -18,7 +19,10 @@ class Codes(Value, frozen=True):
 
 
 class RoomSummary(Value, frozen=True):
-    """One of my rooms. `code` is its play code, and `active` is when it was last used, in milliseconds since 1970."""
+    """One of my rooms. `code` is its play code, and `active` is when it was last used, in milliseconds since 1970.
+
+    `waiting` lists what waits for me: `turn`, `offer` or `claim`. The three fields after it are as I `prefer`.
+    """
 
     room: str
     code: str
@@ -28,6 +32,11 @@ class RoomSummary(Value, frozen=True):
     host: str
     my_turn: bool
     active: int
+    waiting: tuple[str, ...] = ()
+    label: str | None = None
+    archived: bool = False
+    muted: bool = False
+    view: View | None = None
 
 
 class NumberedRecord(Value, frozen=True):
@@ -42,12 +51,19 @@ class _Reply(Tagged, frozen=True):
 
 
 class Welcome(_Reply, frozen=True, tag="welcome"):
-    """Keep the token: it is the player. `url` is what links begin with, if the server was told."""
+    """Keep the token: it is the player. `url` is what links begin with, if the server was told.
+
+    `renamed` says that `name` is the one that I chose with `rename`. `push_key` is the server's VAPID public key,
+    unless Web Push is switched off.
+    """
 
     player: str
     token: str
     now: int
     url: str | None = None
+    name: str | None = None
+    renamed: bool = False
+    push_key: str | None = None
 
 
 class Pong(_Reply, frozen=True, tag="pong"):
@@ -72,6 +88,13 @@ class Joined(_Reply, frozen=True, tag="joined"):
     member: bool
 
 
+class Knocked(_Reply, frozen=True, tag="knocked"):
+    """Tell someone at the table this `number`, for their `admit`. It is null if I belong to the room already."""
+
+    room: str
+    number: str | None
+
+
 class Done(_Reply, frozen=True, tag="done"):
     """The act is stored, and made this version of the room."""
 
@@ -79,7 +102,7 @@ class Done(_Reply, frozen=True, tag="done"):
 
 
 class Ok(_Reply, frozen=True, tag="ok"):
-    """The request was carried out, and had nothing to store."""
+    """The request was carried out."""
 
 
 class Invitation(_Reply, frozen=True, tag="invitation"):
@@ -136,6 +159,25 @@ class Checked(_Reply, frozen=True, tag="checked"):
     level: Level | None
 
 
+class DeviceLink(_Reply, frozen=True, tag="device-link"):
+    """The code for the new device's `redeem`."""
+
+    code: str
+
+
+class Redeemed(_Reply, frozen=True, tag="redeemed"):
+    """Who my token is from now on."""
+
+    player: str
+    name: str
+
+
+class Devices(_Reply, frozen=True, tag="devices"):
+    """My devices, the oldest first."""
+
+    devices: tuple[Device, ...]
+
+
 class Error(Tagged, frozen=True, tag="error"):
     """A refusal. `reason` narrows down the `code`, and `retry_after` is in seconds."""
 
@@ -151,6 +193,7 @@ Reply = (
     | Pong
     | Created
     | Joined
+    | Knocked
     | Done
     | Ok
     | Invitation
@@ -160,5 +203,8 @@ Reply = (
     | Analysis
     | Reviewed
     | Checked
+    | DeviceLink
+    | Redeemed
+    | Devices
     | Error
 )

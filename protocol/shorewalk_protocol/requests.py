@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from .actions import Action
 from .four_shore.wire import Moves
+from .people import Endpoint, Label, Language, PushKeys
 from .signals import Gesture
 from .wire import Tagged
 
@@ -19,11 +20,15 @@ class _Request(Tagged, frozen=True):
 
 
 class Hello(_Request, frozen=True, tag="hello"):
-    """Say who I am. With no token the server makes a new player. Answered by `welcome`."""
+    """Say who I am. With no token the server makes a new player. Answered by `welcome`.
+
+    `name` counts until I have sent `rename`. `device` is what `list-devices` calls this device.
+    """
 
     name: str
     token: str | None = None
     bot: bool = False
+    device: Label | None = None
 
 
 class Ping(_Request, frozen=True, tag="ping"):
@@ -48,6 +53,12 @@ class Join(_Request, frozen=True, tag="join"):
     room: RoomId | None = None
     watch: bool = False
     merge: bool = False
+
+
+class Knock(_Request, frozen=True, tag="knock"):
+    """Ask to come back into a room that is locked, or by a play code that was replaced. Answered by `knocked`."""
+
+    code: str
 
 
 class Part(_Request, frozen=True, tag="part"):
@@ -83,9 +94,14 @@ class Invite(_Request, frozen=True, tag="invite"):
 
 
 class ListRooms(_Request, frozen=True, tag="list-rooms"):
-    """List the rooms that I am a member or the host of, a page at a time. Answered by `rooms`."""
+    """List the rooms that I am a member or the host of, a page at a time. Answered by `rooms`.
+
+    With `room`, only that one is listed. With `views`, each comes with its view.
+    """
 
     after: RoomId | None = None
+    room: RoomId | None = None
+    views: bool = False
 
 
 class ListRecords(_Request, frozen=True, tag="list-records"):
@@ -124,11 +140,68 @@ class Check(_Request, frozen=True, tag="check"):
     challenge: str
 
 
+class LinkDevice(_Request, frozen=True, tag="link-device"):
+    """Make a code with which one more device becomes me, within ten minutes. Answered by `device-link`."""
+
+
+class Redeem(_Request, frozen=True, tag="redeem"):
+    """Make my token the player who made this code. Answered by `redeemed`. With `preview`, nothing changes."""
+
+    code: str
+    preview: bool = False
+
+
+class ListDevices(_Request, frozen=True, tag="list-devices"):
+    """Answered by `devices`."""
+
+
+class SignOut(_Request, frozen=True, tag="sign-out"):
+    """This device's token is never me again, and its connections are closed. Answered by `ok`."""
+
+    device: Annotated[str, Meta(max_length=64)]
+
+
+class Rename(_Request, frozen=True, tag="rename"):
+    """Choose my name, for all my rooms and devices. Answered by `ok`."""
+
+    name: str
+
+
+class Forget(_Request, frozen=True, tag="forget"):
+    """Have my name, devices and subscriptions forgotten. Every device is signed out. Answered by `ok`."""
+
+
+class Listen(_Request, frozen=True, tag="listen"):
+    """Send this connection the `news` of all my rooms and, with `changes`, `changed` too. Answered by `ok`."""
+
+    changes: bool = False
+
+
+class Subscribe(_Request, frozen=True, tag="subscribe"):
+    """Send this device my news by Web Push, to a browser's subscription. Answered by `ok`."""
+
+    endpoint: Endpoint
+    keys: PushKeys
+    language: Language | None = None
+
+
+class Unsubscribe(_Request, frozen=True, tag="unsubscribe"):
+    """Stop Web Push to this device. Answered by `ok`."""
+
+
+class Seen(_Request, frozen=True, tag="seen"):
+    """I have looked at this version of a room, and need no Web Push about it. Answered by `ok`."""
+
+    room: RoomId
+    version: Count
+
+
 Request = (
     Hello
     | Ping
     | Create
     | Join
+    | Knock
     | Part
     | Act
     | Signal
@@ -139,4 +212,14 @@ Request = (
     | Analyse
     | Review
     | Check
+    | LinkDevice
+    | Redeem
+    | ListDevices
+    | SignOut
+    | Rename
+    | Forget
+    | Listen
+    | Subscribe
+    | Unsubscribe
+    | Seen
 )

@@ -51,13 +51,14 @@ class Unfinished(Value, frozen=True):
 
 class _OptionalViewFields(Value, frozen=True, kw_only=True):
     unfinished: tuple[Unfinished, ...] = ()
+    knocks: int = 0
 
 
 class RoomView(_OptionalViewFields, frozen=True, tag_field="game"):
     """What everyone in a room sees, whatever the game.
 
-    `round` rises whenever a new game or challenge is set up. `records` counts the finished games that are kept.
-    `unfinished` lists what the room has put away, the latest first.
+    `round` rises whenever a new game or challenge is set up. `records` is the number of the last finished game.
+    `unfinished` lists what the room has put away, the latest first. `knocks` counts those who ask to come back in.
     """
 
     phase: Phase

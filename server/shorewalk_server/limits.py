@@ -18,6 +18,7 @@ _NEVER_LIFTED = frozenset(
         "silence_seconds",
         "engine_queue",
         "store_bytes",
+        "push_grace_seconds",
     }
 )
 # A record with a longer name could be read nowhere, and a deeper message could exhaust Python's stack.
@@ -34,6 +35,7 @@ class Limits:
     silence_seconds: float = 60
     engine_queue: int = 64
     store_bytes: float = 4_000_000_000
+    push_grace_seconds: float = 25
     requests_per_second: float = 100
     requests_waiting: float = 256
     flood_seconds: float = 10
@@ -49,6 +51,7 @@ class Limits:
     lookups_per_second: float = 1000
     questions_per_address: float = 128
     members_per_room: float = 100
+    devices_per_person: float = 20
     watchers_per_room: float = 2000
     connections: float = 20000
 

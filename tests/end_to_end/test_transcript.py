@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 
 MANUAL = Path(__file__).parents[2] / "docs" / "protocol.md"
-MADE_UP = {"player", "token", "room", "play", "watch", "recovery", "now"}
+MADE_UP = {"push_key", "player", "token", "room", "play", "watch", "recovery", "now"}
 
 
 def transcript():

@@ -18,6 +18,7 @@ from shorewalk_server.backup import BadBackup, Restorer
 from shorewalk_server.backup.file import BackupWriter, Entry, Start
 from shorewalk_server.documents.world import World
 from shorewalk_server.kinds import KINDS
+from shorewalk_server.limits import Limits
 from shorewalk_server.rooms.commands import Create, Join
 from shorewalk_server.rooms.games import replay
 from shorewalk_server.rooms.step import step
@@ -107,7 +108,7 @@ def backup(data):
 
 
 def _backups():
-    world, file = World(1, 1, Random(0).randrange, {}, 10), io.BytesIO()
+    world, file = World(1, 1, Random(0).randrange, {}, Limits()), io.BytesIO()
     writer = BackupWriter(file, Start(1, 1))
     for game, options in ("four-shore", {"clock": {"seconds": 9}, "opening": ["a"]}), ("walk-the-dog", {"number": 1}):
         room = step(None, Create(game, "ann", game, options), world).room

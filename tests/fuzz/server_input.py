@@ -84,7 +84,7 @@ async def _converse(server, data, in_a_room):
         feed(http_request("/ws", headers=UPGRADE) + request("hello", name="Ann"))
         await _answered(connection)
         game = ("walk-the-dog", {"number": 1}) if b"piece" in data else ("four-shore", {})
-        room = await hub.rooms.create(connection.session._handlers.player, "room", *game)
+        room = await hub.rooms.create(connection.session._caller.player, "room", *game)
         feed(request("join", room=room.id) + request("act", room=room.id, action={"type": "add-bot", "level": "easy"}))
         await _answered(connection)
         socket.written.clear()

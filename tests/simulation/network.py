@@ -111,7 +111,7 @@ class Link:
     def _accept(self, service, flusher):
         self._outbox = Outbox(flusher, self, self._codec, Bandwidth(Buckets(math.inf, 1, None), ""), lambda held: None)
         self._outbox.rooms = _InOrder()
-        self._session = Session(service, self._outbox, "192.0.2.1")
+        self._session = Session(service, self._outbox, "192.0.2.1", self.cut)
 
     def _receive(self, frame):
         self._session.receive(frame, self._codec)

@@ -1,8 +1,9 @@
 """Looking into a hub."""
 
+from shorewalk_server.people.document import person_id
 from shorewalk_server.server_settings.kind import ID
 
 
 def in_memory(hub):
-    """The ids of its loaded documents, but for the server's settings, which never leave."""
-    return hub.runner.loaded.keys() - {ID}
+    """The ids of its loaded documents, but for the server's settings and the people who are connected."""
+    return hub.runner.loaded.keys() - {ID, *map(person_id, hub.logins.online)}

@@ -91,7 +91,7 @@ class LedgerKind(Kind[Ledger]):
         return len(ledger.done)
 
 
-async def transfer(runner, effect, id):
+async def transfer(runner, effect, document, id):
     await runner.run(LEDGERS, effect.to, Receive(id, effect.amount))
 
 

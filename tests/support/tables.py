@@ -12,6 +12,7 @@ from shorewalk_server.documents.kind import Due
 from shorewalk_server.documents.questions import Unanswered
 from shorewalk_server.documents.world import World
 from shorewalk_server.engines.answers import answer
+from shorewalk_server.limits import Limits
 from shorewalk_server.rooms.commands import Act, Create, Join
 from shorewalk_server.rooms.games import view_of
 from shorewalk_server.rooms.step import is_overdue, step
@@ -25,14 +26,14 @@ class Table:
 
     def __init__(self, game="four-shore", players=("ann", "ben", "cy"), engine=answer, **options):
         self.now, self.uptime = CHRISTMAS, 0
-        self.room, self.records = None, []
+        self.room, self.records, self.effects = None, [], []
         self._roll, self._ids, self._engine = Random(0).randrange, itertools.count(), engine
         self.run(Create("room", "ann", game, options))
         for player in players:
             self.join(player)
 
     def world(self, answers=None):
-        return World(self.now, self.uptime, self._roll, answers or {}, 12)
+        return World(self.now, self.uptime, self._roll, answers or {}, Limits(members_per_room=12))
 
     @property
     def view(self):
@@ -55,6 +56,7 @@ class Table:
             stepped = step(self.room, command, self.world({asked.question: self._engine(asked.question)}))
         if stepped is not None:
             self.room = decode_room(encode_room(stepped.room))
+            self.effects += stepped.effects
             self.records += filter(None, [stepped.record])
         return self.view
 

@@ -6,6 +6,7 @@ export type Request =
   | Ping
   | Create
   | Join
+  | Knock
   | Part
   | Act
   | Signal
@@ -15,12 +16,23 @@ export type Request =
   | Replay
   | Analyse
   | Review
-  | Check;
+  | Check
+  | LinkDevice
+  | Redeem
+  | ListDevices
+  | SignOut
+  | Rename
+  | Forget
+  | Listen
+  | Subscribe
+  | Unsubscribe
+  | Seen;
 export type Reply =
   | Welcome
   | Pong
   | Created
   | Joined
+  | Knocked
   | Done
   | Ok
   | Invitation
@@ -30,11 +42,15 @@ export type Reply =
   | Analysis
   | Reviewed
   | Checked
+  | DeviceLink
+  | Redeemed
+  | Devices
   | Error;
-export type Push = Update | Presence | Signalled | Left;
+export type Push = Update | Presence | Signalled | Left | News | Changed;
 
 export interface Hello {
   bot?: boolean;
+  device?: string | null;
   id: string;
   name: string;
   token?: string | null;
@@ -54,6 +70,7 @@ export interface FourShoreOptions {
   area?: string | null;
   clock?: ClockOptions | null;
   diagonals?: boolean | null;
+  early_move?: boolean;
   free_takebacks?: boolean;
   hints?: boolean;
   line?: number | null;
@@ -84,6 +101,11 @@ export interface Join {
   type: "join";
   watch?: boolean;
 }
+export interface Knock {
+  code: string;
+  id: string;
+  type: "knock";
+}
 export interface Part {
   id: string;
   room: string;
@@ -103,6 +125,10 @@ export interface Act {
     | MoveSeat
     | ClaimSeat
     | Vouch
+    | Admit
+    | TurnAway
+    | Prefer
+    | DeleteRecord
     | Import
     | Hint
     | Place
@@ -163,9 +189,28 @@ export interface ClaimSeat {
   type: "claim";
 }
 export interface Vouch {
+  host?: boolean;
   player: string;
   type: "vouch";
   yes: boolean;
+}
+export interface Admit {
+  number: string;
+  player: string;
+  type: "admit";
+}
+export interface TurnAway {
+  type: "turn-away";
+}
+export interface Prefer {
+  archived?: boolean | null;
+  label?: string | null;
+  muted?: boolean | null;
+  type: "prefer";
+}
+export interface DeleteRecord {
+  number: number;
+  type: "delete-record";
 }
 export interface Import {
   text: string;
@@ -241,7 +286,9 @@ export interface Invite {
 export interface ListRooms {
   after?: string | null;
   id: string;
+  room?: string | null;
   type: "list-rooms";
+  views?: boolean;
 }
 export interface ListRecords {
   before?: number | null;
@@ -280,10 +327,67 @@ export interface Check {
   id: string;
   type: "check";
 }
+export interface LinkDevice {
+  id: string;
+  type: "link-device";
+}
+export interface Redeem {
+  code: string;
+  id: string;
+  preview?: boolean;
+  type: "redeem";
+}
+export interface ListDevices {
+  id: string;
+  type: "list-devices";
+}
+export interface SignOut {
+  device: string;
+  id: string;
+  type: "sign-out";
+}
+export interface Rename {
+  id: string;
+  name: string;
+  type: "rename";
+}
+export interface Forget {
+  id: string;
+  type: "forget";
+}
+export interface Listen {
+  changes?: boolean;
+  id: string;
+  type: "listen";
+}
+export interface Subscribe {
+  endpoint: string;
+  id: string;
+  keys: PushKeys;
+  language?: string | null;
+  type: "subscribe";
+}
+export interface PushKeys {
+  auth: string;
+  p256dh: string;
+}
+export interface Unsubscribe {
+  id: string;
+  type: "unsubscribe";
+}
+export interface Seen {
+  id: string;
+  room: string;
+  type: "seen";
+  version: number;
+}
 export interface Welcome {
   id: string;
+  name?: string | null;
   now: number;
   player: string;
+  push_key?: string | null;
+  renamed?: boolean;
   token: string;
   type: "welcome";
   url?: string | null;
@@ -311,6 +415,12 @@ export interface Joined {
   room: string;
   type: "joined";
 }
+export interface Knocked {
+  id: string;
+  number: string | null;
+  room: string;
+  type: "knocked";
+}
 export interface Done {
   id: string;
   type: "done";
@@ -335,13 +445,18 @@ export interface Rooms {
 }
 export interface RoomSummary {
   active: number;
+  archived?: boolean;
   code: string;
   game: string;
   host: string;
+  label?: string | null;
   members: Member[];
+  muted?: boolean;
   my_turn: boolean;
   phase: "over" | "playing" | "waiting";
   room: string;
+  view?: (FourShoreView | WalkTheDogView) | null;
+  waiting?: string[];
 }
 export interface Member {
   bot?: boolean;
@@ -349,54 +464,6 @@ export interface Member {
   name: string;
   player: string;
   seat: string | null;
-}
-export interface Records {
-  before: number | null;
-  id: string;
-  records: NumberedRecord[];
-  type: "records";
-}
-export interface NumberedRecord {
-  number: number;
-  record: FourShoreRecord | WalkTheDogRecord;
-}
-export interface FourShoreRecord {
-  crab: string;
-  finished: number | null;
-  first: "crab" | "starfish";
-  game: "four-shore";
-  moves: string[];
-  options: FourShoreOptions;
-  result: Result;
-  starfish: string;
-}
-export interface Result {
-  reason: string;
-  winner: ("crab" | "starfish") | null;
-}
-export interface WalkTheDogRecord {
-  challenge: string;
-  finished: number | null;
-  game: "walk-the-dog";
-  level: ("expert" | "junior" | "master" | "starter") | null;
-  number: number | null;
-  solvers: string[];
-  steps: Step[];
-}
-export interface Step {
-  piece: "blue" | "loose" | "red" | "yellow";
-  placement: Placement | null;
-}
-export interface Placement {
-  dog: string;
-  walker?: string | null;
-}
-export interface Replayed {
-  id: string;
-  record: FourShoreRecord | WalkTheDogRecord;
-  text: string;
-  type: "replayed";
-  views: (FourShoreView | WalkTheDogView)[];
 }
 export interface FourShoreView {
   area: string;
@@ -406,6 +473,7 @@ export interface FourShoreView {
   game: "four-shore";
   hint: Advice | null;
   host: string;
+  knocks?: number;
   legal: string[];
   line: string[];
   locked: boolean;
@@ -440,6 +508,10 @@ export interface Offer {
   by: "crab" | "starfish";
   what: "draw" | "rematch" | "takeback";
 }
+export interface Result {
+  reason: string;
+  winner: ("crab" | "starfish") | null;
+}
 export interface Score {
   draws: number;
   solved: number[];
@@ -459,6 +531,7 @@ export interface WalkTheDogView {
   game: "walk-the-dog";
   hint: PuzzleHint | null;
   host: string;
+  knocks?: number;
   leashes: {
     [k: string]: string[];
   };
@@ -488,6 +561,10 @@ export interface PuzzleHint {
   reasons?: Reason[];
   stage: number;
 }
+export interface Placement {
+  dog: string;
+  walker?: string | null;
+}
 export interface Reason {
   cases?: Reason[];
   cells?: string[];
@@ -496,9 +573,49 @@ export interface Reason {
   piece?: ("blue" | "loose" | "red" | "yellow") | null;
   tried?: Step | null;
 }
+export interface Step {
+  piece: "blue" | "loose" | "red" | "yellow";
+  placement: Placement | null;
+}
 export interface Problem {
   cells: string[];
   rule: "A" | "E" | "clue";
+}
+export interface Records {
+  before: number | null;
+  id: string;
+  records: NumberedRecord[];
+  type: "records";
+}
+export interface NumberedRecord {
+  number: number;
+  record: FourShoreRecord | WalkTheDogRecord;
+}
+export interface FourShoreRecord {
+  crab: string;
+  finished: number | null;
+  first: "crab" | "starfish";
+  game: "four-shore";
+  moves: string[];
+  options: FourShoreOptions;
+  result: Result;
+  starfish: string;
+}
+export interface WalkTheDogRecord {
+  challenge: string;
+  finished: number | null;
+  game: "walk-the-dog";
+  level: ("expert" | "junior" | "master" | "starter") | null;
+  number: number | null;
+  solvers: string[];
+  steps: Step[];
+}
+export interface Replayed {
+  id: string;
+  record: FourShoreRecord | WalkTheDogRecord;
+  text: string;
+  type: "replayed";
+  views: (FourShoreView | WalkTheDogView)[];
 }
 export interface Analysis {
   id: string;
@@ -533,6 +650,29 @@ export interface Checked {
   }[];
   type: "checked";
 }
+export interface DeviceLink {
+  code: string;
+  id: string;
+  type: "device-link";
+}
+export interface Redeemed {
+  id: string;
+  name: string;
+  player: string;
+  type: "redeemed";
+}
+export interface Devices {
+  devices: Device[];
+  id: string;
+  type: "devices";
+}
+export interface Device {
+  added?: number | null;
+  current: boolean;
+  device: string;
+  label?: string | null;
+  subscribed?: boolean;
+}
 export interface Error {
   code: string;
   id: string | null;
@@ -566,4 +706,13 @@ export interface Left {
   reason: string;
   room: string;
   type: "left";
+}
+export interface News {
+  room: string;
+  type: "news";
+  what: string;
+}
+export interface Changed {
+  room: string;
+  type: "changed";
 }

@@ -28,7 +28,10 @@ class ClockOptions(Value, frozen=True):
 
 
 class FourShoreOptions(Value, frozen=True):
-    """How a table plays 4 Shore. `area`, `line`, `waves`, `diagonals` and `line_loses` belong to Flotsam."""
+    """How a table plays 4 Shore. `area`, `line`, `waves`, `diagonals` and `line_loses` belong to Flotsam.
+
+    With `early_move`, whoever starts has the `turn` while the other seat is still empty.
+    """
 
     rules: Literal["waves", "windless", "flotsam"] = "waves"
     area: str | None = None
@@ -41,6 +44,7 @@ class FourShoreOptions(Value, frozen=True):
     opening: Moves = ()
     free_takebacks: bool = False
     hints: bool = False
+    early_move: bool = False
 
     def to_rules(self) -> Rules:
         house = (self.area, self.line, self.waves, self.diagonals, self.line_loses)

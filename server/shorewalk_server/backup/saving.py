@@ -59,7 +59,7 @@ async def _copy(store: Store, kinds: Kinds, id: str, entries: ExitStack) -> tupl
     while stored is not None:
         decoded = decode(kinds, id, stored.document)
         entry = entries.enter_context(closing(Entry(id, stored.document)))
-        # Records never change. Reading only as many as this revision counts leaves out those added since.
+        # Reading only as many as this revision counts leaves out those added since.
         count = decoded.kind.record_count(decoded.value)
         before = count + 1
         while entry.count < count and (page := await store.records(id, before, RECORDS_PER_PAGE)):

@@ -1,9 +1,11 @@
 """What a kind of document brings: its type, its `step` and its indexes. The stores and the runner know no more."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, Generic, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from .effects import Effect
@@ -11,7 +13,7 @@ from .world import World
 
 T = TypeVar("T")
 
-# Each with its number. A record never changes, and is stored beside its document and not in it.
+# Each with its number. A record is stored beside its document and not in it. It changes only by being emptied.
 Records = tuple[tuple[int, bytes], ...]
 
 
@@ -30,7 +32,7 @@ class Lifetime(IntEnum):
 class Listing(Struct, frozen=True):
     """A document's index entries. No two documents have the same `unique` key, and any number may share a `tag`.
 
-    A room's are its codes and its players. Any other kind begins its keys and tags with a word of its own and a colon.
+    A key is a code that people pass on, and a tag is a player. Any other begins with a word of its own and a colon.
     `same_keys` says that the stored keys and tags are these already, so that a store need not compare them.
     """
 
@@ -92,6 +94,14 @@ class Kind(ABC, Generic[T]):
         """Whether `Due` has to be stored before any other command is looked at."""
         return False
 
+    def kept_by(self, id: str, /) -> str | None:
+        """The tag that other documents have for as long as they need this one."""
+        return None
+
+    def expired(self, value: T, needed: bool, /) -> T | None:
+        """What to keep of a document that has not changed for its lifetime. `needed` says that `kept_by` is in use."""
+        return None
+
     def record_count(self, value: T, /) -> int:
         """The number of the document's last record."""
         return 0
@@ -103,6 +113,24 @@ class Kind(ABC, Generic[T]):
     def restored(self, value: T, replaced: T | None, saved_at: int, uptime: int, /) -> T:
         """The value from a backup that was made at `saved_at`, fit for a store with another uptime."""
         return value
+
+
+class _Header(Struct):
+    format: int
+
+
+_decode_header = msgspec.msgpack.Decoder(_Header).decode
+
+
+def decode_format(decode: Callable[[bytes], T], data: bytes, newest: int) -> T:
+    """For a map whose `format` field may be at most `newest`. Raises `Unreadable`."""
+    try:
+        if (format := _decode_header(data).format) > newest:
+            raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {newest}")
+        return decode(data)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        # What msgspec says may quote the document, and so a code.
+        raise Unreadable("it is damaged") from None
 
 
 def kind_name(id: str) -> str:

@@ -1,4 +1,4 @@
-"""All that a step knows beyond its room and its command."""
+"""All that a step knows beyond its document and its command."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, cast
@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from shorewalk_protocol.codes import CODES, spell_code
 
+from ..limits import Limits
 from .questions import AnswerT, Question, Unanswered
 
 
@@ -21,7 +22,7 @@ class World(Struct, frozen=True):
     uptime: int
     roll: Callable[[int], int]
     answers: Mapping[Question[Any], Any]
-    most_members: float
+    limits: Limits
 
     def ask(self, question: Question[AnswerT]) -> AnswerT:
         if question not in self.answers:
@@ -30,3 +31,8 @@ class World(Struct, frozen=True):
 
     def new_code(self) -> str:
         return spell_code(self.roll(CODES))
+
+    def is_before(self, end: int, period: int) -> bool:
+        """Whether a period that lasts until the time of day `end` is still running."""
+        # An end that is too far off was set while the clock was wrong, and would otherwise be years in coming.
+        return 0 < end - self.now <= 2 * period

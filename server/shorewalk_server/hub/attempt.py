@@ -42,9 +42,10 @@ class Read(Struct, frozen=True):
 
 
 class Expire(Struct, frozen=True):
-    """Remove every trace of the document, if it still has this revision."""
+    """The document's lifetime is over, if it still has this revision. See `Kind.expired`."""
 
     revision: int
+    needed: bool
 
 
 class ClearEffects(Struct, frozen=True):
@@ -130,8 +131,9 @@ def _own_command(
     match job.command:
         case Read(unless) if unless is not None and unless == copy.revision:
             return Done(copy)
-        case Expire(idle) if idle == copy.revision and not copy.effects:
-            return Drop(idle)
+        case Expire(idle, needed) if idle == copy.revision and not copy.effects:
+            kept = kind.expired(copy.value, needed)
+            return Drop(idle) if kept is None else _save(kind, id, copy, Change(kept), revision, (), (), False)
         case ClearEffects(ids) if any(effect.id in ids for effect in copy.effects):
             left = tuple(effect for effect in copy.effects if effect.id not in ids)
             return _save(kind, id, copy, Change(copy.value), revision, left, (), False)

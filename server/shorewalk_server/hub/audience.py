@@ -69,7 +69,7 @@ class Audience:
             for listener in list(self.visits):
                 self._send_away_if_shut_out(listener)
             self.on_reshuffle(self)
-        if room is not None and self.visits:
+        if room is not None and self.visits and (before is None or before.version != room.version):
             update = Outgoing(Update(self.id, room.version, view_of(room, self.world())))
             for listener in self.visits:
                 listener.push(self.id, update)
@@ -87,6 +87,13 @@ class Audience:
     def remove(self, listener: Listener) -> None:
         del self.visits[listener]
         listener.rooms.discard(self.id)
+
+    def has(self, player: str) -> bool:
+        """On any node, as far as this one knows."""
+        for visit in self.visits.values():
+            if visit.player == player:
+                return True
+        return any(player in node.here for node in self.other_nodes.values())
 
     def tell(self, key: Hashable, message: Push) -> None:
         outgoing = Outgoing(message)

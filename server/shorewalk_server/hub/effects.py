@@ -15,8 +15,8 @@ from .runner import Runner
 
 log = logging.getLogger(__name__)
 
-# Is given the runner, the effect and its id. It has succeeded if it returns, and is tried again if it raises.
-Handler = Callable[[Runner, Any, str], Awaitable[None]]
+# Is given the runner, the effect, its document's id and its own. It is tried again if it raises.
+Handler = Callable[[Runner, Any, str, str], Awaitable[None]]
 
 TIMEOUT_SECONDS = 30
 
@@ -41,7 +41,7 @@ class EffectWorker:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 its_type, handler = self._handlers[effect.tag]
-                await handler(self._runner, msgspec.msgpack.decode(effect.body, type=its_type), effect.id)
+                await handler(self._runner, msgspec.msgpack.decode(effect.body, type=its_type), id, effect.id)
         except Exception as error:
             if effect.tries == 1:
                 # Not the error's text, which may hold an address or a key.

@@ -66,10 +66,10 @@ class Expirer:
         # The step during which a revision was noted may have begun before the revision did, and so does not count.
         until = math.floor(max(-1, served - self._step - seconds * 1000))
         for id, revision in await self._store.idle(lifetime, until):
+            if (kind := self._runner.kind_of(id)) is None:
+                continue
+            needed = (tag := kind.kept_by(id)) is not None and bool(await self._store.tagged(tag, "", 1))
             with suppress(Unreadable):
-                kind = self._runner.kind_of(id)
-                if kind is not None and (await self._runner.run(kind, id, Expire(revision))).value is None:
-                    unused = timedelta(seconds=math.ceil(seconds))
-                    log.info(
-                        "%s %s has expired: it was not used for %s (%s).", kind.name.capitalize(), id, unused, flag
-                    )
+                if (await self._runner.run(kind, id, Expire(revision, needed))).value is None:
+                    unused, name = timedelta(seconds=math.ceil(seconds)), kind.name.capitalize()
+                    log.info("%s %s has expired: it was not used for %s (%s).", name, id, unused, flag)

@@ -9,21 +9,31 @@ from typing import Any
 
 from ..documents.effects import Effect
 from ..documents.kind import Kind
+from ..documents.snapshot import Snapshot
 from ..documents.world import World
 from ..engines.pool import Engines
 from ..kinds import KINDS
 from ..limits import Limits
 from ..metrics import Metrics
+from ..people.kind import ProfileChanged
+from ..rooms.kind import ROOMS
+from ..rooms.notices import Notification
+from ..rooms.profiles import NameInherited
 from ..stores.interface import Store, Unavailable
+from .attempt import Sender
 from .background_tasks import BackgroundTasks
 from .clock import TICK, Clock
 from .due import DueWork
 from .effects import EffectWorker, Handler
 from .expiry import Expirer, Expiry
+from .logins import Logins
+from .news import NEWS_CHANNEL, NewsService
+from .notifications import Notifier
+from .people import PeopleService
 from .presence import RENEW_SECONDS, PresenceTracker
 from .push_service import PushService
 from .rooms import RoomService
-from .runner import Runner
+from .runner import Loaded, Runner
 from .server_settings import CurrentSettings
 from .store_cap import MEASURE_SECONDS, StoreCap
 
@@ -47,38 +57,49 @@ class Hub:
         self.store = store
         self.engines = engines
         self.settings = settings
-        self._tasks = tasks = BackgroundTasks()
+        self.tasks = tasks = BackgroundTasks()
         self.clock = Clock(store, lambda: self.rooms.note_outage())
         self.runner = runner = Runner(
             settings.kinds, store, engines, self.clock, tasks, self._read_world, settings.dice, settings.metrics
         )
-        self._presence = PresenceTracker(store.feed, settings.dice.getrandbits(62))
+        node = settings.dice.getrandbits(62)
+        self._presence = PresenceTracker(store.feed, node)
         self.rooms: RoomService = RoomService(store, runner, tasks, self._presence, settings.limits)
         self.server_settings = CurrentSettings(store, runner)
         self.store_cap = StoreCap(store, settings.limits.store_bytes)
+        self.logins = Logins(store, runner)
+        self.people = PeopleService(store, runner)
+        self.news = NewsService(self.logins, store.feed, node)
         self._due = DueWork(store, runner, self.clock, tasks)
         self._expirer = Expirer(store, runner, tasks, settings.expiry)
-        runner.on_due = self._due.expect
-        runner.on_effects = EffectWorker(runner, tasks, settings.effect_handlers).start
+        handlers: dict[type[Effect], Handler] = {
+            ProfileChanged: self.people.profile_changed,
+            NameInherited: self.people.name_inherited,
+            Notification: Notifier(settings.push, lambda: self.server_settings.private_key).send,
+            **settings.effect_handlers,
+        }
+        runner.on_saved = self._saved
+        runner.on_effects = EffectWorker(runner, tasks, handlers).start
 
     async def start(self) -> None:
         await self.clock.tick()
         await self.store_cap.measure()
-        self._tasks.every(TICK, self.clock.tick)
-        self._tasks.every(TICK, self.runner.reload_in_doubt)
-        self._tasks.every(TICK, self.rooms.correct_clocks)
-        self._tasks.every(MEASURE_SECONDS, self.store_cap.measure)
+        self.tasks.every(TICK, self.clock.tick)
+        self.tasks.every(TICK, self.runner.reload_in_doubt)
+        self.tasks.every(TICK, self.rooms.correct_clocks)
+        self.tasks.every(MEASURE_SECONDS, self.store_cap.measure)
         self._due.start()
         self._expirer.start()
         if self.store.feed is not None:
             self.store.feed.listen(self)
-            self._tasks.every(RENEW_SECONDS, self.rooms.renew_presence)
-            self._tasks.every(RELOAD_SECONDS, self.runner.reload_observed)
+            await self.store.feed.follow(NEWS_CHANNEL)
+            self.tasks.every(RENEW_SECONDS, self.rooms.renew_presence)
+            self.tasks.every(RELOAD_SECONDS, self.runner.reload_observed)
         await self.server_settings.start()
 
     async def stop(self) -> None:
         self._due.stop()
-        await self._tasks.stop()
+        await self.tasks.stop()
         self._presence.stop()
 
     async def healthy(self) -> bool:
@@ -90,9 +111,19 @@ class Hub:
             return False
         return True
 
+    def _saved(self, document: Loaded, before: Snapshot[Any], sender: Sender | None) -> None:
+        after = document.copy
+        if after.due_at is not None or before.due_at is not None:
+            self._due.expect(document.id, after.due_at, sender)
+        if document.kind is ROOMS and (room := after.value) is not None:
+            if self.news.wanted:
+                self.news.saved(before.value, room)
+            if room.notices:
+                self.rooms.notify_absent(room)
+
     def _read_world(self) -> World:
         now, uptime = self.clock.read()
-        return World(now, uptime, self.settings.dice.randrange, {}, self.settings.limits.members_per_room)
+        return World(now, uptime, self.settings.dice.randrange, {}, self.settings.limits)
 
     # What the feed calls.
 
@@ -100,9 +131,12 @@ class Hub:
         self.runner.reload(id, unless=revision)
 
     def told(self, id: str, notice: bytes) -> None:
-        self.rooms.told(id, notice)
+        if id == NEWS_CHANNEL:
+            self.news.told(notice)
+        else:
+            self.rooms.told(id, notice)
 
     def missed(self) -> None:
         for id in list(self.runner.loaded):
             self.runner.reload(id)
-        self._tasks.start(self.rooms.renew_presence())
+        self.tasks.start(self.rooms.renew_presence())

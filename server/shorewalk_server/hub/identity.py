@@ -3,22 +3,31 @@
 import base64
 import hashlib
 import re
+from collections.abc import Iterator
 from random import Random
 
 from shorewalk_protocol.errors import ErrorCode, Refused
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{22,128}")
+MOST_PLAYERS_PER_TOKEN = 10
 
 
 def new_token(dice: Random) -> str:
     return base64.urlsafe_b64encode(dice.randbytes(24)).decode()
 
 
-def player_of(token: str) -> str:
+def players_of(token: str) -> Iterator[str]:
+    """Who a token is unless it is linked to someone: the first of these from whom it has not been signed out."""
+    yield _digest(f"player {token}")
+    for number in range(2, MOST_PLAYERS_PER_TOKEN + 1):
+        yield _digest(f"player {number} {token}")
+
+
+def device_of(token: str) -> str:
     if not _TOKEN.fullmatch(token):
         message = "A token is 22 to 128 letters, digits, - and _, chosen at random. Leave it out to get a new one."
         raise Refused(ErrorCode.BAD_MESSAGE, message, "bad-token")
-    return _digest(f"player {token}")
+    return _digest(f"device {token}")
 
 
 def room_made_by(player: str, request: str) -> str:

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
-from shorewalk_protocol.games import Record
+from shorewalk_protocol.errors import ErrorCode, Refused
+from shorewalk_protocol.games import Record, View
 from shorewalk_protocol.records import write_record
 from shorewalk_protocol.replies import Codes, Invitation, NumberedRecord, Records, Replayed, Rooms, RoomSummary
 from shorewalk_protocol.requests import Invite, ListRecords, ListRooms, Replay
@@ -11,44 +11,58 @@ from shorewalk_protocol.requests import Invite, ListRecords, ListRooms, Replay
 from ..documents.kind import Unreadable
 from ..rooms.document import Room
 from ..rooms.games import game_of, replay, view_of
+from ..rooms.host_actions import no_such_record
 from ..rooms.joining import not_a_member
 from ..rooms.keys import seat_codes
 from ..rooms.kind import ROOMS
+from ..rooms.news import waiting_for
+from ..rooms.profiles import NO_PREFERENCES
+from ..rooms.returning import former_host
 from ..rooms.step import checked_record
 from ..rooms.storing import decode_record
 from .hub import Hub
 
 ROOMS_A_PAGE = 50
+# A page of records is filled up past deleted ones, with so many reads at most.
+MOST_RECORD_READS = 10
 
 
 async def invitation(hub: Hub, player: str, request: Invite) -> Invitation:
     room = await _my_room(hub, player, request.room)
-    recovery = room.keys.recovery if player == room.host else None
-    seat = seat_codes(room, hub.clock.read()[0]).get(player)
+    world = hub.runner.world()
+    recovery = room.keys.recovery if player == room.host and not former_host(room, world) else None
+    seat = seat_codes(room, world).get(player)
     return Invitation(request.id, Codes(room.keys.play, room.keys.watch), recovery, seat)
 
 
 async def my_rooms(hub: Hub, player: str, request: ListRooms) -> Rooms:
-    names = await hub.store.tagged(player, request.after or "", ROOMS_A_PAGE + 1)
+    names = [request.room] if request.room else await hub.store.tagged(player, request.after or "", ROOMS_A_PAGE + 1)
     summaries = []
     for name in names[:ROOMS_A_PAGE]:
         # The player may have left since the index was read, and one damaged room must not hide the others.
         with suppress(Refused, Unreadable):
-            summaries.append(_summary(await _my_room(hub, player, name), player))
+            room, world = await hub.runner.read(ROOMS, name), hub.runner.world()
+            if room and not room.deleted and (room.knows(player) or player == former_host(room, world)):
+                summaries.append(_summary(room, player, view_of(room, world), request.views))
     return Rooms(request.id, tuple(summaries), names[ROOMS_A_PAGE - 1] if len(names) > ROOMS_A_PAGE else None)
 
 
 async def records(hub: Hub, player: str, joined: set[str], request: ListRecords) -> Records:
     if request.room not in joined:
         await _my_room(hub, player, request.room)
-    found = await hub.store.records(
-        request.room, 2**53 if request.before is None else request.before, request.limit + 1
-    )
-    page = []
-    for number, document in found[: request.limit]:
-        with suppress(Unreadable):
-            page.append(NumberedRecord(number, decode_record(document)))
-    return Records(request.id, tuple(page), found[request.limit - 1][0] if len(found) > request.limit else None)
+    page: list[NumberedRecord] = []
+    before: int | None = 2**53 if request.before is None else request.before
+    for _ in range(MOST_RECORD_READS):
+        if before is None or len(page) == request.limit:
+            break
+        found, before = await hub.store.records(request.room, before, request.limit + 1), None
+        for place, (number, document) in enumerate(found[: request.limit]):
+            with suppress(Unreadable):
+                page.append(NumberedRecord(number, decode_record(document)))
+            before = number if place + 1 < len(found) else None
+            if len(page) == request.limit:
+                break
+    return Records(request.id, tuple(page), before)
 
 
 async def replayed(hub: Hub, player: str, joined: set[str], request: Replay) -> Replayed:
@@ -59,8 +73,8 @@ async def replayed(hub: Hub, player: str, joined: set[str], request: Replay) -> 
         if request.room not in joined:
             await _my_room(hub, player, request.room)
         found = await hub.store.records(request.room, request.number + 1, 1)
-        if not found or found[0][0] != request.number:
-            raise not_allowed("no-such-record", f"This room has no record {request.number}.")
+        if not found or found[0][0] != request.number or not found[0][1]:
+            raise no_such_record(request.number)
         record = decode_record(found[0][1])
     else:
         raise Refused(ErrorCode.BAD_MESSAGE, 'A replay needs either a "room" and a "number", or a "text".')
@@ -74,7 +88,21 @@ async def _my_room(hub: Hub, player: str, name: str) -> Room:
     return room
 
 
-def _summary(room: Room, player: str) -> RoomSummary:
-    view, game = view_of(room), game_of(room).definition.name
-    my_turn = view.waits_for(room.seat_of(player))
-    return RoomSummary(room.id, room.keys.play, game, view.phase, room.members, room.host, my_turn, room.active_at)
+def _summary(room: Room, player: str, view: View, with_view: bool) -> RoomSummary:
+    preferred = room.preferences.get(player, NO_PREFERENCES)
+    return RoomSummary(
+        room.id,
+        room.keys.play,
+        game_of(room).definition.name,
+        view.phase,
+        room.members,
+        room.host,
+        view.waits_for(room.seat_of(player)),
+        room.active_at,
+        # A former host has to open the room to take their place back.
+        waiting_for(room, player) if room.knows(player) else ("claim",),
+        preferred.label,
+        preferred.archived,
+        preferred.muted,
+        view if with_view else None,
+    )

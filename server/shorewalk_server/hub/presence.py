@@ -10,7 +10,7 @@ from shorewalk_protocol.pushes import Presence, Signalled
 from ..stores.interface import Feed
 from .audience import Audience, Listener, NodePresence, Outgoing
 
-# RequestQueue are told in batches, or a thousand watchers coming in would make a million pushes.
+# Arrivals are told in batches, or a thousand watchers coming in would make a million pushes.
 BATCH_SECONDS = 0.05
 RENEW_SECONDS = 10
 LEASE_SECONDS = 25

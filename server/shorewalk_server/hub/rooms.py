@@ -1,17 +1,16 @@
-"""What connections do with rooms: make, find, join and leave them, and make gestures in them."""
+"""What connections do with rooms: make, join and leave them, and make gestures in them."""
 
 from typing import Any
 
-from shorewalk_protocol.codes import read_code
-from shorewalk_protocol.errors import ErrorCode, Malformed, Refused, not_allowed
+from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.pushes import Signalled
 from shorewalk_protocol.signals import Gesture, Hold
 
 from ..limits import Limits
-from ..rooms.commands import Create, Join, Touch
-from ..rooms.document import Room
+from ..rooms.commands import Create, Join, Notify, Touch
+from ..rooms.document import Profile, Room
 from ..rooms.games import due_at
-from ..rooms.joining import not_a_member, unknown_code
+from ..rooms.joining import not_a_member
 from ..rooms.kind import ROOMS
 from ..stores.interface import Store, Unavailable
 from .attempt import Sender
@@ -38,23 +37,18 @@ class RoomService:
         self._miscounting: dict[str, None] = {}
 
     async def create(
-        self, player: str, request: str, game: str, options: dict[str, Any] | None, sender: Sender | None = None
+        self,
+        player: str,
+        request: str,
+        game: str,
+        options: dict[str, Any] | None,
+        profile: Profile | None = None,
+        sender: Sender | None = None,
     ) -> Room:
         id = room_made_by(player, request)
-        room = (await self._runner.run(ROOMS, id, Create(id, player, game, options), sender)).value
+        room = (await self._runner.run(ROOMS, id, Create(id, player, game, options, profile), sender)).value
         assert room is not None
         return room
-
-    async def find(self, typed: str) -> tuple[str, str]:
-        """The room that a code opens, and the code in its one spelling."""
-        try:
-            code = read_code(typed)
-        except Malformed as error:
-            raise Refused(ErrorCode.UNKNOWN_CODE, str(error), error.reason) from None
-        id = await self._store.find(code)
-        if id is None:
-            raise unknown_code()
-        return id, code
 
     async def join(
         self, listener: Listener, id: str, command: Join, sender: Sender | None = None
@@ -85,6 +79,7 @@ class RoomService:
     def part(self, listener: Listener, id: str) -> None:
         if id in listener.rooms:
             self.audiences[id].remove(listener)
+            self.notify_absent(self.audiences[id].room)
             self._reshuffled(self.audiences[id])
 
     def signal(self, listener: Listener, id: str, gesture: Gesture) -> None:
@@ -103,6 +98,14 @@ class RoomService:
     def told(self, id: str, notice: bytes) -> None:
         if audience := self.audiences.get(id):
             self._presence.told(audience, notice)
+            self.notify_absent(audience.room)
+
+    def notify_absent(self, room: Room | None) -> None:
+        """Those who have a notice and are not in the room get it now."""
+        if room is not None and room.notices:
+            audience = self.audiences.get(room.id)
+            if absent := [player for player in room.notices if audience is None or not audience.has(player)]:
+                self._runner.submit(ROOMS, room.id, Notify(frozenset(absent)), lambda outcome: None)
 
     async def renew_presence(self) -> None:
         for audience in self.audiences.values():

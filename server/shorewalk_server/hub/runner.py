@@ -71,8 +71,8 @@ class Runner:
         self.kinds = {kind.name: kind for kind in kinds}
         self.loaded: dict[str, Loaded] = {}
         self.unreadable: set[str] = set()
-        # Called after each write: with its next due time, and with the effects that it has stored a try of.
-        self.on_due: Callable[[str, int | None, Sender | None], None] = lambda id, due_at, sender: None
+        # Called after each write: with the revisions before and after, and with the effects that it stored a try of.
+        self.on_saved: Callable[[Loaded, Snapshot[Any], Sender | None], None] = lambda document, before, sender: None
         self.on_effects: Callable[[Kind[Any], str, Pending], None] = lambda kind, id, effects: None
         self._store = store
         self._engines = engines
@@ -150,7 +150,7 @@ class Runner:
     async def reload_observed(self) -> None:
         """One at a time, to spread the load."""
         for document in list(self.loaded.values()):
-            if document.observer is not None:
+            if document.observer is not None and document.copy.value is not None:
                 with suppress(Unavailable, Unreadable):
                     await self.read(document.kind, document.id)
 
@@ -215,8 +215,9 @@ class Runner:
     def _swapped(self, document: Loaded, save: Save, began: float, swapped: bool | Exception) -> None:
         if swapped is True:
             self._metrics.stored(self._time() - began)
+            before = document.copy
             self._adopt(document, save.snapshot)
-            self.on_due(document.id, save.snapshot.due_at, document.queue[0].sender)
+            self.on_saved(document, before, document.queue[0].sender)
             if save.to_try:
                 self.on_effects(document.kind, document.id, save.to_try)
             for effect in save.given_up:

@@ -180,6 +180,9 @@ class Connection(asyncio.BufferedProtocol):
         self._ws.send_close(code, reason)
         self._write_control()
 
+    def _close_signed_out(self) -> None:
+        self.close(CloseCode.SIGNED_OUT, "this device was signed out")
+
     def abort(self) -> None:
         # Python 3.11's own transport can fail here if it closed with data still to write.
         with suppress(AttributeError):
@@ -232,7 +235,7 @@ class Connection(asyncio.BufferedProtocol):
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             codec, bandwidth = CODECS.get(ws.subprotocol or "", JSON), context.connection_limits.bandwidths[address]
             self._outbox = Outbox(context.flusher, self._transport, codec, bandwidth, self._flow.hold)
-            self.session = Session(context.service, self._outbox, address)
+            self.session = Session(context.service, self._outbox, address, self._close_signed_out)
             self._frame_reader = FrameReader(ws, context.limits.frame_bytes, context.request_queue, self.session)
         self._send_response(response)
 

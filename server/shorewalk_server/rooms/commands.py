@@ -7,6 +7,7 @@ from msgspec import Struct
 from shorewalk_protocol.actions import Action
 
 from ..documents.kind import Due
+from .document import Profile
 
 
 class Create(Struct, frozen=True):
@@ -16,6 +17,7 @@ class Create(Struct, frozen=True):
     player: str
     game: str
     options: dict[str, Any] | None
+    profile: Profile | None = None
 
 
 class Join(Struct, frozen=True):
@@ -27,6 +29,7 @@ class Join(Struct, frozen=True):
     code: str | None
     watch: bool = False
     merge: bool = False
+    profile: Profile | None = None
 
 
 class Act(Struct, frozen=True):
@@ -39,6 +42,31 @@ class Act(Struct, frozen=True):
     since: int | None = None
 
 
+class Knock(Struct, frozen=True):
+    """A player's `knock`."""
+
+    player: str
+    code: str
+
+
+class Seen(Struct, frozen=True):
+    """A player's `seen`."""
+
+    player: str
+    version: int
+
+
+class SetProfile(Struct, frozen=True):
+    player: str
+    profile: Profile
+
+
+class Notify(Struct, frozen=True):
+    """These players are not in the room, so their notices need not wait."""
+
+    players: frozenset[str]
+
+
 class Touch(Struct, frozen=True):
     """Make a new version, so that everyone is sent the view afresh."""
 
@@ -47,4 +75,4 @@ class Recover(Struct, frozen=True):
     """Whoever runs the server issues a new recovery code."""
 
 
-Command = Create | Join | Act | Due | Touch | Recover
+Command = Create | Join | Act | Knock | Seen | SetProfile | Notify | Due | Touch | Recover

@@ -6,6 +6,8 @@ from msgspec import Struct
 
 from shorewalk_protocol.wire import Claim, GameRecord, Member, Score
 
+from ..documents.effects import Effect
+
 # The games import this module, so it cannot name their tables. storing.py fills them in.
 if TYPE_CHECKING:
     import typing_extensions
@@ -34,6 +36,47 @@ class Keys(Struct, frozen=True, omit_defaults=True):
     recovery: str
     kept: dict[str, tuple[str, ...]] = {}
     seats: dict[str, SeatCode] = {}
+
+
+class Profile(Struct, frozen=True, array_like=True):
+    """A room's copy of a person's chosen name and subscribed devices. One with a higher `version` replaces it.
+
+    An `inherited` name came with the place of the player that they were before.
+    """
+
+    version: int
+    name: str | None
+    devices: tuple[str, ...]
+    inherited: bool = False
+
+
+class Preferences(Struct, frozen=True, omit_defaults=True):
+    label: str | None = None
+    archived: bool = False
+    muted: bool = False
+
+
+class Notice(Struct, frozen=True, array_like=True):
+    """News up to a room's `version`, which goes out by Web Push at the uptime `due` unless it is seen before."""
+
+    news: tuple[str, ...]
+    version: int
+    due: int
+
+
+class Knock(Struct, frozen=True):
+    """Someone outside asks to come back in, with a code that once worked."""
+
+    player: str
+    code: str
+    number: str
+
+
+class Takeover(Struct, frozen=True):
+    """A guest gave the host's place away. Until the time of day `until`, the `former` host can take it back."""
+
+    former: str
+    until: int
 
 
 class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
@@ -82,6 +125,14 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     # `receipts_dropped_at` as it was when each later member joined. Their acts from before it cannot be checked.
     receipts_since: dict[str, int] = {}
     deleted: bool = False
+    # By player.
+    profiles: dict[str, Profile] = {}
+    preferences: dict[str, Preferences] = {}
+    notices: dict[str, Notice] = {}
+    knocks: tuple[Knock, ...] = ()
+    # The time of day of the last knock that made news.
+    knock_announced_at: int = 0
+    takeover: Takeover | None = None
 
     def member(self, player: str) -> Member | None:
         for member in self.members:
@@ -92,6 +143,10 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     def knows(self, player: str) -> bool:
         """The host belongs to the room even before joining it."""
         return player == self.host or self.member(player) is not None
+
+    def people(self) -> list[str]:
+        """The host, and the other members who are not house bots."""
+        return [self.host, *(each.player for each in self.members if each.level is None and each.player != self.host)]
 
     def seated(self, seat: str | None) -> Member | None:
         """Whoever has this seat."""
@@ -106,7 +161,8 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
 
 
 class Stepped(Struct, frozen=True):
-    """The next version of a room and, to be stored in the same write, the game that it finished."""
+    """The next version of a room and, to be stored in the same write, the game that it finished or its effects."""
 
     room: Room
     record: GameRecord | None = None
+    effects: tuple[Effect, ...] = ()

@@ -14,11 +14,14 @@ from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Depends, Member, Phase, Score, Unfinished
 
 from ..documents.world import World
+from ..limits import Limits
 from .document import Room, Stepped
 
 TableT = TypeVar("TableT")
 OptionsT = TypeVar("OptionsT", bound=Struct)
 RoomFields = tuple[tuple[Member, ...], str, bool, tuple[Claim, ...], Score, int, int]
+# For a view whose clocks nobody will read.
+ANY_WORLD = World(0, 0, int, {}, Limits())
 
 
 class Game(ABC, Generic[TableT]):
@@ -55,6 +58,11 @@ class Game(ABC, Generic[TableT]):
     def replay(self, record: Any) -> tuple[Any, ...]:
         """The views before a record's first step, and after each."""
 
+    def status(self, room: Room, table: TableT) -> tuple[bool, str | None, str | None]:
+        """Whether the round is over, the seat that the others wait for, and the seat that has an offer to answer."""
+        view = self.view(room, table, ANY_WORLD)
+        return view.phase == "over", next(filter(view.waits_for, self.seats), None), None
+
     def shown_since(self, room: Room, table: TableT, player: str, what: Depends) -> int | None:
         """The first version whose view shows `what` as it is now, or None if there is no such thing now.
 
@@ -66,8 +74,8 @@ class Game(ABC, Generic[TableT]):
         """The table, after a seat was taken, freed or changed hands."""
         return table
 
-    def renamed(self, table: TableT, old: str, new: str) -> TableT:
-        """The table, after the player `old` became `new` on another device."""
+    def renamed(self, table: TableT, old: str, new: Member, /) -> TableT:
+        """The table, after the player `old` became `new`: with another token, or another name."""
         return table
 
     def put_away(self, table: TableT) -> TableT | None:

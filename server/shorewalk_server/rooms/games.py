@@ -12,15 +12,13 @@ from shorewalk_protocol.text import quoted
 
 from ..documents.world import World
 from .document import Room
-from .game import Game
+from .game import ANY_WORLD, Game
 
 # The game "four-shore" is the `ADAPTER` in four_shore/adapter.py.
 GAMES: dict[str, Game[Any]] = {
     name: import_module(f".{name.replace('-', '_')}.adapter", __package__).ADAPTER for name in protocol.GAMES
 }
 _BY_TABLE = {game.table_type: game for game in GAMES.values()}
-# For a view whose clocks nobody will read.
-_ANY_WORLD = World(0, 0, int, {}, 0)
 
 
 def game_of(room: Room) -> Game[Any]:
@@ -42,11 +40,11 @@ def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
         raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
 
 
-def view_of(room: Room, world: World = _ANY_WORLD) -> View:
+def view_of(room: Room, world: World = ANY_WORLD) -> View:
     view: View = _BY_TABLE[type(room.table)].view(room, room.table, world)
-    if room.put_away:
+    if room.put_away or room.knocks:
         listed = (game_at(table).unfinished(table) for table in room.put_away)
-        return replace(view, unfinished=tuple(filter(None, listed)))
+        return replace(view, unfinished=tuple(filter(None, listed)), knocks=len(room.knocks))
     return view
 
 

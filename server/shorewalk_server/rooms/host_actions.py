@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from shorewalk_protocol.actions import Delete, HandOver, Lock, Remove, ReplaceCodes
-from shorewalk_protocol.errors import not_allowed
+from shorewalk_protocol.actions import Delete, DeleteRecord, HandOver, Lock, Remove, ReplaceCodes
+from shorewalk_protocol.errors import Refused, not_allowed
 from shorewalk_protocol.wire import Score
 
 from ..documents.world import World
@@ -12,6 +12,7 @@ from .game import need_host, need_member
 from .games import set_up
 from .keys import replace_codes, replace_recovery
 from .members import without_member
+from .returning import former_host
 
 
 def lock(room: Room, player: str, action: Lock, world: World) -> Room:
@@ -19,9 +20,18 @@ def lock(room: Room, player: str, action: Lock, world: World) -> Room:
     return replace(room, locked=action.locked)
 
 
+def _need_established_host(room: Room, player: str, world: World) -> None:
+    need_host(room, player)
+    if former_host(room, world):
+        message = "A guest made you the host less than 7 days ago. Wait until then, or open the room's recovery link."
+        raise not_allowed("new-host", message)
+
+
 def remove(room: Room, player: str, action: Remove, world: World) -> Room:
     need_host(room, player)
     member = need_member(room, action.player)
+    if member.level is None:
+        _need_established_host(room, player, world)
     if member.player == player:
         raise not_allowed("host-stays", "The host cannot be removed. Hand the room over first, or delete it.")
     room = without_member(room, member.player, "removed")
@@ -31,11 +41,14 @@ def remove(room: Room, player: str, action: Remove, world: World) -> Room:
 
 def new_codes(room: Room, player: str, action: ReplaceCodes, world: World) -> Room:
     need_host(room, player)
-    return replace_codes(replace_recovery(room, world) if action.recovery else room, world)
+    if action.recovery:
+        _need_established_host(room, player, world)
+        room = replace_recovery(room, world)
+    return replace_codes(room, world)
 
 
 def hand_over(room: Room, player: str, action: HandOver, world: World) -> Room:
-    need_host(room, player)
+    _need_established_host(room, player, world)
     new_host = need_member(room, action.player)
     if new_host.player == player or new_host.level is not None:
         raise not_allowed("cannot-host", "Hand the room over to another person in it.")
@@ -45,8 +58,20 @@ def hand_over(room: Room, player: str, action: HandOver, world: World) -> Room:
     return replace_recovery(replace(room, host=new_host.player), world)
 
 
+def delete_record(room: Room, player: str, action: DeleteRecord, world: World) -> Room:
+    """kind.py empties the record, in the same write."""
+    _need_established_host(room, player, world)
+    if action.number > room.records:
+        raise no_such_record(action.number)
+    return room
+
+
+def no_such_record(number: int) -> Refused:
+    return not_allowed("no-such-record", f"This room has no record {number}.")
+
+
 def delete(room: Room, player: str, action: Delete, world: World) -> Room:
-    need_host(room, player)
+    _need_established_host(room, player, world)
     return Room(
         format=room.format,
         id=room.id,

@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from shorewalk_protocol.errors import ErrorCode, Refused
+
 from ..documents.world import World
 from .document import Keys, Room
 
@@ -27,7 +29,7 @@ def with_kept_codes(keys: Keys, player: str, *codes: str) -> Keys:
 
 def replace_codes(room: Room, world: World) -> Room:
     keys = room.keys
-    for player in dict.fromkeys([room.host, *(member.player for member in room.members if member.level is None)]):
+    for player in room.people():
         keys = with_kept_codes(keys, player, keys.play)
     return replace(room, keys=replace(keys, play=world.new_code(), watch=world.new_code()))
 
@@ -36,9 +38,16 @@ def replace_recovery(room: Room, world: World) -> Room:
     return replace(room, keys=replace(room.keys, recovery=world.new_code()))
 
 
-def seat_codes(room: Room, now: int) -> dict[str, str]:
+def seat_codes(room: Room, world: World) -> dict[str, str]:
     """The players whose seat code still works, and their codes."""
-    # A code from the future was made while the clock was wrong, and would otherwise work for years.
-    return {
-        player: seat.code for player, seat in room.keys.seats.items() if 0 < seat.expires - now <= 2 * SEAT_CODE_LIFE
-    }
+    seats = room.keys.seats.items()
+    return {player: seat.code for player, seat in seats if world.is_before(seat.expires, SEAT_CODE_LIFE)}
+
+
+def is_replaced(keys: Keys, code: str) -> bool:
+    return any(code in codes for codes in keys.kept.values())
+
+
+def unknown_code(reason: str | None = None) -> Refused:
+    message = "No room has this code. It may be mistyped, or replaced, or the room may be gone: ask for a new link."
+    return Refused(ErrorCode.UNKNOWN_CODE, message, reason)

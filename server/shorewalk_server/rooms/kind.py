@@ -4,10 +4,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from shorewalk_protocol.actions import DeleteRecord
+
 from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable
 from ..documents.world import World
 from . import receipts
-from .commands import Command
+from .commands import Act, Command
 from .cost import cost
 from .document import Room
 from .games import due_at, game_of, view_of
@@ -19,7 +21,6 @@ from .storing import decode_room, encode_record, encode_room
 class RoomKind(Kind[Room]):
     name = "room"
     encode = staticmethod(encode_room)
-    due_at = staticmethod(due_at)
     is_overdue = staticmethod(is_overdue)
 
     def decode(self, id: str, data: bytes) -> Room:
@@ -40,7 +41,16 @@ class RoomKind(Kind[Room]):
             return None
         after, record = stepped.room, stepped.record
         records = ((after.records, encode_record(record)),) if record else ()
-        return Change(after, cost(room, stepped), records, after.deleted)
+        if type(command) is Act and type(command.action) is DeleteRecord:
+            records = ((command.action.number, b""),)
+        return Change(after, cost(room, stepped), records, after.deleted, stepped.effects)
+
+    def due_at(self, room: Room) -> int | None:
+        due = due_at(room)
+        for notice in room.notices.values():
+            if due is None or notice.due < due:
+                due = notice.due
+        return due
 
     def listing(self, before: Room | None, after: Room) -> Listing | None:
         if before and after.keys is before.keys and after.members is before.members and after.host == before.host:
@@ -56,6 +66,7 @@ class RoomKind(Kind[Room]):
     def restored(self, room: Room, replaced: Room | None, saved_at: int, uptime: int) -> Room:
         if due_at(room) is not None:
             room = replace(room, table=game_of(room).resumed(room.table, saved_at, uptime))
+        room = replace(room, notices={player: replace(each, due=uptime) for player, each in room.notices.items()})
         if replaced is None:
             return room
         # Connected clients must see the version rise, and an act chosen on the replaced room must be stale.
@@ -66,9 +77,9 @@ class RoomKind(Kind[Room]):
 def listing(room: Room) -> Listing:
     if room.deleted:
         return Listing(frozenset(), frozenset(), Lifetime.SHORT)
-    people = (member.player for member in room.members if member.level is None)
+    people = room.people() + ([room.takeover.former] if room.takeover else [])
     lifetime = Lifetime.LONG if room.played else Lifetime.SHORT
-    return Listing(all_codes(room.keys), frozenset({room.host, *people}), lifetime)
+    return Listing(all_codes(room.keys), frozenset(people), lifetime)
 
 
 ROOMS = RoomKind()

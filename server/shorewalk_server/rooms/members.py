@@ -32,6 +32,7 @@ def _admitted(room: Room, member: Member) -> Room:
     return replace(
         room,
         members=(*room.members, member),
+        knocks=tuple(knock for knock in room.knocks if knock.player != player),
         departed=without_key(room.departed, player),
         departed_wins=without_key(room.departed_wins, player),
     )
@@ -75,6 +76,9 @@ def without_member(room: Room, player: str, reason: str) -> Room:
         claimed_at=without_key(room.claimed_at, player),
         vouched_as={new: old for new, old in room.vouched_as.items() if player not in (new, old)},
         standing=tuple(each for each in room.standing if each != player),
+        profiles=without_key(room.profiles, player),
+        preferences=without_key(room.preferences, player),
+        notices=without_key(room.notices, player),
     )
 
 

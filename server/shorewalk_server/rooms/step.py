@@ -13,13 +13,13 @@ from shorewalk_protocol.wire import GameRecord, Score
 
 from ..documents.kind import Due
 from ..documents.world import World
-from . import host_actions, joining, receipts, table_actions
-from .commands import Act, Command, Create, Join, Recover
+from . import host_actions, joining, notices, profiles, receipts, returning, table_actions
+from .commands import Act, Command, Create, Join, Knock, Notify, Recover, Seen, SetProfile
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
 from .game import need_seat_or_host
 from .games import due_at, game_of, set_up
-from .keys import new_keys, replace_recovery
+from .keys import new_keys, replace_recovery, unknown_code
 from .members import seating
 from .staleness import check_view
 
@@ -29,14 +29,19 @@ _ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
     actions.FreeSeat: table_actions.vacate_seat,
     actions.Leave: table_actions.leave,
     actions.MoveSeat: table_actions.move_seat,
-    actions.ClaimSeat: joining.claim_seat,
-    actions.Vouch: joining.vouch,
+    actions.ClaimSeat: returning.claim_seat,
+    actions.Vouch: returning.vouch,
+    actions.Admit: returning.admit,
+    actions.TurnAway: returning.turn_away,
+    actions.Prefer: profiles.prefer,
+    actions.DeleteRecord: host_actions.delete_record,
     actions.Lock: host_actions.lock,
     actions.Remove: host_actions.remove,
     actions.ReplaceCodes: host_actions.new_codes,
     actions.HandOver: host_actions.hand_over,
     actions.Delete: host_actions.delete,
 }
+_BY_A_PLAYER = Act, Join
 
 
 def step(room: Room | None, command: Command, world: World) -> Stepped | None:
@@ -44,22 +49,45 @@ def step(room: Room | None, command: Command, world: World) -> Stepped | None:
 
     Raises `Refused`, or `Unanswered` where an engine has to be asked first.
     """
-    if isinstance(command, Act):
-        return _act(room, command, world)
+    stepped = _act(room, command, world) if type(command) is Act else _other(room, command, world)
+    if stepped is None or room is None or not (stepped.room.profiles or room.preferences):
+        return stepped
+    after = notices.with_notices(
+        room, stepped.room, command.player if isinstance(command, _BY_A_PLAYER) else None, world
+    )
+    effects = stepped.effects if after.profiles is room.profiles else profiles.inherited_names(room, after)
+    return Stepped(after, stepped.record, effects)
+
+
+def _other(room: Room | None, command: Command, world: World) -> Stepped | None:
     if isinstance(command, Create):
         return None if room else Stepped(_create(command, world))
     if isinstance(command, Join):
         return _join(room, command, world)
     if room is None or room.deleted:
         return None
-    next_room = replace(room, version=room.version + 1)
-    if isinstance(command, Due):
-        due = due_at(room)
-        if due is None or world.uptime < due:
-            return None
-        stepped = game_of(room).when_due(next_room, room.table, world)
-        return _with_record(room, stepped.room, stepped.record) if stepped.record else stepped
-    return Stepped(replace_recovery(next_room, world) if isinstance(command, Recover) else next_room)
+    version = room.version + 1
+    # What no view shows makes no new version.
+    match command:
+        case Due() if (due := due_at(room)) is not None and due <= world.uptime:
+            stepped = game_of(room).when_due(replace(room, version=version), room.table, world)
+            return _with_record(room, stepped.room, stepped.record) if stepped.record else stepped
+        case Due():
+            return notices.send(room, [player for player, each in room.notices.items() if each.due <= world.uptime])
+        case Notify(players):
+            return notices.send(room, players)
+        case Seen(player, seen):
+            return notices.seen(room, player, seen)
+        case SetProfile(player, profile):
+            after = profiles.with_profile(room, player, profile) if room.knows(player) else room
+            if after.members is room.members:
+                return None if after is room else Stepped(after)
+        case Knock(player, code):
+            if (after := returning.knock(room, player, code, world)) is room:
+                return None
+        case _:
+            after = replace_recovery(room, world) if isinstance(command, Recover) else room
+    return Stepped(replace(after, version=version))
 
 
 def is_overdue(room: Room | None, world: World) -> bool:
@@ -80,12 +108,13 @@ def checked_record(text: str) -> Record:
 def _create(command: Create, world: World) -> Room:
     table, keys = set_up(command.game, command.options, world), new_keys(world)
     first_keys = (keys.play, keys.watch, keys.recovery)
-    return Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
+    room = Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
+    return profiles.with_profile(room, command.player, command.profile)
 
 
 def _join(room: Room | None, command: Join, world: World) -> Stepped | None:
     if room is None or room.deleted:
-        raise joining.not_a_member() if command.code is None else joining.unknown_code()
+        raise joining.not_a_member() if command.code is None else unknown_code()
     joined = joining.join(room, command, world)
     if joined is room:
         return None
@@ -93,7 +122,7 @@ def _join(room: Room | None, command: Join, world: World) -> Stepped | None:
 
 
 def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
-    player = command.player
+    player, action = command.player, command.action
     if room is not None and receipts.find(room, player, command.id) is not None:
         return None
     if room is None or room.deleted or not room.knows(player):
@@ -102,13 +131,13 @@ def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
         message = "Too much has happened since this was first sent to tell whether it was carried out. Look again."
         raise Refused(ErrorCode.STALE, message, "receipt-gone")
     if command.version is not None:
-        check_view(room, player, command.action, command.version)
+        check_view(room, player, action, command.version)
     version = room.version + 1
     kept = receipts.with_receipt(room, player, command.id, version)
+    # Others see when a room was last used, and one's preferences are not their business.
+    active_at = room.active_at if type(action) is actions.Prefer else world.now
     try:
-        stepped = _apply(
-            replace(room, version=version, active_at=world.now, receipts=kept), player, command.action, world
-        )
+        stepped = _apply(replace(room, version=version, active_at=active_at, receipts=kept), player, action, world)
     except Malformed as error:
         raise Refused(ErrorCode.BAD_MESSAGE, str(error), error.reason) from None
     except Illegal as error:

@@ -1,9 +1,8 @@
 """Rooms and records as bytes."""
 
-from collections.abc import Callable
 from functools import reduce
 from operator import or_
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -11,12 +10,10 @@ from msgspec import Struct
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.wire import GameRecord
 
-from ..documents.kind import Unreadable
+from ..documents.kind import decode_format
 from .document import FORMAT, Room
 from .games import GAMES
 from .upgrades import upgraded
-
-T = TypeVar("T")
 
 RECORD_FORMAT = 1
 StoredRoom: Any = Room[reduce(or_, (game.table_type for game in GAMES.values()))]  # type: ignore[misc]
@@ -27,18 +24,13 @@ class _StoredRecord(Struct, frozen=True):
     record: Record
 
 
-class _Header(Struct):
-    format: int
-
-
 encode_room = msgspec.msgpack.Encoder().encode
 _decode_room = msgspec.msgpack.Decoder(StoredRoom).decode
 _decode_record = msgspec.msgpack.Decoder(_StoredRecord).decode
-_decode_header = msgspec.msgpack.Decoder(_Header).decode
 
 
 def decode_room(document: bytes) -> Room:
-    return _decode(lambda data: upgraded(_decode_room(data)), document, FORMAT)
+    return decode_format(lambda data: upgraded(_decode_room(data)), document, FORMAT)
 
 
 def encode_record(record: GameRecord) -> bytes:
@@ -46,14 +38,4 @@ def encode_record(record: GameRecord) -> bytes:
 
 
 def decode_record(document: bytes) -> Record:
-    return _decode(_decode_record, document, RECORD_FORMAT).record
-
-
-def _decode(decode: Callable[[bytes], T], document: bytes, newest: int) -> T:
-    try:
-        if (format := _decode_header(document).format) > newest:
-            raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {newest}")
-        return decode(document)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        # What msgspec says may quote the document, and so a code.
-        raise Unreadable("it is damaged") from None
+    return decode_format(_decode_record, document, RECORD_FORMAT).record

@@ -59,7 +59,7 @@ async def settled(hub):
     return [(await hub.runner.read(LEDGERS, id)).balance for id in (ANN, BEN, CY)]
 
 
-async def never_ends(runner, effect, id):
+async def never_ends(runner, effect, document, id):
     await asyncio.Event().wait()
 
 
@@ -92,9 +92,9 @@ async def test_an_effect_outlives_the_node_that_stored_it(place):
 async def test_an_effect_keeps_its_id_through_its_tries_so_a_repeat_is_harmless(place):
     ids = []
 
-    async def fails_after_its_work(runner, effect, id):
+    async def fails_after_its_work(runner, effect, document, id):
         ids.append(id)
-        await transfer(runner, effect, id)
+        await transfer(runner, effect, document, id)
         if len(ids) < 3:
             raise OSError("the answer was lost")
 
@@ -105,8 +105,8 @@ async def test_an_effect_keeps_its_id_through_its_tries_so_a_repeat_is_harmless(
 
 
 async def test_an_effect_that_hangs_holds_up_no_other_and_no_command(place):
-    async def hangs_for_ben(runner, effect, id):
-        await (never_ends if effect.to == BEN else transfer)(runner, effect, id)
+    async def hangs_for_ben(runner, effect, document, id):
+        await (never_ends if effect.to == BEN else transfer)(runner, effect, document, id)
 
     async with node(place, hangs_for_ben) as hub:
         for number, to in enumerate([BEN, CY, CY]):

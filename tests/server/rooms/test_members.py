@@ -91,7 +91,7 @@ def test_removing_someone_replaces_the_codes_and_only_members_keep_the_old_one()
     assert list(table.seats) == ["ann", "cy"]
     assert {old.play, old.watch}.isdisjoint({table.room.keys.play, table.room.keys.watch})
     for player, code in ("ben", old.play), ("ben", old.watch), ("ben-in-disguise", old.play):
-        assert refused_entry(table, player, code) == "unknown-code"
+        assert refused_entry(table, player, code) == ("code-replaced" if code == old.play else "unknown-code")
     assert table.refusal("ben", "sit").reason == "not-a-member"
     table.join("cy", old.play)
     assert table.seats["cy"] == "crab"
@@ -154,7 +154,7 @@ def test_a_seat_code_moves_everything_once():
     assert table.seats == {"ben": "crab", "cy": None, "tablet": "starfish"}
     assert (view.host, view.score.wins) == ("tablet", {"tablet": 1})
     assert table.join("tablet", code) == table.join("tablet", bookmark) == view
-    assert refused_entry(table, "thief", code) == refused_entry(table, "ann", code) == "unknown-code"
+    assert refused_entry(table, "thief", code) == refused_entry(table, "ann", code) == "code-replaced"
 
 
 def test_a_seat_code_expires():

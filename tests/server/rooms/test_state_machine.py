@@ -22,7 +22,7 @@ from shorewalk_protocol.walk_the_dog import PIECES, Park
 from shorewalk_server.documents.kind import Due
 from shorewalk_server.engines.answers import answer
 from shorewalk_server.rooms import receipts
-from shorewalk_server.rooms.commands import Act, Join, Recover, Touch
+from shorewalk_server.rooms.commands import Act, Join, Knock, Recover, Touch
 from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove
 from shorewalk_server.rooms.games import due_at, game_of
 from shorewalk_server.rooms.keys import all_codes
@@ -36,11 +36,11 @@ PEOPLE = ["ann", "ben", "cy", "di", "ed"]
 SMALL = {"rules": "flotsam", "area": ".../.../...", "line": 3}
 SETUPS = [
     {"game": "four-shore", "options": {**SMALL, "clock": {"seconds": 5, "increment": 1}, "hints": True}},
-    {"game": "four-shore", "options": {**SMALL, "free_takebacks": True, "opening": ["b"]}},
+    {"game": "four-shore", "options": {**SMALL, "free_takebacks": True, "early_move": True, "opening": ["b"]}},
     {"game": "walk-the-dog", "options": {"challenge": EXAMPLE}},
 ]
 TAGS = [kind.__struct_config__.tag for kind in get_args(Action)]
-HOST_ONLY = {"lock", "remove", "replace-codes", "hand-over", "delete", "add-bot"}
+HOST_ONLY = {"lock", "remove", "replace-codes", "hand-over", "delete", "delete-record", "add-bot"}
 SEATED_ONLY = {"place", "resign", "ask", "answer", "hint", "put", "lift", "undo", "reset"}
 
 
@@ -50,7 +50,7 @@ def fields_for(tag, dice, room):
         [*PEOPLE[:2], *(member.player for member in room.members), *(claim.player for claim in room.claims)]
     )
     put = dice.choice(steps(SOLUTION) * 3 + steps("loose:a1 blue:d1-d2 red:a1-a2"))
-    plain = "sit", "leave", "delete", "move-seat", "resign", "hint", "undo", "reset"
+    plain = "sit", "leave", "delete", "move-seat", "resign", "hint", "undo", "reset", "turn-away"
     return {
         **{tag: {} for tag in plain},
         **{tag: {"player": someone} for tag in ("remove", "hand-over", "claim")},
@@ -58,7 +58,7 @@ def fields_for(tag, dice, room):
         "free-seat": {"player": dice.choice([someone, None])},
         "lock": {"locked": dice.random() < 0.3},
         "replace-codes": {"recovery": dice.random() < 0.5},
-        "vouch": {"player": someone, "yes": dice.random() < 0.8},
+        "vouch": {"player": someone, "yes": dice.random() < 0.8, "host": dice.random() < 0.3},
         "import": {"text": dice.choice(["Game: 4 Shore\nResult: draw by agreement", "Dear Ben"])},
         "place": {"cell": dice.choice("aabbccd?")},
         "ask": {"what": dice.choice(["takeback", "draw", "rematch"])},
@@ -68,6 +68,9 @@ def fields_for(tag, dice, room):
             "crab": dice.choice([*PEOPLE, None, None]),
             "starts": dice.choice(["crab", None]),
         },
+        "admit": {"player": someone, "number": dice.choice(["0000", *(knock.number for knock in room.knocks)])},
+        "prefer": {"archived": dice.random() < 0.5, "label": dice.choice(["", "Sunday"])},
+        "delete-record": {"number": dice.randint(1, 3)},
         "add-bot": {"level": "beginner"},
         "put": {"piece": put.piece, "walker": put.placement.walker, "dog": put.placement.dog},
         "lift": {"piece": dice.choice(PIECES)},
@@ -122,6 +125,10 @@ class Family(RuleBasedStateMachine):
     def anyone_tries_anything(self, player, tag):
         self.perform(player, tag)
 
+    @rule(player=st.sampled_from(PEOPLE))
+    def someone_knocks(self, player):
+        self.run(Knock(player, self.dice.choice([self.table.room.keys.play, *self.codes[:3]])))
+
     @precondition(lambda self: len(self.done) > 60)
     @rule()
     def the_host_deletes_the_room(self):
@@ -144,7 +151,8 @@ class Family(RuleBasedStateMachine):
         before = self.table.room
         code = self.dice.choice([None, before.keys.play or None, *self.codes[-6:]])
         if self.run(Join(player, player.title(), False, code)) and not before.member(player) and player != before.host:
-            assert code in {before.keys.play, before.keys.watch, before.keys.recovery} | {
+            returned = before.takeover and before.takeover.former == player
+            assert returned or code in {before.keys.play, before.keys.watch, before.keys.recovery} | {
                 seat.code for seat in before.keys.seats.values()
             }
 
@@ -193,7 +201,10 @@ class Family(RuleBasedStateMachine):
             assert (view.phase == "over") == Park.from_view(view).solved
             return
         position, playing = view.position, view.phase == "playing"
-        assert (view.turn, view.legal) == ((position.turn, position.legal) if playing else (None, ()))
+        starter = table.room.seated(position.turn)
+        early = view.options.early_move and view.moves == view.options.opening and view.phase == "waiting"
+        may_move = playing or (early and starter and not starter.level)
+        assert (view.turn, view.legal) == ((position.turn, position.legal) if may_move else (None, ()))
         assert (view.phase == "over") == (view.result is not None)
         assert position.result in (None, view.result)
         assert view.offer is None or (view.offer.what == "rematch") == (view.phase == "over")

@@ -187,7 +187,7 @@ def test_my_pieces_and_my_undo_follow_me_to_another_device(table):
     table.play("ann", "loose:a1 loose:a2")
     members = tuple(replace(one, player="tablet") if one.player == "ann" else one for one in table.room.members)
     table.room = replace(
-        table.room, members=members, table=game_of(table.room).renamed(table.room.table, "ann", "tablet")
+        table.room, members=members, table=game_of(table.room).renamed(table.room.table, "ann", members[0])
     )
     assert table.act("tablet", Undo()).put_by == {"loose": "tablet"}
     assert table.park == park_with("loose:a1")

@@ -16,13 +16,18 @@ from shorewalk_protocol.replies import Error, Reply
 from shorewalk_protocol.requests import Request
 
 from ...documents.kind import Unreadable
+from ...documents.snapshot import Snapshot
 from ...hub.analysis import EngineRequest
 from ...hub.audience import Listener
 from ...hub.hub import Hub
 from ...limits import slow_down
+from ...rooms.commands import Act
+from ...rooms.document import Room
+from ...rooms.kind import ROOMS
 from ...stores.interface import Unavailable
 from ..limits.rate_limits import Bucket, RateLimits
-from .handlers import Handlers
+from . import person_handlers, room_handlers
+from .caller import Caller
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +35,8 @@ log = logging.getLogger(__name__)
 BURST_SECONDS = 3
 # A request that waits counts as one more for every so many bytes.
 BYTES_PER_REQUEST = 1024
+
+_HANDLERS = room_handlers.HANDLERS | person_handlers.HANDLERS
 
 
 class Peer(Listener, Protocol):
@@ -54,33 +61,38 @@ class Session:
 
     __slots__ = (
         "_analyses",
+        "_caller",
         "_current",
-        "_handlers",
         "_hub",
         "_limits",
         "_loop",
+        "_on_signed_out",
         "_open",
         "_peer",
         "_queue",
         "_queue_weight",
         "_rate_limit",
+        "_signed_out",
         "_task",
         "ended",
     )
 
-    def __init__(self, service: Service, peer: Peer, address: str) -> None:
+    def __init__(self, service: Service, peer: Peer, address: str, on_signed_out: Callable[[], None]) -> None:
+        """`on_signed_out` is to close the connection. It is called after the last reply."""
         self._hub = service.hub
         self._limits = service.hub.settings.limits
         self._peer = peer
         self._loop = asyncio.get_running_loop()
-        self._handlers = Handlers(service.hub, service.rate_limits, service.url, peer, address)
+        self._caller = Caller(service.hub, service.rate_limits, service.url, peer, address, self._sign_out)
+        self._on_signed_out: Callable[[], None] | None = on_signed_out
+        self._signed_out = False
         rate = self._limits.requests_per_second
         self._rate_limit = None if rate == math.inf else Bucket(rate * BURST_SECONDS, BURST_SECONDS, self._loop.time())
         # Kept encoded, since a decoded request can take seventy times the memory.
         self._queue: deque[tuple[bytes, Codec]] = deque()
         self._queue_weight = 0
         # The request that is being answered and, unless it is an act, its task.
-        self._current: Request | None = None
+        self._current: Request | Act | None = None
         self._task: asyncio.Task[None] | None = None
         self._analyses: set[asyncio.Task[None]] = set()
         self._open = True
@@ -89,7 +101,7 @@ class Session:
 
     @property
     def greeted(self) -> bool:
-        return self._handlers.player is not None
+        return self._caller.login is not None
 
     @property
     def waiting(self) -> int:
@@ -131,11 +143,16 @@ class Session:
         self._queue_weight = 0
         self.finish()
 
+    def _sign_out(self) -> None:
+        self._signed_out = True
+        self.lost()
+
     def _start(self, request: Request) -> None:
         self._current = request
         if type(request) is requests.Act:
             try:
-                self._handlers.act(request, self._answered)
+                command = self._current = room_handlers.act(self._caller, request)
+                self._hub.runner.submit(ROOMS, request.room, command, self._acted, self._caller)
             except Exception as error:
                 self._answered(error)
         elif not isinstance(request, EngineRequest):
@@ -150,11 +167,17 @@ class Session:
 
     async def _answer(self, request: Request, on_done: Callable[[Reply | Exception], None]) -> None:
         try:
-            reply = await self._handlers.answer(request)
+            if type(request) is not requests.Hello:
+                self._caller.need_login()
+            reply = await _HANDLERS[type(request)](self._caller, request)
         except Exception as error:
             on_done(error)
         else:
             on_done(reply)
+
+    def _acted(self, outcome: Snapshot[Room] | Exception) -> None:
+        assert isinstance(self._current, Act)
+        self._answered(room_handlers.acted(self._caller, self._current, outcome))
 
     def _answered(self, outcome: Reply | Exception) -> None:
         request, self._current, self._task = self._current, None, None
@@ -174,15 +197,20 @@ class Session:
         elif not self._open and not self.ended.done():
             for room in list(self._peer.rooms):
                 self._hub.rooms.part(self._peer, room)
+            self._caller.log_in(None)
             self.ended.set_result(None)
+            # Both callbacks lead back here. Without them, this is freed with no need of the garbage collector.
+            on_signed_out, self._on_signed_out, self._caller.on_signed_out = self._on_signed_out, None, None
+            if self._signed_out and on_signed_out is not None:
+                on_signed_out()
 
-    def _reply(self, request: Request, outcome: Reply | Exception) -> None:
+    def _reply(self, request: Request | Act, outcome: Reply | Exception) -> None:
         if isinstance(outcome, Exception):
             self._fail(request, outcome)
         else:
             self._peer.reply(outcome)
 
-    def _fail(self, request: Request, error: Exception) -> None:
+    def _fail(self, request: Request | Act, error: Exception) -> None:
         if isinstance(error, Refused):
             self._refuse(request.id, error)
         elif isinstance(error, Unavailable):
@@ -192,7 +220,7 @@ class Session:
             message = f"The server cannot read what it stored: {error}. Tell whoever runs it."
             self._refuse(request.id, Refused(ErrorCode.NOT_ALLOWED, message, "unreadable"))
         else:
-            log.error("A %s request failed.", request.__struct_config__.tag, exc_info=error)
+            log.error('A request of type "%s" failed.', request.__struct_config__.tag or "act", exc_info=error)
             self._refuse(request.id, Refused(ErrorCode.UNAVAILABLE, "The server made a mistake.", "server-fault", 5))
 
     def _refuse(self, id: str | None, refusal: Refused) -> None:

@@ -33,7 +33,7 @@ def played_through(options: FourShoreOptions, moves: tuple[str, ...]) -> Positio
 
 
 def _place(room: Room, table: FourShoreTable, player: str, action: wire.Place, world: World) -> Stepped:
-    need_turn(room, player, play.turn(room, table), table.result is not None)
+    need_turn(room, player, play.turn(room, table) or play.early_turn(room, table), table.result is not None)
     return play.place(note_move(room, player), table, action.cell, world)
 
 
@@ -70,11 +70,17 @@ class FourShore(Game[FourShoreTable]):
         position = played_through(chosen, chosen.opening)
         if position.result is not None:
             raise Illegal("The opening ends the game.", "game-over")
-        table_options = {"free_takebacks": chosen.free_takebacks, "hints": chosen.hints, "opening": position.moves}
-        return play.new_table(replace(chosen.of_the_game(), **table_options), chosen.starts or "starfish")
+        kept = {name: getattr(chosen, name) for name in ("free_takebacks", "hints", "early_move")}
+        return play.new_table(
+            replace(chosen.of_the_game(), opening=position.moves, **kept), chosen.starts or "starfish"
+        )
 
     def act(self, room: Room, table: FourShoreTable, player: str, action: Any, world: World) -> Stepped:
         return _ACTIONS[type(action)](room, table, player, action, world)
+
+    def status(self, room: Room, table: FourShoreTable) -> tuple[bool, str | None, str | None]:
+        turn = play.turn(room, table) or play.early_turn(room, table)
+        return table.result is not None, turn, other(table.offer.by) if table.offer else None
 
     def shown_since(self, room: Room, table: FourShoreTable, player: str, what: Depends) -> int | None:
         return table.offered_at if table.offer else None
@@ -84,8 +90,8 @@ class FourShore(Game[FourShoreTable]):
         running = play.turn(room, table) if table.moves_played >= 2 else None
         return replace(table, offer=None, time_left=clock.charged(table, world, running), since=world.uptime)
 
-    def renamed(self, table: FourShoreTable, old: str, new: str) -> FourShoreTable:
-        played_by = (replace(member, player=new) if member.player == old else member for member in table.played_by)
+    def renamed(self, table: FourShoreTable, old: str, new: Member) -> FourShoreTable:
+        played_by = (replace(new, seat=each.seat) if each.player == old else each for each in table.played_by)
         return replace(table, played_by=tuple(played_by))
 
     def resumed(self, table: FourShoreTable, stopped_at: int, uptime: int) -> FourShoreTable:
@@ -109,6 +115,8 @@ class FourShore(Game[FourShoreTable]):
         view = _view(table, phase_of(room, table.result is not None, 2), room_fields(room), clock.shown(table, world))
         if table.played_by and any(room.seat_of(member.player) != member.seat for member in table.played_by):
             return replace(view, played_by=table.played_by)
+        if view.turn is None and (early := play.early_turn(room, table)):
+            return replace(view, turn=early, legal=table.position.legal)
         return view
 
     def replay(self, record: FourShoreRecord) -> tuple[FourShoreView, ...]:

@@ -4,6 +4,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.four_shore.position import Creature, Position, Result
 from shorewalk_protocol.four_shore.wire import FourShoreOptions, FourShoreRecord
 from shorewalk_protocol.wire import Member
@@ -21,6 +22,14 @@ def new_table(options: FourShoreOptions, first: Creature) -> FourShoreTable:
 
 def turn(room: Room, table: FourShoreTable) -> Creature | None:
     return table.position.turn if phase_of(room, table.result is not None, 2) == "playing" else None
+
+
+def early_turn(room: Room, table: FourShoreTable) -> Creature | None:
+    """Who may make the first move without waiting for the other seat to be taken."""
+    if not table.options.early_move or table.moves_played or table.result is not None:
+        return None
+    starter = room.seated(table.position.turn)
+    return table.position.turn if starter and starter.level is None else None
 
 
 def creature_of(room: Room, player: str) -> Creature:
@@ -49,7 +58,9 @@ def moved_to(table: FourShoreTable, position: Position, world: World, increment:
 
 def finish(room: Room, table: FourShoreTable, result: Result, world: World) -> Stepped:
     """End the game, count it in the score, and hand out its record."""
-    starfish, crab = member_at(room, "starfish"), member_at(room, "crab")
+    starfish, crab = room.seated("starfish"), room.seated("crab")
+    if starfish is None or crab is None:
+        raise Refused(ErrorCode.NOT_YOUR_TURN, "That would end the game, and the other seat is still empty.", "waiting")
     table = table.at(table.position, result, clock.charged(table, world, None), world.uptime, (starfish, crab))
     score = scored(room, room.seated(result.winner))
     options = table.options.of_the_game()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.errors import Illegal, Refused, not_allowed
 from shorewalk_protocol.walk_the_dog import PIECES, Piece, Step
+from shorewalk_protocol.wire import Member
 
 from ..document import Room
 from .table import Change, CompactStep, PlacedPiece, WalkTheDogTable
@@ -103,7 +104,9 @@ def _undo_targets(room: Room, table: WalkTheDogTable, change: Change) -> dict[Pi
     return untouched
 
 
-def renamed(table: WalkTheDogTable, old: str, new: str) -> WalkTheDogTable:
+def renamed(table: WalkTheDogTable, old: str, member: Member) -> WalkTheDogTable:
+    new = member.player
+
     def reassigned(placed: PlacedPiece) -> PlacedPiece:
         return replace(placed, by=new) if placed.by == old else placed
 

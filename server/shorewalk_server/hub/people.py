@@ -1,0 +1,79 @@
+"""What people do with their devices and their name, and how their rooms hear of it."""
+
+import asyncio
+from contextlib import suppress
+
+from shorewalk_protocol.errors import not_allowed
+
+from ..documents.kind import Unreadable, kind_name
+from ..people import step
+from ..people.document import Link, Person, person_id, player_in
+from ..people.kind import NOBODY, PEOPLE, ProfileChanged, profile_of
+from ..rooms.commands import SetProfile
+from ..rooms.document import Profile
+from ..rooms.kind import ROOMS
+from ..rooms.profiles import NameInherited
+from ..stores.interface import Store
+from .attempt import Sender
+from .logins import Login
+from .runner import Runner
+
+ROOMS_AT_ONCE = 100
+
+
+class PeopleService:
+    """Its methods raise `Refused`, `Unavailable` or `Unreadable`."""
+
+    def __init__(self, store: Store, runner: Runner) -> None:
+        self._store = store
+        self._runner = runner
+
+    async def read(self, player: str) -> Person:
+        return await self._runner.read(PEOPLE, person_id(player)) or NOBODY
+
+    async def request(self, login: Login, request: step.OwnRequest, name: str, sender: Sender) -> Person:
+        command = step.Request(request, login.device, login.first, name)
+        person = (await self._runner.run(PEOPLE, person_id(login.online.player), command, sender)).value
+        assert person is not None
+        return person
+
+    async def find_link(self, login: Login, code: str, id: str | None) -> tuple[str, Person, Link]:
+        """Whose link has this code, if the device may use it. `id` is the document that has the code."""
+        if id is None or kind_name(id) != PEOPLE.name:
+            raise step.unknown_link()
+        person = await self.read(player_in(id))
+        return player_in(id), person, step.usable_link(person, code, login.device.id, self._runner.world())
+
+    async def add_device(self, login: Login, player: str, code: str, sender: Sender) -> None:
+        """A device's key is unique, so it leaves the one person before it joins the other."""
+        if (former := login.online.player) != player:
+            if await self._store.tagged(former, "", 1):
+                message = "This device already plays as someone else. Two people are never merged: use a new token."
+                raise not_allowed("other-player", message)
+            await self._runner.run(PEOPLE, person_id(former), step.MoveDevice(login.device.id))
+        await self._runner.run(PEOPLE, person_id(player), step.AddDevice(code, login.device), sender)
+
+    async def update_rooms(self, player: str) -> int:
+        """Give each of the player's rooms their profile. Returns how many rooms that is."""
+        profile, after, count = profile_of(await self.read(player)), "", 0
+        while ids := await self._store.tagged(player, after, ROOMS_AT_ONCE):
+            await asyncio.gather(*(self._update_room(id, player, profile) for id in ids))
+            after, count = ids[-1], count + len(ids)
+        return count
+
+    async def entered(self, room: str, player: str, given: Profile) -> None:
+        """A change of profile that was under way as the player came in may have passed this room by."""
+        if (profile := profile_of(await self.read(player))).version > given.version:
+            await self._update_room(room, player, profile)
+
+    async def _update_room(self, id: str, player: str, profile: Profile) -> None:
+        with suppress(Unreadable):
+            await self._runner.run(ROOMS, id, SetProfile(player, profile))
+
+    # Effects' handlers.
+
+    async def profile_changed(self, runner: Runner, effect: ProfileChanged, document: str, id: str) -> None:
+        await self.update_rooms(player_in(document))
+
+    async def name_inherited(self, runner: Runner, effect: NameInherited, document: str, id: str) -> None:
+        await runner.run(PEOPLE, person_id(effect.player), step.AdoptName(effect.name))

@@ -1,0 +1,179 @@
+"""The requests about rooms and games."""
+
+from typing import Any
+
+from shorewalk_protocol import actions, replies, requests
+from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
+from shorewalk_protocol.replies import Reply
+
+from ...documents.kind import kind_name
+from ...documents.snapshot import Snapshot
+from ...hub import analysis, lookups
+from ...people.kind import profile_of
+from ...rooms import receipts
+from ...rooms.commands import Act, Join, Knock, Seen
+from ...rooms.document import Room
+from ...rooms.keys import unknown_code
+from ...rooms.kind import ROOMS
+from .caller import Caller, Handler
+
+# Reading a record's text counts as one lookup for so many characters, and as so many more for checking its challenge.
+CHARACTERS_PER_LOOKUP = 32
+LOOKUPS_PER_TEXT = 50
+# Laying out an area finds every line in it, which takes as long as this many lookups.
+LOOKUPS_PER_AREA = 30
+
+
+def act(caller: Caller, request: requests.Act) -> Act:
+    """The command for the runner. Nearly all requests are acts, so the session runs these by callback, with no task."""
+    player, action = caller.need_login().online.player, request.action
+    if type(action) is actions.Switch:
+        _pay_for_options(caller, action.options)
+    elif type(action) is actions.Import:
+        _pay_for_text(caller, action.text)
+        caller.rate_limits.imports.take(caller.address)
+    return Act(player, request.id, action, request.version, request.since)
+
+
+def acted(caller: Caller, command: Act, outcome: Snapshot[Room] | Exception) -> Reply | Exception:
+    if isinstance(outcome, Exception):
+        if isinstance(outcome, Refused) and isinstance(command.action, actions.Import):
+            caller.rate_limits.imports.spend(caller.address, -1)
+        return outcome
+    version = None if outcome.value is None else receipts.find(outcome.value, command.player, command.id)
+    if version is None:
+        return RuntimeError("an act that was not refused left no receipt")
+    caller.hub.settings.metrics.acted(command.action)
+    return replies.Done(command.id, version)
+
+
+async def create(caller: Caller, request: requests.Create) -> Reply:
+    hub, player, profile = caller.hub, caller.player, profile_of(caller.need_login().online.person)
+    _pay_for_options(caller, request.options)
+    # Taken beforehand, so that connections cannot race for the last one, and given back if nothing was stored.
+    caller.rate_limits.new_rooms.take(caller.address)
+    try:
+        room = await hub.rooms.create(player, request.id, request.game, request.options, profile, caller)
+    except Refused:
+        caller.rate_limits.new_rooms.spend(caller.address, -1)
+        raise
+    hub.tasks.start(hub.people.entered(room.id, player, profile))
+    play, watch, recovery = room.first_keys
+    return replies.Created(request.id, room.id, replies.Codes(play, watch), recovery)
+
+
+async def join(caller: Caller, request: requests.Join) -> Reply:
+    if request.code is not None:
+        async with caller.trying_code(request.code) as (code, id):
+            return await _join(caller, request, _room_id(id), code)
+    if request.room is None:
+        raise Refused(ErrorCode.BAD_MESSAGE, 'A join needs a "code" or, from a member, a "room".')
+    return await _join(caller, request, request.room, None)
+
+
+async def _join(caller: Caller, request: requests.Join, id: str, code: str | None) -> Reply:
+    hub, player, joined = caller.hub, caller.player, caller.listener.rooms
+    if id not in joined and len(joined) >= hub.settings.limits.rooms_per_connection:
+        raise not_allowed("too-many-joined", f"This connection is in {len(joined)} rooms. Part from one first.")
+    profile = profile_of(caller.need_login().online.person)
+    command = Join(player, caller.name, caller.bot, code, request.watch, request.merge, profile)
+    room, visit = await hub.rooms.join(caller.listener, id, command, caller)
+    member = visit.watch_code is None
+    if member:
+        hub.tasks.start(hub.people.entered(id, player, profile))
+    return replies.Joined(request.id, id, "player" if member and room.seat_of(player) else "watcher", member)
+
+
+async def knock(caller: Caller, request: requests.Knock) -> Reply:
+    async with caller.trying_code(request.code) as (code, id):
+        room = (await caller.hub.runner.run(ROOMS, _room_id(id), Knock(caller.player, code))).value
+        if room is None or room.deleted:
+            raise unknown_code()
+    # A knock is a write that anyone with an old link can cause, so it counts like a wrong code.
+    caller.rate_limits.wrong_codes.spend(caller.address)
+    number = next((each.number for each in room.knocks if each.player == caller.player), None)
+    return replies.Knocked(request.id, room.id, number)
+
+
+def _room_id(id: str | None) -> str:
+    if id is None:
+        raise unknown_code()
+    if kind_name(id) != ROOMS.name:
+        raise Refused(ErrorCode.UNKNOWN_CODE, "This code is not a room's. It adds a device.", "redeem-instead")
+    return id
+
+
+async def part(caller: Caller, request: requests.Part) -> Reply:
+    caller.hub.rooms.part(caller.listener, request.room)
+    return replies.Ok(request.id)
+
+
+async def signal(caller: Caller, request: requests.Signal) -> Reply:
+    caller.hub.rooms.signal(caller.listener, request.room, request.gesture)
+    return replies.Ok(request.id)
+
+
+async def seen(caller: Caller, request: requests.Seen) -> Reply:
+    caller.rate_limits.lookups.take(caller.address)
+    await caller.hub.runner.run(ROOMS, request.room, Seen(caller.player, request.version))
+    return replies.Ok(request.id)
+
+
+async def invite(caller: Caller, request: requests.Invite) -> Reply:
+    return await lookups.invitation(caller.hub, caller.player, request)
+
+
+async def list_rooms(caller: Caller, request: requests.ListRooms) -> Reply:
+    caller.rate_limits.lookups.take(caller.address)
+    reply = await lookups.my_rooms(caller.hub, caller.player, request)
+    caller.rate_limits.lookups.spend(caller.address, sum(1 + len(room.members) for room in reply.rooms))
+    return reply
+
+
+async def list_records(caller: Caller, request: requests.ListRecords) -> Reply:
+    caller.rate_limits.lookups.take(caller.address)
+    reply = await lookups.records(caller.hub, caller.player, caller.listener.rooms, request)
+    caller.rate_limits.lookups.spend(caller.address, request.limit if reply.before else len(reply.records))
+    return reply
+
+
+async def replay(caller: Caller, request: requests.Replay) -> Reply:
+    if request.text is None:
+        caller.rate_limits.lookups.take(caller.address)
+    else:
+        _pay_for_text(caller, request.text)
+    reply = await lookups.replayed(caller.hub, caller.player, caller.listener.rooms, request)
+    caller.rate_limits.lookups.spend(caller.address, len(reply.views))
+    return reply
+
+
+async def analyse(caller: Caller, request: analysis.EngineRequest) -> Reply:
+    if not isinstance(request, requests.Check):
+        _pay_for_options(caller, request.options)
+    return await analysis.analyse(caller.hub.engines, request, caller.address)
+
+
+def _pay_for_text(caller: Caller, text: str) -> None:
+    caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_TEXT + len(text) / CHARACTERS_PER_LOOKUP)
+
+
+def _pay_for_options(caller: Caller, options: dict[str, Any] | None) -> None:
+    if options and "area" in options:
+        caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_AREA)
+
+
+HANDLERS: dict[type, Handler] = {
+    requests.Create: create,
+    requests.Join: join,
+    requests.Knock: knock,
+    requests.Part: part,
+    requests.Signal: signal,
+    requests.Seen: seen,
+    requests.Invite: invite,
+    requests.ListRooms: list_rooms,
+    requests.ListRecords: list_records,
+    requests.Replay: replay,
+    requests.Analyse: analyse,
+    requests.Review: analyse,
+    requests.Check: analyse,
+}
