@@ -180,9 +180,8 @@ class Room:
 
     async def records(self, *, before: int | None = None, limit: int = 20) -> Records:
         """A page of finished games, newest first, without those of unknown games. Pass its `before` for the next."""
-        return await self._connection.ask(
-            {"type": "list-records", "room": self.id, "before": before, "limit": limit}, Records
-        )
+        request = {"type": "list-records", "room": self.id, "before": before, "limit": limit}
+        return await self._connection.ask(request, Records)
 
     async def replay(self, number: int) -> Replayed:
         """A record, with its text for export and a view for each step."""

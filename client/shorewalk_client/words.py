@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from shorewalk_protocol import Link, View
+from shorewalk_protocol import Link
 from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.text import quoted
-from shorewalk_protocol.wire import Member
+from shorewalk_protocol.wire import Member, RoomView
 
 _LONGEST = 24
 
@@ -50,11 +50,11 @@ def names(members: Iterable[Member]) -> dict[str, str]:
     return found
 
 
-def name_of(view: View, player: str) -> str:
+def name_of(view: RoomView, player: str) -> str:
     return names(view.members).get(player, "Someone")
 
 
-def side(view: View, seat: str, seated: Iterable[Member] = ()) -> str:
+def side(view: RoomView, seat: str, seated: Iterable[Member] = ()) -> str:
     """Who has a seat, such as "Ann (starfish)". Give `seated` for a finished game whose seats have changed hands."""
     sitter = next((member for member in seated or view.members if member.seat == seat), None)
     if sitter is None:
@@ -65,7 +65,7 @@ def side(view: View, seat: str, seated: Iterable[Member] = ()) -> str:
     return name + (f" as {seat}" if sitter.level else f" ({seat})")
 
 
-def find_member(view: View, typed: str) -> str:
+def find_member(view: RoomView, typed: str) -> str:
     """The player whose name this is."""
     short = names(view.members)
     for player, name in (*short.items(), *((member.player, member.name) for member in view.members)):
@@ -74,14 +74,14 @@ def find_member(view: View, typed: str) -> str:
     raise Malformed(f"Nobody here is called {quoted(typed)}. The members are {listed(short.values())}.")
 
 
-def namesake(view: View, player: str) -> str | None:
+def namesake(view: RoomView, player: str) -> str | None:
     """An earlier member with this player's name, who may well be the same person on a device with no token."""
     mine = next((_folded(member.name) for member in view.members if member.player == player), None)
     first = next((member for member in view.members if _folded(member.name) == mine), None)
     return first.player if first and first.player != player and not first.level else None
 
 
-def score(view: View) -> str:
+def score(view: RoomView) -> str:
     won = [f"{name} {view.score.wins.get(player, 0)}" for player, name in names(view.members).items()]
     return f"Games won: {', '.join(won)}. {counted(view.score.draws, 'draw')}."
 

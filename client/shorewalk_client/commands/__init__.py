@@ -49,14 +49,16 @@ def main(context: click.Context, name: str | None, server: str | None, plain: bo
         run_menu(context, is_plain(plain), name, server)
         return
     # So that "shorewalk --plain join LINK" means what it says.
-    given = {
-        flag: context.params[flag]
-        for flag in context.params
-        if context.get_parameter_source(flag) is click.core.ParameterSource.COMMANDLINE
-    }
+    typed = click.core.ParameterSource.COMMANDLINE
+    given = {flag: value for flag, value in context.params.items() if context.get_parameter_source(flag) is typed}
     context.default_map = {context.invoked_subcommand: given}
 
 
-for module in playing, rooms, records, bots, *filter(None, (game.load("cli") for game in games().values())), check:
-    for command in module.COMMANDS:
-        main.add_command(command)
+for command in (
+    *(playing.new_command, playing.join_command, playing.watch_command, rooms.rooms_command),
+    *(records.records_command, records.export_command, records.import_command, records.replay_command),
+    bots.bot_command,
+    *(each for game in games().values() if (cli := game.load("cli")) for each in cli.COMMANDS),
+    check.check,
+):
+    main.add_command(command)

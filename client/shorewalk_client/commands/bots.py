@@ -60,5 +60,3 @@ def bot_command(
 
 
 bot_command.params += SETUP_OPTIONS
-
-COMMANDS = [bot_command]

@@ -43,6 +43,3 @@ def check(context: click.Context, url: str, timeout: float, idle: float) -> None
         if finding.verdict == "FAIL":
             context.exit(1)
     click.echo("Players can play here.")
-
-
-COMMANDS = [check]

@@ -17,11 +17,10 @@ from .names import last_name
 from .rooms import my_rooms
 
 _ROOMS_SHOWN = 6
+_LEVELS = [Choice(each.title(), f"new --bot {each}") for each in HOUSE_LEVELS]
 _PAGES = {
     "page new": Dialog("A new room for which game?", choices=setup_choices("new")),
-    "page bot": Dialog(
-        "Which house bot?", choices=[Choice(each.title(), f"new --bot {each}") for each in HOUSE_LEVELS]
-    ),
+    "page bot": Dialog("Which house bot?", choices=_LEVELS),
 }
 _CHOICES = (
     Choice("Make a room, to invite others to", "page new"),
@@ -49,17 +48,10 @@ def run_menu(context: click.Context, plain: bool, name: str | None, server: str 
         if line in _PAGES and not (line := pick(_PAGES[line])):
             continue
         command, *arguments = rejoins.get(line) or split_flags(line)
-        if (
-            line not in rejoins
-            and command != "watch"
-            and not (name := name or last_name() or ask("What is your name?"))
-        ):
+        needs_name = line not in rejoins and command != "watch"
+        if needs_name and not (name := name or last_name() or ask("What is your name?")):
             continue
-        shared = [
-            *["--plain"] * plain,
-            *[f"--name={name}"] * bool(name and command != "watch"),
-            *[f"--server={server}"] * bool(server),
-        ]
+        shared = ["--plain"] * plain + [f"--server={server}"] * bool(server) + [f"--name={name}"] * needs_name
         try:
             _run(context, command, [*shared, *arguments])
             return

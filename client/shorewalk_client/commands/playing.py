@@ -189,6 +189,3 @@ async def _say_goodbye(controller: Controller) -> None:
         if controller.unanswered:
             say(["The server had not yet answered what you did last, so that may not have happened."])
         say([f"Your place is kept. To come back: {command}"])
-
-
-COMMANDS: tuple[click.Command, ...] = (new_command, join_command, watch_command)

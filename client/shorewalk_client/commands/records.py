@@ -102,6 +102,3 @@ def replay_command(file: Path, plain: bool) -> None:
         if number and waits and not sys.stdin.buffer.readline():
             return
         say(step)
-
-
-COMMANDS: tuple[click.Command, ...] = (records_command, export_command, import_command, replay_command)

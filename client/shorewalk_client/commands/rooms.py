@@ -71,14 +71,10 @@ def rooms_command(name: str | None, server: str | None) -> None:
     players = [known for known in TokenFile().players() if name is None or known.name.casefold() == name.casefold()]
     rooms, troubles = asyncio.run(my_rooms(players, server, seconds=15))
     for room in rooms:
-        say(
-            [f"{room}. Last used {moment(room.summary.active)}.", f"    {rejoin_command(room.link, [room.known.name])}"]
-        )
+        command = rejoin_command(room.link, [room.known.name])
+        say([f"{room}. Last used {moment(room.summary.active)}.", f"    {command}"])
     say(troubles, error=True)
     if troubles and not rooms:
         raise click.exceptions.Exit(1)
     if not rooms:
         say(['You have no rooms yet. "shorewalk new" makes one.'])
-
-
-COMMANDS: tuple[click.Command, ...] = (rooms_command,)

@@ -15,7 +15,7 @@ from .. import words
 from ..dialog import Dialog
 from ..game import Replay, facts_of
 from ..room import Event
-from ..tasks import in_daemon_thread
+from ..tasks import in_daemon_thread, until_one_ends
 from . import commands, state
 from .commands.command import Answer, Command
 from .controller import Controller
@@ -88,15 +88,12 @@ class Plain:
         controller = self._controller
         self._greet(opening)
         controller.listeners.append(self._on_event)
-        executing = asyncio.create_task(self._execute_typed() if self._typed else self._execute_script())
+        executing = self._execute_typed() if self._typed else self._execute_script()
         try:
-            done, _ = await asyncio.wait([executing, controller.ended], return_when=asyncio.FIRST_COMPLETED)
+            with suppress(commands.Quit):
+                await until_one_ends(executing, asyncio.wait([controller.ended]))
         finally:
             controller.listeners.remove(self._on_event)
-            executing.cancel()
-        for task in done:
-            with suppress(commands.Quit):
-                task.result()
         return self._refused
 
     def _greet(self, opening: Sequence[str]) -> None:

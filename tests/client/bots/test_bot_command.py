@@ -44,7 +44,7 @@ async def test_a_bot_that_never_returns_ends_with_the_command(tmp_path, player, 
     await eventually(lambda: all(map(has_ended, started)), "the bot and the server to end")
 
 
-async def test_a_bot_that_failed_is_mended_and_goes_on_with_the_same_game(server, player, tmp_path):
+async def test_a_bot_that_failed_is_fixed_and_goes_on_with_the_same_game(server, player, tmp_path):
     room = await (await player(server, "mine")).create("four-shore")
     link = (await room.links()).play
     path = bot_file(tmp_path, "mine", "def choose(view):\n    return 'a1'")

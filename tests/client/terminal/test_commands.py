@@ -49,7 +49,7 @@ async def test_offers_are_asked_declined_and_granted(seats):
     assert status(ben) == "Ann (starfish) wins: Ben (crab) resigned."
 
 
-async def test_a_flag_falls(seats):
+async def test_a_clock_runs_out(seats):
     ann, ben = await seats.pair()
     await ann.do("clock 1")
     assert state.clocks(ann.view, 0) == ["Time left: starfish 0:01, crab 0:01."]
@@ -325,7 +325,7 @@ async def test_the_menu_offers_only_lines_that_are_understood(seats, game):
     assert all(commands.read(ann.controller, line)[0].fits(ann.controller) for line in lines)
 
 
-def test_the_manual_lists_every_verb(pytestconfig):
+def test_the_manual_lists_every_command(pytestconfig):
     manual = (pytestconfig.rootpath / "docs/terminal.md").read_text(encoding="utf-8")
     names = [command.name for command in commands.all_commands()]
     assert [name for name in names if f"`{name}`" not in manual and f"`{name} " not in manual] == []

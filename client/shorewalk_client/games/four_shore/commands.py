@@ -29,11 +29,6 @@ _command = partial(PLAYING.command, game=GAME.id, offered=in_play)
 _setting = partial(NEXT_GAME.command, game=GAME.id, offered=may_arrange, ready=between_games)
 
 
-def _view(controller: Controller) -> FourShoreView:
-    assert isinstance(controller.view, FourShoreView)
-    return controller.view
-
-
 def _has_begun(controller: Controller) -> bool:
     return not controller.seated or controller.view.phase != "waiting"
 
@@ -66,8 +61,7 @@ async def rematch(controller: Controller, _: str) -> None:
 
 @_command("takeback [NAME]", "Ask to take your move back", before="hint", ready=_has_begun, key="t")
 async def takeback(controller: Controller, name: str) -> None:
-    turn = _view(controller).turn
-    last_mover = controller.at(other(turn)) if turn else None
+    last_mover = next((controller.at(other(each)) for each in CREATURES if controller.view.may_move(each)), None)
     asker = player_here(controller, name) if name else last_mover or controller.mover
     await controller.act(asker, "ask", what="takeback")
 
@@ -131,7 +125,8 @@ async def starts(controller: Controller, creature: str) -> None:
 
 async def _adjust(controller: Controller, **changed: Any) -> None:
     """Start a new game, with these options changed and the others as they are."""
-    view = _view(controller)
+    view = controller.view
+    assert isinstance(view, FourShoreView)
     options = msgspec.to_builtins(view.options) | {"starts": view.first} | changed
     await controller.act(arranger(controller), "switch", game=GAME.id, options=options)
 

@@ -131,9 +131,8 @@ class TableScreen(Screen[None]):
         self._shown = controller.version
         self._show_board()
         self._parts["title"].update(text(controller.facts.title))
-        self._parts["connection"].update(
-            text("● Connected") if controller.connected else text(" ○ Reconnecting… ", "bold reverse")
-        )
+        connection = text("● Connected") if controller.connected else text(" ○ Reconnecting… ", "bold reverse")
+        self._parts["connection"].update(connection)
         self._parts["members"].update(panel.members(controller, self.board))
         if (notes := panel.notes(controller)) != self._notes:
             self._notes = notes
