@@ -60,6 +60,8 @@ class Audience:
     joining: int = 0
     presence: Presence | None = None
     other_nodes: dict[int, NodePresence] = field(default_factory=dict)
+    # Whether the other nodes have had the time to say who is with them.
+    has_asked: bool = False
     # The update for newcomers. Few versions see one, so it is made only then.
     _update: Outgoing | None = None
 

@@ -14,6 +14,8 @@ from .audience import Audience, Listener, NodePresence, Outgoing
 BATCH_SECONDS = 0.05
 RENEW_SECONDS = 10
 LEASE_SECONDS = 25
+# How long the other nodes get to answer one that is new to a room.
+ANSWER_SECONDS = 0.5
 
 
 class _Here(Struct, frozen=True, tag=True):
@@ -58,6 +60,12 @@ class PresenceTracker:
         if audience.presence is not None:
             self._announce(audience, NodePresence((), 0, {}))
         audience.presence = None
+
+    async def ask(self, audience: Audience) -> None:
+        """Wait until `other_nodes` can be believed. The feed must already be following the room."""
+        self._announce(audience, _count(audience))
+        await asyncio.sleep(ANSWER_SECONDS)
+        audience.has_asked = True
 
     def gesture(self, audience: Audience, signalled: Signalled) -> None:
         _show(audience, signalled)

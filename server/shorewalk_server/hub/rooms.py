@@ -1,5 +1,7 @@
 """What connections do with rooms: make, join and leave them, and make gestures in them."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 from shorewalk_protocol.errors import not_allowed
@@ -35,6 +37,8 @@ class RoomService:
         self._limits = limits
         # Rooms whose screens may show a clock that has run through an outage.
         self._miscounting: dict[str, None] = {}
+        # Rooms about which the other nodes are being asked who is there.
+        self._asking: set[str] = set()
 
     async def create(
         self,
@@ -53,15 +57,7 @@ class RoomService:
     async def join(
         self, listener: Listener, id: str, command: Join, sender: Sender | None = None
     ) -> tuple[Room, Visit]:
-        audience = self.audiences.get(id) or Audience(id, self._runner.world, self._reshuffled)
-        audience.joining += 1
-        if id not in self.audiences:
-            self._runner.observe(ROOMS, id, audience)
-            self.audiences[id] = audience
-        try:
-            # Subscribe, then read: the other way round, a change in between would be lost.
-            if self._store.feed is not None:
-                await self._store.feed.follow(id)
+        async with self._following(id) as audience:
             room = (await self._runner.run(ROOMS, id, command, sender)).value
             assert room is not None
             watching = command.watch or command.code == room.keys.watch
@@ -72,6 +68,20 @@ class RoomService:
             audience.add(listener, visit)
             self._presence.arrived(audience, listener)
             return room, visit
+
+    @asynccontextmanager
+    async def _following(self, id: str) -> AsyncIterator[Audience]:
+        """The room's audience, which stays open meanwhile even if it is empty."""
+        audience = self.audiences.get(id) or Audience(id, self._runner.world, self._reshuffled)
+        audience.joining += 1
+        if id not in self.audiences:
+            self._runner.observe(ROOMS, id, audience)
+            self.audiences[id] = audience
+        try:
+            # Subscribe, then read: the other way round, a change in between would be lost.
+            if self._store.feed is not None:
+                await self._store.feed.follow(id)
+            yield audience
         finally:
             audience.joining -= 1
             self._close_if_empty(audience)
@@ -102,10 +112,25 @@ class RoomService:
 
     def notify_absent(self, room: Room | None) -> None:
         """Those who have a notice and are not in the room get it now."""
-        if room is not None and room.notices:
-            audience = self.audiences.get(room.id)
-            if absent := [player for player in room.notices if audience is None or not audience.has(player)]:
+        if room is None or not room.notices:
+            return
+        audience = self.audiences.get(room.id)
+        if absent := [player for player in room.notices if audience is None or not audience.has(player)]:
+            if self._store.feed is None or (audience is not None and audience.has_asked):
                 self._runner.submit(ROOMS, room.id, Notify(frozenset(absent)), lambda outcome: None)
+            elif room.id not in self._asking:
+                self._asking.add(room.id)
+                self._tasks.start(self._ask_and_notify(room.id))
+
+    async def _ask_and_notify(self, id: str) -> None:
+        """A node that is new to a room cannot know yet who is in it on the others."""
+        try:
+            async with self._following(id) as audience:
+                await self._presence.ask(audience)
+                await self._runner.read(ROOMS, id)
+                self.notify_absent(audience.room)
+        finally:
+            self._asking.discard(id)
 
     async def renew_presence(self) -> None:
         for audience in self.audiences.values():
