@@ -48,7 +48,8 @@ async def test_metrics_count_what_happened_on_a_port_of_their_own(start_server, 
         "shorewalk_errors_total not-your-turn": 1,
         "shorewalk_errors_total unavailable": 0,
         "shorewalk_store_up": 1,
-        "shorewalk_store_delay_seconds_count": 7,
+        # One write made the server's settings.
+        "shorewalk_store_delay_seconds_count": 8,
     }
     assert {name: found[name] for name in expected} == expected
     names = {re.sub(r"_(bucket|count|sum)$", "", name.split()[0]) for name in found if name.startswith("shorewalk_")}
