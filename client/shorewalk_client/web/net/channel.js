@@ -3,7 +3,7 @@
 import { Cancelled, Refusal } from "./connection.js";
 import { randomId } from "./person.js";
 
-/** @import {Push, Requests} from "../types.js" */
+/** @import {Changed, News, Push, Requests} from "../types.js" */
 
 export class Channel {
   room = "";
@@ -11,6 +11,8 @@ export class Channel {
   member = false;
   /** @type {(push: Push) => void} Gets the pushes of `room`. */
   onPush = () => {};
+  /** @type {(push: News | Changed) => void} Gets `news` and `changed`, which are about any of this person's rooms. */
+  onNews = () => {};
   /** @type {(refusal: Refusal) => void} Called when `join` is refused, also after a reconnect. */
   onRefused = () => {};
   /** @type {() => unknown} Called after each reconnect, before any request is sent again. */

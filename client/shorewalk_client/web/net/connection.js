@@ -116,7 +116,7 @@ export class Connection {
 
   /**
    * Send a message if online, with no retry and no wait for a reply.
-   * @param {"signal" | "ping" | "part"} type
+   * @param {"signal" | "ping" | "part" | "listen"} type
    * @param {object} fields
    */
   send(type, fields = {}) {
@@ -202,6 +202,8 @@ export class Connection {
     if (type === "welcome") this.#onWelcome(message);
     else if (id?.startsWith(HELLO)) this.#onHelloRefused(message);
     else if (id) this.#onReply(message);
+    else if (type === "news" || type === "changed")
+      for (const channel of this.channels) attempt(() => channel.onNews(message));
     else for (const channel of this.#channelsIn(room)) attempt(() => channel.onPush(message));
   }
 
@@ -215,6 +217,8 @@ export class Connection {
     this.#failures = 0;
     this.#reconnectAt = Infinity;
     this.#updateName();
+    // Before the channels list their rooms, so that no change falls between the list and the news.
+    this.send("listen", { changes: true });
     for (const channel of this.channels) attempt(() => channel.onWelcome());
     for (const request of unanswered) this.#socket?.send(request.frame);
     this.#tick();
