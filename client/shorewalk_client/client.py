@@ -18,7 +18,7 @@ from shorewalk_protocol.replies import Checked, Replayed, Reply, Reviewed, RoomS
 
 from .connection import WAITS_LOG, ServerConnection
 from .errors import Closed
-from .room import Room
+from .room import Event, Room
 from .sockets import Socket, is_this_machine, open_socket
 from .tokens import TokenFile, new_token
 
@@ -131,7 +131,7 @@ class _Rooms:
 
     def on_message(self, message: Reply | Push) -> None:
         client = self._client
-        if isinstance(message, Push):
+        if isinstance(message, Event):
             if room := self.by_id.get(message.room):
                 room._receive(message)
         elif isinstance(message, replies.Joined):

@@ -8,7 +8,7 @@ from typing import Any
 
 from shorewalk_protocol import Link, Refused, View
 from shorewalk_protocol.actions import VERSIONED
-from shorewalk_protocol.pushes import Left, Presence, Push, Update
+from shorewalk_protocol.pushes import Left, Presence, Signalled, Update
 from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply
 
 from .connection import ServerConnection
@@ -33,7 +33,7 @@ class Links:
     recovery: str | None
 
 
-Event = Push | Connection
+Event = Update | Presence | Signalled | Left | Connection
 
 
 class Room:
