@@ -8,6 +8,7 @@ from contextlib import ExitStack
 import pytest
 
 from shorewalk_server.stores import open_store
+from shorewalk_server.stores.interface import ids_of_kind
 from tests.support.programs import need_program
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import PATIENCE
@@ -58,7 +59,7 @@ class Machine:
     async def rooms(self):
         store = await open_store(self.place, serving=False)
         try:
-            return await store.rooms("", 99)
+            return await ids_of_kind(store, "room", "", 99)
         finally:
             await store.close()
 
