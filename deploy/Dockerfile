@@ -11,7 +11,7 @@ RUN python -m venv --without-pip /opt/shorewalk \
 FROM python:3.13-slim
 COPY --from=build /opt/shorewalk /opt/shorewalk
 RUN useradd --uid 10001 --no-create-home --home-dir /data shorewalk \
-    && install -d -o shorewalk -g shorewalk -m 700 /data
+    && install -d -o shorewalk -g shorewalk -m 700 /data /backups
 ENV PATH=/opt/shorewalk/bin:$PATH \
     SHOREWALK_HOST=0.0.0.0 \
     SHOREWALK_PORT=8440 \

@@ -38,7 +38,7 @@ def main(port: int, folder: Path, flags: tuple[str, ...]) -> None:
         parts = [_start(stack, "Redis", redis_port, redis, str(Path(__file__).with_name("redis.conf")), *settings)]
         _wait_until_loaded(redis_port)
         server = [str(Path(sys.executable).with_name("shorewalk-server")), "--store", f"redis://127.0.0.1:{redis_port}"]
-        server += ["--public-url", url, "--trusted-proxy", "127.0.0.1", *flags]
+        server += ["--public-url", url, "--trusted-proxy", "127.0.0.1", "--backups", str(folder / "backups"), *flags]
         parts += [_start(stack, "A node", node, *server, "--port", str(node)) for node in nodes]
         site = local_nginx.cluster_site(port, nodes)
         parts.append(_start(stack, "nginx", port, nginx, *local_nginx.arguments(folder / "nginx", site)))

@@ -11,11 +11,13 @@ x-node: &node
     SHOREWALK_TRUSTED_PROXY: 172.30.85.10
     SHOREWALK_DRAIN_SECONDS: "5"
     SHOREWALK_LOG_FORMAT: json
+    SHOREWALK_BACKUPS: /backups
     # No port of a node is published, so only this network reaches the metrics.
     SHOREWALK_METRICS_HOST: 0.0.0.0
     SHOREWALK_METRICS_PORT: "9440"
   depends_on:
     redis: { condition: service_healthy }
+  volumes: ["backups:/backups"]
   tmpfs: [/tmp]
   read_only: true
   cap_drop: [ALL]
@@ -64,3 +66,4 @@ networks:
 
 volumes:
   rooms:
+  backups:

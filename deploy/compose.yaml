@@ -8,7 +8,8 @@ services:
     environment:
       SHOREWALK_PUBLIC_URL: https://${DOMAIN:?set DOMAIN to the name that points at this machine}/
       SHOREWALK_TRUSTED_PROXY: 172.30.84.0/24
-    volumes: ["rooms:/data"]
+      SHOREWALK_BACKUPS: /backups
+    volumes: ["rooms:/data", "backups:/backups"]
     tmpfs: [/tmp]
     read_only: true
     cap_drop: [ALL]
@@ -32,4 +33,5 @@ networks:
 
 volumes:
   rooms:
+  backups:
   certificates:

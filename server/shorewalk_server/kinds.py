@@ -5,6 +5,7 @@ from typing import Any
 from .documents.kind import Kind
 from .people.kind import PEOPLE
 from .rooms.kind import ROOMS
+from .server_settings.backups import BACKUP_STATE
 from .server_settings.kind import SERVER_SETTINGS
 
-KINDS: tuple[Kind[Any], ...] = (ROOMS, PEOPLE, SERVER_SETTINGS)
+KINDS: tuple[Kind[Any], ...] = (ROOMS, PEOPLE, SERVER_SETTINGS, BACKUP_STATE)

@@ -24,6 +24,9 @@ class Metrics:
     def pushed(self, outcome: PushOutcome) -> None:
         """A try at sending a Web Push message ended."""
 
+    def backups_seen(self, last_at: float, failing: bool) -> None:
+        """When the last automatic backup of any node began, in seconds from 1970, and whether the latest try failed."""
+
     def stored(self, seconds: float) -> None:
         """The store answered a write after this long."""
 

@@ -34,6 +34,8 @@ class PrometheusMetrics(Metrics):
         self._pushes = Counter("shorewalk_pushes", "Tries at sending a notification.", ["outcome"], registry=registry)
         for outcome in get_args(PushOutcome):
             self._pushes.labels(outcome)
+        self._backup_at = Gauge("shorewalk_backup_timestamp_seconds", "When the last backup began.", registry=registry)
+        self._backup_failing = Gauge("shorewalk_backup_failing", "1 if the latest backup failed.", registry=registry)
         self._store_up = Gauge("shorewalk_store_up", "1 while the store answers.", registry=registry)
         self._store_delay = Histogram(
             "shorewalk_store_delay_seconds", "How long a write took.", buckets=_SECONDS, registry=registry
@@ -66,6 +68,10 @@ class PrometheusMetrics(Metrics):
 
     def pushed(self, outcome: PushOutcome) -> None:
         self._pushes.labels(outcome).inc()
+
+    def backups_seen(self, last_at: float, failing: bool) -> None:
+        self._backup_at.set(last_at)
+        self._backup_failing.set(failing)
 
     def stored(self, seconds: float) -> None:
         self._store_delay.observe(seconds)

@@ -73,8 +73,10 @@ async def test_the_local_cluster_serves_and_leaves_no_process_behind(tmp_path, w
         ann, ben = [await wire(f"ws://127.0.0.1:{port}/ws", name) for name in ("Ann", "Ben")]
         room, _ = await ann.host("four-shore", ben)
         assert (await play(room, ann, ben, "cd"))["moves"] == ["c1", "d1"]
+        await eventually(lambda: "Backed up" in log.read_text())
     finally:
         cluster.terminate()
         await asyncio.to_thread(cluster.wait, PATIENCE)
     assert not any(part.is_running() for part in parts)
+    assert len(list((tmp_path / "with a space" / "backups").iterdir())) == 1
     assert "can lose" not in log.read_text() and "Traceback" not in log.read_text()

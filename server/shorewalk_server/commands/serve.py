@@ -3,11 +3,13 @@
 import asyncio
 import gc
 import logging
+import math
 import os
 import signal
 import sys
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -24,7 +26,7 @@ from ..net.http.origin_policy import Network, OriginPolicy
 from ..net.server import Server
 from ..push.addresses import default_contact, push_contact, push_origin
 from ..push.sender import WebPush
-from ..stores import open_store, shown_place
+from ..stores import default_place, is_redis, open_store, shown_place
 from .listening import cannot_listen, home_address, listen, qr_code, web_address
 from .options import chosen_store, duration, flag, network, run, store_flag
 
@@ -43,6 +45,8 @@ class Flags:
     store: str | None
     expire_unplayed: float
     expire_idle: float
+    backups: Path | None
+    backup_every: float | None
     engines: int
     allow_host: tuple[str, ...]
     allow_origin: tuple[str, ...]
@@ -76,6 +80,8 @@ class Flags:
     help="When a room that was never played in goes.",
 )
 @flag("--expire-idle", type=duration, metavar="TIME", default="1y", show_default=True, help="When any idle room goes.")
+@flag("--backups", type=click.Path(path_type=Path), metavar="FOLDER", help="Make backups there, and keep a few.")
+@flag("--backup-every", type=duration, metavar="TIME", help="How often, such as 12h or never. [default: 1d]")
 @flag(
     "--engines",
     type=click.IntRange(2),
@@ -177,6 +183,7 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         stack.push_async_callback(hub.stop)
         await hub.start()
         facts = [f"Shorewalk is serving at {web_address(host, port)}", f"Rooms are kept in {shown_place(place)}"]
+        facts += _start_backups(flags, hub, place)
         if metrics is not None:
             facts.append(f"Metrics are at {_serve_metrics(metrics, flags, hub)}")
         server = Server(hub, OriginPolicy(url, flags.allow_host, flags.allow_origin, flags.trusted_proxy), url)
@@ -188,6 +195,17 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         _announce(facts, url, flags)
         await stopping.wait()
         log.info("Stopping. Connections to send on: %d.", len(server.connections))
+
+
+def _start_backups(flags: Flags, hub: Hub, place: str) -> list[str]:
+    if flags.backup_every == math.inf or not (flags.backups or flags.backup_every):
+        return []
+    from ..auto_backup.schedule import BackupSchedule
+
+    beside_store = Path(default_place() if is_redis(place) else place).with_name("backups")
+    folder = (flags.backups or beside_store).expanduser().absolute()
+    BackupSchedule(hub, place, folder, flags.backup_every or duration("1d")).start()
+    return [f"Backups go to {folder}"]
 
 
 def _tune_garbage_collector() -> None:

@@ -1,1 +1,1 @@
-"""What a server keeps about itself, as one document that all its nodes share."""
+"""What a server keeps about itself, in documents that all its nodes share."""

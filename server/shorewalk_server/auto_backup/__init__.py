@@ -1,0 +1,1 @@
+"""Backups that a running server makes by itself."""
