@@ -57,12 +57,16 @@ services:
       - ./nginx/nginx.conf:/etc/nginx/nginx.conf:ro
       - ./nginx/cluster.conf:/etc/nginx/site.conf:ro
     networks: { default: { ipv4_address: 172.30.85.10 } }
+    # Docker's own answer would add each node's IPv6 address, and nginx would take that for a further node.
+    extra_hosts: ["node1:172.30.85.11", "node2:172.30.85.12", "node3:172.30.85.13"]
     depends_on: [node1, node2, node3]
     restart: unless-stopped
 
 networks:
   default:
-    ipam: { config: [{ subnet: 172.30.85.0/24, ip_range: 172.30.85.128/25 }] }
+    # Without it, players on IPv6 would not get in, or would all have the gateway's address. It needs Docker 27 or later.
+    enable_ipv6: true
+    ipam: { config: [{ subnet: 172.30.85.0/24, ip_range: 172.30.85.128/25 }, { subnet: "fd53:6877:616c:85::/64" }] }
 
 volumes:
   rooms:

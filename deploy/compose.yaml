@@ -7,7 +7,8 @@ services:
     build: { context: .., dockerfile: deploy/Dockerfile }
     environment:
       SHOREWALK_PUBLIC_URL: https://${DOMAIN:?set DOMAIN to the name that points at this machine}/
-      SHOREWALK_TRUSTED_PROXY: 172.30.84.0/24
+      SHOREWALK_HOST: "::"
+      SHOREWALK_TRUSTED_PROXY: 172.30.84.0/24 fd53:6877:616c:84::/64
       SHOREWALK_BACKUPS: /backups
     volumes: ["rooms:/data", "backups:/backups"]
     tmpfs: [/tmp]
@@ -29,7 +30,9 @@ services:
 
 networks:
   default:
-    ipam: { config: [{ subnet: 172.30.84.0/24 }] }
+    # Without it, players on IPv6 would not get in, or would all have the gateway's address. It needs Docker 27 or later.
+    enable_ipv6: true
+    ipam: { config: [{ subnet: 172.30.84.0/24 }, { subnet: "fd53:6877:616c:84::/64" }] }
 
 volumes:
   rooms:

@@ -7,7 +7,7 @@ FILES = Path(__file__).parent / "nginx"
 
 def cluster_site(port: int, nodes: list[int]) -> str:
     addresses = {f"node{number}:8440": f"127.0.0.1:{node}" for number, node in enumerate(nodes, 1)}
-    return changed("cluster.conf", {"listen 8080": f"listen 127.0.0.1:{port}", **addresses})
+    return changed("cluster.conf", {"listen 8080": f"listen 127.0.0.1:{port}", "listen [::]:8080;": "", **addresses})
 
 
 def changed(name: str, changes: dict[str, str]) -> str:

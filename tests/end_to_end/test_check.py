@@ -3,13 +3,16 @@
 import asyncio
 import socket
 from contextlib import ExitStack
+from urllib.parse import urljoin
 
 import pytest
 from click.testing import CliRunner
 
+from shorewalk_client.checking.page_files import named_in
 from shorewalk_client.commands import main
 from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.stores import open_store
+from shorewalk_server.stores.interface import ids_of_kind
 from tests.support.nginx import Nginx, certificate
 from tests.support.raw import fetch, until_status
 from tests.support.redis_server import RedisProcess
@@ -43,14 +46,16 @@ def behind_nginx(tmp_path, monkeypatch):
 
 async def rooms_left(place):
     store = await open_store(str(place), serving=False)
-    rooms = [decode_room((await store.load(name)).document) for name in await store.rooms("", 9)]
+    rooms = [decode_room((await store.load(name)).document) for name in await ids_of_kind(store, "room", "", 9)]
     await store.close()
     return [not room.deleted for room in rooms]
 
 
 async def test_a_sound_deployment_passes_every_step_and_is_left_with_no_room(start_server, behind_nginx):
     server = start_server()
-    lines = check(f"{behind_nginx(server)}#7KMC-49XT-HW2R", "--idle", "0.1").splitlines()
+    # The site has a rule of its own for scripts, and lets in only those who say who they are.
+    site = {"location ^~": r"if ($http_user_agent = '') { return 403; } location ~ \.js$ { return 404; } location ^~"}
+    lines = check(f"{behind_nginx(server, changes=site)}#7KMC-49XT-HW2R", "--idle", "0.1").splitlines()
     verdicts = {step: verdict for verdict, step, *_ in map(str.split, lines[1:-1]) if verdict in ("ok", "note")}
     assert verdicts.pop("delay") in ("ok", "note")
     assert verdicts == dict.fromkeys(
@@ -76,13 +81,33 @@ def test_what_works_but_is_unwise_gets_a_note(start_server, behind_nginx):
         ("proxy_http_version 1.1;", "deny all;", "health", "blocks this address"),
         ("proxy_http_version 1.1;", "return 200 'Welcome to my site';", "health", "Another program"),
         ("proxy_http_version 1.1;", "return 301 /moved/;", "health", "redirects to https://127.0.0.1"),
-        ("location /games/ {", "location /games/ws { return 302 /login; } location /games/ {", "websocket", "/login"),
+        ("location ^~", "location /games/ws { return 302 /login; } location ^~", "websocket", "/login"),
+        ("location ^~", r"location ~ \.js$ { return 404; } location", "page", ".js got HTTP 404"),
+        ("location ^~", r"location ~ \.css$ { default_type text/html; return 200; } location", "page", "text/html"),
         ("proxy_http_version 1.1;", "return 403 'No\x1b[2J entry';", "health", "No\ufffd[2J entry"),
     ],
 )
 def test_a_mistake_in_the_proxy_is_named(server, behind_nginx, old, new, step, cause):
     failed, said = failure(behind_nginx(server, changes={old: new}))
     assert failed == step and cause in said
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "named"),
+    [
+        (
+            "html",
+            '<link href="a.css"><script src=b/c.js></script><a href="x"><img src="//x.invalid/x">',
+            "a.css b/c.js",
+        ),
+        ("javascript", 'import{a}from"./a-1F.js";import"../b.js";import("./c.js")', "a-1F.js ../b.js c.js"),
+        ("javascript", '/** @type {import("./types.js").A} */\nexport {\n a,\n} from "./a.js";', "a.js"),
+        ("css", '@import "a.css";b{mask:url(c.svg#d);fill:url(#e);top:url("data:f")}', "a.css c.svg"),
+    ],
+)
+def test_the_page_s_files_are_found_in_source_and_in_a_bundle(kind, text, named):
+    here = "https://example.org/games/built/"
+    assert named_in(here, f"text/{kind}", text) == [urljoin(here, name) for name in named.split()]
 
 
 def test_a_proxy_that_drops_quiet_links_is_named(server, behind_nginx):

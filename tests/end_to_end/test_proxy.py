@@ -1,5 +1,6 @@
 """One server behind nginx, with TLS and under /games/."""
 
+import asyncio
 import http.client
 import re
 import ssl
@@ -95,3 +96,9 @@ async def test_the_proxy_s_word_for_an_address_counts_only_if_it_is_trusted(
         assert await gets_in("127.0.0.2")
         assert not await gets_in("127.0.0.2", **coming_from("198.51.100.1"))
         assert await gets_in("127.0.0.3") == second_gets_in
+
+
+async def test_the_cluster_s_probe_counts_against_its_player_s_own_address(start_server, wire, tmp_path):
+    server = start_server("--trusted-proxy", "127.0.0.1", "--limit", "frames-per-second=20")
+    with Nginx(tmp_path).over(server) as nginx:
+        assert all(await asyncio.gather(*(wire(nginx, local_addr=(f"127.0.1.{each}", 0)) for each in range(1, 100))))

@@ -40,6 +40,7 @@ class Nginx:
             live = "/etc/letsencrypt/live/example.org"
             files = {f"{live}/fullchain.pem": str(self.tls[0]), f"{live}/privkey.pem": str(self.tls[1])}
             addresses = {"listen 443": f"listen 127.0.0.1:{self.port}", ":8440": f":{ports[0]}"}
+            addresses["listen [::]:443 ssl;"] = ""
             self._site = local_nginx.changed("subpath.conf", files | addresses)
         for old, new in (changes or {}).items():
             assert old in self._site

@@ -5,16 +5,19 @@ import ssl
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from .page_files import has_wrong_type, named_in
 from .target import Failed, JsonSocket, Message, Response, Target, UpgradeRefused, not_shorewalk
 
 PINGS = 9
 SLOW_SECONDS = 0.3
 RENEW_DAYS = 7
+FILES_AT_ONCE, MOST_FILES = 6, 500
 # Only sent as an Origin header. Nobody can own a name under .invalid.
 STRANGER = "https://stranger.invalid"
 
@@ -118,7 +121,29 @@ def _page(target: Target) -> _Outcome:
         raise _unexpected("The page", answer, cause)
     if "shorewalk" not in answer.body.lower():
         raise Failed("The page is not Shorewalk's.", cause)
-    return "It is served."
+    return f"It is served, and so are the {_page_files(target, answer)} files that it names or imports."
+
+
+def _page_files(target: Target, page: Response) -> int:
+    answers, seen = {target.server: page}, {target.server}
+    with ThreadPoolExecutor(FILES_AT_ONCE) as threads:
+        while answers:
+            named = {new for url, answer in answers.items() for new in named_in(url, answer.content_type, answer.body)}
+            urls = sorted(url for url in named - seen if url.startswith(target.server))[: MOST_FILES - len(seen)]
+            seen.update(urls)
+            fetched = threads.map(lambda url: _page_file(target, url.removeprefix(target.server)), urls)
+            answers = dict(zip(urls, fetched, strict=True))
+    return len(seen) - 1
+
+
+def _page_file(target: Target, path: str) -> Response:
+    answer, what = target.get(path), f"The page's file {path[:100]}"
+    cause = "The proxy has a rule of its own for such files. nginx needs `location ^~`: see deploy/nginx/subpath.conf."
+    if answer.status != 200:
+        raise _unexpected(what, answer, cause)
+    if has_wrong_type(path, answer.content_type):
+        raise Failed(f"{what} came as {answer.content_type[:100] or 'no type'}, which browsers refuse.", cause)
+    return answer
 
 
 def _hello(websocket: JsonSocket) -> Message:

@@ -22,6 +22,10 @@ from ..sockets import FRAMES_LOG, authorization
 
 Message = dict[str, Any]
 
+# Some firewalls and tunnels turn away a request that has none.
+USER_AGENT = "shorewalk-check"
+LARGEST_FILE = 2**22
+
 
 class Failed(Exception):
     """What was seen, and its likely cause."""
@@ -36,6 +40,7 @@ class Response:
     status: int
     body: str
     location: str | None = None
+    content_type: str = ""
 
 
 class UpgradeRefused(Exception):
@@ -87,16 +92,18 @@ class Target:
         with closing(http.client.HTTPConnection(self.host, self.port)) as connection:
             connection.sock = self.secured(self.open_socket())
             try:
-                headers = {"Host": urlsplit(self.origin).netloc, **self._authorization}
-                connection.request("GET", self._path + path, headers=headers)
+                headers = {"Host": urlsplit(self.origin).netloc, "User-Agent": USER_AGENT, **self._authorization}
+                connection.request("GET", self._path + quote(path, "/%?=&"), headers=headers)
                 response = connection.getresponse()
-                body = response.read(2**16).decode(errors="replace")
+                body = response.read(LARGEST_FILE).decode(errors="replace")
             except TimeoutError:
                 raise self._silent(f"for /{path}") from None
             except (OSError, http.client.HTTPException):
                 cause = "Another program has this port" + ("." if self.secure else ", or it needs https://.")
                 raise Failed("What answers there does not speak HTTP.", cause) from None
-            return Response(response.status, body, response.getheader("Location"))
+            return Response(
+                response.status, body, response.getheader("Location"), response.getheader("Content-Type", "")
+            )
 
     @contextmanager
     def websocket(self, origin: str | None = None) -> Iterator["JsonSocket"]:
@@ -109,6 +116,7 @@ class Target:
                     socket_address(self.server),
                     sock=sock,
                     additional_headers=self._authorization,
+                    user_agent_header=USER_AGENT,
                     ssl=self._tls,
                     origin=Origin(origin) if origin else None,
                     open_timeout=self.seconds,
