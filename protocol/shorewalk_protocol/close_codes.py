@@ -14,3 +14,4 @@ class CloseCode(IntEnum):
     UNRESPONSIVE = 4002
     FLOODING = 4003
     SIGNED_OUT = 4004
+    SHUT_OUT = 4005

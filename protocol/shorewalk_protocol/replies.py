@@ -4,6 +4,7 @@ from typing import Literal
 
 from .four_shore.wire import MoveValue, Turning
 from .games import Record, View
+from .owner import NamedPlayer, ServerInvitation, ServerStatus, StoredRoom
 from .people import Device
 from .walk_the_dog.wire import Level, Piece, Placement
 from .wire import Member, Phase, Tagged, Value
@@ -54,7 +55,8 @@ class Welcome(_Reply, frozen=True, tag="welcome"):
     """Keep the token: it is the player. `url` is what links begin with, if the server was told.
 
     `renamed` says that `name` is the one that I chose with `rename`. `push_key` is the server's VAPID public key,
-    unless Web Push is switched off.
+    unless Web Push is switched off. A private server says whether I am `uninvited`, and so cannot `create`, whether I
+    am its `owner`, and whom to ask for an invitation: `owner_name`.
     """
 
     player: str
@@ -64,6 +66,9 @@ class Welcome(_Reply, frozen=True, tag="welcome"):
     name: str | None = None
     renamed: bool = False
     push_key: str | None = None
+    uninvited: bool = False
+    owner: bool = False
+    owner_name: str | None = None
 
 
 class Pong(_Reply, frozen=True, tag="pong"):
@@ -166,16 +171,50 @@ class DeviceLink(_Reply, frozen=True, tag="device-link"):
 
 
 class Redeemed(_Reply, frozen=True, tag="redeemed"):
-    """Who my token is from now on."""
+    """Who my token is from now on, and what `kind` of code it was."""
 
     player: str
     name: str
+    kind: Literal["device", "invitation", "owner"] = "device"
 
 
 class Devices(_Reply, frozen=True, tag="devices"):
     """My devices, the oldest first."""
 
     devices: tuple[Device, ...]
+
+
+class Status(_Reply, frozen=True, tag="status"):
+    """How the server is."""
+
+    status: ServerStatus
+
+
+class StoredRooms(_Reply, frozen=True, tag="stored-rooms"):
+    """A page of the server's rooms. Pass `after` back for the next page; it is null on the last."""
+
+    rooms: tuple[StoredRoom, ...]
+    after: str | None
+
+
+class Recovery(_Reply, frozen=True, tag="recovery"):
+    """A room's new recovery code."""
+
+    code: str
+
+
+class Invitations(_Reply, frozen=True, tag="invitations"):
+    """A page of invitations. Pass `after` back for the next page; it is null on the last."""
+
+    invitations: tuple[ServerInvitation, ...]
+    after: str | None
+
+
+class PeopleShutOut(_Reply, frozen=True, tag="people-shut-out"):
+    """A page of those who are shut out. Pass `after` back for the next page; it is null on the last."""
+
+    people: tuple[NamedPlayer, ...]
+    after: str | None
 
 
 class Error(Tagged, frozen=True, tag="error"):
@@ -206,5 +245,10 @@ Reply = (
     | DeviceLink
     | Redeemed
     | Devices
+    | Status
+    | StoredRooms
+    | Recovery
+    | Invitations
+    | PeopleShutOut
     | Error
 )

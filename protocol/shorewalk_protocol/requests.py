@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from .actions import Action
 from .four_shore.wire import Moves
+from .owner import Id, Note
 from .people import Endpoint, Label, Language, PushKeys
 from .signals import Gesture
 from .wire import Tagged
@@ -145,7 +146,7 @@ class LinkDevice(_Request, frozen=True, tag="link-device"):
 
 
 class Redeem(_Request, frozen=True, tag="redeem"):
-    """Make my token the player who made this code. Answered by `redeemed`. With `preview`, nothing changes."""
+    """Use a device link, an invitation or the owner's link. Answered by `redeemed`. With `preview`, nothing changes."""
 
     code: str
     preview: bool = False
@@ -196,6 +197,70 @@ class Seen(_Request, frozen=True, tag="seen"):
     version: Count
 
 
+class OwnerStatus(_Request, frozen=True, tag="owner-status"):
+    """Answered by `status`. This and the other `owner-` requests are for those who have redeemed the owner's link."""
+
+
+class OwnerRooms(_Request, frozen=True, tag="owner-rooms"):
+    """List all the server's rooms, a page at a time. Answered by `stored-rooms`."""
+
+    after: Id | None = None
+
+
+class OwnerRecover(_Request, frozen=True, tag="owner-recover"):
+    """Replace a room's recovery code. Answered by `recovery`."""
+
+    room: RoomId
+
+
+class OwnerDelete(_Request, frozen=True, tag="owner-delete"):
+    """Delete a room, as its host could. Answered by `ok`."""
+
+    room: RoomId
+
+
+class OwnerInvitations(_Request, frozen=True, tag="owner-invitations"):
+    """List the invitations, a page at a time. Answered by `invitations`."""
+
+    after: Id | None = None
+
+
+class OwnerInvite(_Request, frozen=True, tag="owner-invite"):
+    """Make an invitation. Answered by `invitations`, with just that one."""
+
+    note: Note = ""
+
+
+class OwnerWithdraw(_Request, frozen=True, tag="owner-withdraw"):
+    """End an invitation, also for those who have used it. Answered by `ok`."""
+
+    invitation: Id
+
+
+class OwnerPeopleShutOut(_Request, frozen=True, tag="owner-people-shut-out"):
+    """List those who are shut out, a page at a time. Answered by `people-shut-out`."""
+
+    after: Id | None = None
+
+
+class OwnerShutOut(_Request, frozen=True, tag="owner-shut-out"):
+    """Refuse all of a player's devices or, with `out` false, let them in again. Answered by `ok`."""
+
+    player: Id
+    out: bool = True
+
+
+OwnerRequest = (
+    OwnerStatus
+    | OwnerRooms
+    | OwnerRecover
+    | OwnerDelete
+    | OwnerInvitations
+    | OwnerInvite
+    | OwnerWithdraw
+    | OwnerPeopleShutOut
+    | OwnerShutOut
+)
 Request = (
     Hello
     | Ping
@@ -222,4 +287,5 @@ Request = (
     | Subscribe
     | Unsubscribe
     | Seen
+    | OwnerRequest
 )

@@ -220,6 +220,13 @@ class SimulatedStore:
     async def size(self):
         return await self.call(self._disk.size, routine=True)
 
+    async def count(self):
+        ids = await self._listed(lambda id, listing: ":" not in id and listing.unique)
+        return len(ids), sum(len(self._disk.records.get(id, ())) for id in ids)
+
+    async def has_other_writes(self):
+        return False
+
     async def tick(self):
         return await self.call(self._disk.tick, routine=True)
 

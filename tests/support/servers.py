@@ -90,3 +90,11 @@ class ServerProcess:
         output = self.output
         self._log.close()
         assert kind is not None or "Traceback" not in output, output
+
+
+def run_command(store, *words, fails=False):
+    """`shorewalk-server` with a subcommand. Returns its standard output, or its errors if it `fails`."""
+    command = [BIN / "shorewalk-server", *words, "--store", str(store)]
+    done = subprocess.run(command, input="", capture_output=True, text=True, env=clean_environment(), timeout=PATIENCE)
+    assert bool(done.returncode) == fails and "Traceback" not in done.stderr, done.stderr
+    return done.stderr if fails else done.stdout

@@ -26,7 +26,16 @@ export type Request =
   | Listen
   | Subscribe
   | Unsubscribe
-  | Seen;
+  | Seen
+  | OwnerStatus
+  | OwnerRooms
+  | OwnerRecover
+  | OwnerDelete
+  | OwnerInvitations
+  | OwnerInvite
+  | OwnerWithdraw
+  | OwnerPeopleShutOut
+  | OwnerShutOut;
 export type Reply =
   | Welcome
   | Pong
@@ -45,6 +54,11 @@ export type Reply =
   | DeviceLink
   | Redeemed
   | Devices
+  | Status
+  | StoredRooms
+  | Recovery
+  | Invitations
+  | PeopleShutOut
   | Error;
 export type Push = Update | Presence | Signalled | Left | News | Changed;
 
@@ -381,15 +395,63 @@ export interface Seen {
   type: "seen";
   version: number;
 }
+export interface OwnerStatus {
+  id: string;
+  type: "owner-status";
+}
+export interface OwnerRooms {
+  after?: string | null;
+  id: string;
+  type: "owner-rooms";
+}
+export interface OwnerRecover {
+  id: string;
+  room: string;
+  type: "owner-recover";
+}
+export interface OwnerDelete {
+  id: string;
+  room: string;
+  type: "owner-delete";
+}
+export interface OwnerInvitations {
+  after?: string | null;
+  id: string;
+  type: "owner-invitations";
+}
+export interface OwnerInvite {
+  id: string;
+  note?: string;
+  type: "owner-invite";
+}
+export interface OwnerWithdraw {
+  id: string;
+  invitation: string;
+  type: "owner-withdraw";
+}
+export interface OwnerPeopleShutOut {
+  after?: string | null;
+  id: string;
+  type: "owner-people-shut-out";
+}
+export interface OwnerShutOut {
+  id: string;
+  out?: boolean;
+  player: string;
+  type: "owner-shut-out";
+}
 export interface Welcome {
   id: string;
   name?: string | null;
   now: number;
+  owner?: boolean;
+  owner_name?: string | null;
   player: string;
   push_key?: string | null;
   renamed?: boolean;
   token: string;
   type: "welcome";
+  uninvited?: boolean;
   url?: string | null;
 }
 export interface Pong {
@@ -657,6 +719,7 @@ export interface DeviceLink {
 }
 export interface Redeemed {
   id: string;
+  kind?: "device" | "invitation" | "owner";
   name: string;
   player: string;
   type: "redeemed";
@@ -672,6 +735,62 @@ export interface Device {
   device: string;
   label?: string | null;
   subscribed?: boolean;
+}
+export interface Status {
+  id: string;
+  status: ServerStatus;
+  type: "status";
+}
+export interface ServerStatus {
+  backup_failure?: string | null;
+  bytes: number;
+  last_backup?: number | null;
+  problems: string[];
+  records: number;
+  rooms: number;
+}
+export interface StoredRooms {
+  after: string | null;
+  id: string;
+  rooms: StoredRoom[];
+  type: "stored-rooms";
+}
+export interface StoredRoom {
+  active?: number | null;
+  game?: string | null;
+  people?: NamedPlayer[];
+  records?: number;
+  room: string;
+  unreadable?: string | null;
+}
+export interface NamedPlayer {
+  name: string | null;
+  player: string;
+}
+export interface Recovery {
+  code: string;
+  id: string;
+  type: "recovery";
+}
+export interface Invitations {
+  after: string | null;
+  id: string;
+  invitations: ServerInvitation[];
+  type: "invitations";
+}
+export interface ServerInvitation {
+  code: string | null;
+  invitation: string;
+  made: number;
+  note: string;
+  people: NamedPlayer[];
+  places: number;
+}
+export interface PeopleShutOut {
+  after: string | null;
+  id: string;
+  people: NamedPlayer[];
+  type: "people-shut-out";
 }
 export interface Error {
   code: string;

@@ -1,11 +1,13 @@
 """The `shorewalk-server` command."""
 
 from .backup import backup
-from .recover import recover
+from .invite import invite
+from .owner import owner, shut_out, status
 from .restore import restore
+from .rooms import delete, recover, rooms
 from .serve import main
 
-for command in backup, restore, recover:
+for command in backup, restore, status, rooms, recover, delete, invite, shut_out, owner:
     main.add_command(command)
 
 __all__ = ["main"]

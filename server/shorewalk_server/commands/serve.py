@@ -8,13 +8,14 @@ import os
 import signal
 import sys
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from shorewalk_protocol.links import DEFAULT_PORT, server_address
+from shorewalk_protocol.names import clean_name
 
 from ..engines.pool import Pool
 from ..hub.expiry import Expiry
@@ -29,6 +30,7 @@ from ..push.sender import WebPush
 from ..stores import default_place, is_redis, open_store, shown_place
 from .listening import cannot_listen, home_address, listen, qr_code, web_address
 from .options import chosen_store, duration, flag, network, run, store_flag
+from .owner import owner_line
 
 if TYPE_CHECKING:
     from ..prometheus import PrometheusMetrics
@@ -42,6 +44,8 @@ class Flags:
     port: int
     lan: bool
     public_url: str | None
+    private: bool
+    owner_name: str | None
     store: str | None
     expire_unplayed: float
     expire_idle: float
@@ -70,6 +74,8 @@ class Flags:
 @flag("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True, help="0 takes any free port.")
 @flag("--lan", is_flag=True, help="Let the home network in, and print its address and a QR code.")
 @flag("--public-url", type=server_address, metavar="URL", help="The address that others reach, for the links.")
+@flag("--private", is_flag=True, help="Let only invited people make rooms, and print the owner's link.")
+@flag("--owner-name", type=clean_name, metavar="NAME", help="Whom a private server tells strangers to ask.")
 @store_flag
 @flag(
     "--expire-unplayed",
@@ -178,12 +184,14 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
             push = WebPush(flags.push_origin, flags.push_contact or default_contact(url), metrics or Metrics())
             stack.push_async_callback(push.close)
         settings = Settings(limits, Expiry(flags.expire_unplayed, flags.expire_idle), metrics or Metrics(), push=push)
-        hub = Hub(store, pool, settings)
+        hub = Hub(store, pool, replace(settings, private=flags.private, owner_name=flags.owner_name))
         pool.is_attended = hub.runner.is_observed
         stack.push_async_callback(hub.stop)
         await hub.start()
         facts = [f"Shorewalk is serving at {web_address(host, port)}", f"Rooms are kept in {shown_place(place)}"]
         facts += _start_backups(flags, hub, place)
+        if flags.private:
+            facts.insert(0, await owner_line(hub, url or web_address(host, port)))
         if metrics is not None:
             facts.append(f"Metrics are at {_serve_metrics(metrics, flags, hub)}")
         server = Server(hub, OriginPolicy(url, flags.allow_host, flags.allow_origin, flags.trusted_proxy), url)

@@ -94,9 +94,9 @@ class Kind(ABC, Generic[T]):
         """Whether `Due` has to be stored before any other command is looked at."""
         return False
 
-    def kept_by(self, id: str, /) -> str | None:
-        """The tag that other documents have for as long as they need this one."""
-        return None
+    def kept_by(self, id: str, /) -> tuple[str, ...]:
+        """The tags that other documents have for as long as they need this one."""
+        return ()
 
     def expired(self, value: T, needed: bool, /) -> T | None:
         """What to keep of a document that has not changed for its lifetime. `needed` says that `kept_by` is in use."""

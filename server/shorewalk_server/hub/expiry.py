@@ -68,7 +68,7 @@ class Expirer:
         for id, revision in await self._store.idle(lifetime, until):
             if (kind := self._runner.kind_of(id)) is None:
                 continue
-            needed = (tag := kind.kept_by(id)) is not None and bool(await self._store.tagged(tag, "", 1))
+            needed = any([await self._store.tagged(tag, "", 1) for tag in kind.kept_by(id)])
             with suppress(Unreadable):
                 if (await self._runner.run(kind, id, Expire(revision, needed))).value is None:
                     unused, name = timedelta(seconds=math.ceil(seconds)), kind.name.capitalize()

@@ -20,6 +20,7 @@ from ..rooms.kind import ROOMS
 from ..rooms.notices import Notification
 from ..rooms.profiles import NameInherited
 from ..stores.interface import Store, Unavailable
+from .access import Access
 from .attempt import Sender
 from .background_tasks import BackgroundTasks
 from .clock import TICK, Clock
@@ -39,6 +40,8 @@ from .store_cap import MEASURE_SECONDS, StoreCap
 
 # The feed is only a hint, so every document that someone observes is read again this often. In seconds.
 RELOAD_SECONDS = 10
+# A store with no feed is asked this often whether a command has written to it.
+OTHER_WRITERS_SECONDS = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,8 @@ class Settings:
     metrics: Metrics = field(default_factory=Metrics)
     dice: Random = field(default_factory=SystemRandom)
     push: PushService | None = None
+    private: bool = False
+    owner_name: str | None = None
     kinds: tuple[Kind[Any], ...] = KINDS
     effect_handlers: Mapping[type[Effect], Handler] = field(default_factory=dict)
 
@@ -69,6 +74,7 @@ class Hub:
         self.store_cap = StoreCap(store, settings.limits.store_bytes)
         self.logins = Logins(store, runner)
         self.people = PeopleService(store, runner)
+        self.access = Access(store, runner, settings.private, settings.owner_name)
         self.news = NewsService(self.logins, store.feed, node)
         self._due = DueWork(store, runner, self.clock, tasks)
         self._expirer = Expirer(store, runner, tasks, settings.expiry)
@@ -95,7 +101,10 @@ class Hub:
             await self.store.feed.follow(NEWS_CHANNEL)
             self.tasks.every(RENEW_SECONDS, self.rooms.renew_presence)
             self.tasks.every(RELOAD_SECONDS, self.runner.reload_observed)
+        else:
+            self.tasks.every(OTHER_WRITERS_SECONDS, self._notice_other_writers)
         await self.server_settings.start()
+        await self.access.start(self.tasks)
 
     async def stop(self) -> None:
         self._due.stop()
@@ -120,6 +129,10 @@ class Hub:
                 self.news.saved(before.value, room)
             if room.notices:
                 self.rooms.notify_absent(room)
+
+    async def _notice_other_writers(self) -> None:
+        if await self.store.has_other_writes():
+            self.missed()
 
     def _read_world(self) -> World:
         now, uptime = self.clock.read()

@@ -35,5 +35,10 @@ def room_made_by(player: str, request: str) -> str:
     return _digest(f"room {player} {request}")
 
 
+def invitation_made_by(player: str, request: str) -> str:
+    """Short enough to type. In hexadecimal, so that it is listed before those of the first private start."""
+    return hashlib.sha256(f"invitation {player} {request}".encode()).hexdigest()[:10]
+
+
 def _digest(text: str) -> str:
     return base64.b32encode(hashlib.sha256(text.encode()).digest()).decode()[:20].lower()

@@ -7,6 +7,7 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 
 from ..people.document import Device, Person, device_key, person_id, player_in
 from ..people.kind import NOBODY, PEOPLE
+from ..people.step import shut_out
 from ..stores.interface import Store
 from .audience import Listener
 from .identity import device_of, players_of
@@ -43,7 +44,7 @@ class OnlinePerson:
     def changed(self, person: Person | None) -> None:
         self.person = person or NOBODY
         for login in list(self.logins):
-            if login.on_signed_out is not None and not login.is_valid:
+            if login.on_signed_out is not None and (self.person.shut_out or not login.is_valid):
                 login.on_signed_out()
 
     def sign_out(self, device: str) -> None:
@@ -83,6 +84,8 @@ class Logins:
                 await self._store.feed.follow(id)
             if not new:
                 await self._runner.read(PEOPLE, id)
+            if login.is_valid and login.online.person.shut_out:
+                raise shut_out()
             valid = login.is_valid
         finally:
             if not valid:

@@ -181,7 +181,10 @@ class Connection(asyncio.BufferedProtocol):
         self._write_control()
 
     def _close_signed_out(self) -> None:
-        self.close(CloseCode.SIGNED_OUT, "this device was signed out")
+        if self.session is not None and self.session.shut_out:
+            self.close(CloseCode.SHUT_OUT, "the server's owner has shut this player out")
+        else:
+            self.close(CloseCode.SIGNED_OUT, "this device was signed out")
 
     def abort(self) -> None:
         # Python 3.11's own transport can fail here if it closed with data still to write.

@@ -1,4 +1,4 @@
-"""A person, as they are stored. Only someone who has chosen a name, linked a device or subscribed has a document."""
+"""A person, as they are stored. Only someone who has chosen a name, linked a device, subscribed or been shut out is."""
 
 from msgspec import Struct
 
@@ -6,6 +6,7 @@ from shorewalk_protocol.people import Subscription
 
 FORMAT = 1
 LINK_LIFE = 10 * 60 * 1000
+SHUT_OUT_TAG = "people:shut-out"
 
 
 class Device(Struct, frozen=True, omit_defaults=True):
@@ -43,6 +44,8 @@ class Person(Struct, frozen=True, omit_defaults=True):
     receipts: tuple[str, ...] = ()
     # The last look for unused documents found that they have no room.
     roomless: bool = False
+    # By the server's owner.
+    shut_out: bool = False
 
     def device(self, id: str) -> Device | None:
         return next((device for device in self.devices if device.id == id), None)

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from ..documents.effects import Effect
 from ..documents.kind import Change, Kind, Lifetime, Listing, decode_format
 from ..documents.world import World
+from ..invitations.kind import invited_tag
 from ..rooms.document import Profile
-from .document import FORMAT, Person, device_key, player_in
+from .document import FORMAT, SHUT_OUT_TAG, Person, device_key, player_in
 from .step import Request, step
 
 PERSON_BYTES, DEVICE_BYTES = 1000, 500
@@ -22,7 +23,6 @@ class ProfileChanged(Effect, frozen=True, tag="profile"):
 class PersonKind(Kind[Person]):
     name = "person"
     encode = staticmethod(msgspec.msgpack.encode)
-    kept_by = staticmethod(player_in)
 
     def decode(self, id: str, data: bytes) -> Person:
         return decode_format(_decode_person, data, FORMAT)
@@ -43,8 +43,11 @@ class PersonKind(Kind[Person]):
 
     def listing(self, before: Person | None, after: Person) -> Listing:
         keys = {*(device_key(device.id) for device in after.devices), *(link.code for link in after.links)}
-        lifetime = Lifetime.ENDLESS if after == _remains(after) else Lifetime.LONG
-        return Listing(frozenset(keys), frozenset(), lifetime)
+        lifetime = Lifetime.ENDLESS if after.shut_out or after == _remains(after) else Lifetime.LONG
+        return Listing(frozenset(keys), frozenset([SHUT_OUT_TAG] if after.shut_out else []), lifetime)
+
+    def kept_by(self, id: str) -> tuple[str, ...]:
+        return player_in(id), invited_tag(player_in(id))
 
     def expired(self, person: Person, needed: bool) -> Person | None:
         """It takes two lifetimes, since the last room may have gone just before the first one ended."""
@@ -58,7 +61,8 @@ def _remains(person: Person) -> Person | None:
 
 def profile_of(person: Person) -> Profile:
     """What their rooms keep of a person."""
-    return Profile(person.profile_version, person.name, tuple(each.id for each in person.devices if each.subscription))
+    subscribed = tuple(each.id for each in person.devices if each.subscription and not person.shut_out)
+    return Profile(person.profile_version, person.name, subscribed)
 
 
 PEOPLE = PersonKind()

@@ -58,13 +58,21 @@ class AdoptName(Struct, frozen=True):
     name: str
 
 
-Command = Request | AddDevice | MoveDevice | DropSubscription | AdoptName
+class ShutOut(Struct, frozen=True):
+    """The owner shuts the person out, or lets them in again."""
+
+    out: bool
+
+
+Command = Request | AddDevice | MoveDevice | DropSubscription | AdoptName | ShutOut
 
 
 def step(person: Person, command: object, world: World) -> Person:
     """The same object where nothing has to change. Raises `Refused`."""
     match command:
         case Request(request, device, first):
+            if person.shut_out:
+                raise shut_out()
             if person.device(device.id) is None:
                 if not first or person.has_lost(device.id):
                     raise signed_out()
@@ -91,6 +99,8 @@ def step(person: Person, command: object, world: World) -> Person:
                     person = _with_device(person, replace(each, subscription=None))
         case AdoptName(name) if person.name is None:
             return replace(person, name=name)
+        case ShutOut(out) if out != person.shut_out:
+            return replace(person, shut_out=out, links=())
     return person
 
 
@@ -139,12 +149,16 @@ def usable_link(person: Person, code: str, device: str, world: World) -> Link:
 
 
 def unknown_link() -> Refused:
-    message = "This code adds no device. It works once, for ten minutes: make a new one on your other device."
+    message = "This code no longer works, so get a new one. A device link works once, for ten minutes."
     return Refused(ErrorCode.UNKNOWN_CODE, message, "link-gone")
 
 
 def signed_out() -> Refused:
     return not_allowed("signed-out", "This token was signed out, and cannot be that player again. Use a new one.")
+
+
+def shut_out() -> Refused:
+    return not_allowed("shut-out", "Whoever runs this server has shut you out.")
 
 
 def _need_space(person: Person, world: World) -> None:

@@ -75,4 +75,8 @@ class Recover(Struct, frozen=True):
     """Whoever runs the server issues a new recovery code."""
 
 
-Command = Create | Join | Act | Knock | Seen | SetProfile | Notify | Due | Touch | Recover
+class DeleteRoom(Struct, frozen=True):
+    """Whoever runs the server deletes the room."""
+
+
+Command = Create | Join | Act | Knock | Seen | SetProfile | Notify | Due | Touch | Recover | DeleteRoom

@@ -72,6 +72,10 @@ def no_such_record(number: int) -> Refused:
 
 def delete(room: Room, player: str, action: Delete, world: World) -> Room:
     _need_established_host(room, player, world)
+    return deleted(room, world)
+
+
+def deleted(room: Room, world: World) -> Room:
     return Room(
         format=room.format,
         id=room.id,

@@ -14,7 +14,7 @@ from shorewalk_protocol.wire import GameRecord, Score
 from ..documents.kind import Due
 from ..documents.world import World
 from . import host_actions, joining, notices, profiles, receipts, returning, table_actions
-from .commands import Act, Command, Create, Join, Knock, Notify, Recover, Seen, SetProfile
+from .commands import Act, Command, Create, DeleteRoom, Join, Knock, Notify, Recover, Seen, SetProfile
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
 from .game import need_seat_or_host
@@ -85,6 +85,8 @@ def _other(room: Room | None, command: Command, world: World) -> Stepped | None:
         case Knock(player, code):
             if (after := returning.knock(room, player, code, world)) is room:
                 return None
+        case DeleteRoom():
+            after = host_actions.deleted(room, world)
         case _:
             after = replace_recovery(room, world) if isinstance(command, Recover) else room
     return Stepped(replace(after, version=version))

@@ -2,6 +2,7 @@
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable
 from ..documents.world import World
@@ -17,10 +18,25 @@ class ServerSettings(Struct, frozen=True):
 
     format: int
     private_key: bytes
+    # The first private start invites those who host a room: whether that is done, or else the last room that is.
+    hosts_invited: bool = False
+    hosts_invited_up_to: str = ""
+    # Where the server was at its last private start.
+    url: str | None = None
 
 
 class MakeSettings(Struct, frozen=True):
     """Make the document, unless it is there."""
+
+
+class HostsInvited(Struct, frozen=True):
+    """The hosts of the rooms `up_to` this id are invited. None means all of them."""
+
+    up_to: str | None
+
+
+class NoteAddress(Struct, frozen=True):
+    url: str
 
 
 class _Header(Struct):
@@ -48,7 +64,22 @@ class ServerSettingsKind(Kind[ServerSettings]):
     def step(self, settings: ServerSettings | None, command: object, world: World) -> Change[ServerSettings] | None:
         if settings is None and isinstance(command, MakeSettings):
             return Change(ServerSettings(FORMAT, (1 + world.roll(_CURVE_ORDER - 1)).to_bytes(32)))
+        if settings is None:
+            return None
+        match command:
+            case HostsInvited(None) if not settings.hosts_invited:
+                return Change(replace(settings, hosts_invited=True))
+            case HostsInvited(str(up_to)) if not settings.hosts_invited and up_to > settings.hosts_invited_up_to:
+                return Change(replace(settings, hosts_invited_up_to=up_to))
+            case NoteAddress(url) if url != settings.url:
+                return Change(replace(settings, url=url))
         return None
+
+    def restored(
+        self, settings: ServerSettings, replaced: ServerSettings | None, saved_at: int, uptime: int
+    ) -> ServerSettings:
+        """The address is this machine's, and not the backup's."""
+        return replace(settings, url=replaced.url) if replaced and replaced.url else settings
 
     def listing(self, before: ServerSettings | None, after: ServerSettings) -> Listing:
         return Listing(frozenset(), frozenset(), Lifetime.ENDLESS)

@@ -139,6 +139,12 @@ class Store(Protocol):
     async def size(self) -> int:
         """About how many bytes the store holds. It falls when documents go, and is cheap to ask."""
 
+    async def count(self) -> tuple[int, int]:
+        """How many documents have an id with no prefix and a unique key, and their records. It holds up no write."""
+
+    async def has_other_writes(self) -> bool:
+        """Whether another process has written since the last call, and no feed has said so."""
+
     async def tick(self) -> StoreTime:
         """Read the clock, and move uptime on by the time since the last tick, unless that is over `LONGEST_GAP`."""
 

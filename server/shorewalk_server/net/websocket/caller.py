@@ -30,6 +30,8 @@ class Caller:
     token: str | None = None
     name: str = ""
     bot: bool = False
+    # Whether the owner had shut the player out when the login ended.
+    shut_out: bool = False
 
     def need_login(self) -> Login:
         if self.login is None:
@@ -47,6 +49,7 @@ class Caller:
             if before is not None:
                 login.wants_news, login.wants_changes = before.wants_news, before.wants_changes
         if before is not None:
+            self.shut_out = before.online.person.shut_out
             self.hub.logins.remove(before)
 
     def pay(self, size: int) -> None:

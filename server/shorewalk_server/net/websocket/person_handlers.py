@@ -8,7 +8,9 @@ from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.people import Device, Subscription
 from shorewalk_protocol.replies import Reply
 
+from ...documents.kind import kind_name
 from ...hub.identity import new_token
+from ...invitations.kind import INVITATIONS, OWNER_LINK
 from ...people.document import Person
 from ...people.step import OwnRequest, unknown_link
 from .caller import Caller, Handler
@@ -31,7 +33,12 @@ async def hello(caller: Caller, request: requests.Hello) -> Reply:
     caller.token, caller.name, caller.bot = token, name, request.bot
     chosen, now = login.online.person.name, hub.clock.read()[0]
     push_key = hub.server_settings.push_key if hub.settings.push else None
-    return replies.Welcome(request.id, caller.player, token, now, caller.url, chosen or name, bool(chosen), push_key)
+    welcome = replies.Welcome(request.id, caller.player, token, now, caller.url, chosen or name, bool(chosen), push_key)
+    if not hub.access.private:
+        return welcome
+    may_create = await hub.access.may_create(welcome.player)
+    owner = may_create and await hub.access.is_owner(welcome.player)
+    return replace(welcome, uninvited=not may_create, owner=owner, owner_name=hub.access.owner_name)
 
 
 def _clean(name: str, most: int) -> str:
@@ -76,6 +83,11 @@ async def link_device(caller: Caller, request: requests.LinkDevice) -> Reply:
 async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
     hub, login = caller.hub, caller.need_login()
     async with caller.trying_code(request.code) as (code, id):
+        if id is not None and kind_name(id) in (INVITATIONS.name, OWNER_LINK.name):
+            caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_CHANGE)
+            await hub.access.redeem(id, code, caller.player, preview=request.preview)
+            name, owner = login.online.person.name or caller.name, kind_name(id) == OWNER_LINK.name
+            return replies.Redeemed(request.id, caller.player, name, "owner" if owner else "invitation")
         player, person, link = await hub.people.find_link(login, code, id)
     if not request.preview:
         assert caller.token is not None

@@ -9,6 +9,7 @@ from shorewalk_protocol.replies import Reply
 from ...documents.kind import kind_name
 from ...documents.snapshot import Snapshot
 from ...hub import analysis, lookups
+from ...hub.identity import room_made_by
 from ...people.kind import profile_of
 from ...rooms import receipts
 from ...rooms.commands import Act, Join, Knock, Seen
@@ -50,6 +51,9 @@ def acted(caller: Caller, command: Act, outcome: Snapshot[Room] | Exception) -> 
 async def create(caller: Caller, request: requests.Create) -> Reply:
     hub, player, profile = caller.hub, caller.player, profile_of(caller.need_login().online.person)
     _pay_for_options(caller, request.options)
+    # A `create` that was answered before an invitation was withdrawn still gets its reply again.
+    if not await hub.access.may_create(player) and not await hub.runner.read(ROOMS, room_made_by(player, request.id)):
+        raise hub.access.not_invited()
     # Taken beforehand, so that connections cannot race for the last one, and given back if nothing was stored.
     caller.rate_limits.new_rooms.take(caller.address)
     try:
@@ -99,7 +103,8 @@ def _room_id(id: str | None) -> str:
     if id is None:
         raise unknown_code()
     if kind_name(id) != ROOMS.name:
-        raise Refused(ErrorCode.UNKNOWN_CODE, "This code is not a room's. It adds a device.", "redeem-instead")
+        message = "This code is not a room's. It adds a device, or is an invitation to the server."
+        raise Refused(ErrorCode.UNKNOWN_CODE, message, "redeem-instead")
     return id
 
 
@@ -148,6 +153,8 @@ async def replay(caller: Caller, request: requests.Replay) -> Reply:
 
 
 async def analyse(caller: Caller, request: analysis.EngineRequest) -> Reply:
+    if not caller.listener.rooms and not await caller.hub.access.may_create(caller.player):
+        raise caller.hub.access.not_invited()
     if not isinstance(request, requests.Check):
         _pay_for_options(caller, request.options)
     return await analysis.analyse(caller.hub.engines, request, caller.address)

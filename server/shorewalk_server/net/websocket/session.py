@@ -26,7 +26,7 @@ from ...rooms.document import Room
 from ...rooms.kind import ROOMS
 from ...stores.interface import Unavailable
 from ..limits.rate_limits import Bucket, RateLimits
-from . import person_handlers, room_handlers
+from . import owner_handlers, person_handlers, room_handlers
 from .caller import Caller
 
 log = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ BURST_SECONDS = 3
 # A request that waits counts as one more for every so many bytes.
 BYTES_PER_REQUEST = 1024
 
-_HANDLERS = room_handlers.HANDLERS | person_handlers.HANDLERS
+_HANDLERS = room_handlers.HANDLERS | person_handlers.HANDLERS | owner_handlers.HANDLERS
 
 
 class Peer(Listener, Protocol):
@@ -102,6 +102,10 @@ class Session:
     @property
     def greeted(self) -> bool:
         return self._caller.login is not None
+
+    @property
+    def shut_out(self) -> bool:
+        return self._caller.shut_out
 
     @property
     def waiting(self) -> int:

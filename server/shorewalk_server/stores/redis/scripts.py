@@ -51,6 +51,7 @@ DROP = Script(lua("drop"), "allow-oom")
 ADD_TIME_SERVED = Script(lua("time_served"), "allow-oom")
 FIND_IDLE = Script(lua("idle"), "allow-oom")
 TIDY = Script(lua("tidy"), "allow-oom")
-# A backup needs only these. They work on a full Redis, and on one that has not been migrated.
+# A backup and the status need only these. They work on a full Redis, and on one that has not been migrated.
 READ_CLOCK = Script(lua("tick"), "no-writes", oldest_format=1)
 READ_RECORDS = Script(lua("records"), "no-writes", oldest_format=1)
+COUNT = Script(lua("count"), "no-writes", oldest_format=1)

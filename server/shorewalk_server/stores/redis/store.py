@@ -127,6 +127,17 @@ class RedisStore:
         info = await startup_checks.read_info(self._connection, b"memory")
         return max(0, int(info.get("used_memory", 0)) - int(info.get("used_memory_overhead", 0)))
 
+    async def count(self) -> tuple[int, int]:
+        after, documents, records = b"", 0, 0
+        while True:
+            after, some_documents, some_records = await self._checked.run(scripts.COUNT, after, PAGE)
+            documents, records = documents + some_documents, records + some_records
+            if not after:
+                return documents, records
+
+    async def has_other_writes(self) -> bool:
+        return False
+
     async def tick(self) -> StoreTime:
         script = scripts.TICK if self._longest_gap else scripts.READ_CLOCK
         return StoreTime(*await self._checked.run(script, self._longest_gap))

@@ -17,6 +17,9 @@ from . import expiry, writing
 from .connect import open_file
 from .thread import DatabaseThread
 
+# How many documents one query counts, so that writes get their turn in between.
+COUNT_AT_ONCE = 1000
+
 
 class SqliteStore:
     feed = None
@@ -26,6 +29,7 @@ class SqliteStore:
         self._lock = lock
         self._uptime: float = db.execute("SELECT max(uptime) FROM clock").fetchone()[0] or 0
         self._ticked_at = time.monotonic()
+        self._data_version = db.execute("PRAGMA data_version").fetchall()
         self._thread = DatabaseThread(db)
         self._batches = Batches(self._commit)
         self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
@@ -109,6 +113,24 @@ class SqliteStore:
             "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
         )
         return int((await self._rows(query))[0][0])
+
+    async def count(self) -> tuple[int, int]:
+        query = """
+            WITH page (last) AS (SELECT max(id) FROM (SELECT id FROM documents WHERE id > ? ORDER BY id LIMIT ?))
+            SELECT last,
+                (SELECT count(DISTINCT id) FROM unique_keys WHERE id > ? AND id <= last AND NOT instr(id, ':')),
+                (SELECT count(*) FROM records WHERE id > ? AND id <= last AND NOT instr(id, ':'))
+            FROM page
+        """
+        after, documents, records = "", 0, 0
+        while after is not None:
+            ((after, some_documents, some_records),) = await self._rows(query, after, COUNT_AT_ONCE, after, after)
+            documents, records = documents + some_documents, records + some_records
+        return documents, records
+
+    async def has_other_writes(self) -> bool:
+        before, self._data_version = self._data_version, await self._rows("PRAGMA data_version")
+        return before != self._data_version
 
     async def tick(self) -> StoreTime:
         ticked_at, now = time.monotonic(), time.time()
