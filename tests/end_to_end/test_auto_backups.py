@@ -1,5 +1,7 @@
 """A server that makes its own backups."""
 
+import asyncio
+import json
 import re
 import urllib.request
 
@@ -9,6 +11,7 @@ from shorewalk_server.kinds import KINDS
 from shorewalk_server.server_settings.backups import ID
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
+from tests.support.servers import run_command
 from tests.support.wire import eventually
 
 
@@ -27,6 +30,8 @@ async def test_a_failure_shows_everywhere_until_a_backup_succeeds(start_server, 
         await eventually(lambda: metric("failing"))
         assert f"ERROR The automatic backup failed. Cannot write a backup to {folder}" in server.output
         assert str(folder) in (await backup_status(store)).failure.why
+        shown = json.loads(await asyncio.to_thread(run_command, server.store, "status", "--json"))
+        assert shown["problems"] == ["backup-failed"] and str(folder) in shown["backup_failure"]
 
         folder.unlink()
         await eventually(lambda: not metric("failing"))

@@ -1,6 +1,7 @@
 """The owner's link, the server's status, and shutting a person out."""
 
 import sys
+from datetime import UTC, datetime
 
 import click
 
@@ -59,6 +60,13 @@ async def _status(store: str | None, as_json: bool) -> None:
         return
     rooms, records = counted(found.rooms, "room"), counted(found.records, "record")
     click.echo(f"The store answers. It has {rooms} and {records}, in {found.bytes / 1e6:,.1f} MB.")
+    if found.last_backup is None:
+        click.echo("There has been no automatic backup.")
+    else:
+        time = datetime.fromtimestamp(found.last_backup / 1000, UTC)
+        click.echo(f"The last automatic backup was made on {time:%Y-%m-%d at %H:%M} UTC.")
+    if found.backup_failure is not None:
+        click.echo(f"The latest try failed. {printable(found.backup_failure)}")
 
 
 @click.command("shut-out")

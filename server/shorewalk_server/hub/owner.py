@@ -27,6 +27,7 @@ from ..rooms.commands import DeleteRoom, Recover
 from ..rooms.document import Room
 from ..rooms.games import game_of
 from ..rooms.kind import ROOMS
+from ..server_settings import backups
 from ..server_settings.kind import ID, SERVER_SETTINGS, NoteAddress
 from ..stores.interface import ids_of_kind
 from .hub import Hub
@@ -59,8 +60,13 @@ async def address(hub: Hub) -> str | None:
 
 async def status(hub: Hub) -> ServerStatus:
     (rooms, records), size = await hub.store.count(), await hub.store.size()
-    found = {"store-full": size >= hub.settings.limits.store_bytes, "unreadable": bool(hub.runner.unreadable)}
-    return ServerStatus(rooms, records, size, tuple(problem for problem, has in found.items() if has))
+    last, failure = None, None
+    with suppress(Unreadable):
+        if state := await hub.runner.read(backups.BACKUP_STATE, backups.ID):
+            last = state.last.at if state.last else None
+            failure = state.failure.why if state.failure else None
+    found = {"store-full": hub.store_cap.full, "unreadable": hub.runner.unreadable, "backup-failed": failure}
+    return ServerStatus(rooms, records, size, tuple(name for name, has in found.items() if has), last, failure)
 
 
 # Each list gives a page, and the `after` of the next one unless it is the last. Deleted things make a page shorter.

@@ -15,21 +15,21 @@ class StoreCap:
     def __init__(self, store: Store, most_bytes: float) -> None:
         self._store = store
         self._most = most_bytes
-        self._full = False
+        self.full = False
 
     async def measure(self) -> None:
         size = await self._store.size()
-        was_full, self._full = self._full, size >= self._most
-        if self._full and not was_full:
+        was_full, self.full = self.full, size >= self._most
+        if self.full and not was_full:
             log.error(
                 "The store holds %s bytes, and is full. New games and imports are refused, and games under way go on. "
                 "Delete rooms, or raise --limit store-bytes.",
                 f"{size:,}",
             )
-        elif was_full and not self._full:
+        elif was_full and not self.full:
             log.info("The store has room again.")
 
     def check(self) -> None:
-        if self._full:
+        if self.full:
             message = "The server's storage is full. Games under way go on, but nothing new fits. Tell whoever runs it."
             raise not_allowed("store-full", message)

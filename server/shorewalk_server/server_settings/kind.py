@@ -78,8 +78,11 @@ class ServerSettingsKind(Kind[ServerSettings]):
     def restored(
         self, settings: ServerSettings, replaced: ServerSettings | None, saved_at: int, uptime: int
     ) -> ServerSettings:
-        """The address is this machine's, and not the backup's."""
-        return replace(settings, url=replaced.url) if replaced and replaced.url else settings
+        """A server's own earlier backup does not bring its first private start back. The address stays this store's."""
+        if replaced is None:
+            return settings
+        invited = settings.hosts_invited or (replaced.hosts_invited and replaced.private_key == settings.private_key)
+        return replace(settings, hosts_invited=invited, url=replaced.url or settings.url)
 
     def listing(self, before: ServerSettings | None, after: ServerSettings) -> Listing:
         return Listing(frozenset(), frozenset(), Lifetime.ENDLESS)

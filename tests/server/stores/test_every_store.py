@@ -40,6 +40,15 @@ async def test_an_empty_store_has_nothing(store):
     assert await store.due(2**53, 9) == await listed_as(store, SHORT) == []
 
 
+async def test_the_count_is_of_documents_with_a_key_and_no_prefix(store):
+    assert await store.count() == (0, 0)
+    await asyncio.gather(*(make(store, f"{number}", keys=[f"K{number}", f"L{number}"]) for number in range(1100)))
+    await make(store, "played", records=((1, b"one"), (2, b"")), keys=["K"])
+    await make(store, "deleted")
+    await make(store, "person:ann", records=((1, b"one"),), keys=["L"])
+    assert await store.count() == (1101, 2)
+
+
 async def test_any_bytes_and_the_largest_revision_come_back_whole(store):
     document = bytes(range(256)) * 400
     assert await store.swap(Write("a", None, LARGEST, document, listing=listing(), records=((1, document),)))
