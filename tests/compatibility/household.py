@@ -1,7 +1,10 @@
 """What the samples hold: rooms of both games, with every optional part of a stored room in use."""
 
+import asyncio
+
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, next_hint, solutions
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
+from tests.support.servers import run_command
 from tests.support.wire import Wire, play
 
 NAMES = "Oma Zoë", "はると", "Cy", "Dee"
@@ -18,6 +21,18 @@ async def play_everything(ann, ben, cy, dee):
     room = (await ann.ok("create", create["id"], game=create["game"]))["room"]
     await ann.ok("act", "deleted", room=room, action={"type": "delete"})
     return [create, {"type": "act", "id": "deleted", "room": room, "action": {"type": "delete"}}]
+
+
+async def manage(server, ann, ben, cy, dee):
+    """Ann is the owner, Ben is invited, Cy's invitation is withdrawn, and Dee is shut out."""
+    await asyncio.to_thread(run_command, server.store, "owner")
+    link = await asyncio.to_thread(run_command, server.store, "owner", "--replace")
+    await ann.ok("redeem", code=link.partition("#")[2])
+    for guest in ben, cy:
+        (made,) = (await ann.ok("owner-invite", note="für die Enkel"))["invitations"]
+        await guest.ok("redeem", code=made["code"])
+    await ann.ok("owner-withdraw", invitation=made["invitation"])
+    await ann.ok("owner-shut-out", player=dee.player)
 
 
 async def _a_game_under_way(ann, ben, cy, dee):

@@ -13,7 +13,7 @@ from tests.support.servers import ServerProcess
 from tests.support.wire import Wire
 
 from . import surface
-from .household import NAMES, play_everything
+from .household import NAMES, manage, play_everything
 from .kept import SAMPLES, all_samples, redis_commands, run_command
 
 
@@ -26,6 +26,7 @@ def write_lines(path, items):
 async def play(server, tokens):
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
     sent_before = await play_everything(*people)
+    await manage(server, *people)
     for person in people:
         await person.drop()
     return people[0].token, sent_before
@@ -41,6 +42,9 @@ async def converse(server, token, sent_before):
         return talk[-1]["reply"]
 
     del (await ask("hello", name=NAMES[0], token=token))["now"]
+    # Whether an invitation still shows its code depends on the date.
+    del (await ask("owner-invitations"))["invitations"][0]["code"]
+    await ask("owner-people-shut-out")
     for request in sent_before:
         await ask(**request)
     for summary in (await ask("list-rooms"))["rooms"]:
