@@ -90,6 +90,12 @@ page-browsers: $(TOOLS) ## Play in Firefox and WebKit
 	$(NEED) xvfb-run xvfb xauth
 	$(BIN)/pytest -m slow tests/page/test_other_browsers.py $(ARGS)
 
+WINDOWS := build/windows
+
+windows: $(TOOLS) $(WINDOWS)/libraries $(WINDOWS)/python/bcryptprimitives.dll ## Run the server and the client on Windows' Python, under Wine
+	$(NEED) wine wine wine64
+	$(BIN)/pytest -m slow tests/windows $(ARGS)
+
 published: $(TOOLS) ## Check the 4 Shore engine against published results
 	$(BIN)/pytest -m slow tests/server/engines/four_shore $(ARGS)
 
@@ -164,6 +170,18 @@ bench-tools:
 		! command -v micromamba >/dev/null || micromamba create --quiet --yes -p $(CURDIR)/$(BENCH_NODE) -c conda-forge 'nodejs>=22'
 	@test bench/node/node_modules/.package-lock.json -nt bench/node/package-lock.json || \
 		(export $(BENCH_PATH) && cd bench/node && $(NPM_CI) --ignore-scripts --loglevel=error)
+
+$(WINDOWS)/python:
+	micromamba create --quiet --yes -p $(CURDIR)/$@ --platform win-64 -c conda-forge python=3.12
+
+$(WINDOWS)/python/bcryptprimitives.dll: tests/windows/bcryptprimitives.def | $(WINDOWS)/python
+	$(NEED) x86_64-w64-mingw32-ld binutils-mingw-w64-x86-64
+	x86_64-w64-mingw32-ld --dll --entry 0 -o $@ $<
+
+# uv, because pip would choose the dependencies by this system's markers, and so ask for uvloop.
+$(WINDOWS)/libraries: pyproject.toml | $(TOOLS) $(WINDOWS)/python
+	rm -rf $@
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --target $@ --python-platform windows --python-version 3.12 -r pyproject.toml
 
 build/solve_waves: server/shorewalk_server/engines/four_shore/bookmaking/solve_waves.c
 	mkdir -p build

@@ -1,7 +1,9 @@
 """Wording that all games share. Names stay as given: a front end makes them `printable`."""
 
 import itertools
+import re
 import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -23,11 +25,20 @@ def counted(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
+def shell_word(text: str) -> str:
+    """One argument, as it is typed into this system's shell."""
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    # cmd.exe takes single quotes for letters. Both it and PowerShell take a doubled quote for one.
+    escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", text).replace('"', '""')
+    return text if re.fullmatch(r"\w+", text) else f'"{escaped}"'
+
+
 def rejoin_command(link: Link, names: Sequence[str]) -> str:
     """The command that enters a room again, as these players."""
-    flags = [f"{'--with' if number else '--name'} {shlex.quote(name)}" for number, name in enumerate(names)]
+    flags = [f"{'--with' if number else '--name'} {shell_word(name)}" for number, name in enumerate(names)]
     # Quoted, because some shells read the # as a pattern.
-    return " ".join(["shorewalk join", shlex.quote(str(link)), *flags])
+    return " ".join(["shorewalk join", shell_word(str(link)), *flags])
 
 
 def moment(milliseconds: int) -> str:

@@ -1,7 +1,6 @@
 """`shorewalk new`, `join` and `watch`."""
 
 import asyncio
-import shlex
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,7 +22,7 @@ from ..terminal.controller import Controller, enter_room
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import Plain, dialog_lines, is_typed, pick, say
 from ..terminal.setups import GAME_ARGUMENT, HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
-from ..words import listed, rejoin_command
+from ..words import listed, rejoin_command, shell_word
 from .names import player_name, remember_name
 
 _with_option = click.option(
@@ -106,7 +105,7 @@ def _ask_about_merging(name: str, plain: bool) -> str:
         "Merging makes the two one player for good, wins and all.",
     ]
     if not is_typed():
-        flags = f"To play beside them here, add --name THEIR_NAME --with {shlex.quote(name)}. To merge, add --merge."
+        flags = f"To play beside them here, add --name THEIR_NAME --with {shell_word(name)}. To merge, add --merge."
         raise ShorewalkError(" ".join([*facts, flags]), "would-merge")
     choices = [
         Choice("Someone else's: add them as a second player on this device…", "with", "Their name?"),

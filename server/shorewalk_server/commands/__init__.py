@@ -1,5 +1,6 @@
 """The `shorewalk-server` command."""
 
+from .autostart import autostart
 from .backup import backup
 from .invite import invite
 from .owner import owner, shut_out, status
@@ -9,5 +10,6 @@ from .serve import main
 
 for command in backup, restore, status, rooms, recover, delete, invite, shut_out, owner:
     main.add_command(command)
+main.add_command(autostart)
 
 __all__ = ["main"]

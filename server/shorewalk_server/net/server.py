@@ -2,15 +2,18 @@
 
 import asyncio
 import socket
+import sys
 from collections.abc import Sequence
 from functools import partial
 
 from ..hub.background_tasks import BackgroundTasks
 from ..hub.hub import Hub
+from .accepting import keep_accepting
 from .connection import Connection
 from .context import Context
 from .http.origin_policy import OriginPolicy
 
+BACKLOG = 4096
 TIMEOUT_CHECK_SECONDS = 1
 # Other work gets a turn after each batch of this many, so that thousands of pings do not hold up a move.
 TIMEOUT_CHECK_BATCH = 250
@@ -31,7 +34,10 @@ class Server:
     async def start(self, sockets: Sequence[socket.socket]) -> None:
         loop, connect = asyncio.get_running_loop(), partial(Connection, self.context, self.connections)
         for listening in sockets:
-            self._listeners.append(await loop.create_server(connect, sock=listening, backlog=4096))
+            if sys.platform == "win32":
+                self._tasks.start(keep_accepting(listening, connect, BACKLOG))
+            else:
+                self._listeners.append(await loop.create_server(connect, sock=listening, backlog=BACKLOG))
         self._tasks.start(self._check_timeouts())
         self._tasks.every(FORGET_SECONDS, self._forget_addresses)
 

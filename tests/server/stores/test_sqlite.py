@@ -3,11 +3,14 @@ import sqlite3
 import stat
 import threading
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
+from shorewalk_server.documents.kind import Lifetime, Listing
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen, Stored, Unavailable, Write
+from shorewalk_server.stores.sqlite import apple
 
 from .test_every_store import make
 
@@ -66,3 +69,24 @@ async def test_a_failed_commit_stores_none_of_its_writes_and_the_next_one_works(
     assert [type(outcome) for outcome in outcomes] == [Unavailable, Unavailable]
     assert await store.load("a") == await store.load("b") == Stored(1, b"first")
     assert await asyncio.gather(*map(store.swap, writes)) == [True, True]
+
+
+async def test_with_apple_s_build_a_write_is_answered_only_after_a_full_sync_of_the_log(tmp_path, monkeypatch):
+    """No Mac is at hand, so its name, its SQLite's name and its system call are stood in for."""
+    synced, connect = [], sqlite3.connect
+
+    def connect_as_apple(*arguments, **settings):
+        db = connect(*arguments, **settings)
+        db.create_function("sqlite_source_id", 0, lambda: "2023-10-10 13:08:14 1b37c146aapl")
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", connect_as_apple)
+    monkeypatch.setattr(apple, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("fcntl.F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr("fcntl.fcntl", lambda file, call: synced.append((call, b"the document" in file.read())))
+    store = await open_store(str(tmp_path / "rooms.sqlite"))
+    assert await store.swap(
+        Write("room", None, 1, b"the document", None, Listing(frozenset(), frozenset(), Lifetime.LONG))
+    )
+    assert synced == [(51, True)]
+    await store.close()

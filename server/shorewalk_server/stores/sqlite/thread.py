@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from ..interface import Unavailable
+from . import apple
 
 T = TypeVar("T")
 _Job = tuple[Callable[[sqlite3.Connection], Any], "asyncio.Future[Any]"]
@@ -16,6 +17,7 @@ _Job = tuple[Callable[[sqlite3.Connection], Any], "asyncio.Future[Any]"]
 class DatabaseThread:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        self._log_to_flush = apple.log_to_flush(db)
         self._loop = asyncio.get_running_loop()
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = False
@@ -36,7 +38,10 @@ class DatabaseThread:
         def transaction(db: sqlite3.Connection) -> T:
             db.execute("BEGIN IMMEDIATE")
             with db:
-                return job(db)
+                result = job(db)
+            if self._log_to_flush:
+                apple.flush(self._log_to_flush)
+            return result
 
         return self.run(transaction)
 

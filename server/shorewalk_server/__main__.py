@@ -1,0 +1,5 @@
+"""`python -m shorewalk_server`, which is `shorewalk-server` without the need for a path."""
+
+from .commands import main
+
+main(prog_name="shorewalk-server")

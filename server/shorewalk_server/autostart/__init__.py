@@ -1,0 +1,1 @@
+"""Starting the server when its owner logs in."""
