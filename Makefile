@@ -162,6 +162,7 @@ node-tools:
 
 page-tools: node-tools
 	$(NEED) chromium-headless-shell chromium-headless-shell fonts-dejavu-core
+	$(NEED) chromium chromium
 
 bench-tools:
 	$(NEED) redis-server redis-server

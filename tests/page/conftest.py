@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
-from tests.page.people import Partner, Person, launch
+from tests.page.people import CHROMIUM_FLAGS, Partner, Person, launch
+from tests.support.programs import need_program
 from tests.support.servers import PATIENCE
 
 
@@ -12,6 +13,14 @@ from tests.support.servers import PATIENCE
 def browser():
     with sync_playwright() as playwright:
         yield launch(playwright)
+
+
+@pytest.fixture(scope="module")
+def whole_browser(browser):
+    """The headless shell shows no notifications."""
+    launched = browser.browser_type.launch(executable_path=need_program("chromium"), args=CHROMIUM_FLAGS)
+    yield launched
+    launched.close()
 
 
 @pytest.fixture
@@ -31,7 +40,7 @@ def person(browser):
     """`person("Ann")` has a device of her own. Any script error or breach of the page's policy fails the test."""
     people = []
 
-    def make_person(name, **settings):
+    def make_person(name, browser=browser, **settings):
         people.append(Person(browser, name, **settings))
         return people[-1]
 

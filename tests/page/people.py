@@ -170,6 +170,26 @@ class Person:
         self.close_sheets()
         return link
 
+    def forget_everything(self):
+        """Clear the browser's data. An open page would store its people again, so it is left first."""
+        link = self.page.url
+        self.page.goto(f"{link.partition('#')[0]}healthz")
+        self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        self.context.clear_cookies()
+        self.page.goto(link)
+
+    def seat_link(self):
+        """The page opens these, but only the terminal and the library make them."""
+        make = """async () => {
+          const { ask } = await import("./net/channel.js");
+          const { connectionOf } = await import("./net/connection.js");
+          const request = (type, fields) => ask(connectionOf("owner"), type, fields);
+          const [{ room }] = (await request("list-rooms", {})).rooms;
+          await request("act", { room, action: { type: "move-seat" } });
+          return (await request("invite", { room })).seat;
+        }"""
+        return f"{self.page.url.partition('#')[0]}#{self.page.evaluate(make)}"
+
     def place(self, cell):
         expect(self.page.locator(".grid.playable")).to_be_attached()
         self.cell(cell).tap()

@@ -127,7 +127,7 @@ def test_with_storage_blocked_the_page_plays_and_a_reload_keeps_the_seat(person,
 
 def test_with_storage_cleared_the_page_leads_back_to_the_seat(person, partner):
     ann, ben = partner(starts="crab"), person("Ben")
-    ben.join(ann.link).page.evaluate("localStorage.clear()")
+    ben.join(ann.link).forget_everything()
     ben.page.reload()
     ben.enter_name()
     ben.tap("claim.i-am", name="Ben")

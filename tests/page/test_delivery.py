@@ -24,7 +24,8 @@ def test_a_first_visit_is_small_and_asks_nobody_else(person, server):
     addresses = {request.url for request in asked} | {
         server.url + name for name in ("icon.png", "manifest.webmanifest")
     }
-    answers = [ann.context.request.get(address, headers={"Accept-Encoding": "gzip"}) for address in addresses]
+    as_the_page = {"Accept-Encoding": "gzip", "Shorewalk-Origin": server.url.rstrip("/")}
+    answers = [ann.context.request.get(address, headers=as_the_page) for address in addresses]
     assert all(answer.ok for answer in answers)
     headers = sum(len(f"{name}: {value}\r\n") for answer in answers for name, value in answer.headers.items())
     weight = headers + sum(int(answer.headers["content-length"]) for answer in answers)

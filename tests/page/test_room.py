@@ -46,7 +46,7 @@ def test_the_host_locks_removes_hands_over_and_deletes(person, server):
 def test_the_seat_link_and_the_spare_key_move_the_host_and_give_way_to_the_play_link(person, server):
     ann, tablet = person("Ann"), person("Ann")
     link = ann.host(server.url)
-    tablet.join(ann.link("seat"))
+    tablet.join(ann.seat_link())
     ann.sees("left.moved")
     expect(tablet.page).to_have_url(link)
     expect(tablet.button("menu.title")).to_contain_class("has-dot")

@@ -73,9 +73,7 @@ def test_the_second_person_plays_on_when_the_first_has_gone(person, partner, how
     ben.tap("play")
     expect(ben.page.locator(".players")).to_contain_text("Mia")
     if how == "moved":
-        ben.tap("menu.title", "people.title")
-        ben.button("invite.seat").first.tap()
-        person("Tom").join(ben.shown_link())
+        person("Tom").join(ben.seat_link())
     else:
         if how == "removed-while-away":
             ben.page.goto("about:blank")

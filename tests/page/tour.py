@@ -99,6 +99,16 @@ def _sheets(host, guest):
     guest.page.goto(link)
     host.tap("back", "settings.title")
     yield "settings", host
+    host.tap("back", "me.title")
+    host.sees("device.this")
+    yield "me", host
+    host.tap("device.add")
+    guest.page.goto(host.shown_link())
+    yield "add-device", host
+    guest.sees("device.ask", name=host.name)
+    yield "play-here", guest
+    guest.page.goto(link)
+    host.tap("back")
     host.tap("back", "rules.title")
     yield "rules-beach", host
     host.tick("game.walk-the-dog")

@@ -1,22 +1,25 @@
-// Starts the page, and shows the screen that the address asks for: a room for `#CODE`, and otherwise home.
+// Starts the page, and shows the screen that the address asks for: a room for `#CODE` or a notification's
+// `#room=ID&player=ID`, and otherwise home.
 
-import { Cancelled, Refusal } from "./net/connection.js";
+import { ask } from "./net/channel.js";
+import { Cancelled, connectionOf, Refusal } from "./net/connection.js";
 import "./games.js";
 import "./screens/unknown-game.js";
 import { GAMES } from "./game-registry.js";
 import { errorText, isStale } from "./net/errors.js";
-import { chosenName } from "./net/person.js";
+import { chosenName, loadPeople } from "./net/person.js";
 import { codeInAddress } from "./screens/address.js";
-import { welcomeScreen } from "./screens/cards.js";
+import { drawTab, followRooms } from "./screens/attention.js";
+import { cardScreen, welcomeScreen } from "./screens/cards.js";
 import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
-import { h, patch, redraw, startDrawing } from "./ui/dom.js";
+import { attempt, h, patch, redraw, startDrawing } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { announce, drawNotice, notify, notifyError } from "./ui/notices.js";
-import { loadPictures } from "./ui/pictures.js";
+import { loadPictures, picture } from "./ui/pictures.js";
 import { closeSheets, drawSheets, isSheetOpen, restoreFocus } from "./ui/sheets.js";
 import { unlockSound } from "./ui/sounds.js";
-import { saveFallback } from "./ui/storage.js";
+import { saveFallback, tab } from "./ui/storage.js";
 import { loadLanguage, preferredLanguage, t } from "./ui/texts.js";
 
 /**
@@ -38,11 +41,43 @@ function route() {
   saveFallback();
   closeSheets();
   screen?.close?.();
-  const code = codeInAddress();
-  if (!code) screen = homeScreen();
-  // Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
-  else screen = chosenName("owner") ? roomScreen(code) : welcomeScreen(route);
+  screen = undefined;
+  const [code, address] = [codeInAddress(), new URLSearchParams(location.hash.slice(1))];
+  const signedOut = tab.get("signed out", "");
+  const showDeviceLink = () => showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));
+  if (signedOut) {
+    tab.set("signed out", "");
+    showLater(({ signedOutScreen }) => signedOutScreen(signedOut));
+  } else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
+  else if (!code) screen = homeScreen();
+  else if (chosenName("owner")) screen = roomScreen(code, showDeviceLink);
+  else {
+    // Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
+    const welcome = welcomeScreen(route);
+    screen = welcome;
+    // A link that adds a device needs no name. Any other is refused here, and is dealt with after the tap.
+    const preview = ask(connectionOf("owner"), "redeem", { code, preview: true });
+    preview.then(
+      () => screen === welcome && showDeviceLink(),
+      () => {},
+    );
+  }
+  followRooms();
   redraw();
+}
+
+/** @param {(screens: typeof import("./screens/identity.js")) => Screen | Promise<Screen> | undefined} make */
+function showLater(make) {
+  screen?.close?.();
+  const waiting = {
+    draw: () => cardScreen("connection.entering", picture("starfish", { class: "hop" })),
+    warning: () => connectionOf("owner").unreachable && t("connection.lost"),
+  };
+  screen = waiting;
+  attempt(async () => {
+    const made = await make(await import("./screens/identity.js"));
+    if (made && screen === waiting) screen = made;
+  });
 }
 
 function draw() {
@@ -56,7 +91,7 @@ function draw() {
     drawSheets(),
     drawNotice(warning),
   ]);
-  document.title = [screen?.title?.(), "Shorewalk"].filter(Boolean).join(" · ");
+  drawTab([screen?.title?.(), "Shorewalk"].filter(Boolean).join(" · "));
   restoreFocus(focused);
 }
 
@@ -80,13 +115,15 @@ function loadStyles({ name }) {
 
 async function start() {
   try {
-    await Promise.all([...GAMES.map(loadStyles), loadPictures(), loadLanguage(preferredLanguage())]);
+    await Promise.all([...GAMES.map(loadStyles), loadPictures(), loadPeople(), loadLanguage(preferredLanguage())]);
   } catch {
     setTimeout(start, RETRY_MS);
     return;
   }
   document.getElementById("loading")?.remove();
   addEventListener("hashchange", route);
+  // The service worker says which notification was tapped.
+  navigator.serviceWorker?.addEventListener("message", ({ data }) => (location.hash = data));
   for (const event of ["click", "keydown"]) addEventListener(event, unlockSound, { capture: true });
   ignoreDoubleTaps();
   route();

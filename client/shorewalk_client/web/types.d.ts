@@ -35,6 +35,14 @@ type Replies = {
   analyse: wire.Analysis;
   review: wire.Reviewed;
   check: wire.Checked;
+  "link-device": wire.DeviceLink;
+  redeem: wire.Redeemed;
+  "list-devices": wire.Devices;
+  "sign-out": wire.Ok;
+  rename: wire.Ok;
+  forget: wire.Ok;
+  subscribe: wire.Ok;
+  unsubscribe: wire.Ok;
 };
 /** Each request's fields, and its reply. */
 export type Requests = {

@@ -9,6 +9,8 @@ export class Channel {
   room = "";
   /** False for a watcher, who joined by the watch code. */
   member = false;
+  /** The `performance.now` of its last act, or 0. */
+  actedAt = 0;
   /** @type {(push: Push) => void} Gets the pushes of `room`. */
   onPush = () => {};
   /** @type {(push: News | Changed) => void} Gets `news` and `changed`, which are about any of this person's rooms. */
@@ -39,6 +41,7 @@ export class Channel {
    */
   request(type, fields, id = randomId()) {
     if (!this.connection.channels.has(this)) return Promise.reject(new Cancelled());
+    if (type === "act") this.actedAt = performance.now();
     return this.connection.request(this, { type, id, ...fields });
   }
 
@@ -63,4 +66,16 @@ export class Channel {
   close() {
     this.connection.release(this);
   }
+}
+
+/**
+ * One request that belongs to no screen.
+ * @template {keyof Requests} K
+ * @param {import("./connection.js").Connection} connection
+ * @param {K} type
+ * @param {Requests[K][0]} fields
+ */
+export function ask(connection, type, fields) {
+  const channel = new Channel(connection);
+  return channel.request(type, fields).finally(() => channel.close());
 }

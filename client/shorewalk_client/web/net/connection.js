@@ -2,7 +2,18 @@
 // request again under the same id.
 
 import { attempt, redraw } from "../ui/dom.js";
-import { animalOf, chosenName, randomId, tokenOf } from "./person.js";
+import {
+  animalOf,
+  chosenName,
+  deviceLabel,
+  dropPerson,
+  nameListeners,
+  randomId,
+  recall,
+  remember,
+  tokenOf,
+  unsentName,
+} from "./person.js";
 
 /** @import {ErrorReply, Requests} from "../types.js" */
 /** @import {Channel} from "./channel.js" */
@@ -53,6 +64,10 @@ export class Connection {
   /** True once the server has been out of reach, or unable to answer, for long enough to notice. */
   unreachable = false;
   player = "";
+  /** Whether the server has a name that this person chose. */
+  renamed = false;
+  /** The server's key for Web Push, unless that is switched off. */
+  pushKey = "";
   /** The server's public URL, with which links to rooms begin. */
   address = new URL(".", location.href).href;
   /** @type {Set<Channel>} */
@@ -62,6 +77,9 @@ export class Connection {
   #joined = new Set();
   /** The chosen name at the time of the last hello. */
   #name = "";
+  /** The name in the last `rename`, and that request's id. */
+  #renaming = { name: "", id: "" };
+  #closed = false;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<string, Pending>} */
@@ -85,6 +103,7 @@ export class Connection {
       addEventListener(event, () => this.#onWake());
     }
     setInterval(() => this.#tick(), TICK_MS);
+    nameListeners.add(() => this.online && this.#updateName());
     this.#connect();
   }
 
@@ -116,7 +135,7 @@ export class Connection {
 
   /**
    * Send a message if online, with no retry and no wait for a reply.
-   * @param {"signal" | "ping" | "part" | "listen"} type
+   * @param {"signal" | "ping" | "part" | "listen" | "rename" | "seen"} type
    * @param {object} fields
    */
   send(type, fields = {}) {
@@ -126,7 +145,14 @@ export class Connection {
   /** Replace the socket, as after a change of name. */
   reconnect() {
     this.#disconnect();
-    this.#connect();
+    if (!this.#closed) this.#connect();
+  }
+
+  /** End it for good. */
+  close() {
+    this.#closed = true;
+    this.#reconnectAt = Infinity;
+    this.#disconnect();
   }
 
   /** @param {Channel} channel Its unanswered requests are cancelled, and its room is parted from. */
@@ -181,7 +207,8 @@ export class Connection {
 
   #hello(name = chosenName(this.who) || animalOf(this.who)) {
     this.#name = chosenName(this.who);
-    this.#socket?.send(JSON.stringify({ type: "hello", id: HELLO + randomId(), name, token: tokenOf(this.who) }));
+    const fields = { name, token: tokenOf(this.who), device: deviceLabel() };
+    this.#socket?.send(JSON.stringify({ type: "hello", id: HELLO + randomId(), ...fields }));
   }
 
   /** A join uses the name of the last hello, and a name can be chosen after the socket has opened. */
@@ -201,6 +228,7 @@ export class Connection {
 
     if (type === "welcome") this.#onWelcome(message);
     else if (id?.startsWith(HELLO)) this.#onHelloRefused(message);
+    else if (id === this.#renaming.id) this.#onRenamed(message);
     else if (id) this.#onReply(message);
     else if (type === "news" || type === "changed")
       for (const channel of this.channels) attempt(() => channel.onNews(message));
@@ -209,10 +237,23 @@ export class Connection {
 
   /** @param {Requests["hello"][1]} welcome */
   #onWelcome(welcome) {
-    if (this.online) return;
-    const unanswered = [...this.#pending.values()];
+    // A signed-out token is another player, so the socket that the server closed for it ends here too. While a person is
+    // being added, the token is meant to become another player.
+    if (!this.who.startsWith("+")) {
+      const known = this.player || recall(this.who, "player");
+      if (known && known !== welcome.player) {
+        this.close();
+        return dropPerson(this.who);
+      }
+      remember(this.who, "player", welcome.player);
+    }
+    const first = !this.online;
     this.online = true;
+    this.#agreeOnName(welcome);
+    if (!first) return;
+    const unanswered = [...this.#pending.values()];
     this.player = welcome.player;
+    this.pushKey = welcome.push_key ?? "";
     this.address = welcome.url ?? this.address;
     this.#failures = 0;
     this.#reconnectAt = Infinity;
@@ -223,6 +264,31 @@ export class Connection {
     for (const request of unanswered) this.#socket?.send(request.frame);
     this.#tick();
     redraw();
+  }
+
+  /** @param {Requests["hello"][1]} welcome */
+  #agreeOnName({ name, renamed = false }) {
+    this.renamed = renamed;
+    const unsent = unsentName(this.who, renamed);
+    if (unsent) {
+      this.#renaming = { name: unsent, id: randomId() };
+      this.send("rename", this.#renaming);
+    } else if (renamed && name) {
+      this.#name = name;
+      remember(this.who, "name", name);
+      redraw();
+    }
+  }
+
+  /** @param {{type: string} & ErrorReply} reply The hello has reported a name that is refused. */
+  #onRenamed(reply) {
+    const renaming = this.#renaming;
+    if (["slow-down", "unavailable"].includes(reply.code)) {
+      setTimeout(() => renaming === this.#renaming && this.send("rename", renaming), (reply.retry_after ?? 1) * 1000);
+      return;
+    }
+    this.renamed ||= reply.type !== "error";
+    if (recall(this.who, "typed") === renaming.name) remember(this.who, "typed", "");
   }
 
   /** @param {ErrorReply} error */

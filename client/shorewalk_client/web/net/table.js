@@ -6,7 +6,7 @@ import { lastStep, rebase } from "./acts.js";
 import { Channel } from "./channel.js";
 import { Cancelled, GRACE_MS, Refusal } from "./connection.js";
 import { DEPENDS_ON } from "./depends-on.js";
-import { randomId } from "./person.js";
+import { ownKey, randomId } from "./person.js";
 
 /** @import {Action, Gesture, Presence, Push, View} from "../types.js" */
 /** @import {Act} from "./acts.js" */
@@ -18,7 +18,7 @@ import { randomId } from "./person.js";
  * @property {(before: View, after: View) => number} animationDelay How long after my last act a change should wait to show.
  * @property {(before: View | null, after: View) => void} changed
  * @property {(player: string, gesture: Gesture) => void} signalled
- * @property {() => void} left The first person on this device is no longer in the room.
+ * @property {(why: Refusal | string) => void} left The first person on this device is no longer in the room.
  */
 
 // Repeating one of these has a further effect. Any other act that is repeated before its answer is dropped.
@@ -29,7 +29,7 @@ const REPEATABLE = ["undo", "hint"];
  * @param {string} room
  * @param {boolean} present
  */
-export const rememberGuest = (room, present) => device.set(`guest in ${room}`, present);
+export const rememberGuest = (room, present) => device.set(ownKey(`guest in ${room}`), present);
 
 /** @template {View} [V=View] */
 export class Table {
@@ -75,6 +75,11 @@ export class Table {
   /** Only to be read once `ready`. */
   get view() {
     return /** @type {V} */ (this.#shown?.view);
+  }
+
+  /** The version of `view`, without my unanswered moves. */
+  get version() {
+    return this.#shown?.version ?? 0;
   }
 
   get room() {
@@ -143,7 +148,7 @@ export class Table {
 
   /** The user can see the current view, so the next act is sent with its version. */
   markSeen() {
-    this.#seen = this.#shown?.version ?? 0;
+    this.#seen = this.version;
   }
 
   /**
@@ -183,7 +188,8 @@ export class Table {
   async invitation(channel = this.primary) {
     const invitation = await channel.request("invite", { room: this.room });
     history.replaceState(history.state, "", `#${invitation.codes.play}`);
-    if (device.get(`guest in ${this.room}`, false)) device.set(`room of ${invitation.codes.play}`, this.room);
+    if (device.get(ownKey(`guest in ${this.room}`), false))
+      device.set(ownKey(`room of ${invitation.codes.play}`), this.room);
     return invitation;
   }
 
@@ -192,8 +198,8 @@ export class Table {
     const who = this.absent;
     if (!(await (this.secondary ?? this.#addChannel(who)).join({ code: codes.play }))) return;
     rememberGuest(this.room, true);
-    device.set(`owner left ${this.room}`, false);
-    device.set(`room of ${codes.play}`, this.room);
+    device.set(ownKey(`owner left ${this.room}`), false);
+    device.set(ownKey(`room of ${codes.play}`), this.room);
   }
 
   close() {
@@ -204,17 +210,19 @@ export class Table {
   /** @param {string} code */
   async #join(code) {
     // Where two share the device, the code's room is remembered, so that the guest gets in even if the owner does not.
-    const known = device.get(`room of ${code}`, "");
-    const shared = device.get(`guest in ${known}`, false);
+    const known = device.get(ownKey(`room of ${code}`), "");
+    const shared = device.get(ownKey(`guest in ${known}`), false);
     const joins = [];
-    if (!shared || !device.get(`owner left ${known}`, false)) joins.push(this.#addChannel("owner").join({ code }));
+    if (!shared || !device.get(ownKey(`owner left ${known}`), false))
+      joins.push(this.#addChannel("owner").join({ code }));
     if (shared) joins.push(this.#addChannel("guest").join({ room: known }));
     await Promise.all(joins);
     if (this.#closed || !this.primary.member) return;
-    if (!shared && device.get(`guest in ${this.room}`, false)) this.#addChannel("guest").join({ room: this.room });
-    if (this.#channelFor("owner")) device.set(`owner left ${this.room}`, false);
+    if (!shared && device.get(ownKey(`guest in ${this.room}`), false))
+      this.#addChannel("guest").join({ room: this.room });
+    if (this.#channelFor("owner")) device.set(ownKey(`owner left ${this.room}`), false);
     attempt(() => this.invitation());
-    for (const act of tab.get(`acts in ${this.room}`, /** @type {Act[]} */ ([]))) {
+    for (const act of tab.get(ownKey(`acts in ${this.room}`), /** @type {Act[]} */ ([]))) {
       if (!this.#acts.some(({ id }) => id === act.id)) attempt(() => this.#enqueue(act));
     }
   }
@@ -245,15 +253,15 @@ export class Table {
     const room = this.room || this.secondary?.room || "";
     channel.close();
     if (channel.who === "guest") rememberGuest(room, false);
-    if (wasPrimary) this.#listener.left();
+    if (wasPrimary) this.#listener.left(why);
     if (!this.secondary) {
       this.ended = why;
       this.close();
-      tab.set(`acts in ${room}`, []);
+      tab.set(ownKey(`acts in ${room}`), []);
       return redraw();
     }
     this.channels = this.channels.filter((each) => each !== channel);
-    if (channel.who === "owner") device.set(`owner left ${room}`, true);
+    if (channel.who === "owner") device.set(ownKey(`owner left ${room}`), true);
     // The new primary's pushes were ignored until now, so join again. A removal also replaces the room's codes.
     if (wasPrimary) attempt(async () => (await this.primary.rejoin()) && this.invitation());
     else attempt(() => why instanceof Refusal && Promise.reject(why));
@@ -297,7 +305,7 @@ export class Table {
   #storeActs(acts) {
     this.#acts = acts;
     const unanswered = acts.filter((act) => !act.done);
-    tab.set(`acts in ${this.room}`, unanswered);
+    tab.set(ownKey(`acts in ${this.room}`), unanswered);
     this.#show();
   }
 

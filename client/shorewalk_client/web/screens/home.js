@@ -3,9 +3,10 @@
 import { GAMES, gameNamed } from "../game-registry.js";
 import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
+import { chosenName } from "../net/person.js";
 import { openImport } from "../sheets/records.js";
 import { openRules } from "../sheets/rules.js";
-import { muteButton, openSettings } from "../sheets/settings.js";
+import { muteButton, openMe, openSettings } from "../sheets/settings.js";
 import { openSetup } from "../sheets/setup.js";
 import { button, iconButton, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
@@ -59,6 +60,10 @@ export function homeScreen() {
           h("h1", picture("starfish"), "Shorewalk"),
           muteButton(),
           iconButton("sliders", t("settings.title"), () => openSettings(connection)),
+        ),
+        h(
+          ".home-me",
+          button("device", [chosenName("owner"), t("me.title")].filter(Boolean).join(" · "), () => openMe(connection)),
         ),
         rooms.length > 0 && h("section", h("h2", t("home.rooms")), h("ul.rooms", rooms.map(drawRoom))),
         h("section", h("h2", { class: !rooms.length && "visually-hidden" }, t("setup.title")), h(".covers", covers())),

@@ -1,7 +1,7 @@
 // The playing screen: the board, whose turn it is, and little else. Each game fills in its own parts.
 
 import { gameNamed } from "../game-registry.js";
-import { connectionOf } from "../net/connection.js";
+import { connectionOf, Refusal } from "../net/connection.js";
 import { Table } from "../net/table.js";
 import { isKeyUnsaved } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
@@ -13,6 +13,7 @@ import { picture } from "../ui/pictures.js";
 import { closeSheets, isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
 import { nameOf, t } from "../ui/texts.js";
+import { attend, pushPrompt } from "./attention.js";
 import { cardScreen, codeForm, drawClosed } from "./cards.js";
 import { Gestures } from "./gestures.js";
 import { drawMerge, wouldMerge } from "./merge.js";
@@ -22,9 +23,10 @@ import { claimPrompt, seatPrompt } from "./seat-prompts.js";
 
 /**
  * @param {string} code
+ * @param {() => void} onDeviceLink Called if the code turns out to add a device.
  * @returns {import("../main.js").Screen}
  */
-export function roomScreen(code) {
+export function roomScreen(code, onDeviceLink) {
   /** @type {import("../game-registry.js").Play} */
   let play;
   const drawCodeForm = codeForm();
@@ -36,7 +38,10 @@ export function roomScreen(code) {
     predict: (view, action, player) => gameNamed(view.game).predict?.(view, action, player) ?? view,
     animationDelay: (before, after) =>
       sameRound(before, after) ? (gameNamed(after.game).animationDelay?.(before, after) ?? 0) : 0,
-    left: closeSheets,
+    left(why) {
+      closeSheets();
+      if (why instanceof Refusal && why.reason === "redeem-instead") onDeviceLink();
+    },
     signalled: (player, gesture) => gestures.show(player, gesture),
     changed(before, after) {
       const game = gameNamed(after.game);
@@ -47,12 +52,14 @@ export function roomScreen(code) {
     },
   });
   const gestures = new Gestures(table);
+  const attention = attend(table);
 
   function drawTable() {
     // An open sheet hides the board, so an act chosen in it carries the version from before it opened.
     if (!isSheetOpen()) table.markSeen();
     const game = gameNamed(table.view.game);
-    const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt?.();
+    attention.drawn(Boolean(play.myTurn?.()));
+    const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
     const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu?.()), {
       class: isKeyUnsaved(table) && "has-dot",
     });
@@ -76,7 +83,8 @@ export function roomScreen(code) {
   return {
     draw() {
       if (wouldMerge(table.ended)) return drawMerge(code);
-      if (table.ended) return drawClosed(table.ended, drawCodeForm);
+      const redeeming = table.ended instanceof Refusal && table.ended.reason === "redeem-instead";
+      if (table.ended && !redeeming) return drawClosed(table.ended, drawCodeForm);
       if (table.ready) return drawTable();
       return cardScreen("connection.entering", picture("starfish", { class: "hop" }));
     },
@@ -91,7 +99,10 @@ export function roomScreen(code) {
         .filter(Boolean)
         .join(" ");
     },
-    close: () => table.close(),
+    close() {
+      attention.close();
+      table.close();
+    },
   };
 }
 

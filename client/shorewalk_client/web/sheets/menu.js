@@ -2,7 +2,8 @@
 
 import { gameNamed } from "../game-registry.js";
 import { navigate } from "../screens/address.js";
-import { tile } from "../ui/controls.js";
+import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
+import { tile, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
@@ -10,7 +11,7 @@ import { keyReminder, openInvite } from "./invite.js";
 import { openPeople } from "./people.js";
 import { openRecords } from "./records.js";
 import { openRules } from "./rules.js";
-import { openSettings } from "./settings.js";
+import { openMe, openSettings } from "./settings.js";
 import { openSwitch } from "./setup.js";
 
 /**
@@ -18,6 +19,12 @@ import { openSwitch } from "./setup.js";
  * @param {() => import("../ui/dom.js").Child} gameTiles
  */
 export function openMenu(table, gameTiles) {
+  // It may have been muted on another device.
+  if (table.me) refreshWaiting(table.room);
+  const unmute = async (/** @type {boolean} */ on) => {
+    await table.act({ type: "prefer", muted: !on });
+    mutedRooms[on ? "delete" : "add"](table.room);
+  };
   openSheet({
     title: "menu.title",
     body: () => [
@@ -31,8 +38,12 @@ export function openMenu(table, gameTiles) {
         tile("book", t("rules.title"), () => openRules(gameNamed(table.view.game).name)),
         tile("clock", t("records.title"), () => openRecords(table)),
         tile("sliders", t("settings.title"), () => openSettings(table.primary.connection)),
+        tile("device", t("me.title"), () => openMe(table.primary.connection)),
         tile("home", t("home"), () => navigate()),
       ),
+      table.me &&
+        pushSupport(table.primary.connection) &&
+        toggle("bell", t("push.room"), !mutedRooms.has(table.room), unmute),
     ],
   });
 }

@@ -8,6 +8,7 @@ import { hasPicture, picture } from "../ui/pictures.js";
 import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
 import { openInvite, rememberKeySaved } from "./invite.js";
+import { addDeviceButton } from "./settings.js";
 
 /** @import {Table} from "../net/table.js" */
 /** @import {Member} from "../types.js" */
@@ -84,7 +85,7 @@ function memberButtons(table, { player, name, seat, level }) {
   return [
     local && !seat && button("chair", t("people.sit"), () => table.act({ type: "sit" }, local)),
     seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
-    local && button("device", t("invite.seat"), () => openInvite(table, "seat", local)),
+    local && addDeviceButton(local.connection),
     mayLeave && confirmButton("people.leave", "door", leaving, () => table.act({ type: "leave" }, local)),
     other && !table.host && button("chair", t("claim.i-am", { name }), claim),
     other &&

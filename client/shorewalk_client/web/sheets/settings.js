@@ -1,7 +1,7 @@
 // What each person chooses for themselves: name, language and sound.
 
 import { animalOf, chooseName, chosenName, NAME_LENGTH } from "../net/person.js";
-import { dropDown, field, form, iconButton, submitButton, toggle } from "../ui/controls.js";
+import { button, dropDown, field, form, iconButton, submitButton, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
@@ -10,11 +10,13 @@ import { isMuted, toggleMute } from "../ui/sounds.js";
 import { device } from "../ui/storage.js";
 import { LANGUAGES, language, loadLanguage, t } from "../ui/texts.js";
 
+/** @import {Connection} from "../net/connection.js" */
+
 /** @param {import("../net/person.js").Who} who What is typed becomes their name on `save`. */
 export function nameField(who) {
   let name = chosenName(who);
   const props = { maxlength: NAME_LENGTH, placeholder: animalOf(who), autocomplete: "nickname" };
-  const draw = () => field(t(`name.${who}`), name, (typed) => (name = typed), props);
+  const draw = () => field(t(who === "guest" ? "name.guest" : "name.owner"), name, (typed) => (name = typed), props);
   return { draw, save: () => chooseName(who, name) };
 }
 
@@ -59,7 +61,14 @@ export function muteButton() {
   return iconButton(isMuted() ? "muted" : "sound", t("settings.sound"), toggleMute, { "aria-pressed": !isMuted() });
 }
 
-/** @param {import("../net/connection.js").Connection} connection */
+/** @param {Connection} connection */
+export const openMe = async (connection) => (await import("./me.js")).openMe(connection);
+
+/** @param {Connection} connection */
+export const addDeviceButton = (connection) =>
+  button("device", t("device.add"), async () => (await import("./add-device.js")).openAddDevice(connection));
+
+/** @param {Connection} connection */
 export function openSettings(connection) {
   const name = nameField(connection.who);
   const rename = () => {

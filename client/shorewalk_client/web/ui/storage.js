@@ -45,6 +45,17 @@ function storageIn(storage) {
       fallback[name] = text;
       saveFallback();
     },
+    /** @param {string} start Every name that begins with this goes. */
+    remove(start) {
+      for (const name of Object.keys(fallback)) if (name.startsWith(start)) fallback[name] = "null";
+      saveFallback();
+      try {
+        for (const key of Object.keys(window[storage]))
+          if (key.startsWith(prefix + start)) window[storage].removeItem(key);
+      } catch {
+        // Blocked: there is only the fallback.
+      }
+    },
   };
 }
 

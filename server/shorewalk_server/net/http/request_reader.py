@@ -4,6 +4,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import cast
 
+from websockets import http11
 from websockets.exceptions import InvalidMessage
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
@@ -19,6 +20,8 @@ class RequestReader:
         self._write = write
         self._largest = largest
         self._size = 0
+        # All of a host's cookies come in one line, other programs' too. websockets has only this global for its length.
+        http11.MAX_LINE_LENGTH = largest
 
     def read(self, data: bytearray) -> tuple[Request | None, bytearray]:
         """The request, once it is complete, and the bytes after it. After a refusal, `ws` expects to close."""

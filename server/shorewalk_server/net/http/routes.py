@@ -14,6 +14,7 @@ from shorewalk_protocol.links import Link
 from shorewalk_protocol.schema import schema_text
 
 from ...hub.hub import Hub
+from . import people_cookie
 from .origin_policy import OriginPolicy
 from .page import Page
 from .responses import response, text_response
@@ -63,6 +64,9 @@ class Routes:
             return response(HTTPStatus.OK, "application/json", _schema())
         if why := self._origin_policy.refuse_page(request):
             return text_response(HTTPStatus.FORBIDDEN, why)
+        if path == people_cookie.PATH:
+            why = self._origin_policy.refuse_socket(request)
+            return text_response(HTTPStatus.FORBIDDEN, why) if why else people_cookie.respond(request)
         found = _redirect_to_room(request.path) or self._page.respond(request, path)
         return found or text_response(HTTPStatus.NOT_FOUND, "There is nothing here.")
 

@@ -1,0 +1,199 @@
+// What waits for me, and what I have looked at: the tab's title and icon, `seen`, and the question about notifications.
+
+import { Channel } from "../net/channel.js";
+import { connectionOf } from "../net/connection.js";
+import { recall, remember } from "../net/person.js";
+import { button } from "../ui/controls.js";
+import { attempt, redraw } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { language, t } from "../ui/texts.js";
+import { prompt } from "./prompt.js";
+
+/** @import {Connection} from "../net/connection.js" */
+/** @import {Table} from "../net/table.js" */
+
+// Within the time for which the server holds a notification back, and longer than a quick move takes.
+const SEEN_AFTER_MS = 15_000;
+// Of these, only the news tells. They wait until the room is opened.
+const UNLISTED = ["arrived", "over"];
+
+/** @type {Map<string, string>} What waits for me in each room. */
+const waiting = new Map();
+/** @type {Set<string>} */
+export const mutedRooms = new Set();
+/** @type {Channel | undefined} */
+let channel;
+/** The room that is on the screen. */
+let shown = { room: "", myTurn: false };
+let subscribedIn = "";
+
+const subscriptions = () => import("../net/subscription.js");
+
+/** Follow the news of all my rooms, from now on. */
+export function followRooms() {
+  if (channel) return;
+  channel = new Channel(connectionOf("owner"));
+  channel.onWelcome = () => {
+    subscribedIn = "";
+    return refreshWaiting();
+  };
+  channel.onNews = (push) => {
+    if (push.type === "changed") return waiting.has(push.room) && refreshWaiting(push.room);
+    return mutedRooms.has(push.room) || waiting.set(push.room, push.what);
+  };
+  if (channel.connection.online) refreshWaiting();
+  addEventListener("visibilitychange", redraw);
+}
+
+/** @param {string} [room] Without one, all. */
+export async function refreshWaiting(room) {
+  const listed = [];
+  try {
+    let after;
+    do {
+      /** @type {import("../types.js").Rooms | undefined} */
+      const page = await channel?.request("list-rooms", { room, after });
+      listed.push(...(page?.rooms ?? []));
+      after = page?.after;
+    } while (after);
+  } catch {
+    // The user did not ask for this, and the next news or reconnect puts it right.
+    return;
+  }
+  for (const [each, what] of waiting) if ((!room || each === room) && !UNLISTED.includes(what)) waiting.delete(each);
+  for (const each of listed) {
+    mutedRooms[each.muted ? "add" : "delete"](each.room);
+    if (each.muted || each.archived) waiting.delete(each.room);
+    else if (each.waiting?.length) waiting.set(each.room, each.waiting[0]);
+  }
+  redraw();
+}
+
+/**
+ * Called after each drawing. It sets the tab's title and icon, and keeps the subscription in the page's language.
+ * @param {string} title
+ */
+export function drawTab(title) {
+  if (!document.hidden) waiting.delete(shown.room);
+  document.title = waiting.size ? `(${waiting.size}) ${title}` : title;
+  const icon = waiting.size || shown.myTurn ? "icon-waiting.svg" : "icon.svg";
+  const link = document.querySelector("link[rel=icon]");
+  if (link?.getAttribute("href") !== icon) link?.setAttribute("href", icon);
+
+  const connection = channel?.connection;
+  if (!connection?.online || subscribedIn === language) return;
+  subscribedIn = language;
+  // A failure is tried again after the next reconnect.
+  if (isPushOn(connection))
+    subscriptions().then(({ subscribe }) => subscribe(connection).catch(() => {}), console.warn);
+}
+
+/**
+ * Whether notifications can work here, or would from the home screen of an iPad or iPhone.
+ * @param {Connection} connection
+ */
+export function pushSupport({ pushKey }) {
+  if (!pushKey || !isSecureContext) return false;
+  if ("PushManager" in window && "Notification" in window) return "here";
+  // Only Safari on those has `standalone`. It got `userActivation` in 16.4, as it did Web Push.
+  return Reflect.get(navigator, "standalone") === false && "userActivation" in navigator && "home-screen";
+}
+
+/** @param {Connection} connection */
+export const isPushOn = (connection) =>
+  pushSupport(connection) === "here" &&
+  Notification.permission === "granted" &&
+  recall(connection.who, "push") === "on";
+
+/** @param {Connection} connection */
+export async function switchPushOn(connection) {
+  if (!recall(connection.who, "push")) remember(connection.who, "push", "off");
+  if (pushSupport(connection) === "home-screen")
+    return (await import("../sheets/add-device.js")).openHomeScreen(connection);
+  // Safari asks only straight after a tap, so this comes before any wait.
+  const permission = await Notification.requestPermission();
+  await (await subscriptions()).switchOn(connection, permission);
+}
+
+/**
+ * Asked once: after my move, when the other person is not here.
+ * @param {Table} table
+ * @param {boolean | undefined} myTurn It is undefined in a game that has no turns.
+ */
+export function pushPrompt(table, myTurn) {
+  const { connection, actedAt, who } = table.primary;
+  const support = pushSupport(connection);
+  if (myTurn !== false || !actedAt || !table.me?.seat || table.view.phase !== "playing" || !support) return null;
+  if (recall(who, "push") || (support === "here" && Notification.permission === "denied")) return null;
+  if (!table.view.members.some(({ player, seat, bot }) => seat && !bot && table.isAway(player))) return null;
+  const later = button("close", t("push.later"), () => remember(who, "push", "off"));
+  const yes = button("yes", t("yes"), () => switchPushOn(connection), { class: "go" });
+  return prompt("push", picture("bell"), t("push.ask"), later, yes);
+}
+
+/**
+ * Tells the server what the people at this table have looked at, so that they get no notification about it.
+ * @param {Table} table
+ */
+export function attend(table) {
+  /** @type {Map<Channel, {at: number, shown: boolean}>} Each person's oldest news that the server may still send. */
+  const unseen = new Map();
+  /** The last versions that were drawn while the tab was visible, and while it was hidden. */
+  let [version, checked] = [0, 0];
+  let cleared = false;
+
+  /** @param {number} after How long ago the news must have come. */
+  const sendSeen = (after) => {
+    for (const [each, news] of unseen) {
+      if (each.actedAt > news.at) unseen.delete(each);
+      else if (news.shown && each.connection.online && performance.now() - news.at >= after) {
+        each.connection.send("seen", { room: table.room, version });
+        unseen.delete(each);
+      }
+    }
+  };
+  const onVisibility = () => document.hidden && sendSeen(0);
+  addEventListener("visibilitychange", onVisibility);
+
+  return {
+    /** @param {boolean} myTurn */
+    drawn(myTurn) {
+      const { room } = table;
+      shown = { room, myTurn };
+      for (const each of table.channels) {
+        each.onNews = (push) => {
+          if (push.type !== "news" || push.room !== room || !each.connection.pushKey) return;
+          cleared = false;
+          if (each.actedAt < (unseen.get(each)?.at ?? 0)) return;
+          unseen.set(each, { at: performance.now(), shown: false });
+          setTimeout(redraw, SEEN_AFTER_MS + 1);
+        };
+      }
+      if (document.hidden) {
+        // I may have answered on another device, and a joined room gets no `changed`.
+        if (waiting.has(room) && checked !== table.version) refreshWaiting(room);
+        checked = table.version;
+        cleared = false;
+        return;
+      }
+      version = table.version;
+      for (const news of unseen.values()) news.shown = true;
+      sendSeen(SEEN_AFTER_MS);
+      if (!cleared) attempt(() => closeNotifications(room));
+      cleared = true;
+    },
+    close() {
+      removeEventListener("visibilitychange", onVisibility);
+      sendSeen(0);
+      if (shown.room) refreshWaiting(shown.room);
+      shown = { room: "", myTurn: false };
+    },
+  };
+}
+
+/** @param {string} tag */
+async function closeNotifications(tag) {
+  if (!isPushOn(connectionOf("owner"))) return;
+  const registration = await navigator.serviceWorker.getRegistration();
+  for (const notification of (await registration?.getNotifications({ tag })) ?? []) notification.close();
+}

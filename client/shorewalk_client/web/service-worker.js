@@ -1,0 +1,59 @@
+// Shows each Web Push message as a notification, and opens its room on a tap.
+
+/** The page's types know no service worker. */
+const worker = /** @type {any} */ (self);
+/** @type {Record<string, string>} */
+const NEWS_TEXTS = {
+  turn: "turn.mine",
+  offer: "news.offer",
+  claim: "news.claim",
+  arrived: "people.arrived",
+  over: "news.over",
+};
+
+/**
+ * The page caches them when it subscribes.
+ * @param {string} language
+ * @returns {Promise<Record<string, string>>}
+ */
+async function textsIn(language) {
+  const address = `texts/${encodeURIComponent(language)}.json`;
+  return ((await caches.match(address)) ?? (await fetch(address))).json();
+}
+
+/**
+ * Whatever fails, something is shown: Safari ends a subscription whose messages show nothing.
+ * @param {{json: () => any}} data
+ */
+async function show(data) {
+  let [title, options] = ["Shorewalk", {}];
+  try {
+    const { room, player, what, with: name, label, language } = data.json();
+    title = label || name || title;
+    options = { tag: room, renotify: Boolean(room), data: `#${new URLSearchParams({ room, player })}` };
+    const text = (await textsIn(language ?? "en"))[NEWS_TEXTS[what]];
+    options = { ...options, lang: language ?? "en", body: text.replace("{name}", () => name ?? "?") };
+  } catch {
+    // Show what there is so far.
+  }
+  await worker.registration.showNotification(title, { icon: "icon.png", ...options });
+}
+
+/** @param {string} hash */
+async function openRoom(hash) {
+  const { scope } = worker.registration;
+  /** @type {{url: string, focus: () => Promise<unknown>, postMessage: (hash: string) => void}[]} */
+  const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
+  // The one that had the focus last comes first.
+  const open = tabs.find(({ url }) => new URL(".", url).href === scope);
+  if (!open) return worker.clients.openWindow(scope + hash);
+  open.postMessage(hash);
+  return open.focus();
+}
+
+worker.addEventListener("install", () => worker.skipWaiting());
+worker.addEventListener("push", (/** @type {any} */ event) => event.waitUntil(show(event.data)));
+worker.addEventListener("notificationclick", (/** @type {any} */ event) => {
+  event.notification.close();
+  event.waitUntil(openRoom(event.notification.data ?? ""));
+});

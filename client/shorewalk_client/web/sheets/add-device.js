@@ -1,0 +1,80 @@
+// The code that makes another device me, and the way to an iPad's home screen, which is such a device.
+
+import { ask } from "../net/channel.js";
+import { chooseName, chosenName } from "../net/person.js";
+import { attempt, h } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { picture } from "../ui/pictures.js";
+import { closeSheet, openSheet } from "../ui/sheets.js";
+import { t } from "../ui/texts.js";
+import { drawLink, linkButtons } from "./link.js";
+
+/** @import {Connection} from "../net/connection.js" */
+
+const POLL_MS = 2000;
+// A little less than the code's ten minutes.
+const NEW_CODE_AFTER_MS = 9 * 60_000;
+
+export const listDevices = async (/** @type {Connection} */ connection) =>
+  (await ask(connection, "list-devices", {})).devices;
+
+/**
+ * A code that adds a device. While its sheet is open, it is kept fresh, and the sheet closes once it has been used.
+ * @param {Connection} connection
+ * @param {() => unknown} onAdded
+ */
+function deviceCode(connection, onAdded) {
+  const link = { code: "", mounted: (/** @type {Element} */ element) => attempt(() => follow(element)) };
+  /** @param {Element} element */
+  async function follow(element) {
+    // An animal follows from the token, and so would differ on the new device.
+    if (!chosenName(connection.who)) chooseName(connection.who, "");
+    const before = await listDevices(connection);
+    if (!connection.renamed) await ask(connection, "rename", { name: chosenName(connection.who) });
+    for (let madeAt = 0; element.isConnected; ) {
+      if (
+        madeAt &&
+        (await listDevices(connection)).some(({ device }) => before.every((old) => old.device !== device))
+      ) {
+        if (element.isConnected) closeSheet();
+        notify(t("device.added"), "yes");
+        return onAdded();
+      }
+      if (Date.now() - madeAt > NEW_CODE_AFTER_MS) {
+        const { code } = await ask(connection, "link-device", {});
+        attempt(() => (link.code = code));
+        madeAt = Date.now();
+      }
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  }
+  return link;
+}
+
+/** @param {Connection} connection */
+export function openAddDevice(connection, onAdded = () => {}) {
+  const link = deviceCode(connection, onAdded);
+  const about = () => t("device.about", { name: chosenName(connection.who) });
+  openSheet({
+    title: "device.add",
+    body: () => h(".stack", { mounted: link.mounted }, drawLink(connection, link.code, about())),
+    footer: () => linkButtons(connection, link.code),
+  });
+}
+
+/**
+ * The installed page has storage of its own. Newer systems copy the cookie to it, and the code is for the others.
+ * @param {Connection} connection
+ */
+export function openHomeScreen(connection) {
+  const link = deviceCode(connection, () => {});
+  openSheet({
+    title: "push.title",
+    size: "small",
+    body: () => [
+      h("p.question", { mounted: link.mounted }, picture("share"), t("push.install")),
+      h("p.question", picture("key"), t("push.install-code")),
+      h("h2", { translate: "no" }, link.code || "…"),
+    ],
+  });
+}

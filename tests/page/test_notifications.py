@@ -1,0 +1,122 @@
+"""Web Push in the page. Chromium here has no push service, so its subscription is the stand-in's."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.page.people import HOME_NAME
+from tests.page.proxy import Proxy
+from tests.support.push_service import PushService
+
+SUBSCRIBE_AS = """
+if (window.PushManager) PushManager.prototype.subscribe = async () => ({ toJSON: () => (%s) });
+"""
+SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
+  .map(({ title, body, tag }) => ({ title, body, tag }))"""
+TAP = """async () => {
+  const [notification] = await registration.getNotifications();
+  dispatchEvent(new NotificationEvent("notificationclick", { notification }));
+}"""
+SET_HIDDEN = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
+}"""
+
+
+def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(person, start_server, whole_browser):
+    with PushService() as service:
+        server, device = start_server("--push-origin", service.origin), service.device()
+        ann, ben = person("Ann", whole_browser, permissions=["notifications"]), person("Ben")
+        ann.context.add_init_script(SUBSCRIBE_AS % json.dumps(device.subscription))
+        link = ann.host(server.url)
+        ben.join(link).page.goto("about:blank")
+        ann.place("a1")
+        ann.sees("push.ask")
+        ann.tap("yes")
+        ann.sees("push.on")
+        ann.tap("menu.title", "home", "settings.title")
+        ann.front.get_by_role("combobox").select_option(label="Deutsch")
+        ann.until(lambda: " de " in ann.page.evaluate("localStorage['shorewalk / owner subscribed']"))
+
+        ben.page.goto(link)
+        ben.place("b1")
+        ann.until(lambda: device.messages)
+        message = device.messages[-1]
+
+    session = ann.context.new_cdp_session(ann.page)
+    registrations = []
+    session.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
+    session.send("ServiceWorker.enable")
+    ann.until(lambda: registrations)
+
+    def deliver(data):
+        to = {"origin": server.url, "registrationId": registrations[0]["registrationId"]}
+        session.send("ServiceWorker.deliverPushMessage", to | {"data": data})
+
+    deliver(message.payload.decode())
+    expected = {"title": "Ben", "body": "Du bist dran!", "tag": message.json["room"]}
+    ann.until(lambda: ann.page.evaluate(SHOWN) == [expected])
+    ann.context.service_workers[0].evaluate(TAP)
+    expect(ann.page).to_have_url(link)
+    expect(ann.status).to_contain_text("Du bist dran!")
+
+    deliver(message.payload.decode())
+    deliver("not JSON")
+    ann.until(lambda: len(ann.page.evaluate(SHOWN)) == 2)
+    ann.page.reload()
+    ann.until(lambda: ann.page.evaluate(SHOWN) == [{"title": "Shorewalk", "body": "", "tag": ""}])
+
+
+def test_only_news_that_was_shown_and_not_answered_is_reported_as_seen(person, partner):
+    ann, ben = partner(), person("Ben")
+    proxy = Proxy(ben)
+    ben.join(ann.link)
+    ann.act("place", cell="a")
+    ben.place("b1")
+    ben.until(lambda: len(ann.view()["moves"]) == 2)
+    ben.page.evaluate(SET_HIDDEN, True)
+    ann.act("place", cell="a")
+    expect(ben.page).to_have_title("(1) Your turn! · Shorewalk")
+    assert "seen" not in proxy.types
+    for hidden in False, True:
+        ben.page.evaluate(SET_HIDDEN, hidden)
+    ben.until(lambda: proxy.types.count("seen") == 1)
+    expect(ben.page).to_have_title("Your turn! · Shorewalk")
+
+    ben.page.evaluate(SET_HIDDEN, False)
+    for checked in False, True:
+        ben.tap("menu.title")
+        ben.tick("push.room")
+        expect(ben.front.get_by_role("switch")).to_be_checked(checked=checked)
+        ben.page.reload()
+
+
+def test_over_plain_http_nothing_is_offered_that_cannot_work(person, server):
+    ann = person("Ann", permissions=["notifications"])
+    ann.host(server.url.replace("127.0.0.1", HOME_NAME))
+    ann.until(lambda: ann.context.cookies())
+    ann.page.evaluate("localStorage.clear()")
+    ann.page.reload()
+    ann.tap("menu.title")
+    expect(ann.front.get_by_role("switch")).to_have_count(0)
+    ann.tap("me.title")
+    ann.sees("device.this")
+    expect(ann.front.get_by_role("switch")).to_have_count(0)
+
+
+def test_an_ipad_is_led_to_the_home_screen_with_a_code(person, server):
+    ipad, installed, ben = person("Ann"), person("nobody"), person("Ben")
+    ipad.context.add_init_script("delete window.PushManager; navigator.standalone = false")
+    ben.join(ipad.host(server.url)).page.goto("about:blank")
+    ipad.place("a1")
+    ipad.tap("yes")
+    ipad.sees("push.install")
+    code = ipad.front.get_by_role("heading", level=2)
+    expect(code).to_contain_text("-")
+    installed.page.goto(server.url)
+    installed.fill("code.label", code.inner_text())
+    installed.tap("code.join")
+    installed.tap("yes")
+    installed.sees("home.rooms")
+    ipad.sees("device.added")
+    expect(ipad.button("push.later")).to_have_count(0)
