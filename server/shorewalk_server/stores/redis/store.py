@@ -22,7 +22,7 @@ from .writing import LIFETIME_INDEXES, escaped, stage, swap_all
 log = logging.getLogger(__name__)
 
 # How many documents one script looks through.
-PAGE = 200
+PAGE, COUNT_PAGE = 200, 1000
 
 
 class RedisStore:
@@ -130,7 +130,7 @@ class RedisStore:
     async def count(self) -> tuple[int, int]:
         after, documents, records = b"", 0, 0
         while True:
-            after, some_documents, some_records = await self._checked.run(scripts.COUNT, after, PAGE)
+            after, some_documents, some_records = await self._checked.run(scripts.COUNT, after, COUNT_PAGE)
             documents, records = documents + some_documents, records + some_records
             if not after:
                 return documents, records
