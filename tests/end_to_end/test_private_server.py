@@ -3,11 +3,13 @@
 import re
 import urllib.error
 import urllib.request
+from pathlib import Path
 from typing import get_args
 
 import pytest
 
 from shorewalk_protocol.requests import Request
+from shorewalk_server.net import http
 from tests.support.servers import ServerProcess
 from tests.support.wire import play
 
@@ -75,7 +77,9 @@ TABLE = {
     "part": ({"room": "ROOM"}, everyone("ok")),
     "forget": ({}, everyone("ok")),
 }
-ROUTES = {"/": 200, "/healthz": 200, "/schema.json": 200, "/owner": 404, "/status": 404, "/metrics": 404}
+# Everyone gets the same. The cookie's route answers only the page's own script, with what that browser has sent.
+ROUTES = {"/": 200, "/index.html": 200, "/healthz": 200, "/schema.json": 200, "/device/people": 403}
+NO_ROUTES = dict.fromkeys(("/owner", "/status", "/metrics"), 404)
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +88,9 @@ def private(tmp_path_factory):
         yield running
 
 
-def test_every_request_has_a_row():
+def test_every_request_and_route_has_a_row():
+    source = "".join(file.read_text("utf-8") for file in Path(http.__file__).parent.glob("*.py"))
+    assert ROUTES.keys() == set(re.findall(r'"(/[\w./-]*)"', source))
     assert TABLE.keys() == {kind.__struct_config__.tag for kind in get_args(Request)}
 
 
@@ -116,7 +122,7 @@ def test_no_route_knows_who_asks_or_tells_anything_of_the_owners(private):
     """All of these come from loopback, as everything does behind a tunnel."""
     code = re.search("#(.*)", private.output)[1]
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for path, status in ROUTES.items():
+    for path, status in (ROUTES | NO_ROUTES).items():
         answers = set()
         for query, headers in ("", {}), (f"?code={code}", {"Authorization": f"Bearer {code}"}):
             try:

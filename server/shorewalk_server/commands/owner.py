@@ -21,7 +21,7 @@ async def owner_line(hub: Hub, url: str) -> str:
     try:
         link, opened = await owning.owner_link(hub, url)
     except Unreadable as error:
-        return f"The owner's link cannot be read: {error}."
+        return f"The owner's link cannot be read: {error}. Run shorewalk-server owner --replace"
     if opened and not sys.stdout.isatty():
         return "For the owner's link, run shorewalk-server owner"
     return f"The owner's link, for you alone: {link}"

@@ -16,6 +16,8 @@ from ..invitations.kind import (
     invited_tag,
     owner_tag,
 )
+from ..people.document import person_id
+from ..people.kind import NOBODY, PEOPLE
 from ..rooms.kind import ROOMS
 from ..server_settings.kind import ID, SERVER_SETTINGS, HostsInvited
 from ..stores.interface import Store, Unavailable, ids_of_kind
@@ -40,7 +42,12 @@ class Access:
         self._inviting_hosts = False
 
     async def may_create(self, player: str) -> bool:
-        if not self.private or await self._is_invited(player):
+        """The player need not be connected."""
+        if not self.private:
+            return True
+        if (await self._runner.read(PEOPLE, person_id(player)) or NOBODY).shut_out:
+            return False
+        if await self._is_invited(player):
             return True
         if self._inviting_hosts:
             # A host need not wait until their room's page is reached.

@@ -44,7 +44,12 @@ async def owner_link(hub: Hub, url: str) -> tuple[Link, bool]:
 async def owner_code(hub: Hub, *, replace: bool = False) -> tuple[str, tuple[str, ...]]:
     """The code, which is made if need be, and the players who have used it."""
     if replace:
-        await hub.runner.run(OWNER_LINK, OWNER_ID, Withdraw())
+        try:
+            await hub.runner.run(OWNER_LINK, OWNER_ID, Withdraw())
+        except Unreadable:
+            # Its tags would otherwise make people owners for ever.
+            if stored := await hub.store.load(OWNER_ID):
+                await hub.store.drop(OWNER_ID, stored.revision)
     link = (await hub.runner.run(OWNER_LINK, OWNER_ID, Make(places=OWNER_PLACES))).value
     assert link is not None and link.code is not None
     return link.code, link.people

@@ -19,6 +19,7 @@ from shorewalk_server.people.kind import PEOPLE
 from shorewalk_server.people.step import AdoptName
 from shorewalk_server.server_settings.kind import ID, SERVER_SETTINGS
 from shorewalk_server.stores import open_store
+from shorewalk_server.stores.interface import Write
 from tests.support.servers import PATIENCE
 
 HOSTS = [f"host{number}" for number in range(30)]
@@ -92,6 +93,7 @@ async def test_the_first_private_start_survives_a_stop_and_invites_each_host_onc
 async def test_the_invited_and_the_shut_out_outlast_others_who_have_no_room(node):
     hub = await node(private=True, expiry=Expiry(0.2, 0.2))
     await admit(hub, "ann")
+    await admit(hub, "ben")
     for player in "ann", "ben", "cy":
         await hub.runner.run(PEOPLE, person_id(player), AdoptName(player))
         if player == "ben":
@@ -102,7 +104,7 @@ async def test_the_invited_and_the_shut_out_outlast_others_who_have_no_room(node
 
     await until(cy_has_expired)
     assert (await hub.people.read("ann")).name == "ann" and await hub.access.may_create("ann")
-    assert (await hub.people.read("ben")).shut_out
+    assert (await hub.people.read("ben")).shut_out and not await hub.access.may_create("ben")
 
 
 async def test_an_old_invitation_admits_nobody_new(node):
@@ -134,3 +136,12 @@ async def test_a_restore_keeps_all_rights_and_brings_back_none_that_were_taken(n
     await backup.restore(public.store, lambda done, total: None, overwrite=True)
     again = await node(private=True)
     assert not await again.access.is_owner("kim") and not await again.access.may_create("ann")
+
+
+async def test_a_damaged_owners_link_can_be_replaced(node):
+    hub = await node()
+    code, _ = await owner.owner_code(hub)
+    await hub.access.redeem(OWNER_ID, code, "kim", preview=False)
+    assert await hub.store.swap(Write(OWNER_ID, (await hub.store.load(OWNER_ID)).revision, 1, b"damaged"))
+    assert (await owner.owner_code(hub, replace=True))[0] != code
+    assert not await hub.access.is_owner("kim")
