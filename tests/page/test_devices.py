@@ -34,7 +34,7 @@ def test_two_households_play_a_game_without_ever_being_connected_at_once(person,
         each.page.goto("about:blank")
     child.join(link).page.goto("about:blank")
 
-    turns = zip([phone, child, tablet, child, tablet, child, phone], "a1 a2 b1 b2 c1 c2 d1".split(), strict=True)
+    turns = zip([phone, child, tablet, child, tablet, child, phone], ["a1", "a2", "b1", "b2", "c1", "c2", "d1"], strict=True)
     for number, (mover, cell) in enumerate(turns):
         mover.page.goto(server.url)
         expect(mover.page).to_have_title("(1) Shorewalk")
