@@ -1,10 +1,12 @@
 """One person on several devices, several people on one, and browsers that forget."""
 
 import json
+import subprocess
 
 from playwright.sync_api import expect
 
 from tests.page.proxy import Proxy
+from tests.support.servers import BIN
 
 
 def device_link(person):
@@ -34,7 +36,9 @@ def test_two_households_play_a_game_without_ever_being_connected_at_once(person,
         each.page.goto("about:blank")
     child.join(link).page.goto("about:blank")
 
-    turns = zip([phone, child, tablet, child, tablet, child, phone], ["a1", "a2", "b1", "b2", "c1", "c2", "d1"], strict=True)
+    turns = zip(
+        [phone, child, tablet, child, tablet, child, phone], ["a1", "a2", "b1", "b2", "c1", "c2", "d1"], strict=True
+    )
     for number, (mover, cell) in enumerate(turns):
         mover.page.goto(server.url)
         expect(mover.page).to_have_title("(1) Shorewalk")
@@ -119,3 +123,18 @@ def test_the_first_release_s_token_is_its_player_and_only_a_typed_name_is_sent(p
             ann.sees("device.this")
         assert proxy.types.count("rename") == renames
         ann.until(lambda ann=ann, token=token: token in cookie_of(ann))
+
+
+def test_an_invitation_is_for_whoever_plays_here_and_a_room_s_link_is_no_wrong_code(person, start_server):
+    server = start_server("--private", "--limit", "wrong-codes-per-minute=2", rate_limits=True)
+    invite = [BIN / "shorewalk-server", "invite", "--store", server.store]
+    code = subprocess.run(invite, capture_output=True, text=True, check=True).stdout.split("#")[-1].strip()
+    ann = person("Ann")
+    ann.page.goto(f"{server.url}#{code}")
+    ann.enter_name()
+    ann.tap("yes")
+    ann.page.locator(".cover").first.tap()
+    ann.tap("play")
+    ann.sees("turn.waiting")
+    person("Ben").join(ann.page.url)
+    person("Cy").join(ann.page.url)

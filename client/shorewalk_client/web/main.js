@@ -55,10 +55,10 @@ function route() {
     // Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
     const welcome = welcomeScreen(route);
     screen = welcome;
-    // A link that adds a device needs no name. Any other is refused here, and is dealt with after the tap.
+    // A link that adds a device needs no name. Any other is dealt with after the tap.
     const preview = ask(connectionOf("owner"), "redeem", { code, preview: true });
     preview.then(
-      () => screen === welcome && showDeviceLink(),
+      ({ kind }) => !kind && screen === welcome && showDeviceLink(),
       () => {},
     );
   }

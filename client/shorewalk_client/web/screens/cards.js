@@ -33,7 +33,9 @@ export function welcomeScreen(enter) {
   };
   const mascots = ["starfish", "dog", "crab"].map((mascot) => picture(mascot, { class: "loose hop" }));
   const drawForm = () => form(play, name.draw(), submitButton("play", t("play"), "go huge"));
-  return { draw: () => cardScreen("welcome.title", mascots, drawForm(), languageList()) };
+  // On an iPad's home screen the page starts at a room's link, and may have to be told by a code who it is.
+  const drawCodeForm = Reflect.get(navigator, "standalone") ? codeForm() : () => null;
+  return { draw: () => cardScreen("welcome.title", mascots, drawForm(), drawCodeForm(), languageList()) };
 }
 
 /** A form for a room's link or code. It takes a seat link or a spare key too. */

@@ -35,9 +35,9 @@ export async function deviceLinkScreen(code) {
   let refusal;
   const refused = (/** @type {unknown} */ error) => {
     refusal = error;
-    return { player: "", name: "" };
+    return { player: "", name: "", kind: undefined };
   };
-  const { player, name } = await ask(connectionOf("owner"), "redeem", { code, preview: true }).catch(refused);
+  const { player, name, kind } = await ask(connectionOf("owner"), "redeem", { code, preview: true }).catch(refused);
   /** @type {Connection | undefined} */
   let connection;
 
@@ -51,6 +51,8 @@ export async function deviceLinkScreen(code) {
     remember(slot, "name", name);
     switchTo(slot);
   }
+
+  if (kind) return invitationScreen(code);
 
   function choices() {
     const here = people().find((entry) => entry[3] === player);
@@ -72,6 +74,22 @@ export async function deviceLinkScreen(code) {
     draw: () => (refusal ? drawClosed(refusal, drawCodeForm) : cardScreen("device.add", picture("pair"), choices())),
     warning: () => Boolean(connection?.unreachable) && t("connection.lost"),
   };
+}
+
+/**
+ * An invitation to a private server, or its owner's link. Either is for the person who plays here already.
+ * @param {string} code
+ * @returns {Screen}
+ */
+function invitationScreen(code) {
+  const accept = async () => {
+    await ask(connectionOf("owner"), "redeem", { code });
+    location.replace("#");
+  };
+  const question = h("p", t("device.ask", { name: chosenName("owner") }));
+  const yes = button("yes", t("yes"), accept, { class: "go huge" });
+  const cancel = button("close", t("cancel"), () => navigate());
+  return { draw: () => cardScreen("welcome.title", picture("starfish"), question, yes, cancel) };
 }
 
 /**

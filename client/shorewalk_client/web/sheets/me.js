@@ -53,12 +53,12 @@ export function openMe(connection) {
   openSheet({
     title: "me.title",
     body: () => [
-      h("h2", name()),
+      name() && h("h2", name()),
       switchButtons(),
       pushSupport(connection) && toggle("bell", t("push.title"), isPushOn(connection), setPush),
       h("ul.devices", devices.map(drawDevice)),
       button("device", t("device.add"), () => openAddDevice(connection, refresh), { class: "go" }),
-      button("bin", t("me.forget"), forget),
+      name() && button("bin", t("me.forget"), forget),
     ],
   });
 }

@@ -13,6 +13,7 @@ from ...hub.identity import new_token
 from ...invitations.kind import INVITATIONS, OWNER_LINK
 from ...people.document import Person
 from ...people.step import OwnRequest, unknown_link
+from ...rooms.kind import ROOMS
 from .caller import Caller, Handler
 
 # A change to a person is a write, and counts as so many lookups. Each room that it reaches counts as one more.
@@ -88,7 +89,12 @@ async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
             await hub.access.redeem(id, code, caller.player, preview=request.preview)
             name, owner = login.online.person.name or caller.name, kind_name(id) == OWNER_LINK.name
             return replies.Redeemed(request.id, caller.player, name, "owner" if owner else "invitation")
-        player, person, link = await hub.people.find_link(login, code, id)
+        is_room = id is not None and kind_name(id) == ROOMS.name
+        if not is_room:
+            player, person, link = await hub.people.find_link(login, code, id)
+    if is_room:
+        # Not counted as a wrong code: the page tries each newcomer's link here first, and a class shares one address.
+        raise unknown_link()
     if not request.preview:
         assert caller.token is not None
         # Leaving its former person must not close this connection, unless joining the new one fails.
