@@ -51,6 +51,7 @@ class ServerProcess:
         if not rate_limits:
             self.command.append("--no-rate-limits")
         self.process = None
+        self.ready = "Ctrl-C"
         self._env = clean_environment(**(env or {}))
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
 
@@ -64,7 +65,7 @@ class ServerProcess:
         self.process = subprocess.Popen(
             self.command, stdin=subprocess.DEVNULL, stdout=self._log, stderr=self._log, env=self._env
         )
-        wait_for(lambda: re.search("Ctrl-C", self.output[before:]) or self.process.poll() is not None, "the server")
+        wait_for(lambda: re.search(self.ready, self.output[before:]) or self.process.poll() is not None, "the server")
         assert self.process.poll() is None, self.output
         return self
 

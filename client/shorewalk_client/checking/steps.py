@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from .page_files import has_wrong_type, named_in
-from .target import Failed, JsonSocket, Message, Response, Target, UpgradeRefused, not_shorewalk
+from .target import Failed, JsonSocket, Message, NotInvited, Response, Target, UpgradeRefused, not_shorewalk
 
 PINGS = 9
 SLOW_SECONDS = 0.3
@@ -187,7 +187,10 @@ def _move(target: Target) -> _Outcome:
     with target.websocket(target.origin) as host, target.websocket(target.origin) as guest:
         token = _hello(host)["token"]
         _hello(guest)
-        created = host.ask("create", game="four-shore")
+        try:
+            created = host.ask("create", game="four-shore")
+        except NotInvited:
+            return "Not tried: the server is private, and rightly lets no stranger make a room."
         try:
             seconds = _play(host, guest, created)
         finally:

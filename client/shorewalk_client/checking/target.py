@@ -50,6 +50,10 @@ class UpgradeRefused(Exception):
         self.answer = answer
 
 
+class NotInvited(Exception):
+    """The server is private."""
+
+
 class Target:
     def __init__(self, server: str, seconds: float) -> None:
         self.server, self.seconds = server_address(server), seconds
@@ -172,6 +176,8 @@ class JsonSocket:
         if reply is None:
             cause = "A proxy holds websocket messages back, or the server is overloaded."
             raise Failed(f'"{kind}" got no reply in {self._seconds:g} seconds.', cause)
+        if reply.get("reason") == "not-invited":
+            raise NotInvited
         if reply.get("type") == "error":
             raise Failed(f'"{kind}" was refused: {reply.get("message")}', _CAUSES.get(str(reply.get("code")), _OTHER))
         return reply

@@ -3,13 +3,13 @@
 from .autostart import autostart
 from .backup import backup
 from .invite import invite
+from .links import links
 from .owner import owner, shut_out, status
 from .restore import restore
 from .rooms import delete, recover, rooms
 from .serve import main
 
-for command in backup, restore, status, rooms, recover, delete, invite, shut_out, owner:
+for command in backup, restore, status, rooms, links, recover, delete, invite, shut_out, owner, autostart:
     main.add_command(command)
-main.add_command(autostart)
 
 __all__ = ["main"]

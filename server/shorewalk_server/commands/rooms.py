@@ -34,7 +34,7 @@ async def _list(store: str | None, as_json: bool, limit: int, after: str, player
                 break
             found.append(room)
             if not as_json:
-                click.echo(_describe(room, player_ids))
+                click.echo(describe(room, player_ids))
     if as_json:
         echo_json(found)
     elif not found:
@@ -57,7 +57,7 @@ async def _recover(store: str | None, given: str, url: str | None) -> None:
     async with open_hub(store) as hub:
         id, server = await _find(hub, given)
         room = await owner.recover(hub, id)
-        described = _describe(owner.shown_room(room))
+        described = describe(owner.shown_room(room))
         click.echo(f"For the host of {described}. The old recovery link no longer works.", err=True)
         click.echo(Link(room.keys.recovery, url or server or await owner.address(hub)))
 
@@ -77,7 +77,7 @@ def delete(room: str, store: str | None, yes: bool) -> None:
 async def _delete(store: str | None, given: str, yes: bool) -> None:
     async with open_hub(store) as hub:
         id, _ = await _find(hub, given)
-        described = _describe(owner.shown_room(await owner.read_room(hub, id)))
+        described = describe(owner.shown_room(await owner.read_room(hub, id)))
         if not yes:
             click.confirm(f"Delete {described}?", abort=True, err=True)
         await owner.delete(hub, id)
@@ -96,7 +96,7 @@ async def _find(hub: Hub, given: str) -> tuple[str, str | None]:
     return id, link.server
 
 
-def _describe(room: StoredRoom, player_ids: bool = False) -> str:
+def describe(room: StoredRoom, player_ids: bool = False) -> str:
     if room.active is None:
         return printable(f"{room.room}, which cannot be read: {room.unreadable}")
     names = ", ".join(

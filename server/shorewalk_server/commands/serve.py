@@ -18,6 +18,7 @@ from shorewalk_protocol.links import DEFAULT_PORT, server_address
 from shorewalk_protocol.names import clean_name
 
 from ..engines.pool import Pool
+from ..hub.background_tasks import BackgroundTasks
 from ..hub.expiry import Expiry
 from ..hub.hub import Hub, Settings
 from ..limits import Limits
@@ -34,6 +35,8 @@ from .owner import owner_line
 
 if TYPE_CHECKING:
     from ..prometheus import PrometheusMetrics
+    from ..tunnels.tunnel import Tunnel
+    from .online import Online
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +46,8 @@ class Flags:
     host: str | None
     port: int
     lan: bool
+    online: bool
+    tunnel: str | None
     public_url: str | None
     private: bool
     owner_name: str | None
@@ -73,6 +78,8 @@ class Flags:
 @flag("--host", help="The address to listen on. [default: 127.0.0.1]")
 @flag("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True, help="0 takes any free port.")
 @flag("--lan", is_flag=True, help="Let the home network in, and print its address and a QR code.")
+@flag("--online", is_flag=True, help="Get an https:// address through a tunnel. Implies --private, and backups.")
+@flag("--tunnel", type=click.Choice(["tailscale", "cloudflared"]), help="The only program for --online to use.")
 @flag("--public-url", type=server_address, metavar="URL", help="The address that others reach, for the links.")
 @flag("--private", is_flag=True, help="Let only invited people make rooms, and print the owner's link.")
 @flag("--owner-name", type=clean_name, metavar="NAME", help="Whom a private server tells strangers to ask.")
@@ -129,7 +136,7 @@ class Flags:
 def main(context: click.Context, /, **given: Any) -> None:
     """Serve 4 Shore and Walk the Dog: the page, the websocket and /healthz, on one port."""
     if context.invoked_subcommand is None:
-        flags = Flags(**given)
+        flags = _with_what_online_implies(Flags(**given))
         limits = _limits(flags)
         start_logging(flags.log_format, flags.log_level)
         _allow_many_files()
@@ -141,6 +148,16 @@ def main(context: click.Context, /, **given: Any) -> None:
                 raise
             log.error("%s", error.message)
             context.exit(error.exit_code)
+
+
+def _with_what_online_implies(flags: Flags) -> Flags:
+    if not flags.online:
+        if flags.tunnel:
+            raise click.UsageError("--tunnel needs --online.")
+        return flags
+    if flags.public_url or flags.trusted_proxy or flags.host not in (None, "127.0.0.1", "0.0.0.0"):
+        raise click.UsageError("--online sets --host, --public-url and --trusted-proxy itself. --lan can be added.")
+    return replace(flags, private=True, backup_every=flags.backup_every or duration("1d"))
 
 
 def _limits(flags: Flags) -> Limits:
@@ -165,7 +182,7 @@ def _allow_many_files() -> None:
 
 
 async def _serve(flags: Flags, limits: Limits, place: str) -> None:
-    stopping = _on_stop_signals()
+    stopping, tunnels = _on_stop_signals(), _tunnels(flags)
     asyncio.get_running_loop().set_exception_handler(log_loop_error)
     async with AsyncExitStack() as stack:
         host = flags.host or ("0.0.0.0" if flags.lan else "127.0.0.1")
@@ -190,19 +207,42 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         await hub.start()
         facts = [f"Shorewalk is serving at {web_address(host, port)}", f"Rooms are kept in {shown_place(place)}"]
         facts += _start_backups(flags, hub, place)
-        if flags.private:
+        if flags.private and not flags.online:
             facts.insert(0, await owner_line(hub, url or web_address(host, port)))
         if metrics is not None:
             facts.append(f"Metrics are at {_serve_metrics(metrics, flags, hub)}")
         server = Server(hub, OriginPolicy(url, flags.allow_host, flags.allow_origin, flags.trusted_proxy), url)
         await server.start(sockets)
+        # The tunnel ends after the server, so that players still get their last replies.
+        tunnelling = BackgroundTasks()
+        stack.push_async_callback(tunnelling.stop)
         spread = flags.drain_seconds if flags.drain_seconds is not None else 0.8 if store.feed else 0
         stack.push_async_callback(server.stop, spread)
 
         _tune_garbage_collector()
-        _announce(facts, url, flags)
+        if flags.online:
+            tunnelling.start(_online(flags, hub, server, facts).run(tunnels, web_address("127.0.0.1", port)))
+        else:
+            _announce(facts, url, flags)
         await stopping.wait()
         log.info("Stopping. Connections to send on: %d.", len(server.connections))
+
+
+def _tunnels(flags: Flags) -> "list[Tunnel]":
+    if not flags.online:
+        return []
+    from .online import installed_tunnels
+
+    return installed_tunnels(flags.tunnel)
+
+
+def _online(flags: Flags, hub: Hub, server: Server, facts: list[str]) -> "Online":
+    from .online import Online
+
+    def move(url: str, header: str) -> None:
+        server.move(OriginPolicy(url, flags.allow_host, flags.allow_origin, [network("127.0.0.1")], header), url)
+
+    return Online(hub, move, lambda first, remarks, url: _announce([first, *facts, *remarks], url, flags))
 
 
 def _start_backups(flags: Flags, hub: Hub, place: str) -> list[str]:
@@ -252,12 +292,12 @@ def _announce(facts: list[str], url: str | None, flags: Flags) -> None:
     lines, readable = list(facts), flags.log_format == "text"
     if url is not None:
         lines.append(f"Others open {url}")
-        if flags.lan and readable:
+        if (flags.lan or flags.online) and readable:
             lines.append(qr_code(url))
     elif flags.lan:
         lines.append("This machine is on no network just now, so nobody else can reach it.")
     elif flags.host is None:
-        lines.append("Only this machine can reach it. Add --lan to let in the home network.")
+        lines.append("Only this machine can reach it. Add --lan for the home network, or --online for another home.")
     lines.append("Ctrl-C stops it.")
     if readable:
         click.echo("\n".join(lines))

@@ -1,5 +1,7 @@
 """What all connections of one server share."""
 
+from dataclasses import replace
+
 from ..hub.hub import Hub
 from .http.origin_policy import OriginPolicy
 from .http.routes import Routes
@@ -25,3 +27,8 @@ class Context:
         self.read_buffer = bytearray(READ_BYTES)
         # The clock for timeouts, in seconds. It stops while the server is suspended, so no client is blamed for that.
         self.uptime = 0.0
+
+    def move(self, origin_policy: OriginPolicy, url: str) -> None:
+        self.origin_policy = origin_policy
+        self.routes = Routes(self.service.hub, origin_policy, url)
+        self.service = replace(self.service, url=url)

@@ -41,6 +41,13 @@ class Server:
         self._tasks.start(self._check_timeouts())
         self._tasks.every(FORGET_SECONDS, self._forget_addresses)
 
+    def move(self, origin_policy: OriginPolicy, url: str) -> None:
+        """Take another public address. Those who are connected reconnect, and so learn what links begin with now."""
+        self.context.move(origin_policy, url)
+        for connection in self.connections:
+            if connection.session is not None:
+                self._tasks.start(connection.finish())
+
     async def stop(self, spread: float) -> None:
         """Stop listening, and close the connections over `spread` seconds, so that not all reconnect at once."""
         for listener in self._listeners:

@@ -25,11 +25,13 @@ class OriginPolicy:
         hosts: Iterable[str] = (),
         origins: Iterable[str] = (),
         proxies: Iterable[Network] = (),
+        address_header: str = "X-Forwarded-For",
     ) -> None:
         named = [public_url] if public_url else []
         self._origins = {origin if origin == "*" else _host_and_port(origin) for origin in [*origins, *named]}
         self._hosts = {host if host == "*" else _host_and_port(host)[0] for host in [*hosts, *named]}
         self._proxies = tuple(proxies)
+        self._address_header = address_header
 
     def refuse_page(self, request: Request) -> str | None:
         """The reason to refuse, if `Host` is a name that a stranger may have pointed here (DNS rebinding)."""
@@ -66,7 +68,7 @@ class OriginPolicy:
     def address_of(self, request: Request, peer: tuple[str, int] | None) -> str:
         """The client's address, for the limits. Each trusted proxy is believed about the hop before it."""
         address = _address(peer[0]) if peer else None
-        hops = ",".join(request.headers.get_all("X-Forwarded-For")).split(",")
+        hops = ",".join(request.headers.get_all(self._address_header)).split(",")
         while address and hops and self._is_proxy(address):
             before = _address(hops.pop().strip())
             if before is None:

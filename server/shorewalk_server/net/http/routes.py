@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 # However many websockets are refused, the log gets one line in this long.
 QUIET_SECONDS = 60
+# `shorewalk check` knocks once as this site, to see that it is refused. That is no news for the log.
+_CHECK_ORIGIN = "https://stranger.invalid"
 # A link's "#", as apps escape it once or more, and enough of what follows to hold a code however it is escaped.
 _ESCAPED_FRAGMENT = re.compile(r"%(?:25){0,2}23.{0,300}")
 
@@ -45,7 +47,7 @@ class Routes:
             return None
         # A browser does not show why a websocket was refused, so the host would never learn which flag to set.
         now = asyncio.get_running_loop().time()
-        if now >= self._quiet_until:
+        if now >= self._quiet_until and request.headers.get_all("Origin") != [_CHECK_ORIGIN]:
             self._quiet_until = now + QUIET_SECONDS
             log.warning("A web page was turned away, as it should be unless it is yours. %s", why)
         return text_response(HTTPStatus.FORBIDDEN, why)

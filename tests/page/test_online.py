@@ -1,0 +1,56 @@
+"""Two households play through a tunnel, which dies half-way and comes back with another address."""
+
+import json
+import re
+import shutil
+import subprocess
+from contextlib import closing
+
+from websockets.sync.client import connect
+
+from tests.page.people import CHROMIUM_FLAGS, Person, take_turns
+from tests.support.programs import need_program
+from tests.support.servers import BIN, PATIENCE
+from tests.support.tunnels import OnlineServer
+
+
+def owner_makes_a_room(server):
+    code = server.says(r"The owner's link, for you alone: \S+#(\S+)")[1]
+    with connect(server.ws, proxy=None) as socket:
+        for kind, fields in ("hello", {"name": "Ann"}), ("redeem", {"code": code}), ("create", {"game": "four-shore"}):
+            socket.send(json.dumps({"type": kind, "id": kind, **fields}))
+            assert json.loads(socket.recv(PATIENCE))["type"] != "error"
+
+
+def links_at(server, url):
+    said = subprocess.check_output([BIN / "shorewalk-server", "links", "--store", server.store], text=True)
+    host, others = re.findall(r"https://\S+", said)
+    assert host.startswith(f"{url}#") and others.startswith(f"{url}#")
+    return host, others
+
+
+def test_a_game_goes_on_at_the_new_address(browser, tmp_path):
+    with OnlineServer(tmp_path, ["cloudflared"]) as server:
+        names = f"--host-resolver-rules=MAP * 127.0.0.1:{server.proxy_port}"
+        program = shutil.which("chromium-headless-shell") or need_program("chromium")
+        with closing(browser.browser_type.launch(executable_path=program, args=[*CHROMIUM_FLAGS, names])) as outside:
+            ann, ben = (Person(outside, name, ignore_https_errors=True) for name in ("Ann", "Ben"))
+            owner_makes_a_room(server)
+            old = server.public_url()
+            for each, link in zip((ann, ben), links_at(server, old), strict=True):
+                each.join(link)
+            take_turns(ann, ben, "a1 b1 a2")
+            ben.shows("a2", "starfish")
+
+            server.tunnel.kill()
+            ben.sees("connection.lost")
+            server.says(f"The address has changed from {old}\n(?s:.*)run shorewalk-server links")
+            host, others = links_at(server, server.public_url())
+            assert not any(link.partition("#")[2] in server.output for link in (host, others))
+            ann.join(host)
+            ben.join(others).tap("claim.i-am", name="Ben")
+            ann.sees("claim.asks", name="Ben", of="Ben")
+            ann.tap("yes")
+            ben.hears("claim.granted")
+            take_turns(ben, ann, "b2 a3 b3 a4")
+            ann.sees("result.you-win")
