@@ -10,8 +10,18 @@ The public surface is the names in `__all__`, here and in `bots`.
 """
 
 from shorewalk_protocol import Link, Member, Refused, ShorewalkError
-from shorewalk_protocol.pushes import Left, Presence, Signalled, Update
-from shorewalk_protocol.replies import Checked, NumberedRecord, Records, Replayed, Reviewed, RoomSummary
+from shorewalk_protocol.people import Device
+from shorewalk_protocol.pushes import Left, News, Presence, Signalled, Update
+from shorewalk_protocol.replies import (
+    Checked,
+    Knocked,
+    NumberedRecord,
+    Records,
+    Redeemed,
+    Replayed,
+    Reviewed,
+    RoomSummary,
+)
 from shorewalk_protocol.signals import Point, React
 
 from .client import Client, connect
@@ -23,15 +33,19 @@ __all__ = [
     "Client",
     "Closed",
     "Connection",
+    "Device",
+    "Knocked",
     "Left",
     "Link",
     "Links",
     "Member",
+    "News",
     "NumberedRecord",
     "Point",
     "Presence",
     "React",
     "Records",
+    "Redeemed",
     "Refused",
     "Replayed",
     "Reviewed",

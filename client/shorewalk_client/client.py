@@ -1,8 +1,9 @@
 """One player's connection to one server."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -13,20 +14,26 @@ from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
 from shorewalk_protocol.four_shore import MoveValue
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
-from shorewalk_protocol.pushes import Left, Push
-from shorewalk_protocol.replies import Checked, Replayed, Reply, Reviewed, RoomSummary
+from shorewalk_protocol.people import Device
+from shorewalk_protocol.pushes import Changed, Left, News, Push
+from shorewalk_protocol.replies import Checked, Knocked, Ok, Redeemed, Replayed, Reply, Reviewed, RoomSummary
 
 from .connection import WAITS_LOG, ServerConnection
-from .errors import Closed
+from .errors import Closed, signed_out
+from .listening import Listening
 from .room import Event, Room
 from .sockets import Socket, is_this_machine, open_socket
 from .tokens import TokenFile, new_token
+
+_SYSTEMS = {"darwin": "macOS", "win32": "Windows"}
+SYSTEM = _SYSTEMS.get(sys.platform, sys.platform.title())
 
 
 class Client:
     """Get one from `connect`. Its requests wait through any outage: bound them with `asyncio.timeout`.
 
     `player` is my id in views, and `token` is what makes me that player. `server` is what links begin with.
+    `name` is the one that I connected under. Rooms show it, unless I have chosen one with `rename`.
     """
 
     def __init__(
@@ -40,9 +47,15 @@ class Client:
         self.server = server
         self.name: str = hello["name"]
         self.token: str = hello["token"]
-        self.player = ""
+        self._tokens: TokenFile | None = None
+        self._address = server
         self._rooms = _Rooms(self)
         self._connection = ServerConnection(open_socket, codec, hello, self._rooms, random)
+        self._listening = Listening(self._connection)
+
+    @property
+    def player(self) -> str:
+        return self._connection.player
 
     @property
     def connected(self) -> bool:
@@ -74,15 +87,89 @@ class Client:
             self._rooms.unclaimed.discard(entered.id)
         return entered
 
-    async def rooms(self) -> list[RoomSummary]:
-        """My rooms on this server, the one used last first."""
+    async def knock(self, link: str) -> Knocked:
+        """Ask to come back in, after `join` was refused as `locked` or `code-replaced`.
+
+        Someone at the table needs the reply's `number` to admit me. Then that `join` works: see `until_admitted`.
+        """
+        return await self._connection.ask({"type": "knock", "code": Link.parse(link).code}, Knocked)
+
+    async def until_admitted(self, room: str) -> None:
+        """Wait until this room is one of mine. Someone who is turned away is not told, and waits on."""
+        async with aclosing(self._listening.hints(changes=True)) as hints:
+            async for hint in hints:
+                if hint is None or hint.room == room:
+                    page = await self._connection.ask({"type": "list-rooms", "room": room}, replies.Rooms)
+                    if page.rooms:
+                        return
+
+    async def news(self) -> AsyncIterator[News]:
+        """What concerns me in any of my rooms, joined or not. It raises `Closed` once the client is closed.
+
+        It begins with all that waits for me, and does so again after each outage. So a piece of news can come twice.
+        """
+        async with aclosing(self._listening.hints()) as hints:
+            async for hint in hints:
+                if isinstance(hint, News):
+                    yield hint
+                elif hint is None:
+                    for summary in await self.rooms():
+                        for what in summary.waiting:
+                            yield News(summary.room, what)
+
+    async def rooms(self, *, views: bool = False) -> list[RoomSummary]:
+        """My rooms on this server, the one used last first. With `views`, each has its `view`."""
         found: list[RoomSummary] = []
         after = None
         while True:
-            page = await self._connection.ask({"type": "list-rooms", "after": after}, replies.Rooms)
+            page = await self._connection.ask({"type": "list-rooms", "after": after, "views": views}, replies.Rooms)
             found += page.rooms
             if (after := page.after) is None:
                 return sorted(found, key=lambda summary: -summary.active)
+
+    async def device_link(self) -> str:
+        """A link with which one more device becomes me. It works once, for ten minutes."""
+        return str(Link((await self._connection.ask({"type": "link-device"}, replies.DeviceLink)).code, self.server))
+
+    async def redeem(self, link: str, *, preview: bool = False) -> Redeemed:
+        """Use a device link: my token is then that person, for good. With `preview`, only learn who that is.
+
+        It is refused as `other-player` if I am in a room as someone else. Connect under another name for it then.
+        """
+        request = {"type": "redeem", "code": Link.parse(link).code}
+        redeemed = await self._connection.ask({**request, "preview": True}, Redeemed)
+        if preview:
+            return redeemed
+        self._connection.becoming = redeemed.player
+        try:
+            redeemed = await self._connection.ask(request, Redeemed)
+        finally:
+            self._connection.becoming = None
+        self._connection.player = redeemed.player
+        self._listening.tell(None)
+        if self._tokens:
+            await asyncio.to_thread(self._tokens.note_player, self.token, self.player)
+        return redeemed
+
+    async def devices(self) -> list[Device]:
+        """My devices, the oldest first."""
+        return list((await self._connection.ask({"type": "list-devices"}, replies.Devices)).devices)
+
+    async def sign_out(self, device: str) -> None:
+        """The `device` of one of my `devices` is never me again."""
+        await self._connection.ask({"type": "sign-out", "device": device}, Ok)
+
+    async def rename(self, name: str) -> None:
+        """Choose the name that all my rooms show. In the token file it is me too, unless it is someone else already."""
+        await self._connection.ask({"type": "rename", "name": name}, Ok)
+        if self._tokens:
+            await asyncio.to_thread(self._keep_token, self._tokens, clean_name(name))
+
+    async def forget(self) -> None:
+        """Have my name and devices forgotten. All of them are signed out for good, this one too."""
+        await self._connection.ask({"type": "forget"}, Ok)
+        if self._tokens:
+            await asyncio.to_thread(self._tokens.drop, self.token)
 
     async def analyse(self, moves: Iterable[str], /, **options: Any) -> dict[str, MoveValue]:
         """What each legal move leads to, in the 4 Shore position after `moves`."""
@@ -100,6 +187,21 @@ class Client:
     async def replay(self, text: str) -> Replayed:
         """A record given as text, checked by the rules, with a view for each step."""
         return await self._connection.ask({"type": "replay", "text": text}, Replayed)
+
+    def _keep_token(self, file: TokenFile, name: str) -> None:
+        file.token_for(self._address, name, self.token)
+        # Keep the token under the server's public address too, so that its links open as the same player.
+        # Only for a local server: a remote one could name any address.
+        if self.server != self._address and is_this_machine(self._address):
+            file.token_for(self.server, name, self.token)
+
+    def _use_file(self, file: TokenFile) -> None:
+        self._tokens = file
+        self._keep_token(file, self.name)
+        if (before := file.last_player(self.token)) != self.player:
+            file.note_player(self.token, self.player)
+            if before is not None:
+                raise signed_out(self.name)
 
 
 class _Rooms:
@@ -141,8 +243,9 @@ class _Rooms:
                 self.by_id[message.room] = Room(client._connection, message.room, client.player, client.server)
                 self.unclaimed.add(message.room)
                 self._part_from_unclaimed()
+        elif isinstance(message, News | Changed):
+            client._listening.tell(message)
         elif isinstance(message, replies.Welcome):
-            client.player = message.player
             client.server = _announced(message.url) or client.server
 
     def on_connection_change(self, up: bool) -> None:
@@ -151,14 +254,20 @@ class _Rooms:
             WAITS_LOG.info("The connection is lost. Trying again.")
         for room in self.by_id.values():
             room._on_connection_change(up)
+        if up:
+            self._client._listening.tell(None)
 
     def on_unreadable(self, room: str, why: Closed) -> None:
         if room in self.by_id:
             self.by_id[room]._fail(why)
 
-    def on_close(self) -> None:
+    def on_close(self, why: Exception) -> None:
         for room in self.by_id.values():
+            if isinstance(why, Closed) and why.reason == "signed-out":
+                room._fail(why)
             room._receive(Left(room.id, "closed"))
+        # Its readers then try to listen again, which raises `why`.
+        self._client._listening.tell(None)
 
 
 def _announced(url: str | None) -> str | None:
@@ -177,11 +286,13 @@ async def connect(
     tokens: Path | str | Literal[False] | None = None,
     bot: bool = False,
     encoding: Literal["msgpack", "json"] = "msgpack",
+    device: str = f"Python on {SYSTEM}",
 ) -> AsyncIterator[Client]:
     """Connect to a server, given by its address or by any link to it. Raises `Unreachable` if it is not there.
 
     The same name on the same server is the same player each time, because its token is kept in the file `tokens`,
     which by default is in the user's data folder. With `tokens=False` nothing is kept. A `token` that is given wins.
+    If the file's token was signed out since its last use, this raises `Closed` once. `device` is a label for `devices`.
     """
     with_credentials = server_in(server)
     address = server_address(with_credentials)
@@ -194,14 +305,12 @@ async def connect(
             await (await open_socket(with_credentials, codec)).close()
         token = await asyncio.to_thread(file.token_for, address, name)
     token = new_token() if token is None else token
-    hello = {"name": name, "token": token, "bot": bot}
+    hello = {"name": name, "token": token, "bot": bot, "device": device}
     client = Client(address, partial(open_socket, with_credentials, codec), codec, hello, Random())
     await client._connection.open()
     try:
-        # Keep the token under the server's public address too, so that its links open as the same player.
-        # Only for a local server: a remote one could name any address.
-        if file is not None and client.server != address and is_this_machine(address):
-            await asyncio.to_thread(file.token_for, client.server, name, token)
+        if file is not None:
+            await asyncio.to_thread(client._use_file, file)
         yield client
     finally:
         await client._connection.close()

@@ -20,7 +20,7 @@ from shorewalk_protocol.pushes import Push
 from shorewalk_protocol.replies import Error, Pong, Reply, Welcome
 from shorewalk_protocol.text import printable
 
-from .errors import Closed, Unreachable, unknown_game
+from .errors import Closed, Unreachable, signed_out, unknown_game
 from .sockets import Dropped, Socket
 
 # After this many seconds of silence the client pings, and after as many again it drops the socket.
@@ -46,7 +46,7 @@ class Listener(Protocol):
     def on_unreadable(self, room: str, why: Closed) -> None:
         """An update of this room cannot be decoded."""
 
-    def on_close(self) -> None: ...
+    def on_close(self, why: Exception) -> None: ...
 
 
 @dataclass(slots=True)
@@ -78,6 +78,9 @@ class ServerConnection:
         self._ended: Exception | None = None
         self._received_at = 0.0
         self._server_time = 0, 0.0
+        self.player = ""
+        # Who a `redeem` that has no reply yet makes this token. Any other change of player is a sign-out.
+        self.becoming: str | None = None
 
     @property
     def up(self) -> bool:
@@ -136,6 +139,8 @@ class ServerConnection:
                 raise _refusal(reply)
             if not isinstance(reply, Welcome):
                 raise Dropped
+            if self.player and reply.player not in (self.player, self.becoming):
+                raise signed_out(self._hello["name"])
         except BaseException as error:
             await socket.close()
             if isinstance(error, Dropped | TimeoutError | BadMessage):
@@ -188,13 +193,18 @@ class ServerConnection:
             for task in tasks:
                 task.cancel()
             outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+            codes = {outcome.code for outcome in outcomes if isinstance(outcome, Dropped)}
+            if CloseCode.SIGNED_OUT in codes and self.becoming is None:
+                self._end(signed_out(self._hello["name"]))
             if self._ended is None:
                 self._listener.on_connection_change(False)
             await socket.close()
         for outcome in outcomes:
             if isinstance(outcome, Exception) and not isinstance(outcome, Dropped):
                 raise outcome
-        if any(isinstance(outcome, Dropped) and outcome.code == CloseCode.TOO_BIG for outcome in outcomes):
+        if self._ended is not None:
+            raise self._ended
+        if CloseCode.TOO_BIG in codes:
             self._refuse_largest()
 
     async def _read(self, socket: Socket) -> None:
@@ -240,6 +250,8 @@ class ServerConnection:
         self._received_at = self._loop.time()
         if isinstance(message, Welcome | Pong):
             self._server_time = message.now, self._received_at
+        if isinstance(message, Welcome):
+            self.player = message.player
         self._listener.on_message(message)
         if isinstance(message, Push):
             return
@@ -271,7 +283,7 @@ class ServerConnection:
             for pending in self._pending.values():
                 if not pending.reply.done():
                     pending.reply.set_exception(why)
-            self._listener.on_close()
+            self._listener.on_close(why)
 
 
 def log_wait(why: str, seconds: float | None) -> None:

@@ -16,6 +16,14 @@ class BadTokenFile(ShorewalkError):
     """The file of tokens cannot be read or written."""
 
 
+def signed_out(name: str) -> Closed:
+    return Closed(
+        f"This device was signed out, and is no longer {quoted(name)}. A device link from another of their devices "
+        "brings it back. Without one, it goes on as a new player.",
+        "signed-out",
+    )
+
+
 def unknown_game(game: str) -> Closed:
     return Closed(
         f"This client does not know the game {quoted(game)}. Upgrade Shorewalk, or open the link in a browser.",

@@ -9,7 +9,7 @@ from typing import Any
 from shorewalk_protocol import Link, Refused, View
 from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.pushes import Left, Presence, Signalled, Update
-from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply
+from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply, Rooms, RoomSummary
 
 from .connection import ServerConnection
 from .errors import Closed
@@ -55,7 +55,7 @@ class Room:
         self._seen: Update | None = None
         # The version that my last act made.
         self._done = 0
-        # Why the room cannot be followed any further, if an update could not be decoded.
+        # Why the room cannot be followed any further, if an update could not be decoded or I was signed out.
         self._failure: Closed | None = None
         self._changed = asyncio.Event()
         self._readers: list[deque[Event]] = []
@@ -177,6 +177,10 @@ class Room:
             await self.act("move-seat")
             code = (await self._invitation()).seat
         return self._link(code)
+
+    async def summary(self) -> RoomSummary | None:
+        """This room as `Client.rooms` lists it, with my label for it. None unless I am a member."""
+        return next(iter((await self._connection.ask({"type": "list-rooms", "room": self.id}, Rooms)).rooms), None)
 
     async def records(self, *, before: int | None = None, limit: int = 20) -> Records:
         """A page of finished games, newest first, without those of unknown games. Pass its `before` for the next."""

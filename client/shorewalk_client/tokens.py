@@ -1,11 +1,12 @@
 """The file of this machine's players. Whoever has a token can act as its player, so only the owner may read it."""
 
+import hashlib
 import os
 import secrets
 import tempfile
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -65,6 +66,9 @@ class TokenFile:
     def knows(self, server: str) -> bool:
         return any(_key(known.server, "") == _key(server, "") for known in self.players())
 
+    def find(self, server: str, name: str) -> Known | None:
+        return next((each for each in self.players() if _key(each.server, each.name) == _key(server, name)), None)
+
     def token_for(self, server: str, name: str, offered: str | None = None) -> str:
         """This name's token on this server. One that is new is on disk before any server sees it."""
         with self._locked():
@@ -74,6 +78,27 @@ class TokenFile:
             if players[:1] != [latest]:
                 self._write([latest, *(each for each in players if each is not known)])
             return latest.token
+
+    def drop(self, token: str) -> None:
+        with self._locked():
+            self._write([each for each in self.players() if each.token != token])
+            self._player_file(token).unlink(missing_ok=True)
+
+    def last_player(self, token: str) -> str | None:
+        """Who this token was when it was last used. If a server says otherwise, it has been signed out since."""
+        with suppress(OSError, ValueError):
+            return self._player_file(token).read_text(encoding="utf-8") or None
+        return None
+
+    def note_player(self, token: str, player: str) -> None:
+        # Without the note only a warning is lost, which is no reason to stop a game.
+        with suppress(OSError):
+            self._player_file(token).parent.mkdir(mode=0o700, exist_ok=True)
+            self._player_file(token).write_text(player, encoding="utf-8")
+
+    def _player_file(self, token: str) -> Path:
+        # Apart from the tokens, so that an older client on this machine can go on reading their file.
+        return Path(f"{self.path}.ids", hashlib.sha256(token.encode()).hexdigest()[:32])
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

@@ -1,0 +1,43 @@
+"""Hearing of all my rooms, joined or not."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+
+from shorewalk_protocol.pushes import Changed, News
+from shorewalk_protocol.replies import Ok
+
+from .connection import ServerConnection
+
+# None stands for all that may have happened while nobody listened.
+Hint = News | Changed | None
+
+
+class Listening:
+    def __init__(self, connection: ServerConnection) -> None:
+        self._connection = connection
+        # Each reader's unread hints, in order and each only once, so that a slow reader's do not pile up.
+        self._readers: dict[asyncio.Event, dict[Hint, None]] = {}
+        self._changes = False
+
+    def tell(self, hint: Hint) -> None:
+        for arrived, unread in self._readers.items():
+            unread[hint] = None
+            arrived.set()
+
+    async def hints(self, *, changes: bool = False) -> AsyncGenerator[Hint]:
+        """A None comes once the server is sending hints again, so a list of rooms taken then misses nothing."""
+        self._changes |= changes
+        arrived = asyncio.Event()
+        unread = self._readers[arrived] = {None: None}
+        try:
+            while True:
+                if not unread:
+                    arrived.clear()
+                    await arrived.wait()
+                hint = next(iter(unread))
+                del unread[hint]
+                if hint is None:
+                    await self._connection.ask({"type": "listen", "changes": self._changes}, Ok)
+                yield hint
+        finally:
+            del self._readers[arrived]
