@@ -40,12 +40,12 @@ class Codec:
     _read_request: Callable[[bytes | bytearray], Request]
     # Walks through a frame without building anything.
     _skim: Callable[[bytes | bytearray], object]
-    # Every byte that cannot open a list or a map.
-    _flat: bytes
+    # For `bytes.translate`: 1 for each byte that can open a list or a map, and 0 for the others.
+    _openers: bytes
 
     def decode_request(self, frame: bytes | bytearray, nesting: int = NESTING) -> Request:
         # A short frame with so few lists and maps cannot hold too much or nest too deep. Others are checked.
-        plain = len(frame) <= MOST_VALUES and len(frame.translate(None, self._flat)) <= nesting
+        plain = len(frame) <= MOST_VALUES and frame.translate(self._openers).count(1) <= nesting
         if plain:
             try:
                 return self._read_request(frame)
@@ -128,8 +128,8 @@ def _too_deep(most: int, id: str | None) -> BadMessage:
     return BadMessage(f"A message nests at most {most} deep.", id, "too-deep")
 
 
-def _all_bytes_but(*openers: int) -> bytes:
-    return bytes(byte for byte in range(256) if byte not in openers)
+def _marking(*openers: int) -> bytes:
+    return bytes(byte in openers for byte in range(256))
 
 
 # msgpack refuses a length that the frame cannot hold before it allocates for it. But it allows that length to each
@@ -142,7 +142,7 @@ MSGPACK = Codec(
     msgpack.unpackb,
     msgspec.msgpack.Decoder(Request).decode,
     msgspec.msgpack.Decoder(msgspec.Raw).decode,
-    _all_bytes_but(*range(0x80, 0xA0), *range(0xDC, 0xE0)),
+    _marking(*range(0x80, 0xA0), *range(0xDC, 0xE0)),
 )
 # msgspec refuses lone surrogates, which the standard library's JSON lets in and msgpack cannot write.
 JSON = Codec(
@@ -153,6 +153,6 @@ JSON = Codec(
     msgspec.json.Decoder().decode,
     msgspec.json.Decoder(Request).decode,
     msgspec.json.Decoder(msgspec.Raw).decode,
-    _all_bytes_but(*b"[{"),
+    _marking(*b"[{"),
 )
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}

@@ -42,7 +42,7 @@ class Listing(Struct, frozen=True):
     same_keys: bool = False
 
 
-class Change(Struct, Generic[T], frozen=True):
+class Change(Struct, Generic[T], frozen=True, gc=False):
     """A document's next value, and what is stored in the same write.
 
     `cost` is the bytes that the command's sender is charged for. `drop_records` clears the records before any is added.
@@ -91,7 +91,7 @@ class Kind(ABC, Generic[T]):
         return None
 
     def is_overdue(self, value: T | None, world: World, /) -> bool:
-        """Whether `Due` has to be stored before any other command is looked at."""
+        """Whether `Due`, whose time has come, has to be stored before any other command is looked at."""
         return False
 
     def kept_by(self, id: str, /) -> tuple[str, ...]:

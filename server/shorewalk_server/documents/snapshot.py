@@ -13,7 +13,7 @@ _A_LIST_OF_TWO = b"\x92"
 _decode_pair = msgspec.msgpack.Decoder(tuple[Pending, bytes]).decode
 
 
-class Snapshot(Struct, Generic[T], frozen=True):
+class Snapshot(Struct, Generic[T], frozen=True, gc=False):
     """`due_at` is the uptime at which there is next something to do, for the value or for an effect."""
 
     value: T | None = None

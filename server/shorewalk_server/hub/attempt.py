@@ -54,18 +54,23 @@ class ClearEffects(Struct, frozen=True):
     ids: frozenset[str]
 
 
-class Job(Struct):
-    """A command in a document's queue. `confirmed` says that the copy was read after the command arrived."""
+class Job(Struct, gc=False):
+    """A command in a document's queue.
+
+    `on_done` gets the document once the result is stored, or `Refused`, `Unavailable` or `Unreadable`. `stored` then
+    says whether this job wrote that revision. `confirmed` says that the copy was read after the command arrived.
+    """
 
     command: Any
-    on_done: Callable[[Snapshot[Any] | Exception], None]
-    sender: Sender | None
+    on_done: Callable[[Snapshot[Any] | Exception], None] = lambda outcome: None
+    sender: Sender | None = None
+    stored: bool = False
     confirmed: bool = False
     attempts: int = 0
     answers: Mapping[Question[Any], Any] | None = None
 
 
-class Save(Struct, frozen=True):
+class Save(Struct, frozen=True, gc=False):
     """Swap this in, and then try the effects in `to_try`. With `again`, the job's own command is still to come."""
 
     write: Write
@@ -109,7 +114,8 @@ def attempt(kind: Kind[Any], id: str, copy: Snapshot[Any], job: Job, world: Worl
     unchanged: Next
     try:
         # One reading of the time decides between a fallen flag and the move that raced it.
-        overdue = kind.is_overdue(copy.value, world) and type(command) is not Due
+        due = copy.due_at is not None and copy.due_at <= world.uptime
+        overdue = due and type(command) is not Due and kind.is_overdue(copy.value, world)
         change = kind.step(copy.value, Due() if overdue else command, world)
         if change is not None:
             new = _new_effects(copy, change, f"{id} {revision:x}", world) if change.effects else ()
@@ -166,7 +172,10 @@ def _save(
     again: bool,
 ) -> Save:
     value = change.value
-    after = snapshot_of(kind, value, revision, effects)
-    data, listing = encode_document(kind, value, effects), kind.listing(copy.value, value)
+    if effects:
+        after, data = snapshot_of(kind, value, revision, effects), encode_document(kind, value, effects)
+    else:
+        after, data = Snapshot(value, revision, (), kind.due_at(value)), kind.encode(value)
+    listing = kind.listing(copy.value, value)
     write = Write(id, copy.revision, revision, data, after.due_at, listing, change.records, change.drop_records)
     return Save(write, after, again, to_try)

@@ -1,6 +1,6 @@
 """The connections on this node that have joined one room. They are told of each version that is stored."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -90,12 +90,14 @@ class Audience:
         del self.visits[listener]
         listener.rooms.discard(self.id)
 
-    def has(self, player: str) -> bool:
-        """On any node, as far as this one knows."""
+    def absent(self, players: Iterable[str]) -> set[str]:
+        """Those who are on no node, as far as this one knows."""
+        absent = set(players)
         for visit in self.visits.values():
-            if visit.player == player:
-                return True
-        return any(player in node.here for node in self.other_nodes.values())
+            absent.discard(visit.player)
+            if not absent:
+                return absent
+        return absent.difference(*(node.here for node in self.other_nodes.values()))
 
     def tell(self, key: Hashable, message: Push) -> None:
         outgoing = Outgoing(message)

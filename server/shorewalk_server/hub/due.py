@@ -24,6 +24,11 @@ BATCH = 200
 LONGEST_WAIT = 60
 
 
+class _Timer(NamedTuple):
+    due: int
+    handle: asyncio.TimerHandle
+
+
 class _Attempt(NamedTuple):
     """What was known of a document when work on it began. `due` is None if that was not known."""
 
@@ -37,7 +42,7 @@ class DueWork:
         self._runner = runner
         self._clock = clock
         self._tasks = tasks
-        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._timers: dict[str, _Timer] = {}
         self._working: dict[str, _Attempt] = {}
         self._stopped = False
 
@@ -47,15 +52,18 @@ class DueWork:
     def stop(self) -> None:
         self._stopped = True
         for timer in self._timers.values():
-            timer.cancel()
+            timer.handle.cancel()
 
     def expect(self, id: str, due: int | None, sender: Sender | None) -> None:
         """`sender` made the last change, and an engine's time for what follows counts against them."""
-        if timer := self._timers.pop(id, None):
-            timer.cancel()
+        if (timer := self._timers.get(id)) is not None:
+            # Most moves put the time off. A timer that fires early sets the next, which costs less than one a move.
+            if due is not None and timer.due <= due:
+                return
+            self._timers.pop(id).handle.cancel()
         if due is not None and not self._stopped:
             wait = min(LONGEST_WAIT, max(1, due - self._clock.read()[1]) / 1000)
-            self._timers[id] = asyncio.get_running_loop().call_later(wait, self._on_timer, id, due, sender)
+            self._timers[id] = _Timer(due, asyncio.get_running_loop().call_later(wait, self._on_timer, id, due, sender))
 
     def _on_timer(self, id: str, due: int, sender: Sender | None) -> None:
         del self._timers[id]

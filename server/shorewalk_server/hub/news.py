@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import lru_cache
 
 import msgspec
 
@@ -22,6 +23,12 @@ _Item = tuple[str, list[str], list[tuple[str, str]]]
 _read_batch = msgspec.msgpack.Decoder(tuple[int, list[_Item]]).decode
 
 
+@lru_cache(maxsize=4096)
+def _news(room: str, what: str) -> Outgoing:
+    """Each move in a room brings the same message, so its frames are kept."""
+    return Outgoing(News(room, what))
+
+
 class NewsService:
     def __init__(self, logins: Logins, feed: Feed | None, node: int) -> None:
         # Until a connection has asked for news, a node that is alone need not work any out.
@@ -36,13 +43,13 @@ class NewsService:
             return
         people = after.people()
         if before is not None and (before.members is not after.members or before.host != after.host):
-            people = list(dict.fromkeys([*people, *before.people()]))
-        item = after.id, people, news(before, after) if before else []
-        self._deliver(*item)
+            people = list(dict.fromkeys(people + before.people()))
+        found = news(before, after) if before else []
+        self._deliver(after.id, people, found)
         if self._feed is not None:
             if not self._batch:
                 asyncio.get_running_loop().call_later(BATCH_SECONDS, self._send_batch, self._feed)
-            self._batch.append(item)
+            self._batch.append((after.id, people, found))
 
     def told(self, data: bytes) -> None:
         # One that cannot be read is from a newer node, during an upgrade.
@@ -65,4 +72,4 @@ class NewsService:
             if online := self._online.get(player):
                 for login in online.logins:
                     if login.wants_news:
-                        login.listener.push((room, what), Outgoing(News(room, what)))
+                        login.listener.push((room, what), _news(room, what))

@@ -15,7 +15,7 @@ from ..rooms.games import due_at
 from ..rooms.joining import not_a_member
 from ..rooms.kind import ROOMS
 from ..stores.interface import Store, Unavailable
-from .attempt import Sender
+from .attempt import Job, Sender
 from .audience import Audience, Listener, Visit
 from .background_tasks import BackgroundTasks
 from .identity import room_made_by
@@ -115,9 +115,9 @@ class RoomService:
         if room is None or not room.notices:
             return
         audience = self.audiences.get(room.id)
-        if absent := [player for player in room.notices if audience is None or not audience.has(player)]:
+        if absent := room.notices.keys() if audience is None else audience.absent(room.notices):
             if self._store.feed is None or (audience is not None and audience.has_asked):
-                self._runner.submit(ROOMS, room.id, Notify(frozenset(absent)), lambda outcome: None)
+                self._runner.submit(ROOMS, room.id, Job(Notify(frozenset(absent))))
             elif room.id not in self._asking:
                 self._asking.add(room.id)
                 self._tasks.start(self._ask_and_notify(room.id))

@@ -25,7 +25,7 @@ from ..documents.world import World
 from ..engines.pool import Engines
 from ..metrics import Metrics
 from ..stores.interface import Store, Unavailable
-from .attempt import Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Read, Save, Sender, attempt
+from .attempt import Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Next, Read, Save, Sender, attempt
 from .background_tasks import BackgroundTasks
 from .clock import Clock
 
@@ -90,20 +90,17 @@ class Runner:
         # Observed documents whose last read or write failed, in order.
         self._in_doubt: dict[str, None] = {}
 
-    def submit(
-        self,
-        kind: Kind[T],
-        id: str,
-        command: object,
-        on_done: Callable[[Snapshot[T] | Exception], None],
-        sender: Sender | None = None,
-    ) -> None:
-        """`on_done` gets the document once the result is stored, or `Refused`, `Unavailable` or `Unreadable`."""
-        self._enqueue(kind, id, Job(command, on_done, sender))
+    def submit(self, kind: Kind[Any], id: str, job: Job) -> None:
+        document = self.loaded.get(id)
+        if document is None or document.kind is not kind:
+            document = self._open(kind, id)
+        document.queue.append(job)
+        if len(document.queue) == 1:
+            self._advance(document)
 
     async def run(self, kind: Kind[T], id: str, command: object, sender: Sender | None = None) -> Snapshot[T]:
         done: asyncio.Future[Snapshot[T]] = asyncio.get_running_loop().create_future()
-        self.submit(kind, id, command, partial(_settle, done), sender)
+        self.submit(kind, id, Job(command, partial(_settle, done), sender))
         return await done
 
     async def read(self, kind: Kind[T], id: str) -> T | None:
@@ -139,7 +136,7 @@ class Runner:
     def reload(self, id: str, unless: int | None = None) -> None:
         """Read a document again if it is in memory, unless this node turns out to have that revision already."""
         if (document := self.loaded.get(id)) and (unless is None or unless != document.copy.revision):
-            self.submit(document.kind, id, Read(unless), lambda outcome: None)
+            self.submit(document.kind, id, Job(Read(unless)))
 
     async def reload_in_doubt(self) -> None:
         """A write that failed may have landed with nobody told, and nobody may act again to find out."""
@@ -164,69 +161,63 @@ class Runner:
             self._metrics.document_loaded(kind.name, +1)
         return document
 
-    def _enqueue(self, kind: Kind[Any], id: str, job: Job) -> None:
-        document = self.loaded.get(id)
-        if document is None or document.kind is not kind:
-            document = self._open(kind, id)
-        document.queue.append(job)
-        if len(document.queue) == 1:
-            self._advance(document)
-
     def _advance(self, document: Loaded) -> None:
         """Work through the queue until something has to be waited for. Whatever ends that wait calls this again."""
         while document.queue:
             job = document.queue[0]
-            match self._attempt(document, job):
-                case Save() as save:
-                    # Unless the swap is seen to succeed, the next attempt starts from what the store has.
-                    document.needs_reload = True
-                    self._store.swap_then(save.write, partial(self._swapped, document, save, self._moment))
+            job.attempts += 1
+            try:
+                if job.attempts > MOST_ATTEMPTS:
+                    raise Unavailable("the document keeps changing")
+                if document.needs_reload:
+                    needed: Next = NeedLoad()
+                else:
+                    world = self.world() if job.answers is None else replace(self.world(), answers=job.answers)
+                    revision = self._random_bits(62)
+                    needed = attempt(
+                        document.kind, document.id, document.copy, job, world if self._fresh else None, revision
+                    )
+            except Exception as error:
+                needed = Done(error)
+            if type(needed) is Save:
+                # Unless the swap is seen to succeed, the next attempt starts from what the store has.
+                document.needs_reload = True
+                self._store.swap_then(needed.write, partial(self._swapped, document, needed, self._moment))
+                return
+            match needed:
+                case Done(outcome):
+                    self._finish(document, outcome)
+                    continue
+                case NeedEngine(question):
+                    # The job leaves the queue, so that play goes on while the engine thinks.
+                    self._tasks.start(self._ask(document.kind, document.id, document.queue.pop(0), question))
+                    continue
                 case NeedLoad():
                     self._tasks.start(self._wait(document, self._load))
                 case NeedClock():
                     self._tasks.start(self._wait(document, self._refresh_clock))
                 case Drop(revision):
                     self._tasks.start(self._wait(document, partial(self._drop, revision)))
-                case NeedEngine(question):
-                    # The job leaves the queue, so that play goes on while the engine thinks.
-                    self._tasks.start(self._ask(document.kind, document.id, document.queue.pop(0), question))
-                    continue
-                case Done(outcome):
-                    self._finish(document, outcome)
-                    continue
             return
         self._rest(document)
-
-    def _attempt(self, document: Loaded, job: Job) -> Save | Drop | Done | NeedLoad | NeedClock | NeedEngine:
-        job.attempts += 1
-        if job.attempts > MOST_ATTEMPTS:
-            return Done(Unavailable("the document keeps changing"))
-        if document.needs_reload:
-            return NeedLoad()
-        world = self.world()
-        if job.answers is not None:
-            world = replace(world, answers=job.answers)
-        try:
-            revision = self._random_bits(62)
-            return attempt(document.kind, document.id, document.copy, job, world if self._fresh else None, revision)
-        except Exception as error:
-            return Done(error)
 
     def _swapped(self, document: Loaded, save: Save, began: float, swapped: bool | Exception) -> None:
         if swapped is True:
             self._metrics.stored(self._time() - began)
-            before = document.copy
+            before, job = document.copy, document.queue[0]
             self._adopt(document, save.snapshot)
-            self.on_saved(document, before, document.queue[0].sender)
+            self.on_saved(document, before, job.sender)
             if save.to_try:
                 self.on_effects(document.kind, document.id, save.to_try)
             for effect in save.given_up:
                 log.error("Gave up the effect %s (%s) after %d tries.", effect.id, effect.tag, effect.tries)
             if not save.again:
+                job.stored = True
                 self._finish(document, save.snapshot)
         elif swapped is not False:
             self._finish(document, swapped)
-        self._advance(document)
+        if document.queue or document.needs_reload or document.observer is None:
+            self._advance(document)
 
     async def _wait(self, document: Loaded, get: Callable[[Loaded], Coroutine[Any, Any, None]]) -> None:
         waiting = len(document.queue)
@@ -275,7 +266,7 @@ class Runner:
             job.on_done(error)
         else:
             job.answers, job.confirmed = {**(job.answers or {}), question: answer}, False
-            self._enqueue(kind, id, job)
+            self.submit(kind, id, job)
 
     def _adopt(self, document: Loaded, copy: Snapshot[Any]) -> None:
         before, document.copy, document.needs_reload = document.copy, copy, False

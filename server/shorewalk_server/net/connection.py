@@ -279,12 +279,12 @@ class Connection(asyncio.BufferedProtocol):
         for data in self._ws.data_to_send():
             if self._transport.is_closing():
                 return
-            if data:
+            if data and self._bandwidth is not None:
+                self._bandwidth.write(self._transport, data)
+            elif data:
                 self._transport.write(data)
-                if self._bandwidth is not None:
-                    self._bandwidth.count(len(data))
             else:
-                # Half-close: a full close with unread input would reset the link, and lose the close frame.
+                # Half-close: a full close with unread input would reset the connection, and lose the close frame.
                 with suppress(OSError):
                     self._transport.write_eof()
 

@@ -146,7 +146,11 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
 
     def people(self) -> list[str]:
         """The host, and the other members who are not house bots."""
-        return [self.host, *(each.player for each in self.members if each.level is None and each.player != self.host)]
+        people = [self.host]
+        for member in self.members:
+            if member.level is None and member.player != self.host:
+                people.append(member.player)
+        return people
 
     def seated(self, seat: str | None) -> Member | None:
         """Whoever has this seat."""
@@ -156,11 +160,13 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
         return None
 
     def seat_of(self, player: str) -> str | None:
-        member = self.member(player)
-        return member.seat if member else None
+        for member in self.members:
+            if member.player == player:
+                return member.seat
+        return None
 
 
-class Stepped(Struct, frozen=True):
+class Stepped(Struct, frozen=True, gc=False):
     """The next version of a room and, to be stored in the same write, the game that it finished or its effects."""
 
     room: Room

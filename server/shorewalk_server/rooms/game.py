@@ -154,8 +154,9 @@ def need_seat(room: Room, player: str) -> str:
 
 def need_turn(room: Room, player: str, turn: str | None, over: bool) -> None:
     """`turn` is the seat on turn, and None unless a game is being played."""
-    if need_seat(room, player) == turn:
+    if turn is not None and room.seat_of(player) == turn:
         return
+    need_seat(room, player)
     if over:
         raise Illegal("The game is over.", "game-over")
     if turn is None:

@@ -18,15 +18,15 @@ from .game import ANY_WORLD, Game
 GAMES: dict[str, Game[Any]] = {
     name: import_module(f".{name.replace('-', '_')}.adapter", __package__).ADAPTER for name in protocol.GAMES
 }
-_BY_TABLE = {game.table_type: game for game in GAMES.values()}
+BY_TABLE = {game.table_type: game for game in GAMES.values()}
 
 
 def game_of(room: Room) -> Game[Any]:
-    return _BY_TABLE[type(room.table)]
+    return BY_TABLE[type(room.table)]
 
 
 def game_at(table: object) -> Game[Any]:
-    return _BY_TABLE[type(table)]
+    return BY_TABLE[type(table)]
 
 
 def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
@@ -41,7 +41,7 @@ def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
 
 
 def view_of(room: Room, world: World = ANY_WORLD) -> View:
-    view: View = _BY_TABLE[type(room.table)].view(room, room.table, world)
+    view: View = BY_TABLE[type(room.table)].view(room, room.table, world)
     if room.put_away or room.knocks:
         listed = (game_at(table).unfinished(table) for table in room.put_away)
         return replace(view, unfinished=tuple(filter(None, listed)), knocks=len(room.knocks))
@@ -49,7 +49,7 @@ def view_of(room: Room, world: World = ANY_WORLD) -> View:
 
 
 def due_at(room: Room) -> int | None:
-    return None if room.deleted else _BY_TABLE[type(room.table)].due_at(room, room.table)
+    return None if room.deleted else BY_TABLE[type(room.table)].due_at(room, room.table)
 
 
 def replay(record: Record) -> tuple[View, ...]:

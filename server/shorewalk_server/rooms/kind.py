@@ -12,7 +12,7 @@ from . import receipts
 from .commands import Act, Command
 from .cost import cost
 from .document import Room
-from .games import due_at, game_of, view_of
+from .games import BY_TABLE, due_at, game_of, view_of
 from .keys import all_codes
 from .step import is_overdue, step
 from .storing import decode_room, encode_record, encode_room
@@ -40,16 +40,19 @@ class RoomKind(Kind[Room]):
         if stepped is None:
             return None
         after, record = stepped.room, stepped.record
+        if room and not record and after.moved_at != room.moved_at and after.round == room.round:
+            return Change(after, 0, (), False, stepped.effects)  # A move, which is never charged for.
         records = ((after.records, encode_record(record)),) if record else ()
         if type(command) is Act and type(command.action) is DeleteRecord:
             records = ((command.action.number, b""),)
         return Change(after, cost(room, stepped), records, after.deleted, stepped.effects)
 
     def due_at(self, room: Room) -> int | None:
-        due = due_at(room)
-        for notice in room.notices.values():
-            if due is None or notice.due < due:
-                due = notice.due
+        due = None if room.deleted else BY_TABLE[type(room.table)].due_at(room, room.table)
+        if room.notices:
+            for notice in room.notices.values():
+                if due is None or notice.due < due:
+                    due = notice.due
         return due
 
     def listing(self, before: Room | None, after: Room) -> Listing | None:

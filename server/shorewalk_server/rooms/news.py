@@ -1,7 +1,7 @@
 """What a change in a room means to each person, and what waits for them there."""
 
 from .document import Room
-from .games import game_of
+from .games import BY_TABLE, game_of
 
 
 def news(before: Room, after: Room) -> list[tuple[str, str]]:
@@ -10,19 +10,18 @@ def news(before: Room, after: Room) -> list[tuple[str, str]]:
         return []
     same = after.members is before.members and after.claims is before.claims and after.knocks is before.knocks
     found = [] if same else _about_people(before, after)
-    over, turn, asked = game_of(after).status(after, after.table)
+    over, turn, asked = BY_TABLE[type(after.table)].status(after, after.table)
     if after.moved_at == before.moved_at or over:
-        was_over, last_turn, last_asked = game_of(before).status(before, before.table)
+        was_over, last_turn, last_asked = BY_TABLE[type(before.table)].status(before, before.table)
         if over and not was_over:
             found += [(player, "over") for player in after.people()]
-        if asked == last_asked:
-            asked = None
+        if asked != last_asked and (player := _person_at(after, asked)):
+            found.append((player, "offer"))
         if turn == last_turn and _person_at(after, turn) == _person_at(before, turn):
-            turn = None
-    if asked and (player := _person_at(after, asked)):
-        found.append((player, "offer"))
-    if turn and (player := _person_at(after, turn)):
-        found.append((player, "turn"))
+            return found
+    for member in after.members:
+        if member.seat == turn and turn is not None and member.level is None:
+            found.append((member.player, "turn"))
     return found
 
 

@@ -28,11 +28,20 @@ class Notification(Effect, frozen=True, tag="push"):
     version: int
 
 
+def are_possible(room: Room) -> bool:
+    """Whether `with_notices` can have anything to do."""
+    for profile in room.profiles.values():
+        if profile.devices:
+            return True
+    return bool(room.preferences or room.notices)
+
+
 def with_notices(before: Room, after: Room, actor: str | None, world: World) -> Room:
     """Notices for the change's news. It also brings an archived room back to those whom it concerns."""
     notices, preferences = after.notices, after.preferences
     if actor in notices:
-        notices = {player: notice for player, notice in notices.items() if player != actor}
+        notices = notices.copy()
+        del notices[actor]
     for player, what in news(before, after):
         if player == actor:
             continue

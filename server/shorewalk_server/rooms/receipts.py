@@ -19,13 +19,8 @@ def of(room: Room, player: str) -> dict[str, int]:
 
 def find(room: Room, player: str, id: str) -> int | None:
     """The version that this request made, if it was carried out."""
-    kept, wanted = room.receipts.get(player, b""), id.encode()
-    # `find` is faster than `in`, which first tries to read its argument as an integer.
-    if kept.find(wanted) < 0:
-        return None
-    # Nearly always it is the act that was just stored.
-    version, _, last = kept[kept.rfind(_END, 0, -1) + 1 : -1].partition(b" ")
-    return int(version) if last == wanted and kept else of(room, player).get(id)
+    # Nearly every request is new. `find` is faster than `in`, which first tries to read its argument as an integer.
+    return None if room.receipts.get(player, b"").find(id.encode()) < 0 else of(room, player).get(id)
 
 
 def with_receipt(room: Room, player: str, id: str, version: int) -> dict[str, bytes]:

@@ -18,7 +18,7 @@ from .commands import Act, Command, Create, DeleteRoom, Join, Knock, Notify, Rec
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
 from .game import need_seat_or_host
-from .games import due_at, game_of, set_up
+from .games import BY_TABLE, due_at, game_of, set_up
 from .keys import new_keys, replace_recovery, unknown_code
 from .members import seating
 from .staleness import check_view
@@ -51,6 +51,8 @@ def step(room: Room | None, command: Command, world: World) -> Stepped | None:
     """
     stepped = _act(room, command, world) if type(command) is Act else _other(room, command, world)
     if stepped is None or room is None or not (stepped.room.profiles or room.preferences):
+        return stepped
+    if stepped.room.profiles is room.profiles and not notices.are_possible(room):
         return stepped
     after = notices.with_notices(
         room, stepped.room, command.player if isinstance(command, _BY_A_PLAYER) else None, world
@@ -139,12 +141,18 @@ def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
     # Others see when a room was last used, and one's preferences are not their business.
     active_at = room.active_at if type(action) is actions.Prefer else world.now
     try:
-        stepped = _apply(replace(room, version=version, active_at=active_at, receipts=kept), player, action, world)
+        after, game = replace(room, version=version, active_at=active_at, receipts=kept), BY_TABLE[type(room.table)]
+        if type(action) in game.definition.actions:
+            stepped = game.act(after, room.table, player, action, world)
+        else:
+            stepped = _room_action(after, player, action, world)
     except Malformed as error:
         raise Refused(ErrorCode.BAD_MESSAGE, str(error), error.reason) from None
     except Illegal as error:
         raise Refused(ErrorCode.ILLEGAL_MOVE, str(error), error.reason) from None
-    after = _after_reseating(room, stepped.room, world)
+    after = stepped.room
+    if after.members is not room.members or after.round != room.round:
+        after = _after_reseating(room, after, world)
     if stepped.record:
         return _with_record(room, after, stepped.record)
     return stepped if after is stepped.room else Stepped(after)
@@ -156,21 +164,18 @@ def _with_record(before: Room, after: Room, record: GameRecord) -> Stepped:
     return Stepped(replace(after, records=after.records + 1, unpaid_bytes=unpaid), record)
 
 
-def _apply(room: Room, player: str, action: actions.Action, world: World) -> Stepped:
-    game = game_of(room)
-    if type(action) in game.definition.actions:
-        return game.act(room, room.table, player, action, world)
+def _room_action(room: Room, player: str, action: actions.Action, world: World) -> Stepped:
     if isinstance(action, actions.Import):
         need_seat_or_host(room, player)
         return Stepped(replace(room, played=True), checked_record(action.text))
     if type(action) in _ROOM_ACTIONS:
         return Stepped(_ROOM_ACTIONS[type(action)](room, player, action, world))
-    message = f'This room is playing {game.definition.name}, which has no "{action.__struct_config__.tag}".'
+    message = f'This room is playing {game_of(room).definition.name}, which has no "{action.__struct_config__.tag}".'
     raise not_allowed("other-game", message)
 
 
 def _after_reseating(before: Room, after: Room, world: World) -> Room:
     """Call the game's `reseated` if a seat changed hands or a new round began."""
-    if after.round == before.round and (after.members is before.members or seating(after) == seating(before)):
+    if after.round == before.round and seating(after) == seating(before):
         return after
     return replace(after, table=game_of(after).reseated(after, after.table, world))

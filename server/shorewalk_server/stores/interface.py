@@ -28,7 +28,7 @@ class Stored(Struct, frozen=True):
     document: bytes
 
 
-class Write(Struct, frozen=True):
+class Write(Struct, frozen=True, gc=False):
     """A document's next revision, with all that changes with it.
 
     It applies only if the stored revision is `expected`, or if that is None and there is no such document. Revisions

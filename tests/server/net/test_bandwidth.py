@@ -23,7 +23,7 @@ def refill(local_server):
     def refill(amount):
         buckets.spend(ADDRESS, -amount)
         if amount < 0:
-            local_server.context.connection_limits.bandwidths[ADDRESS].count(BATCH_BYTES)
+            local_server.context.connection_limits.bandwidths[ADDRESS].write(Sink(), bytes(BATCH_BYTES))
 
     return refill
 

@@ -26,10 +26,12 @@ class Bandwidth:
         # Connecting anew must not clear what the address owes.
         self._pause(buckets.wait(address))
 
-    def count(self, sent: int) -> None:
-        self._uncharged += sent
-        if self._uncharged >= BATCH_BYTES:
-            self._charge()
+    def write(self, transport: asyncio.Transport | None, data: bytes) -> None:
+        if data and transport is not None and not transport.is_closing():
+            transport.write(data)
+            self._uncharged += len(data)
+            if self._uncharged >= BATCH_BYTES:
+                self._charge()
 
     def in_turn(self, sender: Hashable, send: Callable[[], None]) -> None:
         """Call `send` now, or when it is this sender's turn. One that already waits keeps its place."""

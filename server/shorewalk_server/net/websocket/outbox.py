@@ -30,15 +30,14 @@ class Flusher:
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._pending: list[Outbox] = []
+        # Whoever adds the first calls `schedule`.
+        self.pending: dict[Outbox, None] = {}
 
-    def schedule(self, outbox: "Outbox") -> None:
-        if not self._pending:
-            self._loop.call_soon(self._flush_all)
-        self._pending.append(outbox)
+    def schedule(self) -> None:
+        self._loop.call_soon(self._flush_all)
 
     def _flush_all(self) -> None:
-        pending, self._pending = self._pending, []
+        pending, self.pending = self.pending, {}
         for outbox in pending:
             outbox.flush()
 
@@ -57,7 +56,6 @@ class Outbox:
         "_on_held",
         "_pushes",
         "_replies",
-        "_scheduled",
         "_transport",
         "rooms",
         "stalled",
@@ -82,39 +80,38 @@ class Outbox:
         self._replies = b""
         self._held_replies: list[bytes] = []
         self._pushes: dict[Hashable, bytes] = {}
-        self._scheduled = False
 
     def reply(self, reply: Reply) -> None:
         self._replies += frame(self._codec, reply)
-        if not self._scheduled:
-            self._scheduled = True
-            self._flusher.schedule(self)
+        if not self._flusher.pending:
+            self._flusher.schedule()
+        self._flusher.pending[self] = None
 
     def push(self, key: Hashable, outgoing: Outgoing) -> None:
         ready = outgoing.frames.get(self._codec)
         if ready is None:
             ready = outgoing.frames[self._codec] = frame(self._codec, outgoing.message)
         self._pushes[key] = ready
-        if not self._scheduled:
-            self._scheduled = True
-            self._flusher.schedule(self)
+        if not self._flusher.pending:
+            self._flusher.schedule()
+        self._flusher.pending[self] = None
 
     def flush(self) -> None:
-        data, self._replies, self._scheduled = self._replies, b"", False
+        data, self._replies = self._replies, b""
         if self._bandwidth.exhausted:
             if data:
                 self._held_replies.append(data)
             self._wait_for_turn()
             return
-        if not self.stalled:
+        if self._pushes and not self.stalled:
             data += b"".join(self._pushes.values())
             self._pushes.clear()
-        self._write(data)
+        self._bandwidth.write(self._transport, data)
 
     def close(self) -> None:
         """Write the replies that are waiting, and nothing after them: no message may follow a close frame."""
         self.flush()
-        self._write(b"".join(self._held_replies))
+        self._bandwidth.write(self._transport, b"".join(self._held_replies))
         self._transport = None
         self._held_replies.clear()
         self._bandwidth.forget(self)
@@ -136,10 +133,5 @@ class Outbox:
             data += self._held_replies.pop(0)
         while self._pushes and not self.stalled and len(data) < BATCH_BYTES:
             data += self._pushes.pop(next(iter(self._pushes)))
-        self._write(data)
+        self._bandwidth.write(self._transport, data)
         self._wait_for_turn()
-
-    def _write(self, data: bytes) -> None:
-        if data and self._transport is not None and not self._transport.is_closing():
-            self._transport.write(data)
-            self._bandwidth.count(len(data))

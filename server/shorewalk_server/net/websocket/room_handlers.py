@@ -23,20 +23,20 @@ CHARACTERS_PER_LOOKUP = 32
 LOOKUPS_PER_TEXT = 50
 # Laying out an area finds every line in it, which takes as long as this many lookups.
 LOOKUPS_PER_AREA = 30
+DEAR_ACTIONS = frozenset({actions.Switch, actions.Import})
 
 
-def act(caller: Caller, request: requests.Act) -> Act:
-    """The command for the runner. Nearly all requests are acts, so the session runs these by callback, with no task."""
-    player, action = caller.need_login().online.player, request.action
-    if type(action) is actions.Switch:
+def pay_for(caller: Caller, action: actions.Action) -> None:
+    """For the few actions in `DEAR_ACTIONS`. The session gives every act to the runner itself, with no task."""
+    if isinstance(action, actions.Switch):
         _pay_for_options(caller, action.options)
-    elif type(action) is actions.Import:
+    elif isinstance(action, actions.Import):
         _pay_for_text(caller, action.text)
         caller.rate_limits.imports.take(caller.address)
-    return Act(player, request.id, action, request.version, request.since)
 
 
 def acted(caller: Caller, command: Act, outcome: Snapshot[Room] | Exception) -> Reply | Exception:
+    """The answer to an act that stored nothing: it was refused, or had been carried out before."""
     if isinstance(outcome, Exception):
         if isinstance(outcome, Refused) and isinstance(command.action, actions.Import):
             caller.rate_limits.imports.spend(caller.address, -1)

@@ -18,6 +18,7 @@ from shorewalk_protocol.requests import Request
 from ...documents.kind import Unreadable
 from ...documents.snapshot import Snapshot
 from ...hub.analysis import EngineRequest
+from ...hub.attempt import Job
 from ...hub.audience import Listener
 from ...hub.hub import Hub
 from ...limits import slow_down
@@ -64,6 +65,7 @@ class Session:
         "_caller",
         "_current",
         "_hub",
+        "_job",
         "_limits",
         "_loop",
         "_on_signed_out",
@@ -91,8 +93,9 @@ class Session:
         # Kept encoded, since a decoded request can take seventy times the memory.
         self._queue: deque[tuple[bytes, Codec]] = deque()
         self._queue_weight = 0
-        # The request that is being answered and, unless it is an act, its task.
-        self._current: Request | Act | None = None
+        # The request that is being answered, with its job if it is an act, and otherwise its task.
+        self._current: Request | None = None
+        self._job: Job | None = None
         self._task: asyncio.Task[None] | None = None
         self._analyses: set[asyncio.Task[None]] = set()
         self._open = True
@@ -155,9 +158,16 @@ class Session:
         self._current = request
         if type(request) is requests.Act:
             try:
-                command = self._current = room_handlers.act(self._caller, request)
-                self._hub.runner.submit(ROOMS, request.room, command, self._acted, self._caller)
+                caller, action = self._caller, request.action
+                player = (caller.login or caller.need_login()).online.player
+                if type(action) in room_handlers.DEAR_ACTIONS:
+                    room_handlers.pay_for(caller, action)
+                job = self._job = Job(
+                    Act(player, request.id, action, request.version, request.since), self._acted, caller
+                )
+                self._hub.runner.submit(ROOMS, request.room, job)
             except Exception as error:
+                self._job = None
                 self._answered(error)
         elif not isinstance(request, EngineRequest):
             self._task = self._loop.create_task(self._answer(request, self._answered))
@@ -180,8 +190,13 @@ class Session:
             on_done(reply)
 
     def _acted(self, outcome: Snapshot[Room] | Exception) -> None:
-        assert isinstance(self._current, Act)
-        self._answered(room_handlers.acted(self._caller, self._current, outcome))
+        job, self._job = self._job, None
+        assert job is not None
+        if job.stored:
+            self._hub.settings.metrics.acted(job.command.action)
+            self._answered(replies.Done(job.command.id, outcome.value.version))  # type: ignore[union-attr]
+        else:
+            self._answered(room_handlers.acted(self._caller, job.command, outcome))
 
     def _answered(self, outcome: Reply | Exception) -> None:
         request, self._current, self._task = self._current, None, None
@@ -189,7 +204,10 @@ class Session:
         if self._queue or not self._open:
             # In the loop's next turn, or a long queue of instant answers would hold up all other connections.
             self._loop.call_soon(self._start_next)
-        self._reply(request, outcome)
+        if isinstance(outcome, Exception):
+            self._fail(request, outcome)
+        else:
+            self._peer.reply(outcome)
 
     def _start_next(self) -> None:
         if self._current is not None:
@@ -208,13 +226,13 @@ class Session:
             if self._signed_out and on_signed_out is not None:
                 on_signed_out()
 
-    def _reply(self, request: Request | Act, outcome: Reply | Exception) -> None:
+    def _reply(self, request: Request, outcome: Reply | Exception) -> None:
         if isinstance(outcome, Exception):
             self._fail(request, outcome)
         else:
             self._peer.reply(outcome)
 
-    def _fail(self, request: Request | Act, error: Exception) -> None:
+    def _fail(self, request: Request, error: Exception) -> None:
         if isinstance(error, Refused):
             self._refuse(request.id, error)
         elif isinstance(error, Unavailable):
@@ -224,7 +242,7 @@ class Session:
             message = f"The server cannot read what it stored: {error}. Tell whoever runs it."
             self._refuse(request.id, Refused(ErrorCode.NOT_ALLOWED, message, "unreadable"))
         else:
-            log.error('A request of type "%s" failed.', request.__struct_config__.tag or "act", exc_info=error)
+            log.error('A request of type "%s" failed.', request.__struct_config__.tag, exc_info=error)
             self._refuse(request.id, Refused(ErrorCode.UNAVAILABLE, "The server made a mistake.", "server-fault", 5))
 
     def _refuse(self, id: str | None, refusal: Refused) -> None:

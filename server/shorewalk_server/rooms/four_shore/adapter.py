@@ -34,7 +34,7 @@ def played_through(options: FourShoreOptions, moves: tuple[str, ...]) -> Positio
 
 def _place(room: Room, table: FourShoreTable, player: str, action: wire.Place, world: World) -> Stepped:
     need_turn(room, player, play.turn(room, table) or play.early_turn(room, table), table.result is not None)
-    return play.place(note_move(room, player), table, action.cell, world)
+    return play.place(room if player in room.movers else note_move(room, player), table, action.cell, world)
 
 
 def _hint(room: Room, table: FourShoreTable, player: str, action: Hint, world: World) -> Stepped:
@@ -101,7 +101,7 @@ class FourShore(Game[FourShoreTable]):
         for member in room.members:
             if member.level is not None and member.seat is not None and member.seat == play.turn(room, table):
                 return table.since
-        return clock.deadline(table)
+        return clock.deadline(table) if table.time_left else None
 
     def when_due(self, room: Room, table: FourShoreTable, world: World) -> Stepped:
         creature = play.turn(room, table)
@@ -112,7 +112,8 @@ class FourShore(Game[FourShoreTable]):
         return house_bot.take_turn(room, table, cast(BotLevel, level), world)
 
     def view(self, room: Room, table: FourShoreTable, world: World) -> FourShoreView:
-        view = _view(table, phase_of(room, table.result is not None, 2), room_fields(room), clock.shown(table, world))
+        shown = clock.shown(table, world) if table.time_left else None
+        view = _view(table, phase_of(room, table.result is not None, 2), room_fields(room), shown)
         if table.played_by and any(room.seat_of(member.player) != member.seat for member in table.played_by):
             return replace(view, played_by=table.played_by)
         if view.turn is None and (early := play.early_turn(room, table)):

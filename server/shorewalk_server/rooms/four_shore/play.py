@@ -11,7 +11,7 @@ from shorewalk_protocol.wire import Member
 
 from ...documents.world import World
 from ..document import Room, Stepped
-from ..game import need_seat, phase_of, scored
+from ..game import need_seat, scored
 from . import clock
 from .table import FourShoreTable
 
@@ -21,7 +21,11 @@ def new_table(options: FourShoreOptions, first: Creature) -> FourShoreTable:
 
 
 def turn(room: Room, table: FourShoreTable) -> Creature | None:
-    return table.position.turn if phase_of(room, table.result is not None, 2) == "playing" else None
+    seated = 0
+    for member in room.members:
+        if member.seat:
+            seated += 1
+    return table.position.turn if seated == 2 and table.result is None else None
 
 
 def early_turn(room: Room, table: FourShoreTable) -> Creature | None:
