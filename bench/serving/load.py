@@ -21,11 +21,11 @@ LENGTHS = range(26, 31)
 @cache
 def games(count: int) -> list[dict[str, Any]]:
     """Whole games with waves, the same for every server."""
-    dice, found = Random(0), list[dict[str, Any]]()
+    rng, found = Random(0), list[dict[str, Any]]()
     while len(found) < count:
         position = Position.start()
         while position.result is None:
-            position = position.play(dice.choice(position.legal))
+            position = position.play(rng.choice(position.legal))
         if len(position.moves) in LENGTHS:
             result = {"starfish": "first", "crab": "second", None: "draw"}[position.result.winner]
             found.append({"moves": position.moves, "result": result})

@@ -23,7 +23,7 @@ class Table:
     """Two library clients who play game after game, and write down each move that is acknowledged."""
 
     def __init__(self, rooms, seed):
-        self.rooms, self.games, self._dice = rooms, [[]], random.Random(seed)
+        self.rooms, self.games, self._rng = rooms, [[]], random.Random(seed)
 
     @property
     def played(self):
@@ -45,7 +45,7 @@ class Table:
             mover = self.rooms[(len(moves) + round - 1) % 2]
             view = await mover.until(lambda view, at=reached: view.turn and (view.round, len(view.moves)) >= at)
             assert list(view.moves) == moves
-            cell = self._dice.choice(view.legal)
+            cell = self._rng.choice(view.legal)
             if not view.position.play(cell).result:
                 await mover.place(cell)
                 moves.append(cell)

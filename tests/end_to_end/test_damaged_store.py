@@ -168,13 +168,13 @@ async def test_a_killed_server_s_log_is_synced_before_anything_is_answered_from_
 
 
 async def test_whatever_bytes_go_bad_the_file_is_refused_or_can_be_read(sound, tmp_path):
-    dice, refused = random.Random(0), 0
+    rng, refused = random.Random(0), 0
     whole = (sound["stopped"] / "rooms.sqlite").read_bytes()
     in_use = [at for at, byte in enumerate(whole) if byte]
     for number in range(150):
         path, data = tmp_path / f"{number}.sqlite", bytearray(whole)
         # Every other time in the first page, which describes the rest.
-        data[dice.choice(in_use[:600] if number % 2 else in_use)] ^= 1 << dice.randrange(8)
+        data[rng.choice(in_use[:600] if number % 2 else in_use)] ^= 1 << rng.randrange(8)
         path.write_bytes(data)
         try:
             store = await open_store(str(path))

@@ -65,7 +65,7 @@ async def test_kill_9_under_load_loses_and_doubles_nothing(start_server, player)
     acknowledged, enough = {}, asyncio.Event()
 
     async def table(number):
-        dice = random.Random(number)
+        rng = random.Random(number)
         ann, ben = await player(server, "Ann", tokens=False), await player(server, "Ben", tokens=False)
         rooms = [await ann.create("four-shore", **BIG_BEACH)]
         rooms.append(await ben.join((await rooms[0].links()).play))
@@ -80,7 +80,7 @@ async def test_kill_9_under_load_loses_and_doubles_nothing(start_server, player)
                 await rooms[1].act("answer", yes=True)
                 del moves[-2:]
                 await mover.until(lambda view: len(view.moves) == 58)
-            cell = dice.choice([cell for cell in mover.view.legal if not mover.view.position.play(cell).result])
+            cell = rng.choice([cell for cell in mover.view.legal if not mover.view.position.play(cell).result])
             await mover.place(cell)
             moves.append(cell)
             played.append(cell)

@@ -60,7 +60,7 @@ def _world():
 
     async def start():
         store = InstantStore(Disk(), chaos=None, shared=False)
-        hub = Hub(store, NoEngines(), Settings(Limits().without_rates(), dice=Random()))
+        hub = Hub(store, NoEngines(), Settings(Limits().without_rates(), rng=Random()))
         await hub.clock.tick()
         return Server(hub, OriginPolicy(), None)
 
@@ -71,7 +71,7 @@ async def _converse(server, data, in_a_room):
     hub, socket, connection = server.context.service.hub, Socket(), Connection(server.context, server.connections)
     # So that an input which fails also fails alone.
     hub.store.wipe()
-    hub.settings.dice.seed(0)
+    hub.settings.rng.seed(0)
     connection.connection_made(socket)
 
     def feed(data):

@@ -27,8 +27,8 @@ class Fault(StrEnum):
 class Chaos:
     """A seed uses only some kinds of fault. With all at once, the harsh ones would hide the subtle."""
 
-    def __init__(self, dice, note, kinds=(), faults=0):
-        self.dice = dice
+    def __init__(self, rng, note, kinds=(), faults=0):
+        self.rng = rng
         self.struck = Counter()
         # When the last of the faults so far is over.
         self.calm_at = 0.0
@@ -38,11 +38,11 @@ class Chaos:
 
     def draw(self, chance, *kinds):
         """One of these faults, or None."""
-        if not self._left or (not self._insisting and self.dice.random() >= chance):
+        if not self._left or (not self._insisting and self.rng.random() >= chance):
             return None
         if not (possible := [kind for kind in kinds if kind in self._kinds]):
             return None
-        fault = self.dice.choice(possible)
+        fault = self.rng.choice(possible)
         self._left, self._insisting = self._left - 1, False
         self.struck[fault] += 1
         self._note("fault:", fault)
@@ -50,12 +50,12 @@ class Chaos:
 
     def span(self, longest=3.0):
         """How long a fault lasts. Most are short, because idle seconds are what a seed costs."""
-        seconds = longest * self.dice.random() ** 2
+        seconds = longest * self.rng.random() ** 2
         self.calm_at = max(self.calm_at, self._time() + seconds)
         return seconds
 
     def latency(self):
-        return 0.0001 + 0.01 * self.dice.random() ** 3
+        return 0.0001 + 0.01 * self.rng.random() ** 3
 
     def insist(self):
         """One more fault, at the first chance."""

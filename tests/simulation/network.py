@@ -19,10 +19,10 @@ _EITHER_WAY = Fault.CUT, Fault.SILENCE, Fault.LATE_FRAME, Fault.CRASH, Fault.FRE
 async def dial(nodes, chaos, codec, on_send):
     """Reach any of the nodes, as through a load balancer."""
     await asyncio.sleep(chaos.latency())
-    node = chaos.dice.choice(nodes)
+    node = chaos.rng.choice(nodes)
     if node.service is None:
         raise Unreachable("No server is running there.")
-    return Link(node, chaos, codec, on_send)
+    return SimulatedSocket(node, chaos, codec, on_send)
 
 
 class _InOrder(set):
@@ -32,7 +32,7 @@ class _InOrder(set):
         return iter(sorted(super().__iter__()))
 
 
-class Link:
+class SimulatedSocket:
     """The client's socket, and the transport of the server's outbox."""
 
     def __init__(self, node, chaos, codec, on_send):
@@ -42,7 +42,7 @@ class Link:
         self._carrying = self._client_open = self._server_open = True
         self._up_at = self._down_at = 0.0
         self._inbox, self._arrival = deque(), None
-        node.links.append(self)
+        node.sockets.append(self)
         self._to_server(0, self._accept, node.service, node.flusher)
 
     def _to_server(self, delay, callback, *arguments):

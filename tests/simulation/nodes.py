@@ -34,8 +34,8 @@ class StandInEngines:
             raise Refused(ErrorCode.UNAVAILABLE, "The engine failed.", "engine-failed", 0.1)
         await asyncio.sleep(chaos.latency() * 5)
         if isinstance(question, Deal):
-            return chaos.dice.choice(CHALLENGES)
-        return chaos.dice.choice(Position.start(question.rules, question.moves).legal)
+            return chaos.rng.choice(CHALLENGES)
+        return chaos.rng.choice(Position.start(question.rules, question.moves).legal)
 
 
 class Node:
@@ -43,7 +43,7 @@ class Node:
 
     def __init__(self, disk, chaos, shared):
         self.service = None
-        self.links = []
+        self.sockets = []
         self._disk, self._chaos, self._shared = disk, chaos, shared
         self._loop = asyncio.get_running_loop()
         self._start()
@@ -54,7 +54,7 @@ class Node:
 
     async def _boot(self):
         self.store = SimulatedStore(self._disk, self._chaos, self._shared, self.strike)
-        settings = Settings(dice=Random(self._chaos.dice.getrandbits(64)), **WITH_LEDGERS)
+        settings = Settings(rng=Random(self._chaos.rng.getrandbits(64)), **WITH_LEDGERS)
         hub = Hub(self.store, StandInEngines(self._chaos), settings)
         try:
             await hub.start()
@@ -72,7 +72,7 @@ class Node:
         if fault is Fault.FREEZE:
             process.freeze()
             # Now and then for so long that its clients give up on it, and go to another node.
-            seconds = self._chaos.span(25 if self._chaos.dice.random() < 0.3 else 3)
+            seconds = self._chaos.span(25 if self._chaos.rng.random() < 0.3 else 3)
             loop.call_later(seconds, process.thaw, context=loop.outside)
             return
         process.kill()
@@ -83,6 +83,6 @@ class Node:
         self.service = None
         if self.store.feed in self._disk.feeds:
             self._disk.feeds.remove(self.store.feed)
-        links, self.links = self.links, []
-        for link in links:
-            link.cut()
+        sockets, self.sockets = self.sockets, []
+        for socket in sockets:
+            socket.cut()

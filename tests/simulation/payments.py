@@ -15,28 +15,28 @@ PATIENCE = 2
 
 
 class Payments:
-    def __init__(self, dice, nodes, disk, seen):
-        self._dice, self._nodes, self._disk, self._seen = dice, nodes, disk, seen
+    def __init__(self, rng, nodes, disk, seen):
+        self._rng, self._nodes, self._disk, self._seen = rng, nodes, disk, seen
         # What each ledger should hold in the end.
         self._owed = dict.fromkeys(IDS, 0)
 
     async def make(self):
-        dice = self._dice
+        rng = self._rng
         for id in IDS:
             await self._insist(id, Open(id, "family", 0))
-        for number in range(dice.randint(2, 6)):
-            (payer, payee), amount = dice.sample(IDS, 2), 1 << number
+        for number in range(rng.randint(2, 6)):
+            (payer, payee), amount = rng.sample(IDS, 2), 1 << number
             self._owed[payer] -= amount
             self._owed[payee] += amount
             await self._insist(payer, Pay(str(number), payee, amount))
             self._seen["effects stored"] += 1
-            await asyncio.sleep(dice.random() / 20)
+            await asyncio.sleep(rng.random() / 20)
 
     async def _insist(self, id, command):
         """Give the command to one node after another, as a client would, until one has stored it."""
         loop = asyncio.get_running_loop()
         while True:
-            node = self._dice.choice(self._nodes)
+            node = self._rng.choice(self._nodes)
             if node.service is not None:
                 running = node.service.hub.runner.run(LEDGERS, id, command)
                 task = loop.create_task(running, context=node.process.context.copy())

@@ -131,9 +131,9 @@ class SimulatedStore:
             elif fault is Fault.SLOW_STORE:
                 disk.slow_until = max(disk.slow_until, self._loop.time() + chaos.span(12))
             elif fault is Fault.WRONG_CLOCK:
-                disk.wall_offset = chaos.dice.choice([-3000, -400, 400, 3000]) * 24 * 3600 * 1000
+                disk.wall_offset = chaos.rng.choice([-3000, -400, 400, 3000]) * 24 * 3600 * 1000
             if self.away:
-                await asyncio.sleep(chaos.dice.random())
+                await asyncio.sleep(chaos.rng.random())
                 raise Unavailable("the store is away")
             slow = disk.slow_until - self._loop.time()
             if fault is None and routine and slow <= 0:
@@ -142,8 +142,8 @@ class SimulatedStore:
                 await self._time_out(work, late=fault is Fault.LATE_WRITE)
             if fault in (Fault.CRASH, Fault.FREEZE):
                 self._strike(fault)
-            wait = min(slow, 4 * chaos.dice.random()) if slow > 0 else chaos.latency()
-            if chaos.dice.random() < 0.5:
+            wait = min(slow, 4 * chaos.rng.random()) if slow > 0 else chaos.latency()
+            if chaos.rng.random() < 0.5:
                 await asyncio.sleep(wait)
                 return work()
             answer = work()

@@ -13,7 +13,7 @@ from .store import Disk, SimulatedStore
 @pytest.fixture(params=["embedded", "shared"])
 async def reopen(request):
     disk, calm = Disk(), Chaos(Random(0), print)
-    calm.latency = lambda: calm.dice.random() / 10_000
+    calm.latency = lambda: calm.rng.random() / 10_000
 
     async def open_again():
         return SimulatedStore(disk, calm, request.param == "shared")

@@ -72,28 +72,26 @@ class _Mistakes(logging.Handler):
 
 class _Trial:
     def __init__(self, seed, note):
-        self._dice, self._note = Random(seed), note
+        self._rng, self._note = Random(seed), note
         self._history = History(note)
         self._clients = []
 
     async def run(self, only):
-        dice, loop = self._dice, asyncio.get_running_loop()
-        kinds = only or dice.sample(list(Fault), dice.randint(2, 7))
-        self._chaos = chaos = Chaos(dice, self._note, kinds, dice.randint(1, 8))
+        rng, loop = self._rng, asyncio.get_running_loop()
+        kinds = only or rng.sample(list(Fault), rng.randint(2, 7))
+        self._chaos = chaos = Chaos(rng, self._note, kinds, rng.randint(1, 8))
         # No seed lasts nearly long enough for a room to expire.
         self._disk = Disk(self._history.wrote, partial(require, False, "no room is lost"))
-        count = dice.choice([1, 2, 2, 2, 3])
+        count = rng.choice([1, 2, 2, 2, 3])
         self._nodes = [Node(self._disk, chaos, shared=count > 1) for _ in range(count)]
-        self._tables = (
-            [Table(chaos, dice.randint(8, 30))] if dice.random() < 0.9 else [Table(chaos, 8), Table(chaos, 8)]
-        )
+        self._tables = [Table(chaos, rng.randint(8, 30))] if rng.random() < 0.9 else [Table(chaos, 8), Table(chaos, 8)]
         self._note("nodes:", count)
 
         stuck = loop.call_later(PATIENCE, require, False, "play goes on", "the tables did not get through their acts")
-        payments = Payments(dice, self._nodes, self._disk, self._history.seen) if dice.random() < 0.3 else None
+        payments = Payments(rng, self._nodes, self._disk, self._history.seen) if rng.random() < 0.3 else None
         await asyncio.gather(self._play(), *([payments.make()] if payments else []))
         stuck.cancel()
-        if only or dice.random() < 0.2:
+        if only or rng.random() < 0.2:
             # With nobody left to act, the server has to put this one right by itself.
             chaos.insist()
             await asyncio.sleep(0.3)
@@ -106,7 +104,7 @@ class _Trial:
         made = len(self._history.versions)
         require(made == len(self._tables), "a create makes one room", made, "rooms for", len(self._tables))
         # Leases take half a minute to run out, and idle time is dear.
-        if dice.random() < 0.05:
+        if rng.random() < 0.05:
             for client in self._clients:
                 if client.name.startswith("Guest"):
                     await client._connection.close()
@@ -117,22 +115,22 @@ class _Trial:
         return Outcome(self._history.seen + chaos.struck, loop.time())
 
     async def _play(self):
-        dice = self._dice
+        rng = self._rng
         # The second Ann is the host on another device.
         chances = [("Ann", 1), ("Ben", 0.75), ("Cy", 0.4), ("Ann", 0.15)]
-        people = await asyncio.gather(*(self._client(name, dice.random() < chance) for name, chance in chances))
-        crowd = range(DEPARTURES_KEPT + 1) if dice.random() < 0.08 else ()
+        people = await asyncio.gather(*(self._client(name, rng.random() < chance) for name, chance in chances))
+        crowd = range(DEPARTURES_KEPT + 1) if rng.random() < 0.08 else ()
         passers_by = await asyncio.gather(*(self._client(f"Guest{number}", True) for number in crowd))
         await asyncio.gather(*(table.play(*people, passers_by) for table in self._tables))
 
     async def _client(self, name, comes):
         if not comes:
             return None
-        codec = self._dice.choice([MSGPACK, JSON])
+        codec = self._rng.choice([MSGPACK, JSON])
         witness = Witness(name, codec, self._history, self._note)
         dial_any = partial(dial, self._nodes, self._chaos, codec, witness.sent)
         hello = {"name": name, "token": name * 12}
-        client = Client("http://shorewalk.test/", dial_any, witness, hello, Random(self._dice.getrandbits(64)))
+        client = Client("http://shorewalk.test/", dial_any, witness, hello, Random(self._rng.getrandbits(64)))
         self._clients.append(client)
         # The library reports a first connection that fails. Its user tries again.
         while not client.connected:

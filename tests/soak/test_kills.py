@@ -23,7 +23,7 @@ class Table:
 
     def __init__(self, number):
         self.acts, self.games, self.waiting = 0, [], False
-        self._dice = random.Random(number)
+        self._rng = random.Random(number)
         self._game = ("four-shore", {}) if number % 3 else ("walk-the-dog", {"number": number + 1})
 
     async def sit_down(self, ann, ben):
@@ -51,7 +51,7 @@ class Table:
             await self._act(self.rooms[0], "ask", what="rematch")
             await self._act(self.rooms[1], "answer", yes=True)
             return
-        cell = self._dice.choice(before.legal)
+        cell = self._rng.choice(before.legal)
         await self._act(next(room for room in self.rooms if room.seat == before.turn), "place", cell=cell)
         assert self.view.moves == (*before.moves, cell)
         if self.view.phase == "over":
@@ -59,9 +59,9 @@ class Table:
 
     async def _in_the_park(self):
         # Nothing but its receipt keeps a put from being played twice. The loose dog stays out, so it is never solved.
-        room, piece = self._dice.choice(self.rooms), self._dice.choice(["blue", "yellow", "red"])
+        room, piece = self._rng.choice(self.rooms), self._rng.choice(["blue", "yellow", "red"])
         if placements := Park.from_view(self.view).placements(piece):
-            placement = self._dice.choice(placements)
+            placement = self._rng.choice(placements)
             await self._act(room, "put", piece=piece, walker=placement.walker, dog=placement.dog)
             assert self.view.pieces[piece] == placement
         else:
@@ -80,7 +80,7 @@ class Table:
 
 
 async def kill_under_load(player, nodes, victims):
-    tables, enough, dice = [Table(number) for number in range(TABLES)], asyncio.Event(), random.Random(0)
+    tables, enough, rng = [Table(number) for number in range(TABLES)], asyncio.Event(), random.Random(0)
     for table in tables:
         await table.sit_down(await player(nodes[0], "Ann", tokens=False), await player(nodes[-1], "Ben", tokens=False))
     cut_off = 0
@@ -91,7 +91,7 @@ async def kill_under_load(player, nodes, victims):
             # Every table has to be playing again first.
             goals = [(table, table.acts + 2) for table in tables]
             await eventually(lambda goals=goals: all(table.acts >= goal for table, goal in goals), "play to go on")
-            await asyncio.sleep(dice.random() / 50)
+            await asyncio.sleep(rng.random() / 50)
             cut_off += sum(table.waiting for table in tables)
             await asyncio.to_thread(victims[round % len(victims)].restart)
         enough.set()

@@ -10,13 +10,13 @@ from shorewalk_protocol.four_shore import Position, Rules
 @st.composite
 def games(draw):
     """The last position of a random game under random house rules."""
-    dice = draw(st.randoms(use_true_random=True))
+    rng = draw(st.randoms(use_true_random=True))
     columns, rows = draw(st.integers(1, 10)), draw(st.integers(1, 10))
-    area = "/".join("".join(dice.choices(".#", [6, 1], k=columns)) for _ in range(rows))
+    area = "/".join("".join(rng.choices(".#", [6, 1], k=columns)) for _ in range(rows))
     try:
         position = Position.start(Rules(area, draw(st.integers(3, 6)), *(draw(st.booleans()) for _ in range(3))))
     except Illegal:
         assume(False)
     while position.legal:
-        position = position.play(dice.choice(position.legal))
+        position = position.play(rng.choice(position.legal))
     return position

@@ -27,7 +27,7 @@ GIVE_UP_AFTER = 6 * 3600
 class BackupSchedule:
     def __init__(self, hub: Hub, place: str, folder: Path, period: float) -> None:
         self._hub, self._place, self._folder, self._period = hub, place, folder, period
-        self._node = hub.settings.dice.getrandbits(62)
+        self._node = hub.settings.rng.getrandbits(62)
         self._restarted = hub.store.feed is None
 
     def start(self) -> None:

@@ -50,11 +50,11 @@ class NodePresence:
 
 @dataclass(slots=True, eq=False)
 class Audience:
-    """`on_reshuffle` is called when who is here may have changed. `joining` counts the joins that are under way."""
+    """`on_presence_change` is called when who is here may have changed. `joining` counts the joins under way."""
 
     id: str
     world: Callable[[], World]
-    on_reshuffle: Callable[["Audience"], None]
+    on_presence_change: Callable[["Audience"], None]
     room: Room | None = None
     visits: dict[Listener, Visit] = field(default_factory=dict)
     joining: int = 0
@@ -70,7 +70,7 @@ class Audience:
         if before is None or room is None or room.members is not before.members or room.keys is not before.keys:
             for listener in list(self.visits):
                 self._send_away_if_shut_out(listener)
-            self.on_reshuffle(self)
+            self.on_presence_change(self)
         if room is not None and self.visits and (before is None or before.version != room.version):
             update = Outgoing(Update(self.id, room.version, view_of(room, self.world())))
             for listener in self.visits:

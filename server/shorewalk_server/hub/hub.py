@@ -49,7 +49,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     expiry: Expiry = field(default_factory=Expiry)
     metrics: Metrics = field(default_factory=Metrics)
-    dice: Random = field(default_factory=SystemRandom)
+    rng: Random = field(default_factory=SystemRandom)
     push: PushService | None = None
     private: bool = False
     owner_name: str | None = None
@@ -65,9 +65,9 @@ class Hub:
         self.tasks = tasks = BackgroundTasks()
         self.clock = Clock(store, lambda: self.rooms.note_outage())
         self.runner = runner = Runner(
-            settings.kinds, store, engines, self.clock, tasks, self._read_world, settings.dice, settings.metrics
+            settings.kinds, store, engines, self.clock, tasks, self._read_world, settings.rng, settings.metrics
         )
-        node = settings.dice.getrandbits(62)
+        node = settings.rng.getrandbits(62)
         self._presence = PresenceTracker(store.feed, node)
         self.rooms: RoomService = RoomService(store, runner, tasks, self._presence, settings.limits)
         self.server_settings = CurrentSettings(store, runner)
@@ -136,7 +136,7 @@ class Hub:
 
     def _read_world(self) -> World:
         now, uptime = self.clock.read()
-        return World(now, uptime, self.settings.dice.randrange, {}, self.settings.limits)
+        return World(now, uptime, self.settings.rng.randrange, {}, self.settings.limits)
 
     # What the feed calls.
 

@@ -12,8 +12,8 @@ _TOKEN = re.compile(r"[A-Za-z0-9_-]{22,128}")
 MOST_PLAYERS_PER_TOKEN = 10
 
 
-def new_token(dice: Random) -> str:
-    return base64.urlsafe_b64encode(dice.randbytes(24)).decode()
+def new_token(rng: Random) -> str:
+    return base64.urlsafe_b64encode(rng.randbytes(24)).decode()
 
 
 def players_of(token: str) -> Iterator[str]:

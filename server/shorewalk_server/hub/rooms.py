@@ -72,7 +72,7 @@ class RoomService:
     @asynccontextmanager
     async def _following(self, id: str) -> AsyncIterator[Audience]:
         """The room's audience, which stays open meanwhile even if it is empty."""
-        audience = self.audiences.get(id) or Audience(id, self._runner.world, self._reshuffled)
+        audience = self.audiences.get(id) or Audience(id, self._runner.world, self._presence_changed)
         audience.joining += 1
         if id not in self.audiences:
             self._runner.observe(ROOMS, id, audience)
@@ -90,7 +90,7 @@ class RoomService:
         if id in listener.rooms:
             self.audiences[id].remove(listener)
             self.notify_absent(self.audiences[id].room)
-            self._reshuffled(self.audiences[id])
+            self._presence_changed(self.audiences[id])
 
     def signal(self, listener: Listener, id: str, gesture: Gesture) -> None:
         audience = self.audiences.get(id)
@@ -156,7 +156,7 @@ class RoomService:
         except Unavailable:
             self._miscounting[id] = None
 
-    def _reshuffled(self, audience: Audience) -> None:
+    def _presence_changed(self, audience: Audience) -> None:
         self._presence.changed(audience)
         self._close_if_empty(audience)
 

@@ -65,7 +65,7 @@ class Runner:
         clock: Clock,
         tasks: BackgroundTasks,
         make_world: Callable[[], World],
-        dice: Random,
+        rng: Random,
         metrics: Metrics,
     ) -> None:
         self.kinds = {kind.name: kind for kind in kinds}
@@ -80,7 +80,7 @@ class Runner:
         self._tasks = tasks
         self._make_world = make_world
         # Revisions need only differ. They are not secret, and a system call for each would show in a move's cost.
-        self._random_bits = Random(dice.getrandbits(128)).getrandbits
+        self._random_bits = Random(rng.getrandbits(128)).getrandbits
         self._metrics = metrics
         self._time = asyncio.get_running_loop().time
         # Commands that arrive at one moment of the event loop share one reading of the clock.

@@ -14,6 +14,14 @@ ADDRESS, ELSEWHERE = "127.0.0.1", {"local_addr": ("127.0.0.2", 0)}
 SIZE = 1_000_000
 
 
+class NullTransport(asyncio.WriteTransport):
+    def is_closing(self):
+        return False
+
+    def write(self, data):
+        pass
+
+
 @pytest.fixture
 def refill(local_server):
     """The bucket holds `SIZE`, and gains nothing until `refill(bytes)`. A negative number makes a debt."""
@@ -23,7 +31,7 @@ def refill(local_server):
     def refill(amount):
         buckets.spend(ADDRESS, -amount)
         if amount < 0:
-            local_server.context.connection_limits.bandwidths[ADDRESS].write(Sink(), bytes(BATCH_BYTES))
+            local_server.context.connection_limits.bandwidths[ADDRESS].write(NullTransport(), bytes(BATCH_BYTES))
 
     return refill
 

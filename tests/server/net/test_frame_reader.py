@@ -17,38 +17,38 @@ LARGEST = 1000
 DISGUISE = frame(TEXT, b"not a message")
 
 
-def masked(dice, opcode, data, fin=True):
+def masked(rng, opcode, data, fin=True):
     """A frame with a real mask, whose length now and then takes more bytes than it needs."""
-    width = max(dice.choices((0, 2, 8), (30, 1, 1))[0], 2 * (len(data) >= 126))
+    width = max(rng.choices((0, 2, 8), (30, 1, 1))[0], 2 * (len(data) >= 126))
     length = bytes([0x80 | {0: len(data), 2: 126, 8: 127}[width]]) + (len(data).to_bytes(width) if width else b"")
-    mask = bytes(4) if data == DISGUISE else dice.randbytes(4)
+    mask = bytes(4) if data == DISGUISE else rng.randbytes(4)
     return bytes([fin << 7 | opcode]) + length + mask + bytes(byte ^ mask[at % 4] for at, byte in enumerate(data))
 
 
-def some_frames(dice):
+def some_frames(rng):
     def data():
-        size = dice.choice((0, 1, 40, 40, 125, 126, 300, LARGEST, None))
+        size = rng.choice((0, 1, 40, 40, 125, 126, 300, LARGEST, None))
         if opcode == TEXT:
-            return bytes(byte & 127 for byte in dice.randbytes(size or 0))
-        return DISGUISE if size is None else dice.randbytes(size)
+            return bytes(byte & 127 for byte in rng.randbytes(size or 0))
+        return DISGUISE if size is None else rng.randbytes(size)
 
-    opcode, luck = dice.choice((TEXT, BINARY)), dice.random()
+    opcode, luck = rng.choice((TEXT, BINARY)), rng.random()
     if luck < 0.03:
-        whole = masked(dice, opcode, b"faulty")
+        whole = masked(rng, opcode, b"faulty")
         reserved, unmasked = bytes([whole[0] | 0x40]) + whole[1:], bytes([0x81, 6]) + b"faulty"
-        too_large = masked(dice, opcode, bytes(LARGEST + 1))
-        return dice.choice(([reserved], [unmasked], [too_large], [masked(dice, opcode, b"begun", False), whole]))
+        too_large = masked(rng, opcode, bytes(LARGEST + 1))
+        return rng.choice(([reserved], [unmasked], [too_large], [masked(rng, opcode, b"begun", False), whole]))
     if luck < 0.2:
-        return [masked(dice, opcode, data()[:300], False), masked(dice, PING, b""), masked(dice, 0, data()[:300])]
-    return [masked(dice, opcode, data())]
+        return [masked(rng, opcode, data()[:300], False), masked(rng, PING, b""), masked(rng, 0, data()[:300])]
+    return [masked(rng, opcode, data())]
 
 
-def reads_of(dice, frames):
+def reads_of(rng, frames):
     reads = [b""]
     for whole in frames:
-        cut = max(0, whole.find(DISGUISE)) or dice.choices((0, dice.randrange(len(whole))), (4, 1))[0]
+        cut = max(0, whole.find(DISGUISE)) or rng.choices((0, rng.randrange(len(whole))), (4, 1))[0]
         reads[-1] += whole[:cut]
-        reads += [whole[cut:]] if dice.random() < 0.2 else [whole[cut:], b""]
+        reads += [whole[cut:]] if rng.random() < 0.2 else [whole[cut:], b""]
     return [bytearray(read) for read in reads if read]
 
 
@@ -85,9 +85,9 @@ def by_the_inbox(reads, ways):
 def test_however_the_bytes_are_cut_the_messages_and_the_faults_are_the_same():
     ways, faults = Counter(), 0
     for seed in range(600):
-        dice = Random(seed)
-        frames = [each for _ in range(12) for each in some_frames(dice)]
+        rng = Random(seed)
+        frames = [each for _ in range(12) for each in some_frames(rng)]
         messages, close = by_websockets(b"".join(frames))
-        assert by_the_inbox(reads_of(dice, frames), ways) == (messages, close), seed
+        assert by_the_inbox(reads_of(rng, frames), ways) == (messages, close), seed
         faults += close is not None
     assert min(ways[True], ways[False]) > 1000 and faults > 100

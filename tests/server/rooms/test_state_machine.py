@@ -44,36 +44,36 @@ HOST_ONLY = {"lock", "remove", "replace-codes", "hand-over", "delete", "delete-r
 SEATED_ONLY = {"place", "resign", "ask", "answer", "hint", "put", "lift", "undo", "reset"}
 
 
-def fields_for(tag, dice, room):
+def fields_for(tag, rng, room):
     """Mostly sensible, so that games get somewhere. An action with no entry fails the test."""
-    someone = dice.choice(
+    someone = rng.choice(
         [*PEOPLE[:2], *(member.player for member in room.members), *(claim.player for claim in room.claims)]
     )
-    put = dice.choice(steps(SOLUTION) * 3 + steps("loose:a1 blue:d1-d2 red:a1-a2"))
+    put = rng.choice(steps(SOLUTION) * 3 + steps("loose:a1 blue:d1-d2 red:a1-a2"))
     plain = "sit", "leave", "delete", "move-seat", "resign", "hint", "undo", "reset", "turn-away"
     return {
         **{tag: {} for tag in plain},
         **{tag: {"player": someone} for tag in ("remove", "hand-over", "claim")},
-        "switch": dice.choice(SETUPS),
-        "free-seat": {"player": dice.choice([someone, None])},
-        "lock": {"locked": dice.random() < 0.3},
-        "replace-codes": {"recovery": dice.random() < 0.5},
-        "vouch": {"player": someone, "yes": dice.random() < 0.8, "host": dice.random() < 0.3},
-        "import": {"text": dice.choice(["Game: 4 Shore\nResult: draw by agreement", "Dear Ben"])},
-        "place": {"cell": dice.choice("aabbccd?")},
-        "ask": {"what": dice.choice(["takeback", "draw", "rematch"])},
-        "answer": {"yes": dice.random() < 0.7},
+        "switch": rng.choice(SETUPS),
+        "free-seat": {"player": rng.choice([someone, None])},
+        "lock": {"locked": rng.random() < 0.3},
+        "replace-codes": {"recovery": rng.random() < 0.5},
+        "vouch": {"player": someone, "yes": rng.random() < 0.8, "host": rng.random() < 0.3},
+        "import": {"text": rng.choice(["Game: 4 Shore\nResult: draw by agreement", "Dear Ben"])},
+        "place": {"cell": rng.choice("aabbccd?")},
+        "ask": {"what": rng.choice(["takeback", "draw", "rematch"])},
+        "answer": {"yes": rng.random() < 0.7},
         "arrange": {
-            "starfish": dice.choice([someone, None]),
-            "crab": dice.choice([*PEOPLE, None, None]),
-            "starts": dice.choice(["crab", None]),
+            "starfish": rng.choice([someone, None]),
+            "crab": rng.choice([*PEOPLE, None, None]),
+            "starts": rng.choice(["crab", None]),
         },
-        "admit": {"player": someone, "number": dice.choice(["0000", *(knock.number for knock in room.knocks)])},
-        "prefer": {"archived": dice.random() < 0.5, "label": dice.choice(["", "Sunday"])},
-        "delete-record": {"number": dice.randint(1, 3)},
+        "admit": {"player": someone, "number": rng.choice(["0000", *(knock.number for knock in room.knocks)])},
+        "prefer": {"archived": rng.random() < 0.5, "label": rng.choice(["", "Sunday"])},
+        "delete-record": {"number": rng.randint(1, 3)},
         "add-bot": {"level": "beginner"},
         "put": {"piece": put.piece, "walker": put.placement.walker, "dog": put.placement.dog},
-        "lift": {"piece": dice.choice(PIECES)},
+        "lift": {"piece": rng.choice(PIECES)},
     }[tag]
 
 
@@ -86,10 +86,10 @@ def engine(question):
 class Family(RuleBasedStateMachine):
     succeeded = set()  # noqa: RUF012
 
-    @initialize(setup=st.sampled_from(SETUPS), present=st.integers(0, 4), dice=st.randoms(use_true_random=True))
-    def open(self, setup, present, dice):
+    @initialize(setup=st.sampled_from(SETUPS), present=st.integers(0, 4), rng=st.randoms(use_true_random=True))
+    def open(self, setup, present, rng):
         self.table = Table(setup["game"], PEOPLE[:present], engine, **setup["options"])
-        self.dice, self.codes, self.done = dice, [], []
+        self.rng, self.codes, self.done = rng, [], []
 
     def run(self, command):
         """True if the command was carried out."""
@@ -113,8 +113,8 @@ class Family(RuleBasedStateMachine):
 
     def perform(self, player, tag):
         room, id = self.table.room, f"act{len(self.done)}"
-        action = msgspec.convert({"type": tag, **fields_for(tag, self.dice, room)}, Action)
-        command = Act(player, id, action, self.dice.choice([None, room.version, room.version - 1]))
+        action = msgspec.convert({"type": tag, **fields_for(tag, self.rng, room)}, Action)
+        command = Act(player, id, action, self.rng.choice([None, room.version, room.version - 1]))
         if self.run(command):
             assert player == room.host or (room.member(player) and tag not in HOST_ONLY)
             assert room.seat_of(player) or tag not in SEATED_ONLY
@@ -127,7 +127,7 @@ class Family(RuleBasedStateMachine):
 
     @rule(player=st.sampled_from(PEOPLE))
     def someone_knocks(self, player):
-        self.run(Knock(player, self.dice.choice([self.table.room.keys.play, *self.codes[:3]])))
+        self.run(Knock(player, self.rng.choice([self.table.room.keys.play, *self.codes[:3]])))
 
     @precondition(lambda self: len(self.done) > 60)
     @rule()
@@ -138,18 +138,18 @@ class Family(RuleBasedStateMachine):
     def members_try_things(self):
         for _ in range(8):
             players = [self.table.room.host, *(member.player for member in self.table.room.members if not member.level)]
-            self.perform(self.dice.choice(players), self.dice.choice([tag for tag in TAGS if tag != "delete"]))
+            self.perform(self.rng.choice(players), self.rng.choice([tag for tag in TAGS if tag != "delete"]))
 
     @rule(times=st.integers(1, 20))
     def the_table_plays(self, times):
         for _ in range(times):
             if seated := [member.player for member in self.table.room.members if member.seat and not member.level]:
-                self.perform(self.dice.choice(seated), self.dice.choice(["place", "put"] * 3 + ["ask", "answer"]))
+                self.perform(self.rng.choice(seated), self.rng.choice(["place", "put"] * 3 + ["ask", "answer"]))
 
     @rule(player=st.sampled_from(PEOPLE))
     def someone_joins(self, player):
         before = self.table.room
-        code = self.dice.choice([None, before.keys.play or None, *self.codes[-6:]])
+        code = self.rng.choice([None, before.keys.play or None, *self.codes[-6:]])
         if self.run(Join(player, player.title(), False, code)) and not before.member(player) and player != before.host:
             returned = before.takeover and before.takeover.former == player
             assert returned or code in {before.keys.play, before.keys.watch, before.keys.recovery} | {

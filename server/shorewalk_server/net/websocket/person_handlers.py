@@ -25,7 +25,7 @@ async def hello(caller: Caller, request: requests.Hello) -> Reply:
     name = _clean(request.name, hub.settings.limits.name_length)
     label = _clean(request.device, 64) if request.device else None
     known = request.token if request.token is not None else caller.token
-    token = new_token(hub.settings.dice) if known is None else known
+    token = new_token(hub.settings.rng) if known is None else known
     login = await hub.logins.add(caller.listener, token, label, new=known is None)
     if caller.login is not None and caller.login.online is not login.online:
         hub.logins.remove(login)
