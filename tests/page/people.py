@@ -135,6 +135,15 @@ class Person:
         expect(self.page.locator(".room")).to_be_visible()
         return self
 
+    def own(self, link):
+        """Open the owner's link as a newcomer."""
+        self.page.goto(link)
+        self.enter_name()
+        self.sees("owner.ask", name=self.name)
+        self.tap("yes")
+        self.sees("owner.rooms")
+        return self
+
     def choose_game(self, url, game):
         self.page.goto(url)
         self.page.locator(".cover", has_text=self.text(f"game.{game}")).tap()

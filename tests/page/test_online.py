@@ -1,25 +1,14 @@
 """Two households play through a tunnel, which dies half-way and comes back with another address."""
 
-import json
 import re
 import shutil
 import subprocess
 from contextlib import closing
 
-from websockets.sync.client import connect
-
 from tests.page.people import CHROMIUM_FLAGS, Person, take_turns
 from tests.support.programs import need_program
-from tests.support.servers import BIN, PATIENCE
+from tests.support.servers import BIN
 from tests.support.tunnels import OnlineServer
-
-
-def owner_makes_a_room(server):
-    code = server.says(r"The owner's link, for you alone: \S+#(\S+)")[1]
-    with connect(server.ws, proxy=None) as socket:
-        for kind, fields in ("hello", {"name": "Ann"}), ("redeem", {"code": code}), ("create", {"game": "four-shore"}):
-            socket.send(json.dumps({"type": kind, "id": kind, **fields}))
-            assert json.loads(socket.recv(PATIENCE))["type"] != "error"
 
 
 def links_at(server, url):
@@ -35,10 +24,12 @@ def test_a_game_goes_on_at_the_new_address(browser, tmp_path):
         program = shutil.which("chromium-headless-shell") or need_program("chromium")
         with closing(browser.browser_type.launch(executable_path=program, args=[*CHROMIUM_FLAGS, names])) as outside:
             ann, ben = (Person(outside, name, ignore_https_errors=True) for name in ("Ann", "Ben"))
-            owner_makes_a_room(server)
             old = server.public_url()
-            for each, link in zip((ann, ben), links_at(server, old), strict=True):
-                each.join(link)
+            ann.own(server.owner_link).tap("play")
+            ann.page.locator(".cover").first.tap()
+            ann.tap("play")
+            ann.sees("turn.waiting")
+            ben.join(ann.page.url)
             take_turns(ann, ben, "a1 b1 a2")
             ben.shows("a2", "starfish")
 

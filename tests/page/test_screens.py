@@ -1,11 +1,12 @@
 """Every screen is accessible, fits, and can be touched. `make page-sweep` tries more sizes and languages."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.page.people import LANGUAGES, SCREENSHOTS, SIZES
-from tests.page.tour import tour
+from tests.page.tour import private_tour, tour
 from tests.support.programs import need_program
 
 HERE = Path(__file__).parent
@@ -16,12 +17,12 @@ RUN_AXE = """async () => {
 }"""
 
 
-def check_tour(person, url, size, language, *, axe, screenshots=None):
+def check_tour(person, walk, size, language, *, axe, screenshots=None):
     need_program("npm")
     sharp = {"device_scale_factor": 1} if screenshots else {}
     people = [person(name, size=size, language=language, **sharp) for name in ("Oma Hildegard", "Mia", "Tom")]
     problems = []
-    for screen, who in tour(url, *people):
+    for screen, who in walk(*people):
         found = who.page.evaluate((HERE / "layout.js").read_text().strip().removesuffix(";"))
         if axe:
             if not who.page.evaluate("'axe' in window"):
@@ -35,7 +36,11 @@ def check_tour(person, url, size, language, *, axe, screenshots=None):
 
 @pytest.mark.timeout(600)
 def test_every_screen_on_the_smallest_phone(person, server):
-    check_tour(person, server.url, "small-phone", "de", axe=True)
+    check_tour(person, partial(tour, server.url), "small-phone", "de", axe=True)
+
+
+def test_a_private_server_s_screens_on_the_smallest_phone(person, start_server):
+    check_tour(person, partial(private_tour, start_server("--private")), "small-phone", "de", axe=True)
 
 
 @pytest.mark.slow
@@ -49,6 +54,7 @@ def test_every_screen_on_the_smallest_phone(person, server):
         }
     ),
 )
-def test_every_screen(person, server, size, language):
+def test_every_screen(person, server, start_server, size, language):
     screenshots = SCREENSHOTS / f"{size}-{language}"
-    check_tour(person, server.url, size, language, axe=language == "en", screenshots=screenshots)
+    for walk in partial(tour, server.url), partial(private_tour, start_server("--private")):
+        check_tour(person, walk, size, language, axe=language == "en", screenshots=screenshots)

@@ -22,6 +22,32 @@ def tour(url, host, guest, stranger):
     yield "wrong-link", stranger
 
 
+def private_tour(server, owner, guest, stranger):
+    """The same, for the screens that only a private server has."""
+    stranger.page.goto(server.url)
+    stranger.sees("private.title")
+    yield "private", stranger
+    owner.own(server.owner_link).tap("play")
+    owner.page.locator(".cover").first.tap()
+    owner.tap("play")
+    owner.sees("turn.waiting")
+    guest.join(owner.page.url)
+    owner.tap("menu.title", "home")
+    owner.sees("home.rooms")
+    yield "owner-home", owner
+    owner.tap("owner.title", "invite.title")
+    owner.shown_link()
+    yield "owner-invitation", owner
+    owner.tap("close")
+    owner.front.get_by_role("button", name=guest.name).tap()
+    yield "owner-room", owner
+    owner.tap("owner.shut-out", "yes")
+    guest.sees("error.shut-out")
+    yield "shut-out", guest
+    owner.sees("owner.let-in")
+    yield "owner", owner
+
+
 def _starting(url, host, guest):
     host.page.goto(url)
     host.sees("home.lost")

@@ -60,6 +60,10 @@ class ServerProcess:
         """All that it has printed and logged, across restarts."""
         return os.pread(self._log.fileno(), 2**26, 0).decode(errors="replace")
 
+    @property
+    def owner_link(self):
+        return re.findall(r"The owner's link, for you alone: (\S+)", self.output)[-1]
+
     def start(self):
         before = len(self.output)
         self.process = subprocess.Popen(

@@ -1,5 +1,5 @@
 // Starts the page, and shows the screen that the address asks for: a room for `#CODE` or a notification's
-// `#room=ID&player=ID`, and otherwise home.
+// `#room=ID&player=ID`, the owner's page for `#owner`, and otherwise home.
 
 import { ask } from "./net/channel.js";
 import { Cancelled, connectionOf, Refusal } from "./net/connection.js";
@@ -36,6 +36,7 @@ const RETRY_MS = 3000;
 let screen;
 /** @type {string | false} */
 let lastWarning = false;
+let shutOut = false;
 
 function route() {
   saveFallback();
@@ -48,7 +49,9 @@ function route() {
   if (signedOut) {
     tab.set("signed out", "");
     showLater(({ signedOutScreen }) => signedOutScreen(signedOut));
-  } else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
+  } else if (shutOut) showLater(({ shutOutScreen }) => shutOutScreen());
+  else if (location.hash === "#owner") showLater(async () => (await import("./owner/screen.js")).ownerScreen());
+  else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
   else if (!code) screen = homeScreen();
   else if (chosenName("owner")) screen = roomScreen(code, showDeviceLink);
   else {
@@ -76,7 +79,8 @@ function showLater(make) {
   screen = waiting;
   attempt(async () => {
     const made = await make(await import("./screens/identity.js"));
-    if (made && screen === waiting) screen = made;
+    if (screen !== waiting) made?.close?.();
+    else if (made) screen = made;
   });
 }
 
@@ -126,6 +130,10 @@ async function start() {
   navigator.serviceWorker?.addEventListener("message", ({ data }) => (location.hash = data));
   for (const event of ["click", "keydown"]) addEventListener(event, unlockSound, { capture: true });
   ignoreDoubleTaps();
+  connectionOf("owner").onShutOut = () => {
+    shutOut = true;
+    route();
+  };
   route();
   startDrawing({ draw, failed });
 }

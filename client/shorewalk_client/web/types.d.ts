@@ -43,6 +43,15 @@ type Replies = {
   forget: wire.Ok;
   subscribe: wire.Ok;
   unsubscribe: wire.Ok;
+  "owner-status": wire.Status;
+  "owner-rooms": wire.StoredRooms;
+  "owner-recover": wire.Recovery;
+  "owner-delete": wire.Ok;
+  "owner-invitations": wire.Invitations;
+  "owner-invite": wire.Invitations;
+  "owner-withdraw": wire.Ok;
+  "owner-people-shut-out": wire.PeopleShutOut;
+  "owner-shut-out": wire.Ok;
 };
 /** Each request's fields, and its reply. */
 export type Requests = {

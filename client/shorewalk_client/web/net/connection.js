@@ -70,6 +70,12 @@ export class Connection {
   pushKey = "";
   /** The server's public URL, with which links to rooms begin. */
   address = new URL(".", location.href).href;
+  /** @type {Pick<Requests["hello"][1], "uninvited" | "owner" | "owner_name">} What a private server has said. */
+  access = {};
+  /** @type {(refusal: Refusal) => void} Called if the server's owner has shut this person out, which ends the connection. */
+  onShutOut = (refusal) => {
+    for (const channel of this.channels) channel.onRefused(refusal);
+  };
   /** @type {Set<Channel>} */
   channels = new Set();
 
@@ -249,6 +255,7 @@ export class Connection {
     }
     const first = !this.online;
     this.online = true;
+    this.access = { uninvited: welcome.uninvited, owner: welcome.owner, owner_name: welcome.owner_name };
     this.#agreeOnName(welcome);
     if (!first) return;
     const unanswered = [...this.#pending.values()];
@@ -293,6 +300,10 @@ export class Connection {
 
   /** @param {ErrorReply} error */
   #onHelloRefused(error) {
+    if (error.reason === "shut-out") {
+      this.close();
+      return attempt(() => this.onShutOut(new Refusal(error)));
+    }
     if (!error.reason?.startsWith("name-")) return this.#reconnectLater();
     // This server may allow shorter names than the page does. Use the default name, and report the refusal.
     this.#hello(animalOf(this.who));

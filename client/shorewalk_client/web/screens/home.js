@@ -50,6 +50,15 @@ export function homeScreen() {
       ),
     );
 
+  const drawGames = () =>
+    h("section", h("h2", { class: !rooms.length && "visually-hidden" }, t("setup.title")), h(".covers", covers()));
+
+  function drawWhomToAsk() {
+    const name = connection.access.owner_name;
+    const words = titled(t("private.title"), name ? t("private.ask", { name }) : t("error.not-invited"));
+    return h("p.verdict.entry", picture("crab", { class: "loose" }), words);
+  }
+
   return {
     draw: () =>
       h(
@@ -62,11 +71,12 @@ export function homeScreen() {
           iconButton("sliders", t("settings.title"), () => openSettings(connection)),
         ),
         h(
-          ".home-me",
+          ".home-me.row",
           button("device", [chosenName("owner"), t("me.title")].filter(Boolean).join(" · "), () => openMe(connection)),
+          connection.access.owner && button("key", t("owner.title"), () => (location.hash = "owner")),
         ),
         rooms.length > 0 && h("section", h("h2", t("home.rooms")), h("ul.rooms", rooms.map(drawRoom))),
-        h("section", h("h2", { class: !rooms.length && "visually-hidden" }, t("setup.title")), h(".covers", covers())),
+        connection.access.uninvited ? drawWhomToAsk() : drawGames(),
         h(
           "section.home-more",
           h("div", drawCodeForm(), !rooms.length && h("p.aside", t("home.lost"))),

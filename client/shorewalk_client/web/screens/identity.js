@@ -7,7 +7,7 @@ import { switchButtons } from "../sheets/me.js";
 import { button } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { t } from "../ui/texts.js";
+import { addTexts, t } from "../ui/texts.js";
 import { navigate } from "./address.js";
 import { cardScreen, codeForm, drawClosed } from "./cards.js";
 
@@ -22,6 +22,12 @@ export function signedOutScreen(name) {
   const home = button("home", t("home"), () => navigate(), { class: "go" });
   const words = () => h("p", { role: "alert" }, t("me.signed-out-about", { name }));
   return { draw: () => cardScreen("me.signed-out", picture("shell"), words(), drawCodeForm(), switchButtons(), home) };
+}
+
+/** @returns {Screen} */
+export function shutOutScreen() {
+  const words = () => h("p", { role: "alert" }, t("error.shut-out"));
+  return { draw: () => cardScreen("me.signed-out", picture("shell"), words(), switchButtons()) };
 }
 
 /**
@@ -52,7 +58,7 @@ export async function deviceLinkScreen(code) {
     switchTo(slot);
   }
 
-  if (kind) return invitationScreen(code);
+  if (kind) return invitationScreen(code, kind === "owner");
 
   function choices() {
     const here = people().find((entry) => entry[3] === player);
@@ -79,14 +85,19 @@ export async function deviceLinkScreen(code) {
 /**
  * An invitation to a private server, or its owner's link. Either is for the person who plays here already.
  * @param {string} code
- * @returns {Screen}
+ * @param {boolean} isOwnersLink
+ * @returns {Promise<Screen>}
  */
-function invitationScreen(code) {
+async function invitationScreen(code, isOwnersLink) {
+  const connection = connectionOf("owner");
   const accept = async () => {
-    await ask(connectionOf("owner"), "redeem", { code });
-    location.replace("#");
+    await ask(connection, "redeem", { code });
+    connection.access = { owner: isOwnersLink || connection.access.owner };
+    location.replace(isOwnersLink ? "#owner" : "#");
   };
-  const question = h("p", t("device.ask", { name: chosenName("owner") }));
+  if (isOwnersLink) await addTexts("owner");
+  if (isOwnersLink && connection.access.owner) attempt(accept);
+  const question = h("p", t(isOwnersLink ? "owner.ask" : "device.ask", { name: chosenName("owner") }));
   const yes = button("yes", t("yes"), accept, { class: "go huge" });
   const cancel = button("close", t("cancel"), () => navigate());
   return { draw: () => cardScreen("welcome.title", picture("starfish"), question, yes, cancel) };

@@ -26,6 +26,8 @@ export const LANGUAGES = {
 export let language = "en";
 /** @type {Record<string, string>} */
 let texts = {};
+/** @type {Set<string>} */
+const addedFolders = new Set();
 
 /** The language chosen on this device, or else the first of the browser's that the page speaks. */
 export function preferredLanguage() {
@@ -35,9 +37,15 @@ export function preferredLanguage() {
   return codes.find((code) => Object.keys(LANGUAGES).includes(code)) ?? "en";
 }
 
+/** @param {string} folder That of a part of the page which is loaded only when needed. */
+export function addTexts(folder) {
+  addedFolders.add(folder);
+  return loadLanguage(language);
+}
+
 /** @param {string} code */
 export async function loadLanguage(code) {
-  const folders = [".", ...GAMES.map(({ name }) => name)];
+  const folders = [".", ...GAMES.map(({ name }) => name), ...addedFolders];
   const files = folders.map(async (folder) => (await fetch(`${folder}/texts/${code}.json`)).json());
   texts = Object.assign({}, ...(await Promise.all(files)));
   language = code;

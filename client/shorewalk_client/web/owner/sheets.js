@@ -1,0 +1,90 @@
+// What the owner can do with one room or one invitation.
+
+import { drawLink, linkButtons } from "../sheets/link.js";
+import { button, titled } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
+import { formatList, t } from "../ui/texts.js";
+
+/** @import {Channel} from "../net/channel.js" */
+/** @import {NamedPlayer, ServerInvitation, StoredRoom} from "./types.js" */
+/** @typedef {(request: Promise<unknown>) => Promise<void>} Change Waits for a request, and shows what it has changed. */
+
+/** @param {NamedPlayer} person */
+export const nameOrId = ({ name, player }) => name ?? player;
+/** @param {NamedPlayer[]} people */
+export const namesOf = (people) => formatList(people.map(nameOrId)) || t("people.nobody");
+
+/**
+ * @param {Channel} channel
+ * @param {Change} change
+ * @param {StoredRoom} room
+ */
+export function openRoom(channel, change, { room, people = [], records = 0 }) {
+  const recover = async () => {
+    const { code } = await channel.request("owner-recover", { room });
+    closeSheets();
+    openSheet({
+      title: "invite.recovery",
+      body: () => drawLink(channel.connection, code, t("owner.key-about")),
+      footer: () => linkButtons(channel.connection, code),
+    });
+  };
+  const remove = () => change(channel.request("owner-delete", { room }));
+  openSheet({
+    title: "owner.room",
+    body: () => [
+      h("p.aside", `${room} · ${t("records.title")}: ${records}`),
+      drawPeople(channel, change, people, people[0]),
+      button("key", t("host.new-key"), () => confirmFirst("host.new-key", "key", t("owner.key-sure"), recover)),
+      button("bin", t("host.delete"), () => confirmFirst("host.delete", "bin", t("host.delete-sure"), remove)),
+    ],
+  });
+}
+
+/**
+ * @param {Channel} channel
+ * @param {Change} change
+ * @param {ServerInvitation} invitation
+ */
+export function openInvitation(channel, change, { invitation, note, code, places, people }) {
+  const withdraw = () => change(channel.request("owner-withdraw", { invitation }));
+  const about = () => t("owner.invitation-about", { count: places - people.length });
+  openSheet({
+    title: "owner.invitation",
+    body: () => [
+      note && h("h2", note),
+      code ? drawLink(channel.connection, code, about()) : h("p", t("owner.closed")),
+      people.length > 0 && drawPeople(channel, change, people),
+      button("bin", t("owner.withdraw"), () =>
+        confirmFirst("owner.withdraw", "bin", t("owner.withdraw-sure"), withdraw),
+      ),
+    ],
+    footer: code ? () => linkButtons(channel.connection, code) : undefined,
+  });
+}
+
+/**
+ * @param {Channel} channel
+ * @param {Change} change
+ * @param {NamedPlayer[]} people
+ * @param {NamedPlayer} [host]
+ */
+function drawPeople(channel, change, people, host) {
+  /** @param {NamedPlayer} person */
+  const drawPerson = (person) => {
+    const { player } = person;
+    const isMe = player === channel.player;
+    const details = [person === host && t("people.host"), isMe && t("people.you"), player].filter(Boolean).join(" · ");
+    const shutOut = () => change(channel.request("owner-shut-out", { player }));
+    const ask = () =>
+      confirmFirst("owner.shut-out", "lock", t("owner.shut-out-sure", { name: nameOrId(person) }), shutOut);
+    return h(
+      "li",
+      { key: player },
+      h(".entry", titled(nameOrId(person), details)),
+      !isMe && button("lock", t("owner.shut-out"), ask),
+    );
+  };
+  return h("ul.devices", people.map(drawPerson));
+}
