@@ -23,3 +23,5 @@ class GameDefinition:
     actions: tuple[type[BaseAction], ...]
     write_record: Callable[[Any], str]
     read_record: Callable[[RecordLines], Any]
+    # For a notation from elsewhere, which has no `Game:` line. It gives None for any other text.
+    read_bare_record: Callable[[str], Any] | None = None

@@ -79,3 +79,12 @@ async def test_a_bad_question_gets_an_error_that_names_the_cause(server, wire, k
         reply = await ann.ask(kind, **fields)
         assert reply.get("code") == code and words in reply["message"], reply
     await ann.ok(kind, moves=[], options=TIC_TAC_TOE)
+
+
+async def test_connect_fours_notation_serves_for_an_opening_an_analysis_and_an_import(server, player):
+    client, options = await player(server), {"rules": "flotsam", "area": "7x6"}
+    room = await client.create("four-shore", opening=["4", "7"], **options)
+    assert (room.view.moves, room.view.options.area) == (("d1", "g1"), "/".join(["......."] * 6))
+    await room.act("import", text="Area: 7x6\n7676767")
+    assert (await room.records()).records[0].record.moves[-1] == "g4"
+    assert await client.analyse("343434") == await client.analyse(["c1", "d1", "c2", "d2", "c3", "d3"])

@@ -88,6 +88,10 @@ def test_a_record_is_replayed_saved_and_read_back_as_notepad_leaves_it(person, s
     ann.sees("review.turned")
     ann.tap("back", "import.keep")
     expect(ann.front.locator(".entry")).to_have_count(2)
+    ann.tap("import.title")
+    ann.fill("import.paste", "Area: 7x6\n7676767")
+    ann.tap("import.keep")
+    expect(ann.front.locator(".entry")).to_have_count(3)
 
 
 def test_the_lens_opens_the_game_on_the_table_whatever_was_imported_since(person, partner):

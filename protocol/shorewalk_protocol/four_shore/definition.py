@@ -13,4 +13,5 @@ DEFINITION = GameDefinition(
     actions=(Hint, wire.Place, wire.Resign, wire.Ask, wire.Answer, wire.Arrange, wire.AddBot),
     write_record=record_text.write,
     read_record=record_text.read,
+    read_bare_record=record_text.read_bare,
 )

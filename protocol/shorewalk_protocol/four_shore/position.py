@@ -1,18 +1,20 @@
 """A game of 4 Shore at one moment."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from ..cells import cell_name, cell_place
-from ..errors import Illegal
-from ..text import fold_to_ascii
+from ..errors import Illegal, Malformed
+from ..text import fold_to_ascii, quoted
 from ..wire import Value
-from .rules import WAVES, Rules
+from .notation import Notation
+from .rules import SAND, WAVES, Rules
 
 Creature = Literal["starfish", "crab"]
 CREATURES: tuple[Creature, Creature] = ("starfish", "crab")
+_MARKS = {0: ".", 1: "S", 2: "C", -1: " "}
 
 
 def other(creature: Creature) -> Creature:
@@ -41,12 +43,14 @@ class Position(Struct, frozen=True):
 
     @classmethod
     def start(cls, rules: Rules = WAVES, moves: Iterable[str] = (), first: Creature = "starfish") -> "Position":
-        """The empty beach, or the position after `moves`."""
+        """The empty beach, or the position after `moves`. They may be one text, such as "c1 c2" or "4545454"."""
         cells = rules.cells
         if rules.waves:
             grid = rules._grid
             cells = tuple(grid.cells[mask & -mask] for mask in grid.column_masks.values() if mask)
         position = cls(rules, first, (), first, cells, None, (), 0, 0)
+        if isinstance(moves, str) and not moves.isalpha():
+            return played_through(position, moves)
         for move in moves:
             position = position.play(move)
         return position
@@ -89,6 +93,22 @@ class Position(Struct, frozen=True):
             return None
         return other(self.first) if self.moves.index(name) % 2 else self.first
 
+    @property
+    def key(self) -> int:
+        """Under the same rules, it is equal just where the pieces and the turn are, whatever the order of the moves."""
+        crab_moved_last = (self.first == "crab") == (len(self.moves) % 2 == 1)
+        return (self._taken << self.rules._grid.sand.bit_length() | self._last_mover) << 1 | crab_moved_last
+
+    @property
+    def rows(self) -> tuple[tuple[int, ...], ...]:
+        """The cells, row 1 first and column a first: 0 is free, 1 a starfish, 2 a crab, and -1 outside the area."""
+        rows = [[0 if mark == SAND else -1 for mark in row] for row in self.rules.area.split("/")]
+        grid = self.rules._grid
+        for number, cell in enumerate(self.moves, CREATURES.index(self.first)):
+            column, row = divmod(grid.bits[cell].bit_length() - 1, grid.stride)
+            rows[row][column] = 1 + number % 2
+        return tuple(map(tuple, rows))
+
     def _legal_cell(self, move: str) -> str:
         grid, letter = self.rules._grid, fold_to_ascii(move).strip().lower()
         if len(letter) == 1 and "a" <= letter <= "z":
@@ -114,9 +134,18 @@ class Position(Struct, frozen=True):
 
     def __str__(self) -> str:
         """The beach as text, with row 1 on top and the sea below: `S` is a starfish, and `C` a crab."""
-        rows = [list(row.replace("#", " ")) for row in self.rules.area.split("/")]
-        for cell in self.moves:
-            column, row = cell_place(cell)
-            rows[row][column] = "S" if self.at(cell) == "starfish" else "C"
+        rows = [[_MARKS[cell] for cell in row] for row in self.rows]
         lines = [f"{number:2} {' '.join(row)}".rstrip() for number, row in enumerate(rows, 1)]
         return "\n".join([*lines, "   " + " ".join(self.rules._grid.column_masks)])
+
+
+def played_through(position: Position, moves: str | Sequence[str]) -> Position:
+    """The position after moves that someone typed or sent, with the one at fault named in any error."""
+    text = fold_to_ascii(moves if isinstance(moves, str) else " ".join(moves))
+    notation = Notation(text)
+    for number, move in enumerate(notation.split(text) if isinstance(moves, str) or notation.in_digits else moves, 1):
+        try:
+            position = position.play(notation.playable(move, position.rules))
+        except (Malformed, Illegal) as error:
+            raise type(error)(f"Move {number} ({quoted(move, 10)}): {error}", error.reason) from None
+    return position

@@ -1,13 +1,15 @@
 """A finished game of 4 Shore as short text, and back."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
 
 from ..errors import Malformed
 from ..record_lines import Line, RecordLines, write_record_lines
-from ..text import quoted
+from ..text import drop_invisible, fold_to_ascii, quoted
+from .notation import Notation, split_area
 from .position import CREATURES, Position, Result, other
 from .wire import ClockOptions, FourShoreOptions, FourShoreRecord
 
@@ -29,7 +31,6 @@ _RESULTS = {
     "draw by agreement": Result(None, "agreement"),
 }
 _WORDS = {result: words for words, result in _RESULTS.items()}
-_MOVE_NUMBER = re.compile(r"(?<![a-z0-9])[0-9]++ ?[.)]", re.IGNORECASE)
 _CLOCK = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*(?:\+\s*([0-9]{1,9}(?:\.[0-9]+)?))?")
 
 
@@ -56,15 +57,41 @@ def read(lines: RecordLines) -> FourShoreRecord:
     first = headers["starts"].choice({name: name for name in CREATURES}) if "starts" in headers else CREATURES[0]
     with (headers.get("area") or headers.get("line") or headers["game"]).locating_errors():
         position = Position.start(options.to_rules(), first=first)
-    for line in lines.body:
-        if ";" in line.text:
-            raise line.wrong('the moves after ";" may be a remark. Put a remark in {braces}, or take the ";" out.')
-        for move in re.findall(r"[^\s,.]+", _MOVE_NUMBER.sub(" ", line.text)):
-            with line.locating_errors(f"move {len(position.moves) + 1} ({quoted(move, 10)})"):
-                position = position.play(move)
+    position = _read_moves(position, lines.body)
     names = [headers[creature].name() if creature in headers else creature.title() for creature in CREATURES]
     result = _read_result(headers["result"], position)
     return FourShoreRecord(lines.finished(), options.of_the_game(), names[0], names[1], first, position.moves, result)
+
+
+def read_bare(text: str) -> FourShoreRecord | None:
+    """A game as Connect Four's players write it: only column digits, perhaps after `Area: 7x6`. Or else None."""
+    folded = fold_to_ascii(drop_invisible(text))
+    area, moves = split_area(folded)
+    if not Notation(moves).in_digits:
+        return None
+    area_line = Line(len(f"{folded.removesuffix(moves)}.".splitlines()), area or "")
+    options = _read_options({"area": area_line} if area else {})
+    with area_line.locating_errors():
+        empty = Position.start(options.to_rules())
+    body = [Line(number, line) for number, line in enumerate(moves.splitlines(), area_line.number) if line.strip()]
+    position = _read_moves(empty, body)
+    if position.result is None:
+        raise body[-1].wrong(f"after move {len(position.moves)} the game is not over, and a record is a whole game.")
+    names = [creature.title() for creature in CREATURES]
+    return FourShoreRecord(
+        None, options.of_the_game(), names[0], names[1], position.first, position.moves, position.result
+    )
+
+
+def _read_moves(position: Position, body: Sequence[Line]) -> Position:
+    notation = Notation(" ".join(line.text for line in body))
+    for line in body:
+        if ";" in line.text:
+            raise line.wrong('the moves after ";" may be a remark. Put a remark in {braces}, or take the ";" out.')
+        for move in notation.split(line.text):
+            with line.locating_errors(f"move {len(position.moves) + 1} ({quoted(move, 10)})"):
+                position = position.play(notation.playable(move, position.rules))
+    return position
 
 
 def _read_options(headers: dict[str, Line]) -> FourShoreOptions:
@@ -72,8 +99,9 @@ def _read_options(headers: dict[str, Line]) -> FourShoreOptions:
     switches = {
         field: headers[name.lower()].choice(_YES_NO) for name, field in _SWITCHES.items() if name.lower() in headers
     }
+    implied: Literal["waves", "flotsam"] = "flotsam" if "area" in headers or line or switches else "waves"
     return FourShoreOptions(
-        rules=headers["rules"].choice(_RULES) if "rules" in headers else "waves",
+        rules=headers["rules"].choice(_RULES) if "rules" in headers else implied,
         area=headers["area"].text if "area" in headers else None,
         line=line.choice({str(length): length for length in range(3, 7)}) if line else None,
         waves=switches.get("waves"),

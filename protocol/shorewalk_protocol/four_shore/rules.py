@@ -1,5 +1,6 @@
 """Where a game of 4 Shore is played, and what wins it."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -12,6 +13,8 @@ SAND, OUTSIDE = ".", "#"
 BEACH = "/".join([SAND * 6] * 5)
 LARGEST_AREA = 10
 LINES = range(3, 7)
+# Columns by rows, as in 7x6.
+SIZE = r"([0-9]{1,9})\s*+(?:[x×*]|by)\s*+([0-9]{1,9})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +81,21 @@ def grid_of(rules: Rules) -> Grid:
     return rules._grid
 
 
+def read_rectangle(text: str) -> str | None:
+    """The area of a size such as `7x6`, which is columns by rows. None if the text is no size."""
+    size = re.fullmatch(SIZE, fold_to_ascii(text).strip().lower())
+    if size is None:
+        return None
+    columns, rows = map(int, size.groups())
+    if not columns or not rows:
+        raise Malformed(f"An area of {columns} by {rows} is empty.", "area")
+    _check_size(columns, rows)
+    return "/".join([SAND * columns] * rows)
+
+
 def _read_area(text: str) -> str:
+    if rectangle := read_rectangle(text):
+        return rectangle
     lines = fold_to_ascii(text).replace("/", "\n").splitlines()
     rows = [row for line in lines if (row := "".join(line.split()))]
     if not rows:
@@ -86,16 +103,22 @@ def _read_area(text: str) -> str:
     for number, row in enumerate(rows, 1):
         if strange := row.replace(SAND, "").replace(OUTSIDE, ""):
             raise Malformed(
-                f'Row {number} of the area has {quoted(strange[0])}. Use "." for sand and "#" for outside.', "area"
+                f'Row {number} of the area has {quoted(strange[0])}. Use "." for sand and "#" for outside, '
+                "or give a size such as 7x6.",
+                "area",
             )
         if len(row) != len(rows[0]):
             raise Malformed(f"Row {number} of the area has {len(row)} cells, and row 1 has {len(rows[0])}.", "area")
-    if max(len(rows), len(rows[0])) > LARGEST_AREA:
+    _check_size(len(rows[0]), len(rows))
+    return "/".join(rows)
+
+
+def _check_size(columns: int, rows: int) -> None:
+    if max(columns, rows) > LARGEST_AREA:
         raise Illegal(
-            f"An area is at most {LARGEST_AREA} by {LARGEST_AREA}, and this one is {len(rows[0])} by {len(rows)}.",
+            f"An area is at most {LARGEST_AREA} by {LARGEST_AREA}, and this one is {columns} by {rows}.",
             "area-too-large",
         )
-    return "/".join(rows)
 
 
 @lru_cache(maxsize=256)

@@ -2,11 +2,11 @@
 
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
 from shorewalk_protocol.four_shore import FourShoreOptions, Position
+from shorewalk_protocol.four_shore.position import played_through
 from shorewalk_protocol.replies import Analysis, Checked, Reviewed
 from shorewalk_protocol.requests import Analyse, Check, Review
 
 from ..engines.pool import Engines
-from ..rooms.four_shore.adapter import played_through
 from ..rooms.four_shore.questions import MoveValues, Turnings
 from ..rooms.game import read_options
 from ..rooms.walk_the_dog.questions import Draft
@@ -29,8 +29,8 @@ def _position(request: Analyse | Review) -> Position:
     options = read_options(request.options or {}, FourShoreOptions)
     code = ErrorCode.BAD_OPTIONS
     try:
-        options.to_rules()
+        empty = Position.start(options.to_rules())
         code = ErrorCode.ILLEGAL_MOVE
-        return played_through(options, request.moves)
+        return played_through(empty, request.moves)
     except (Malformed, Illegal) as error:
         raise Refused(code, str(error), error.reason) from None

@@ -137,3 +137,19 @@ def test_an_area_and_a_move_may_be_typed_on_another_script_s_keyboard():
     rules = Rules("＃。。。／．．．．／…。", line=3)
     assert rules.area == "#.../..../...."
     assert Position.start(rules, ["с", "Ｃ２", "Β١"]).moves == ("c1", "c2", "b1")
+
+
+@pytest.mark.parametrize("waves", [True, False])
+def test_keys_are_equal_just_where_the_pieces_and_the_turn_are(waves):
+    rules = Rules("#../.../...", line=3, waves=waves)
+    latest, seen = [Position.start(rules, first=first) for first in ("starfish", "crab")], []
+    for _ in range(5):
+        seen += latest
+        latest = [position.play(cell) for position in latest for cell in position.legal]
+    pairs = {(position.key, (position.turn, *map(position.at, rules.cells))) for position in seen}
+    assert len({key for key, _ in pairs}) == len({board for _, board in pairs}) == len(pairs) < len(seen)
+
+
+def test_the_cells_as_rows_of_numbers():
+    position = Position.start(Rules("#.../..../...."), "a b b", first="crab")
+    assert position.rows == ((-1, 1, 0, 0), (2, 2, 0, 0), (0, 0, 0, 0))

@@ -7,7 +7,7 @@ import click
 
 from shorewalk_protocol import Malformed
 from shorewalk_protocol.four_shore.position import CREATURES
-from shorewalk_protocol.four_shore.rules import OUTSIDE, SAND
+from shorewalk_protocol.four_shore.rules import OUTSIDE, SAND, read_rectangle
 from shorewalk_protocol.text import fold_to_ascii, quoted
 
 from ...dialog import Choice
@@ -57,6 +57,4 @@ def read_clock(text: str) -> dict[str, float]:
 
 
 def _read_area(given: str) -> str:
-    if size := re.fullmatch(r"(\d{1,2})\s*(?:[x×]|by)\s*(\d{1,2})", fold_to_ascii(given).strip().lower()):
-        return "/".join(["." * int(size[1])] * int(size[2]))
-    return file_or_letters(given, SAND + OUTSIDE)
+    return read_rectangle(given) or file_or_letters(given, SAND + OUTSIDE)

@@ -5,12 +5,11 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from shorewalk_protocol.errors import Illegal, Malformed, not_allowed
+from shorewalk_protocol.errors import Illegal, not_allowed
 from shorewalk_protocol.four_shore import wire
 from shorewalk_protocol.four_shore.definition import DEFINITION
-from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
+from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other, played_through
 from shorewalk_protocol.four_shore.wire import Advice, BotLevel, FourShoreOptions, FourShoreRecord, FourShoreView
-from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Depends, Hint, Member, Phase
 
 from ...documents.world import World
@@ -19,17 +18,6 @@ from ..game import Game, RoomFields, need_turn, note_move, phase_of, read_option
 from . import clock, house_bot, offers, play, seats
 from .questions import BestMove
 from .table import FourShoreTable
-
-
-def played_through(options: FourShoreOptions, moves: tuple[str, ...]) -> Position:
-    """The position after moves that someone sent, with the one at fault named in any error."""
-    position = Position.start(options.to_rules())
-    for number, move in enumerate(moves, 1):
-        try:
-            position = position.play(move)
-        except (Malformed, Illegal) as error:
-            raise type(error)(f"Move {number} ({quoted(move, 10)}): {error}", error.reason) from None
-    return position
 
 
 def _place(room: Room, table: FourShoreTable, player: str, action: wire.Place, world: World) -> Stepped:
@@ -67,7 +55,7 @@ class FourShore(Game[FourShoreTable]):
 
     def set_up(self, options: dict[str, Any], world: World) -> FourShoreTable:
         chosen = read_options(options, FourShoreOptions)
-        position = played_through(chosen, chosen.opening)
+        position = played_through(Position.start(chosen.to_rules()), chosen.opening)
         if position.result is not None:
             raise Illegal("The opening ends the game.", "game-over")
         kept = {name: getattr(chosen, name) for name in ("free_takebacks", "hints", "early_move")}
