@@ -18,7 +18,7 @@ from tests.support.servers import PATIENCE, clean_environment, free_port
 from tests.support.wire import eventually, play
 
 ROOT = Path(__file__).parents[2]
-DOC = (ROOT / "docs" / "hosting.md").read_text()
+DOC = "".join((ROOT / "docs" / f"{name}.md").read_text() for name in ("hosting", "deploying", "operating"))
 
 
 def flags_of(command):

@@ -15,7 +15,7 @@ from tests.support.redis_server import RedisProcess
 from tests.support.servers import BIN, PATIENCE, clean_environment
 from tests.support.wire import eventually, play
 
-DOC = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text()
+DOC = (Path(__file__).parents[2] / "docs" / "operating.md").read_text()
 
 
 async def metrics(server, wanted=lambda found: True):

@@ -1,4 +1,4 @@
-"""The backup file. docs/hosting.md describes its format."""
+"""The backup file. docs/operating.md describes its format."""
 
 import gzip
 import re
