@@ -86,11 +86,15 @@ class Created(_Reply, frozen=True, tag="created"):
 
 
 class Joined(_Reply, frozen=True, tag="joined"):
-    """The first update follows at once. `member` is false for one who came by the watch code."""
+    """The first update follows at once. `member` is false for one who came by the watch code.
+
+    `newcomer` is a guest who has done nothing in the room yet, and so may be an earlier member with a new token.
+    """
 
     room: str
     role: Role
     member: bool
+    newcomer: bool = False
 
 
 class Knocked(_Reply, frozen=True, tag="knocked"):

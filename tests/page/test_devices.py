@@ -106,7 +106,7 @@ def test_a_shared_tablet_keeps_both_people_until_one_is_signed_out(person, serve
 
     ann.tap("me.forget", "yes")
     ann.sees("me.signed-out")
-    tablet.sees("turn.other", name="?")
+    tablet.sees("turn.other", name=tablet.text("people.forgotten"))
     ann.until(lambda: cookie_of(ann) == "%5B%5D")
 
 

@@ -185,7 +185,7 @@ def test_two_share_a_device_until_a_flag_falls(person, server):
     ann.tap("menu.switch")
     ann.tick("clock.title")
     ann.fill("clock.each", "1")
-    ann.front.get_by_label("Unit").select_option(label="seconds")
+    ann.front.get_by_label("Unit").first.select_option(label="seconds")
     ann.tap("play")
     take_turns(ann, ann, "a1 b1")
     ann.sees("result.time")

@@ -163,7 +163,7 @@ def test_names_are_only_text_and_each_person_has_their_own_language(person, serv
     expect(ben.page.get_by_role("button", name="Ήχος", pressed=False)).to_be_visible()
 
     ann.tap("menu.title", "home")
-    expect(ann.page.locator(".rooms")).to_contain_text(f"{name} and Benno4 Shore · Your turn!")
+    expect(ann.page.locator(".rooms")).to_contain_text("BennoYour turn!4 Shore · now")
 
 
 def test_sound_and_motion_are_the_readers_choice(person, server):

@@ -72,6 +72,7 @@ def test_the_second_person_plays_on_when_the_first_has_gone(person, partner, how
     ben.fill("name.guest", "Mia")
     ben.tap("play")
     expect(ben.page.locator(".players")).to_contain_text("Mia")
+    expect(ben.page.locator(".sheet")).to_have_count(0)
     if how == "moved":
         person("Tom").join(ben.seat_link())
     else:

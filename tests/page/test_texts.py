@@ -28,7 +28,7 @@ RAISERS = {
 # Reasons that need no text: that of their error code says enough, or the page never sends what would cause them.
 WITHOUT_TEXT = """
     area area-too-large bad-address bad-token both-sides cannot-claim cannot-host engine-busy leash-diagonal
-    leash-slack leash-too-short line-length many-links needs-flotsam needs-row needs-walker no-hints no-such-record
+    leash-slack leash-too-short line-length many-links needs-flotsam needs-row needs-walker no-hints
     not-a-cell not-a-piece not-a-record not-text off-board one-challenge other-player own-claim own-offer receipt-gone
     no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
     too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms

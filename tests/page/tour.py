@@ -14,9 +14,13 @@ def tour(url, host, guest, stranger):
     yield from _sheets(host, guest)
     yield from _park(host, guest)
     yield from _flotsam(host)
+    yield from _knocking(host, stranger)
     host.tap("menu.title", "home")
     host.sees("home.rooms")
     yield "home-with-rooms", host
+    host.front.locator(".rooms button").tap()
+    host.sees("rooms.label")
+    yield "room-options", host
     stranger.page.goto(f"{url}#2222-2222-2222")
     stranger.sees("error.unknown-code")
     yield "wrong-link", stranger
@@ -89,7 +93,8 @@ def _beach(host, guest, stranger):
 
     link = guest.page.url
     guest.page.goto("about:blank")
-    stranger.join(link)
+    stranger.page.goto(link)
+    stranger.enter_name()
     stranger.sees("claim.been-here")
     yield "been-here", stranger
     stranger.tap("claim.i-am", name=guest.name)
@@ -206,6 +211,27 @@ def _park(host, guest):
             yield "unfinished", host
         host.tap("park.number", number=number)
         expect(host.page.locator(".sheet")).to_have_count(0)
+
+
+def _knocking(host, stranger):
+    host.tap("menu.title", "people.title")
+    host.tick("host.lock")
+    expect(host.front.get_by_role("switch")).to_be_checked()
+    host.close_sheets()
+    stranger.tap("menu.title", "people.title", "people.leave", "yes")
+    stranger.sees("left.left")
+    stranger.page.reload()
+    stranger.sees("error.locked")
+    yield "locked", stranger
+    stranger.tap("knock.ask")
+    stranger.sees("knock.about")
+    yield "knocking", stranger
+    expect(host.button("knock.waits")).to_be_visible()
+    yield "knock", host
+    host.tap("knock.waits")
+    host.sees("knock.who")
+    yield "admit", host
+    host.close_sheets()
 
 
 def _flotsam(host):

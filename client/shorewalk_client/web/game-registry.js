@@ -33,6 +33,7 @@
  * @property {string} scene The CSS class of the background behind its board.
  * @property {string} mascot The picture that stands for it in lists.
  * @property {() => Child} [cover] Its picture on the home screen.
+ * @property {(view: V) => Child} [thumbnail] Its board, small and still, for a row of "My rooms".
  * @property {() => [caption: import("./ui/texts.js").TextKey, drawing: Child][]} rules
  * @property {(channel: Channel, start: (options: object) => unknown, view?: View) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet.
  * @property {(table: Table<V>, pointer: Pointer) => Play} play Called once for each round.

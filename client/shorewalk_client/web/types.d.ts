@@ -27,6 +27,7 @@ type Replies = {
   hello: wire.Welcome;
   create: wire.Created;
   join: wire.Joined;
+  knock: wire.Knocked;
   act: wire.Done;
   invite: wire.Invitation;
   "list-rooms": wire.Rooms;

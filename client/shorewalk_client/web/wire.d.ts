@@ -473,6 +473,7 @@ export interface Codes {
 export interface Joined {
   id: string;
   member: boolean;
+  newcomer?: boolean;
   role: "player" | "watcher";
   room: string;
   type: "joined";

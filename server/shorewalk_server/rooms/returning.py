@@ -56,6 +56,11 @@ def _transfer_place(room: Room, old: str, new: Member) -> Room:
     )
 
 
+def is_newcomer(room: Room, player: str) -> bool:
+    """Whether this guest has neither acted here nor taken the place of someone who has played."""
+    return not (player == room.host or player in room.receipts or player in room.movers or player in room.score.wins)
+
+
 def claim_seat(room: Room, player: str, action: ClaimSeat, world: World) -> Room:
     need_member(room, player)
     claimed = _need_other_person(room, player, action.player)

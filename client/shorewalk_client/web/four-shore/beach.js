@@ -83,6 +83,19 @@ export function drawBeach(beach, animateFrom = Infinity, ...above) {
 }
 
 /**
+ * Only the hollows and the creatures, as a list draws many of these.
+ * @param {Beach} beach
+ */
+export function drawSmallBeach(beach) {
+  const [columns, rows] = sizeOf(beach.area);
+  const spots = [...lettersOf(beach.area)].map(([cell, letter]) => {
+    const move = beach.moves.indexOf(cell);
+    return move < 0 ? letter === "." && spot(cell, { class: "hollow" }) : spot(cell, {}, picture(moverOf(beach, move)));
+  });
+  return h(".board", { style: { "--columns": columns, "--rows": rows } }, spots);
+}
+
+/**
  * Driftwood along the edge of an area that the players have marked out.
  * @param {string[]} sand
  * @param {number} columns

@@ -3,12 +3,12 @@
 import { addGame } from "../game-registry.js";
 import { spot } from "../ui/board.js";
 import { picture } from "../ui/pictures.js";
-import { drawBeach, moverOf, other } from "./beach.js";
+import { drawBeach, drawSmallBeach, moverOf, other } from "./beach.js";
 import { play } from "./play.js";
 import { replay } from "./review.js";
 import { seating } from "./seating.js";
 import { setup } from "./setup.js";
-import { announceChanges, memberAt, resultWords, statusWords } from "./words.js";
+import { announceChanges, clockWords, memberAt, nameInRecord, resultWords, statusWords } from "./words.js";
 
 /** @import {Beach} from "./beach.js" */
 
@@ -39,6 +39,7 @@ const fourShore = {
   replay,
   announceChanges,
   announcement: statusWords,
+  thumbnail: drawSmallBeach,
 
   cover: () => drawBeach({ area: "...../...../.....", moves: "b1 c1 c2 d1 a1 d2 d3".split(" "), turn: "crab" }),
 
@@ -52,7 +53,8 @@ const fourShore = {
     if (action.type !== "place" || !view.turn || !view.legal.includes(action.cell)) return view;
     if (memberAt(view, view.turn)?.player !== player) return view;
     const unsent = [...(view.unsent ?? []), action.cell];
-    return { ...view, moves: [...view.moves, action.cell], turn: other(view.turn), legal: [], hint: null, unsent };
+    const turn = view.phase === "waiting" ? null : other(view.turn);
+    return { ...view, moves: [...view.moves, action.cell], turn, legal: [], hint: null, unsent };
   },
 
   animationDelay(before, after) {
@@ -60,10 +62,12 @@ const fourShore = {
     return moved && !after.clock && memberAt(after, moverOf(after, after.moves.length - 1))?.level ? WAVE_MS : 0;
   },
 
-  summary: (record) => [
-    `${record.starfish} – ${record.crab}`,
-    resultWords(record.result, (creature) => record[creature]),
-  ],
+  summary(record) {
+    const name = (/** @type {import("./types.js").Creature} */ creature) => nameInRecord(record, creature);
+    const { clock } = record.options;
+    const facts = [resultWords(record.result, name), clock && clockWords(clock)];
+    return [`${name("starfish")} – ${name("crab")}`, facts.filter(Boolean).join(" · ")];
+  },
 };
 
 addGame(fourShore);

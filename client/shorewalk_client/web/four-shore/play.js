@@ -2,7 +2,6 @@
 
 import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
-import { openRecord } from "../sheets/replay.js";
 import { openSwitch } from "../sheets/setup.js";
 import { cellPlace, confetti, Grid, lettersOf, sizeOf, spot, stage } from "../ui/board.js";
 import { button, iconButton, tile } from "../ui/controls.js";
@@ -89,11 +88,14 @@ export function play(table, pointer) {
   }
 
   function drawStatus() {
-    const { result, turn, options } = table.view;
+    const { result, turn, options, phase, moves } = table.view;
     const creature = result ? result.winner : turn && table.late ? other(turn) : turn;
     const highlighted = Boolean(result || mover());
     const drawing = picture(creature ?? (result ? "equal" : "letter"), { class: highlighted && "hop" });
-    const small = result ? result.reason !== "line" && reasonWords(result) : houseRules(options);
+    const early =
+      phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
+    const aside = [early && t(early), houseRules(options)].filter(Boolean).join(" ");
+    const small = result ? result.reason !== "line" && reasonWords(result) : aside;
     const more = result?.winner && picture("cup");
     return status(drawing, statusWords(table), { small, highlighted, more });
   }
@@ -208,10 +210,10 @@ async function openReview(table) {
     /** @type {import("./types.js").Requests["list-records"][1]} */
     const page = await table.primary.request("list-records", { room: table.room, before, limit: 3 });
     const found = page.records.find(({ record }) => record.game === "four-shore" && fingerprint(record) === played);
-    if (found) return openRecord(table, found.number);
+    if (found) return (await import("../sheets/replay.js")).openRecord(table, found.number);
     before = page.before;
   }
-  notify(t("error.unavailable"), "oops");
+  notify(t("error.no-such-record"), "bin");
 }
 
 /**

@@ -4,9 +4,9 @@ import { coordinates, sizeOf, spot } from "../ui/board.js";
 import { button, toggle } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { formatList, nameOf, t } from "../ui/texts.js";
+import { formatList, t } from "../ui/texts.js";
 import { drawBeach, moverOf } from "./beach.js";
-import { memberAt, moveWords, reasonWords, resultWords } from "./words.js";
+import { moveWords, nameInRecord, reasonWords, resultWords } from "./words.js";
 
 /** @import {FourShoreRecord, FourShoreView, Outcome, Requests} from "./types.js" */
 
@@ -56,7 +56,8 @@ export function replay({ record, views }, channel, go) {
   /** @param {number} step */
   function caption(step) {
     const { result } = views[step];
-    const ending = result && `${resultWords(result, (creature) => record[creature])} ${reasonWords(result)}`;
+    const ending =
+      result && `${resultWords(result, (creature) => nameInRecord(record, creature))} ${reasonWords(result)}`;
     return [moveWords(views[step], step - 1), ending].filter(Boolean).join(" ");
   }
 
@@ -64,7 +65,7 @@ export function replay({ record, views }, channel, go) {
     if (typeof review !== "object")
       return h("p.aside", t(review === "asked" ? "review.thinking" : "error.unavailable"));
     const turnings = review.turnings.map(({ move, cell, had, left, held }, nth, all) => {
-      const name = nameOf(memberAt(views[0], moverOf(views[0], move - 1)));
+      const name = nameInRecord(record, moverOf(views[0], move - 1));
       const placeholders = {
         move,
         name,

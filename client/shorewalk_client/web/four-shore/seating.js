@@ -23,7 +23,7 @@ const BOT_LEVELS = ["beginner", "easy", "medium", "hard", "perfect"];
 export function opponentTiles(table) {
   return [
     !table.me?.seat && tile("chair", t("people.sit"), () => table.act({ type: "sit" })),
-    tile("letter", t("invite.title"), () => openInvite(table, "play")),
+    tile("letter", t("invite.title"), () => openInvite(table, "play"), { class: table.view.moves.length > 0 && "go" }),
     table.host && tile("robot", t("bot.title"), () => openBots(table)),
     table.me?.seat && tile("pair", t("guest.title"), () => openGuest(table)),
   ];

@@ -6,6 +6,7 @@ import { device } from "../ui/storage.js";
 import { t } from "../ui/texts.js";
 import { AreaCanvas } from "./area.js";
 import { drawBeach } from "./beach.js";
+import { clockWords } from "./words.js";
 
 /** @import {FourShoreOptions} from "./types.js" */
 
@@ -16,6 +17,43 @@ const SAMPLES = {
 };
 const LINES = [3, 4, 5, 6];
 const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
+const USUAL_CLOCKS = [
+  { seconds: 5 * UNITS.minutes, increment: 0 },
+  { seconds: 15 * UNITS.minutes, increment: 0 },
+  { seconds: 5 * UNITS.days, increment: 0 },
+  { seconds: 3 * UNITS.days, increment: UNITS.days },
+];
+
+/**
+ * A number and its unit.
+ * @param {import("../ui/texts.js").TextKey} label
+ * @param {number} initial In seconds.
+ */
+function durationField(label, initial) {
+  let amount = "";
+  let unit = "";
+  const duration = {
+    get seconds() {
+      return Number(amount) * Number(unit);
+    },
+    set seconds(seconds) {
+      const size = Math.max(1, ...Object.values(UNITS).filter((each) => seconds && seconds % each === 0));
+      [amount, unit] = [`${seconds / size}`, `${size}`];
+    },
+    draw() {
+      const names = /** @type {(keyof typeof UNITS)[]} */ (Object.keys(UNITS));
+      /** @type {[string, string][]} */
+      const units = names.map((name) => [`${UNITS[name]}`, t(`clock.${name}`)]);
+      const number = { type: "number", inputmode: "decimal", min: 0, step: "any" };
+      return [
+        field(t(label), amount, (typed) => (amount = typed), number),
+        dropDown(t("clock.unit"), units, unit, (size) => (unit = size)),
+      ];
+    },
+  };
+  duration.seconds = initial;
+  return duration;
+}
 
 /** @type {import("../game-registry.js").Game<any, any>["setup"]} */
 export function setup(_channel, start, view) {
@@ -30,16 +68,16 @@ export function setup(_channel, start, view) {
     line_loses: line_loses ?? false,
   };
   const canvas = new AreaCanvas(last.area ?? undefined);
-  const { seconds = 300, increment = 0 } = last.clock ?? {};
-  const unit = Math.max(...Object.values(UNITS).filter((each) => each === 1 || seconds % each === 0));
-  const clock = { on: Boolean(last.clock), amount: `${seconds / unit}`, unit: `${unit}`, increment: `${increment}` };
+  let timed = Boolean(last.clock);
+  const each = durationField("clock.each", last.clock?.seconds ?? 300);
+  const added = durationField("clock.increment", last.clock?.increment ?? 0);
 
   function begin() {
-    const time = { seconds: Number(clock.amount) * Number(clock.unit), increment: Number(clock.increment) };
     const options = {
       ...chosen,
+      early_move: true,
       ...(chosen.rules === "flotsam" && { ...house, area: canvas.area }),
-      ...(clock.on && { clock: time }),
+      ...(timed && { clock: { seconds: each.seconds, increment: added.seconds } }),
     };
     return Promise.resolve(start(options)).then(() => device.set("beach", options));
   }
@@ -57,16 +95,18 @@ export function setup(_channel, start, view) {
   }
 
   function clockFields() {
-    const number = { type: "number", inputmode: "decimal", min: 0, step: "any" };
-    const names = /** @type {(keyof typeof UNITS)[]} */ (Object.keys(UNITS));
-    /** @type {[string, string][]} */
-    const units = names.map((name) => [`${UNITS[name]}`, t(`clock.${name}`)]);
-    return h(
-      ".clock-fields",
-      field(t("clock.each"), clock.amount, (typed) => (clock.amount = typed), number),
-      dropDown(t("clock.unit"), units, clock.unit, (size) => (clock.unit = size)),
-      field(t("clock.increment"), clock.increment, (typed) => (clock.increment = typed), number),
+    const usual = USUAL_CLOCKS.map((value) => ({ value, label: clockWords(value) }));
+    const current = USUAL_CLOCKS.find(
+      ({ seconds, increment }) => seconds === each.seconds && increment === added.seconds,
     );
+    const choose = (/** @type {typeof current} */ clock) => {
+      each.seconds = clock?.seconds ?? 0;
+      added.seconds = clock?.increment ?? 0;
+    };
+    return [
+      choice(t("clock.usual"), usual, current, choose, "no-legend usual-clocks"),
+      h(".clock-fields", each.draw(), added.draw()),
+    ];
   }
 
   function body() {
@@ -83,8 +123,8 @@ export function setup(_channel, start, view) {
       chosen.rules === "flotsam" && houseRules(),
       toggle("bulb", t("setup.hints"), chosen.hints, (on) => (chosen.hints = on)),
       toggle("undo", t("setup.free-takebacks"), chosen.free_takebacks, (on) => (chosen.free_takebacks = on)),
-      toggle("clock", t("clock.title"), clock.on, (on) => (clock.on = on)),
-      clock.on && clockFields(),
+      toggle("clock", t("clock.title"), timed, (on) => (timed = on)),
+      timed && clockFields(),
     );
   }
 

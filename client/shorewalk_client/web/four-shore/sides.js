@@ -1,14 +1,16 @@
 // The two sides of a 4 Shore table: name, score and clock.
 
 import { h, redraw } from "../ui/dom.js";
+import { drawName } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
-import { botLevelName, nameOf, t } from "../ui/texts.js";
+import { botLevelName, formatDuration, nameOf, SECONDS_IN, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
 import { memberAt } from "./words.js";
 
 /** @import {Clock, Creature} from "./types.js" */
 
 const HURRY_SECONDS = 10;
+const SLOW_SECONDS = 3 * SECONDS_IN.hour;
 
 let nextTick = 0;
 
@@ -31,7 +33,7 @@ export function drawSides(table) {
       h(
         "span.who",
         { class: view.clock && "timed" },
-        h("span.name", member?.level ? botLevelName(member.level) : nameOf(member)),
+        drawName(member?.level ? botLevelName(member.level) : nameOf(member)),
         h(
           "span.facts",
           view.clock && drawClock(view.clock, creature, table.primary.connection),
@@ -58,8 +60,18 @@ function drawClock(clock, creature, { now, outdated }) {
   }
   // A running clock never shows 0:00: only the server decides that time is up, and it then stops the clock.
   const seconds = Math.max(Number(running), Math.ceil(left / 1000));
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60].slice(seconds < 3600 ? 1 : 0);
-  const text = parts.map((part, place) => String(part).padStart(place ? 2 : 1, "0")).join(":");
   const className = running && (outdated ? "unknown" : seconds <= HURRY_SECONDS && "hurry");
-  return h("span.time", { role: "timer", class: className }, text);
+  return h("span.time", { role: "timer", class: className }, timeLeft(seconds));
+}
+
+/**
+ * Days are rounded, so that five do not turn into four after a second. The last two are counted in hours, rounded down.
+ * @param {number} seconds
+ */
+function timeLeft(seconds) {
+  const { day, hour } = SECONDS_IN;
+  if (seconds >= 2 * day) return formatDuration(Math.round(seconds / day) * day);
+  if (seconds >= SLOW_SECONDS) return formatDuration(Math.floor(seconds / hour) * hour);
+  const parts = [Math.floor(seconds / hour), Math.floor(seconds / 60) % 60, seconds % 60].slice(seconds < hour ? 1 : 0);
+  return parts.map((part, place) => String(part).padStart(place ? 2 : 1, "0")).join(":");
 }

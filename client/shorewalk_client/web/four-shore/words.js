@@ -1,11 +1,12 @@
 // 4 Shore in words and sounds.
 
+import { areAlike } from "../ui/names.js";
 import { announce, notify } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
-import { hasText, nameOf, t } from "../ui/texts.js";
-import { hasWaves, moverOf } from "./beach.js";
+import { formatDuration, hasText, nameOf, shownName, t } from "../ui/texts.js";
+import { hasWaves, moverOf, other } from "./beach.js";
 
-/** @import {Creature, FourShoreView, Result} from "./types.js" */
+/** @import {ClockOptions, Creature, FourShoreRecord, FourShoreView, Result} from "./types.js" */
 /** @typedef {import("../net/table.js").Table<FourShoreView>} Table */
 
 /**
@@ -13,6 +14,20 @@ import { hasWaves, moverOf } from "./beach.js";
  * @param {Creature} creature
  */
 export const memberAt = (view, creature) => view.members.find((member) => member.seat === creature);
+
+/**
+ * A record does not say which member each name was, so two of one name are told apart by their creatures.
+ * @param {FourShoreRecord} record
+ * @param {Creature} creature
+ */
+export function nameInRecord(record, creature) {
+  const name = shownName(record[creature]);
+  return areAlike(record[creature], record[other(creature)]) ? `${name} (${t(creature)})` : name;
+}
+
+/** @param {ClockOptions} clock */
+export const clockWords = ({ seconds, increment }) =>
+  (increment ? [seconds, increment] : [seconds]).map(formatDuration).join(" + ");
 
 /**
  * "You" is only clear where one person plays on this device.
@@ -46,7 +61,7 @@ export function statusWords(table) {
     return resultWords(view.result, (creature) => (winner ? nameOf(winner) : t(creature)));
   }
   if (table.late) return t("connection.unsent");
-  if (!view.turn) return t("turn.waiting");
+  if (!view.turn || view.phase === "waiting") return t("turn.waiting");
   return isYou(table, view.turn) ? t("turn.mine") : t("turn.other", { name: name(view.turn) });
 }
 
@@ -80,7 +95,7 @@ export function announceChanges(table, before) {
   if (view.result && !before.result) {
     sound(view.result.winner ? "cheer" : "chime");
     announce(`${statusWords(table)} ${reasonWords(view.result)}`);
-  } else if (made || view.turn !== before.turn) announce(statusWords(table));
+  } else if (made || view.turn !== before.turn || view.phase !== before.phase) announce(statusWords(table));
 
   if (view.hint && !before.hint) announce(t("beach.hint", { cell: view.hint.cell }));
   if (view.offer && !before.offer) {

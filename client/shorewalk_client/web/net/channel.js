@@ -11,6 +11,8 @@ export class Channel {
   member = false;
   /** The `performance.now` of its last act, or 0. */
   actedAt = 0;
+  /** Whether this person came by the play link, and had done nothing in the room before. */
+  newcomer = false;
   /** @type {(push: Push) => void} Gets the pushes of `room`. */
   onPush = () => {};
   /** @type {(push: News | Changed) => void} Gets `news` and `changed`, which are about any of this person's rooms. */
@@ -50,7 +52,9 @@ export class Channel {
     if ("code" in target) this.#code = target.code;
     else this.room = target.room;
     try {
-      ({ room: this.room, member: this.member } = await this.request("join", target));
+      const joined = await this.request("join", target);
+      ({ room: this.room, member: this.member } = joined);
+      if ("code" in target) this.newcomer = joined.newcomer ?? false;
       return true;
     } catch (refusal) {
       if (refusal instanceof Refusal) this.onRefused(refusal);

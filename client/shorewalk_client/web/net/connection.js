@@ -115,7 +115,12 @@ export class Connection {
 
   /** The server's time, in milliseconds since 1970. It stands still while `outdated`, since the game's clocks may have stopped too. */
   get now() {
-    return this.#lostAt ?? performance.now() + this.#serverOffset;
+    return this.#lostAt ?? this.serverTime;
+  }
+
+  /** The same, but it never stands still. */
+  get serverTime() {
+    return performance.now() + this.#serverOffset;
   }
 
   /** Whether the last view came over a connection that has been lost since. */

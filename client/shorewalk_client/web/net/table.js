@@ -1,6 +1,7 @@
 // A room as this device sees it: the server's view, with my own unanswered moves already in it.
 
 import { attempt, redraw } from "../ui/dom.js";
+import { withDistinctNames } from "../ui/names.js";
 import { device, tab } from "../ui/storage.js";
 import { lastStep, rebase } from "./acts.js";
 import { Channel } from "./channel.js";
@@ -39,6 +40,8 @@ export class Table {
   ended = null;
   /** @type {Channel[]} One for each person on this device who is in the room. It is never empty. */
   channels = [];
+  /** Whether the host is on this device and gets no spare key yet, since a guest made them the host. */
+  keyWithheld = false;
 
   #connectionOf;
   #listener;
@@ -52,6 +55,7 @@ export class Table {
   /** The version of the last view that was on screen with no sheet over it. Acts are sent with it. */
   #seen = 0;
   #closed = false;
+  #hash = location.hash;
   /** The version that my last act made. Its update may not have arrived yet. */
   #newest = 0;
   /** @type {Promise<unknown>} The next act is sent when this has settled. */
@@ -118,6 +122,11 @@ export class Table {
   /** Those on this device who have a seat. */
   get seated() {
     return this.channels.filter((channel) => this.member(channel.player)?.seat);
+  }
+
+  /** The members whose place can be asked for or given: neither a house bot nor anyone on this device. */
+  get others() {
+    return this.view.members.filter(({ player, level }) => !level && !this.channelOf(player));
   }
 
   /** Who on this device may decide what is played: the host, or someone with a seat. */
@@ -187,7 +196,12 @@ export class Table {
   /** The room's codes. The play code goes into the address bar, where a used-up seat code must not stay. */
   async invitation(channel = this.primary) {
     const invitation = await channel.request("invite", { room: this.room });
-    history.replaceState(history.state, "", `#${invitation.codes.play}`);
+    if (this.ready && channel === this.host) this.keyWithheld = !invitation.recovery;
+    // The address may name another room already, whose `hashchange` has yet to come.
+    if (location.hash === this.#hash) {
+      history.replaceState(history.state, "", `#${invitation.codes.play}`);
+      this.#hash = location.hash;
+    }
     if (device.get(ownKey(`guest in ${this.room}`), false))
       device.set(ownKey(`room of ${invitation.codes.play}`), this.room);
     return invitation;
@@ -314,7 +328,7 @@ export class Table {
     if (push.type === "presence") this.presence = push;
     else if (push.type === "signalled" && this.ready) this.#listener.signalled(push.player, push.gesture);
     else if (push.type === "update") {
-      this.#latest = push;
+      this.#latest = { version: push.version, view: withDistinctNames(push.view) };
       this.#show();
     }
   }

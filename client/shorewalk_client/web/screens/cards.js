@@ -1,11 +1,10 @@
-// The screens that are a single card: one asks a newcomer's name, and one says why a room cannot be entered.
+// The screens that are a single card: their frame, and the one that asks a newcomer's name.
 
-import { errorText } from "../net/errors.js";
 import { languageList, nameField } from "../sheets/settings.js";
-import { button, field, form, submitButton } from "../ui/controls.js";
+import { field, form, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
-import { hasText, t } from "../ui/texts.js";
+import { t } from "../ui/texts.js";
 import { navigate } from "./address.js";
 
 /** @import {Child} from "../ui/dom.js" */
@@ -44,20 +43,4 @@ export function codeForm() {
   const props = { required: true, autocapitalize: "characters", placeholder: "XXXX-XXXX-XXXX" };
   const input = () => field(t("code.label"), typed, (text) => (typed = text), props);
   return () => form(() => navigate(typed), h(".inline", input(), submitButton("next", t("code.join"))));
-}
-
-/**
- * @param {unknown} why A refusal, or the reason of a `left` push.
- * @param {() => Child} drawCodeForm
- */
-export function drawClosed(why, drawCodeForm) {
-  const key = `left.${why}`;
-  const words = typeof why !== "string" ? errorText(why) : t(hasText(key) ? key : "left.left");
-  return cardScreen(
-    "closed.title",
-    [picture("bucket"), picture("crab"), picture("shell")],
-    h("p", { role: "alert" }, words),
-    drawCodeForm(),
-    button("home", t("home"), () => navigate(), { class: "go" }),
-  );
 }

@@ -3,6 +3,7 @@
 import { focusCell, spot } from "../ui/board.js";
 import { iconButton } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
+import { drawName } from "../ui/names.js";
 import { announce } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { sound } from "../ui/sounds.js";
@@ -59,14 +60,14 @@ export class Gestures {
     return [...this.#shown.values()].map(
       ({ key, name, gesture }) =>
         gesture.type === "point" &&
-        spot(gesture.cell, { key, class: "pointing" }, picture("finger"), h("span.tag", name)),
+        spot(gesture.cell, { key, class: "pointing" }, picture("finger"), h("span.tag", drawName(name))),
     );
   }
 
   reactions() {
     const bubbles = [...this.#shown.values()].map(
       ({ key, name, gesture }) =>
-        gesture.type === "react" && h(".reaction", { key }, picture(gesture.picture), h("span.tag", name)),
+        gesture.type === "react" && h(".reaction", { key }, picture(gesture.picture), h("span.tag", drawName(name))),
     );
     return h(".reactions", { "aria-hidden": true }, bubbles);
   }

@@ -2,6 +2,7 @@
 
 import { ask } from "../net/channel.js";
 import { Connection, connectionOf } from "../net/connection.js";
+import { errorText } from "../net/errors.js";
 import { chosenName, MOST_PEOPLE, newSlot, people, remember, slotOf, switchTo } from "../net/person.js";
 import { switchButtons } from "../sheets/me.js";
 import { button } from "../ui/controls.js";
@@ -9,7 +10,8 @@ import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { addTexts, t } from "../ui/texts.js";
 import { navigate } from "./address.js";
-import { cardScreen, codeForm, drawClosed } from "./cards.js";
+import { cardScreen, codeForm } from "./cards.js";
+import { drawClosed } from "./closed.js";
 
 /** @import {Screen} from "../main.js" */
 
@@ -77,7 +79,8 @@ export async function deviceLinkScreen(code) {
   }
 
   return {
-    draw: () => (refusal ? drawClosed(refusal, drawCodeForm) : cardScreen("device.add", picture("pair"), choices())),
+    draw: () =>
+      refusal ? drawClosed(errorText(refusal), drawCodeForm) : cardScreen("device.add", picture("pair"), choices()),
     warning: () => Boolean(connection?.unreachable) && t("connection.lost"),
   };
 }

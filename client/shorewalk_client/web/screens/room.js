@@ -7,17 +7,18 @@ import { isKeyUnsaved } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
 import { muteButton } from "../sheets/settings.js";
 import { iconButton } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { attempt, h } from "../ui/dom.js";
 import { announce, notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
 import { nameOf, t } from "../ui/texts.js";
 import { attend, pushPrompt } from "./attention.js";
-import { cardScreen, codeForm, drawClosed } from "./cards.js";
+import { cardScreen } from "./cards.js";
+import { closedScreen } from "./closed.js";
 import { Gestures } from "./gestures.js";
 import { drawMerge, wouldMerge } from "./merge.js";
-import { claimPrompt, seatPrompt } from "./seat-prompts.js";
+import { claimPrompt, knockButton, newcomerQuestion } from "./seat-prompts.js";
 
 /** @import {View} from "../types.js" */
 
@@ -29,7 +30,8 @@ import { claimPrompt, seatPrompt } from "./seat-prompts.js";
 export function roomScreen(code, onDeviceLink) {
   /** @type {import("../game-registry.js").Play} */
   let play;
-  const drawCodeForm = codeForm();
+  /** @type {ReturnType<typeof closedScreen> | undefined} */
+  let closed;
   const sameRound = (/** @type {View} */ before, /** @type {View} */ after) =>
     before.game === after.game && before.round === after.round;
 
@@ -46,6 +48,8 @@ export function roomScreen(code, onDeviceLink) {
     changed(before, after) {
       const game = gameNamed(after.game);
       if (before) announceMembers(table, before);
+      // A new host learns from this whether there is a spare key to keep.
+      if (before && before.host !== after.host && table.host) attempt(() => table.invitation(table.host));
       if (before && sameRound(before, after)) return game.announceChanges?.(table, before);
       play = game.play(table, gestures);
       announce(`${t(`game.${game.name}`)}. ${game.announcement(table)}`);
@@ -53,13 +57,14 @@ export function roomScreen(code, onDeviceLink) {
   });
   const gestures = new Gestures(table);
   const attention = attend(table);
+  const drawQuestion = newcomerQuestion(table);
 
   function drawTable() {
     // An open sheet hides the board, so an act chosen in it carries the version from before it opened.
     if (!isSheetOpen()) table.markSeen();
     const game = gameNamed(table.view.game);
     attention.drawn(Boolean(play.myTurn?.()));
-    const prompt = claimPrompt(table) || seatPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
+    const prompt = claimPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
     const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu?.()), {
       class: isKeyUnsaved(table) && "has-dot",
     });
@@ -67,7 +72,7 @@ export function roomScreen(code, onDeviceLink) {
       "main.room",
       { key: game.name, class: game.scene, tabindex: -1 },
       h("h1.visually-hidden", t(`game.${game.name}`)),
-      h(".room-top", menu, play.status()),
+      h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop")),
       h(".players", play.players?.(), drawWatchers(table)),
       play.board?.(),
       h(
@@ -84,14 +89,16 @@ export function roomScreen(code, onDeviceLink) {
     draw() {
       if (wouldMerge(table.ended)) return drawMerge(code);
       const redeeming = table.ended instanceof Refusal && table.ended.reason === "redeem-instead";
-      if (table.ended && !redeeming) return drawClosed(table.ended, drawCodeForm);
-      if (table.ready) return drawTable();
+      if (table.ended && !redeeming) closed ??= closedScreen(code, table);
+      if (closed) return closed.draw();
+      if (table.ready) return drawQuestion() || drawTable();
       return cardScreen("connection.entering", picture("starfish", { class: "hop" }));
     },
     title: () =>
       table.ready && !table.ended ? t(play.myTurn?.() ? "turn.mine" : `game.${gameNamed(table.view.game).name}`) : "",
     warning() {
-      if (table.ended || !(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;
+      if (table.ended) return table.primary.connection.unreachable && t("connection.lost");
+      if (!(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;
       if (!table.ready) return t("connection.lost");
       const timed = "clock" in table.view && table.view.clock?.running;
       const unsent = table.view.unsent;
@@ -102,6 +109,7 @@ export function roomScreen(code, onDeviceLink) {
     close() {
       attention.close();
       table.close();
+      closed?.close();
     },
   };
 }
@@ -132,6 +140,10 @@ function announceMembers(table, before) {
     if (before.claims.some((claim) => claim.player === player && claim.of === of)) continue;
     sound("chime");
     announce(t("claim.asks", { name: nameOf(table.member(player)), of: nameOf(table.member(of)) }));
+  }
+  if (table.decider && table.view.knocks && !before.knocks) {
+    sound("chime");
+    announce(t("knock.waits"));
   }
   const asked = before.claims.find((claim) => claim.player === table.primary.player);
   if (asked && !claims.some((claim) => claim.player === asked.player)) {

@@ -1,15 +1,19 @@
 // Getting a seat, and getting it back on a device that has lost its token.
 
-import { button, iconButton } from "../ui/controls.js";
+import { button, iconButton, tile } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { areAlike, withoutNumber } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
+import { closeSheets, openSheet } from "../ui/sheets.js";
 import { device } from "../ui/storage.js";
 import { nameOf, t } from "../ui/texts.js";
+import { cardScreen } from "./cards.js";
+import { endKnock } from "./closed.js";
 import { prompt } from "./prompt.js";
 
 /** @import {Table} from "../net/table.js" */
-
-// The People sheet can claim any member, so this prompt need not list them all.
-const MOST_OFFERED = 3;
+/** @import {Member} from "../types.js" */
+/** @import {Child} from "../ui/dom.js" */
 
 /** @param {(yes: boolean) => unknown} answer */
 export function yesOrNo(answer) {
@@ -33,34 +37,86 @@ export function claimPrompt(table) {
   }
   const claim = view.claims[0];
   if (!claim || !decider) return null;
-  const words = t("claim.asks", { name: nameOf(table.member(claim.player)), of: nameOf(table.member(claim.of)) });
-  const answer = (/** @type {boolean} */ yes) => table.act({ type: "vouch", player: claim.player, yes }, decider);
+  const asks = t("claim.asks", { name: nameOf(table.member(claim.player)), of: nameOf(table.member(claim.of)) });
+  const host = claim.of === view.host;
+  const words = host ? `${asks} ${t("claim.host")}` : asks;
+  const answer = (/** @type {boolean} */ yes) => table.act({ type: "vouch", player: claim.player, yes, host }, decider);
   return prompt(`claim ${claim.player} ${claim.of}`, picture("chair"), words, yesOrNo(answer));
 }
 
+/** @param {Table} table */
+const absentPeople = (table) => table.others.filter(({ player, bot }) => !bot && table.isAway(player));
+
 /**
- * Ask "Played here before?" of a newcomer who may be an earlier member in a browser that lost its token. The signs are
- * that a member is away who has the same name, or who has a seat while the newcomer has none.
+ * @param {Table} table
+ * @param {Member[]} members
+ * @param {() => void} then
+ */
+function claimButtons(table, members, then) {
+  return members.map((member) => {
+    const claim = async () => {
+      await table.act({ type: "claim", player: member.player });
+      then();
+    };
+    return button("chair", t("claim.i-am", { name: nameOf(member) }), claim, { key: member.player, class: "yellow" });
+  });
+}
+
+/**
+ * "Played here before?", in place of the board, for a newcomer who may be an absent member in a browser that has lost
+ * its token. Whether to ask is decided once, on arrival, so the question never interrupts a game.
+ * @param {Table} table
+ * @returns {() => Child}
+ */
+export function newcomerQuestion(table) {
+  /** @type {Member[] | undefined} Kept as they were on arrival, so that no button moves under a finger. */
+  let absent;
+  const key = () => `asked ${table.primary.player} in ${table.room}`;
+  const answered = () => {
+    absent = [];
+    device.set(key(), true);
+  };
+  return () => {
+    const { me, primary, view } = table;
+    if (!me || !table.presence.here.length) return null;
+    if (!absent) {
+      // Someone who was let into a locked room has said who they are.
+      const admitted = endKnock(table.room) && view.locked;
+      absent = primary.newcomer && !admitted && !device.get(key(), false) ? absentPeople(table) : [];
+      const sameName = absent.some(({ name }) => areAlike(withoutNumber(name), withoutNumber(me.name)));
+      // The first guest of a new room is only following an invitation.
+      const firstGuest = me.seat && !view.records && table.others.length === 1 && !sameName;
+      if (primary.newcomer && (firstGuest || !absent.length)) answered();
+    }
+    if (!absent.length) return null;
+    return cardScreen(
+      "claim.been-here",
+      picture("pair"),
+      h("p", t("claim.about")),
+      claimButtons(table, absent, answered),
+      // Not green, since whoever is in a hurry taps the green button without reading.
+      button("next", t("claim.new"), answered),
+    );
+  };
+}
+
+/**
+ * The same question in the menu, for someone who has passed over it.
  * @param {Table} table
  */
-export function seatPrompt(table) {
-  const { me, primary, view } = table;
-  const asked = `asked in ${table.room}`;
-  if (!me || table.host === primary || device.get(asked, false)) return null;
-  const likely = view.members.filter(
-    ({ player, name, seat, bot }, place) =>
-      !bot &&
-      place < view.members.indexOf(me) &&
-      table.isAway(player) &&
-      ((seat && !me.seat) || name.toLowerCase() === me.name.toLowerCase()),
-  );
-  if (!likely.length) return null;
-  const claims = likely.slice(0, MOST_OFFERED).map(({ player, name }) =>
-    button("chair", t("claim.i-am", { name }), async () => {
-      await table.act({ type: "claim", player });
-      device.set(asked, true);
-    }),
-  );
-  const decline = iconButton("close", t("no"), () => device.set(asked, true));
-  return prompt("been-here", null, t("claim.been-here"), claims, decline);
+export function beenHereTile(table) {
+  const body = () => [h("p", t("claim.about")), claimButtons(table, table.others, closeSheets)];
+  const open = () => openSheet({ title: "claim.been-here", size: "small", body });
+  return table.me && !table.host && absentPeople(table).length > 0 && tile("chair", t("claim.been-here"), open);
+}
+
+/**
+ * For those at the table, while someone outside asks to come back.
+ * @param {Table} table
+ * @param {typeof iconButton} draw
+ * @param {string} className
+ */
+export function knockButton(table, draw, className) {
+  const open = async () => (await import("../sheets/admit.js")).openAdmit(table);
+  return Boolean(table.view.knocks) && table.decider && draw("door", t("knock.waits"), open, { class: className });
 }

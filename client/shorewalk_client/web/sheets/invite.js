@@ -1,7 +1,7 @@
 // A room's links: to play, to watch, and the host's spare key.
 
 import { button, choice } from "../ui/controls.js";
-import { attempt } from "../ui/dom.js";
+import { attempt, h } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
@@ -19,7 +19,8 @@ const ICONS = { play: "people", watch: "eye", recovery: "key" };
  * Whether I am the host, and have not yet put the spare key somewhere safe.
  * @param {Table} table
  */
-export const isKeyUnsaved = (table) => Boolean(table.host) && !device.get(`key kept for ${table.room}`, false);
+export const isKeyUnsaved = (table) =>
+  Boolean(table.host) && !table.keyWithheld && !device.get(`key kept for ${table.room}`, false);
 
 /**
  * @param {Table} table
@@ -71,7 +72,9 @@ export function openInvite(table, first) {
     const options = kinds.map((value) => ({ value, label: t(`invite.${value}`), drawing: picture(ICONS[value]) }));
     return [
       choice(t("invite.kind"), options, kind, show, "no-legend"),
-      drawLink(connection, code, t(`invite.${kind}-about`)),
+      kind === "recovery" && table.keyWithheld
+        ? h("p.question", picture("clock"), t("error.new-host"))
+        : drawLink(connection, code, t(`invite.${kind}-about`)),
       kind !== "recovery" && keyReminder(table, () => show("recovery")),
       addDeviceButton(connection),
     ];

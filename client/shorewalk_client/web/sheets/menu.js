@@ -3,14 +3,12 @@
 import { gameNamed } from "../game-registry.js";
 import { navigate } from "../screens/address.js";
 import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
-import { tile, toggle } from "../ui/controls.js";
+import { beenHereTile, knockButton } from "../screens/seat-prompts.js";
+import { button, tile, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
 import { keyReminder, openInvite } from "./invite.js";
-import { openPeople } from "./people.js";
-import { openRecords } from "./records.js";
-import { openRules } from "./rules.js";
 import { openMe, openSettings } from "./settings.js";
 import { openSwitch } from "./setup.js";
 
@@ -28,15 +26,19 @@ export function openMenu(table, gameTiles) {
   openSheet({
     title: "menu.title",
     body: () => [
+      knockButton(table, button, "reminder"),
       keyReminder(table),
       h(
         ".tiles",
         table.me && tile("share", t("invite.title"), () => openInvite(table, "play")),
-        tile("people", t("people.title"), () => openPeople(table)),
+        tile("people", t("people.title"), async () => (await import("./people.js")).openPeople(table)),
+        beenHereTile(table),
         table.decider && tile("swap", t("menu.switch"), () => openSwitch(table)),
         gameTiles(),
-        tile("book", t("rules.title"), () => openRules(gameNamed(table.view.game).name)),
-        tile("clock", t("records.title"), () => openRecords(table)),
+        tile("book", t("rules.title"), async () =>
+          (await import("./rules.js")).openRules(gameNamed(table.view.game).name),
+        ),
+        tile("clock", t("records.title"), async () => (await import("./records.js")).openRecords(table)),
         tile("sliders", t("settings.title"), () => openSettings(table.primary.connection)),
         tile("device", t("me.title"), () => openMe(table.primary.connection)),
         tile("home", t("home"), () => navigate()),

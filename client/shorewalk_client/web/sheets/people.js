@@ -68,7 +68,9 @@ function drawMember(table, member) {
  * @param {Table} table
  * @param {Member} member
  */
-function memberButtons(table, { player, name, seat, level }) {
+function memberButtons(table, member) {
+  const { player, seat, level } = member;
+  const name = nameOf(member);
   const local = table.channelOf(player);
   const other = !local && !level;
   const claim = async () => {

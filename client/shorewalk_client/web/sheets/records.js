@@ -3,12 +3,12 @@
 import { gameNamed } from "../game-registry.js";
 import { Cancelled } from "../net/connection.js";
 import { drawRecordError } from "../net/errors.js";
-import { button, field, titled } from "../ui/controls.js";
+import { button, field, iconButton, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { chooseFile } from "../ui/files.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
-import { closeSheet, openSheet } from "../ui/sheets.js";
+import { closeSheet, confirmFirst, openSheet } from "../ui/sheets.js";
 import { formatDate, t } from "../ui/texts.js";
 import { openRecord, openReplay } from "./replay.js";
 
@@ -20,15 +20,15 @@ const MOST_CHARACTERS = 12_000;
 
 /** @param {Table} table */
 export function openRecords(table) {
-  /** @type {NumberedRecord[]} */
-  let records = [];
+  /** @type {NumberedRecord[] | null} */
+  let records = null;
   /** @type {number | null} */
   let older = null;
   /** @param {number} [before] */
   const load = async (before) => {
     older = null;
     const page = await table.primary.request("list-records", { room: table.room, before });
-    records = before ? [...records, ...page.records] : page.records;
+    records = before ? [...(records ?? []), ...page.records] : page.records;
     older = page.before;
   };
   attempt(load);
@@ -44,22 +44,29 @@ export function openRecords(table) {
     const game = gameNamed(record.game);
     const [title, outcome] = game.summary(record);
     const facts = record.finished === null ? outcome : `${outcome} · ${formatDate(record.finished)}`;
+    const remove = async () => {
+      await table.act({ type: "delete-record", number }, table.host);
+      records = records?.filter((each) => each.number !== number) ?? null;
+    };
+    const askToRemove = () =>
+      confirmFirst("records.delete", "bin", t("records.delete-sure", { name: `${title} · ${facts}` }), remove);
     return h(
-      "li",
+      "li.with-button",
       { key: number },
       h(
         "button.entry",
         { type: "button", onclick: () => openRecord(table, number) },
         picture(game.mascot, { class: "loose" }),
         titled(title, facts),
-        picture("next"),
+        !table.host && picture("next"),
       ),
+      table.host && iconButton("bin", t("records.delete"), askToRemove),
     );
   };
   const body = () => [
-    table.view.records === 0
+    records?.length === 0 && older === null
       ? h("p.question", picture("bucket"), t("records.none"))
-      : h("ul.stack", records.map(drawRecord)),
+      : h("ul.stack", records?.map(drawRecord)),
     h(
       ".row",
       older !== null && button("clock", t("records.older"), () => load(older ?? undefined)),

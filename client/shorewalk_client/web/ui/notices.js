@@ -5,6 +5,8 @@ import { picture } from "./pictures.js";
 import { sound } from "./sounds.js";
 
 const SHOWN_MS = 5000;
+// A long notice stays for as long as a slow reader needs.
+const MS_A_CHARACTER = 70;
 const ANNOUNCEMENTS_KEPT = 12;
 
 /** @type {{text: string, icon: string} | null} */
@@ -26,10 +28,13 @@ export function notify(text, icon) {
   current = notice;
   announce(text);
   redraw();
-  setTimeout(() => {
-    if (current === notice) current = null;
-    redraw();
-  }, SHOWN_MS);
+  setTimeout(
+    () => {
+      if (current === notice) current = null;
+      redraw();
+    },
+    Math.max(SHOWN_MS, text.length * MS_A_CHARACTER),
+  );
 }
 
 /** @param {string} text Why what the user tried did not work. */

@@ -20,6 +20,8 @@ export const isSheetOpen = () => open.length > 0;
 
 /** @param {Sheet} sheet */
 export function openSheet(sheet) {
+  // A sheet whose code is fetched on first use can be asked for again while that is on its way.
+  if (open[open.length - 1]?.sheet.title === sheet.title) return;
   open.push({ sheet, opener: returnTo ?? document.activeElement });
   returnTo = null;
   redraw();

@@ -80,11 +80,35 @@ export function formatDate(milliseconds) {
   return new Date(milliseconds).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 }
 
+export const SECONDS_IN = { day: 86_400, hour: 3600, minute: 60, second: 1 };
+
+/**
+ * In the largest unit that it is a whole number of: "5 days", "90 minutes".
+ * @param {number} seconds
+ */
+export function formatDuration(seconds) {
+  const [unit, size] = Object.entries(SECONDS_IN).find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  return new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" }).format(seconds / size);
+}
+
+/** @param {number} milliseconds How long ago. Less than a minute is "now". */
+export function formatAgo(milliseconds) {
+  const seconds = Math.max(0, milliseconds / 1000);
+  const units = /** @type {const} */ (["day", "hour", "minute"]);
+  const unit = units.find((each) => seconds >= SECONDS_IN[each]);
+  // Not "yesterday", which 30 hours ago need not have been.
+  const format = new Intl.RelativeTimeFormat(language, { numeric: unit ? "always" : "auto" });
+  return unit ? format.format(-Math.floor(seconds / SECONDS_IN[unit]), unit) : format.format(0, "second");
+}
+
 /** @param {import("../types.js").Member | undefined} member */
 export function nameOf(member) {
   if (!member) return t("people.nobody");
-  return member.level ? t("bot.name", { level: botLevelName(member.level) }) : member.name;
+  return member.level ? t("bot.name", { level: botLevelName(member.level) }) : shownName(member.name);
 }
+
+/** @param {string} name The server calls someone who was forgotten `?`. */
+export const shownName = (name) => name.replace(/^\?(?=( \d+)?$)/, t("people.forgotten"));
 
 /** @param {string} level */
 export const botLevelName = (level) => t(/** @type {TextKey} */ (`bot.${level}`));

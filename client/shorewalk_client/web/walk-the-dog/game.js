@@ -2,7 +2,8 @@
 
 import { addGame } from "../game-registry.js";
 import { coordinates } from "../ui/board.js";
-import { formatList, t } from "../ui/texts.js";
+import { distinctNames } from "../ui/names.js";
+import { formatList, shownName, t } from "../ui/texts.js";
 import { SIDE, samePlace } from "./leash.js";
 import { drawPark } from "./park.js";
 import { play } from "./play.js";
@@ -61,6 +62,7 @@ const walkTheDog = {
   announcement: (table) =>
     `${challengeWords(table.view)}. ${t(table.view.phase === "over" ? "park.solved" : "park.goal")}`,
   cover: () => drawPark(COVER),
+  thumbnail: (view) => drawPark(view),
   rules: () => RULES.map(([caption, park]) => [caption, drawPark(park)]),
 
   predict(view, action, player) {
@@ -83,7 +85,10 @@ const walkTheDog = {
     return { ...view, pieces, problems, put_by, hint: null, unsent: unsent(piece) };
   },
 
-  summary: (record) => [challengeWords(record) || t("game.walk-the-dog"), formatList(record.solvers)],
+  summary: (record) => [
+    challengeWords(record) || t("game.walk-the-dog"),
+    formatList(distinctNames(record.solvers).map(shownName)),
+  ],
 
   replay: ({ record, views }) => ({
     board: (step) => drawPark(views[step], coordinates(SIDE, SIDE)),

@@ -6,6 +6,7 @@ import { openSwitch } from "../sheets/setup.js";
 import { confetti, coordinates, Grid, lettersOf, spot, stage } from "../ui/board.js";
 import { button, iconButton, pips, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { drawName } from "../ui/names.js";
 import { announce } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets } from "../ui/sheets.js";
@@ -109,7 +110,7 @@ export function play(table, pointer) {
     return PIECES.map((piece) => {
       const placement = pieces[piece];
       const by = together && table.member(put_by[piece]);
-      const label = drawHolders(piece) || (by && h("span.tag", nameOf(by)));
+      const label = drawHolders(piece) || (by && h("span.tag", drawName(nameOf(by))));
       return placement && spot(placement.dog, { key: piece, class: "put-by", "aria-hidden": true }, label);
     });
   }

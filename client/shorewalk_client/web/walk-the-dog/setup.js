@@ -4,7 +4,6 @@ import { button, choice, pips, tile, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
-import { openEditor } from "./editor.js";
 import { PIECES } from "./leash.js";
 import { drawPark } from "./park.js";
 import { challengeWords } from "./words.js";
@@ -50,7 +49,7 @@ export function setup(channel, start, view) {
         ".tiles",
         tile("dice", t("setup.fresh"), () => start({ level })),
         tile("sun", t("setup.daily"), () => start({ level, daily: true })),
-        tile("pencil", t("editor.title"), () => openEditor(channel, start)),
+        tile("pencil", t("editor.title"), async () => (await import("./editor.js")).openEditor(channel, start)),
       ),
     );
   }

@@ -16,6 +16,7 @@ from ...rooms.commands import Act, Join, Knock, Seen
 from ...rooms.document import Room
 from ...rooms.keys import unknown_code
 from ...rooms.kind import ROOMS
+from ...rooms.returning import is_newcomer
 from .caller import Caller, Handler
 
 # Reading a record's text counts as one lookup for so many characters, and as so many more for checking its challenge.
@@ -85,7 +86,8 @@ async def _join(caller: Caller, request: requests.Join, id: str, code: str | Non
     member = visit.watch_code is None
     if member:
         hub.tasks.start(hub.people.entered(id, player, profile))
-    return replies.Joined(request.id, id, "player" if member and room.seat_of(player) else "watcher", member)
+    newcomer = member and code == room.keys.play and is_newcomer(room, player)
+    return replies.Joined(request.id, id, "player" if member and room.seat_of(player) else "watcher", member, newcomer)
 
 
 async def knock(caller: Caller, request: requests.Knock) -> Reply:

@@ -1,0 +1,76 @@
+// All my rooms, kept up to date: `changed` names a room, and only that one is listed again.
+
+import { withDistinctNames } from "../ui/names.js";
+
+/** @import {RoomSummary} from "../types.js" */
+
+// With more changes than this at once, listing every room takes fewer requests.
+const MOST_LISTED_SINGLY = 10;
+
+export class RoomList {
+  /** @type {Map<string, RoomSummary>} */
+  rooms = new Map();
+
+  #channel;
+  #onChange;
+  /** @type {Set<string>} */
+  #changed = new Set();
+  #allChanged = false;
+  /** @type {Promise<void> | null} */
+  #loading = null;
+
+  /**
+   * @param {import("./channel.js").Channel} channel
+   * @param {() => void} onChange
+   */
+  constructor(channel, onChange) {
+    this.#channel = channel;
+    this.#onChange = onChange;
+    channel.onWelcome = () => this.refresh();
+    channel.onNews = ({ room }) => this.refresh(room);
+  }
+
+  /**
+   * One request is under way at a time, so an old answer never overwrites a newer one, and a burst of changes costs two.
+   * @param {string} [room] Without one, all rooms.
+   */
+  refresh(room) {
+    if (room) this.#changed.add(room);
+    else this.#allChanged = true;
+    this.#loading ??= this.#load();
+    return this.#loading;
+  }
+
+  async #load() {
+    try {
+      while (this.#allChanged || this.#changed.size) {
+        const [room] = this.#allChanged || this.#changed.size > MOST_LISTED_SINGLY ? [] : this.#changed;
+        if (room) this.#changed.delete(room);
+        else this.#changed.clear();
+        this.#allChanged = false;
+        const listed = await this.#list(room);
+        if (room) this.rooms.delete(room);
+        else this.rooms.clear();
+        for (const summary of listed) this.rooms.set(summary.room, withDistinctNames(summary));
+        this.#onChange();
+      }
+    } catch (error) {
+      // What was missed comes with the next refresh.
+      this.#allChanged = true;
+      throw error;
+    } finally {
+      this.#loading = null;
+    }
+  }
+
+  /** @param {string} [room] */
+  async #list(room) {
+    let page = await this.#channel.request("list-rooms", { room, views: true });
+    const { rooms } = page;
+    while (page.after) {
+      page = await this.#channel.request("list-rooms", { after: page.after, views: true });
+      rooms.push(...page.rooms);
+    }
+    return rooms;
+  }
+}

@@ -1,0 +1,96 @@
+// Why a room cannot be entered, and the ways back in: a knock, or a former host's taking their place back.
+
+import { Channel } from "../net/channel.js";
+import { Refusal } from "../net/connection.js";
+import { errorText } from "../net/errors.js";
+import { button } from "../ui/controls.js";
+import { attempt, h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { device } from "../ui/storage.js";
+import { hasText, t } from "../ui/texts.js";
+import { navigate } from "./address.js";
+import { cardScreen, codeForm } from "./cards.js";
+
+/** @import {Child} from "../ui/dom.js" */
+
+/** @typedef {{code: string, player: string, room: string, number: string | null}} Knock */
+
+/** The last knock is stored, so that a reload shows its number without knocking again. */
+const lastKnock = () => device.get("knock", /** @type {Knock | null} */ (null));
+
+/**
+ * On entering a room, forget my knock at it, and say whether there was one.
+ * @param {string} room
+ */
+export function endKnock(room) {
+  if (lastKnock()?.room !== room) return false;
+  device.set("knock", null);
+  return true;
+}
+
+/**
+ * @param {string} code
+ * @param {import("../net/table.js").Table} table One that has `ended`.
+ * @returns {{draw: () => Child, close: () => void}}
+ */
+export function closedScreen(code, { ended, primary }) {
+  const channel = new Channel(primary.connection);
+  const drawCodeForm = codeForm();
+  const mayKnock = ended instanceof Refusal && ["locked", "code-replaced"].includes(ended.reason ?? "");
+  const stored = lastKnock();
+  let knock = mayKnock && stored?.code === code && stored.player === channel.player ? stored : null;
+  /** @type {string | undefined} The room's play code, for a former host who can still take their place back. */
+  let takeBackBy;
+
+  /** @param {string} room It is listed only for those whom a join would let in as themselves. */
+  const listed = async (room) => (await channel.request("list-rooms", { room })).rooms[0];
+
+  async function check() {
+    if (ended === "moved") takeBackBy = (await listed(primary.room))?.code;
+    else if (knock && (await listed(knock.room))) navigate(code);
+  }
+  channel.onWelcome = check;
+  channel.onNews = ({ room }) => room === knock?.room && check();
+  attempt(check);
+
+  async function ask() {
+    const { room, number } = await channel.request("knock", { code });
+    knock = { code, player: channel.player, room, number };
+    device.set("knock", knock);
+    if (number === null) navigate(code);
+  }
+
+  function draw() {
+    if (knock?.number) {
+      const digits = h("p.digits", { role: "status", translate: "no" }, knock.number);
+      // Whoever was turned away is not told, and their number is void.
+      const again = button("again", t("knock.again"), ask);
+      const home = button("home", t("home"), () => navigate());
+      return cardScreen("knock.title", picture("letter"), digits, h("p", t("knock.about")), again, home);
+    }
+    const key = takeBackBy ? "claim.given-away" : `left.${ended}`;
+    const words = typeof ended !== "string" ? errorText(ended) : t(hasText(key) ? key : "left.left");
+    const wayBack = mayKnock
+      ? button("chair", t("knock.ask"), ask, { class: "go huge" })
+      : takeBackBy && button("crown", t("claim.take-back"), () => navigate(takeBackBy));
+    return drawClosed(words, drawCodeForm, wayBack);
+  }
+
+  return { draw, close: () => channel.close() };
+}
+
+/**
+ * @param {string} why
+ * @param {() => Child} drawCodeForm
+ * @param {Child} [wayBack]
+ */
+export function drawClosed(why, drawCodeForm, wayBack) {
+  return cardScreen(
+    "closed.title",
+    [picture("bucket"), picture("crab"), picture("shell")],
+    h("p", { role: "alert" }, why),
+    wayBack,
+    drawCodeForm(),
+    button("home", t("home"), () => navigate(), { class: !wayBack && "go" }),
+  );
+}

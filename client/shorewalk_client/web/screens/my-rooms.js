@@ -1,0 +1,146 @@
+// "My rooms" on the home screen: first those where something waits for me, and then the latest.
+
+import { gameNamed } from "../game-registry.js";
+import { RoomList } from "../net/room-list.js";
+import { button, iconButton } from "../ui/controls.js";
+import { attempt, h, redraw } from "../ui/dom.js";
+import { hasPicture, picture } from "../ui/pictures.js";
+import { formatAgo, formatList, nameOf, t } from "../ui/texts.js";
+
+/** @import {RoomSummary} from "../types.js" */
+/** @import {TextKey} from "../ui/texts.js" */
+
+const ROWS_AT_A_TIME = 12;
+// Rows keep their places until the screen has been left alone for so long.
+const STILL_MS = 1500;
+// A press so soon after a row has moved was aimed at the row that was there before.
+const REACTION_MS = 500;
+const REDRAW_MS = 30_000;
+const INPUT_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel", "scroll", "keydown"];
+/** @type {Record<string, [words: TextKey, icon: string]>} */
+const WAITING = { turn: ["turn.mine", "finger"], offer: ["rooms.offer", "ask"], claim: ["knock.waits", "door"] };
+
+/** @type {(room: RoomSummary) => number} */
+const waits = ({ waiting }) => Number(Boolean(waiting?.length));
+
+/** @param {import("../net/channel.js").Channel} channel */
+export function myRooms(channel) {
+  const list = new RoomList(channel, arrange);
+  /** @type {RoomSummary[][]} The rooms in use and those put away, each in the order that is on the screen. */
+  let lists = [[], []];
+  const limits = [ROWS_AT_A_TIME, 0];
+  /** @type {Set<string>} The rooms whose rows came to a new place at `movedAt`. */
+  let moved = new Set();
+  let movedAt = -Infinity;
+  let touchedAt = -Infinity;
+  let pressedAt = -Infinity;
+  let pressing = false;
+  let arranging = 0;
+
+  /** What a row shows changes at once. Its place changes only while no finger, mouse or key is at work. */
+  function arrange(now = false) {
+    clearTimeout(arranging);
+    const first = !lists.flat().length;
+    const busy =
+      pressing || performance.now() - touchedAt < STILL_MS || document.querySelector(".rooms :focus-visible");
+    if (busy && !now && !first) {
+      lists = lists.map((rows) => rows.map((row) => list.rooms.get(row.room) ?? row));
+      arranging = setTimeout(arrange, STILL_MS / 3);
+    } else {
+      const sorted = [...list.rooms.values()].sort((a, b) => waits(b) - waits(a) || b.active - a.active);
+      const before = lists;
+      lists = [sorted.filter(({ archived }) => !archived), sorted.filter(({ archived }) => archived)];
+      const displaced = lists.flatMap((rows, nth) => rows.filter(({ room }, at) => before[nth][at]?.room !== room));
+      if (displaced.length && !now && !first)
+        [moved, movedAt] = [new Set(displaced.map(({ room }) => room)), performance.now()];
+    }
+    redraw();
+  }
+
+  /** @param {Event} event */
+  function onInput({ type, timeStamp }) {
+    touchedAt = performance.now();
+    if (type === "pointerdown") [pressing, pressedAt] = [true, timeStamp];
+    if (type === "pointerup" || type === "pointercancel") pressing = false;
+  }
+  const refresh = () => channel.connection.online && !document.hidden && attempt(() => list.refresh());
+  const closing = new AbortController();
+  for (const type of INPUT_EVENTS) addEventListener(type, onInput, { capture: true, signal: closing.signal });
+  addEventListener("visibilitychange", refresh, { signal: closing.signal });
+  const ticking = setInterval(redraw, REDRAW_MS);
+  if (channel.connection.online) attempt(() => list.refresh());
+
+  /** @param {RoomSummary} summary */
+  function drawRow(summary) {
+    const { room, code, members, host, label, view, phase, active, waiting = [] } = summary;
+    const game = gameNamed(summary.game);
+    const me = members.find(({ player }) => player === channel.player);
+    // A former host's room is listed for as long as they can take their place back.
+    const replaced = !me && host !== channel.player;
+    const others = formatList(members.filter((member) => member !== me).map(nameOf));
+    const gameName = t(`game.${game.name}`);
+    const title = label || others || (phase === "waiting" ? t("turn.waiting") : gameName);
+    const [words, icon] = replaced ? /** @type {const} */ (["rooms.taken", "crown"]) : (WAITING[waiting[0]] ?? []);
+    // For my turn, the sign is the one on the playing screen: my own creature.
+    const sign = waiting[0] === "turn" && me?.seat && hasPicture(me.seat) ? me.seat : icon;
+    const facts = [label && others, title !== gameName && gameName, formatAgo(channel.connection.serverTime - active)];
+    const isMisaimed = () => moved.has(room) && pressedAt >= movedAt && pressedAt - movedAt < REACTION_MS;
+    const openOptions = async () => {
+      const { openRoomOptions } = await import("../sheets/room-options.js");
+      openRoomOptions(summary, title, async (preferences) => {
+        await channel.request("act", { room, action: { type: "prefer", ...preferences } });
+        await list.refresh(room);
+        arrange(true);
+      });
+    };
+    return h(
+      "li",
+      { key: room, class: words && "waits" },
+      h(
+        "a.entry",
+        { href: `#${code}`, onclick: (/** @type {Event} */ event) => isMisaimed() && event.preventDefault() },
+        h(
+          "span.scene",
+          { class: game.scene, "aria-hidden": true },
+          (view && game.thumbnail?.(view)) ?? picture(game.mascot),
+        ),
+        h("span", h("strong", title), words && h("b", t(words)), h("small", facts.filter(Boolean).join(" · "))),
+        sign && h("span.sign.hop", picture(sign)),
+      ),
+      !replaced && iconButton("pencil", `${t("rooms.options")}: ${title}`, () => isMisaimed() || openOptions()),
+    );
+  }
+
+  /** @param {number} nth */
+  function drawList(nth) {
+    const shown = lists[nth].slice(0, limits[nth]);
+    const more = () => (limits[nth] += ROWS_AT_A_TIME * 4);
+    return (
+      shown.length > 0 && [
+        h("ul.rooms", shown.map(drawRow)),
+        shown.length < lists[nth].length && h(".row.slim", button("next", t("rooms.more"), more)),
+      ]
+    );
+  }
+
+  return {
+    isEmpty: () => !lists.flat().length,
+    draw() {
+      const count = lists[1].length;
+      const toggle = () => (limits[1] = limits[1] ? 0 : ROWS_AT_A_TIME);
+      const archived = button("folder", t("rooms.archived", { count }), toggle, { "aria-expanded": limits[1] > 0 });
+      return h(
+        "section.stack.my-rooms",
+        h("h2", t("home.rooms")),
+        drawList(0),
+        count > 0 && h(".row.slim", archived),
+        drawList(1),
+      );
+    },
+    close() {
+      closing.abort();
+      clearInterval(ticking);
+      clearTimeout(arranging);
+    },
+  };
+}
