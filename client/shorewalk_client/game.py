@@ -103,6 +103,10 @@ class Game(ABC, Generic[ViewT, RecordT]):
     def bot_move(self, view: ViewT, answer: object) -> Move:
         """The action for what a bot's `choose` returned. Raises `Illegal` or `Malformed`."""
 
+    def bot_answer(self, line: str) -> object:
+        """What `choose` would return, for the line that a program wrote. Raises `Malformed`."""
+        return line
+
     def bot_position(self, view: ViewT) -> str:
         """The position, for the report of a bot's fault."""
         return str(self.facts(view).board)

@@ -20,7 +20,7 @@ OBLONG = {"rules": "flotsam", "area": "..../..../....", "line": 3, "waves": Fals
 
 async def test_the_two_programs_in_the_manual_play_each_other(server, tmp_path):
     manual = (EXAMPLES.parent / "docs" / "bots.md").read_text(encoding="utf-8")
-    first_bot, own_program = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    first_bot, own_program = re.findall(r"```python\n(import .*?)```", manual, re.DOTALL)
     async with running("bot", bot_file(tmp_path, "my_bot", first_bot), "--server", server.url) as bot:
         link = await bot.says(r"http\S+")
         async with running(bot_file(tmp_path, "own", own_program), link, program=sys.executable) as program:
@@ -107,3 +107,10 @@ async def test_the_javascript_bot_plays_through_a_restart_a_takeback_and_a_remat
         await room.act("delete")
         status, _, errors = await bot.ends()
     assert status == 0 and "refused" not in errors
+
+
+async def test_the_program_in_another_language_plays_the_house(server):
+    need_program("node")
+    async with running("bot", "middle.mjs", "--against", "easy", "--server", server.url, cwd=EXAMPLES) as bot:
+        status, output, _ = await bot.ends()
+    assert status == 0 and re.search(r"\nc1 .*\nmiddle (wins|draws|loses)", output)

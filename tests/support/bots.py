@@ -8,6 +8,11 @@ from asyncio.subprocess import DEVNULL, PIPE
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import pytest
+
+from shorewalk_client.bots import BotError
+from shorewalk_client.bots.process import BotProcess
+
 from .servers import BIN, PATIENCE, clean_environment
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -18,6 +23,24 @@ def bot_file(folder, name, source=FIRST_CELL):
     path = folder / f"{name}.py"
     path.write_text(textwrap.dedent(source).lstrip("\n"), encoding="utf-8")
     return path
+
+
+def program_file(folder, name, script):
+    """A bot that is a shell script."""
+    path = folder / name
+    path.write_text(f"#!/bin/sh\n{script}\n", encoding="utf-8")
+    path.chmod(0o755)
+    return path
+
+
+async def fault_of(path, view, seconds=None):
+    bot = await BotProcess.start(path)
+    try:
+        with pytest.raises(BotError) as fault:
+            await bot.choose(view, seconds)
+    finally:
+        await bot.stop()
+    return fault.value.reason, str(fault.value)
 
 
 class Running:
@@ -41,11 +64,11 @@ class Running:
 
 
 @asynccontextmanager
-async def running(*arguments, program=BIN / "shorewalk", cwd=None, **variables):
+async def running(*arguments, program=BIN / "shorewalk", cwd=None, stdin=DEVNULL, **variables):
     """`shorewalk`, or another program, which is killed at the end of the block."""
     environment = clean_environment(SHOREWALK_TOKENS=os.environ["SHOREWALK_TOKENS"], **variables)
     process = await asyncio.create_subprocess_exec(
-        program, *map(str, arguments), stdin=DEVNULL, stdout=PIPE, stderr=PIPE, env=environment, cwd=cwd
+        program, *map(str, arguments), stdin=stdin, stdout=PIPE, stderr=PIPE, env=environment, cwd=cwd
     )
     try:
         yield Running(process)

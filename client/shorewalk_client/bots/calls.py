@@ -4,7 +4,7 @@ import inspect
 import reprlib
 import sys
 import traceback
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
@@ -25,7 +25,8 @@ _KIT = Path(__file__).parent
 class BotError(ShorewalkError):
     """A bot is at fault. The message shows the position, and the author's own line.
 
-    `reason` is `load`, `exception`, `illegal-move`, `exit` or `time`.
+    `reason` is `load`, `exception`, `illegal-move`, `exit`, `time`, `output` (a program wrote more than its answer)
+    or `rules` (a ConnectX agent cannot play them).
     """
 
 
@@ -56,14 +57,15 @@ def _authors_part(frames: Iterable[traceback.FrameSummary]) -> traceback.StackSu
 class Call:
     """`start` it, `finish` it if that gave an awaitable, and pass the answer to `checked`. Each raises `BotError`."""
 
-    def __init__(self, choose: Choose, view: View) -> None:
-        self._choose, self._view = choose, view
+    def __init__(self, choose: Callable[..., Any], view: View, name: str = "choose") -> None:
+        self._choose, self._view, self._name = choose, view, name
         # The frame of `choose`. Kept after it returns, it tells which line returned an illegal move.
         self._frame: FrameType | None = None
 
-    def start(self) -> object:
+    def start(self, arguments: Sequence[object] | None = None) -> object:
+        """The view is the one argument, unless others are given."""
         with self._reporting_exceptions(), self._recording_the_frame():
-            return self._choose(self._view)
+            return self._choose(*([self._view] if arguments is None else arguments))
 
     async def finish(self, answer: Awaitable[object]) -> object:
         self._frame = getattr(answer, "cr_frame", self._frame)
@@ -71,20 +73,28 @@ class Call:
             return await answer
 
     def checked(self, answer: object) -> Move:
-        view = self._view
         try:
-            return game_of(view).bot_move(view, answer)
+            return game_of(self._view).bot_move(self._view, answer)
         except (Illegal, Malformed) as error:
-            shown = repr(answer) if isinstance(answer, msgspec.Struct) else reprlib.repr(answer)
-            line = authors_stack(traceback.extract_stack(self._frame, limit=1)) if self._frame else ""
-            raise fault("illegal-move", f"choose returned {shown}. {error}", view, line) from None
+            raise self.wrong(answer, str(error)) from None
+
+    def yes_or_no(self, answer: object) -> bool:
+        # NumPy's booleans are not Python's, but they are equal to them.
+        if not isinstance(answer, Hashable) or answer not in (True, False):
+            raise self.wrong(answer, "An offer takes True or False.")
+        return bool(answer)
+
+    def wrong(self, answer: object, why: str) -> BotError:
+        shown = repr(answer) if isinstance(answer, msgspec.Struct) else reprlib.repr(answer)
+        line = authors_stack(traceback.extract_stack(self._frame, limit=1)) if self._frame else ""
+        return fault("illegal-move", f"{self._name} returned {shown}. {why}", self._view, line)
 
     @contextmanager
     def _reporting_exceptions(self) -> Iterator[None]:
         try:
             yield
         except (Exception, SystemExit) as error:
-            headline = f"choose raised {type(error).__name__}."
+            headline = f"{self._name} raised {type(error).__name__}."
             raise fault("exception", headline, self._view, authors_traceback(error)) from error
 
     @contextmanager

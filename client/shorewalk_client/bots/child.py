@@ -1,96 +1,90 @@
-"""The process that runs a bot's file.
+"""The process that runs a bot's file, of whatever kind.
 
-Views come in as lines of JSON, and each gets one `Answer`. So does the loading of the file. An empty line asks where
-the bot is stuck. The process ends when its input does, whatever the bot is doing.
+Each `Question` comes in as a line of JSON, and gets one `Answer`. So does the loading of the file. An empty line asks
+where the bot is stuck. When the input ends, so does the process and all that it started, whatever the bot is doing.
 """
 
-import asyncio
 import faulthandler
-import inspect
 import os
 import sys
 import threading
-import traceback
 from contextlib import suppress
 from pathlib import Path
 from queue import SimpleQueue
-from types import ModuleType
-from typing import BinaryIO
+from typing import BinaryIO, NoReturn
 
 import msgspec
 
-from shorewalk_protocol import View
-
-from .calls import BotError, Call, Choose, authors_stack, authors_traceback, fault
-from .process import Answer
-
-
-def main(path: Path) -> None:
-    views, answers = _take_standard_streams()
-    faulthandler.enable()
-    asked: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(views, asked, answers), daemon=True).start()
-    # One loop for the bot's whole life, so that an async bot can keep a connection open between moves.
-    runner = asyncio.Runner()
-    try:
-        choose = _load(path)
-        _send(answers, Answer())
-        while True:
-            call = Call(choose, msgspec.json.decode(asked.get(), type=View))
-            answer = call.start()
-            if inspect.isawaitable(answer):
-                answer = runner.run(call.finish(answer))
-            _send(answers, Answer(call.checked(answer)))
-    except BotError as error:
-        _send(answers, Answer(fault=str(error), reason=error.reason))
+from .calls import BotError
+from .descendants import adopt_orphans, kill_descendants
+from .process import Answer, Question, Settings
+from .program import Program, is_program
+from .python_file import ConnectXFile, PythonFile, load, where_python_is
 
 
-def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Keep them for the kit. What the bot prints goes to standard error, and it reads nothing."""
-    views, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+class Child:
+    def __init__(self, keyboard: int | None) -> None:
+        self._questions, self._answers = _take_standard_streams(keyboard)
+        self._asked: SimpleQueue[bytes] = SimpleQueue()
+        self._bot: Program | PythonFile | ConnectXFile | None = None
+
+    def run(self, path: Path, ask_offers: bool) -> None:
+        listening = threading.Thread(target=self._listen, daemon=True)
+        listening.start()
+        try:
+            bot = self._bot = Program(path, ask_offers) if is_program(path) else load(path)
+            self._send(Answer(kind=bot.kind, answers_offers=bot.answers_offers))
+            while True:
+                asked = msgspec.json.decode(self._asked.get(), type=Question)
+                view = asked.view
+                self._send(Answer(yes=bot.answer_offer(view)) if asked.is_offer else Answer(bot.choose(view)))
+        except BotError as error:
+            self._send(Answer(fault=str(error), reason=error.reason))
+        # What the bot started can be found only while this process lives.
+        listening.join()
+
+    def _listen(self) -> None:
+        for line in self._questions:
+            if line.strip():
+                self._asked.put(line)
+            else:
+                where = self._bot.where_stuck() if isinstance(self._bot, Program) else where_python_is()
+                self._send(Answer(fault=where, reason="time"))
+        kill_descendants(os.getpid())
+        os._exit(0)
+
+    def _send(self, answer: Answer) -> None:
+        with suppress(BrokenPipeError):
+            self._answers.write(msgspec.json.encode(answer) + b"\n")
+            self._answers.flush()
+
+
+def _take_standard_streams(keyboard: int | None) -> tuple[BinaryIO, BinaryIO]:
+    """Keep them for the kit. What the bot prints goes to standard error, and it reads nothing but the `keyboard`."""
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    if sys.platform != "win32":
+        # A worker that the bot forks would keep the pipe open, and so hide the bot's death.
+        os.register_at_fork(after_in_child=lambda: os.dup2(nothing, answers.fileno()))
+    elif keyboard is not None:
+        keyboard = os.open("CONIN$", os.O_RDWR)
+    os.dup2(nothing if keyboard is None else keyboard, 0)
     os.dup2(2, 1)
-    return views, answers
+    return questions, answers
 
 
-def _listen(views: BinaryIO, asked: SimpleQueue[bytes], answers: BinaryIO) -> None:
-    for line in views:
-        if line.strip():
-            asked.put(line)
-        else:
-            stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
-            _send(answers, Answer(fault=authors_stack(stack), reason="time"))
-    os._exit(0)
+def _refuse_breakpoint(*_: object, **__: object) -> NoReturn:
+    raise RuntimeError("breakpoint() needs the keyboard. Run it with: shorewalk bot FILE --debug")
 
 
-def _send(answers: BinaryIO, answer: Answer) -> None:
-    with suppress(BrokenPipeError):
-        answers.write(msgspec.json.encode(answer) + b"\n")
-        answers.flush()
-
-
-def _load(path: Path) -> Choose:
-    """Run the file much as `python FILE` would, but not as `__main__`."""
-    # A bot called random.py must not stand in for the module that it imports.
-    module = ModuleType(f"{path.stem}_bot" if path.stem in sys.modules else path.stem)
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    sys.argv = [str(path)]
-    sys.path.insert(0, str(path.resolve().parent))
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise fault("load", f"Cannot read {path}: {error.strerror}.") from None
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        raise fault("load", f"{path} does not load.", lines=authors_traceback(error)) from None
-    choose: Choose | None = getattr(module, "choose", None)
-    if not callable(choose):
-        example = "    def choose(view):\n        return view.legal[0]"
-        raise fault("load", f"{path} has no function called choose. The smallest bot is:", lines=example)
-    return choose
+def main(path: Path, settings: Settings) -> None:
+    child = Child(settings.keyboard)
+    faulthandler.enable()
+    adopt_orphans()
+    if settings.keyboard is None and not os.environ.get("PYTHONBREAKPOINT"):
+        sys.breakpointhook = _refuse_breakpoint
+    child.run(path, settings.ask_offers)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), msgspec.json.decode(sys.argv[2], type=Settings))

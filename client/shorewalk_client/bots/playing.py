@@ -20,33 +20,51 @@ from .process import BotProcess
 
 T = TypeVar("T")
 Think = Callable[[View], Awaitable[Move]]
+Consider = Callable[[View], Awaitable[bool]]
 
 # A bot's move is checked before it is sent, so these mean that the room changed first, and a newer view is coming.
 _OUTDATED = frozenset({ErrorCode.STALE, ErrorCode.NOT_YOUR_TURN, ErrorCode.ILLEGAL_MOVE, ErrorCode.NOT_ALLOWED})
 
 
-async def play(room: Room, bot: Choose | str | PathLike[str], *, games: int | None = None) -> None:
+async def play(
+    room: Room, bot: Choose | str | PathLike[str], *, games: int | None = None, answer_offer: Choose | None = None
+) -> None:
     """Let a bot play in a room, until it is no longer in the room or `games` games are over. Raises `BotError`.
 
-    `bot` is a `choose` function, or a file that has one. A file runs in a process of its own, a plain function in a
-    thread, and an async function on this event loop.
+    `bot` is a `choose` function, or a bot's file. A file runs in a process of its own, a plain function in a thread,
+    and an async function on this event loop. `answer_offer(view)` says whether to accept an offer.
     """
     if games is not None and games < 1:
         raise ValueError(f"games must be 1 or more, or None, not {games}")
+    consider = partial(_consider_here, answer_offer) if answer_offer else None
     if callable(bot):
-        await take_part(room, partial(_think_here, bot), games)
+        await take_part(room, partial(_think_here, bot), games, consider)
         return
     process = await BotProcess.start(Path(bot))
     try:
-        await take_part(room, process.choose, games)
+        own = process.answer_offer if process.answers_offers else None
+        await take_part(room, process.choose, games, consider or own)
     finally:
         await process.stop()
 
 
-async def take_part(room: Room, think: Think, games: int | None) -> None:
+async def take_part(room: Room, think: Think, games: int | None, consider: Consider | None = None) -> None:
+    """`consider` answers offers, and is never called during `think`. Without it they get the game's usual answers."""
     if not room.member:
         raise not_allowed("watch-link", "This link is only for watching. A bot needs the link to play.")
-    await until_one_ends(_make_moves(room, think), _answer_offers(room, games))
+    calling = asyncio.Lock()
+
+    async def think_in_turn(view: View) -> Move:
+        async with calling:
+            return await think(view)
+
+    async def accepts(view: View) -> bool:
+        if consider is None:
+            return facts_of(view).bot_accepts
+        async with calling:
+            return await consider(view)
+
+    await until_one_ends(_make_moves(room, think_in_turn), _answer_offers(room, games, accepts))
 
 
 async def _make_moves(room: Room, think: Think) -> None:
@@ -54,7 +72,11 @@ async def _make_moves(room: Room, think: Think) -> None:
     game = game_of(room.view)
 
     def position(view: View) -> object:
-        return (view.round, game.facts(view).board) if room.my_turn and game_of(view) is game else None
+        if not room.my_turn or game_of(view) is not game:
+            return None
+        facts = game.facts(view)
+        # A move would cancel an offer that the bot is yet to answer.
+        return None if facts.offer and facts.answerer == room.seat else (view.round, facts.board)
 
     asked: object = None
     move: Move = None
@@ -68,7 +90,7 @@ async def _make_moves(room: Room, think: Think) -> None:
             asked = None
 
 
-async def _answer_offers(room: Room, games: int | None) -> None:
+async def _answer_offers(room: Room, games: int | None, accepts: Consider) -> None:
     """Answer offers, also while the bot thinks. With games still to play, ask for a rematch once after each."""
     counted = room.view.round if room.view.phase == "over" else None
     finished, asked_again = 0, None
@@ -82,15 +104,17 @@ async def _answer_offers(room: Room, games: int | None) -> None:
             if finished == games:
                 return
         if facts.answerer == room.seat:
-            await _attempt(room, {"type": "answer", "yes": facts.bot_accepts})
+            # Another offer may be open by the time that the bot has decided.
+            version = room.version
+            await _attempt(room, {"type": "answer", "yes": await accepts(view)}, version)
         elif games and rematch and view.phase == "over" and not facts.offer and asked_again != view.round:
             asked_again = view.round if await _attempt(room, rematch) else None
 
 
-async def _attempt(room: Room, action: dict[str, Any]) -> bool:
+async def _attempt(room: Room, action: dict[str, Any], version: int | None = None) -> bool:
     """False if the room changed first."""
     try:
-        await when_storable(partial(room.act, action["type"], version=room.version, **action))
+        await when_storable(partial(room.act, action["type"], version=version or room.version, **action))
     except Refused as refusal:
         # No newer view follows these two reasons, so a bot that waited for one would wait for ever.
         if refusal.code not in _OUTDATED or refusal.reason in ("store-full", "too-much-stored"):
@@ -113,5 +137,14 @@ async def when_storable(request: Callable[[], Awaitable[T]]) -> T:
 
 async def _think_here(choose: Choose, view: View) -> Move:
     call = Call(choose, view)
+    return call.checked(await _call_here(call))
+
+
+async def _consider_here(answer_offer: Choose, view: View) -> bool:
+    call = Call(answer_offer, view, "answer_offer")
+    return call.yes_or_no(await _call_here(call))
+
+
+async def _call_here(call: Call) -> object:
     answer = await in_daemon_thread(call.start)
-    return call.checked(await call.finish(answer) if inspect.isawaitable(answer) else answer)
+    return await call.finish(answer) if inspect.isawaitable(answer) else answer

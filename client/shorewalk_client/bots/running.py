@@ -4,6 +4,8 @@ import asyncio
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,14 +31,27 @@ _CLEANUP_SECONDS = 10
 _NAME_LENGTH = 40
 
 
+@dataclass(frozen=True, slots=True)
+class BotFile:
+    """A bot, and how to run it. `seconds` is for each answer."""
+
+    path: Path
+    seconds: float | None = None
+    ask_offers: bool = False
+    debug: bool = False
+
+    async def start(self) -> BotProcess:
+        return await BotProcess.start(self.path, ask_offers=self.ask_offers, debug=self.debug)
+
+
 async def run_bot(
-    file: Path, name: str, server: str | None, where: str | Setup, against: str | None, games: int | None
+    file: BotFile, name: str, server: str | None, where: str | Setup, against: str | None, games: int | None
 ) -> None:
     """`where` is a room's code or a room to make, perhaps `against` a house level. With no `server`, one is started."""
     # Bots have a token file of their own, so that a bot never becomes the person who has the same name.
     tokens = server is not None and TokenFile().path.with_suffix(".bots.json")
     # Loaded first, so that a broken file takes no seat.
-    bot = await BotProcess.start(file)
+    bot = await file.start()
 
     async def work(address: str) -> None:
         async with connect(address, name=name, tokens=tokens or False, bot=True) as client:
@@ -44,13 +59,15 @@ async def run_bot(
             try:
                 if isinstance(where, Setup):
                     await _invite(room, against)
-                await _play_and_report(client, room, bot, games)
+                await _play_and_report(client, room, bot, file.seconds, games)
             finally:
                 if against and server is not None:
                     with suppress(TimeoutError, Refused, Closed):
                         await asyncio.wait_for(room.act("delete"), _CLEANUP_SECONDS)
 
     try:
+        if isinstance(where, Setup):
+            bot.check_rules(where.game, where.options)
         await on_server(server, work)
     finally:
         await bot.stop()
@@ -65,7 +82,9 @@ async def _invite(room: Room, against: str | None) -> None:
         await room.act("add-bot", level=against)
 
 
-async def _play_and_report(client: Client, room: Room, bot: BotProcess, games: int | None) -> None:
+async def _play_and_report(
+    client: Client, room: Room, bot: BotProcess, seconds: float | None, games: int | None
+) -> None:
     said = None
 
     def tell(view: View) -> None:
@@ -82,7 +101,8 @@ async def _play_and_report(client: Client, room: Room, bot: BotProcess, games: i
             elif isinstance(event, Connection):
                 echo("The connection is back." if event.up else "The connection is lost. Trying again...")
 
-    await until_one_ends(take_part(room, bot.choose, games), narrate())
+    consider = partial(bot.answer_offer, seconds=seconds) if bot.answers_offers else None
+    await until_one_ends(take_part(room, partial(bot.choose, seconds=seconds), games, consider), narrate())
     tell(room.view)
     if room.left is not None:
         echo(f"{client.name} is no longer in the room ({room.left}).")

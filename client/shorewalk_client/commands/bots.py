@@ -1,11 +1,13 @@
 """`shorewalk bot`."""
 
+import math
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..bots.running import bot_name, run_bot, run_until_stopped
+from ..bots.process import PROGRAM_SECONDS
+from ..bots.running import BotFile, bot_name, run_bot, run_until_stopped
 from ..game import games as all_games
 from ..terminal.options import bots_server_option, read_link
 from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
@@ -22,6 +24,14 @@ from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
     help="Ask for rematches, and stop after N games. [default: 1 against the house, or else no end]",
 )
 @click.option("--name", help="The bot's name. The same name gets its seat back. [default: the file's]")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, min_open=True),
+    metavar="N",
+    help=f"Stop if an answer takes longer. [default: {PROGRAM_SECONDS} for a program, and no limit for Python]",
+)
+@click.option("--ask-offers", is_flag=True, help="Send offers to a program too, which answers yes or no.")
+@click.option("--debug", is_flag=True, help="Give a Python bot the keyboard, so that breakpoint() works.")
 @bots_server_option
 def bot_command(
     file: Path,
@@ -29,10 +39,13 @@ def bot_command(
     against: str | None,
     games: int | None,
     name: str | None,
+    seconds: float | None,
+    ask_offers: bool,
+    debug: bool,
     server: str | None,
     **flags: Any,
 ) -> None:
-    """Run a bot: a Python FILE with a function choose(view).
+    """Run a bot: a Python FILE with a function choose(view), a ConnectX agent, or a program in any language.
 
     \b
         shorewalk bot my_bot.py --against easy   play the house
@@ -43,6 +56,8 @@ def bot_command(
 
     A bot that raises an exception or makes an illegal move ends with exit status 1.
     """
+    if seconds is not None and not math.isfinite(seconds):
+        raise click.BadParameter(f"{seconds} is not a number of seconds.", param_hint="--seconds")
     setup = Setup.read((), **flags)
     where: str | Setup = setup
     if any(word.lower().endswith(".py") for word in link):
@@ -56,7 +71,8 @@ def bot_command(
         raise click.UsageError(f"The house plays only {HOUSE_GAMES}.")
     if against and games is None:
         games = 1
-    run_until_stopped(run_bot(file, bot_name(file) if name is None else name, server, where, against, games))
+    bot = BotFile(file, seconds, ask_offers, debug)
+    run_until_stopped(run_bot(bot, bot_name(file) if name is None else name, server, where, against, games))
 
 
 bot_command.params += SETUP_OPTIONS

@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import signal
+from asyncio.subprocess import PIPE
 from pathlib import Path
 
 import pytest
@@ -104,3 +106,12 @@ def test_a_bot_that_takes_the_winner_s_seat_is_not_told_that_it_won(server, tmp_
     file.write_text("def choose(view):\n    return view.legal[0]\n")
     with Running("bot", file, link) as bot:
         assert "wins" not in bot.says("waits for the next game")
+
+
+async def test_with_debug_a_breakpoint_takes_commands_and_the_game_goes_on(server, tmp_path):
+    source = "def choose(view):\n    if not view.moves:\n        breakpoint()\n    return view.legal[0]"
+    flags = "--debug", "--against", "easy", "--server", server.url
+    async with running("bot", bot_file(tmp_path, "mine", source), *flags, stdin=PIPE) as bot:
+        bot.process.stdin.write(b"p view.turn.upper()\ncontinue\n")
+        status, output, errors = await bot.ends()
+    assert status == 0 and "(Pdb) 'STARFISH'" in errors and re.search("mine (wins|draws|loses)", output)

@@ -8,36 +8,14 @@ import pytest
 from shorewalk_client.bots.calls import BotError, Call
 from shorewalk_client.bots.process import BotProcess
 from shorewalk_protocol.walk_the_dog import Placement, Step
-from tests.support.bots import FIRST_CELL, bot_file
+from tests.support.bots import FIRST_CELL, bot_file, fault_of
 from tests.support.wire import eventually
 from tests.support.workers import children, has_ended
-
-
-@pytest.fixture
-async def beach(server, player):
-    room = await (await player(server)).create("four-shore", opening=["c1", "c2"])
-    return await room.act("add-bot", level="easy")
-
-
-@pytest.fixture
-async def park(server, player):
-    room = await (await player(server)).create("walk-the-dog", challenge=".CRD./....W/..T../.D.../.B...")
-    return await room.put("loose", dog="d1")
 
 
 def ask(choose, view):
     call = Call(choose, view)
     return call.checked(call.start())
-
-
-async def fault_of(path, view, seconds=None):
-    bot = await BotProcess.start(path)
-    try:
-        with pytest.raises(BotError) as fault:
-            await bot.choose(view, seconds)
-    finally:
-        await bot.stop()
-    return fault.value.reason, str(fault.value)
 
 
 async def test_an_exception_is_shown_with_the_authors_lines_and_the_position(beach, tmp_path):
@@ -73,6 +51,8 @@ async def test_an_illegal_move_is_shown_with_the_line_that_returned_it(beach, tm
         ("sys.exit(3)", None, "exception", "SystemExit: 3"),
         ("os._exit(3)", None, "exit", "exit status 3"),
         ("os.kill(os.getpid(), 9)", None, "exit", "signal 9"),
+        ("os.fork() and os._exit(3); threading.Event().wait()", None, "exit", "exit status 3"),
+        ("breakpoint()", None, "exception", "shorewalk bot FILE --debug"),
         ("input()", None, "exception", "EOFError"),
         ("raise ValueError('\\ud800')", None, "exception", "ValueError: \\ud800"),
         ("threading.Event().wait()", 0.5, "time", "no answer in 0.5 s"),

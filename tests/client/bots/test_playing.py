@@ -43,6 +43,7 @@ async def seat(player):
         async def seated(room, server, bot, name="Robo", **settings):
             run_bot = await (await player(server, name, bot=True)).join((await room.links()).play)
             await room.until(lambda _: room.version >= run_bot.version)
+            seated.last_room = run_bot
             task = asyncio.create_task(play(run_bot, bot, **settings))
             stack.push_async_callback(asyncio.wait, [task])
             stack.callback(task.cancel)
@@ -256,3 +257,43 @@ async def test_a_bot_whose_rematch_finds_the_store_full_stops_and_says_so(start_
     await eventually(lambda: "is full" in server.output)
     with pytest.raises(Refused, match="storage is full"):
         await asyncio.wait_for(play(room, lambda view: view.legal[0], games=2), PATIENCE)
+
+
+async def test_a_bot_answers_offers_itself_and_resigns(server, room, seat, tmp_path):
+    source = """
+        def choose(view):
+            return "resign" if view.first == "crab" else view.legal[-1]
+        async def answer_offer(view):
+            return view.offer.what != "takeback"
+    """
+    await seat(room, server, bot_file(tmp_path, "polite", source))
+    await room.place("a")
+    await my_turn(room)
+    for what in "takeback", "draw":
+        await room.act("ask", what=what)
+        view = await soon(room.until(lambda view: view.offer is None))
+    assert (view.moves, view.result.reason) == (("a1", "f1"), "agreement")
+    await room.act("ask", what="rematch")
+    view = await soon(room.until(lambda view: view.records == 2))
+    assert (view.result.winner, view.result.reason) == ("starfish", "resignation")
+
+
+async def test_an_offer_made_while_a_bot_thinks_is_put_to_it_before_its_move(server, room, seat):
+    bot, offers = Held(), []
+    await seat(room, server, bot, answer_offer=lambda view: bool(offers.append(view.offer.what)))
+    await room.place("a")
+    await bot.thinking()
+    await room.act("ask", what="draw")
+    await soon(seat.last_room.until(lambda view: view.offer))
+    assert not offers
+    bot.let()
+    assert (await my_turn(room)).moves == ("a1", "f1")
+    assert (offers, bot.asked) == (["draw"], [("a1",)])
+
+
+async def test_an_answer_that_is_neither_true_nor_false_is_a_fault(server, room, seat):
+    playing = await seat(room, server, last_column, answer_offer=lambda view: "no")
+    await room.act("resign")
+    await room.act("ask", what="rematch")
+    with pytest.raises(BotError, match=r"(?s)answer_offer returned 'no'. An offer takes True or False.*was over"):
+        await soon(playing)

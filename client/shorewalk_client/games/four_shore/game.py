@@ -96,11 +96,15 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
     def bot_move(self, view: FourShoreView, answer: object) -> Move:
         if not isinstance(answer, str):
             raise Malformed(f'A move is one of the cells in view.legal, such as "{view.legal[0]}".')
+        if answer.strip().lower() == "resign":
+            return {"type": "resign"}
         # The view's own string, since the answer may be of a subclass, such as NumPy's, that cannot be sent.
         return {"type": "place", "cell": view.legal[view.legal.index(view.position.play(answer).moves[-1])]}
 
     def bot_position(self, view: FourShoreView) -> str:
         after = f"after {' '.join(view.moves)}" if view.moves else "on the empty beach"
+        if view.turn is None:
+            return f"The game was over, {after}:\n\n{view.position}"
         return f"The {view.turn} was to move, {after}:\n\n{view.position}\n\nLegal: {' '.join(view.legal)}"
 
     def bot_progress(self, view: FourShoreView, bot: Member) -> str:

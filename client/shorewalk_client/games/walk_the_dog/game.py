@@ -138,6 +138,12 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
             return {"type": "lift", "piece": step.piece}
         return {"type": "put", "piece": step.piece, "dog": step.placement.dog, "walker": step.placement.walker}
 
+    def bot_answer(self, line: str) -> object:
+        try:
+            return msgspec.json.decode(line, type=Step | None)
+        except msgspec.DecodeError as error:
+            raise Malformed(f"In a puzzle, write a step as JSON, or null to wait. {error}.") from None
+
     def bot_position(self, view: WalkTheDogView) -> str:
         return f"The park of {view.challenge}:\n\n{Park.from_view(view)}"
 

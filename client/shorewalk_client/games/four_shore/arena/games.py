@@ -190,7 +190,7 @@ class _Table:
                 await self._act(entrant, "resign")
             else:
                 assert move is not None
-                await self._act(entrant, "place", cell=move["cell"])
+                await self._act(entrant, move["type"], **move)
         for entrant, process in processes.items():
             self._pools[entrant].put_back(process)
         return forfeit
