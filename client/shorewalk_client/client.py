@@ -98,10 +98,8 @@ class Client:
         """Wait until this room is one of mine. Someone who is turned away is not told, and waits on."""
         async with aclosing(self._listening.hints(changes=True)) as hints:
             async for hint in hints:
-                if hint is None or hint.room == room:
-                    page = await self._connection.ask({"type": "list-rooms", "room": room}, replies.Rooms)
-                    if page.rooms:
-                        return
+                if (hint is None or hint.room == room) and await self.summary(room):
+                    return
 
     async def news(self) -> AsyncIterator[News]:
         """What concerns me in any of my rooms, joined or not. It raises `Closed` once the client is closed.
@@ -127,14 +125,19 @@ class Client:
             if (after := page.after) is None:
                 return sorted(found, key=lambda summary: -summary.active)
 
+    async def summary(self, room: str) -> RoomSummary | None:
+        """One of my `rooms`, by its id. None if it is not mine."""
+        page = await self._connection.ask({"type": "list-rooms", "room": room}, replies.Rooms)
+        return next(iter(page.rooms), None)
+
     async def device_link(self) -> str:
         """A link with which one more device becomes me. It works once, for ten minutes."""
         return str(Link((await self._connection.ask({"type": "link-device"}, replies.DeviceLink)).code, self.server))
 
     async def redeem(self, link: str, *, preview: bool = False) -> Redeemed:
-        """Use a device link: my token is then that person, for good. With `preview`, only learn who that is.
+        """Use an invitation, or a device link, which makes my token that person for good. `preview` changes nothing.
 
-        It is refused as `other-player` if I am in a room as someone else. Connect under another name for it then.
+        A device link is refused as `other-player` if I am in a room as someone else: connect under another name.
         """
         request = {"type": "redeem", "code": Link.parse(link).code}
         redeemed = await self._connection.ask({**request, "preview": True}, Redeemed)

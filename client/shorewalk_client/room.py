@@ -9,7 +9,7 @@ from typing import Any
 from shorewalk_protocol import Link, Refused, View
 from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.pushes import Left, Presence, Signalled, Update
-from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply, Rooms, RoomSummary
+from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply
 
 from .connection import ServerConnection
 from .errors import Closed
@@ -177,10 +177,6 @@ class Room:
             await self.act("move-seat")
             code = (await self._invitation()).seat
         return self._link(code)
-
-    async def summary(self) -> RoomSummary | None:
-        """This room as `Client.rooms` lists it, with my label for it. None unless I am a member."""
-        return next(iter((await self._connection.ask({"type": "list-rooms", "room": self.id}, Rooms)).rooms), None)
 
     async def records(self, *, before: int | None = None, limit: int = 20) -> Records:
         """A page of finished games, newest first, without those of unknown games. Pass its `before` for the next."""

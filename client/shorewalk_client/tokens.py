@@ -47,13 +47,14 @@ class TokenFile:
         default = platformdirs.user_data_path("shorewalk", appauthor=False) / "players.json"
         self.path = Path(path or os.environ.get("SHOREWALK_TOKENS") or default).expanduser()
 
-    def players(self) -> list[Known]:
-        """Every name on every server, the one used last first."""
+    def players(self, name: str | None = None) -> list[Known]:
+        """Every name on every server, or only this one. The one used last comes first."""
         try:
             text = decode_saved(self.path.read_bytes())
             if msgspec.json.decode(text, type=_Stamp).format > FORMAT:
                 raise BadTokenFile(f"{self.path} comes from a newer Shorewalk. Upgrade Shorewalk.")
-            return msgspec.json.decode(text, type=_Contents).players
+            players = msgspec.json.decode(text, type=_Contents).players
+            return [each for each in players if name is None or _folded(each.name) == _folded(name)]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -78,6 +79,12 @@ class TokenFile:
             if players[:1] != [latest]:
                 self._write([latest, *(each for each in players if each is not known)])
             return latest.token
+
+    def relabel(self, known: Known, name: str) -> None:
+        """Keep this player under another name, at each of their server's addresses."""
+        with self._locked():
+            same = [each for each in self.players(known.name) if each.token == known.token]
+            self._write([Known(each.server, name, each.token) if each in same else each for each in self.players()])
 
     def drop(self, token: str) -> None:
         with self._locked():
@@ -127,4 +134,8 @@ class TokenFile:
 
 def _key(server: str, name: str) -> tuple[str, str]:
     address = server_address(server).replace("//localhost:", "//127.0.0.1:").replace("//[::1]:", "//127.0.0.1:")
-    return address, unicodedata.normalize("NFC", name).casefold()
+    return address, _folded(name)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

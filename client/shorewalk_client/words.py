@@ -49,16 +49,32 @@ def moment(milliseconds: int) -> str:
         return "far in the future"
 
 
-def names(members: Iterable[Member]) -> dict[str, str]:
-    """A short name for each player. No two are alike, so that one can be typed: a second Ben is "Ben 2"."""
-    found: dict[str, str] = {}
-    for member in members:
-        name = " ".join(member.name.split())
+def ago(seconds: float) -> str:
+    for unit, length in ("day", 86400), ("hour", 3600), ("minute", 60):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
+
+
+def names(members: Sequence[Member]) -> dict[str, str]:
+    """A short name for each player. No two are alike, so that one can be typed."""
+    return dict(zip((each.player for each in members), told_apart(each.name for each in members), strict=True))
+
+
+def told_apart(given: Iterable[str]) -> list[str]:
+    """The names, shortened. A second Ben is "Ben 2"."""
+    found: list[str] = []
+    for each in given:
+        name = " ".join(each.split())
         short = name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
-        taken = {_folded(each) for each in found.values()}
+        taken = set(map(_folded, found))
         tries = itertools.chain([short], (f"{short} {number}" for number in itertools.count(2)))
-        found[member.player] = next(each for each in tries if _folded(each) not in taken)
+        found.append(next(each for each in tries if _folded(each) not in taken))
     return found
+
+
+def are_alike(one: str, other: str) -> bool:
+    return _folded(one) == _folded(other)
 
 
 def name_of(view: RoomView, player: str) -> str:

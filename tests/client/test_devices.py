@@ -98,4 +98,4 @@ async def test_someone_who_knocks_is_admitted_to_their_old_place(server, player)
     await anns.act("admit", player=old.player, number=knocked.number)
     await waiting
     bens = await new.join(link)
-    assert (bens.seat, (await bens.summary()).label) == ("crab", "Sundays")
+    assert (bens.seat, (await new.summary(bens.id)).label) == ("crab", "Sundays")

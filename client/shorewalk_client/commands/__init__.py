@@ -12,7 +12,7 @@ from ..game import games
 from ..terminal.options import is_plain, name_option, plain_option, server_option
 from ..terminal.plain import say
 from ..terminal.waits import showing_waits
-from . import bots, check, playing, records, rooms
+from . import bots, check, person, playing, records, rooms
 from .menu import run_menu
 
 _INTERRUPTED = 130
@@ -57,6 +57,8 @@ def main(context: click.Context, name: str | None, server: str | None, plain: bo
 for command in (
     *(playing.new_command, playing.join_command, playing.watch_command, rooms.rooms_command),
     *(records.records_command, records.export_command, records.import_command, records.replay_command),
+    *(person.add_device_command, person.devices_command, person.sign_out_command),
+    *(person.rename_command, person.forget_command),
     bots.bot_command,
     *(each for game in games().values() if (cli := game.load("cli")) for each in cli.COMMANDS),
     check.check,

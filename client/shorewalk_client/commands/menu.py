@@ -27,6 +27,7 @@ _CHOICES = (
     Choice("Join a room…", "join", "Paste its link, or type its code"),
     Choice("Watch a room…", "watch", "Paste its link, or type its code"),
     *(choice for game in games().values() for choice in game.shortcuts),
+    Choice("Add a device, such as your phone", "add-device"),
     Choice("Quit", ""),
 )
 
@@ -39,7 +40,8 @@ def run_menu(context: click.Context, plain: bool, name: str | None, server: str 
         from ..terminal.screen.app import ask, pick
 
     # A server that is asleep must not hold the menu up. "shorewalk rooms" waits longer, and says which.
-    rooms = asyncio.run(my_rooms(TokenFile().players(), server, seconds=2))[0][:_ROOMS_SHOWN]
+    rooms = asyncio.run(my_rooms(TokenFile().players(), server, seconds=2))[0]
+    rooms = [room for room in rooms if not room.summary.archived][:_ROOMS_SHOWN]
     rejoins = {f"room {n}": ["join", str(room.link), f"--name={room.known.name}"] for n, room in enumerate(rooms)}
     choices = [*(Choice(str(room), line) for room, line in zip(rooms, rejoins, strict=True)), *_CHOICES]
     trouble: list[str] = []

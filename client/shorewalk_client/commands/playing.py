@@ -22,9 +22,13 @@ from ..terminal.controller import Controller, enter_room
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import Plain, dialog_lines, is_typed, pick, say
 from ..terminal.setups import GAME_ARGUMENT, HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
+from ..tokens import TokenFile
 from ..words import listed, rejoin_command, shell_word
-from .names import player_name, remember_name
+from .names import last_name, player_name, remember_name
+from .redeeming import open_if_no_room
 
+# Why a link may keep out someone who has played in its room.
+_SHUT = ("locked", "code-replaced")
 _with_option = click.option(
     "--with", "others", multiple=True, metavar="NAME", help="Another player, who shares this device with you."
 )
@@ -70,32 +74,80 @@ new_command.params[-2:-2] = [GAME_ARGUMENT, *SETUP_OPTIONS]
 @name_option
 @_with_option
 @click.option("--merge", is_flag=True, help="Become one player with the member whose seat or recovery link this is.")
+@click.option("--knock", is_flag=True, help="If the link no longer lets you in, ask for your old place, and wait.")
 @server_option
 @plain_option
 def join_command(
-    link: tuple[str, ...], name: str | None, others: Sequence[str], merge: bool, server: str | None, plain: bool
+    link: tuple[str, ...],
+    name: str | None,
+    others: Sequence[str],
+    merge: bool,
+    knock: bool,
+    server: str | None,
+    plain: bool,
 ) -> None:
     """Play in a room, or come back to it.
 
-    LINK is the room's link as you got it, or its code alone. A seat link and a recovery link open here too.
+    LINK is the room's link as you got it, or its code alone. A seat link, a recovery link, a device link and an
+    invitation to a private server open here too.
     """
     found = read_link(link, server)
-    name = player_name(name)
-    session = mine = _Session(str(found.server), name, is_plain(plain), others)
+    # A device link says who this is, so a newcomer is not asked for a name before the link has been tried.
+    is_newcomer = TokenFile().find(str(found.server), name or last_name() or "") is None
+    if is_newcomer and open_if_no_room(found, name):
+        return
+    try:
+        _join(found.code, _Session(str(found.server), player_name(name), is_plain(plain), others), merge, knock)
+    except ShorewalkError as error:
+        if error.reason in ("redeem-instead", "signed-out") and open_if_no_room(found, name):
+            return
+        if error.reason == "redeem-instead":
+            raise ShorewalkError("This link has been used up, or has run out. Ask for a new one.") from None
+        raise
+
+
+def _join(code: str, session: "_Session", merge: bool, knock: bool) -> None:
+    mine, name = session, str(session.name)
     while True:
         try:
-            session.run(partial(Client.join, link=found.code, merge=merge))
+            session.run(partial(_enter, code=code, merge=merge, knock=knock))
             return
         except Refused as refusal:
-            if refusal.reason != "would-merge":
+            if refusal.reason in _SHUT and not knock:
+                choice = _ask_about_knocking(refusal, session.plain)
+            elif refusal.reason == "would-merge":
+                choice = _ask_about_merging(str(session.name), session.plain)
+            else:
                 raise
-        choice, _, owner = _ask_about_merging(str(session.name), session.plain).partition(" ")
+        choice, _, owner = choice.partition(" ")
         if not choice:
             say(["Nothing was changed."])
             return
-        merge = choice == "merge"
+        merge, knock = choice == "merge", choice == "knock"
         if owner:
-            session = replace(mine, name=owner, others=[name, *others], usual_name=name)
+            session = replace(mine, name=owner, others=[name, *mine.others], usual_name=name)
+
+
+async def _enter(client: Client, *, code: str, merge: bool, knock: bool) -> Room:
+    try:
+        return await client.join(code, merge=merge)
+    except Refused as refusal:
+        if not knock or refusal.reason not in _SHUT:
+            raise
+    knocked = await client.knock(code)
+    if knocked.number:
+        say([f"Tell these digits to someone who plays in that room: {knocked.number}"])
+        say(["Waiting until they let you in. Or press Ctrl-C, and open the same link later."])
+        await client.until_admitted(knocked.room)
+    return await client.join(code)
+
+
+def _ask_about_knocking(refusal: Refused, plain: bool) -> str:
+    """The answer is "knock", or empty."""
+    if not is_typed():
+        raise ShorewalkError(f"{refusal} If you have played there before, add --knock.", refusal.reason)
+    choices = [Choice("Yes: ask to come back in", "knock"), Choice("No", "")]
+    return _pick(Dialog("Have you played in this room before?", [str(refusal)], choices), plain)
 
 
 def _ask_about_merging(name: str, plain: bool) -> str:
@@ -112,7 +164,10 @@ def _ask_about_merging(name: str, plain: bool) -> str:
         Choice(f"{name}'s own: merge the two players", "merge"),
         Choice("Stop, and change nothing", ""),
     ]
-    dialog = Dialog("Whose link is this?", facts, choices)
+    return _pick(Dialog("Whose link is this?", facts, choices), plain)
+
+
+def _pick(dialog: Dialog, plain: bool) -> str:
     if plain:
         return pick(dialog) or ""
     from ..terminal.screen import app

@@ -53,7 +53,8 @@ def export_command(
 
     async def fetch() -> str:
         async with connect_as(str(found), name or last_name()) as client:
-            return write_record(await numbered_record(await client.join(found.code, watch=True), number))
+            _, record = await numbered_record(await client.join(found.code, watch=True), number)
+            return write_record(record)
 
     text = asyncio.run(fetch())
     if output is None or str(output) == "-":

@@ -1,21 +1,28 @@
 """`shorewalk rooms`."""
 
 import asyncio
+import json
+import time
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import click
 
 from shorewalk_protocol import Link, ShorewalkError
 from shorewalk_protocol.replies import RoomSummary
 
-from ..client import connect
-from ..game import games
+from ..client import Client, connect
+from ..errors import Unreachable, signed_out
+from ..terminal.elsewhere import headline, title
 from ..terminal.options import any_server_option, with_credentials
-from ..terminal.plain import say
+from ..terminal.plain import ring, say
 from ..tokens import Known, TokenFile
-from ..words import listed, moment, names, rejoin_command
+from ..words import ago, counted, names, rejoin_command
 
 _PHASES = {"waiting": "waiting for a player", "playing": "being played", "over": "finished"}
+_SECONDS_BETWEEN_TRIES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,33 +35,59 @@ class MyRoom:
     def link(self) -> Link:
         return Link(self.summary.code, self.known.server)
 
+    @property
+    def waiting(self) -> tuple[str, ...]:
+        # An older server tells only of turns.
+        return self.summary.waiting or ("turn",) * self.summary.my_turn
+
     def __str__(self) -> str:
+        room = title(self.summary, self.player)
+        if self.waiting:
+            return f"{headline(self.waiting)}, {self.known.name}: {room}"
+        return f"{self.known.name}: {room}, {_PHASES[self.summary.phase]}"
+
+    def lines(self) -> list[str]:
         summary = self.summary
-        others = [name for player, name in names(summary.members).items() if player != self.player]
-        game = games()[summary.game].name if summary.game in games() else summary.game
-        game += f" with {listed(others)}" if others else ""
-        if summary.my_turn:
-            return f"Your turn, {self.known.name}: {game}"
-        return f"{self.known.name}: {game}, {_PHASES[summary.phase]}"
+        marks = " Muted." * summary.muted + " Put away." * summary.archived
+        used = ago(time.time() - summary.active / 1000)
+        return [f"{self}. Last used {used}.{marks}", f"    {rejoin_command(self.link, [self.known.name])}"]
+
+    def as_json(self) -> dict[str, Any]:
+        fields = "room", "game", "phase", "my_turn", "active", "label", "archived", "muted"
+        others = [name for player, name in names(self.summary.members).items() if player != self.player]
+        mine = {"server": self.known.server, "link": str(self.link), "name": self.known.name, "with": others}
+        return {field: getattr(self.summary, field) for field in fields} | mine | {"waiting": self.waiting}
+
+
+def _by_token(players: Iterable[Known]) -> list[list[Known]]:
+    """A server that has two addresses is listed under both, with the same token. So is a player with two names."""
+    entries: dict[str, list[Known]] = {}
+    for known in players:
+        entries.setdefault(known.token, []).append(known)
+    return [*entries.values()]
+
+
+@asynccontextmanager
+async def _visit(known: Known, server: str | None) -> AsyncIterator[Client]:
+    """Connect, and leave the token file as it is."""
+    async with connect(with_credentials(known.server, server), name=known.name, token=known.token) as client:
+        if TokenFile().last_player(known.token) not in (None, client.player):
+            raise signed_out(known.name)
+        yield client
 
 
 async def my_rooms(players: list[Known], server: str | None, seconds: float) -> tuple[list[MyRoom], list[str]]:
-    """The rooms where it is my turn come first. The sentences are about servers that gave no answer."""
-    # A server that has two addresses is listed under both, with the same token.
-    addresses: dict[str, list[Known]] = {}
-    for known in players:
-        addresses.setdefault(known.token, []).append(known)
-    answers = await asyncio.gather(*(_rooms_of(each, server, seconds) for each in addresses.values()))
-    rooms = [room for answer in answers if not isinstance(answer, str) for room in answer]
-    rooms.sort(key=lambda room: (not room.summary.my_turn, -room.summary.active))
+    """The rooms where something waits for me come first. The sentences are about servers that gave no list."""
+    answers = await asyncio.gather(*(_rooms_of(each, server, seconds) for each in _by_token(players)))
+    found = {(room.summary.room, room.player): room for each in answers if not isinstance(each, str) for room in each}
+    rooms = sorted(found.values(), key=lambda room: (room.summary.archived, not room.waiting, -room.summary.active))
     return rooms, list(dict.fromkeys(answer for answer in answers if isinstance(answer, str)))
 
 
-async def _rooms_of(addresses: list[Known], server: str | None, seconds: float) -> list[MyRoom] | str:
-    for known in addresses:
-        address = with_credentials(known.server, server)
+async def _rooms_of(entries: list[Known], server: str | None, seconds: float) -> list[MyRoom] | str:
+    for known in entries:
         try:
-            async with asyncio.timeout(seconds), connect(address, name=known.name, token=known.token) as client:
+            async with asyncio.timeout(seconds), _visit(known, server) as client:
                 return [MyRoom(known, client.player, summary) for summary in await client.rooms()]
         except TimeoutError:
             trouble = f"{known.server} does not answer."
@@ -63,18 +96,58 @@ async def _rooms_of(addresses: list[Known], server: str | None, seconds: float) 
     return trouble
 
 
+async def _next_news(entries: list[Known], server: str | None) -> str | None:
+    """None if this player's news cannot be had at all. A server that is down is tried until it is back."""
+    told = False
+    while True:
+        for known in entries:
+            try:
+                async with _visit(known, server) as client:
+                    async for news in client.news():
+                        summary = await client.summary(news.room)
+                        if summary and not (summary.muted or summary.archived):
+                            return f"{headline([news.what])}, {known.name}: {title(summary, client.player)}."
+            except Unreachable as error:
+                trouble = f"{error} Trying again until it works."
+            except ShorewalkError as error:
+                say([str(error)], error=True)
+                return None
+        say([trouble] * (not told), error=True)
+        told = True
+        await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+
+
+async def _first_news(players: list[Known], server: str | None) -> str:
+    # `asyncio.run` cancels the rest.
+    for answer in asyncio.as_completed([_next_news(each, server) for each in _by_token(players)]):
+        if news := await answer:
+            return news
+    raise ShorewalkError("There are no rooms to wait for.")
+
+
 @click.command("rooms")
 @click.option("--name", help="Only this player's rooms. [default: those of every name on this machine]")
+@click.option("--all", "everything", is_flag=True, help="Also the rooms that you have put away.")
+@click.option("--wait", is_flag=True, help="First wait until a room has news for you, and ring the bell.")
+@click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 @any_server_option(help="A server's address with the USER:PASSWORD@ that it asks for.")
-def rooms_command(name: str | None, server: str | None) -> None:
-    """List your rooms on every server, and where it is your turn."""
-    players = [known for known in TokenFile().players() if name is None or known.name.casefold() == name.casefold()]
-    rooms, troubles = asyncio.run(my_rooms(players, server, seconds=15))
-    for room in rooms:
-        command = rejoin_command(room.link, [room.known.name])
-        say([f"{room}. Last used {moment(room.summary.active)}.", f"    {command}"])
+def rooms_command(name: str | None, everything: bool, wait: bool, as_json: bool, server: str | None) -> None:
+    """List your rooms on every server, with what waits for you first."""
+    players = TokenFile().players(name)
+    if wait:
+        news = asyncio.run(_first_news(players, server))
+        ring()
+        say([news], error=True)
+    rooms, troubles = asyncio.run(my_rooms(players, server, seconds=3 if wait else 15))
+    shown = [room for room in rooms if everything or not room.summary.archived]
+    if as_json:
+        click.echo(json.dumps([room.as_json() for room in shown], indent=2))
+    else:
+        say(line for room in shown for line in room.lines())
+        if put_away := len(rooms) - len(shown):
+            say([f"You have put {counted(put_away, 'room')} away. --all lists every room."])
+        if not (rooms or troubles):
+            say(['You have no rooms yet. "shorewalk new" makes one.'])
     say(troubles, error=True)
     if troubles and not rooms:
         raise click.exceptions.Exit(1)
-    if not rooms:
-        say(['You have no rooms yet. "shorewalk new" makes one.'])

@@ -12,7 +12,7 @@ from shorewalk_protocol import Refused, ShorewalkError, View
 from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.pushes import Presence, Signalled, Update
 
-from ..client import Client, connect
+from ..client import SYSTEM, Client, connect
 from ..game import facts_of, game_of
 from ..room import Connection, Event, Room
 from . import news
@@ -165,7 +165,7 @@ class Controller:
         """Bring someone else at this device into the room."""
         link = (await self.me.room.links()).play
         async with AsyncExitStack() as trial:
-            client = await trial.enter_async_context(connect(self.server, name=name))
+            client = await trial.enter_async_context(connect_as(self.server, name))
             if client.player in self.mine:
                 raise ShorewalkError(f"{client.name} is at this device already. Give the other player's name.")
             player = Player(client, await client.join(link))
@@ -175,6 +175,10 @@ class Controller:
         self._own_versions.append(player.room.version)
         await self._catch_up(player.room)
         self._notify(self.presence, [])
+
+    def tell(self, sentence: str) -> None:
+        """News that comes with no event of this room."""
+        self._notify(self.presence, [sentence])
 
     async def until(self, wanted: Callable[[], object]) -> None:
         """Returns early if everyone here has left the room."""
@@ -232,7 +236,9 @@ class Controller:
 
 def connect_as(server: str, name: str | None) -> AbstractAsyncContextManager[Client]:
     """With no name, as a new player whose token is not kept."""
-    return connect(server, name="Watcher", tokens=False) if name is None else connect(server, name=name)
+    if name is None:
+        return connect(server, name="Watcher", tokens=False)
+    return connect(server, name=name, device=f"Terminal on {SYSTEM}")
 
 
 @asynccontextmanager

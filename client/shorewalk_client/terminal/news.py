@@ -53,6 +53,8 @@ def changes(before: View, after: View) -> list[str]:
         sentences.append(f"{name_of(after, after.host)} is now the host.")
     if after.locked != before.locked:
         sentences.append("The room is locked." if after.locked else "The room is open again.")
+    if before.knocks and not after.knocks:
+        sentences.append("Nobody asks to come back in any more.")
     if after.round != before.round:
         sentences.append(f"New game: {facts_of(after).title}.")
     else:
@@ -84,10 +86,15 @@ def gesture(view: View, signalled: Signalled) -> str:
 
 def _members(before: View, after: View) -> Iterator[str]:
     earlier = {member.player: member for member in before.members}
+    staying = {member.player for member in after.members}
+    yield from (f"{name_of(before, player)} is no longer in the room." for player in earlier if player not in staying)
     settled = {claim.player for claim in before.claims} - {claim.player for claim in after.claims}
     for member in after.members:
-        name, known = name_of(after, member.player), earlier.pop(member.player, None)
+        name, known = name_of(after, member.player), earlier.get(member.player)
         seat = member.seat if game_of(after).sides else None
+        # Also when the first of two namesakes has gone.
+        if known and (former := name_of(before, member.player)) != name:
+            yield f"{former} is now called {name}."
         if known is None:
             yield f"{name} joined as the {seat}." if seat else f"{name} joined."
         elif seat and seat != known.seat:
@@ -96,5 +103,3 @@ def _members(before: View, after: View) -> Iterator[str]:
             yield f"{name} {'sat down' if member.seat else 'has no seat now'}."
         elif member.player in settled:
             yield f"{name} no longer asks for a seat."
-    for player in earlier:
-        yield f"{name_of(before, player)} is no longer in the room."

@@ -17,6 +17,7 @@ from ..game import Replay, facts_of
 from ..room import Event
 from ..tasks import in_daemon_thread, until_one_ends
 from . import commands, state
+from .bell import Bell
 from .commands.command import Answer, Command
 from .controller import Controller
 
@@ -31,6 +32,13 @@ def say(lines: Iterable[str], *, error: bool = False) -> None:
     if stream := sys.stderr if error else sys.stdout:
         text = "".join(f"{printable(line)}\n" for line in lines)
         stream.write(text.encode(stream.encoding, "replace").decode(stream.encoding))
+        stream.flush()
+
+
+def ring() -> None:
+    """The bell goes to the terminal, and never into a file or a pipe."""
+    if stream := next((each for each in (sys.stdout, sys.stderr) if each and each.isatty()), None):
+        stream.write("\a")
         stream.flush()
 
 
@@ -88,10 +96,10 @@ class Plain:
         controller = self._controller
         self._greet(opening)
         controller.listeners.append(self._on_event)
-        executing = self._execute_typed() if self._typed else self._execute_script()
+        jobs = [self._execute_typed(), Bell(controller, ring).run()] if self._typed else [self._execute_script()]
         try:
             with suppress(commands.Quit):
-                await until_one_ends(executing, asyncio.wait([controller.ended]))
+                await until_one_ends(*jobs, asyncio.wait([controller.ended]))
         finally:
             controller.listeners.remove(self._on_event)
         return self._refused

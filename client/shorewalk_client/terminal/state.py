@@ -32,14 +32,17 @@ def is_agreed(view: View, mine: Collection[str]) -> bool:
 
 
 def questions(view: View, mine: Collection[str]) -> list[str]:
-    """The offer and the claims that wait for an answer."""
+    """The offer, the claims and the knocks that wait for an answer."""
     seats, facts = seats_of(view, mine), facts_of(view)
     mine_to_answer = facts.answerer in seats and not is_agreed(view, mine)
     asked = [f"{facts.offer}{' Yes or no?' * mine_to_answer}"] if facts.offer else []
     for claim in view.claims:
         mine_to_answer = view.host in mine or (bool(seats) and claim.player not in mine)
         asks = f"{name_of(view, claim.player)} asks for the place of {name_of(view, claim.of)}"
-        asked.append(f"{asks}, as the same person.{' Yes or no?' * mine_to_answer}")
+        role = " and the host" * (claim.of == view.host)
+        asked.append(f"{asks}, as the same person{role}.{' Yes or no?' * mine_to_answer}")
+    if view.knocks and (seats or view.host in mine):
+        asked.append('Someone asks to come back in. "admit" takes their four digits, and "turn-away" says no.')
     return asked
 
 

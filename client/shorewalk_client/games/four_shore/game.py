@@ -11,7 +11,7 @@ from shorewalk_protocol.text import printable
 
 from ...dialog import Choice
 from ...game import Facts, Game, Move
-from ...words import listed, side
+from ...words import are_alike, counted, listed, side
 from . import setups
 
 _ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
@@ -80,9 +80,10 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         return {each: _time_left(view.clock, each, now) for each in CREATURES} if view.clock else {}
 
     def summary(self, record: FourShoreRecord) -> str:
+        who = partial(_side if are_alike(record.starfish, record.crab) else getattr, record)
         if (winner := record.result.winner) is None:
-            return f"{_title(record.options)}. {record.starfish} and {record.crab} drew"
-        return f"{_title(record.options)}. {getattr(record, winner)} beat {getattr(record, other(winner))}"
+            return f"{_title(record.options)}. {who('starfish')} and {who('crab')} drew"
+        return f"{_title(record.options)}. {who(winner)} beat {who(other(winner))}"
 
     def frames(self, record: FourShoreRecord) -> list[tuple[Position, str]]:
         position = Position.start(record.options.to_rules(), first=record.first)
@@ -154,7 +155,7 @@ def _time_left(clock: Clock, creature: str, now: int) -> str:
     minutes, seconds = divmod(max(0, math.ceil(left / 1000)), 60)
     hours, minutes = divmod(minutes, 60)
     if hours >= 24:
-        return f"{hours // 24}d {hours % 24}h"
+        return counted(hours // 24, "day") + (f" {hours % 24} h" if hours % 24 else "")
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 

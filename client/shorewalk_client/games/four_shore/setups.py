@@ -25,6 +25,7 @@ OPTIONS = (
     click.Option(["--starts"], type=_SIDES, help="Who starts. The first to join is the starfish."),
     click.Option(["--hints"], is_flag=True, default=None, help="Allow hints in 4 Shore."),
     click.Option(["--free-takebacks"], is_flag=True, default=None, help="Allow taking back without asking."),
+    click.Option(["--early-move"], is_flag=True, default=None, help="Allow the first move before the guest is there."),
     click.Option(
         ["--area"], metavar="AREA", help='Flotsam: 7x6, rows of "." and "#" joined by "/", or a file of rows.'
     ),
@@ -36,6 +37,7 @@ OPTIONS = (
 PRESETS = (
     Choice("4 Shore", "four-shore"),
     Choice("4 Shore for a child: hints and free takebacks", "--hints --free-takebacks"),
+    Choice("4 Shore over several days: move first, then send the link", "--early-move"),
     Choice("4 Shore, Windless Day: any free cell", "--rules windless"),
     Choice("4 Shore, Flotsam: an area of your own…", "--area", "Which area? Such as 7x6, or 4x4 --line 3"),
 )

@@ -12,13 +12,14 @@ from .. import state
 from ..controller import INVOCATION, Controller, Invocation
 from .command import Answer, Command, Group, Incomplete, never, one_of
 from .hosting import HOSTING
+from .listing import LISTING
 from .next_game import NEXT_GAME
 from .playing import PLAYING
 from .records import RECORDS
 from .seats import SEATS
 
 _SCREEN = Group("screen", "This screen")
-GROUPS = (PLAYING, NEXT_GAME, SEATS, RECORDS, HOSTING, _SCREEN)
+GROUPS = (PLAYING, NEXT_GAME, SEATS, RECORDS, LISTING, HOSTING, _SCREEN)
 _SHORT = {"y": "yes", "n": "no", "q": "quit", "exit": "quit", "?": "help", "score": "who", "links": "invite"}
 
 

@@ -1,11 +1,13 @@
 """What only the room's host may do."""
 
-from shorewalk_protocol import Illegal, View
+from shorewalk_protocol import Illegal, Malformed, View
 
 from ...dialog import Choice, Dialog
+from ...game import summary
 from ...words import find_member, name_of
 from ..controller import Controller
-from .command import Answer, Group, one_of, whom
+from .command import Answer, Group, never, one_of, whom
+from .records import numbered_record, whole_number
 from .seats import invite, other_people
 
 HOSTING = Group("host", "For the host")
@@ -93,6 +95,20 @@ async def recovery(controller: Controller, new: str) -> Dialog:
         raise Illegal("Only the room's host has its recovery link.")
     lines = ["Keep this to yourself, somewhere safe. Whoever opens it becomes the host."]
     return Dialog("Recovery link", lines, links={"To recover": link})
+
+
+@HOSTING.command("delete-record N [yes]", "Delete one record", offered=never)
+async def delete_record(controller: Controller, typed: str) -> Answer:
+    if not typed:
+        raise Malformed('Which record? "records" lists their numbers.')
+    digits, _, yes = typed.partition(" ")
+    number, record = await numbered_record(controller.host.room, whole_number(digits))
+    if not yes:
+        choices = [Choice("No, keep it", ""), Choice("Yes, delete it", f"delete-record {number} yes")]
+        return Dialog(f"Delete record {number} for good?", [summary(record)], choices)
+    one_of(yes.strip(), ["yes"])
+    await controller.act(controller.host, "delete-record", number=number)
+    return f"Record {number} is deleted."
 
 
 @HOSTING.command("delete [yes]", "Delete the room and its records", offered=_is_host)

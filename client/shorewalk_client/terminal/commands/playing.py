@@ -1,15 +1,22 @@
 """Answers, hints and gestures. Each game adds its moves to this group."""
 
+import re
+
 from shorewalk_protocol.cells import cell_name, cell_place
-from shorewalk_protocol.errors import Illegal
+from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.signals import PICTURES
 from shorewalk_protocol.wire import Claim
 
+from ...dialog import Choice, Dialog
 from ..controller import Controller, Player
 from ..news import REACTIONS
-from .command import Answer, Group, Incomplete, is_member, never, one_of
+from .command import Answer, Group, Incomplete, is_member, never, one_of, whom
+from .next_game import arranger
+from .seats import other_people
 
 PLAYING = Group("game", "Playing")
+_DIGITS_FIRST = re.compile(r"(?P<digits>\d(?:[\s-]?\d){3})(?:\s+|$)(?P<name>.*)")
+_DIGITS_LAST = re.compile(r"(?P<name>.*\S)\s+(?P<digits>\d{4})")
 
 
 def in_play(controller: Controller) -> bool:
@@ -47,7 +54,8 @@ async def _answer(controller: Controller, yes: bool) -> None:
     if answerer := _offer_answerer(controller):
         await controller.act(answerer, "answer", yes=yes)
     elif vouching := _voucher(controller):
-        await controller.act(vouching[0], "vouch", player=vouching[1].player, yes=yes)
+        voucher, claim = vouching
+        await controller.act(voucher, "vouch", player=claim.player, yes=yes, host=claim.of == controller.view.host)
     elif not yes and any(claim.player == controller.me.id for claim in controller.view.claims):
         await controller.act(controller.me, "vouch", player=controller.me.id, yes=False)
     else:
@@ -66,6 +74,37 @@ async def agree(controller: Controller, _: str) -> None:
 @PLAYING.command("no", "Say no to what is asked", offered=is_asked, ready=_can_answer, key="n")
 async def decline(controller: Controller, _: str) -> None:
     await _answer(controller, False)
+
+
+def _is_knocked_at(controller: Controller) -> bool:
+    return bool(controller.view.knocks) and (controller.seated or controller.is_host)
+
+
+def _knock_has_come(controller: Controller) -> bool:
+    return bool(controller.view.knocks) or not (controller.seated or controller.is_host)
+
+
+@PLAYING.command(
+    "admit [DIGITS] [NAME]", "Let someone back in, to their old place", offered=_is_knocked_at, ready=_knock_has_come
+)
+async def admit(controller: Controller, typed: str) -> Answer:
+    if not controller.view.knocks:
+        raise Illegal("Nobody asks to come back in.")
+    if not typed:
+        lines = ["Their screen shows four digits. Have them tell you, so that no stranger gets in."]
+        return Dialog("Let someone back in", lines, [Choice("Enter their digits…", "admit", "Which four digits?")])
+    found = _DIGITS_FIRST.fullmatch(typed) or _DIGITS_LAST.fullmatch(typed)
+    if not found:
+        raise Malformed('Give the four digits on their screen, and who they are, as in "admit 1234 Ben".')
+    by = arranger(controller)
+    player = whom(controller, found["name"], "Who is it?", other_people(controller.view, by.id))
+    await controller.act(by, "admit", player=player, number=found["digits"])
+    return None
+
+
+@PLAYING.command("turn-away", "Dismiss those who ask to come back in", offered=_is_knocked_at, ready=_knock_has_come)
+async def turn_away(controller: Controller, _: str) -> None:
+    await controller.act(arranger(controller), "turn-away")
 
 
 def _hints_allowed(controller: Controller) -> bool:

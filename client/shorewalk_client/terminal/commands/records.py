@@ -2,7 +2,7 @@
 
 import re
 
-from shorewalk_protocol.errors import Illegal, Malformed
+from shorewalk_protocol.errors import Illegal, Malformed, Refused
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.text import quoted
@@ -32,18 +32,29 @@ def whole_number(typed: str) -> int:
     return int(found[1])
 
 
-async def numbered_record(room: Room, number: int | None) -> Record:
-    """With no number, the latest."""
+async def numbered_record(room: Room, number: int | None) -> tuple[int, Record]:
+    """With no number, the latest that has not been deleted."""
     if not (latest := room.view.records):
         raise Illegal("No game has been finished in this room yet.")
-    return (await room.replay(latest if number is None else number)).record
+    wanted = latest if number is None else number
+    try:
+        return wanted, (await room.replay(wanted)).record
+    except Refused as refusal:
+        if number is not None or refusal.reason != "no-such-record":
+            raise
+    page = await room.records(limit=_PAGE)
+    while not page.records and page.before is not None:
+        page = await room.records(before=page.before)
+    if not page.records:
+        raise Illegal(NO_RECORDS)
+    return page.records[0].number, page.records[0].record
 
 
 async def numbered(controller: Controller, typed: str) -> tuple[int, Record, str]:
     """The record whose number begins the line, or else the latest, and the rest of the line."""
     found = _NUMBER.match(typed)
-    number, rest = (int(found[1]), typed[found.end() :]) if found else (controller.view.records, typed)
-    return number, await numbered_record(controller.me.room, number), rest
+    number, rest = (int(found[1]), typed[found.end() :]) if found else (None, typed)
+    return *await numbered_record(controller.me.room, number), rest
 
 
 @RECORDS.command("records [BEFORE]", "List the finished games")
@@ -60,6 +71,7 @@ async def record(controller: Controller, typed: str) -> Answer:
     number, found, _ = await numbered(controller, typed and str(whole_number(typed)))
     uses = Choice("Replay it", "replay"), *game_of(found).record_choices, Choice("Save it…", "export", "Which file?")
     choices = [Choice(each.label, f"{each.line} {number}", each.ask) for each in uses]
+    choices += [Choice("Delete it", f"delete-record {number}")] * controller.is_host
     return Dialog(f"Record {number}", [line for line in write_record(found).splitlines() if line], choices)
 
 

@@ -11,14 +11,14 @@ from ..controller import Controller
 from .command import Answer, Group, is_member, members_here, player_here, seated_here, whom, whose
 
 SEATS = Group("seats", "People and seats")
-_ONLY_HERE = "These links work on this machine only. For others, start the server with --lan or --public-url."
+ONLY_HERE = "These links work on this machine only. For others, start the server with --lan or --public-url."
 
 
 @SEATS.command("invite", "Show the links to invite others with", offered=is_member, key="i")
 async def invite(controller: Controller, _: str) -> Dialog:
     me = controller.me
     links = await me.room.links()
-    lines = [_ONLY_HERE] if is_this_machine(me.client.server) else []
+    lines = [ONLY_HERE] if is_this_machine(me.client.server) else []
     return Dialog("Invite", lines, links={"To play": links.play, "To watch": links.watch})
 
 

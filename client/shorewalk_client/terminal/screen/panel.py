@@ -1,8 +1,10 @@
 """The column beside the board: who is here, what is wrong, the hint, and the latest news."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
+from rich.cells import cell_len, set_cell_size
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -20,6 +22,7 @@ TROUBLE = "#ffb3a7"
 _HINT = "#9fe8ff"
 _NARROWEST = 26
 _NEWS_LINES = 5
+_NAME_WIDTH = 15
 
 
 def members(controller: Controller, board: Board) -> RenderableType:
@@ -43,7 +46,7 @@ def members(controller: Controller, board: Board) -> RenderableType:
 def _add_side(rows: Table, controller: Controller, seat: str, badge: str, colour: str) -> None:
     game, view = controller.game, controller.view
     member = next((member for member in view.members if member.seat == seat), None)
-    name = text(words.name_of(view, member.player), "bold") if member else text("A free seat", QUIET)
+    name = text(_fitted(words.name_of(view, member.player)), "bold") if member else text("A free seat", QUIET)
     figure = Text.assemble("▸" if view.may_move(seat) else " ", (f"{badge:^3} ", f"bold {colour}"))
     rows.add_row(figure + name, _wins(controller, member))
     rows.add_row(text(f" {', '.join(_traits(controller, member)) if member else seat}", QUIET))
@@ -61,13 +64,21 @@ def _add_others(rows: Table, controller: Controller, members: Sequence[Member], 
     shown = sorted(members, key=lambda member: member.player in controller.away) if is_crowded else members
     shown = shown[: lines - 1] if len(shown) > lines else shown
     for member in shown:
-        name = text(called[member.player], "bold" if member.seat else "")
+        name = text(_fitted(called[member.player]), "bold" if member.seat else "")
         said = text(", ".join(_traits(controller, member)), f"not bold {QUIET}")
         rows.add_row(Text(" ").join([name, said]) if is_crowded else name, _wins(controller, member))
         if said and not is_crowded:
             rows.add_row(Text("  ") + said)
     if more := len(members) - len(shown):
         rows.add_row(text(f"and {more} more", QUIET))
+
+
+def _fitted(name: str) -> str:
+    """A long name is cut off at the panel's edge, which must not take the number that tells two namesakes apart."""
+    found = re.fullmatch(r"(.+)( \d+)", name)
+    if not found or cell_len(name) <= _NAME_WIDTH:
+        return name
+    return f"{set_cell_size(found[1], _NAME_WIDTH - len(found[2]) - 1)}…{found[2]}"
 
 
 def _traits(controller: Controller, member: Member) -> list[str]:

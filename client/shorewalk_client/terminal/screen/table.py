@@ -24,6 +24,7 @@ from ...dialog import Choice, Dialog
 from ...game import Replay, games
 from ...room import Connection, Event
 from .. import commands, state
+from ..bell import Bell
 from ..commands.command import Command
 from ..commands.playing import is_asked
 from ..controller import Controller
@@ -90,6 +91,7 @@ class TableScreen(Screen[None]):
     def on_mount(self) -> None:
         self.controller.listeners.append(self._on_event)
         self.set_interval(0.25, self._tick)
+        self.run_worker(Bell(self.controller, self.app.bell).run())
         self._redraw()
 
     def on_unmount(self) -> None:

@@ -1,0 +1,60 @@
+"""The terminal's bell, for the news of all the rooms of those who are at this device."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+
+from shorewalk_protocol import ShorewalkError
+from shorewalk_protocol.pushes import News
+
+from .controller import Controller, Player
+from .elsewhere import headline, title
+
+# One step can bring several pieces of news, such as a guest and my turn.
+_SECONDS_BETWEEN = 0.5
+
+
+class Bell:
+    def __init__(self, controller: Controller, ring: Callable[[], object]) -> None:
+        self._controller, self._ring = controller, ring
+        self._quiet_until = monotonic()
+
+    async def run(self) -> None:
+        """Until it is cancelled, or everyone has left the room."""
+        controller = self._controller
+        heard: set[str] = set()
+        async with asyncio.TaskGroup() as tasks:
+            while not controller.ended.done():
+                for player in controller.players:
+                    if player.id in controller.mine - heard:
+                        heard.add(player.id)
+                        tasks.create_task(self._listen(player))
+                await controller.until(lambda: controller.mine - heard)
+
+    async def _listen(self, player: Player) -> None:
+        client = player.client
+        # An older server has no news, and the room itself reports a sign-out.
+        with suppress(ShorewalkError):
+            old = {News(each.room, what) for each in await client.rooms() for what in each.waiting}
+            async for news in client.news():
+                if news in old:
+                    old.remove(news)
+                elif (summary := await client.summary(news.room)) and not (summary.muted or summary.archived):
+                    if news.room != player.room.id:
+                        whose = f"{headline([news.what])}, {client.name}"
+                        self._controller.tell(f"{whose}, in another room: {title(summary, player.id)}.")
+                    elif not self._is_from_afar(news):
+                        continue
+                    if monotonic() >= self._quiet_until:
+                        self._quiet_until = monotonic() + _SECONDS_BETWEEN
+                        self._ring()
+
+    def _is_from_afar(self, news: News) -> bool:
+        """Nobody has to be called back for what was done at this device, or for a house bot's answer."""
+        controller = self._controller
+        if controller.with_own_changes(controller.version - 1) >= controller.version:
+            return False
+        return news.what in ("claim", "arrived") or not any(
+            each.level and each.seat for each in controller.view.members
+        )
