@@ -33,9 +33,11 @@ _ID_SHOWN = 6
 def _who(name: str | None, server: str | None) -> Known:
     """These commands make no new player, which would hide a mistyped name."""
     name, file = name or last_name(), TokenFile()
-    for known in file.players(name):
-        if server is None or file.find(server, known.name) == known:
-            return known
+    found = [each for each in file.players(name) if server is None or file.find(server, each.name) == each]
+    if found:
+        # A server on this machine is also listed under its public address, which may be a tunnel's that has ended.
+        same = (each for each in found if each.token == found[0].token and is_this_machine(each.server))
+        return next(same, found[0])
     who = "Nobody" if name is None else f"Nobody called {quoted(name)}"
     raise ShorewalkError(f"{who} has played from this terminal{f' on {server_address(server)}' if server else ''}.")
 
