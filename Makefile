@@ -12,13 +12,13 @@ NPM_CI := echo "Installing with npm into node_modules. npm keeps its downloads i
 
 ## Running
 
-run: $(INSTALLED) ## Start the server (plain `make` does this)
+run: $(INSTALLED) current-page ## Start the server (plain `make` does this)
 	$(BIN)/shorewalk-server $(ARGS)
 
 demo: $(INSTALLED) ## Watch a match and a puzzle that outlive their server
 	$(BIN)/python examples/demo.py $(ARGS)
 
-cluster: $(INSTALLED) ## Start several servers on one Redis, behind nginx
+cluster: $(INSTALLED) current-page ## Start several servers on one Redis, behind nginx
 	$(BIN)/python -m deploy.cluster $(ARGS)
 
 arena: $(INSTALLED) ## Let the house bots play one another
@@ -122,6 +122,9 @@ schema: $(INSTALLED) node-tools ## Write the schema, and the page's files that f
 	$(BIN)/python tests/page/depends_on.py > $(PAGE)/net/depends-on.js
 	node $(PAGE_TOOLS)/wire-types.mjs > $(PAGE)/wire.d.ts
 
+page: ## Build the bundle that the server sends from the page's sources
+	$(PYTHON) make/page.py --force
+
 book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening books
 	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves
 	$(BIN)/python -m $(BOOKMAKING).windless
@@ -130,7 +133,7 @@ booklet: $(INSTALLED) ## Compute Walk the Dog's booklet of challenges
 	$(BIN)/python -m shorewalk_server.engines.walk_the_dog.booklet > $(BOOKLET).new
 	mv $(BOOKLET).new $(BOOKLET)
 
-page-pictures: $(TOOLS) page-tools ## Take the manual's pictures of the page
+page-pictures: $(TOOLS) page-tools current-page ## Take the manual's pictures of the page
 	$(BIN)/python -m tests.page.pictures
 
 # Set-up, which the targets above ask for.
@@ -149,6 +152,9 @@ $(TOOLS): requirements-dev.txt $(INSTALLED)
 $(FUZZER): $(TOOLS)
 	$(PIP_INSTALL) 'atheris>=3'
 	touch $@
+
+current-page:
+	@$(PYTHON) make/page.py
 
 cluster-programs:
 	$(NEED) redis-server redis-server

@@ -1,5 +1,8 @@
 import asyncio
+import os
 import signal
+import subprocess
+import sys
 from contextlib import AsyncExitStack, ExitStack
 
 import pytest
@@ -19,6 +22,12 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and so would the programs that the tests interrupt.
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_sessionstart(session):
+    """No test sees a stale page. In CI, that is left for `test_generated.py` to find."""
+    if not os.environ.get("CI") and not hasattr(session.config, "workerinput"):
+        subprocess.run([sys.executable, session.config.rootpath / "make" / "page.py"], check=True)
 
 
 @pytest.fixture(autouse=True)

@@ -24,7 +24,7 @@ from tests.support.raw import (
 )
 from tests.support.wire import play
 
-PAGE = Path(shorewalk_client.__file__).parent / "web"
+PAGE = Path(shorewalk_client.__file__).parent / "bundle"
 WRONG = "2222-2222-2222"
 RECORD = "Game: 4 Shore\nStarfish: {}\n1. a b\nResult: draw by agreement"
 # No search settles this, so each question takes all the time that it is given.
@@ -209,7 +209,7 @@ async def test_a_class_of_thirty_at_one_address_meets_no_limit(limited, wire):
     teacher = await wire(server, "Teacher")
     lesson, codes = await teacher.host("walk-the-dog", number=1)
     everyone = [teacher]
-    files = ["/", *(f"/{file.relative_to(PAGE).as_posix()}" for file in PAGE.rglob("*.js"))]
+    files = ["/", "/texts/el.json", "/styles.css", "/pictures.svg", *(f"/{file.name}" for file in PAGE.glob("*.js"))]
 
     async def pupil(number):
         first = await wire(server, f"Pupil {number}")

@@ -2,6 +2,7 @@
 
 import asyncio
 import http.client
+import json
 import re
 import ssl
 from contextlib import closing
@@ -38,7 +39,8 @@ async def test_page_socket_and_links_all_work_under_a_path(nginx, start_server, 
     with nginx.over(server):
         assert get(nginx.url.rstrip("/")) == (301, nginx.url)
         status, page = get(nginx.url)
-        files = re.findall(r'(?:src|href)="([^"]+\.(?:js|css|svg))"', page)
+        listing = re.search(r'href="([^"]+/files.json)"', page)[1]
+        files = [urljoin(listing, name) for name in json.loads(get(urljoin(nginx.url, listing))[1]) if "/" not in name]
         assert status == 200 and any(file.endswith(".js") for file in files)
         assert {file: get(urljoin(nginx.url, file))[0] for file in files} == dict.fromkeys(files, 200)
         await wire(nginx, origin=f"https://127.0.0.1:{nginx.port}")

@@ -13,6 +13,7 @@ from tests.support.programs import need_program
 from tests.support.servers import PATIENCE, wait_for
 
 WEB = Path(__file__).parents[2] / "client" / "shorewalk_client" / "web"
+BUNDLE = WEB.with_name("bundle")
 SCREENSHOTS = Path(__file__).parents[2] / "build" / "screens"
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "da", "no", "sv", "fi", "el", "zh", "ko", "ja")
 SIZES = {
@@ -61,6 +62,7 @@ class Person:
         width, height = SIZES[size]
         # A low resolution gives the same layout, and costs far less to paint.
         usual = {"locale": language, "has_touch": True, "reduced_motion": "reduce", "device_scale_factor": 0.25}
+        usual["service_workers"] = "block"
         self.context = browser.new_context(viewport={"width": width, "height": height}, **usual | settings)
         self.context.set_default_timeout(PATIENCE * 1000)
         self.context.add_init_script(SPACE_OUT_PRESSES)
@@ -75,7 +77,8 @@ class Person:
 
     def _note_error(self, message):
         # The browser itself reports each attempt to reach a server that is down.
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        asking_for_page = "net::ERR_" in message.text and message.location["url"].partition("#")[0].endswith("/")
+        if message.type == "error" and "WebSocket connection" not in message.text and not asking_for_page:
             self.errors.append(message.text)
 
     def text(self, key, **placeholders):
@@ -187,17 +190,27 @@ class Person:
         self.context.clear_cookies()
         self.page.goto(link)
 
+    def open_sources(self, url):
+        """An empty tab of this person's, in which a script can import the page's modules: `./net/table.js`."""
+        page = self.new_tab()
+        page.route("**/*.js", lambda route: route.fulfill(path=WEB / route.request.url.removeprefix(url)))
+        page.goto(f"{url}healthz")
+        return page
+
     def seat_link(self):
         """The page opens these, but only the terminal and the library make them."""
         make = """async () => {
           const { ask } = await import("./net/channel.js");
           const { connectionOf } = await import("./net/connection.js");
+          (await import("./net/person.js")).loadPeople(null);
           const request = (type, fields) => ask(connectionOf("owner"), type, fields);
           const [{ room }] = (await request("list-rooms", {})).rooms;
           await request("act", { room, action: { type: "move-seat" } });
           return (await request("invite", { room })).seat;
         }"""
-        return f"{self.page.url.partition('#')[0]}#{self.page.evaluate(make)}"
+        url = self.page.url.partition("#")[0]
+        with self.open_sources(url) as sources:
+            return f"{url}#{sources.evaluate(make)}"
 
     def place(self, cell):
         expect(self.page.locator(".grid.playable")).to_be_attached()

@@ -49,6 +49,7 @@ def test_the_qr_code_scans_and_is_the_one_that_segno_makes(person, server):
     assert ann.shown_link() == link
     assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text == link
 
+    page = ann.open_sources(server.url)
     make = "async (text) => (await import('./ui/qr.js')).qrCode(text)"
     # The most that each version holds. With room to spare, the two pad differently.
     for length in 17, 32, 53, 78, 106, 134, 154, 192, 230:

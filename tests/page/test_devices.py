@@ -1,6 +1,7 @@
 """One person on several devices, several people on one, and browsers that forget."""
 
 import json
+import re
 import subprocess
 
 from playwright.sync_api import expect
@@ -42,7 +43,7 @@ def test_two_households_play_a_game_without_ever_being_connected_at_once(person,
     for number, (mover, cell) in enumerate(turns):
         mover.page.goto(server.url)
         expect(mover.page).to_have_title("(1) Shorewalk")
-        expect(mover.page.locator("link[rel=icon]")).to_have_attribute("href", "icon-waiting.svg")
+        expect(mover.page.locator("link[rel=icon]")).to_have_attribute("href", re.compile("/icon-waiting.svg$"))
         mover.page.locator(".rooms a").tap()
         mover.place(cell)
         mover.shows(cell, "crab" if mover is child else "starfish")

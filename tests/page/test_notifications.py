@@ -26,7 +26,7 @@ SET_HIDDEN = """(hidden) => {
 def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(person, start_server, whole_browser):
     with PushService() as service:
         server, device = start_server("--push-origin", service.origin), service.device()
-        ann, ben = person("Ann", whole_browser, permissions=["notifications"]), person("Ben")
+        ann, ben = person("Ann", whole_browser, permissions=["notifications"], service_workers="allow"), person("Ben")
         ann.context.add_init_script(SUBSCRIBE_AS % json.dumps(device.subscription))
         link = ann.host(server.url)
         ben.join(link).page.goto("about:blank")
@@ -92,7 +92,7 @@ def test_only_news_that_was_shown_and_not_answered_is_reported_as_seen(person, p
 
 
 def test_over_plain_http_nothing_is_offered_that_cannot_work(person, server):
-    ann = person("Ann", permissions=["notifications"])
+    ann = person("Ann", permissions=["notifications"], service_workers="allow")
     ann.host(server.url.replace("127.0.0.1", HOME_NAME))
     ann.until(lambda: ann.context.cookies())
     ann.page.evaluate("localStorage.clear()")

@@ -14,8 +14,9 @@ OPEN_TABLES = """async (codes) => {
 
 def test_two_tables_share_a_socket_and_both_are_joined_again(person, partner, server):
     first, second, ben = partner(), partner(), person("Ben")
+    ben.page = ben.open_sources(server.url)
     proxy = Proxy(ben)
-    ben.page.goto(server.url)
+    ben.page.reload()
     ben.page.evaluate(OPEN_TABLES, [first.code, second.code])
 
     def tables_show(*moves):

@@ -50,7 +50,7 @@ def reasons_in_the_server():
 
 def test_the_page_offers_the_fifteen_languages():
     assert {path.stem for path in (WEB / "texts").iterdir()} == set(LANGUAGES)
-    offered = re.findall(r'^  (\w\w): "', (WEB / "ui" / "texts.js").read_text(encoding="utf-8"), re.MULTILINE)
+    offered = re.findall(r'^  (\w\w): "', (WEB / "ui" / "languages.js").read_text(encoding="utf-8"), re.MULTILINE)
     assert sorted(offered) == sorted(LANGUAGES)
 
 

@@ -1,4 +1,4 @@
-"""Which files a browser would fetch for the page: those that its HTML names, and what they import."""
+"""Which files a browser would fetch for the page: those that its HTML names, and what they import or list."""
 
 import re
 from html.parser import HTMLParser
@@ -8,6 +8,8 @@ from urllib.parse import urljoin, urlsplit
 _JSDOC = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _SCRIPT_IMPORT = re.compile(r"""\b(?:from|import)\s*\(?\s*["'](\.{0,2}/[\w./-]+\.js)["']""")
 _STYLE_IMPORT = re.compile(r"""(?:@import\s*["']|\burl\(\s*["']?)([^"')\s]+)""")
+# The page names `files.json`, which lists what its script may ask for.
+_LISTED = re.compile(r'"([\w./-]+)"')
 # A browser refuses a script or a style sheet whose Content-Type does not have this word.
 _NEEDED_TYPES = {".js": "javascript", ".css": "css"}
 
@@ -33,6 +35,8 @@ def named_in(url: str, content_type: str, text: str) -> list[str]:
         found = _SCRIPT_IMPORT.findall(_JSDOC.sub("", text))
     elif "css" in content_type:
         found = _STYLE_IMPORT.findall(text)
+    elif urlsplit(url).path.endswith("/files.json"):
+        found = _LISTED.findall(text)
     paths = filter(None, (name.partition("#")[0] for name in found if not name.startswith("//") and ":" not in name))
     return [urljoin(url, path) for path in paths]
 

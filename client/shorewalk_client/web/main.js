@@ -5,9 +5,10 @@ import { ask } from "./net/channel.js";
 import { Cancelled, connectionOf, Refusal } from "./net/connection.js";
 import "./games.js";
 import "./screens/unknown-game.js";
-import { GAMES } from "./game-registry.js";
 import { errorText, isStale } from "./net/errors.js";
 import { chosenName, loadPeople } from "./net/person.js";
+import { followUpgrades } from "./net/upgrade.js";
+import { registerWorker } from "./net/worker.js";
 import { codeInAddress } from "./screens/address.js";
 import { drawTab, followRooms } from "./screens/attention.js";
 import { cardScreen, welcomeScreen } from "./screens/cards.js";
@@ -16,21 +17,23 @@ import { roomScreen } from "./screens/room.js";
 import { attempt, h, patch, redraw, startDrawing } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { announce, drawNotice, notify, notifyError } from "./ui/notices.js";
-import { loadPictures, picture } from "./ui/pictures.js";
+import { addPictures, picture } from "./ui/pictures.js";
 import { closeSheets, drawSheets, isSheetOpen, restoreFocus } from "./ui/sheets.js";
 import { unlockSound } from "./ui/sounds.js";
 import { saveFallback, tab } from "./ui/storage.js";
-import { loadLanguage, preferredLanguage, t } from "./ui/texts.js";
+import { setLanguage, t } from "./ui/texts.js";
 
 /**
  * @typedef {object} Screen
  * @property {() => import("./ui/dom.js").Child} draw
  * @property {() => string} [title]
  * @property {() => string | false} [warning] What to say while the server is out of reach.
+ * @property {() => boolean} [busy] Whether it waits for its user, who must not be interrupted by a reload.
  * @property {() => void} [close]
  */
 
-const RETRY_MS = 3000;
+// Until then the first screen has the line and the processor to itself.
+const WORKER_AFTER_MS = 1000;
 
 /** @type {Screen | undefined} */
 let screen;
@@ -87,7 +90,9 @@ function showLater(make) {
 function draw() {
   const focused = document.activeElement;
   const sheetOpen = isSheetOpen();
-  const warning = screen?.warning?.() ?? false;
+  const { player, unreachable } = connectionOf("owner");
+  // Until the first welcome, there was no connection to lose.
+  const warning = player || shutOut ? (screen?.warning?.() ?? false) : unreachable && t("connection.offline");
   if (warning !== lastWarning) announce(warning || t("connection.back"));
   lastWarning = warning;
   patch(/** @type {Element} */ (document.getElementById("page")), [
@@ -107,35 +112,28 @@ function failed(error) {
   notifyError(errorText(error));
 }
 
-/** @param {{name: string}} game */
-function loadStyles({ name }) {
-  // `start` calls this again after a failure, so remove the earlier element.
-  document.getElementById(`${name}-styles`)?.remove();
-  return new Promise((onload, onerror) => {
-    const props = { id: `${name}-styles`, rel: "stylesheet", href: `${name}/styles.css`, onload, onerror };
-    document.head.append(Object.assign(document.createElement("link"), props));
-  });
-}
-
-async function start() {
-  try {
-    await Promise.all([...GAMES.map(loadStyles), loadPictures(), loadPeople(), loadLanguage(preferredLanguage())]);
-  } catch {
-    setTimeout(start, RETRY_MS);
-    return;
-  }
+/** @param {Awaited<Window["loader"]["loaded"]>} loaded */
+function start({ language, texts, pictures, cookie }) {
+  setLanguage(language, texts);
+  addPictures(pictures);
+  loadPeople(cookie);
+  const connection = connectionOf("owner", window.loader.socket);
   document.getElementById("loading")?.remove();
   addEventListener("hashchange", route);
   // The service worker says which notification was tapped.
   navigator.serviceWorker?.addEventListener("message", ({ data }) => (location.hash = data));
   for (const event of ["click", "keydown"]) addEventListener(event, unlockSound, { capture: true });
   ignoreDoubleTaps();
-  connectionOf("owner").onShutOut = () => {
+  connection.onShutOut = () => {
     shutOut = true;
     route();
   };
   route();
   startDrawing({ draw, failed });
+  followUpgrades(connection, () => screen?.busy?.());
+  // The page works without one, as it must over plain HTTP.
+  setTimeout(() => registerWorker().catch(() => {}), WORKER_AFTER_MS);
 }
 
-start();
+// If the files fail, the loader reloads the page.
+window.loader.loaded.then(start, () => {});

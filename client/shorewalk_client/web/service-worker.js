@@ -1,4 +1,5 @@
-// Shows each Web Push message as a notification, and opens its room on a tap.
+// Shows each Web Push message as a notification, and opens its room on a tap. It also keeps a copy of index.html, so
+// that the page can say when there is no network.
 
 /** The page's types know no service worker. */
 const worker = /** @type {any} */ (self);
@@ -51,7 +52,34 @@ async function openRoom(hash) {
   return open.focus();
 }
 
-worker.addEventListener("install", () => worker.skipWaiting());
+/** @param {Request} request */
+async function fetchAndKeepPage(request) {
+  const answer = await fetch(request);
+  // Not awaited: a full disk must not keep the page from opening.
+  if (answer.ok) keepPage(answer.clone()).catch(() => {});
+  return answer;
+}
+
+/** @param {Response} answer */
+const keepPage = async (answer) => (await caches.open("page")).put(worker.registration.scope, answer);
+
+/** @param {Request} request */
+async function openPage(request) {
+  const answer = await fetchAndKeepPage(request).catch(() => null);
+  // A proxy answers 502 for a server that is down.
+  if (answer && answer.status < 500) return answer;
+  return (await caches.match(worker.registration.scope)) ?? answer ?? Response.error();
+}
+
+worker.addEventListener("install", (/** @type {any} */ event) => {
+  worker.skipWaiting();
+  event.waitUntil(fetch(worker.registration.scope).then((answer) => (answer.ok ? keepPage(answer) : undefined)));
+});
+worker.addEventListener("fetch", (/** @type {any} */ event) => {
+  const address = event.request.url.replace(/(index\.html)?([?#].*)?$/, "");
+  if (event.request.mode === "navigate" && address === worker.registration.scope)
+    event.respondWith(openPage(event.request));
+});
 worker.addEventListener("push", (/** @type {any} */ event) => event.waitUntil(show(event.data)));
 worker.addEventListener("notificationclick", (/** @type {any} */ event) => {
   event.notification.close();

@@ -8,6 +8,16 @@ type SharedTexts = typeof import("./texts/en.json");
 declare global {
   /** Every text's key. Each game's `types.d.ts` adds its own. */
   interface Texts extends SharedTexts {}
+  /** Each language's `connection.offline`, which the bundle writes into `loader.js`. */
+  const OFFLINE_TEXTS: Record<string, string>;
+  interface Window {
+    /** What `loader.js` hands to `main.js`. */
+    loader: {
+      socket: WebSocket;
+      loaded: Promise<{ language: string; texts: Record<string, string>; pictures: Document; cookie: string | null }>;
+    };
+    importPart: (...names: string[]) => Promise<unknown>;
+  }
 }
 
 type NameIn<Key> = Key extends `game.${infer Name}` ? Name : never;

@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.servers import PATIENCE
 
-WEB = Path(__file__).parents[3] / "client" / "shorewalk_client" / "web"
+WEB = Path(__file__).parents[3] / "client" / "shorewalk_client" / "bundle"
 
 
 def fetch(server, path, *headers, method="GET", version="1.1", host="localhost"):
@@ -24,26 +24,37 @@ def fetch(server, path, *headers, method="GET", version="1.1", host="localhost")
     return int(first.split()[1]), BytesParser().parsebytes(rest), body
 
 
+def folder_of(server):
+    return re.search(r'"(static/[0-9a-f]{16}/)files.json"', fetch(server, "/")[2].decode())[1]
+
+
 @pytest.mark.parametrize(
     ("path", "kind"),
     [
-        ("index.html", "text/html"),
         ("main.js", "text/javascript"),
-        ("styles/base.css", "text/css"),
+        ("styles.css", "text/css"),
         ("texts/ja.json", "application/json"),
-        ("pictures/icons.svg", "image/svg+xml"),
+        ("pictures.svg", "image/svg+xml"),
         ("icon.png", "image/png"),
         ("manifest.webmanifest", "application/manifest+json"),
     ],
 )
 def test_a_file_comes_whole_and_is_not_open_to_guessing(server, path, kind):
-    status, headers, body = fetch(server, f"/{path}")
+    status, headers, body = fetch(server, f"/{folder_of(server)}{path}")
+    assert headers["Cache-Control"] == "public, max-age=31536000, immutable"
     assert (status, headers.get_content_type(), body) == (200, kind, (WEB / path).read_bytes())
     assert (headers["X-Content-Type-Options"], headers["Referrer-Policy"]) == ("nosniff", "no-referrer")
 
 
+def test_no_shared_cache_keeps_the_page_or_the_answer_for_another_version(server):
+    assert fetch(server, "/")[1]["Cache-Control"].startswith("private")
+    status, headers, _ = fetch(server, f"/static/{'0' * 16}/main.js")
+    assert (status, headers["Cache-Control"]) == (404, "no-store")
+
+
 def test_head_http_1_0_and_a_query_all_work(server):
-    page = (WEB / "index.html").read_bytes()
+    page = (WEB / "index.html").read_bytes().replace(b"static/VERSION/", folder_of(server).encode())
+    assert fetch(server, "/index.html")[2] == page
     assert fetch(server, "/?from=chat&to=/main.js")[2] == page
     assert fetch(server, "/", version="1.0", host=None)[2] == page
     status, headers, body = fetch(server, "/", method="HEAD")
@@ -54,6 +65,7 @@ def test_the_policy_allows_nothing_unsafe_and_names_only_the_pages_own_socket(se
     policy = fetch(server, "/", host="tablet.lan:8440")[1]["Content-Security-Policy"]
     rules = dict(rule.split(maxsplit=1) for rule in policy.split("; "))
     assert rules["default-src"] == rules["frame-ancestors"] == "'none'"
+    assert re.fullmatch(r"'self' 'sha256-[\w+/]{43}='", rules["script-src"])
     assert rules["connect-src"] == "'self' ws://tablet.lan:8440 wss://tablet.lan:8440"
     assert not re.search(r"unsafe|\*|data:|blob:", policy)
     assert fetch(server, "/", host="a; script-src *")[1]["Content-Security-Policy"].endswith("connect-src 'self'")
@@ -83,7 +95,7 @@ def test_gzip_goes_only_to_those_who_take_it(server, accepted, packed):
 
 
 def test_a_file_that_has_not_changed_is_not_sent_again(server):
-    tag, other = (fetch(server, path)[1]["ETag"] for path in ("/main.js", "/games.js"))
+    tag, other = (fetch(server, path)[1]["ETag"] for path in ("/main.js", "/styles.css"))
     for known in tag, tag.removeprefix("W/"), f"{other}, {tag}", "*":
         status, headers, body = fetch(server, "/main.js", f"If-None-Match: {known}")
         assert (status, headers["ETag"], headers["Cache-Control"], body) == (304, tag, "no-cache", b"")
@@ -102,7 +114,8 @@ def test_a_file_that_has_not_changed_is_not_sent_again(server):
         "/kit",
         "/ui/",
         "/main.js%00",
-        "/wire.d.ts",
+        "/sources.sha256",
+        "/../web/main.js",
     ],
 )
 def test_no_path_reaches_another_file(server, path):
@@ -112,10 +125,10 @@ def test_no_path_reaches_another_file(server, path):
 def test_every_address_in_the_page_is_relative():
     manifest = json.loads((WEB / "manifest.webmanifest").read_text())
     named = [
-        *re.findall(r'(?:href|src)="([^"]*)"', (WEB / "index.html").read_text()),
+        *re.findall(r'(?:href|src)="([^"]*)"', (WEB / "index.html").read_text("utf-8").replace("static/VERSION/", "")),
         *(icon["src"] for icon in manifest["icons"]),
     ]
-    assert len(named) > 10
+    assert len(named) > 5
     assert [name for name in named if name.startswith("/") or not (WEB / name).is_file()] == []
     # With no start address, the home screen keeps the room's own link.
     assert "start_url" not in manifest

@@ -2,6 +2,7 @@
 // request again under the same id.
 
 import { attempt, redraw } from "../ui/dom.js";
+import { openSocket } from "./addresses.js";
 import {
   animalOf,
   chosenName,
@@ -53,9 +54,10 @@ const connections = {};
 /**
  * That person's connection, which is opened on first use and lasts as long as the page.
  * @param {Who} who
+ * @param {WebSocket} [socket]
  */
-export function connectionOf(who) {
-  connections[who] ??= new Connection(who);
+export function connectionOf(who, socket) {
+  connections[who] ??= new Connection(who, socket);
   return connections[who];
 }
 
@@ -102,15 +104,18 @@ export class Connection {
   /** When to replace the socket: the deadline for a reply, or the end of the pause after a failure. */
   #reconnectAt = Infinity;
 
-  /** @param {Who} who */
-  constructor(who) {
+  /**
+   * @param {Who} who
+   * @param {WebSocket} [socket] One that was opened earlier, and has not been used.
+   */
+  constructor(who, socket) {
     this.who = who;
     for (const event of ["visibilitychange", "online", "pageshow"]) {
       addEventListener(event, () => this.#onWake());
     }
     setInterval(() => this.#tick(), TICK_MS);
     nameListeners.add(() => this.online && this.#updateName());
-    this.#connect();
+    this.#connect(socket);
   }
 
   /** The server's time, in milliseconds since 1970. It stands still while `outdated`, since the game's clocks may have stopped too. */
@@ -190,14 +195,16 @@ export class Connection {
     for (const room of this.#joined) if (!this.#channelsIn(room).length) this.send("part", { id: PART + room, room });
   }
 
-  #connect() {
-    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), "shorewalk.v1.json");
+  /** @param {WebSocket} [early] */
+  #connect(early) {
+    const socket = early && early.readyState <= WebSocket.OPEN ? early : openSocket();
     this.#socket = socket;
     this.#receivedAt = performance.now();
     this.#reconnectAt = performance.now() + WELCOME_WITHIN_MS;
     socket.onopen = () => this.#hello();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#reconnectLater();
+    if (socket === early && socket.readyState === WebSocket.OPEN) this.#hello();
   }
 
   #reconnectLater() {

@@ -2,6 +2,7 @@
 // where two share a room, also as the owner's "guest". All that is stored about a person has a key that begins with their slot.
 
 import { device, tab } from "../ui/storage.js";
+import { askForCookie, isStorageEmpty } from "./addresses.js";
 
 /** @typedef {"owner" | "guest" | `+${string}`} Who One of this tab's two people, or the slot of one who is being added. */
 /** @typedef {[slot: string, token: string, name: string, player: string]} Entry */
@@ -11,7 +12,6 @@ export const NAME_LENGTH = 24;
 export const MOST_PEOPLE = 8;
 // The default names, for children who cannot write yet.
 const ANIMALS = [..."🐢🐬🐳🐧🐙🦊🐼🐸🦉🐝🐰🦁"];
-const COOKIE_ROUTE = "device/people";
 
 /** The slot of this tab's owner. It changes only with a reload, so nothing that is under way passes to someone else. */
 let me = "owner";
@@ -40,7 +40,6 @@ export const ownKey = (/** @type {string} */ name) => (me === "owner" ? name : `
 export const slotOf = (who) => (who === "owner" ? me : who === "guest" ? ownKey("guest") : who);
 
 const slots = () => device.get("people", ["owner", "guest"]);
-const isStorageEmpty = () => !device.get("people", null) && !device.get("owner token", "");
 
 /** @type {(who: Who, what: string) => string} */
 export function recall(who, what) {
@@ -75,21 +74,15 @@ function restore(entries) {
   );
 }
 
-const askForCookie = (headers = {}) =>
-  fetch(COOKIE_ROUTE, { cache: "no-store", headers: { "Shorewalk-Origin": location.origin, ...headers } });
-
-/** Call this first. It asks the server only if the browser has stored nobody. */
-export async function loadPeople() {
-  if (isStorageEmpty()) {
-    const answer = await askForCookie();
-    // To go on as someone new would overwrite the cookie.
-    if (answer.status === 429 || answer.status >= 500) throw new Error(answer.statusText);
-    try {
-      const text = await answer.text();
-      if (isStorageEmpty()) restore(JSON.parse(decodeURIComponent(text)));
-    } catch {
-      // There is no cookie, or nobody in it.
-    }
+/**
+ * Call this first.
+ * @param {string | null} cookie What it holds. It is asked for only if the browser has stored nobody.
+ */
+export function loadPeople(cookie) {
+  try {
+    if (cookie && isStorageEmpty()) restore(JSON.parse(decodeURIComponent(cookie)));
+  } catch {
+    // There is nobody in it.
   }
   const latest = device.get("me", "owner");
   me = tab.get("me", latest);
@@ -111,7 +104,7 @@ function saveCookie() {
     const saved = `${new Date().toDateString()} ${value}`;
     if (saved === device.get("cookie", entries.length || device.get("me", "") ? "" : saved)) return;
     const answer = await askForCookie({ "Shorewalk-People": value }).catch(() => null);
-    if (answer?.ok) device.set("cookie", saved);
+    if (answer) device.set("cookie", saved);
   });
 }
 

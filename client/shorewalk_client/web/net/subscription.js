@@ -3,20 +3,18 @@
 import { notify, notifyError } from "../ui/notices.js";
 import { language, t } from "../ui/texts.js";
 import { ask } from "./channel.js";
+import { fetchPatiently } from "./parts.js";
 import { recall, remember } from "./person.js";
+import { registerWorker } from "./worker.js";
 
 /** @import {Connection} from "./connection.js" */
-
-const WORKER = "service-worker.js";
-// The content security policy lets a script's address come only from a Trusted Types policy.
-const policy = Reflect.get(window, "trustedTypes")?.createPolicy("service-worker", { createScriptURL: () => WORKER });
 
 /**
  * The server is told when the key, the endpoint or the language has changed, and once a day in case it has lost it.
  * @param {Connection} connection
  */
 export async function subscribe(connection) {
-  await navigator.serviceWorker.register(policy?.createScriptURL("") ?? WORKER);
+  await registerWorker();
   const { pushManager } = await navigator.serviceWorker.ready;
   const key = atob(connection.pushKey.replace(/-/g, "+").replace(/_/g, "/"));
   const applicationServerKey = Uint8Array.from(key, (byte) => byte.charCodeAt(0));
@@ -28,7 +26,8 @@ export async function subscribe(connection) {
   const sent = [connection.pushKey, endpoint, language, new Date().toDateString()].join(" ");
   if (recall(connection.who, "subscribed") === sent) return;
   // A notification can come where the server is out of reach, as away from home.
-  await (await caches.open("notification-texts")).add(`texts/${language}.json`);
+  const texts = `texts/${language}.json`;
+  await (await caches.open("notification-texts")).put(texts, await fetchPatiently(texts));
   await ask(connection, "subscribe", { endpoint, keys: { p256dh, auth }, language });
   remember(connection.who, "subscribed", sent);
 }

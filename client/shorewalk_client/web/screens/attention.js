@@ -2,6 +2,7 @@
 
 import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
+import { fileUrl } from "../net/files.js";
 import { recall, remember } from "../net/person.js";
 import { button } from "../ui/controls.js";
 import { attempt, redraw } from "../ui/dom.js";
@@ -76,7 +77,7 @@ export async function refreshWaiting(room) {
 export function drawTab(title) {
   if (!document.hidden) waiting.delete(shown.room);
   document.title = waiting.size ? `(${waiting.size}) ${title}` : title;
-  const icon = waiting.size || shown.myTurn ? "icon-waiting.svg" : "icon.svg";
+  const icon = fileUrl(waiting.size || shown.myTurn ? "icon-waiting.svg" : "icon.svg");
   const link = document.querySelector("link[rel=icon]");
   if (link?.getAttribute("href") !== icon) link?.setAttribute("href", icon);
 

@@ -96,6 +96,12 @@ export function roomScreen(code, onDeviceLink) {
     },
     title: () =>
       table.ready && !table.ended ? t(play.myTurn?.() ? "turn.mine" : `game.${gameNamed(table.view.game).name}`) : "",
+    busy: () =>
+      table.ready &&
+      !table.ended &&
+      table.seated.length > 0 &&
+      table.view.phase === "playing" &&
+      play.myTurn?.() !== false,
     warning() {
       if (table.ended) return table.primary.connection.unreachable && t("connection.lost");
       if (!(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;

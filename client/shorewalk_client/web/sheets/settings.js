@@ -3,12 +3,13 @@
 import { animalOf, chooseName, chosenName, NAME_LENGTH } from "../net/person.js";
 import { button, dropDown, field, form, iconButton, submitButton, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { LANGUAGES } from "../ui/languages.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
 import { isMuted, toggleMute } from "../ui/sounds.js";
 import { device } from "../ui/storage.js";
-import { LANGUAGES, language, loadLanguage, t } from "../ui/texts.js";
+import { language, loadLanguage, t } from "../ui/texts.js";
 
 /** @import {Connection} from "../net/connection.js" */
 

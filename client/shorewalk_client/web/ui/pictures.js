@@ -1,21 +1,17 @@
 // The drawings in the SVG files. Each use is a copy, so that style sheets can colour and move its parts.
 
-import { GAMES } from "../game-registry.js";
 import { h } from "./dom.js";
 
 /** @import {Props, VNode} from "./dom.js" */
 
-const SHARED_FILES = ["pictures/gestures.svg", "pictures/icons.svg"];
 const CRESTS = 40;
 
 /** @type {Map<string, VNode>} */
 const symbols = new Map();
 
-export async function loadPictures() {
-  const addresses = [...SHARED_FILES, ...GAMES.map(({ name }) => `${name}/pictures.svg`)];
-  for (const file of await Promise.all(addresses.map(loadSvg))) {
-    for (const symbol of file.querySelectorAll("symbol")) symbols.set(symbol.id, vnodeOf(symbol));
-  }
+/** @param {Document} file */
+export function addPictures(file) {
+  for (const symbol of file.querySelectorAll("symbol")) symbols.set(symbol.id, vnodeOf(symbol));
 }
 
 /** @param {string} name */
@@ -49,20 +45,6 @@ export function drawShore() {
     picture("fish"),
     picture("fish", { key: "second" }),
   );
-}
-
-/**
- * Not `fetch` and `DOMParser`, which the content security policy's Trusted Types rule would refuse.
- * @param {string} address
- * @returns {Promise<Document>}
- */
-function loadSvg(address) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("GET", address);
-    request.onloadend = () => (request.responseXML ? resolve(request.responseXML) : reject(new Error(address)));
-    request.send();
-  });
 }
 
 /**

@@ -1,41 +1,14 @@
-// The page's words, in the reader's language. Only that language's files are fetched: the shared one, and each game's.
+// The page's words, in the reader's language. Only that language is fetched.
 
-import { GAMES } from "../game-registry.js";
-import { device } from "./storage.js";
+import { fetchPatiently } from "../net/parts.js";
 
 /** @typedef {keyof Texts} TextKey */
-
-export const LANGUAGES = {
-  da: "Dansk",
-  de: "Deutsch",
-  en: "English",
-  es: "Español",
-  fr: "Français",
-  it: "Italiano",
-  nl: "Nederlands",
-  no: "Norsk",
-  pt: "Português",
-  fi: "Suomi",
-  sv: "Svenska",
-  el: "Ελληνικά",
-  zh: "中文",
-  ja: "日本語",
-  ko: "한국어",
-};
 
 export let language = "en";
 /** @type {Record<string, string>} */
 let texts = {};
 /** @type {Set<string>} */
 const addedFolders = new Set();
-
-/** The language chosen on this device, or else the first of the browser's that the page speaks. */
-export function preferredLanguage() {
-  const preferences = [device.get("language", ""), ...navigator.languages];
-  const bases = preferences.map((tag) => tag.toLowerCase().split("-")[0]);
-  const codes = bases.map((code) => (["nb", "nn"].includes(code) ? "no" : code));
-  return codes.find((code) => Object.keys(LANGUAGES).includes(code)) ?? "en";
-}
 
 /** @param {string} folder That of a part of the page which is loaded only when needed. */
 export function addTexts(folder) {
@@ -45,9 +18,17 @@ export function addTexts(folder) {
 
 /** @param {string} code */
 export async function loadLanguage(code) {
-  const folders = [".", ...GAMES.map(({ name }) => name), ...addedFolders];
-  const files = folders.map(async (folder) => (await fetch(`${folder}/texts/${code}.json`)).json());
-  texts = Object.assign({}, ...(await Promise.all(files)));
+  const names = ["", ...[...addedFolders].map((folder) => `${folder}/`)].map((path) => `${path}texts/${code}.json`);
+  const files = await Promise.all(names.map(async (name) => (await fetchPatiently(name)).json()));
+  setLanguage(code, Object.assign({}, ...files));
+}
+
+/**
+ * @param {string} code
+ * @param {Record<string, string>} itsTexts
+ */
+export function setLanguage(code, itsTexts) {
+  texts = itsTexts;
   language = code;
   document.documentElement.lang = code;
 }

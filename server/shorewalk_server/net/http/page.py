@@ -1,10 +1,11 @@
 """The web page's files. They are read once, so a request's path is only ever a key and never reaches the disk."""
 
+import base64
 import gzip
 import hashlib
 import importlib.util
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
@@ -25,9 +26,14 @@ _CONTENT_TYPES = {
     ".png": "image/png",
 }
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; manifest-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; connect-src 'self'"
+    "default-src 'none'; script-src 'self' {loader}; style-src 'self'; img-src 'self'; manifest-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "
+    "connect-src 'self'"
 )
+_INDEX = "index.html"
+_FOR_GOOD = "public, max-age=31536000, immutable"
+# The browser's own copy opens with no wait, and with no network. The page then asks whether there is a newer one.
+_OWN_COPY = "private, max-age=2592000"
 _PLAIN_HOST = re.compile(r"[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?")
 _REFUSED = re.compile(r"q=0(\.0*)?")
 
@@ -38,6 +44,7 @@ class _File:
     plain: bytes
     gzipped: bytes
     tag: str
+    cache_control: str
 
 
 class Page:
@@ -45,14 +52,15 @@ class Page:
         """`url` is the page's public address, where a proxy may hide that from the requests."""
         self._hosts = [urlsplit(url).netloc] if url else []
         self._files = _files()
+        loader = self._files[f"/{_INDEX}"].plain.partition(b"<script>")[2].partition(b"</script>")[0]
+        self._rules = _POLICY.format(loader=f"'sha256-{base64.b64encode(hashlib.sha256(loader).digest()).decode()}'")
 
     def respond(self, request: Request, path: str) -> Response | None:
         """The file at `path`, which has no query, if the page has one. The caller drops the body for HEAD."""
         file = self._files.get("/index.html" if path == "/" else path)
         if file is None:
             return None
-        # Browsers ask again each time, so that an upgrade never leaves them with a mix of old and new files.
-        headers = {"ETag": f"W/{file.tag}", "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+        headers = {"ETag": f"W/{file.tag}", "Cache-Control": file.cache_control, "Vary": "Accept-Encoding"}
         if file.content_type.startswith(("text/html", "image/svg")):
             headers["Content-Security-Policy"] = self._policy(request)
         if {file.tag, "*"} & {tag.removeprefix("W/") for tag in _listed(request, "If-None-Match")}:
@@ -69,7 +77,7 @@ class Page:
     def _policy(self, request: Request) -> str:
         # Before 15.4, Safari does not count the page's own websocket as 'self'.
         hosts = filter(_PLAIN_HOST.fullmatch, dict.fromkeys([*request.headers.get_all("Host")[:1], *self._hosts]))
-        return " ".join([_POLICY, *(f"ws://{host} wss://{host}" for host in hosts)])
+        return " ".join([self._rules, *(f"ws://{host} wss://{host}" for host in hosts)])
 
 
 @cache
@@ -77,15 +85,27 @@ def _files() -> dict[str, _File]:
     # Found, not imported: the server does not depend on the client's code.
     spec = importlib.util.find_spec("shorewalk_client")
     assert spec is not None and spec.origin is not None
-    folder = Path(spec.origin).parent / "web"
-    files = {}
-    for path in folder.rglob("*"):
-        if path.suffix in _CONTENT_TYPES and not path.name.startswith("."):
-            plain = path.read_bytes()
-            tag = f'"{hashlib.sha256(plain).hexdigest()[:16]}"'
-            name = path.relative_to(folder).as_posix()
-            files[f"/{name}"] = _File(_CONTENT_TYPES[path.suffix], plain, gzip.compress(plain, mtime=0), tag)
+    folder = Path(spec.origin).parent / "bundle"
+    paths = (path for path in folder.rglob("[!.]*") if path.suffix in _CONTENT_TYPES)
+    contents = dict(sorted((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths))
+    version = _hash("".join(name + _hash(content) for name, content in contents.items()).encode())
+    index = contents.pop(_INDEX).replace(b"static/VERSION/", f"static/{version}/".encode())
+    files = {f"/{_INDEX}": _file(_INDEX, index, _OWN_COPY)}
+    for name, content in contents.items():
+        # The manifest, its icons and the service worker need an address that outlasts an upgrade.
+        files[f"/{name}"] = file = _file(name, content, "no-cache")
+        files[f"/static/{version}/{name}"] = replace(file, cache_control=_FOR_GOOD)
     return files
+
+
+def _file(name: str, plain: bytes, cache_control: str) -> _File:
+    return _File(
+        _CONTENT_TYPES[Path(name).suffix], plain, gzip.compress(plain, mtime=0), f'"{_hash(plain)}"', cache_control
+    )
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def _listed(request: Request, header: str) -> list[str]:

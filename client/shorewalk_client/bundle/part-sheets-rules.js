@@ -1,0 +1,1 @@
+import{M as i,R as m,a as e,ma as s,t}from"./main.js";function b(n){let o=n;m({title:"rules.title",size:"wide",body:()=>{let{rules:p,scene:c}=t(o),f=p().map(([r,l])=>e("figure",e(".scene",{class:c},l),e("figcaption",i(r))));return[s(o,r=>o=r),e(".rules",{key:o},f)]}})}export{b as openRules};

@@ -1,0 +1,70 @@
+// The script inside index.html, and so the only one that cannot fail to arrive. It asks for all that the first screen
+// needs at once, and loads the page again if any of it fails. What it imports is copied into it, so keep that small.
+
+import { askForCookie, isStorageEmpty, openSocket } from "./net/addresses.js";
+import { fetchFile, fetchPage, fileUrl } from "./net/files.js";
+import { preferredLanguage } from "./ui/languages.js";
+import { tab } from "./ui/storage.js";
+
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 30_000;
+const OFFLINE_PAUSE_MS = 2000;
+// A download that hangs never fails by itself. Each further try gets as long again, for a very slow line.
+const PATIENCE_MS = 15_000;
+
+const language = preferredLanguage();
+const failures = tab.get("failed loads", 0);
+const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
+// Not in the style sheet, which may be what is missing.
+Object.assign(loading.style, { position: "fixed", inset: "36% 1em auto", textAlign: "center" });
+Object.assign(loading.style, { font: "1.25rem system-ui, sans-serif" });
+
+/**
+ * Not `fetch` and `DOMParser`, which the content security policy's Trusted Types rule would refuse.
+ * @returns {Promise<Document>}
+ */
+function loadPictures() {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("GET", fileUrl("pictures.svg"));
+    request.onloadend = () => (request.status === 200 && request.responseXML ? resolve(request.responseXML) : reject());
+    request.send();
+  });
+}
+
+function loadStyles() {
+  return new Promise((onload, onerror) => {
+    const props = { rel: "stylesheet", href: fileUrl("styles.css"), onload, onerror };
+    document.head.append(Object.assign(document.createElement("link"), props));
+  });
+}
+
+/** A browser remembers that a script failed, until the page is reloaded. The files that did come are in its cache. */
+async function reloadWhenReachable() {
+  const reachable = (await fetchPage()) !== null;
+  if (!loading.isConnected) return;
+  if (reachable) {
+    tab.set("failed loads", failures + 1);
+    return location.reload();
+  }
+  document.documentElement.lang = language;
+  /** @type {Element} */ (loading.lastElementChild).textContent = OFFLINE_TEXTS[language];
+  setTimeout(reloadWhenReachable, OFFLINE_PAUSE_MS);
+}
+
+const socket = openSocket();
+const files = Promise.all([
+  fetchFile(`texts/${language}.json`).then((answer) => answer.json()),
+  loadPictures(),
+  isStorageEmpty() ? askForCookie() : null,
+  loadStyles(),
+]);
+
+const loaded = files.then(([texts, pictures, cookie]) => ({ language, texts, pictures, cookie }));
+window.loader = { socket, loaded };
+const hung = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS * (failures + 1)));
+Promise.race([Promise.all([import(fileUrl("main.js")), loaded]), hung]).then(
+  () => failures && tab.set("failed loads", 0),
+  // The jitter keeps a whole class of tablets from coming back in the same instant.
+  () => setTimeout(reloadWhenReachable, Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures) * Math.random()),
+);

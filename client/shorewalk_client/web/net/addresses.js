@@ -1,0 +1,16 @@
+// The websocket and the cookie's route. `loader.js` asks for both while the page's own script is still on its way.
+
+import { device } from "../ui/storage.js";
+
+export const openSocket = () =>
+  new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), "shorewalk.v1.json");
+
+export const isStorageEmpty = () => !device.get("people", null) && !device.get("owner token", "");
+
+/** What the cookie holds. It throws if the server could not tell, since to go on as someone new would overwrite it. */
+export async function askForCookie(headers = {}) {
+  const options = { headers: { "Shorewalk-Origin": location.origin, ...headers } };
+  const answer = await fetch("device/people", { cache: "no-store", ...options });
+  if (answer.status === 429 || answer.status >= 500) throw new Error(answer.statusText);
+  return answer.ok ? answer.text() : null;
+}
