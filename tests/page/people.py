@@ -182,11 +182,14 @@ class Person:
         self.close_sheets()
         return link
 
-    def forget_everything(self):
-        """Clear the browser's data. An open page would store its people again, so it is left first."""
-        link = self.page.url
-        self.page.goto(f"{link.partition('#')[0]}healthz")
+    def forget_storage(self):
+        """Clear what scripts have stored. An open page would store its people again, so it is left first."""
+        self.page.goto(f"{self.page.url.partition('#')[0]}healthz")
         self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+
+    def forget_everything(self):
+        link = self.page.url
+        self.forget_storage()
         self.context.clear_cookies()
         self.page.goto(link)
 

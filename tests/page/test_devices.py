@@ -27,19 +27,17 @@ def test_two_households_play_a_game_without_ever_being_connected_at_once(person,
     server = start_server()
     phone, tablet, child = person("Grandma"), person("nobody"), person("Mia")
     link = phone.host(server.url)
+    phone.place("a1")
     phone.tap("menu.title")
     tablet.page.goto(device_link(phone))
     tablet.sees("device.ask", name="Grandma")
     tablet.tap("yes")
-    phone.sees("device.added")
     tablet.sees("home.rooms")
     for each in phone, tablet:
         each.page.goto("about:blank")
     child.join(link).page.goto("about:blank")
 
-    turns = zip(
-        [phone, child, tablet, child, tablet, child, phone], ["a1", "a2", "b1", "b2", "c1", "c2", "d1"], strict=True
-    )
+    turns = zip([child, tablet, child, tablet, child, phone], ["a2", "b1", "b2", "c1", "c2", "d1"], strict=True)
     for number, (mover, cell) in enumerate(turns):
         mover.page.goto(server.url)
         expect(mover.page).to_have_title("(1) Shorewalk")
@@ -50,11 +48,13 @@ def test_two_households_play_a_game_without_ever_being_connected_at_once(person,
         mover.until(lambda mover=mover: mover.page.evaluate("!JSON.stringify(sessionStorage).includes('place')"))
         if cell == "d1":
             mover.sees("result.you-win")
-        if number in (1, 2):
-            mover.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        if number < 2:
+            mover.forget_storage()
         mover.page.goto("about:blank")
-        if number == 3:
+        if number == 2:
             server.restart()
+    child.page.goto(server.url)
+    child.sees("news.over")
     child.page.goto(link)
     child.sees("result.wins", name="Grandma")
     assert child.page.evaluate("document.cookie") == ""

@@ -40,7 +40,13 @@ def test_the_list_follows_the_rooms_but_no_row_moves_under_a_finger(person, part
     newer.act("ask", what="draw")
     ben.sees("rooms.offer")
     expect(ben.button("rooms.archived", count=1)).to_have_count(0)
+    older.act("ask", what="takeback")
+    expect(ben.front.locator(".rooms b").first).to_have_text(f"{ben.text('turn.mine')} · {ben.text('rooms.offer')}")
+    older.act("resign")
+    ben.sees("news.over")
+    expect(ben.page).to_have_title("(2) Shorewalk")
     older.act("delete")
+    expect(ben.page).to_have_title("(1) Shorewalk")
     expect(titles(ben)).to_have_text(["<b>Newer"])
 
 

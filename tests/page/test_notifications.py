@@ -13,6 +13,11 @@ if (window.PushManager) PushManager.prototype.subscribe = async () => ({ toJSON:
 """
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
   .map(({ title, body, tag }) => ({ title, body, tag }))"""
+COUNT_SHOWN = """() => {
+  const show = registration.showNotification.bind(registration);
+  self.timesShown = 0;
+  registration.showNotification = (...args) => show(...args).then(() => self.timesShown++);
+}"""
 TAP = """async () => {
   const [notification] = await registration.getNotifications();
   dispatchEvent(new NotificationEvent("notificationclick", { notification }));
@@ -29,18 +34,18 @@ def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(per
         ann, ben = person("Ann", whole_browser, permissions=["notifications"], service_workers="allow"), person("Ben")
         ann.context.add_init_script(SUBSCRIBE_AS % json.dumps(device.subscription))
         link = ann.host(server.url)
-        ben.join(link).page.goto("about:blank")
         ann.place("a1")
+        ann.tap("invite.title", "invite.copy")
         ann.sees("push.ask")
         ann.tap("yes")
-        ann.sees("push.on")
+        ann.until(lambda: ann.page.evaluate("localStorage['shorewalk / owner push']") == '"on"')
+        ann.tap("invite.copy", "close")
         ann.tap("menu.title", "home", "settings.title")
         ann.front.get_by_role("combobox").select_option(label="Deutsch")
         ann.until(lambda: " de " in ann.page.evaluate("localStorage['shorewalk / owner subscribed']"))
 
-        ben.page.goto(link)
-        ben.place("b1")
-        ann.until(lambda: device.messages)
+        ben.join(link).place("b1")
+        ann.until(lambda: device.messages and device.messages[-1].json["what"] == "turn")
         message = device.messages[-1]
 
     session = ann.context.new_cdp_session(ann.page)
@@ -49,22 +54,30 @@ def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(per
     session.send("ServiceWorker.enable")
     ann.until(lambda: registrations)
 
+    [worker] = ann.context.service_workers
+    worker.evaluate(COUNT_SHOWN)
+
     def deliver(data):
+        """Gives the notifications. They are read only once the new one is shown, so that the two do not race."""
+        before = worker.evaluate("timesShown")
         to = {"origin": server.url, "registrationId": registrations[0]["registrationId"]}
         session.send("ServiceWorker.deliverPushMessage", to | {"data": data})
+        ann.until(lambda: worker.evaluate("timesShown") > before)
+        return ann.page.evaluate(SHOWN)
 
-    deliver(message.payload.decode())
-    expected = {"title": "Ben", "body": "Du bist dran!", "tag": message.json["room"]}
-    ann.until(lambda: ann.page.evaluate(SHOWN) == [expected])
-    ann.context.service_workers[0].evaluate(TAP)
+    my_turn = {"title": "Ben", "body": "Du bist dran!", "tag": message.json["room"]}
+    blank = {"title": "Shorewalk", "body": "", "tag": ""}
+    for _ in range(2):
+        assert deliver(message.payload.decode()) == [my_turn]
+    worker.evaluate(TAP)
     expect(ann.page).to_have_url(link)
     expect(ann.status).to_contain_text("Du bist dran!")
 
-    deliver(message.payload.decode())
-    deliver("not JSON")
-    ann.until(lambda: len(ann.page.evaluate(SHOWN)) == 2)
-    ann.page.reload()
-    ann.until(lambda: ann.page.evaluate(SHOWN) == [{"title": "Shorewalk", "body": "", "tag": ""}])
+    ann.page.goto(server.url)
+    assert deliver("not JSON") == [blank]
+    assert my_turn in deliver(message.payload.decode())
+    ann.page.locator(".rooms a").tap()
+    ann.until(lambda: ann.page.evaluate(SHOWN) == [blank])
 
 
 def test_only_news_that_was_shown_and_not_answered_is_reported_as_seen(person, partner):
@@ -114,10 +127,14 @@ def test_an_ipad_is_led_to_the_home_screen_with_a_code(person, server):
     code = ipad.front.get_by_role("heading", level=2)
     expect(code).to_contain_text("-")
     installed.context.add_init_script("navigator.standalone = true")
+    # The headless shell denies notifications from the start.
+    installed.context.add_init_script("Object.defineProperty(Notification, 'permission', { value: 'default' })")
     installed.page.goto(ipad.page.url)
     installed.fill("code.label", code.inner_text())
     installed.tap("code.join")
     installed.tap("yes")
-    installed.sees("home.rooms")
+    installed.sees("push.ask")
+    installed.tap("push.later")
+    expect(installed.front.locator(".rooms strong")).to_have_text("Ben")
     ipad.sees("device.added")
     expect(ipad.button("push.later")).to_have_count(0)

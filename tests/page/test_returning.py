@@ -74,6 +74,22 @@ def test_a_host_who_is_vouched_for_leaves_no_ghost_and_the_former_one_can_object
     old.sees("turn.mine")
 
 
+def test_a_name_comes_back_with_the_seat_and_adding_a_device_keeps_it(person, partner):
+    ann, old, new = partner(), person("Ben"), person("")
+    old.join(ann.link).page.goto("about:blank")
+    new.page.goto(ann.link)
+    new.enter_name()
+    new.tap("claim.i-am", name="Ben")
+    new.sees("claim.waiting")
+    new.tap("menu.title", "home")
+    ann.act("vouch", player=ann.view()["claims"][0]["player"], yes=True)
+    new.page.get_by_role("button", name=new.text("me.title")).tap()
+    new.tap("device.add")
+    new.shown_link()
+    new.sees("device.about", name="Ben")
+    assert [member["name"] for member in ann.view()["members"] if member["seat"]] == ["Ann", "Ben"]
+
+
 def test_two_sams_are_told_apart_and_the_host_deletes_their_game(person, server):
     first, second = person("Sam"), person("SAM")
     second.join(first.host(server.url))

@@ -164,6 +164,11 @@ export class Connection {
     if (!this.#closed) this.#connect();
   }
 
+  /** Learn the name that the server has for me. Another device may have changed it, or it may have come back with a seat. */
+  refreshName() {
+    if (this.online) this.#hello();
+  }
+
   /** End it for good. */
   close() {
     this.#closed = true;

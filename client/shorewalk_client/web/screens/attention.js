@@ -5,8 +5,9 @@ import { connectionOf } from "../net/connection.js";
 import { fileUrl } from "../net/files.js";
 import { recall, remember } from "../net/person.js";
 import { button } from "../ui/controls.js";
-import { attempt, redraw } from "../ui/dom.js";
+import { attempt, h, redraw } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
+import { closeSheet, isSheetOpen, openSheet } from "../ui/sheets.js";
 import { language, t } from "../ui/texts.js";
 import { prompt } from "./prompt.js";
 
@@ -33,16 +34,21 @@ const subscriptions = () => import("../net/subscription.js");
 /** Follow the news of all my rooms, from now on. */
 export function followRooms() {
   if (channel) return;
-  channel = new Channel(connectionOf("owner"));
-  channel.onWelcome = () => {
+  const connection = connectionOf("owner");
+  // Whoever has put the page on an iPad's home screen was most likely led there for the notifications.
+  let justInstalled = Reflect.get(navigator, "standalone");
+  channel = new Channel(connection);
+  channel.onWelcome = async () => {
     subscribedIn = "";
-    return refreshWaiting();
+    const rooms = await refreshWaiting();
+    if (justInstalled && rooms?.length && !isSheetOpen()) openPushQuestion(connection);
+    justInstalled = false;
   };
   channel.onNews = (push) => {
     if (push.type === "changed") return waiting.has(push.room) && refreshWaiting(push.room);
     return mutedRooms.has(push.room) || waiting.set(push.room, push.what);
   };
-  if (channel.connection.online) refreshWaiting();
+  if (connection.online) channel.onWelcome();
   addEventListener("visibilitychange", redraw);
 }
 
@@ -61,13 +67,17 @@ export async function refreshWaiting(room) {
     // The user did not ask for this, and the next news or reconnect puts it right.
     return;
   }
-  for (const [each, what] of waiting) if ((!room || each === room) && !UNLISTED.includes(what)) waiting.delete(each);
+  const stillMine = new Set(listed.map((each) => each.room));
+  for (const [each, what] of waiting) {
+    if ((!room || each === room) && !(UNLISTED.includes(what) && stillMine.has(each))) waiting.delete(each);
+  }
   for (const each of listed) {
     mutedRooms[each.muted ? "add" : "delete"](each.room);
     if (each.muted || each.archived) waiting.delete(each.room);
     else if (each.waiting?.length) waiting.set(each.room, each.waiting[0]);
   }
   redraw();
+  return listed;
 }
 
 /**
@@ -117,19 +127,47 @@ export async function switchPushOn(connection) {
 }
 
 /**
- * Asked once: after my move, when the other person is not here.
+ * Each person on a device is asked about notifications once, at the first moment when they would be of use.
+ * @param {Connection} connection
+ */
+function mayAsk(connection) {
+  const support = pushSupport(connection);
+  return support && !recall(connection.who, "push") && !(support === "here" && Notification.permission === "denied");
+}
+
+/** @param {Connection} connection */
+function pushAnswers(connection, then = () => {}) {
+  const answer = (/** @type {boolean} */ yes) => {
+    then();
+    return yes ? switchPushOn(connection) : remember(connection.who, "push", "off");
+  };
+  return [
+    button("close", t("push.later"), () => answer(false)),
+    button("yes", t("yes"), () => answer(true), { class: "go" }),
+  ];
+}
+
+/**
+ * The question as a sheet, for the moments at which the playing screen is not in front.
+ * @param {Connection} connection
+ */
+export function openPushQuestion(connection) {
+  if (!mayAsk(connection)) return;
+  remember(connection.who, "push", "off");
+  const body = () => h("p.question", picture("bell"), t("push.ask"));
+  openSheet({ title: "push.title", size: "small", body, footer: () => pushAnswers(connection, closeSheet) });
+}
+
+/**
+ * The question on the playing screen: after my move, when the other person is not here.
  * @param {Table} table
  * @param {boolean | undefined} myTurn It is undefined in a game that has no turns.
  */
 export function pushPrompt(table, myTurn) {
-  const { connection, actedAt, who } = table.primary;
-  const support = pushSupport(connection);
-  if (myTurn !== false || !actedAt || !table.me?.seat || table.view.phase !== "playing" || !support) return null;
-  if (recall(who, "push") || (support === "here" && Notification.permission === "denied")) return null;
+  const { connection, actedAt } = table.primary;
+  if (myTurn !== false || !actedAt || !table.me?.seat || table.view.phase !== "playing") return null;
   if (!table.view.members.some(({ player, seat, bot }) => seat && !bot && table.isAway(player))) return null;
-  const later = button("close", t("push.later"), () => remember(who, "push", "off"));
-  const yes = button("yes", t("yes"), () => switchPushOn(connection), { class: "go" });
-  return prompt("push", picture("bell"), t("push.ask"), later, yes);
+  return mayAsk(connection) && prompt("push", picture("bell"), t("push.ask"), pushAnswers(connection));
 }
 
 /**

@@ -19,6 +19,8 @@ const REDRAW_MS = 30_000;
 const INPUT_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel", "scroll", "keydown"];
 /** @type {Record<string, [words: TextKey, icon: string]>} */
 const WAITING = { turn: ["turn.mine", "finger"], offer: ["rooms.offer", "ask"], claim: ["knock.waits", "door"] };
+/** @type {[words: TextKey, icon: string]} */
+const REPLACED = ["rooms.taken", "crown"];
 
 /** @type {(room: RoomSummary) => number} */
 const waits = ({ waiting }) => Number(Boolean(waiting?.length));
@@ -80,7 +82,10 @@ export function myRooms(channel) {
     const others = formatList(members.filter((member) => member !== me).map(nameOf));
     const gameName = t(`game.${game.name}`);
     const title = label || others || (phase === "waiting" ? t("turn.waiting") : gameName);
-    const [words, icon] = replaced ? /** @type {const} */ (["rooms.taken", "crown"]) : (WAITING[waiting[0]] ?? []);
+    const reasons = replaced ? [REPLACED] : waiting.flatMap((what) => (WAITING[what] ? [WAITING[what]] : []));
+    const words = reasons.map(([key]) => t(key)).join(" · ");
+    const icon = reasons[0]?.[1];
+    const state = words ? h("b", words) : phase === "over" && h("small", t("news.over"));
     // For my turn, the sign is the one on the playing screen: my own creature.
     const sign = waiting[0] === "turn" && me?.seat && hasPicture(me.seat) ? me.seat : icon;
     const facts = [label && others, title !== gameName && gameName, formatAgo(channel.connection.serverTime - active)];
@@ -104,7 +109,7 @@ export function myRooms(channel) {
           { class: game.scene, "aria-hidden": true },
           (view && game.thumbnail?.(view)) ?? picture(game.mascot),
         ),
-        h("span", h("strong", title), words && h("b", t(words)), h("small", facts.filter(Boolean).join(" · "))),
+        h("span", h("strong", title), state, h("small", facts.filter(Boolean).join(" · "))),
         sign && h("span.sign.hop", picture(sign)),
       ),
       !replaced && iconButton("pencil", `${t("rooms.options")}: ${title}`, () => isMisaimed() || openOptions()),

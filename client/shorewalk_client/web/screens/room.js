@@ -2,12 +2,14 @@
 
 import { gameNamed } from "../game-registry.js";
 import { connectionOf, Refusal } from "../net/connection.js";
+import { chosenName } from "../net/person.js";
 import { Table } from "../net/table.js";
 import { isKeyUnsaved } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
 import { muteButton } from "../sheets/settings.js";
 import { iconButton } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
+import { withoutNumber } from "../ui/names.js";
 import { announce, notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, isSheetOpen } from "../ui/sheets.js";
@@ -48,6 +50,7 @@ export function roomScreen(code, onDeviceLink) {
     changed(before, after) {
       const game = gameNamed(after.game);
       if (before) announceMembers(table, before);
+      followName(table, before);
       // A new host learns from this whether there is a spare key to keep.
       if (before && before.host !== after.host && table.host) attempt(() => table.invitation(table.host));
       if (before && sameRound(before, after)) return game.announceChanges?.(table, before);
@@ -118,6 +121,16 @@ export function roomScreen(code, onDeviceLink) {
       closed?.close();
     },
   };
+}
+
+/**
+ * When the room begins to call me by another name than this device does, the server knows which is right.
+ * @param {Table} table
+ * @param {View | null | undefined} before
+ */
+function followName({ me, primary }, before) {
+  if (!me || me.name === before?.members.find(({ player }) => player === me.player)?.name) return;
+  if (withoutNumber(me.name) !== chosenName(primary.who)) primary.connection.refreshName();
 }
 
 /**

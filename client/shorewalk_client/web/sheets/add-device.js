@@ -29,6 +29,7 @@ function deviceCode(connection, onAdded) {
   async function follow(element) {
     // An animal follows from the token, and so would differ on the new device.
     if (!chosenName(connection.who)) chooseName(connection.who, "");
+    connection.refreshName();
     const before = await listDevices(connection);
     if (!connection.renamed) await ask(connection, "rename", { name: chosenName(connection.who) });
     for (let madeAt = 0; element.isConnected; ) {
@@ -72,7 +73,7 @@ export function openHomeScreen(connection) {
     title: "push.title",
     size: "small",
     body: () => [
-      h("p.question", { mounted: link.mounted }, picture("share"), t("push.install")),
+      h("p.question", { key: "install", mounted: link.mounted }, picture("share"), t("push.install")),
       h("p.question", picture("key"), t("push.install-code")),
       h("h2", { translate: "no" }, link.code || "…"),
     ],

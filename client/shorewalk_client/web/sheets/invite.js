@@ -1,5 +1,6 @@
 // A room's links: to play, to watch, and the host's spare key.
 
+import { openPushQuestion } from "../screens/attention.js";
 import { button, choice } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
@@ -55,15 +56,18 @@ export function openInvite(table, first) {
   attempt(() => show(first));
 
   const footer = () => {
-    // Once the spare key is copied, saved or shared, the reminder ends.
-    const markSaved = () => kind === "recovery" && rememberKeySaved(table, true);
+    const passedOn = () => {
+      if (kind === "recovery") rememberKeySaved(table, true);
+      // The guest may come hours later, when this page is closed.
+      if (kind === "play" && table.view.phase === "waiting") openPushQuestion(connection);
+    };
     const save = () => {
       saveFile("shorewalk-key.txt", `${t("invite.recovery-about")}\n${linkTo(connection, code)}\n`);
-      markSaved();
+      passedOn();
     };
     return [
       kind === "recovery" && button("save", t("save-file"), save, { disabled: !code }),
-      linkButtons(connection, code, markSaved),
+      linkButtons(connection, code, passedOn),
     ];
   };
 
