@@ -105,9 +105,10 @@ published: $(TOOLS) ## Check the 4 Shore engine against published results
 BENCH_NODE := build/node
 BENCH_PATH := PATH="$(CURDIR)/$(BENCH_NODE)/bin:$$PATH"
 
-bench: bench-serving ## Measure the server, the engine and the dealing of puzzles
+bench: bench-serving ## Measure the server, the engine, the dealing of puzzles and the learning environment
 	$(BIN)/python -m bench.engine
 	$(BIN)/python -m bench.deal
+	$(BIN)/python -m bench.environment
 
 bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
 	$(BENCH_PATH) $(BIN)/python -m bench.serving $(ARGS)

@@ -1,1 +1,1 @@
-"""Shorewalk's server. Its public surface is the `shorewalk-server` command and the protocol."""
+"""Shorewalk's server. Its public surface is the `shorewalk-server` command, the protocol and `engine`."""

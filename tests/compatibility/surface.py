@@ -18,6 +18,7 @@ MODULES = (
     "shorewalk_protocol",
     "shorewalk_protocol.four_shore",
     "shorewalk_protocol.walk_the_dog",
+    "shorewalk_server.engine",
 )
 # Users are handed these, and never make one.
 _NOT_MADE_BY_USERS = Client, Room, RoomView, GameRecord, Tagged

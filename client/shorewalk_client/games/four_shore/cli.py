@@ -14,6 +14,7 @@ from shorewalk_protocol.four_shore import FourShoreOptions
 
 from ...terminal.options import bots_server_option
 from ...terminal.setups import Setup
+from .analysis.cli import analyse_command, grade_command
 from .arena.entrants import read_entrants
 from .arena.games import Plan
 from .arena.openings import usual_length
@@ -93,4 +94,4 @@ def arena_command(
 
 arena_command.params += [option for option in OPTIONS if option.name in {"rules", *FLOTSAM_FLAGS}]
 
-COMMANDS = [arena_command]
+COMMANDS = [arena_command, grade_command, analyse_command]

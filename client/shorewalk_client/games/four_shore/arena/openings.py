@@ -34,7 +34,7 @@ async def draw_openings(rules: Rules, length: int, count: int, random: Random, a
         before = Position.start(rules)
         while len(before.moves) < length - 1 and before.legal:
             before = before.play(random.choice(before.legal))
-        ends = [after for after in map(before.play, before.legal) if str(after) not in found and _is_quiet(after)]
+        ends = [after for after in map(before.play, before.legal) if str(after) not in found and is_quiet(after)]
         if ends and rules == WAVES:
             worth = values[str(before)] = values.get(str(before)) or await analyse(before.moves)
             ends = [after for after in ends if worth[after.moves[-1]].outcome == "draw"]
@@ -46,6 +46,6 @@ async def draw_openings(rules: Rules, length: int, count: int, random: Random, a
     return list(islice(cycle(found.values()), count))
 
 
-def _is_quiet(position: Position) -> bool:
+def is_quiet(position: Position) -> bool:
     results = (position.play(cell).result for cell in position.legal)
     return position.result is None and not any(result and result.winner == position.turn for result in results)

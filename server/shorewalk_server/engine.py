@@ -1,0 +1,31 @@
+"""The 4 Shore engine as plain functions, which need no server. See docs/engine.md.
+
+>>> from shorewalk_protocol.four_shore import Position
+>>> analyse(Position.start(moves="343434"))["c4"]
+MoveValue(outcome='win', plies=1)
+"""
+
+from random import Random
+
+from shorewalk_protocol import Illegal, Malformed
+from shorewalk_protocol.four_shore import BOT_LEVELS, MoveValue, Position
+from shorewalk_protocol.four_shore.wire import BotLevel
+from shorewalk_protocol.text import quoted
+
+from .engines import four_shore
+
+__all__ = ["analyse", "choose"]
+
+
+def analyse(position: Position, *, seconds: float = four_shore.ANALYSIS_SECONDS) -> dict[str, MoveValue]:
+    """What each legal cell leads to for the side on turn, as far as that is proved within about `seconds`."""
+    return four_shore.analyse(position, seconds)
+
+
+def choose(position: Position, level: BotLevel, *, seconds: float = 1.5, random: Random | None = None) -> str:
+    """The cell that the house plays at `level`. A seeded `random` repeats the choices, unless time runs out."""
+    if level not in BOT_LEVELS:
+        raise Malformed(f"There is no level {quoted(str(level))}. The levels are {', '.join(BOT_LEVELS)}.")
+    if position.result:
+        raise Illegal("The game is over.", "game-over")
+    return four_shore.choose(position, level, seconds, random or Random())
