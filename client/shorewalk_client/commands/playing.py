@@ -12,8 +12,10 @@ import click
 from shorewalk_protocol import Link, Refused, ShorewalkError
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 
+from ..bots.own_server import on_server
 from ..client import Client
 from ..dialog import Choice, Dialog
+from ..errors import Unreachable
 from ..game import games
 from ..room import Room
 from ..terminal.commands.hosting import recovery
@@ -44,7 +46,9 @@ _with_option = click.option(
 @name_option
 @_with_option
 @click.option(
-    "--bot", type=click.Choice(HOUSE_LEVELS, case_sensitive=False), help=f"Play {HOUSE_GAMES} against a house bot."
+    "--bot",
+    type=click.Choice(HOUSE_LEVELS, case_sensitive=False),
+    help=f"Play {HOUSE_GAMES} against a house bot. This needs no server.",
 )
 @server_option
 @plain_option
@@ -62,7 +66,14 @@ def new_command(
             await room.act("add-bot", level=bot)
         return room
 
-    _Session(server or DEFAULT_SERVER, player_name(name), is_plain(plain), others, is_new=True).run(create)
+    session = _Session(server or DEFAULT_SERVER, player_name(name), is_plain(plain), others, is_new=True)
+    try:
+        session.run(create)
+    except Unreachable:
+        if server or not bot:
+            raise
+        say(["No server is running on this machine, so this room lasts only until you leave."])
+        replace(session, is_temporary=True).run(create)
 
 
 # Before --server and --plain in the help.
@@ -196,28 +207,31 @@ class _Session:
     is_new: bool = False
     # The default name from now on, if it is not `name`.
     usual_name: str | None = None
+    # On a server that is started for this session, in place of `server`.
+    is_temporary: bool = False
 
     def run(self, enter: Callable[[Client], Awaitable[Room]]) -> None:
-        if asyncio.run(self._run(enter)):
-            raise click.exceptions.Exit(1)
+        asyncio.run(on_server(None if self.is_temporary else self.server, partial(self._run, enter)))
 
-    async def _run(self, enter: Callable[[Client], Awaitable[Room]]) -> int:
-        """How many piped lines were refused."""
-        async with enter_room(self.server, self.name, enter) as controller:
+    async def _run(self, enter: Callable[[Client], Awaitable[Room]], server: str) -> None:
+        async with enter_room(server, self.name, enter, self.is_temporary) as controller:
             if controller.mine:
                 remember_name(self.usual_name or controller.me.client.name)
-            links = [await invite(controller, ""), await recovery(controller, "")] if self.is_new else []
+            shows_links = self.is_new and not self.is_temporary
+            links = [await invite(controller, ""), await recovery(controller, "")] if shows_links else []
             for name in self.others:
                 await controller.add_player(name)
             try:
                 refused = await self._play(controller, links)
             except asyncio.CancelledError:
-                await _say_goodbye(controller)
+                await _say_goodbye(controller, self.is_temporary)
                 raise
-            await _say_goodbye(controller)
-            return refused
+            await _say_goodbye(controller, self.is_temporary)
+        if refused:
+            raise click.exceptions.Exit(1)
 
     async def _play(self, controller: Controller, links: Sequence[Dialog]) -> int:
+        """How many piped lines were refused."""
         opening = [line for dialog in links for line in dialog_lines(dialog)[1:]]
         if self.plain:
             return await Plain(controller).play(opening)
@@ -229,9 +243,11 @@ class _Session:
         return 0
 
 
-async def _say_goodbye(controller: Controller) -> None:
+async def _say_goodbye(controller: Controller, is_temporary: bool) -> None:
     if controller.ended.done():
         say([controller.ended.result()])
+    elif is_temporary:
+        say(["This room was not kept. To keep your games, start shorewalk-server first."])
     elif controller.mine:
         # Asked afresh, because the link that came here may have been for one use, or have been replaced.
         command = "shorewalk rooms"

@@ -56,7 +56,7 @@ class Controller:
     `ended` finishes when nobody here is in the room any more, with the sentence that says why.
     """
 
-    def __init__(self, first: Player, server: str, connections: AsyncExitStack) -> None:
+    def __init__(self, first: Player, server: str, connections: AsyncExitStack, is_temporary: bool) -> None:
         self.view: View = first.room.view
         self.game, self.facts = game_of(self.view), facts_of(self.view)
         self.presence = Presence(first.room.id, (), 0, {})
@@ -72,7 +72,7 @@ class Controller:
         self._everyone = [first]
         # The player that the command `as` named.
         self.chosen: Player | None = None
-        self.server, self._connections = server, connections
+        self.server, self._connections, self._is_temporary = server, connections, is_temporary
         self._changed = asyncio.Event()
         self.ended = asyncio.create_task(self._follow())
         self.ended.add_done_callback(lambda _: self._changed.set())
@@ -165,7 +165,7 @@ class Controller:
         """Bring someone else at this device into the room."""
         link = (await self.me.room.links()).play
         async with AsyncExitStack() as trial:
-            client = await trial.enter_async_context(connect_as(self.server, name))
+            client = await trial.enter_async_context(connect_as(self.server, name, self._is_temporary))
             if client.player in self.mine:
                 raise ShorewalkError(f"{client.name} is at this device already. Give the other player's name.")
             player = Player(client, await client.join(link))
@@ -234,21 +234,21 @@ class Controller:
         self._changed = asyncio.Event()
 
 
-def connect_as(server: str, name: str | None) -> AbstractAsyncContextManager[Client]:
-    """With no name, as a new player whose token is not kept."""
-    if name is None:
-        return connect(server, name="Watcher", tokens=False)
+def connect_as(server: str, name: str | None, is_temporary: bool = False) -> AbstractAsyncContextManager[Client]:
+    """With no name, or on a server that `is_temporary`, as a new player whose token is not kept."""
+    if name is None or is_temporary:
+        return connect(server, name=name or "Watcher", tokens=False)
     return connect(server, name=name, device=f"Terminal on {SYSTEM}")
 
 
 @asynccontextmanager
 async def enter_room(
-    server: str, name: str | None, enter: Callable[[Client], Awaitable[Room]]
+    server: str, name: str | None, enter: Callable[[Client], Awaitable[Room]], is_temporary: bool = False
 ) -> AsyncIterator[Controller]:
     """Connect, `enter` a room, and follow it for as long as the block lasts."""
     async with AsyncExitStack() as connections:
-        client = await connections.enter_async_context(connect_as(server, name))
-        controller = Controller(Player(client, await enter(client)), server, connections)
+        client = await connections.enter_async_context(connect_as(server, name, is_temporary))
+        controller = Controller(Player(client, await enter(client)), server, connections, is_temporary)
         try:
             await controller.until(lambda: controller.presence.here or controller.presence.watchers)
             yield controller
