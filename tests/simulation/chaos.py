@@ -22,6 +22,7 @@ class Fault(StrEnum):
     FEED_BREAK = "feed breaks"
     WRONG_CLOCK = "time of day jumps by years"
     ENGINE_FAILS = "engine fails"
+    PUSH_FAILS = "push service down"
 
 
 class Chaos:

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_server.documents.kind import kind_name
+from shorewalk_server.documents.snapshot import decode_document
 from shorewalk_server.documents.world import World
 from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.four_shore.table import FourShoreTable
 from shorewalk_server.rooms.games import view_of
 from shorewalk_server.rooms.kind import ROOMS, listing
-from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.stores.interface import LONGEST_GAP
 
 from .meaning import meant_the_same
@@ -70,8 +70,12 @@ class History:
         if kind_name(write.id) != ROOMS.name:
             self._note("stored:", write.id)
             return
-        room = decode_room(write.document)
+        room, _ = decode_document(ROOMS, write.id, write.document)
         versions = self.versions.setdefault(room.id, [])
+        if versions and room == replace(versions[-1], notices=room.notices, profiles=room.profiles):
+            # What no view shows makes no new version.
+            self._note("stored again:", room.id, room.version)
+            return
         acts = {id: by for by in room.receipts for id, made in receipts.of(room, by).items() if made == room.version}
         self._note("stored:", room.id, room.version, *acts)
         rule = "each version follows the last"

@@ -7,6 +7,7 @@ from shorewalk_protocol import ErrorCode, Refused
 from shorewalk_protocol.four_shore import Position
 from shorewalk_protocol.walk_the_dog import BOOKLET
 from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.limits import Limits
 from shorewalk_server.net.limits.rate_limits import RateLimits
 from shorewalk_server.net.websocket.outbox import Flusher
 from shorewalk_server.net.websocket.session import Service
@@ -41,10 +42,10 @@ class StandInEngines:
 class Node:
     """`service` is None while it is down."""
 
-    def __init__(self, disk, chaos, shared):
+    def __init__(self, disk, chaos, shared, push_service):
         self.service = None
         self.sockets = []
-        self._disk, self._chaos, self._shared = disk, chaos, shared
+        self._disk, self._chaos, self._shared, self._push_service = disk, chaos, shared, push_service
         self._loop = asyncio.get_running_loop()
         self._start()
 
@@ -54,7 +55,9 @@ class Node:
 
     async def _boot(self):
         self.store = SimulatedStore(self._disk, self._chaos, self._shared, self.strike)
-        settings = Settings(rng=Random(self._chaos.rng.getrandbits(64)), **WITH_LEDGERS)
+        rng = Random(self._chaos.rng.getrandbits(64))
+        # A short grace period, because idle seconds are what a seed costs.
+        settings = Settings(Limits(push_grace_seconds=1), rng=rng, push=self._push_service, **WITH_LEDGERS)
         hub = Hub(self.store, StandInEngines(self._chaos), settings)
         try:
             await hub.start()

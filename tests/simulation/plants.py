@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from shorewalk_client.connection import ServerConnection
 from shorewalk_protocol.four_shore.wire import Answer, Resign
+from shorewalk_server.documents.snapshot import decode_document
 from shorewalk_server.hub import attempt, runner
 from shorewalk_server.hub.clock import Clock
 from shorewalk_server.hub.due import DueWork
+from shorewalk_server.hub.people import PeopleService
 from shorewalk_server.hub.rooms import RoomService
 from shorewalk_server.rooms import members, receipts, staleness, step
 from shorewalk_server.rooms.commands import Act, Join
 from shorewalk_server.rooms.kind import ROOMS
-from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.rooms.walk_the_dog.adapter import WalkTheDog
 
 from .chaos import Fault
@@ -152,8 +153,9 @@ def rooms_that_age_by_the_time_of_day(patch):
     async def idle(store, *_):
         disk = store._disk
         a_week_ago = disk.time().now - 7 * 24 * 3600 * 1000
-        rooms = {id: it for id, it in disk.documents.items() if ":" not in id}
-        return [(id, it.revision) for id, it in rooms.items() if decode_room(it.document).active_at < a_week_ago]
+        stored = {id: it for id, it in disk.documents.items() if ":" not in id}
+        rooms = {id: decode_document(ROOMS, id, it.document)[0] for id, it in stored.items()}
+        return [(id, stored[id].revision) for id, room in rooms.items() if room.active_at < a_week_ago]
 
     patch.setattr(SimulatedStore, "idle", idle)
 
@@ -167,3 +169,13 @@ def an_effect_that_is_not_stored_with_its_cause(patch):
 def an_effect_that_gets_a_new_id_with_each_try(patch):
     next_try = attempt.next_try
     patch.setattr(attempt, "next_try", lambda effect, uptime: replace(next_try(effect, uptime), id=f"{effect.id}+"))
+
+
+@caught_by("no notification is lost", under=[Fault.PUSH_FAILS])
+def a_notification_that_gets_one_try(patch):
+    patch.setattr(attempt, "MOST_TRIES", 1)
+
+
+@caught_by("a chosen name reaches every room", under=[Fault.CRASH, Fault.LOST_ANSWER])
+def a_new_name_that_only_its_request_passes_on(patch):
+    patch.setattr(PeopleService, "profile_changed", _nothing)

@@ -17,6 +17,7 @@ REACHED = (
     "acts answered from a receipt",
     "acts played from an old view",
     "acts refused as stale",
+    "devices signed out",
     "effects stored",
     "flags fallen",
     "games finished",
@@ -25,6 +26,7 @@ REACHED = (
     "moves in the last 10 ms",
     "puzzles solved",
     "requests sent again",
+    "slow games",
     "takebacks",
 )
 

@@ -19,6 +19,7 @@ from tests.support.hubs import in_memory
 
 from .chaos import Chaos, Fault
 from .history import Broken, History, deadline, require
+from .household import Household, StandInPushService
 from .loop import VirtualLoop
 from .network import dial
 from .nodes import Node
@@ -83,13 +84,17 @@ class _Trial:
         # No seed lasts nearly long enough for a room to expire.
         self._disk = Disk(self._history.wrote, partial(require, False, "no room is lost"))
         count = rng.choice([1, 2, 2, 2, 3])
-        self._nodes = [Node(self._disk, chaos, shared=count > 1) for _ in range(count)]
+        push_service = StandInPushService(chaos)
+        self._nodes = [Node(self._disk, chaos, count > 1, push_service) for _ in range(count)]
         self._tables = [Table(chaos, rng.randint(8, 30))] if rng.random() < 0.9 else [Table(chaos, 8), Table(chaos, 8)]
         self._note("nodes:", count)
 
         stuck = loop.call_later(PATIENCE, require, False, "play goes on", "the tables did not get through their acts")
         payments = Payments(rng, self._nodes, self._disk, self._history.seen) if rng.random() < 0.3 else None
-        await asyncio.gather(self._play(), *([payments.make()] if payments else []))
+        household = Household(chaos, self._client, self._history, push_service) if rng.random() < 0.25 else None
+        await asyncio.gather(
+            self._play(), *([payments.make()] if payments else []), *([household.play()] if household else [])
+        )
         stuck.cancel()
         if only or rng.random() < 0.2:
             # With nobody left to act, the server has to put this one right by itself.
@@ -101,7 +106,11 @@ class _Trial:
         if payments:
             await self._until_none(payments.pending, "no effect is lost")
             payments.check()
-        made = len(self._history.versions)
+        if household:
+            await self._until_none(household.missing_notification, "no notification is lost")
+            await self._until_none(household.wrong_name, "a chosen name reaches every room")
+            await self._until_none(household.still_signed_in, "a signed-out device stays out")
+        made = len(self._history.versions) - bool(household)
         require(made == len(self._tables), "a create makes one room", made, "rooms for", len(self._tables))
         # Leases take half a minute to run out, and idle time is dear.
         if rng.random() < 0.05:
@@ -120,10 +129,10 @@ class _Trial:
         chances = [("Ann", 1), ("Ben", 0.75), ("Cy", 0.4), ("Ann", 0.15)]
         people = await asyncio.gather(*(self._client(name, rng.random() < chance) for name, chance in chances))
         crowd = range(DEPARTURES_KEPT + 1) if rng.random() < 0.08 else ()
-        passers_by = await asyncio.gather(*(self._client(f"Guest{number}", True) for number in crowd))
+        passers_by = await asyncio.gather(*(self._client(f"Guest{number}") for number in crowd))
         await asyncio.gather(*(table.play(*people, passers_by) for table in self._tables))
 
-    async def _client(self, name, comes):
+    async def _client(self, name, comes=True):
         if not comes:
             return None
         codec = self._rng.choice([MSGPACK, JSON])

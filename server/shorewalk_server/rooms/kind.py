@@ -40,7 +40,7 @@ class RoomKind(Kind[Room]):
         if stepped is None:
             return None
         after, record = stepped.room, stepped.record
-        if room and not record and after.moved_at != room.moved_at and after.round == room.round:
+        if room and not record and after.moved_at > room.moved_at and after.round == room.round:
             return Change(after, 0, (), False, stepped.effects)  # A move, which is never charged for.
         records = ((after.records, encode_record(record)),) if record else ()
         if type(command) is Act and type(command.action) is DeleteRecord:

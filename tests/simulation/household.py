@@ -1,0 +1,97 @@
+"""A slow game beside the tables, under the same faults: a second device, a chosen name and a notification."""
+
+import asyncio
+import json
+
+from shorewalk_client import Closed
+from shorewalk_protocol import Refused
+from shorewalk_protocol.replies import Ok
+
+from .chaos import Fault
+from .history import require
+from .tables import SMALL_BEACH
+
+ENDPOINT = "https://push.test/phone"
+
+
+class StandInPushService:
+    """It takes the place of the sender, with its encryption and HTTP. `accepted` holds (endpoint, room, news)."""
+
+    def __init__(self, chaos):
+        self.accepted = []
+        self._chaos = chaos
+        self._down_until = 0.0
+
+    def check(self, subscription):
+        pass
+
+    async def send(self, subscription, payload, topic, private_key):
+        chaos, time = self._chaos, asyncio.get_running_loop().time
+        await asyncio.sleep(chaos.latency() * 5)
+        if chaos.draw(0.5, Fault.PUSH_FAILS):
+            self._down_until = time() + chaos.span(5)
+        if time() < self._down_until:
+            raise ConnectionError
+        message = json.loads(payload)
+        self.accepted.append((subscription.endpoint, message["room"], message["what"]))
+
+
+class Household:
+    def __init__(self, chaos, connect, history, push_service):
+        self._chaos, self._connect, self._history, self._push_service = chaos, connect, history, push_service
+        self._signed_out = None
+
+    async def play(self):
+        rng, seen = self._chaos.rng, self._history.seen
+        child, tablet, phone = await asyncio.gather(*map(self._connect, ("Child", "Tablet", "Phone")))
+        self._grandma = tablet.player
+        table = await child.create("four-shore", **SMALL_BEACH)
+        self._room = table.id
+        link = (await table.links()).play
+
+        async def come_in():
+            room = await tablet.join(link)
+            # Otherwise the tablet has gone to sleep with the room open.
+            if rng.random() < 0.6:
+                await room.part()
+
+        async def add_the_phone():
+            while True:
+                try:
+                    await phone.redeem(await tablet.device_link())
+                    break
+                except Refused as refusal:
+                    # A jump of the time of day ends a link's ten minutes. She then makes another.
+                    jumped = self._chaos.struck[Fault.WRONG_CLOCK]
+                    if not require(jumped and refusal.reason == "link-gone", "a device link works", refusal):
+                        raise
+            require(phone.player == self._grandma, "a linked device is that person", phone.player)
+            keys = {"p256dh": "p" * 87, "auth": "a" * 22}
+            await phone._connection.ask({"type": "subscribe", "endpoint": ENDPOINT, "keys": keys}, Ok)
+            await phone.rename("Granny")
+
+        # Side by side, so that a change of profile races the arrival in the room.
+        await asyncio.gather(come_in(), add_the_phone())
+        await table.until(lambda view: view.phase == "playing")
+        if rng.random() < 0.5:
+            self._chaos.insist()
+        await table.act("place", cell="a1")
+        await phone.rename("Grandma")
+        if rng.random() < 0.4:
+            first = next(device for device in await phone.devices() if not device.current)
+            await phone.sign_out(first.device)
+            self._signed_out = tablet
+            seen["devices signed out"] += 1
+        seen["slow games"] += 1
+
+    def missing_notification(self):
+        return None if (ENDPOINT, self._room, "turn") in self._push_service.accepted else "the phone has heard nothing"
+
+    def wrong_name(self):
+        name = self._history.versions[self._room][-1].member(self._grandma).name
+        return None if name == "Grandma" else f"the room calls her {name}"
+
+    def still_signed_in(self):
+        if self._signed_out is None or isinstance(self._signed_out._connection._ended, Closed):
+            return None
+        return "the tablet is still connected"
