@@ -5,7 +5,7 @@ import asyncio
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, next_hint, solutions
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
 from tests.support.servers import run_command
-from tests.support.wire import Wire, play
+from tests.support.wire import Wire, eventually, play
 
 NAMES = "Oma Zoë", "はると", "Cy", "Dee"
 # A year, so that no flag falls in a sample.
@@ -33,6 +33,43 @@ async def manage(server, ann, ben, cy, dee):
         await guest.ok("redeem", code=made["code"])
     await ann.ok("owner-withdraw", invitation=made["invitation"])
     await ann.ok("owner-shut-out", player=dee.player)
+
+
+async def be_people(server, service, ann, ben, cy):
+    """Leaves one notification waiting for its time, and one that has failed. Kill the server to keep them so."""
+
+    async def linked(person, label):
+        device = await Wire.open(server, None)
+        await device.ok("hello", name="New", device=label)
+        await device.ok("redeem", code=(await person.ok("link-device"))["code"])
+        return device
+
+    await ann.ok("rename", name=NAMES[0])
+    for label in "Safari on iPad", "Lost phone":
+        await (await linked(ann, label)).drop()
+    await ann.ok("sign-out", device=(await ann.ok("list-devices"))["devices"][-1]["device"])
+
+    # The host has lost her token, and knocks with a new one. Someone else is still waiting outside.
+    lost, found, outside = [await Wire.open(server, name) for name in ("Eva", "Someone", "Someone else")]
+    await lost.ok("rename", name="Tante Eva")
+    room, codes = await lost.host("four-shore", ann, early_move=True)
+    await lost.act(room, "lock")
+    number = (await found.ok("knock", code=codes["play"]))["number"]
+    await outside.ok("knock", code=codes["play"])
+    await ann.act(room, "admit", player=lost.player, number=number)
+    await ann.ok("act", room=room, action={"type": "prefer", "label": "Sonntag", "archived": True, "muted": True})
+    for person in lost, found, outside:
+        await person.drop()
+
+    phone = service.device(ben.heard[0]["push_key"])
+    phone.answer(*[500] * 10)
+    await ben.ok("subscribe", **phone.subscription, language="ja")
+    for away in False, True:
+        room, _ = await cy.host("four-shore", ben)
+        if away:
+            await ben.ok("part", room=room)
+        await cy.act(room, "place", cell="a")
+    await eventually(lambda: phone.requests)
 
 
 async def _a_game_under_way(ann, ben, cy, dee):

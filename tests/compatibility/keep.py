@@ -8,12 +8,13 @@ from pathlib import Path
 
 from shorewalk_client.tokens import TokenFile
 from shorewalk_protocol.schema import schema_text
+from tests.support.push_service import PushService
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import ServerProcess
 from tests.support.wire import Wire
 
 from . import surface
-from .household import NAMES, manage, play_everything
+from .household import NAMES, be_people, manage, play_everything
 from .kept import SAMPLES, all_samples, redis_commands, run_command
 
 
@@ -23,10 +24,12 @@ def write_lines(path, items):
     path.write_text(f"[\n{lines}\n]\n", "utf-8")
 
 
-async def play(server, tokens):
+async def play(server, service, tokens):
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
     sent_before = await play_everything(*people)
+    await be_people(server, service, *people[:3])
     await manage(server, *people)
+    server.kill()
     for person in people:
         await person.drop()
     return people[0].token, sent_before
@@ -45,6 +48,7 @@ async def converse(server, token, sent_before):
     # Whether an invitation still shows its code depends on the date.
     del (await ask("owner-invitations"))["invitations"][0]["code"]
     await ask("owner-people-shut-out")
+    await ask("list-devices")
     for request in sent_before:
         await ask(**request)
     for summary in (await ask("list-rooms"))["rooms"]:
@@ -67,8 +71,12 @@ async def converse(server, token, sent_before):
 
 def make(sample, work):
     store = work / "rooms.sqlite"
-    with ServerProcess(store) as server:
-        token, sent_before = asyncio.run(play(server, TokenFile(work / "players.json")))
+    with (
+        PushService() as service,
+        ServerProcess(store, "--push-origin", service.origin, "--limit", "push-grace-seconds=86400") as server,
+    ):
+        token, sent_before = asyncio.run(play(server, service, TokenFile(work / "players.json")))
+        server.start()
         talk = asyncio.run(converse(server, token, sent_before))
         server.stop()
     for name in "rooms.sqlite", "players.json":

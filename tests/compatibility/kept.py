@@ -5,6 +5,8 @@ import json
 import subprocess
 from pathlib import Path
 
+import msgpack
+
 from shorewalk_server.backup.file import BackupReader
 from shorewalk_server.documents.kind import kind_name
 from tests.support.servers import BIN, clean_environment
@@ -31,7 +33,9 @@ def documents(sample, what):
     with (sample / "rooms.backup").open("rb") as file:
         rooms = (saved for saved in BackupReader(file).documents() if kind_name(saved.id) == "room")
         if what == "rooms":
-            return [saved.document for saved in rooms]
+            # One with effects is a pair of them and the room.
+            unpacked = ((saved.document, msgpack.unpackb(saved.document)) for saved in rooms)
+            return [value[1] if isinstance(value, list) else document for document, value in unpacked]
         return [record for saved in rooms for _, record in saved.records]
 
 

@@ -10,6 +10,9 @@ import pytest
 
 from shorewalk_client import tokens
 from shorewalk_server.backup import file as backup_file
+from shorewalk_server.documents.kind import kind_name
+from shorewalk_server.documents.snapshot import decode_document
+from shorewalk_server.kinds import KINDS
 from shorewalk_server.rooms.document import FORMAT
 from shorewalk_server.rooms.storing import StoredRoom, decode_record, decode_room, encode_record, encode_room
 from shorewalk_server.stores.redis import scripts
@@ -69,6 +72,18 @@ def test_no_part_of_a_document_is_dropped(sample, table, decode, encode):
         assert missing_from(msgpack.unpackb(encode(decode(document))), old, table) == []
 
 
+def test_no_part_of_any_other_document_or_of_an_effect_is_dropped(sample):
+    kinds = {kind.name: kind for kind in KINDS}
+    with (sample / "rooms.backup").open("rb") as file:
+        for saved in backup_file.BackupReader(file).documents():
+            kind, old = kinds[kind_name(saved.id)], msgpack.unpackb(saved.document)
+            value, effects = decode_document(kind, saved.id, saved.document)
+            if effects:
+                assert missing_from(msgspec.to_builtins(list(effects), builtin_types=[bytes]), old[0]) == []
+            elif kind.name != "room":
+                assert missing_from(msgpack.unpackb(kind.encode(value)), old) == []
+
+
 async def test_a_game_that_a_release_stored_keeps_its_offer_and_knows_who_has_played(sample, place, start_server, wire):
     server, talk = start_server(*FOR_EVER, store=place), read_json(sample / "conversation.json")
     tokens_by_name = {each["name"]: each["token"] for each in read_json(sample / "players.json")["players"]}
@@ -115,8 +130,8 @@ def fields_used(value):
 
 def test_the_samples_use_every_part_of_a_room():
     rooms = tuple(decode_room(document) for sample in all_samples() for document in documents(sample, "rooms"))
-    # Who starts is an option, but a table keeps it as `first`.
-    never_stored = {"FourShoreOptions.starts"}
+    # Who starts is an option, but a table keeps it as `first`. A name is `inherited` only until its person has it.
+    never_stored = {"FourShoreOptions.starts", "Profile.inherited"}
     assert fields_of(msgspec.inspect.type_info(StoredRoom), set()) - set(fields_used(rooms)) == never_stored, (
         ADD_SAMPLES
     )

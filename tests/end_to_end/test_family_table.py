@@ -63,8 +63,8 @@ async def test_a_removed_player_is_out_and_the_others_bookmarks_work(server, wir
     await cy.act(room, "sit")
     await cy.ok("signal", room=room, gesture={"type": "react", "picture": "wave"})
     for each, reason in (ben, "removed"), (bens_tab, "removed"), (bens_disguise, "codes-replaced"):
-        for code in old["play"], old["watch"]:
-            assert await each.refused("join", code=code) == ("unknown-code", None)
+        assert await each.refused("join", code=old["play"]) == ("unknown-code", "code-replaced")
+        assert await each.refused("join", code=old["watch"]) == ("unknown-code", None)
         assert await each.refused("join", room=room) == ("not-allowed", "not-a-member")
         pushes = [message for message in each.heard if "id" not in message]
         assert pushes[-1] == {"type": "left", "room": room, "reason": reason}
@@ -188,6 +188,7 @@ async def test_deleting_a_room_takes_its_records_and_tells_everyone(start_server
     server = start_server()
     ann, ben = await wire(server), await wire(server, "Ben")
     room, codes = await ann.host("four-shore", ben)
+    await ann.act(room, "place", cell="a")
     await ben.act(room, "resign")
     assert rows(server, "SELECT 1 FROM records")
     await ann.ok("act", room=room, action={"type": "delete"})

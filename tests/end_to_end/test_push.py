@@ -160,6 +160,14 @@ async def test_a_quick_game_brings_none_and_seen_stops_the_last(nodes, table, se
     assert not ann.device.requests and not phone.requests
 
 
+async def test_leaving_a_room_without_having_looked_sends_it_at_once(nodes, table):
+    room, ann, ben = await table(nodes, ann_leaves=False)
+    await ben.act(room, "place", cell="a")
+    await ann.view(room, lambda view: view["moves"])
+    await ann.drop()
+    assert (await ann.device.next_message()).json["what"] == "turn"
+
+
 async def test_there_is_none_while_i_look_at_the_room_though_the_other_s_node_is_new_to_it(nodes, subscriber, wire):
     ann, ben = await subscriber(nodes[0], "Ann"), await subscriber(nodes[1], "Ben")
     room, _ = await ann.host("four-shore", ben)

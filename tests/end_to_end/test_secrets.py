@@ -27,6 +27,8 @@ async def test_no_push_error_metric_log_or_store_gives_a_secret_away(start_serve
     metrics = SimpleNamespace(port=free_port())
     server = start_server("--metrics-port", metrics.port)
     ann, bob, cem, watcher, stranger = everyone = [await wire(server, name) for name in ["Ann", "Bob", "Cem", "W", "S"]]
+    for each in ann, bob:
+        await each.ok("listen", changes=True)
     room, first = await ann.host("four-shore", bob, cem)
     await watcher.ok("join", code=first["watch"])
     await ann.latest("presence", room, lambda presence: presence["watchers"] == 1)

@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable
+from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable, decode_format
 from ..documents.world import World
 
 ID = "server:settings"
@@ -39,8 +39,7 @@ class NoteAddress(Struct, frozen=True):
     url: str
 
 
-class _Header(Struct):
-    format: int
+_decode_settings = msgspec.msgpack.Decoder(ServerSettings).decode
 
 
 class ServerSettingsKind(Kind[ServerSettings]):
@@ -51,12 +50,7 @@ class ServerSettingsKind(Kind[ServerSettings]):
         return msgspec.msgpack.encode(settings)
 
     def decode(self, id: str, data: bytes) -> ServerSettings:
-        try:
-            if (format := msgspec.msgpack.decode(data, type=_Header).format) > FORMAT:
-                raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {FORMAT}")
-            settings = msgspec.msgpack.decode(data, type=ServerSettings)
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            raise Unreadable("it is damaged") from None
+        settings = decode_format(_decode_settings, data, FORMAT)
         if id != ID or len(settings.private_key) != 32 or not 0 < int.from_bytes(settings.private_key) < _CURVE_ORDER:
             raise Unreadable("it is damaged")
         return settings
