@@ -96,6 +96,9 @@ windows: $(TOOLS) $(WINDOWS)/libraries $(WINDOWS)/python/bcryptprimitives.dll ##
 	$(NEED) wine wine wine64
 	$(BIN)/pytest -m slow tests/windows $(ARGS)
 
+arena-errors: $(TOOLS) ## Simulate how often the arena's sequential test errs
+	$(BIN)/pytest -m slow -q -s tests/client/bots/test_sequential.py $(ARGS)
+
 published: $(TOOLS) ## Check the 4 Shore engine against published results
 	$(BIN)/pytest -m slow tests/server/engines/four_shore $(ARGS)
 

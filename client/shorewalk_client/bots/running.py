@@ -116,8 +116,12 @@ def _progress(view: View, client: Client) -> str:
 
 
 def bot_name(file: Path) -> str:
+    return fit_name(file.stem)
+
+
+def fit_name(text: str) -> str:
     try:
-        return clean_name(printable(file.stem)[:_NAME_LENGTH])
+        return clean_name(printable(text)[:_NAME_LENGTH])
     except Malformed:
         return "bot"
 

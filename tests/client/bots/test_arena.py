@@ -4,10 +4,12 @@ import asyncio
 import json
 import os
 import pty
+import re
 import signal
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -17,7 +19,7 @@ from shorewalk_client.games.four_shore.arena.entrants import read_entrants
 from shorewalk_client.games.four_shore.arena.games import Plan, run_arena
 from shorewalk_protocol.records import read_record
 from shorewalk_server.rooms.storing import decode_room
-from tests.support.bots import bot_file, running
+from tests.support.bots import bot_file, program_file, running, soon
 from tests.support.servers import BIN, clean_environment
 from tests.support.wire import eventually
 from tests.support.workers import children, has_ended
@@ -59,7 +61,7 @@ async def test_bots_and_the_house_play_each_opening_from_both_sides(tmp_path):
         assert standing["wins"] + standing["draws"] + standing["losses"] == 8 and standing["error"] > 0
 
     (folder,) = tmp_path.glob("arena-*")
-    assert errors == f"12 games, with --seed {results['seed']}. The records are in {folder.name}\n"
+    assert errors.splitlines()[1:] == [f"12 games, with --seed {results['seed']}. The records are in {folder.name}"]
     assert (folder / "lefty.log").read_text().startswith("hm\n")
     for game, path in zip(games, sorted(folder.glob("*.txt")), strict=True):
         record = read_record(path.read_bytes())
@@ -109,7 +111,7 @@ async def test_an_interrupted_arena_shows_what_it_has_and_deletes_its_rooms(star
         ["1", "house", "perfect", "2", "0", "0", "0", "+140", "±264"],
         ["2", "[b]tiring", "0", "0", "2", "0", "-140", "±264"],
     ]
-    assert status == 130 and errors.startswith("Stopped after 2 of 20 games")
+    assert status == 130 and "Stopped after 2 of 20 games" in errors
     assert len(list((tmp_path / "games").iterdir())) == 2
     assert rooms_deleted(server) == [True] and has_ended(process)
 
@@ -127,7 +129,7 @@ async def test_the_arena_waits_and_tries_again_when_its_address_has_stored_too_m
 
     monkeypatch.setattr(asyncio, "sleep", sleep_or_lift_the_limit)
     plan = Plan(read_entrants(["beginner", "easy"]), {}, games=2, opening=0, seed=0, seconds=10, at_once=1)
-    await run_arena(plan, server.url, {}, played.append)
+    await run_arena(plan, server.url, {}, played.append, print)
     assert waits and len(played) == 2
 
 
@@ -158,12 +160,67 @@ async def test_a_terminal_gets_a_progress_bar_and_a_table_of_pairs(server):
     assert all(words in shown.decode() for words in ("0/6", "6/6", "━", "house easy 2", "in each pair"))
 
 
-def test_one_bot_alone_meets_the_whole_house_and_names_are_never_shared(tmp_path):
-    (tmp_path / "old").mkdir()
-    new, old = str(bot_file(tmp_path, "mine")), str(bot_file(tmp_path / "old", "Mine"))
+async def test_files_that_cannot_play_are_left_out_and_the_rest_play(server, tmp_path):
+    for folder in "ann", "ben", "cy", "dee":
+        (tmp_path / folder).mkdir()
+    bots = [
+        bot_file(tmp_path / "ann", "bot"),
+        bot_file(tmp_path / "ben", "bot", "def choose("),
+        program_file(tmp_path / "cy", "bot", "while read view; do echo resign; done"),
+        bot_file(tmp_path / "dee", "bot", "def agent(observation, configuration): pass"),
+    ]
+    flags = "--games", 2, "--at-once", 1, "--rules", "windless", "--server", server.url, "--no-records", "--json"
+    async with running("arena", *(path.relative_to(tmp_path) for path in bots), *flags, cwd=tmp_path) as arena:
+        status, output, errors = await arena.ends()
+    results = json.loads(output)
+    assert (status, results["complete"]) == (0, True) and "ben/bot is left out. ben/bot.py does not load." in errors
+    assert {each["name"]: each["reason"] for each in results["left_out"]} == {"ben/bot": "load", "dee/bot": "rules"}
+    ranked = [(each["name"], each["wins"], each["forfeits"]) for each in results["standings"]]
+    assert ranked == [("ann/bot", 2, 0), ("cy/bot", 0, 0)]
+
+
+async def test_an_arena_is_watched_from_its_link_game_after_game(server, player, tmp_path):
+    quitter = bot_file(tmp_path, "quitter", "def choose(view):\n    return 'resign'")
+    flags = "--watch", "--games", 2, "--opening", 0, "--server", server.url, "--no-records"
+    async with running("arena", quitter, "easy", *flags) as arena:
+        link = re.search(r"when you open (\S+)", (await soon(arena.process.stderr.readline())).decode())[1]
+        room = await (await player(server)).join(link)
+        assert not room.member and room.view.records == 0
+        for game, seat in (1, "starfish"), (2, "crab"):
+            view = await soon(room.until(lambda view, game=game: view.records == game))
+            assert view.phase == "over" and {each.name: each.seat for each in view.members}["quitter"] == seat
+
+
+async def test_an_arena_stops_once_one_bot_is_shown_to_be_stronger(server, tmp_path):
+    quitter = bot_file(tmp_path, "quitter", "def choose(view):\n    return 'resign'")
+    flags = "--until-decided", "--opening", 0, "--at-once", 1, "--server", server.url, "--no-records", "--json"
+    async with running("arena", quitter, "easy", *flags) as arena:
+        status, output, _ = await arena.ends()
+    results = json.loads(output)
+    assert (status, results["complete"], results["stronger"], len(results["games"])) == (0, True, "house easy", 18)
+
+
+def test_one_bot_alone_meets_the_whole_house(tmp_path):
+    new = str(bot_file(tmp_path, "mine"))
     assert [each.level for each in read_entrants([new])] == [None, "beginner", "easy", "medium", "hard", "perfect"]
     assert read_entrants([new]) == read_entrants([new, "House"])
-    assert [each.name for each in read_entrants([new, old, new])] == ["mine", "Mine 2", "mine 3"]
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        ("ann/bot.py ben/bot.py cy/own.py", ["ann/bot", "ben/bot", "own"]),
+        ("class/ann/src/bot.py class/ben/src/bot.py", ["ann/src/bot", "ben/src/bot"]),
+        ("mine.py old/Mine.py ./mine.py", ["mine", "old/Mine", "mine 2"]),
+        ("bot.py bot.js", ["bot.py", "bot.js"]),
+    ],
+)
+def test_names_tell_entrants_apart(tmp_path, monkeypatch, files, names):
+    monkeypatch.chdir(tmp_path)
+    for path in map(Path, files.split()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    assert [each.name for each in read_entrants(files.split())] == names
 
 
 @pytest.mark.parametrize(
@@ -178,6 +235,8 @@ def test_one_bot_alone_meets_the_whole_house_and_names_are_never_shared(tmp_path
         (["house", "--records", "broken.py/games"], "Cannot keep the records"),
         (["house", "--records", "games", "--no-records"], "not both"),
         (["broken.py"], "does not load"),
+        (["broken.py", "easy"], "Too few bots"),
+        (["house", "--until-decided"], "two bots, not 5"),
     ],
 )
 def test_a_wrong_command_says_what_is_wrong_and_leaves_no_files(tmp_path, monkeypatch, arguments, words):

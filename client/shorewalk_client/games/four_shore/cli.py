@@ -24,7 +24,11 @@ from .setups import FLOTSAM_FLAGS, OPTIONS
 
 @click.command("arena")
 @click.argument("bots", nargs=-1, required=True)
-@click.option("--games", type=click.IntRange(2), default=20, show_default=True, metavar="N", help="For each pair.")
+@click.option(
+    "--games", type=click.IntRange(2), metavar="N", help="For each pair. [default: 20, or 1000 with --until-decided]"
+)
+@click.option("--until-decided", is_flag=True, help="Stop as soon as one of two bots is shown to be stronger.")
+@click.option("--watch", is_flag=True, help="Wait until the link is opened, and play every game at that table.")
 @click.option(
     "--seconds",
     type=click.FloatRange(0, min_open=True),
@@ -36,7 +40,6 @@ from .setups import FLOTSAM_FLAGS, OPTIONS
 @click.option(
     "--at-once",
     type=click.IntRange(1, 200),
-    default=max(4, os.cpu_count() or 1),
     metavar="N",
     help="Games at the same time. [default: one a core, and at least 4]",
 )
@@ -58,9 +61,11 @@ from .setups import FLOTSAM_FLAGS, OPTIONS
 @bots_server_option
 def arena_command(
     bots: tuple[str, ...],
-    games: int,
+    games: int | None,
+    until_decided: bool,
+    watch: bool,
     seconds: float,
-    at_once: int,
+    at_once: int | None,
     opening: int | None,
     seed: int | None,
     records: Path | None,
@@ -71,13 +76,16 @@ def arena_command(
 ) -> None:
     """Play 4 Shore bots against one another, and rate them.
 
-    Each of BOTS is a Python file with a function choose(view), or a level of the house: beginner, easy, medium, hard or
+    Each of BOTS is a file that `shorewalk bot` can run, or a level of the house: beginner, easy, medium, hard or
     perfect. `house` means every level, and one bot alone meets them all.
 
     \b
         shorewalk arena my_bot.py
         shorewalk arena new.py old.py medium --games 100
+        shorewalk arena new.py old.py --until-decided
     """
+    games = games or (1000 if until_decided else 20)
+    at_once = at_once or (1 if watch else max(4, os.cpu_count() or 1))
     if games % 2:
         raise click.BadParameter(f"each opening is played from both sides: try {games + 1}.", param_hint="--games")
     if not math.isfinite(seconds):
@@ -87,7 +95,10 @@ def arena_command(
     options = Setup.read((), **flags).options
     usual = usual_length(msgspec.convert(options, FourShoreOptions).to_rules())
     seed = random.randrange(10**6) if seed is None else seed
-    plan = Plan(read_entrants(bots), options, games, usual if opening is None else opening, seed, seconds, at_once)
+    entrants, opening = read_entrants(bots), usual if opening is None else opening
+    if until_decided and len(entrants) != 2:
+        raise click.UsageError(f"--until-decided compares two bots, not {len(entrants)}.")
+    plan = Plan(entrants, options, games, opening, seed, seconds, at_once, until_decided, watch)
     folder = None if no_records else records or Path(time.strftime("arena-%Y%m%d-%H%M%S"))
     show_arena(plan, server, folder, in_json)
 

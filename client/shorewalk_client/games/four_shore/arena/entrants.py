@@ -1,17 +1,20 @@
 """Who plays: bots' files and the house's levels."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.four_shore import BOT_LEVELS
+from shorewalk_protocol.four_shore.wire import GAME
 from shorewalk_protocol.text import quoted
 
+from ....bots.calls import BotError
 from ....bots.process import BotProcess
-from ....bots.running import bot_name
+from ....bots.running import fit_name
 
 # Loading is not counted against a move: a bot may have a model to read.
 LOAD_SECONDS = 120
@@ -31,18 +34,35 @@ def read_entrants(given: Sequence[str]) -> list[Entrant]:
     words = [each for word in given for each in (BOT_LEVELS if word.lower() == "house" else [word])]
     if len(words) == 1:
         words += [level for level in BOT_LEVELS if level != words[0].lower()]
+    files = {word: Path(word) for word in words if word.lower() not in BOT_LEVELS}
     entrants: list[Entrant] = []
     for word in words:
-        level, file = (word.lower(), None) if word.lower() in BOT_LEVELS else (None, Path(word))
+        file = files.get(word)
         if file is not None and not file.is_file():
             raise ShorewalkError(
                 f"{quoted(word, 200)} is neither a bot's file nor a level of the house: {', '.join(BOT_LEVELS)}."
             )
-        plain = bot_name(file) if file else f"house {level}"
+        level = None if file else word.lower()
+        plain = _name_among(file, files.values()) if file else f"house {level}"
         taken = {entrant.name.casefold() for entrant in entrants}
         names = [plain, *(f"{plain} {number}" for number in range(2, len(words) + 1))]
         entrants.append(Entrant(next(name for name in names if name.casefold() not in taken), file, level))
     return entrants
+
+
+def _name_among(file: Path, files: Iterable[Path]) -> str:
+    """As much of the end of its path as tells it from the other files: `bot`, `ann/bot` or `bot.js`."""
+    others = [other for other in files if other.absolute() != file.absolute()]
+    for with_suffix in False, True:
+        for depth in range(1, len(file.parts) + 1):
+            name = _end_of(file, depth, with_suffix)
+            if all(name.casefold() != _end_of(other, depth, with_suffix).casefold() for other in others):
+                return fit_name(name)
+    return fit_name(_end_of(file, len(file.parts), with_suffix=False))
+
+
+def _end_of(file: Path, depth: int, with_suffix: bool) -> str:
+    return "/".join([*file.parts[-depth:-1], file.name if with_suffix else file.stem])
 
 
 class ProcessPool:
@@ -69,3 +89,26 @@ class ProcessPool:
 
     async def close(self) -> None:
         await asyncio.gather(*(process.stop() for process in self._all))
+
+
+@asynccontextmanager
+async def loaded(
+    entrants: Sequence[Entrant],
+    options: Mapping[str, Any],
+    prints: Mapping[Entrant, IO[bytes]],
+    leave_out: Callable[[Entrant, BotError], None],
+) -> AsyncIterator[dict[Entrant, ProcessPool]]:
+    """A pool for each file that loads and can play these rules. Any other would only forfeit every game."""
+    pools = {each: ProcessPool(each.file, prints.get(each)) for each in entrants if each.file}
+    try:
+        for entrant, pool in list(pools.items()):
+            try:
+                process = await pool.take()
+                process.check_rules(GAME, options)
+                pool.put_back(process)
+            except BotError as error:
+                await pools.pop(entrant).close()
+                leave_out(entrant, error)
+        yield pools
+    finally:
+        await asyncio.gather(*(pool.close() for pool in pools.values()))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from random import Random
-from typing import IO, Any
+from typing import Any
 
 from msgspec import convert
 from msgspec.structs import replace
@@ -28,11 +28,17 @@ from .entrants import Entrant, ProcessPool
 from .openings import Opening, draw_openings
 
 _CLEANUP_SECONDS = 20
+# While someone watches, a table waits so long before a file's move, and after a game.
+_MOVE_PAUSE, _GAME_PAUSE = 0.6, 2
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """`games` is for each pair, `seconds` for each move, and `opening` counts the moves that are given."""
+    """`games` is for each pair, `seconds` for each move, and `opening` counts the moves that are given.
+
+    With `until_decided` the games end once one of two entrants is shown to be stronger. With `wait_for_watcher` they
+    begin once someone watches.
+    """
 
     entrants: Sequence[Entrant]
     options: dict[str, Any]
@@ -41,6 +47,8 @@ class Plan:
     seed: int
     seconds: float
     at_once: int
+    until_decided: bool = False
+    wait_for_watcher: bool = False
 
     @property
     def pairs(self) -> list[tuple[Entrant, Entrant]]:
@@ -80,11 +88,21 @@ def pairings(plan: Plan, openings: Sequence[Opening]) -> Iterator[Pairing]:
     return (Pairing(number, *side) for number, side in enumerate(sides, 1))
 
 
+class Decided(Exception):
+    """Raised by an arena's `finished`, to end it without the games that remain."""
+
+
 async def run_arena(
-    plan: Plan, server: str | None, prints: Mapping[Entrant, IO[bytes]], finished: Callable[[Played], None]
+    plan: Plan,
+    server: str | None,
+    pools: Mapping[Entrant, ProcessPool],
+    finished: Callable[[Played], None],
+    announce: Callable[[str], None],
 ) -> None:
-    """Play every game, and hand each to `finished`. With no `server`, one is started."""
-    pools = {each: ProcessPool(each.file, prints.get(each)) for each in plan.entrants if each.file}
+    """Play every game, and hand each to `finished`. With no `server`, one is started.
+
+    `announce` gets the link to watch the first table.
+    """
 
     async def play_there(address: str) -> None:
         async with AsyncExitStack() as stack:
@@ -95,37 +113,42 @@ async def run_arena(
             referee = await connect_as("Referee")
             if server is not None:
                 stack.push_async_callback(_delete_rooms, referee)
-            await _play_all(plan, referee, {each: await connect_as(each.name) for each in pools}, pools, finished)
+            clients = {each: await connect_as(each.name) for each in pools}
+            with suppress(Decided):
+                await _play_all(plan, referee, clients, pools, finished, announce)
 
-    try:
-        for pool in pools.values():
-            # A file that does not load at all is an error at once, not a forfeit of every game.
-            pool.put_back(await pool.take())
-        await on_server(server, play_there)
-    finally:
-        await asyncio.gather(*(pool.close() for pool in pools.values()))
+    await on_server(server, play_there)
 
 
 async def _play_all(
     plan: Plan,
     referee: Client,
     clients: dict[Entrant, Client],
-    pools: dict[Entrant, ProcessPool],
+    pools: Mapping[Entrant, ProcessPool],
     finished: Callable[[Played], None],
+    announce: Callable[[str], None],
 ) -> None:
+    make_room = partial(when_storable, partial(referee.create, GAME, **plan.options))
+    first = await make_room()
+    announce((await first.links()).watch)
     rules = convert(plan.options, FourShoreOptions).to_rules()
     openings = await draw_openings(rules, plan.opening, plan.games // 2, Random(plan.seed), referee.analyse)
     waiting = pairings(plan, openings)
+    if plan.wait_for_watcher:
+        async for _ in first.events():
+            if first.presence.watchers:
+                break
 
-    async def run_table() -> None:
-        table = _Table(await when_storable(partial(referee.create, GAME, **plan.options)), plan, clients, pools)
+    async def run_table(room: Room | None) -> None:
+        table = _Table(room or await make_room(), plan, clients, pools)
         for pairing in waiting:
             finished(await table.play(pairing))
+            await table.pause_if_watched(_GAME_PAUSE)
 
     try:
         async with asyncio.TaskGroup() as tables:
-            for _ in range(min(plan.at_once, plan.total)):
-                tables.create_task(run_table())
+            for number in range(min(plan.at_once, plan.total)):
+                tables.create_task(run_table(None if number else first))
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
 
@@ -142,7 +165,7 @@ class _Table:
     """One room, used for game after game, since a server limits how fast rooms are made."""
 
     def __init__(
-        self, room: Room, plan: Plan, clients: dict[Entrant, Client], pools: dict[Entrant, ProcessPool]
+        self, room: Room, plan: Plan, clients: dict[Entrant, Client], pools: Mapping[Entrant, ProcessPool]
     ) -> None:
         self._room, self._plan, self._clients, self._pools = room, plan, clients, pools
         self._joined: dict[Entrant, Room] = {}
@@ -159,6 +182,10 @@ class _Table:
         record = (await self._room.records(limit=1)).records[0].record
         assert isinstance(record, FourShoreRecord)
         return Played(pairing, replace(record, starfish=pairing.starfish.name, crab=pairing.crab.name), forfeit)
+
+    async def pause_if_watched(self, seconds: float) -> None:
+        if self._room.presence.watchers:
+            await asyncio.sleep(seconds)
 
     async def _seat(self, entrant: Entrant) -> None:
         if entrant.level:
@@ -179,6 +206,7 @@ class _Table:
             if view.turn is None:
                 break
             entrant = bots[view.turn]
+            await self.pause_if_watched(_MOVE_PAUSE)
             try:
                 if entrant not in processes:
                     processes[entrant] = await self._pools[entrant].take()

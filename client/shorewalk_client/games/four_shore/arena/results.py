@@ -1,6 +1,6 @@
 """What an arena found, as a table for people and as JSON for programs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from rich.text import Text
 
 from shorewalk_protocol.records import write_record
 
+from ....bots.calls import BotError
 from .entrants import Entrant
 from .games import Plan, Played
 from .ratings import Rating, rate
@@ -78,12 +79,16 @@ def _short(tally: dict[str, int]) -> str:
     return "-".join(map(str, tally.values()))
 
 
-def as_json(plan: Plan, games: Sequence[Played]) -> dict[str, Any]:
+def as_json(
+    plan: Plan, games: Sequence[Played], left_out: Mapping[Entrant, BotError], stronger: Entrant | None
+) -> dict[str, Any]:
     return {
         "format": FORMAT,
-        "complete": len(games) == plan.total,
+        "complete": len(games) == plan.total or stronger is not None,
+        "stronger": stronger and stronger.name,
         "seed": plan.seed,
         "options": plan.options,
+        "left_out": [{"name": each.name, **_fault_as_json(error)} for each, error in left_out.items()],
         "standings": [
             {
                 "name": standing.entrant.name,
@@ -108,6 +113,10 @@ def _game_as_json(game: Played) -> dict[str, Any]:
         "moves": record.moves,
         "winner": record.result.winner,
         "reason": record.result.reason,
-        "forfeit": forfeit and {"reason": forfeit.reason, "message": str(forfeit)},
+        "forfeit": forfeit and _fault_as_json(forfeit),
         "record": write_record(record),
     }
+
+
+def _fault_as_json(error: BotError) -> dict[str, Any]:
+    return {"reason": error.reason, "message": str(error)}
