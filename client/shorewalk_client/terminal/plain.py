@@ -1,4 +1,4 @@
-"""The front end that goes line by line, for screen readers and pipes. It never moves the cursor or uses a colour."""
+"""The front end that goes line by line, for screen readers and pipes. Its text has no colour and moves no cursor."""
 
 import asyncio
 import io
@@ -19,7 +19,9 @@ from ..tasks import in_daemon_thread, until_one_ends
 from . import commands, state
 from .bell import Bell
 from .commands.command import Answer, Command
+from .completion import completions
 from .controller import Controller
+from .line_editing import can_edit_lines, edited_lines
 
 _LONGEST_LINE = 1 << 16
 _LONGEST_SCRIPT = 1 << 24
@@ -166,7 +168,7 @@ class Plain:
         typed: asyncio.Queue[tuple[str, int, bool] | None] = asyncio.Queue(_MOST_TYPED_AHEAD)
 
         async def read() -> None:
-            async for line in _input_lines():
+            async for line in _edited_lines(controller) if can_edit_lines() else _input_lines():
                 await typed.put((line.strip(), controller.version, controller.connected))
             await typed.put(None)
 
@@ -225,6 +227,12 @@ def _read_line(source: io.FileIO) -> str:
     with suppress(OSError):
         return source.readline(_LONGEST_LINE).decode(sys.stdin.encoding, "replace")
     return ""
+
+
+async def _edited_lines(controller: Controller) -> AsyncIterator[str]:
+    with edited_lines(partial(completions, controller)) as read:
+        while line := await in_daemon_thread(read):
+            yield line
 
 
 async def _input_lines() -> AsyncIterator[str]:

@@ -340,3 +340,17 @@ def test_which_presses_are_repeats(key, times, taken):
     for press, time in zip(presses, times, strict=True):
         press.time = time
     assert sum(not repeats.ignores(press, is_typing=False) for press in presses) == taken
+
+
+async def test_a_typed_command_is_completed_and_recalled(seats):
+    ann, ben = await seats.pair()
+    async with terminal(ann) as screen:
+        await screen.press("colon", "p", "l")
+        await screen.shows("place")
+        await screen.press("tab", "space", "c", "tab", "tab", "tab", "backspace", "enter")
+        await ben.do("a")
+        await screen.shows("Ben (crab) played a1.")
+        await screen.press("colon", "p", "o", "tab", "space", "d", "tab", "tab", "enter")
+        await ben.hears("Ann points at d2.")
+        await screen.press("colon", "x", "up", "up", "up", "down", "up", "enter")
+        await ann.sees(lambda view: view.moves == ("c1", "a1", "c2"))

@@ -57,14 +57,14 @@ class _Modal(ModalScreen[str | None]):
 class Question(_Modal):
     """Gives back what was typed, after `before`."""
 
-    def __init__(self, question: str, before: str = "") -> None:
+    def __init__(self, question: str, before: str = "", field: Input | None = None) -> None:
         super().__init__()
-        self._question, self._before = question, before
+        self._question, self._before, self._field = question, before, field
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog"):
             yield Static(text(self._question), classes="title")
-            yield Input(compact=True)
+            yield self._field or Input(compact=True)
             with Horizontal(classes="keys"):
                 yield Key("enter", "OK", "Enter")
                 yield Key("escape", "Back", "Esc")

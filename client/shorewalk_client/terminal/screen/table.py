@@ -27,11 +27,13 @@ from .. import commands, state
 from ..bell import Bell
 from ..commands.command import Command
 from ..commands.playing import is_asked
+from ..completion import completions
 from ..controller import Controller
 from ..news import REACTIONS, connection_lost
 from . import panel
 from .board import Board, Mark, RunCommand
 from .canvas import text
+from .command_line import CommandLine
 from .dialogs import DialogScreen, Key, Question, ReplayScreen, board_for
 
 _KEYED = [command for command in commands.all_commands() if command.key]
@@ -62,6 +64,7 @@ class TableScreen(Screen[None]):
         # The version of the view that is on the screen, which can be a moment behind the controller's.
         self._shown = controller.version
         self._news: deque[str] = deque(maxlen=_NEWS_KEPT)
+        self._history: list[str] = []
         self._message = Text()
         self._play_link: str | None = None
         self._pointed: dict[str, Mark] = {}
@@ -210,8 +213,14 @@ class TableScreen(Screen[None]):
         self._say(Text())
 
     async def action_type(self) -> None:
-        question = Question('Type a move or a command. "help" lists them.')
-        await self.app.push_screen(question, partial(self._run, self._shown))
+        field = CommandLine(self._history, partial(completions, self.controller))
+        question = Question('Type a move or a command. "help" lists them.', field=field)
+        await self.app.push_screen(question, partial(self._run_typed, self._shown))
+
+    def _run_typed(self, seen: int, line: str | None) -> None:
+        if line and [line] != self._history[-1:]:
+            self._history.append(line)
+        self._run(seen, line)
 
     def action_scroll_notes(self, pages: int) -> None:
         self._scroll.scroll_relative(y=pages * max(1, self._scroll.size.height - 1), animate=False)
