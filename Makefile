@@ -108,10 +108,13 @@ published: $(TOOLS) ## Check the 4 Shore engine against published results
 BENCH_NODE := build/node
 BENCH_PATH := PATH="$(CURDIR)/$(BENCH_NODE)/bin:$$PATH"
 
-bench: bench-serving ## Measure the server, the engine, the dealing of puzzles and the learning environment
+bench: bench-serving bench-page ## Measure the server, the engine, the dealing of puzzles and the learning environment
 	$(BIN)/python -m bench.engine
 	$(BIN)/python -m bench.deal
 	$(BIN)/python -m bench.environment
+
+bench-page: $(TOOLS) page-tools current-page ## Count the round trips from a watch link to its board
+	$(BIN)/python -m bench.page
 
 bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
 	$(BENCH_PATH) $(BIN)/python -m bench.serving $(ARGS)

@@ -47,13 +47,15 @@ class Join(_Request, frozen=True, tag="join"):
     """Enter a room by one of its codes or, as a member, by its id. Answered by `joined`, and then updates.
 
     With `watch`, the play code only lets me look on, and a seat or recovery code is refused. Those two make me
-    another member, so if I have a win or a move of my own in the room they need `merge`.
+    another member, so if I have a win or a move of my own in the room they need `merge`. With
+    `watch_code_only`, any other code that exists is refused as `not-watch-code`, which does not count as a wrong code.
     """
 
     code: str | None = None
     room: RoomId | None = None
     watch: bool = False
     merge: bool = False
+    watch_code_only: bool = False
 
 
 class Knock(_Request, frozen=True, tag="knock"):

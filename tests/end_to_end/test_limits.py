@@ -222,6 +222,8 @@ async def test_a_class_of_thirty_at_one_address_meets_no_limit(limited, wire):
         for _ in range(2):
             assert await first.refused("join", code=WRONG) == ("unknown-code", None)
         for tab in tabs:
+            tried = await tab.refused("join", code=codes["play"], watch_code_only=True)
+            assert tried == ("not-allowed", "not-watch-code")
             await tab.ok("join", code=codes["play"])
             await tab.ok("list-rooms")
         await first.ok("signal", room=lesson, gesture={"type": "react", "picture": "wave"})
@@ -241,8 +243,8 @@ async def test_a_class_of_thirty_at_one_address_meets_no_limit(limited, wire):
         await tabs[3].ok("analyse", moves=list("ababab"))
 
     await asyncio.gather(*map(pupil, range(30)))
-    errors = {message["code"] for each in everyone for message in each.heard if message["type"] == "error"}
-    assert errors == {"unknown-code"}
+    errors = [message for each in everyone for message in each.heard if message["type"] == "error"]
+    assert {error.get("reason") or error["code"] for error in errors} == {"unknown-code", "not-watch-code"}
     assert len((await teacher.act(lesson, "lock"))["members"]) == 31
 
 

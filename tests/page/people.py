@@ -138,6 +138,11 @@ class Person:
         expect(self.page.locator(".room")).to_be_visible()
         return self
 
+    def watch(self, link):
+        self.page.goto(link)
+        expect(self.page.locator(".room")).to_be_visible()
+        return self
+
     def own(self, link):
         """Open the owner's link as a newcomer."""
         self.page.goto(link)
@@ -292,6 +297,7 @@ class Partner:
         self._socket = socket
         self._player = self._ask("hello", name="Ann")["player"]
         created = self._ask("create", game=game, options=options)
+        self.watch_link = f"{url}#{created['codes']['watch']}"
         self._room, self.code = created["room"], created["codes"]["play"]
         self.link = f"{url}#{self.code}"
         self.view()

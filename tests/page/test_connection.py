@@ -141,9 +141,9 @@ def test_with_storage_cleared_the_page_leads_back_to_the_seat(person, partner):
 def test_a_wrong_link_says_so_and_takes_the_right_one_however_it_is_typed(person, partner):
     link, ben = partner().link, person("Ben")
     ben.page.goto(link[:-3] + "%")
-    ben.enter_name()
     ben.sees("error.unknown-code")
     ben.fill("code.label", f"Come and play at {link.lower().replace('-', ' ')}. Love, Ann")
     ben.tap("code.join")
+    ben.enter_name()
     ben.sees("turn.other", name="Ann")
     expect(ben.page).to_have_url(link)

@@ -6,31 +6,38 @@ import segno
 import zxingcpp
 from PIL import Image
 
-from tests.page.people import LANGUAGES, text_files
+from tests.page.people import BUNDLE, LANGUAGES
 from tests.support.nginx import Nginx, certificate
 
 MOST_BYTES = 150_000
+DOWNLOADED = """performance.getEntries()
+  .filter((entry) => entry.transferSize && (entry.entryType === "navigation" || entry.name.includes("/static/")))
+  .map(({ name }) => name)"""
 
 
-def test_a_first_visit_is_small_and_asks_nobody_else(person, server):
-    heaviest = max(LANGUAGES, key=lambda language: sum(file.stat().st_size for file in text_files(language)))
-    ann = person("Ann", language=heaviest)
+def test_a_first_visit_is_small_and_a_later_one_fetches_no_file(person, partner, server):
+    heaviest = max(LANGUAGES, key=lambda language: (BUNDLE / "texts" / f"{language}.json").stat().st_size)
+    link, eve = partner().watch_link, person("Eve", language=heaviest)
     asked = []
-    ann.page.on("request", lambda request: asked.append(request))
-    ann.host(server.url)
-    assert all(request.url.startswith(server.url) for request in asked)
+    eve.page.on("request", lambda request: asked.append(request.url))
+    eve.watch(link)
+    assert all(url.startswith(server.url) for url in asked)
+    # With the cookie's route these are six, and a browser opens six connections at a time.
+    files = {url.rpartition("/")[2] for url in asked if "/static/" in url}
+    assert files == {"icon.svg", "main.js", "styles.css", "pictures.svg", f"{heaviest}.json"}
 
     # A headless browser leaves out what a home screen needs, so each file is fetched again here to be weighed.
-    addresses = {request.url for request in asked} | {
-        server.url + name for name in ("icon.png", "manifest.webmanifest")
-    }
+    addresses = {*asked, *(server.url + name for name in ("icon.png", "manifest.webmanifest", "service-worker.js"))}
     as_the_page = {"Accept-Encoding": "gzip", "Shorewalk-Origin": server.url.rstrip("/")}
-    answers = [ann.context.request.get(address, headers=as_the_page) for address in addresses]
+    answers = [eve.context.request.get(address, headers=as_the_page) for address in addresses]
     assert all(answer.ok for answer in answers)
     headers = sum(len(f"{name}: {value}\r\n") for answer in answers for name, value in answer.headers.items())
     weight = headers + sum(int(answer.headers["content-length"]) for answer in answers)
     print(f"{len(answers)} files in {heaviest}: {weight} bytes, {headers} of them headers")
     assert weight < MOST_BYTES
+
+    eve.page.goto("about:blank")
+    assert eve.watch(link).page.evaluate(DOWNLOADED) == []
 
 
 def test_the_page_works_under_a_sub_path_behind_tls(person, start_server, tmp_path):

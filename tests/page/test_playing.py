@@ -23,7 +23,7 @@ def test_two_players_and_a_watcher_play_both_games_by_touch_through_restarts(per
     server = start_server()
     ann, ben, eve = person("Ann"), person("Ben", language="de"), person("Eve", language="ja")
     ben.join(ann.host(server.url))
-    eve.join(ann.link("watch"))
+    eve.watch(ann.link("watch"))
     expect(ann.page.get_by_role("img", name="Watching: 1")).to_be_visible()
 
     take_turns(ann, ben, "a5 b3 a2 b2")
@@ -85,7 +85,6 @@ def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(
     expect(ann.button("invite.title")).to_be_focused()
     ben.page.goto(ann.page.url)
     enter_name(ben)
-    enter_name(eve)
 
     for number, cell in enumerate(["b2", "a1", "c3", "a2", "d4", "a3", "e5"]):
         mover = (ann, ben)[number % 2]

@@ -32,7 +32,7 @@ WITHOUT_TEXT = """
     not-a-cell not-a-piece not-a-record not-text off-board one-challenge other-player own-claim own-offer receipt-gone
     no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
     too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms
-    too-many-values too-many-waiting unknown-game unknown-option wave-carries
+    too-many-values too-many-waiting unknown-game unknown-option wave-carries not-watch-code
     bad-keys last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
 """
 

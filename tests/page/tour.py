@@ -94,6 +94,9 @@ def _beach(host, guest, stranger):
     link = guest.page.url
     guest.page.goto("about:blank")
     stranger.page.goto(link)
+    stranger.tap("welcome.watch", "menu.title")
+    yield "just-watching", stranger
+    stranger.tap("menu.join-in")
     stranger.enter_name()
     stranger.sees("claim.been-here")
     yield "been-here", stranger

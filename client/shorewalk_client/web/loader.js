@@ -52,6 +52,7 @@ async function reloadWhenReachable() {
   setTimeout(reloadWhenReachable, OFFLINE_PAUSE_MS);
 }
 
+const script = import(fileUrl("main.js"));
 const socket = openSocket();
 const files = Promise.all([
   fetchFile(`texts/${language}.json`).then((answer) => answer.json()),
@@ -63,7 +64,7 @@ const files = Promise.all([
 const loaded = files.then(([texts, pictures, cookie]) => ({ language, texts, pictures, cookie }));
 window.loader = { socket, loaded };
 const hung = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS * (failures + 1)));
-Promise.race([Promise.all([import(fileUrl("main.js")), loaded]), hung]).then(
+Promise.race([Promise.all([script, loaded]), hung]).then(
   () => failures && tab.set("failed loads", 0),
   // The jitter keeps a whole class of tablets from coming back in the same instant.
   () => setTimeout(reloadWhenReachable, Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures) * Math.random()),

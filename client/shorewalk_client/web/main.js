@@ -1,5 +1,5 @@
-// Starts the page, and shows the screen that the address asks for: a room for `#CODE` or a notification's
-// `#room=ID&player=ID`, the owner's page for `#owner`, and otherwise home.
+// Starts the page, and shows the screen that the address asks for: a room for `#CODE`, `#CODE&watch` or a
+// notification's `#room=ID&player=ID`, the owner's page for `#owner`, and otherwise home.
 
 import { ask } from "./net/channel.js";
 import { Cancelled, connectionOf, Refusal } from "./net/connection.js";
@@ -9,7 +9,7 @@ import { errorText, isStale } from "./net/errors.js";
 import { chosenName, loadPeople } from "./net/person.js";
 import { followUpgrades } from "./net/upgrade.js";
 import { registerWorker } from "./net/worker.js";
-import { codeInAddress } from "./screens/address.js";
+import { codeInAddress, isJustWatching } from "./screens/address.js";
 import { drawTab, followRooms } from "./screens/attention.js";
 import { cardScreen, welcomeScreen } from "./screens/cards.js";
 import { homeScreen } from "./screens/home.js";
@@ -48,7 +48,6 @@ function route() {
   screen = undefined;
   const [code, address] = [codeInAddress(), new URLSearchParams(location.hash.slice(1))];
   const signedOut = tab.get("signed out", "");
-  const showDeviceLink = () => showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));
   if (signedOut) {
     tab.set("signed out", "");
     showLater(({ signedOutScreen }) => signedOutScreen(signedOut));
@@ -56,20 +55,34 @@ function route() {
   else if (location.hash === "#owner") showLater(async () => (await import("./owner/screen.js")).ownerScreen());
   else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
   else if (!code) screen = homeScreen();
-  else if (chosenName("owner")) screen = roomScreen(code, showDeviceLink);
-  else {
-    // Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
-    const welcome = welcomeScreen(route);
-    screen = welcome;
-    // A link that adds a device needs no name. Any other is dealt with after the tap.
-    const preview = ask(connectionOf("owner"), "redeem", { code, preview: true });
-    preview.then(
-      ({ kind }) => !kind && screen === welcome && showDeviceLink(),
-      () => {},
-    );
-  }
+  else if (isJustWatching()) screen = roomScreen(code, () => showDeviceLink(code), { watch: true });
+  else if (chosenName("owner")) screen = roomScreen(code, () => showDeviceLink(code));
+  else screen = roomScreen(code, () => showWelcome(code), { watch_code_only: true });
   followRooms();
   redraw();
+}
+
+/** @param {string} code */
+const showDeviceLink = (code) => showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));
+
+/**
+ * Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
+ * @param {string} code
+ */
+function showWelcome(code) {
+  screen?.close?.();
+  let mayWatch = true;
+  const welcome = welcomeScreen(route, () => mayWatch);
+  screen = welcome;
+  // A link that adds a device needs no name. Any other is dealt with after the tap.
+  ask(connectionOf("owner"), "redeem", { code, preview: true }).then(
+    ({ kind }) => {
+      mayWatch = false;
+      if (!kind && screen === welcome) showDeviceLink(code);
+      redraw();
+    },
+    () => {},
+  );
 }
 
 /** @param {(screens: typeof import("./screens/identity.js")) => Screen | Promise<Screen> | undefined} make */

@@ -114,6 +114,7 @@ export interface Join {
   room?: string | null;
   type: "join";
   watch?: boolean;
+  watch_code_only?: boolean;
 }
 export interface Knock {
   code: string;

@@ -30,6 +30,7 @@ class Join(Struct, frozen=True):
     watch: bool = False
     merge: bool = False
     profile: Profile | None = None
+    watch_code_only: bool = False
 
 
 class Act(Struct, frozen=True):

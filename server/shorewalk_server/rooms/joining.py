@@ -29,6 +29,8 @@ def join(room: Room, command: Join, world: World) -> Room:
     player, code, keys = command.player, command.code, room.keys
     if code == keys.watch:
         return room
+    if command.watch_code_only:
+        raise not_watch_code()
     if command.watch:
         _check_watcher(room, player, code)
         return room
@@ -81,6 +83,10 @@ def _check_merge(room: Room, owner: str, command: Join) -> None:
             f"This link is for {whose}, and you have played in this room yourself. It would make you two one player."
         )
         raise not_allowed("would-merge", message)
+
+
+def not_watch_code() -> Refused:
+    return not_allowed("not-watch-code", "This is not a room's watch code.")
 
 
 def _locked() -> Refused:

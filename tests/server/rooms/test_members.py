@@ -222,6 +222,20 @@ def test_one_who_asks_only_to_watch_takes_no_seat_by_any_code():
     assert table.refusal_of(watch, keys.play).reason == "locked"
 
 
+def test_trying_for_a_watch_code_changes_nothing_whatever_the_code_is():
+    table = Table(players=["ann"])
+    table.act("ann", "move-seat")
+    before, keys = table.room, table.room.keys
+
+    def attempt(code):
+        return table.run(Join("di", "Di", False, code, watch_code_only=True))
+
+    attempt(keys.watch)
+    others = keys.play, keys.recovery, keys.seats["ann"].code, None
+    assert {table.refusal_of(attempt, code).reason for code in others} == {"not-watch-code"}
+    assert table.room == before
+
+
 def a_link_of_ann_s(table, kind):
     table.act("ann", "move-seat")
     return table.room.keys.recovery if kind == "recovery" else table.room.keys.seats["ann"].code

@@ -5,9 +5,11 @@ import { randomId } from "./person.js";
 
 /** @import {Changed, News, Push, Requests} from "../types.js" */
 
+/** @typedef {{code: string, watch?: boolean, watch_code_only?: boolean}} ByCode */
+
 export class Channel {
   room = "";
-  /** False for a watcher, who joined by the watch code. */
+  /** False for a watcher, who joined by the watch code or only to watch. */
   member = false;
   /** The `performance.now` of its last act, or 0. */
   actedAt = 0;
@@ -22,7 +24,8 @@ export class Channel {
   /** @type {() => unknown} Called after each reconnect, before any request is sent again. */
   onWelcome = () => this.rejoin();
 
-  #code = "";
+  /** @type {ByCode | undefined} */
+  #byCode;
 
   /** @param {import("./connection.js").Connection} connection */
   constructor(connection) {
@@ -47,9 +50,9 @@ export class Channel {
     return this.connection.request(this, { type, id, ...fields });
   }
 
-  /** @param {{code: string} | {room: string}} target */
+  /** @param {ByCode | {room: string}} target */
   async join(target) {
-    if ("code" in target) this.#code = target.code;
+    if ("code" in target) this.#byCode = target;
     else this.room = target.room;
     try {
       const joined = await this.request("join", target);
@@ -64,7 +67,7 @@ export class Channel {
 
   /** Join again, which makes the server push the room's view and presence. */
   rejoin() {
-    return this.room && this.join(this.member || !this.#code ? { room: this.room } : { code: this.#code });
+    return this.room && this.join(this.member || !this.#byCode ? { room: this.room } : this.#byCode);
   }
 
   close() {

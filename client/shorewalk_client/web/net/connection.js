@@ -19,7 +19,7 @@ import {
 /** @import {ErrorReply, Requests} from "../types.js" */
 /** @import {Channel} from "./channel.js" */
 /** @import {Who} from "./person.js" */
-/** @typedef {{type: string, frame: string, channel: Channel, resolve: (reply: any) => void, reject: (error: Error) => void}} Pending */
+/** @typedef {{type: string, frame: string, early: boolean, channel: Channel, resolve: (reply: any) => void, reject: (error: Error) => void}} Pending */
 
 // Id prefixes, by which the replies to these two requests are recognised.
 const HELLO = "hello ";
@@ -136,15 +136,17 @@ export class Connection {
   /**
    * Use `Channel.request`, which knows each request's fields.
    * @param {Channel} channel
-   * @param {{type: string, id: string}} request
+   * @param {{type: string, id: string, watch?: boolean, watch_code_only?: boolean}} request
    * @returns {Promise<any>}
    */
   request(channel, request) {
     return new Promise((resolve, reject) => {
       const frame = JSON.stringify(request);
-      this.#pending.set(request.id, { type: request.type, frame, channel, resolve, reject });
-      if (!this.online) return;
-      this.#updateName();
+      // Only the welcome shows who the token is. Watching changes nothing, so it need not wait that round trip.
+      const early = Boolean(request.watch || request.watch_code_only);
+      this.#pending.set(request.id, { type: request.type, frame, early, channel, resolve, reject });
+      if (!this.online && !(early && this.#socket?.readyState === WebSocket.OPEN)) return;
+      if (this.online) this.#updateName();
       this.#socket?.send(frame);
     });
   }
@@ -232,6 +234,7 @@ export class Connection {
     this.#name = chosenName(this.who);
     const fields = { name, token: tokenOf(this.who), device: deviceLabel() };
     this.#socket?.send(JSON.stringify({ type: "hello", id: HELLO + randomId(), ...fields }));
+    if (!this.online) for (const { early, frame } of this.#pending.values()) if (early) this.#socket?.send(frame);
   }
 
   /** A join uses the name of the last hello, and a name can be chosen after the socket has opened. */
@@ -275,7 +278,7 @@ export class Connection {
     this.access = { uninvited: welcome.uninvited, owner: welcome.owner, owner_name: welcome.owner_name };
     this.#agreeOnName(welcome);
     if (!first) return;
-    const unanswered = [...this.#pending.values()];
+    const unanswered = [...this.#pending.values()].filter(({ early }) => !early);
     this.player = welcome.player;
     this.pushKey = welcome.push_key ?? "";
     this.address = welcome.url ?? this.address;
@@ -330,7 +333,8 @@ export class Connection {
   /** @param {{id: string, type: string} & ErrorReply} reply */
   #onReply(reply) {
     const request = this.#pending.get(reply.id);
-    if (!request) return;
+    // An early request behind a hello that was refused is sent again with the next hello.
+    if (!request || reply.code === "hello-first") return;
     const seconds = reply.retry_after ?? 0.5;
     const mayWait = ["act", "join"].includes(request.type) || seconds < LONGEST_RETRY_SECONDS;
     if (["slow-down", "unavailable"].includes(reply.code) && mayWait) {

@@ -13,6 +13,7 @@ import { ownKey, randomId } from "./person.js";
 /** @import {Act} from "./acts.js" */
 /** @import {Connection} from "./connection.js" */
 /** @import {Who} from "./person.js" */
+/** @typedef {Omit<import("./channel.js").ByCode, "code">} Watching How to join without becoming a member. */
 /**
  * @typedef {object} Listener
  * @property {(view: View, action: Action, player: string) => View} predict The view as an action will leave it.
@@ -65,11 +66,14 @@ export class Table {
    * @param {string} code
    * @param {(who: Who) => Connection} connectionOf
    * @param {Listener} listener
+   * @param {Watching} [watching]
    */
-  constructor(code, connectionOf, listener) {
+  constructor(code, connectionOf, listener, watching) {
     this.#connectionOf = connectionOf;
     this.#listener = listener;
-    this.#lastSend = attempt(() => this.#join(code));
+    this.#lastSend = attempt(() =>
+      watching ? this.#addChannel("owner").join({ code, ...watching }) : this.#join(code),
+    );
   }
 
   get ready() {

@@ -37,7 +37,7 @@ export function followUpgrades(connection, isBusy) {
   }
 
   new Channel(connection).onWelcome = () => void ask();
-  addEventListener("visibilitychange", ask);
+  addEventListener("visibilitychange", () => document.hidden || ask());
   for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (touchedAt = Date.now()), true);
   // It asks once more just before the reload, which without a network would end on the browser's error page.
   setInterval(() => (served === null || (served === "other" && isCalm())) && ask(), TICK_MS);

@@ -8,6 +8,7 @@ const WHOLE_CODE = new RegExp(`^(?:${SEPARATOR}*${CHARACTER}){12}(?!${CHARACTER}
 // A forwarded mail's link can be wrapped, and so escaped, more than once.
 const MOST_ESCAPINGS = 3;
 const LONGEST = 100;
+const JUST_WATCHING = "&watch";
 
 /**
  * Unlike `decodeURIComponent`, this lets a stray `%` pass.
@@ -31,9 +32,14 @@ function codeIn(text) {
 
 export const codeInAddress = () => codeIn(location.hash);
 
+/** Whether a play link was opened only to watch. That is in the address, so a reload takes no seat and Back undoes it. */
+export const isJustWatching = () => location.hash.endsWith(JUST_WATCHING);
+
+export const justWatch = () => (location.hash = codeInAddress() + JUST_WATCHING);
+
 /** @param {string} linkOrCode Without one, go to the home screen. */
 export function navigate(linkOrCode = "") {
   const code = codeIn(linkOrCode);
-  if (code === codeInAddress()) dispatchEvent(new Event("hashchange"));
+  if (code === codeInAddress() && !isJustWatching()) dispatchEvent(new Event("hashchange"));
   else location.hash = code;
 }

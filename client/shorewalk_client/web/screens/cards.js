@@ -1,11 +1,11 @@
 // The screens that are a single card: their frame, and the one that asks a newcomer's name.
 
 import { languageList, nameField } from "../sheets/settings.js";
-import { field, form, submitButton } from "../ui/controls.js";
+import { button, field, form, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
-import { navigate } from "./address.js";
+import { justWatch, navigate } from "./address.js";
 
 /** @import {Child} from "../ui/dom.js" */
 
@@ -22,9 +22,10 @@ export function cardScreen(title, pictures, ...children) {
 
 /**
  * @param {() => void} enter
+ * @param {() => boolean} mayWatch Whether the link may be a room's.
  * @returns {import("../main.js").Screen}
  */
-export function welcomeScreen(enter) {
+export function welcomeScreen(enter, mayWatch) {
   const name = nameField("owner");
   const play = () => {
     name.save();
@@ -34,7 +35,8 @@ export function welcomeScreen(enter) {
   const drawForm = () => form(play, name.draw(), submitButton("play", t("play"), "go huge"));
   // On an iPad's home screen the page starts at a room's link, and may have to be told by a code who it is.
   const drawCodeForm = Reflect.get(navigator, "standalone") ? codeForm() : () => null;
-  return { draw: () => cardScreen("welcome.title", mascots, drawForm(), drawCodeForm(), languageList()) };
+  const drawWatch = () => mayWatch() && button("eye", t("welcome.watch"), justWatch);
+  return { draw: () => cardScreen("welcome.title", mascots, drawForm(), drawWatch(), drawCodeForm(), languageList()) };
 }
 
 /** A form for a room's link or code. It takes a seat link or a spare key too. */

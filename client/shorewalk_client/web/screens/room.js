@@ -24,12 +24,16 @@ import { claimPrompt, knockButton, newcomerQuestion } from "./seat-prompts.js";
 
 /** @import {View} from "../types.js" */
 
+/** @param {unknown} why */
+const isOtherCode = (why) => why instanceof Refusal && ["redeem-instead", "not-watch-code"].includes(why.reason ?? "");
+
 /**
  * @param {string} code
- * @param {() => void} onDeviceLink Called if the code turns out to add a device.
+ * @param {() => void} onOtherCode Called if the code turns out to add a device, or not to be the watch code that was wanted.
+ * @param {import("../net/table.js").Watching} [watching]
  * @returns {import("../main.js").Screen}
  */
-export function roomScreen(code, onDeviceLink) {
+export function roomScreen(code, onOtherCode, watching) {
   /** @type {import("../game-registry.js").Play} */
   let play;
   /** @type {ReturnType<typeof closedScreen> | undefined} */
@@ -37,14 +41,14 @@ export function roomScreen(code, onDeviceLink) {
   const sameRound = (/** @type {View} */ before, /** @type {View} */ after) =>
     before.game === after.game && before.round === after.round;
 
-  /** @type {Table} */
-  const table = new Table(code, connectionOf, {
+  /** @type {import("../net/table.js").Listener} */
+  const listener = {
     predict: (view, action, player) => gameNamed(view.game).predict?.(view, action, player) ?? view,
     animationDelay: (before, after) =>
       sameRound(before, after) ? (gameNamed(after.game).animationDelay?.(before, after) ?? 0) : 0,
     left(why) {
       closeSheets();
-      if (why instanceof Refusal && why.reason === "redeem-instead") onDeviceLink();
+      if (isOtherCode(why)) onOtherCode();
     },
     signalled: (player, gesture) => gestures.show(player, gesture),
     changed(before, after) {
@@ -57,7 +61,9 @@ export function roomScreen(code, onDeviceLink) {
       play = game.play(table, gestures);
       announce(`${t(`game.${game.name}`)}. ${game.announcement(table)}`);
     },
-  });
+  };
+  /** @type {Table} */
+  const table = new Table(code, connectionOf, listener, watching);
   const gestures = new Gestures(table);
   const attention = attend(table);
   const drawQuestion = newcomerQuestion(table);
@@ -91,8 +97,7 @@ export function roomScreen(code, onDeviceLink) {
   return {
     draw() {
       if (wouldMerge(table.ended)) return drawMerge(code);
-      const redeeming = table.ended instanceof Refusal && table.ended.reason === "redeem-instead";
-      if (table.ended && !redeeming) closed ??= closedScreen(code, table);
+      if (table.ended && !isOtherCode(table.ended)) closed ??= closedScreen(code, table);
       if (closed) return closed.draw();
       if (table.ready) return drawQuestion() || drawTable();
       return cardScreen("connection.entering", picture("starfish", { class: "hop" }));

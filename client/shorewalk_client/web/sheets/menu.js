@@ -1,7 +1,7 @@
 // Everything that is not on the playing screen.
 
 import { gameNamed } from "../game-registry.js";
-import { navigate } from "../screens/address.js";
+import { codeInAddress, isJustWatching, navigate } from "../screens/address.js";
 import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
 import { beenHereTile, knockButton } from "../screens/seat-prompts.js";
 import { button, tile, toggle } from "../ui/controls.js";
@@ -30,6 +30,7 @@ export function openMenu(table, gameTiles) {
       keyReminder(table),
       h(
         ".tiles",
+        isJustWatching() && tile("play", t("menu.join-in"), () => navigate(codeInAddress())),
         table.me && tile("share", t("invite.title"), () => openInvite(table, "play")),
         tile("people", t("people.title"), async () => (await import("./people.js")).openPeople(table)),
         beenHereTile(table),

@@ -14,6 +14,7 @@ from ...people.kind import profile_of
 from ...rooms import receipts
 from ...rooms.commands import Act, Join, Knock, Seen
 from ...rooms.document import Room
+from ...rooms.joining import not_watch_code
 from ...rooms.keys import unknown_code
 from ...rooms.kind import ROOMS
 from ...rooms.returning import is_newcomer
@@ -70,6 +71,8 @@ async def create(caller: Caller, request: requests.Create) -> Reply:
 async def join(caller: Caller, request: requests.Join) -> Reply:
     if request.code is not None:
         async with caller.trying_code(request.code) as (code, id):
+            if request.watch_code_only and id is not None and kind_name(id) != ROOMS.name:
+                raise not_watch_code()
             return await _join(caller, request, _room_id(id), code)
     if request.room is None:
         raise Refused(ErrorCode.BAD_MESSAGE, 'A join needs a "code" or, from a member, a "room".')
@@ -81,7 +84,9 @@ async def _join(caller: Caller, request: requests.Join, id: str, code: str | Non
     if id not in joined and len(joined) >= hub.settings.limits.rooms_per_connection:
         raise not_allowed("too-many-joined", f"This connection is in {len(joined)} rooms. Part from one first.")
     profile = profile_of(caller.need_login().online.person)
-    command = Join(player, caller.name, caller.bot, code, request.watch, request.merge, profile)
+    command = Join(
+        player, caller.name, caller.bot, code, request.watch, request.merge, profile, request.watch_code_only
+    )
     room, visit = await hub.rooms.join(caller.listener, id, command, caller)
     member = visit.watch_code is None
     if member:
