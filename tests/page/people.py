@@ -94,7 +94,9 @@ class Person:
         return self.page.locator(".status")
 
     def button(self, key, **placeholders):
-        return self.front.get_by_role("button", name=self.text(key, **placeholders), exact=True)
+        # A robot's button also says its level.
+        exact = not key.startswith("robot.")
+        return self.front.get_by_role("button", name=self.text(key, **placeholders), exact=exact)
 
     def tap(self, *keys, **placeholders):
         for key in keys:

@@ -13,7 +13,7 @@ def test_a_double_tap_is_one_move_and_one_takeback_against_a_quick_robot(person,
     ann = person("Ann")
     proxy = Proxy(ann)
     ann.host(server.url, "clock.title")
-    ann.tap("bot.title", "bot.beginner")
+    ann.tap("bot.title", "robot.beginner")
     pieces = ann.page.locator(".piece:not(.leaving)")
     ann.sees("turn.mine")
     ann.tap_quickly(ann.cell("a5"), None, between=lambda: expect(pieces).to_have_count(2), mouse=mouse)
@@ -35,7 +35,7 @@ def test_the_second_half_does_nothing_on_the_next_screen(person, server):
     ann.tap("play")
     ann.enter_name()
     ann.tap_quickly(ann.button("bot.title"), None, between=lambda: expect(sheet).to_be_visible())
-    ann.tap_quickly(ann.button("bot.perfect"), None, between=lambda: expect(sheet).to_have_count(0))
+    ann.tap_quickly(ann.button("robot.perfect"), None, between=lambda: expect(sheet).to_have_count(0))
     ann.place("a1")
     ann.until(lambda: "place" in proxy.kinds())
     assert proxy.kinds() == ["add-bot", "place"]

@@ -93,14 +93,14 @@ def test_unfinished_parks_are_offered_where_a_challenge_is_chosen(person, partne
 def test_a_win_stays_with_who_played_and_a_new_robot_begins_a_new_game(person, server):
     ann, ben = person("Ann"), person("Ben")
     link = ann.host(server.url)
-    ann.tap("bot.title", "bot.beginner", "menu.title", "tool.resign", "yes")
-    ann.tap("menu.title", "people.title", "bot.title", "bot.easy")
+    ann.tap("bot.title", "robot.beginner", "menu.title", "tool.resign", "yes")
+    ann.tap("menu.title", "people.title", "bot.title", "robot.easy")
     expect(ann.page.locator(".piece")).to_have_count(1)
     ann.sees("turn.mine")
 
     ann.tap("menu.title", "tool.resign", "yes", "menu.title", "people.title", "people.free-seat")
     expect(ann.button("people.free-seat")).to_have_count(1)
-    ben.join(link).sees("result.wins", name="Robot (Easy)")
+    ben.join(link).sees("result.wins", name="Robo-Fish")
     expect(ben.page.locator(".side.crab")).to_contain_text("Ben")
 
     for key, *warnings in (

@@ -156,7 +156,7 @@ def test_a_child_draws_a_beach_and_plays_a_robot_without_typing(person, server):
     child.cell("d3").tap()
     child.tap("play")
     child.sees("welcome.title")
-    child.tap("play", "bot.title", "bot.beginner")
+    child.tap("play", "bot.title", "robot.beginner")
     expect(child.page.locator(".room .hollow")).to_have_count(6)
     child.shows("a2", "beach.outside")
     child.place("c2")

@@ -85,6 +85,7 @@ def test_every_word_of_the_protocol_has_a_text():
         "offer": get_args(OfferKind),
         "piece": PIECES,
         "react": PICTURES,
+        "robot": BOT_LEVELS,
         "value": get_args(Outcome),
     }
     assert {f"{group}.{word}" for group, its_words in words.items() for word in its_words} <= set(ENGLISH)

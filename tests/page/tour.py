@@ -15,6 +15,7 @@ def tour(url, host, guest, stranger):
     yield from _park(host, guest)
     yield from _flotsam(host)
     yield from _knocking(host, stranger)
+    yield from _robots(url, stranger)
     host.tap("menu.title", "home")
     host.sees("home.rooms")
     yield "home-with-rooms", host
@@ -235,6 +236,13 @@ def _knocking(host, stranger):
     host.sees("knock.who")
     yield "admit", host
     host.close_sheets()
+
+
+def _robots(url, child):
+    child.choose_game(url, "four-shore")
+    child.tap("play", "bot.title", "robot.medium", "menu.title", "tool.resign", "yes")
+    child.sees("bot.stronger")
+    yield "next-robots", child
 
 
 def _flotsam(host):

@@ -245,6 +245,22 @@ def test_a_house_bot_is_due_on_its_turn_and_can_be_swapped_between_games():
     assert [(member.seat, member.level) for member in view.members] == [("starfish", None), ("crab", "easy")]
 
 
+def test_a_house_bot_s_first_move_leaves_the_table_free_to_change():
+    table = Table(players=["ann"])
+    table.act("ann", "add-bot", level="beginner")
+    table.act("ann", "resign")
+    table.act("ann", "ask", what="rematch")
+    assert len(table.run(Due()).moves) == 1
+    view = table.act("ann", "add-bot", level="easy")
+    assert (view.moves, view.turn, view.members[1].level) == ((), "crab", "easy")
+    table.run(Due())
+    assert table.act("ann", "switch", game="four-shore", options={"starts": "crab"}).moves == ()
+    table.run(Due())
+    table.place("a")
+    assert table.refusal("ann", "add-bot", level="hard").reason == "under-way"
+    assert len(table.records) == 1
+
+
 def test_the_document_is_no_larger_after_1000_games_than_after_10():
     table, sizes = Table(clock={"seconds": 60}), {}
     for game in range(1, 1001):

@@ -45,7 +45,7 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
             rules=[wave if rules.waves else "Put your piece on any free cell.", goal],
             example_move="c" if rules.waves else "c3",
             status=_outcome(view.result, partial(side, view, seated=view.played_by), position) if view.result else None,
-            is_under_way=view.phase == "playing" and view.moves != view.options.opening,
+            is_under_way=_is_under_way(view),
             played_by=view.played_by,
             allows_hints=view.options.hints,
             hint=[f"{side(view, hint.to)} could play {hint.cell}."] if hint else [],
@@ -165,3 +165,9 @@ def _side(record: FourShoreRecord, creature: str) -> str:
 
 def mover(record: FourShoreRecord, number: int) -> str:
     return _side(record, record.first if number % 2 else other(record.first))
+
+
+def _is_under_way(view: FourShoreView) -> bool:
+    """As the server sees it: a house bot's first move does not count."""
+    bot_moved_last = any(member.level and member.seat not in (None, view.turn) for member in view.members)
+    return view.phase == "playing" and len(view.moves) - len(view.options.opening) > bot_moved_last

@@ -11,6 +11,7 @@ import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, drawBeach, hasWaves, moverOf, other } from "./beach.js";
+import { nextRobots, openRobots, robotPicture, seatedRobot } from "./robots.js";
 import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
 import { memberAt, offerWords, reasonWords, statusWords } from "./words.js";
@@ -91,7 +92,10 @@ export function play(table, pointer) {
     const { result, turn, options, phase, moves } = table.view;
     const creature = result ? result.winner : turn && table.late ? other(turn) : turn;
     const highlighted = Boolean(result || mover());
-    const drawing = picture(creature ?? (result ? "equal" : "letter"), { class: highlighted && "hop" });
+    const level = !result && creature && memberAt(table.view, creature)?.level;
+    const drawing = level
+      ? robotPicture(level, { class: "hop" })
+      : picture(creature ?? (result ? "equal" : "letter"), { class: highlighted && "hop" });
     const early =
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
     const aside = [early && t(early), houseRules(options)].filter(Boolean).join(" ");
@@ -131,8 +135,11 @@ export function play(table, pointer) {
     }
     if (phase === "over") {
       const full = table.view.members.filter((member) => member.seat).length === 2;
+      const rematch = () => ask("rematch");
       return [
-        seated && full && button("again", t("tool.rematch"), () => ask("rematch"), { class: "go lead" }),
+        seated &&
+          full &&
+          (nextRobots(table, rematch) ?? button("again", t("tool.rematch"), rematch, { class: "go lead" })),
         table.decider &&
           !full &&
           button("again", t("tool.rematch"), () => table.act({ type: "arrange" }, table.decider), { class: "go lead" }),
@@ -152,7 +159,9 @@ export function play(table, pointer) {
   }
 
   function menu() {
-    if (table.view.phase !== "playing" || !table.seated.length) return null;
+    const robot = seatedRobot(table.view);
+    const robots = robot && table.host && tile("robot", t("bot.title"), () => openRobots(table));
+    if (table.view.phase !== "playing" || !table.seated.length) return robots;
     const shared = table.seated.length > 1;
     const offerDraw = () => {
       closeSheets();
@@ -161,7 +170,7 @@ export function play(table, pointer) {
     // On a shared device nobody else is asked, so the offer ends the game.
     const draw = shared ? () => confirmFirst("tool.draw", "equal", t("tool.draw-sure"), offerDraw) : offerDraw;
     return [
-      !table.view.members.some((member) => member.seat && member.level) && tile("equal", t("tool.draw"), draw),
+      robot ? robots : tile("equal", t("tool.draw"), draw),
       tile("flag", t("tool.resign"), () => openResign(table)),
     ];
   }

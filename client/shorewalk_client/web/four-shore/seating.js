@@ -2,19 +2,16 @@
 
 import { openInvite } from "../sheets/invite.js";
 import { openGuestName } from "../sheets/settings.js";
-import { button, choice, dropDown, pips, tile } from "../ui/controls.js";
+import { button, choice, dropDown, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
+import { openRobots, seatedRobot } from "./robots.js";
 import { memberAt } from "./words.js";
 
-/** @import {BotLevel} from "./types.js" */
 /** @import {Table} from "./words.js" */
-
-/** @type {BotLevel[]} */
-const BOT_LEVELS = ["beginner", "easy", "medium", "hard", "perfect"];
 
 /**
  * The ways to fill an empty seat.
@@ -24,7 +21,7 @@ export function opponentTiles(table) {
   return [
     !table.me?.seat && tile("chair", t("people.sit"), () => table.act({ type: "sit" })),
     tile("letter", t("invite.title"), () => openInvite(table, "play"), { class: table.view.moves.length > 0 && "go" }),
-    table.host && tile("robot", t("bot.title"), () => openBots(table)),
+    table.host && tile("robot", t("bot.title"), () => openRobots(table)),
     table.me?.seat && tile("pair", t("guest.title"), () => openGuest(table)),
   ];
 }
@@ -32,29 +29,14 @@ export function opponentTiles(table) {
 /** @param {Table} table */
 export function seating(table) {
   if (!table.decider) return null;
-  const bot = table.view.members.some((member) => member.seat && member.level);
+  const bot = seatedRobot(table.view);
   const vacant = CREATURES.some((creature) => !memberAt(table.view, creature));
   return h(
     ".row.slim",
     button("swap", t("arrange.title"), () => openArrange(table)),
-    table.host && (bot || vacant) && button("robot", t("bot.title"), () => openBots(table)),
+    table.host && (bot || vacant) && button("robot", t("bot.title"), () => openRobots(table)),
     !table.secondary && button("pair", t("guest.title"), () => openGuest(table)),
   );
-}
-
-/** @param {Table} table */
-function openBots(table) {
-  const levels = () =>
-    BOT_LEVELS.map((level, rank) =>
-      button([pips("robot", rank + 1)], t(`bot.${level}`), async () => {
-        const over = table.view.phase === "over";
-        const seated = await table.act({ type: "add-bot", level }, table.host);
-        // Whoever chooses a robot wants to play it, and not to look at the last game.
-        if (over) await table.act({ type: "arrange" }, table.host, seated);
-        closeSheets();
-      }),
-    );
-  openSheet({ title: "bot.title", size: "small", body: () => h(".stack.bot-levels", levels()) });
 }
 
 /** @param {Table} table */

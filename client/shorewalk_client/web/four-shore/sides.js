@@ -3,8 +3,9 @@
 import { h, redraw } from "../ui/dom.js";
 import { drawName } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
-import { botLevelName, formatDuration, nameOf, SECONDS_IN, t } from "../ui/texts.js";
+import { formatDuration, nameOf, SECONDS_IN, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
+import { robotPicture } from "./robots.js";
 import { memberAt } from "./words.js";
 
 /** @import {Clock, Creature} from "./types.js" */
@@ -22,9 +23,9 @@ export function drawSides(table) {
   return CREATURES.map((creature) => {
     const member = memberAt(view, creature);
     const wins = member && view.score.wins[member.player];
-    /** @type {(name: string, label: string, text?: string) => import("../ui/dom.js").Child} */
-    const badge = (name, label, text) =>
-      h("span.badge", { role: "img", "aria-label": label, title: label }, picture(name), text);
+    /** @type {(drawing: import("../ui/dom.js").Child, label: string, text?: string) => import("../ui/dom.js").Child} */
+    const badge = (drawing, label, text) =>
+      h("span.badge", { role: "img", "aria-label": label, title: label }, drawing, text);
     return h(
       ".side",
       { class: [creature, turn === creature && "on-turn", !member && "vacant"] },
@@ -33,13 +34,13 @@ export function drawSides(table) {
       h(
         "span.who",
         { class: view.clock && "timed" },
-        drawName(member?.level ? botLevelName(member.level) : nameOf(member)),
+        drawName(nameOf(member)),
         h(
           "span.facts",
           view.clock && drawClock(view.clock, creature, table.primary.connection),
-          member?.bot && badge("robot", t("people.bot")),
-          member && table.isAway(member.player) && badge("moon", t("people.away")),
-          wins ? badge("cup", t("people.wins", { count: wins }), `${wins}`) : null,
+          member?.bot && badge(member.level ? robotPicture(member.level) : picture("robot"), t("people.bot")),
+          member && table.isAway(member.player) && badge(picture("moon"), t("people.away")),
+          wins ? badge(picture("cup"), t("people.wins", { count: wins }), `${wins}`) : null,
         ),
       ),
     );

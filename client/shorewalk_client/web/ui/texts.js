@@ -85,11 +85,11 @@ export function formatAgo(milliseconds) {
 /** @param {import("../types.js").Member | undefined} member */
 export function nameOf(member) {
   if (!member) return t("people.nobody");
-  return member.level ? t("bot.name", { level: botLevelName(member.level) }) : shownName(member.name);
+  return member.level ? robotName(member.level) : shownName(member.name);
 }
 
 /** @param {string} name The server calls someone who was forgotten `?`. */
 export const shownName = (name) => name.replace(/^\?(?=( \d+)?$)/, t("people.forgotten"));
 
 /** @param {string} level */
-export const botLevelName = (level) => t(/** @type {TextKey} */ (`bot.${level}`));
+export const robotName = (level) => t(/** @type {TextKey} */ (`robot.${level}`));

@@ -14,7 +14,11 @@ from .table import FourShoreTable
 
 
 def under_way(room: Room, table: FourShoreTable) -> bool:
-    return table.moves_played > 0 and play.turn(room, table) is not None
+    """A house bot's first move does not count: it comes at once, and would leave no time to choose another game."""
+    turn = play.turn(room, table)
+    if turn is None or table.moves_played == 0:
+        return False
+    return table.moves_played > 1 or play.member_at(room, other(turn)).level is None
 
 
 def arrange(room: Room, table: FourShoreTable, player: str, action: Arrange, world: World) -> Stepped:
@@ -47,6 +51,9 @@ def add_bot(room: Room, table: FourShoreTable, player: str, action: AddBot, worl
             raise not_allowed("no-free-seat", "Both seats are taken. Free one for the bot first.")
         need_no_game(under_way(room, table))
         seat = sitting.seat
+        if table.moves_played and table.result is None:
+            # The new bot makes its own first move.
+            room = next_round(room, play.new_table(table.options, table.first))
     # The new bot replaces any that it unseats or that stand idle, so that they do not pile up.
     for member in room.members:
         if member.level and member.seat in (None, seat):
