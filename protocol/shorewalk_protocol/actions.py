@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from msgspec import Meta
 
+from .bots import DeclineReason
 from .games import GAMES
 from .people import Label
 from .wire import BaseAction, Depends, RoomView
@@ -97,6 +98,18 @@ class Admit(BaseAction, frozen=True, tag="admit"):
 
 class TurnAway(BaseAction, frozen=True, tag="turn-away"):
     """Dismiss all who have knocked."""
+
+
+class InviteBot(BaseAction, frozen=True, tag="invite-bot"):
+    """The host seats the standing bot that has this code, in a free seat or else in a house bot's."""
+
+    code: str
+
+
+class Decline(BaseAction, frozen=True, tag="decline"):
+    """A bot leaves the room, and the view says why."""
+
+    reason: DeclineReason
 
 
 class Prefer(BaseAction, frozen=True, tag="prefer"):

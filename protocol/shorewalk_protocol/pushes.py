@@ -43,7 +43,7 @@ class Left(Tagged, frozen=True, tag="left"):
 class News(Tagged, frozen=True, tag="news"):
     """Something in one of my rooms concerns me. It is a hint, and `list-rooms` has the truth.
 
-    `what` is `turn`, `offer`, `claim`, `arrived` or `over`.
+    `what` is `turn`, `offer`, `claim`, `arrived`, `over` or `invited`.
     """
 
     room: str

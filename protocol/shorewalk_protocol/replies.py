@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from .bots import StandingBot
 from .four_shore.wire import MoveValue, Turning
 from .games import Record, View
 from .owner import NamedPlayer, ServerInvitation, ServerStatus, StoredRoom
@@ -22,7 +23,7 @@ class Codes(Value, frozen=True):
 class RoomSummary(Value, frozen=True):
     """One of my rooms. `code` is its play code, and `active` is when it was last used, in milliseconds since 1970.
 
-    `waiting` lists what waits for me: `turn`, `offer` or `claim`. The three fields after it are as I `prefer`.
+    `waiting` lists what waits for me: `turn`, `offer`, `claim` or `invited`. The next three fields are as I `prefer`.
     """
 
     room: str
@@ -188,6 +189,18 @@ class Devices(_Reply, frozen=True, tag="devices"):
     devices: tuple[Device, ...]
 
 
+class Standing(_Reply, frozen=True, tag="standing"):
+    """My bot code. It is the same each time, until it is replaced."""
+
+    code: str
+
+
+class Bots(_Reply, frozen=True, tag="bots"):
+    """Standing bots, the one invited last first."""
+
+    bots: tuple[StandingBot, ...]
+
+
 class Status(_Reply, frozen=True, tag="status"):
     """How the server is."""
 
@@ -249,6 +262,8 @@ Reply = (
     | DeviceLink
     | Redeemed
     | Devices
+    | Standing
+    | Bots
     | Status
     | StoredRooms
     | Recovery

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from .actions import Action
+from .bots import Accepts
 from .four_shore.wire import Moves
 from .owner import Id, Note
 from .people import Endpoint, Label, Language, PushKeys
@@ -37,10 +38,11 @@ class Ping(_Request, frozen=True, tag="ping"):
 
 
 class Create(_Request, frozen=True, tag="create"):
-    """Make a room, with me as its host. Answered by `created`."""
+    """Make a room, with me as its host. With a `bot` code, that standing bot is invited. Answered by `created`."""
 
     game: str
     options: dict[str, Any] | None = None
+    bot: str | None = None
 
 
 class Join(_Request, frozen=True, tag="join"):
@@ -199,6 +201,24 @@ class Seen(_Request, frozen=True, tag="seen"):
     version: Count
 
 
+class Stand(_Request, frozen=True, tag="stand"):
+    """Be a standing bot, which is awake for as long as this connection is open. Answered by `standing`.
+
+    With `replace` I get a new code. `author` is the token of a player whose invitation to a private server counts
+    for my code too. It and `accepts` stay as they were if they are left out.
+    """
+
+    accepts: Accepts | None = None
+    replace: bool = False
+    author: str | None = None
+
+
+class ListBots(_Request, frozen=True, tag="list-bots"):
+    """List the standing bots that I have invited lately, or the one with this `code`. Answered by `bots`."""
+
+    code: str | None = None
+
+
 class OwnerStatus(_Request, frozen=True, tag="owner-status"):
     """Answered by `status`. This and the other `owner-` requests are for those who have redeemed the owner's link."""
 
@@ -289,5 +309,7 @@ Request = (
     | Subscribe
     | Unsubscribe
     | Seen
+    | Stand
+    | ListBots
     | OwnerRequest
 )

@@ -49,9 +49,17 @@ class Unfinished(Value, frozen=True):
     placed: int
 
 
+class Declination(Value, frozen=True):
+    """The bot of this `name` has left. `reason` is one of `decline`'s, and a later server may know more."""
+
+    name: str
+    reason: str
+
+
 class _OptionalViewFields(Value, frozen=True, kw_only=True):
     unfinished: tuple[Unfinished, ...] = ()
     knocks: int = 0
+    declined: Declination | None = None
 
 
 class RoomView(_OptionalViewFields, frozen=True, tag_field="game"):
@@ -59,6 +67,7 @@ class RoomView(_OptionalViewFields, frozen=True, tag_field="game"):
 
     `round` rises whenever a new game or challenge is set up. `records` is the number of the last finished game.
     `unfinished` lists what the room has put away, the latest first. `knocks` counts those who ask to come back in.
+    `declined` stays until the seats change or another round begins.
     """
 
     phase: Phase

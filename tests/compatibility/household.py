@@ -72,6 +72,17 @@ async def be_people(server, service, ann, ben, cy):
     await eventually(lambda: phone.requests)
 
 
+async def play_bots(server, ann, ben):
+    """Ann's room has a standing bot that is yet to come, and Ben's has one that declined."""
+    bot = await Wire.open(server, "Robo")
+    accepts = [{"game": "four-shore", "rules": "waves", "seconds": 60}]
+    code = (await bot.ok("stand", accepts=accepts, author=ann.token))["code"]
+    await ann.ok("join", room=(await ann.ok("create", game="four-shore", bot=code))["room"])
+    room = (await ben.ok("create", game="four-shore", options={"rules": "windless"}, bot=code))["room"]
+    await bot.ok("act", room=room, action={"type": "decline", "reason": "rules"})
+    await bot.drop()
+
+
 async def _a_game_under_way(ann, ben, cy, dee):
     room, _ = await ann.host("four-shore", ben, clock=CLOCK, hints=True, opening=["a", "b"])
     await play(room, ann, ben, "cdcdcdc")

@@ -14,7 +14,7 @@ from tests.support.servers import ServerProcess
 from tests.support.wire import Wire
 
 from . import surface
-from .household import NAMES, be_people, manage, play_everything
+from .household import NAMES, be_people, manage, play_bots, play_everything
 from .kept import SAMPLES, all_samples, redis_commands, run_command
 
 
@@ -27,6 +27,7 @@ def write_lines(path, items):
 async def play(server, service, tokens):
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
     sent_before = await play_everything(*people)
+    await play_bots(server, *people[:2])
     await be_people(server, service, *people[:3])
     await manage(server, *people)
     server.kill()
@@ -49,6 +50,7 @@ async def converse(server, token, sent_before):
     del (await ask("owner-invitations"))["invitations"][0]["code"]
     await ask("owner-people-shut-out")
     await ask("list-devices")
+    await ask("list-bots")
     for request in sent_before:
         await ask(**request)
     for summary in (await ask("list-rooms"))["rooms"]:

@@ -131,7 +131,8 @@ def fields_used(value):
 def test_the_samples_use_every_part_of_a_room():
     rooms = tuple(decode_room(document) for sample in all_samples() for document in documents(sample, "rooms"))
     # Who starts is an option, but a table keeps it as `first`. A name is `inherited` only until its person has it.
-    never_stored = {"FourShoreOptions.starts", "Profile.inherited"}
+    # Only a private server notes `by_uninvited`.
+    never_stored = {"FourShoreOptions.starts", "Profile.inherited", "Room.by_uninvited"}
     assert fields_of(msgspec.inspect.type_info(StoredRoom), set()) - set(fields_used(rooms)) == never_stored, (
         ADD_SAMPLES
     )

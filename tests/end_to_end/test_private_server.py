@@ -45,6 +45,14 @@ TABLE = {
     "hello": ({"name": "Again"}, everyone("welcome")),
     "ping": ({}, everyone("pong")),
     "create": ({"game": "four-shore"}, only(INVITED, OWNER, gets="created", others="not-invited")),
+    "create with an invited bot": ({"game": "four-shore", "bot": "BOT"}, everyone("created")),
+    "create with another bot": (
+        {"game": "four-shore", "bot": "OTHER BOT"},
+        only(INVITED, OWNER, gets="created", others="not-invited"),
+    ),
+    "create after that": ({"game": "four-shore"}, only(INVITED, OWNER, gets="created", others="not-invited")),
+    "stand": ({}, everyone("standing")),
+    "list-bots": ({"code": "BOT"}, everyone("bots")),
     "analyse": ({"moves": []}, for_the_engines("analysis")),
     "review": ({"moves": []}, for_the_engines("reviewed")),
     "check": ({"challenge": CHALLENGE}, for_the_engines("checked")),
@@ -91,7 +99,7 @@ def private(tmp_path_factory):
 def test_every_request_and_route_has_a_row():
     source = "".join(file.read_text("utf-8") for file in Path(http.__file__).parent.glob("*.py"))
     assert ROUTES.keys() == set(re.findall(r'"(/[\w./-]*)"', source))
-    assert TABLE.keys() == {kind.__struct_config__.tag for kind in get_args(Request)}
+    assert {name.split()[0] for name in TABLE} == {kind.__struct_config__.tag for kind in get_args(Request)}
 
 
 async def test_who_may_send_what(private, wire):
@@ -104,18 +112,20 @@ async def test_who_may_send_what(private, wire):
     room, codes = await host.host("four-shore", clients[GUEST])
     await play(room, host, clients[GUEST], "abababa")
     meant = {"ROOM": room, "PLAY": codes["play"], "HOST": host.player, "INVITATION": invitation["invitation"]}
+    meant["BOT"] = (await (await wire(private, "Bot")).ok("stand", author=host.token))["code"]
+    meant["OTHER BOT"] = (await (await wire(private, "Other bot")).ok("stand"))["code"]
 
     got = {}
     for kind, (fields, _) in TABLE.items():
         fields = {name: meant.get(str(value), value) for name, value in fields.items()}
-        replies = {who: await client.ask(kind, **fields) for who, client in clients.items()}
+        replies = {who: await client.ask(kind.split()[0], **fields) for who, client in clients.items()}
         got[kind] = {who: reply.get("reason") or reply["type"] for who, reply in replies.items()}
     assert got == {kind: outcomes for kind, (_, outcomes) in TABLE.items()}
 
     assert room not in str(clients[STRANGER].heard).replace(f"'room': '{room}', 'number'", "")
     nobody = await wire(private, None)
     for kind in TABLE.keys() - {"hello", "ping"}:
-        assert (await nobody.refused(kind, **TABLE[kind][0]))[0] == "hello-first"
+        assert (await nobody.refused(kind.split()[0], **TABLE[kind][0]))[0] == "hello-first"
 
 
 def test_no_route_knows_who_asks_or_tells_anything_of_the_owners(private):

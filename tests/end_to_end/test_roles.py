@@ -10,6 +10,7 @@ import pytest
 from shorewalk_protocol.actions import Action
 from shorewalk_protocol.requests import Request
 from shorewalk_protocol.signals import Gesture
+from tests.end_to_end.test_private_server import TABLE
 from tests.support.puzzles import EXAMPLE
 
 # A bystander is a member with no seat. The one who was removed had a seat, and still has their connection.
@@ -58,6 +59,20 @@ async def a_piece(scene):
     await (scene.player if scene.actor is scene.player else scene.host).act(scene.room, "put", piece="loose", dog="d1")
 
 
+async def a_knock(scene):
+    scene.names["$number"] = (await scene.outsider.ok("knock", code=scene.names["$old_play"]))["number"]
+
+
+async def a_bot(scene):
+    await a_free_seat(scene)
+    scene.names["$bot"] = (await scene.outsider.ok("stand"))["code"]
+
+
+async def all_are_bots(scene):
+    await scene.actor.ok("stand")
+    await scene.actor.ask("join", room=scene.room)
+
+
 IN_ROOM = {"room": "$room"}
 ROWS = {
     "hello": Row(ANYONE, {"name": "Ann"}),
@@ -92,6 +107,12 @@ ROWS = {
     "act:move-seat": Row(MEMBERS),
     "act:claim": Row(MEMBERS, {"player": "$other"}),
     "act:vouch": Row(SEATED, {"player": "$other", "yes": True}, before=a_claim),
+    "act:admit": Row(SEATED, {"player": "$other", "number": "$number"}, before=a_knock),
+    "act:turn-away": Row(SEATED),
+    "act:prefer": Row(MEMBERS, {"muted": True}),
+    "act:delete-record": Row(HOST, {"number": 1}, before=a_record),
+    "act:invite-bot": Row(HOST, {"code": "$bot"}, before=a_bot),
+    "act:decline": Row(MEMBERS - HOST, {"reason": "busy"}, before=all_are_bots),
     "act:import": Row(SEATED, {"text": RECORD}),
     "act:hint": Row(SEATED, before=my_turn),
     "act:hint for a puzzle": Row(SEATED, game=PUZZLE),
@@ -113,7 +134,9 @@ def test_every_request_action_and_gesture_has_a_row():
         return {prefix + kind.__struct_config__.tag for kind in get_args(union)}
 
     wanted = tags(Request) - {"act", "signal"} | tags(Action, "act:") | tags(Gesture, "signal:")
-    assert {name.split()[0] for name in ROWS} == wanted
+    rows = {name.split()[0] for name in ROWS}
+    # The requests about people and the server depend on no role in a room.
+    assert wanted - TABLE.keys() <= rows <= wanted
 
 
 async def set_scene(people, role, row):
@@ -145,7 +168,7 @@ def message(name, row, scene):
 @pytest.mark.parametrize("name", ROWS)
 async def test_who_may(server, wire, name):
     row = ROWS[name]
-    people = {role: await wire(server, role) for role in [*ANYONE, "other"]}
+    people = {role: await wire(server, role) for role in [*ANYONE, "other", "outsider"]}
     let_in = set()
     for role in sorted(ANYONE):
         scene = await set_scene(people, role, row)

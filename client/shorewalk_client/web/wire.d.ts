@@ -27,6 +27,8 @@ export type Request =
   | Subscribe
   | Unsubscribe
   | Seen
+  | Stand
+  | ListBots
   | OwnerStatus
   | OwnerRooms
   | OwnerRecover
@@ -54,6 +56,8 @@ export type Reply =
   | DeviceLink
   | Redeemed
   | Devices
+  | Standing
+  | Bots
   | Status
   | StoredRooms
   | Recovery
@@ -75,6 +79,7 @@ export interface Ping {
   type: "ping";
 }
 export interface Create {
+  bot?: string | null;
   game: string;
   id: string;
   options?: FourShoreOptions | WalkTheDogOptions | null;
@@ -142,6 +147,8 @@ export interface Act {
     | Vouch
     | Admit
     | TurnAway
+    | InviteBot
+    | Decline
     | Prefer
     | DeleteRecord
     | Import
@@ -216,6 +223,14 @@ export interface Admit {
 }
 export interface TurnAway {
   type: "turn-away";
+}
+export interface InviteBot {
+  code: string;
+  type: "invite-bot";
+}
+export interface Decline {
+  reason: "busy" | "clock" | "fault" | "game" | "rules";
+  type: "decline";
 }
 export interface Prefer {
   archived?: boolean | null;
@@ -396,6 +411,116 @@ export interface Seen {
   type: "seen";
   version: number;
 }
+export interface Stand {
+  accepts?:
+    | []
+    | [Accepted]
+    | [Accepted, Accepted]
+    | [Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted]
+    | [Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted, Accepted]
+    | [
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted
+      ]
+    | [
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted
+      ]
+    | [
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted
+      ]
+    | [
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted
+      ]
+    | [
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted,
+        Accepted
+      ]
+    | null;
+  author?: string | null;
+  id: string;
+  replace?: boolean;
+  type: "stand";
+}
+export interface Accepted {
+  game: string;
+  rules?: string | null;
+  seconds?: number;
+}
+export interface ListBots {
+  code?: string | null;
+  id: string;
+  type: "list-bots";
+}
 export interface OwnerStatus {
   id: string;
   type: "owner-status";
@@ -533,6 +658,7 @@ export interface FourShoreView {
   area: string;
   claims: Claim[];
   clock: Clock | null;
+  declined?: Declination | null;
   first: "crab" | "starfish";
   game: "four-shore";
   hint: Advice | null;
@@ -564,6 +690,10 @@ export interface Clock {
   since: number;
   starfish: number;
 }
+export interface Declination {
+  name: string;
+  reason: string;
+}
 export interface Advice {
   cell: string;
   to: "crab" | "starfish";
@@ -592,6 +722,7 @@ export interface WalkTheDogView {
   challenge: string;
   claims: Claim[];
   day: string | null;
+  declined?: Declination | null;
   game: "walk-the-dog";
   hint: PuzzleHint | null;
   host: string;
@@ -737,6 +868,24 @@ export interface Device {
   device: string;
   label?: string | null;
   subscribed?: boolean;
+}
+export interface Standing {
+  code: string;
+  id: string;
+  type: "standing";
+}
+export interface Bots {
+  bots: StandingBot[];
+  id: string;
+  type: "bots";
+}
+export interface StandingBot {
+  accepts?: Accepted[];
+  awake: boolean;
+  code: string;
+  name: string;
+  player: string;
+  uninvited?: boolean;
 }
 export interface Status {
   id: string;

@@ -8,14 +8,14 @@ from random import Random, SystemRandom
 from typing import Any
 
 from ..documents.effects import Effect
-from ..documents.kind import Kind
+from ..documents.kind import Kind, kind_name
 from ..documents.snapshot import Snapshot
 from ..documents.world import World
 from ..engines.pool import Engines
 from ..kinds import KINDS
 from ..limits import Limits
 from ..metrics import Metrics
-from ..people.kind import ProfileChanged
+from ..people.kind import PEOPLE, ProfileChanged
 from ..rooms.kind import ROOMS
 from ..rooms.notices import Notification
 from ..rooms.profiles import NameInherited
@@ -23,6 +23,7 @@ from ..stores.interface import Store, Unavailable
 from .access import Access
 from .attempt import Sender
 from .background_tasks import BackgroundTasks
+from .bots import AWAKE_CHANNEL, BotService
 from .clock import TICK, Clock
 from .due import DueWork
 from .effects import EffectWorker, Handler
@@ -75,6 +76,7 @@ class Hub:
         self.logins = Logins(store, runner)
         self.people = PeopleService(store, runner)
         self.access = Access(store, runner, settings.private, settings.owner_name)
+        self.bots = BotService(store, self.people, self.logins, self.access)
         self.news = NewsService(self.logins, store.feed, node)
         self._due = DueWork(store, runner, self.clock, tasks)
         self._expirer = Expirer(store, runner, tasks, settings.expiry)
@@ -99,6 +101,7 @@ class Hub:
         if self.store.feed is not None:
             self.store.feed.listen(self)
             await self.store.feed.follow(NEWS_CHANNEL)
+            await self.store.feed.follow(AWAKE_CHANNEL)
             self.tasks.every(RENEW_SECONDS, self.rooms.renew_presence)
             self.tasks.every(RELOAD_SECONDS, self.runner.reload_observed)
         else:
@@ -146,6 +149,8 @@ class Hub:
     def told(self, id: str, notice: bytes) -> None:
         if id == NEWS_CHANNEL:
             self.news.told(notice)
+        elif id == AWAKE_CHANNEL or kind_name(id) == PEOPLE.name:
+            self.bots.told(id, notice)
         else:
             self.rooms.told(id, notice)
 

@@ -28,6 +28,7 @@ class Login:
     on_signed_out: Callable[[], None] | None = None
     wants_news: bool = False
     wants_changes: bool = False
+    stands: bool = False
 
     @property
     def is_valid(self) -> bool:

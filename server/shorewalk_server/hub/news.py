@@ -44,7 +44,7 @@ class NewsService:
         people = after.people()
         if before is not None and (before.members is not after.members or before.host != after.host):
             people = list(dict.fromkeys(people + before.people()))
-        found = news(before, after) if before else []
+        found = news(before, after)
         self._deliver(after.id, people, found)
         if self._feed is not None:
             if not self._batch:

@@ -9,7 +9,7 @@ from shorewalk_protocol.pushes import Signalled
 from shorewalk_protocol.signals import Gesture, Hold
 
 from ..limits import Limits
-from ..rooms.commands import Create, Join, Notify, Touch
+from ..rooms.commands import Create, InvitedBot, Join, Notify, Touch
 from ..rooms.document import Profile, Room
 from ..rooms.games import due_at
 from ..rooms.joining import not_a_member
@@ -48,9 +48,12 @@ class RoomService:
         options: dict[str, Any] | None,
         profile: Profile | None = None,
         sender: Sender | None = None,
+        bot: InvitedBot | None = None,
+        by_uninvited: bool = False,
     ) -> Room:
         id = room_made_by(player, request)
-        room = (await self._runner.run(ROOMS, id, Create(id, player, game, options, profile), sender)).value
+        command = Create(id, player, game, options, profile, bot, by_uninvited)
+        room = (await self._runner.run(ROOMS, id, command, sender)).value
         assert room is not None
         return room
 

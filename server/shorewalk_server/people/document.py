@@ -1,7 +1,8 @@
-"""A person, as they are stored. Only someone who has chosen a name, linked a device, subscribed or been shut out is."""
+"""A person, as they are stored. Someone who only plays in rooms with other people is not."""
 
 from msgspec import Struct
 
+from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.people import Subscription
 
 FORMAT = 1
@@ -29,6 +30,15 @@ class Link(Struct, frozen=True):
     used_by: str | None = None
 
 
+class Bot(Struct, frozen=True, omit_defaults=True):
+    """A person as a standing bot. `name` is from the `hello` before their last `stand`, and `author` is a player."""
+
+    code: str
+    name: str
+    accepts: tuple[Accepted, ...] = ()
+    author: str | None = None
+
+
 class Person(Struct, frozen=True, omit_defaults=True):
     format: int
     name: str | None = None
@@ -46,6 +56,9 @@ class Person(Struct, frozen=True, omit_defaults=True):
     roomless: bool = False
     # By the server's owner.
     shut_out: bool = False
+    bot: Bot | None = None
+    # The codes of the standing bots that they have invited, the latest first.
+    bots_played: tuple[str, ...] = ()
 
     def device(self, id: str) -> Device | None:
         return next((device for device in self.devices if device.id == id), None)

@@ -11,7 +11,7 @@ from ..rooms.document import Profile
 from .document import FORMAT, SHUT_OUT_TAG, Person, device_key, player_in
 from .step import Request, step
 
-PERSON_BYTES, DEVICE_BYTES = 1000, 500
+PERSON_BYTES, DEVICE_BYTES, BOT_BYTES = 1000, 500, 5000
 NOBODY = Person(FORMAT)
 _decode_person = msgspec.msgpack.Decoder(Person).decode
 
@@ -33,6 +33,8 @@ class PersonKind(Kind[Person]):
         if after is before:
             return None
         cost = PERSON_BYTES if stored is None else DEVICE_BYTES * (len(after.devices) > len(before.devices))
+        if after.bot and not before.bot:
+            cost = BOT_BYTES
         if isinstance(command, Request) and after.signed_out != before.signed_out:
             cost = 0  # A full store must not keep anyone from signing out or being forgotten.
         if profile_of(after) == profile_of(before):
@@ -43,7 +45,9 @@ class PersonKind(Kind[Person]):
 
     def listing(self, before: Person | None, after: Person) -> Listing:
         keys = {*(device_key(device.id) for device in after.devices), *(link.code for link in after.links)}
-        lifetime = Lifetime.ENDLESS if after.shut_out or after == _remains(after) else Lifetime.LONG
+        if after.bot:
+            keys.add(after.bot.code)
+        lifetime = Lifetime.ENDLESS if after.shut_out or after.bot or after == _remains(after) else Lifetime.LONG
         return Listing(frozenset(keys), frozenset([SHUT_OUT_TAG] if after.shut_out else []), lifetime)
 
     def kept_by(self, id: str) -> tuple[str, ...]:

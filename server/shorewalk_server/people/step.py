@@ -4,15 +4,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shorewalk_protocol import requests
+from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.people import Subscription
 
 from ..documents.world import World
 from ..rooms.profiles import FORGOTTEN
-from .document import LINK_LIFE, Device, Link, Person
+from .document import LINK_LIFE, Bot, Device, Link, Person
 
 RECEIPTS_KEPT = 16
 LINKS_KEPT = 5
+BOTS_KEPT = 8
 # Each device that was signed out is remembered for ever, so there is a limit on those too.
 DEVICES_EVER_PER_DEVICE = 50
 
@@ -64,23 +66,30 @@ class ShutOut(Struct, frozen=True):
     out: bool
 
 
-Command = Request | AddDevice | MoveDevice | DropSubscription | AdoptName | ShutOut
+class Stand(Struct, frozen=True):
+    """The person's `stand`. `author` is a player."""
+
+    id: str
+    name: str
+    accepts: tuple[Accepted, ...] | None
+    author: str | None
+    new_code: bool
+
+
+class PlayedBot(Struct, frozen=True):
+    """The person has invited the standing bot with this code."""
+
+    code: str
+
+
+Command = Request | AddDevice | MoveDevice | DropSubscription | AdoptName | ShutOut | Stand | PlayedBot
 
 
 def step(person: Person, command: object, world: World) -> Person:
     """The same object where nothing has to change. Raises `Refused`."""
     match command:
-        case Request(request, device, first):
-            if person.shut_out:
-                raise shut_out()
-            if person.device(device.id) is None:
-                if not first or person.has_lost(device.id):
-                    raise signed_out()
-                person = replace(person, devices=(*person.devices, device))
-            if request.id in person.receipts:
-                return person
-            receipts = (*person.receipts[1 - RECEIPTS_KEPT :], request.id)
-            return _answer(replace(person, receipts=receipts, roomless=False), command, world)
+        case Request():
+            return _request(person, command, world)
         case AddDevice(code, device):
             link = usable_link(person, code, device.id, world)
             if link.used_by is not None:
@@ -101,7 +110,35 @@ def step(person: Person, command: object, world: World) -> Person:
             return replace(person, name=name)
         case ShutOut(out) if out != person.shut_out:
             return replace(person, shut_out=out, links=())
+        case Stand(id) if id not in person.receipts:
+            return _stand(person, command, world)
+        case PlayedBot(code) if person.bots_played[:1] != (code,):
+            return replace(person, bots_played=tuple(dict.fromkeys([code, *person.bots_played]))[:BOTS_KEPT])
     return person
+
+
+def _request(person: Person, command: Request, world: World) -> Person:
+    if person.shut_out:
+        raise shut_out()
+    if person.device(command.device.id) is None:
+        if not command.first or person.has_lost(command.device.id):
+            raise signed_out()
+        person = replace(person, devices=(*person.devices, command.device))
+    if command.request.id in person.receipts:
+        return person
+    return _answer(_with_receipt(person, command.request.id), command, world)
+
+
+def _stand(person: Person, command: Stand, world: World) -> Person:
+    """A bot sends this on every connection, so one that changes nothing stores nothing."""
+    old = person.bot or Bot(world.new_code(), command.name)
+    accepts = old.accepts if command.accepts is None else command.accepts
+    bot = Bot(world.new_code() if command.new_code else old.code, command.name, accepts, command.author or old.author)
+    return person if bot == person.bot else replace(_with_receipt(person, command.id), bot=bot)
+
+
+def _with_receipt(person: Person, id: str) -> Person:
+    return replace(person, receipts=(*person.receipts[1 - RECEIPTS_KEPT :], id), roomless=False)
 
 
 def _answer(person: Person, command: Request, world: World) -> Person:
@@ -124,6 +161,7 @@ def _answer(person: Person, command: Request, world: World) -> Person:
             return replace(person, name=name)
         case requests.Forget():
             gone = (*person.signed_out, *(each.id for each in person.devices))
+            person = replace(person, bot=None, bots_played=())
             return replace(person, name=FORGOTTEN, devices=(), links=(), receipts=(), signed_out=gone)
         case requests.Subscribe(_, endpoint, keys, language):
             # A browser that was linked anew still has its old endpoint, and would get each message twice.

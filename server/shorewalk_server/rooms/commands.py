@@ -10,6 +10,14 @@ from ..documents.kind import Due
 from .document import Profile
 
 
+class InvitedBot(Struct, frozen=True):
+    """The standing bot whose code a request held."""
+
+    player: str
+    name: str
+    profile: Profile
+
+
 class Create(Struct, frozen=True):
     """A player's `create`."""
 
@@ -18,6 +26,8 @@ class Create(Struct, frozen=True):
     game: str
     options: dict[str, Any] | None
     profile: Profile | None = None
+    bot: InvitedBot | None = None
+    by_uninvited: bool = False
 
 
 class Join(Struct, frozen=True):
@@ -41,6 +51,7 @@ class Act(Struct, frozen=True):
     action: Action
     version: int | None = None
     since: int | None = None
+    bot: InvitedBot | None = None
 
 
 class Knock(Struct, frozen=True):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from shorewalk_protocol.wire import Claim, GameRecord, Member, Score
+from shorewalk_protocol.wire import Claim, Declination, GameRecord, Member, Score
 
 from ..documents.effects import Effect
 
@@ -133,6 +133,11 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     # The time of day of the last knock that made news.
     knock_announced_at: int = 0
     takeover: Takeover | None = None
+    # The members whom someone else brought in, until they join.
+    invited: tuple[str, ...] = ()
+    declined: Declination | None = None
+    # A private server let its first host make it only because they had a bot's code.
+    by_uninvited: bool = False
 
     def member(self, player: str) -> Member | None:
         for member in self.members:

@@ -42,9 +42,9 @@ def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
 
 def view_of(room: Room, world: World = ANY_WORLD) -> View:
     view: View = BY_TABLE[type(room.table)].view(room, room.table, world)
-    if room.put_away or room.knocks:
+    if room.put_away or room.knocks or room.declined:
         listed = (game_at(table).unfinished(table) for table in room.put_away)
-        return replace(view, unfinished=tuple(filter(None, listed)), knocks=len(room.knocks))
+        return replace(view, unfinished=tuple(filter(None, listed)), knocks=len(room.knocks), declined=room.declined)
     return view
 
 

@@ -55,6 +55,8 @@ def join(room: Room, command: Join, world: World) -> Room:
     elif code != keys.play and code not in keys.kept.get(player, ()):
         raise unknown_code("code-replaced" if is_replaced(keys, code) else None)
     joined = _add_or_update_member(joined, newcomer, world)
+    if player in joined.invited:
+        joined = replace(joined, invited=tuple(each for each in joined.invited if each != player))
     # The difference can be negative, since the clock may have been wrong when the room was last used.
     if joined is room and abs(world.now - room.active_at) > VISIT_NOTED_AFTER:
         return replace(room, active_at=world.now)

@@ -76,6 +76,7 @@ def without_member(room: Room, player: str, reason: str) -> Room:
         claimed_at=without_key(room.claimed_at, player),
         vouched_as={new: old for new, old in room.vouched_as.items() if player not in (new, old)},
         standing=tuple(each for each in room.standing if each != player),
+        invited=tuple(each for each in room.invited if each != player),
         profiles=without_key(room.profiles, player),
         preferences=without_key(room.preferences, player),
         notices=without_key(room.notices, player),

@@ -4,10 +4,12 @@ from .document import Room
 from .games import BY_TABLE, game_of
 
 
-def news(before: Room, after: Room) -> list[tuple[str, str]]:
+def news(before: Room | None, after: Room) -> list[tuple[str, str]]:
     """Each player whom the change concerns, with the `what` of their news."""
     if after.deleted:
         return []
+    if before is None:
+        return [(player, "invited") for player in after.invited]
     same = after.members is before.members and after.claims is before.claims and after.knocks is before.knocks
     found = [] if same else _about_people(before, after)
     over, turn, asked = BY_TABLE[type(after.table)].status(after, after.table)
@@ -31,7 +33,8 @@ def _about_people(before: Room, after: Room) -> list[tuple[str, str]]:
     causes += [(claim.player, "claim") for claim in after.claims if claim not in before.claims]
     if after.knock_announced_at != before.knock_announced_at:
         causes.append(("", "claim"))
-    return [(player, what) for by, what in causes for player in _at_the_table(after) if player != by]
+    invited = [(player, "invited") for player in after.invited if player not in before.invited]
+    return invited + [(player, what) for by, what in causes for player in _at_the_table(after) if player != by]
 
 
 def waiting_for(room: Room, player: str) -> tuple[str, ...]:
@@ -41,6 +44,7 @@ def waiting_for(room: Room, player: str) -> tuple[str, ...]:
         "turn": _person_at(room, turn) == player,
         "offer": _person_at(room, asked) == player,
         "claim": claimed and player in _at_the_table(room),
+        "invited": player in room.invited,
     }
     return tuple(what for what, so in waits.items() if so)
 

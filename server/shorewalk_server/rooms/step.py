@@ -13,7 +13,7 @@ from shorewalk_protocol.wire import GameRecord, Score
 
 from ..documents.kind import Due
 from ..documents.world import World
-from . import host_actions, joining, notices, profiles, receipts, returning, table_actions
+from . import host_actions, joining, notices, profiles, receipts, returning, standing_bots, table_actions
 from .commands import Act, Command, Create, DeleteRoom, Join, Knock, Notify, Recover, Seen, SetProfile
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
@@ -33,6 +33,7 @@ _ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
     actions.Vouch: returning.vouch,
     actions.Admit: returning.admit,
     actions.TurnAway: returning.turn_away,
+    actions.Decline: standing_bots.decline,
     actions.Prefer: profiles.prefer,
     actions.DeleteRecord: host_actions.delete_record,
     actions.Lock: host_actions.lock,
@@ -113,7 +114,10 @@ def _create(command: Create, world: World) -> Room:
     table, keys = set_up(command.game, command.options, world), new_keys(world)
     first_keys = (keys.play, keys.watch, keys.recovery)
     room = Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
-    return profiles.with_profile(room, command.player, command.profile)
+    room = profiles.with_profile(replace(room, by_uninvited=command.by_uninvited), command.player, command.profile)
+    if command.bot is None:
+        return room
+    return _after_reseating(room, standing_bots.invite_bot(room, command.player, command.bot, world), world)
 
 
 def _join(room: Room | None, command: Join, world: World) -> Stepped | None:
@@ -144,6 +148,8 @@ def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
         after, game = replace(room, version=version, active_at=active_at, receipts=kept), BY_TABLE[type(room.table)]
         if type(action) in game.definition.actions:
             stepped = game.act(after, room.table, player, action, world)
+        elif isinstance(action, actions.InviteBot):
+            stepped = Stepped(standing_bots.invite_bot(after, player, command.bot, world))
         else:
             stepped = _room_action(after, player, action, world)
     except Malformed as error:
@@ -178,4 +184,5 @@ def _after_reseating(before: Room, after: Room, world: World) -> Room:
     """Call the game's `reseated` if a seat changed hands or a new round began."""
     if after.round == before.round and seating(after) == seating(before):
         return after
-    return replace(after, table=game_of(after).reseated(after, after.table, world))
+    declined = None if after.declined is before.declined else after.declined
+    return replace(after, table=game_of(after).reseated(after, after.table, world), declined=declined)

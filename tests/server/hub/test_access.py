@@ -16,7 +16,7 @@ from shorewalk_server.invitations.kind import INVITATIONS, LIFE, OWNER_ID, Admit
 from shorewalk_server.kinds import KINDS
 from shorewalk_server.people.document import person_id
 from shorewalk_server.people.kind import PEOPLE
-from shorewalk_server.people.step import AdoptName
+from shorewalk_server.people.step import AdoptName, Stand
 from shorewalk_server.server_settings.kind import ID, SERVER_SETTINGS
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
@@ -71,6 +71,8 @@ async def test_the_first_private_start_survives_a_stop_and_invites_each_host_onc
     rooms = [await public.rooms.create(host, id, "four-shore", None) for host in HOSTS for id in "ab"]
     await owner.delete(public, (await public.rooms.create("former", "a", "four-shore", None)).id)
 
+    await public.rooms.create("a bot's guest", "a", "four-shore", None, by_uninvited=True)
+
     first = await node(private=True)
     assert await first.access.may_create(max(rooms, key=lambda room: room.id).host)
     await first.stop()
@@ -105,6 +107,18 @@ async def test_the_invited_and_the_shut_out_outlast_others_who_have_no_room(node
     await until(cy_has_expired)
     assert (await hub.people.read("ann")).name == "ann" and await hub.access.may_create("ann")
     assert (await hub.people.read("ben")).shut_out and not await hub.access.may_create("ben")
+
+
+async def test_a_standing_bot_outlasts_others_who_have_no_room(node):
+    hub = await node(expiry=Expiry(0.2, 0.2))
+    stood = await hub.runner.run(PEOPLE, person_id("bot"), Stand("1", "Robo", None, None, False))
+    await hub.runner.run(PEOPLE, person_id("cy"), AdoptName("cy"))
+
+    async def cy_has_expired():
+        return await hub.store.load(person_id("cy")) is None
+
+    await until(cy_has_expired)
+    assert await hub.store.find(stood.value.bot.code) == person_id("bot")
 
 
 async def test_an_old_invitation_admits_nobody_new(node):

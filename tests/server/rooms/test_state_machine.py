@@ -22,7 +22,8 @@ from shorewalk_protocol.walk_the_dog import PIECES, Park
 from shorewalk_server.documents.kind import Due
 from shorewalk_server.engines.answers import answer
 from shorewalk_server.rooms import receipts
-from shorewalk_server.rooms.commands import Act, Join, Knock, Recover, Touch
+from shorewalk_server.rooms.commands import Act, InvitedBot, Join, Knock, Recover, Touch
+from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove
 from shorewalk_server.rooms.games import due_at, game_of
 from shorewalk_server.rooms.keys import all_codes
@@ -40,7 +41,7 @@ SETUPS = [
     {"game": "walk-the-dog", "options": {"challenge": EXAMPLE}},
 ]
 TAGS = [kind.__struct_config__.tag for kind in get_args(Action)]
-HOST_ONLY = {"lock", "remove", "replace-codes", "hand-over", "delete", "delete-record", "add-bot"}
+HOST_ONLY = {"lock", "remove", "replace-codes", "hand-over", "delete", "delete-record", "add-bot", "invite-bot"}
 SEATED_ONLY = {"place", "resign", "ask", "answer", "hint", "put", "lift", "undo", "reset"}
 
 
@@ -71,6 +72,8 @@ def fields_for(tag, rng, room):
         "admit": {"player": someone, "number": rng.choice(["0000", *(knock.number for knock in room.knocks)])},
         "prefer": {"archived": rng.random() < 0.5, "label": rng.choice(["", "Sunday"])},
         "delete-record": {"number": rng.randint(1, 3)},
+        "invite-bot": {"code": "looked up before the step"},
+        "decline": {"reason": "rules"},
         "add-bot": {"level": "beginner"},
         "put": {"piece": put.piece, "walker": put.placement.walker, "dog": put.placement.dog},
         "lift": {"piece": rng.choice(PIECES)},
@@ -114,7 +117,8 @@ class Family(RuleBasedStateMachine):
     def perform(self, player, tag):
         room, id = self.table.room, f"act{len(self.done)}"
         action = msgspec.convert({"type": tag, **fields_for(tag, self.rng, room)}, Action)
-        command = Act(player, id, action, self.rng.choice([None, room.version, room.version - 1]))
+        bot = InvitedBot(PEOPLE[-1], "Bot", Profile(0, None, ())) if tag == "invite-bot" else None
+        command = Act(player, id, action, self.rng.choice([None, room.version, room.version - 1]), bot=bot)
         if self.run(command):
             assert player == room.host or (room.member(player) and tag not in HOST_ONLY)
             assert room.seat_of(player) or tag not in SEATED_ONLY

@@ -15,6 +15,9 @@ from ...hub.hub import Hub
 from ...hub.logins import Login
 from ..limits.rate_limits import RateLimits
 
+# A change to a person is a write, and counts as so many lookups. Each room that it reaches counts as one more.
+LOOKUPS_PER_CHANGE = 20
+
 
 @dataclass(slots=True, eq=False)
 class Caller:
@@ -48,6 +51,7 @@ class Caller:
             login.on_signed_out = self.on_signed_out
             if before is not None:
                 login.wants_news, login.wants_changes = before.wants_news, before.wants_changes
+                login.stands = before.stands
         if before is not None:
             self.shut_out = before.online.person.shut_out
             self.hub.logins.remove(before)

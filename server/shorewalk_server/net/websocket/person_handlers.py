@@ -14,10 +14,8 @@ from ...invitations.kind import INVITATIONS, OWNER_LINK
 from ...people.document import Person
 from ...people.step import OwnRequest, unknown_link
 from ...rooms.kind import ROOMS
-from .caller import Caller, Handler
-
-# A change to a person is a write, and counts as so many lookups. Each room that it reaches counts as one more.
-LOOKUPS_PER_CHANGE = 20
+from .bot_handlers import bot_link
+from .caller import LOOKUPS_PER_CHANGE, Caller, Handler
 
 
 async def hello(caller: Caller, request: requests.Hello) -> Reply:
@@ -90,11 +88,12 @@ async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
             name, owner = login.online.person.name or caller.name, kind_name(id) == OWNER_LINK.name
             return replies.Redeemed(request.id, caller.player, name, "owner" if owner else "invitation")
         is_room = id is not None and kind_name(id) == ROOMS.name
-        if not is_room:
+        is_bot = await hub.bots.find(code, id) is not None
+        if not is_room and not is_bot:
             player, person, link = await hub.people.find_link(login, code, id)
-    if is_room:
+    if is_room or is_bot:
         # Not counted as a wrong code: the page tries each newcomer's link here first, and a class shares one address.
-        raise unknown_link()
+        raise bot_link() if is_bot else unknown_link()
     if not request.preview:
         assert caller.token is not None
         # Leaving its former person must not close this connection, unless joining the new one fails.

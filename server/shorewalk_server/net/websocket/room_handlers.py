@@ -18,6 +18,7 @@ from ...rooms.joining import not_watch_code
 from ...rooms.keys import unknown_code
 from ...rooms.kind import ROOMS
 from ...rooms.returning import is_newcomer
+from .bot_handlers import bot_for_new_room, bot_link, note_played
 from .caller import Caller, Handler
 
 # Reading a record's text counts as one lookup for so many characters, and as so many more for checking its challenge.
@@ -53,17 +54,24 @@ def acted(caller: Caller, command: Act, outcome: Snapshot[Room] | Exception) -> 
 async def create(caller: Caller, request: requests.Create) -> Reply:
     hub, player, profile = caller.hub, caller.player, profile_of(caller.need_login().online.person)
     _pay_for_options(caller, request.options)
+    code, bot = await bot_for_new_room(caller, request) or (None, None)
+    uninvited = not await hub.access.may_create(player)
+    allowed = not uninvited or (bot is not None and await hub.bots.is_invited(bot.player))
     # A `create` that was answered before an invitation was withdrawn still gets its reply again.
-    if not await hub.access.may_create(player) and not await hub.runner.read(ROOMS, room_made_by(player, request.id)):
+    if not allowed and not await hub.runner.read(ROOMS, room_made_by(player, request.id)):
         raise hub.access.not_invited()
     # Taken beforehand, so that connections cannot race for the last one, and given back if nothing was stored.
     caller.rate_limits.new_rooms.take(caller.address)
     try:
-        room = await hub.rooms.create(player, request.id, request.game, request.options, profile, caller)
+        room = await hub.rooms.create(
+            player, request.id, request.game, request.options, profile, caller, bot, uninvited
+        )
     except Refused:
         caller.rate_limits.new_rooms.spend(caller.address, -1)
         raise
     hub.tasks.start(hub.people.entered(room.id, player, profile))
+    if code:
+        await note_played(caller, code)
     play, watch, recovery = room.first_keys
     return replies.Created(request.id, room.id, replies.Codes(play, watch), recovery)
 
@@ -73,7 +81,9 @@ async def join(caller: Caller, request: requests.Join) -> Reply:
         async with caller.trying_code(request.code) as (code, id):
             if request.watch_code_only and id is not None and kind_name(id) != ROOMS.name:
                 raise not_watch_code()
-            return await _join(caller, request, _room_id(id), code)
+            if not await caller.hub.bots.find(code, id):
+                return await _join(caller, request, _room_id(id), code)
+        raise bot_link()
     if request.room is None:
         raise Refused(ErrorCode.BAD_MESSAGE, 'A join needs a "code" or, from a member, a "room".')
     return await _join(caller, request, request.room, None)
@@ -83,10 +93,9 @@ async def _join(caller: Caller, request: requests.Join, id: str, code: str | Non
     hub, player, joined = caller.hub, caller.player, caller.listener.rooms
     if id not in joined and len(joined) >= hub.settings.limits.rooms_per_connection:
         raise not_allowed("too-many-joined", f"This connection is in {len(joined)} rooms. Part from one first.")
-    profile = profile_of(caller.need_login().online.person)
-    command = Join(
-        player, caller.name, caller.bot, code, request.watch, request.merge, profile, request.watch_code_only
-    )
+    person = caller.need_login().online.person
+    profile, is_bot = profile_of(person), caller.bot or person.bot is not None
+    command = Join(player, caller.name, is_bot, code, request.watch, request.merge, profile, request.watch_code_only)
     room, visit = await hub.rooms.join(caller.listener, id, command, caller)
     member = visit.watch_code is None
     if member:

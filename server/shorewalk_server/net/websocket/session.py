@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from shorewalk_protocol import replies, requests
+from shorewalk_protocol import actions, replies, requests
 from shorewalk_protocol.codecs import BadMessage, Codec
 from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.replies import Error, Reply
@@ -27,7 +27,7 @@ from ...rooms.document import Room
 from ...rooms.kind import ROOMS
 from ...stores.interface import Unavailable
 from ..limits.rate_limits import Bucket, RateLimits
-from . import owner_handlers, person_handlers, room_handlers
+from . import bot_handlers, owner_handlers, person_handlers, room_handlers
 from .caller import Caller
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ BURST_SECONDS = 3
 # A request that waits counts as one more for every so many bytes.
 BYTES_PER_REQUEST = 1024
 
-_HANDLERS = room_handlers.HANDLERS | person_handlers.HANDLERS | owner_handlers.HANDLERS
+_HANDLERS = room_handlers.HANDLERS | person_handlers.HANDLERS | bot_handlers.HANDLERS | owner_handlers.HANDLERS
 
 
 class Peer(Listener, Protocol):
@@ -156,7 +156,7 @@ class Session:
 
     def _start(self, request: Request) -> None:
         self._current = request
-        if type(request) is requests.Act:
+        if type(request) is requests.Act and type(request.action) is not actions.InviteBot:
             try:
                 caller, action = self._caller, request.action
                 player = (caller.login or caller.need_login()).online.player
