@@ -11,21 +11,22 @@ from statistics import median
 import click
 from rich.table import Table
 
-from . import trials
+from . import hello, trials
 from .chart import chart
 from .figures import Figures, console, spread
 from .million import fill
-from .servers import SCRATCH, find_checkout, on_sqlite
+from .servers import SCRATCH, find_checkout, on_sqlite, with_people
 from .trials import BESIDE, COLYSEUS, MOVE, REDIS, RELAY, SQLITE, WATCHER, Contestants
 
-PARTS = "peers", "memory", "growth", "nodes"
+PARTS = "peers", "memory", "growth", "nodes", "people"
+PLAIN, NAMED, SUBSCRIBED = "Players who only say hello", "Named, and listening", "Subscribed too"
 
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice([*PARTS, "move"]))
 @click.option("--runs", default=3, show_default=True, type=click.IntRange(1))
 @click.option("--chart", "picture", default=SCRATCH / "cost.svg", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--beside", type=find_checkout, metavar="FOLDER|REVISION", help="Another Shorewalk, for peers and move.")
+@click.option("--beside", type=find_checkout, metavar="FOLDER|REVISION", help="Another Shorewalk to measure.")
 def main(parts: tuple[str, ...], runs: int, picture: Path, beside: Path | None) -> None:
     """Measure Shorewalk beside its peers. Each figure is the median of the runs, with the least and the most."""
     if not shutil.which("node"):
@@ -54,7 +55,22 @@ def main(parts: tuple[str, ...], runs: int, picture: Path, beside: Path | None) 
             for name, nodes in clusters.items():
                 trials.cluster(figures, name, nodes)
         figures.show(list(clusters), [MOVE, trials.IN_REDIS, trials.THROUGHPUT])
+    if "people" in (parts or PARTS):
+        _people(figures, other, runs)
     _show_targets(figures)
+
+
+def _people(figures: Figures, other: Contestants, runs: int) -> None:
+    contestants: Contestants = {f"{name}, beside people": start for name, start in other.items()} | {
+        PLAIN: on_sqlite,
+        NAMED: partial(with_people, "named"),
+        SUBSCRIBED: partial(with_people, "subscribed"),
+    }
+    for _ in range(runs):
+        trials.compare(figures, contestants, only_moves=True)
+    figures.show(list(contestants), [MOVE])
+    hello.measure(figures, runs)
+    figures.show(list(hello.COUNTS), [hello.HELLO])
 
 
 def _can_run(server: str) -> bool:
@@ -112,6 +128,9 @@ def _show_targets(figures: Figures) -> None:
         ("A move with ten times the rooms", ratios((trials.MANY, MOVE), (trials.FEW, MOVE)), 1.2, 1.0),
         ("A move with a million stored", ratios((trials.STORED, MOVE), (trials.FEW, MOVE)), 1.2, 1.0),
         ("Start with a million stored, s", figures[trials.STORED, trials.START], 1, 0.5),
+        ("A move between named players, over a plain one", ratios((NAMED, MOVE), (PLAIN, MOVE)), 1.05, None),
+        ("The same, with Web Push on", ratios((SUBSCRIBED, MOVE), (PLAIN, MOVE)), 1.05, None),
+        ("Hello with 100,000 people, over 100", ratios((hello.MANY, hello.HELLO), (hello.FEW, hello.HELLO)), 1.2, None),
     ]
     table = Table("", "Measured", "Must", "Goal", "")
     for name, values, must, goal in targets:

@@ -1,6 +1,7 @@
 """Playing games against a running server, from another process, and reading what they cost it."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -93,7 +94,8 @@ class Load:
 @contextmanager
 def load_on(server: Running) -> Iterator[Load]:
     command = ["node", str(NODE_FOLDER / "load.js"), server.driver, *map(str, server.ports)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    variables = os.environ | server.driver_variables
+    with subprocess.Popen(command, env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Load(server, process)
         finally:

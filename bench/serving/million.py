@@ -27,7 +27,7 @@ _AT_ONCE = 50_000
 
 def fill(path: Path, rooms: int) -> None:
     """Each room has two players and a game under way, and its own id, codes and index entries."""
-    world = asyncio.run(_make_store(path))
+    world = asyncio.run(make_store(path))
     model = _game_under_way(world)
     with closing(sqlite3.connect(path)) as db:
         db.executescript("PRAGMA synchronous = OFF; PRAGMA cache_size = -2000000")
@@ -43,7 +43,7 @@ def fill(path: Path, rooms: int) -> None:
                     raise RuntimeError("a room was not stored")
 
 
-async def _make_store(path: Path) -> World:
+async def make_store(path: Path) -> World:
     store = await open_store(str(path))
     time = await store.tick()
     await store.close()

@@ -17,6 +17,8 @@ ROOT = Path(__file__).parents[2]
 NODE_FOLDER = ROOT / "bench" / "node"
 # Beside the checkout, since the system's temporary folder may be in memory, where a sync costs nothing.
 SCRATCH = ROOT / "build"
+# Nothing is sent there: the players who subscribe stay in their rooms.
+PUSH_ORIGIN = "http://127.0.0.1:9"
 SOURCES = "protocol", "server", "client"
 
 
@@ -32,6 +34,7 @@ class Running:
     processes: list[psutil.Process] = field(default_factory=list)
     redis: psutil.Process | None = None
     start_seconds: float = 0
+    driver_variables: dict[str, str] = field(default_factory=dict)
 
     def launch(self, command: Callable[[str], list[str | Path]], **variables: str) -> int:
         """Start a program on a free port, and wait until it listens there."""
@@ -102,12 +105,12 @@ def find_checkout(name: str) -> Path:
     return folder
 
 
-def _shorewalk(running: Running, store: str | Path, checkout: Path = ROOT) -> None:
+def _shorewalk(running: Running, store: str | Path, checkout: Path = ROOT, *flags: str) -> None:
     # Every checkout runs on this Python and its libraries, so that only Shorewalk's own code differs.
     program = Path(sys.executable).with_name("shorewalk-server")
     path = os.pathsep.join(str(checkout / source) for source in SOURCES)
-    port = running.launch(lambda port: [program, "--port", port, "--store", store, "--no-rate-limits"], PYTHONPATH=path)
-    running.ports.append(port)
+    command = program, "--store", store, "--no-rate-limits", *flags
+    running.ports.append(running.launch(lambda port: [*command, "--port", port], PYTHONPATH=path))
 
 
 @contextmanager
@@ -121,6 +124,15 @@ def _scratch(driver: str, judges: bool = True) -> Iterator[Running]:
 def on_sqlite(store: Path | None = None, checkout: Path = ROOT) -> Iterator[Running]:
     with _scratch("shorewalk") as running:
         _shorewalk(running, store or running.folder / "rooms.sqlite", checkout)
+        yield running
+
+
+@contextmanager
+def with_people(players: str) -> Iterator[Running]:
+    """The driver says what `players` can be."""
+    with _scratch("shorewalk") as running:
+        running.driver_variables = {"PLAYERS": players, "PUSH_ORIGIN": PUSH_ORIGIN}
+        _shorewalk(running, running.folder / "rooms.sqlite", ROOT, "--push-origin", PUSH_ORIGIN)
         yield running
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any, get_args
 
 import msgpack
@@ -58,8 +59,9 @@ class Codec:
         if not isinstance(kind, str):
             raise BadMessage('A message needs a "type", which is a string.', _readable_id(fields))
         if kind not in _REQUESTS:
-            known = ", ".join(_REQUESTS)
-            raise BadMessage(f"There is no request {quoted(kind)}. The requests are {known}.", _readable_id(fields))
+            nearest = ", ".join(get_close_matches(kind[:ID_LENGTH], _REQUESTS, cutoff=0))
+            message = f"There is no request {quoted(kind)}. The nearest are {nearest}."
+            raise BadMessage(message, _readable_id(fields))
         try:
             request: Request = msgspec.convert(fields, _REQUESTS[kind])
         except msgspec.ValidationError as error:

@@ -1,11 +1,14 @@
 // Shorewalk's protocol, which the relay speaks too.
 
+import { createECDH, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { Packr } from "msgpackr";
 import WebSocket from "ws";
 
 const packr = new Packr({ useRecords: false });
 const RESULTS = { starfish: "first", crab: "second" };
+// "named": each player has chosen a name and listens for news, as on the page. "subscribed": and gets Web Push.
+const { PLAYERS, PUSH_ORIGIN } = process.env;
 let requests = 0;
 let tables = 0;
 
@@ -34,6 +37,14 @@ async function connect(port, onView) {
   });
   await once(socket, "open");
   await person.ask({ type: "hello", name: "Player" });
+  if (PLAYERS) {
+    await person.ask({ type: "rename", name: "Player" });
+    await person.ask({ type: "listen", changes: true });
+  }
+  if (PLAYERS === "subscribed") {
+    const keys = { p256dh: createECDH("prime256v1").generateKeys("base64url"), auth: randomBytes(16).toString("base64url") };
+    await person.ask({ type: "subscribe", endpoint: `${PUSH_ORIGIN}/${requests}`, keys });
+  }
   return person;
 }
 
@@ -56,7 +67,9 @@ export async function openTable(ports, people, seen) {
       const { version } = table[seat];
       return table[seat].ask({ type: "act", room: created.room, version, since: version, action: { type: "place", cell } });
     },
-    close: () => {
+    close: async () => {
+      // Or the end of the game would be sent to them, and tried again during later rounds.
+      if (PLAYERS === "subscribed") await Promise.all(table.map((person) => person.ask({ type: "unsubscribe" })));
       for (const person of table) person.close();
     },
   };
