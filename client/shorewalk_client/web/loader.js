@@ -16,8 +16,9 @@ const language = preferredLanguage();
 const failures = tab.get("failed loads", 0);
 const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
 // Not in the style sheet, which may be what is missing.
-Object.assign(loading.style, { position: "fixed", inset: "36% 1em auto", textAlign: "center" });
-Object.assign(loading.style, { font: "1.25rem system-ui, sans-serif" });
+loading.style.cssText =
+  "position: fixed; inset: 0; padding: 32vh 1em 0; text-align: center; font: 1.25rem system-ui, sans-serif;" +
+  "color: #17384a; background: #fbe7b9";
 
 /**
  * Not `fetch` and `DOMParser`, which the content security policy's Trusted Types rule would refuse.
@@ -48,6 +49,8 @@ async function reloadWhenReachable() {
     return location.reload();
   }
   document.documentElement.lang = language;
+  const icon = loading.querySelector("img");
+  if (icon && !icon.naturalWidth) icon.replaceWith(icon.alt);
   /** @type {Element} */ (loading.lastElementChild).textContent = OFFLINE_TEXTS[language];
   setTimeout(reloadWhenReachable, OFFLINE_PAUSE_MS);
 }
