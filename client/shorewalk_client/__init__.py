@@ -10,6 +10,7 @@ The public surface is the names in `__all__`, here and in `bots`.
 """
 
 from shorewalk_protocol import Link, Member, Refused, ShorewalkError
+from shorewalk_protocol.bots import Accepted, StandingBot
 from shorewalk_protocol.people import Device
 from shorewalk_protocol.pushes import Left, News, Presence, Signalled, Update
 from shorewalk_protocol.replies import (
@@ -29,6 +30,7 @@ from .errors import Closed, Unreachable
 from .room import Connection, Links, Room
 
 __all__ = [
+    "Accepted",
     "Checked",
     "Client",
     "Closed",
@@ -53,6 +55,7 @@ __all__ = [
     "RoomSummary",
     "ShorewalkError",
     "Signalled",
+    "StandingBot",
     "Unreachable",
     "Update",
     "connect",

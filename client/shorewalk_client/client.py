@@ -10,6 +10,7 @@ from random import Random
 from typing import Any, Literal
 
 from shorewalk_protocol import Link, Malformed, replies
+from shorewalk_protocol.bots import Accepted, DeclineReason, StandingBot
 from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
 from shorewalk_protocol.four_shore import MoveValue
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
@@ -49,6 +50,7 @@ class Client:
         self.token: str = hello["token"]
         self._tokens: TokenFile | None = None
         self._address = server
+        self._stands = False
         self._rooms = _Rooms(self)
         self._connection = ServerConnection(open_socket, codec, hello, self._rooms, random)
         self._listening = Listening(self._connection)
@@ -65,9 +67,11 @@ class Client:
         """The server's time, in milliseconds since 1970, for counting a clock down."""
         return self._connection.now()
 
-    async def create(self, game: str, /, **options: Any) -> Room:
-        """Make a room for a game, such as `four-shore`, and join it as its host."""
-        created = await self._connection.ask({"type": "create", "game": game, "options": options}, replies.Created)
+    async def create(self, game: str, /, *, bot: str | None = None, **options: Any) -> Room:
+        """Make a room for a game, such as `four-shore`, and join it as its host. `bot` is a standing bot's link."""
+        code = None if bot is None else Link.parse(bot).code
+        request = {"type": "create", "game": game, "options": options, "bot": code}
+        created = await self._connection.ask(request, replies.Created)
         return await self.join(room=created.room)
 
     async def join(
@@ -174,6 +178,32 @@ class Client:
         if self._tokens:
             await asyncio.to_thread(self._tokens.drop, self.token)
 
+    async def stand(
+        self, accepts: Iterable[Accepted] | None = None, *, replace: bool = False, author: str | None = None
+    ) -> str:
+        """Be a standing bot, awake while this client is connected. Returns my link, which is new after `replace`.
+
+        `author` is the token of someone whose invitation to a private server is to count for the link.
+        """
+        listed = None if accepts is None else list(accepts)
+        request = {"type": "stand", "accepts": listed, "replace": replace, "author": author}
+        standing = await self._connection.ask(request, replies.Standing)
+        self._stands = True
+        return str(Link(standing.code, self.server))
+
+    async def decline(self, room: str, reason: DeclineReason) -> None:
+        """As a bot, leave a room, joined or not, whose view then says why."""
+        request = {"type": "act", "room": room, "action": {"type": "decline", "reason": reason}}
+        await self._connection.ask(request, replies.Done)
+
+    async def bot(self, link: str) -> StandingBot:
+        """The standing bot that has this link."""
+        return (await self._connection.ask({"type": "list-bots", "code": Link.parse(link).code}, replies.Bots)).bots[0]
+
+    async def bots(self) -> list[StandingBot]:
+        """The standing bots that I have invited lately, the last first."""
+        return list((await self._connection.ask({"type": "list-bots"}, replies.Bots)).bots)
+
     async def analyse(self, moves: Iterable[str], /, **options: Any) -> dict[str, MoveValue]:
         """What each legal move leads to, in the 4 Shore position after `moves`."""
         request = {"type": "analyse", "moves": list(moves), "options": options}
@@ -257,6 +287,9 @@ class _Rooms:
             WAITS_LOG.info("The connection is lost. Trying again.")
         for room in self.by_id.values():
             room._on_connection_change(up)
+        if up and self._client._stands:
+            # Nobody awaits it, and asyncio logs an exception that was never retrieved.
+            self._client._connection.send({"type": "stand"}).add_done_callback(asyncio.Future.exception)
         if up:
             self._client._listening.tell(None)
 

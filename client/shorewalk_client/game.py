@@ -73,6 +73,8 @@ class Game(ABC, Generic[ViewT, RecordT]):
     # The seats of those who play against one another. A game that all solve together has none.
     sides: Sequence[str] = ()
     house_levels: Sequence[str] = ()
+    # The values of the option `rules`.
+    rule_sets: Sequence[str] = ()
     # The action with which a bot asks for another game.
     rematch: Move = None
     # The flags of `shorewalk new`, and usual combinations of them for a menu. By default the menu has just the name.
@@ -133,6 +135,14 @@ class Game(ABC, Generic[ViewT, RecordT]):
 
     def clocks(self, view: ViewT, now: int) -> Mapping[str, str]:
         """Each side's time left, at the server's time `now`."""
+        return {}
+
+    def time_left(self, view: ViewT, seat: str, now: int) -> int | None:
+        """A side's milliseconds, at the server's time `now`. None without a clock."""
+        return None
+
+    def options_of(self, view: ViewT) -> Mapping[str, Any]:
+        """The protocol's options that the room plays under, as far as a bot may want to decline them."""
         return {}
 
     def traits(self, view: ViewT, player: str, presence: Presence) -> list[str]:

@@ -158,6 +158,10 @@ class Room:
         """Walk the Dog: take a piece out of the park."""
         return await self.act("lift", piece=piece)
 
+    async def invite_bot(self, link: str) -> View:
+        """As the host, seat the standing bot that has this link."""
+        return await self.act("invite-bot", code=Link.parse(link).code)
+
     async def signal(self, gesture: str, /, **fields: Any) -> None:
         """`point` at a `cell`, `react` with a `picture`, or `hold` a `piece`. Dropped while offline."""
         if self._connection.up:

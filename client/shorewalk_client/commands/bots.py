@@ -1,6 +1,7 @@
 """`shorewalk bot`."""
 
 import math
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from ..bots.running import BotFile, bot_name, run_bot, run_until_stopped
 from ..game import games as all_games
 from ..terminal.options import bots_server_option, read_link
 from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
+from .standing import STANDING_OPTIONS, StandingSettings, run_standing
 
 
 @click.command("bot")
@@ -28,7 +30,7 @@ from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
     "--seconds",
     type=click.FloatRange(0, min_open=True),
     metavar="N",
-    help=f"Stop if an answer takes longer. [default: {PROGRAM_SECONDS} for a program, and no limit for Python]",
+    help=f"Give up if an answer takes longer. [default: {PROGRAM_SECONDS} for a program or when standing, else none]",
 )
 @click.option("--ask-offers", is_flag=True, help="Send offers to a program too, which answers yes or no.")
 @click.option("--debug", is_flag=True, help="Give a Python bot the keyboard, so that breakpoint() works.")
@@ -43,6 +45,7 @@ def bot_command(
     ask_offers: bool,
     debug: bool,
     server: str | None,
+    standing: bool,
     **flags: Any,
 ) -> None:
     """Run a bot: a Python FILE with a function choose(view), a ConnectX agent, or a program in any language.
@@ -51,6 +54,7 @@ def bot_command(
         shorewalk bot my_bot.py --against easy   play the house
         shorewalk bot my_bot.py                  print a link, to play it yourself
         shorewalk bot my_bot.py LINK             join a room
+        shorewalk bot my_bot.py --standing       stay, and play all who open its link
 
     A room that it makes takes the options of `shorewalk new`: --level starter makes a puzzle.
 
@@ -58,10 +62,22 @@ def bot_command(
     """
     if seconds is not None and not math.isfinite(seconds):
         raise click.BadParameter(f"{seconds} is not a number of seconds.", param_hint="--seconds")
+    settings = StandingSettings(*map(flags.pop, ("accept", "shortest_clock", "processes", "new_link")))
+    bot, name = BotFile(file, seconds, ask_offers, debug), bot_name(file) if name is None else name
     setup = Setup.read((), **flags)
     where: str | Setup = setup
     if any(word.lower().endswith(".py") for word in link):
         raise click.UsageError("Give one FILE. `shorewalk arena` plays bots against one another.")
+    if standing:
+        if against or games or debug or setup.options:
+            message = "--against, --games, --debug and a game's options are for one room. A standing bot has --accept."
+            raise click.UsageError(message)
+        invitation = read_link(link, server) if link else None
+        server = invitation.server if invitation else server
+        run_until_stopped(run_standing(bot, name, server, invitation.code if invitation else None, settings))
+        return
+    if any(astuple(settings)):
+        raise click.UsageError("--accept, --shortest-clock, --processes and --new-link need --standing.")
     if link:
         if against or setup.options:
             raise click.UsageError("--against and a game's options are for a new room. Leave them out, or the LINK.")
@@ -71,8 +87,7 @@ def bot_command(
         raise click.UsageError(f"The house plays only {HOUSE_GAMES}.")
     if against and games is None:
         games = 1
-    bot = BotFile(file, seconds, ask_offers, debug)
-    run_until_stopped(run_bot(bot, bot_name(file) if name is None else name, server, where, against, games))
+    run_until_stopped(run_bot(bot, name, server, where, against, games))
 
 
-bot_command.params += SETUP_OPTIONS
+bot_command.params += [*STANDING_OPTIONS, *SETUP_OPTIONS]

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
+
+import msgspec
 
 from shorewalk_protocol import Malformed, Member
 from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
@@ -24,6 +27,7 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
     legend = "S starfish, C crab. The sea is below."
     sides = CREATURES
     house_levels = BOT_LEVELS
+    rule_sets = "waves", "windless", "flotsam"
     rematch = {"type": "ask", "what": "rematch"}  # noqa: RUF012
     record_choices = (Choice("See where it turned", "review"),)
     options, presets = setups.OPTIONS, setups.PRESETS
@@ -77,7 +81,13 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
             yield f"{side(after, other(before.offer.by))} said no to the {before.offer.what}."
 
     def clocks(self, view: FourShoreView, now: int) -> dict[str, str]:
-        return {each: _time_left(view.clock, each, now) for each in CREATURES} if view.clock else {}
+        return {each: _as_clock(_time_left(view.clock, each, now)) for each in CREATURES} if view.clock else {}
+
+    def time_left(self, view: FourShoreView, seat: str, now: int) -> int | None:
+        return _time_left(view.clock, seat, now) if view.clock else None
+
+    def options_of(self, view: FourShoreView) -> dict[str, Any]:
+        return {"rules": view.options.rules, **msgspec.to_builtins(view.options)}
 
     def summary(self, record: FourShoreRecord) -> str:
         who = partial(_side if are_alike(record.starfish, record.crab) else getattr, record)
@@ -146,13 +156,16 @@ def _outcome(result: Result, who: Callable[[str], str], position: Position) -> s
     return f"{winner} wins{why}."
 
 
-def _time_left(clock: Clock, creature: str, now: int) -> str:
-    """As a clock shows it, at the server's time `now`."""
+def _time_left(clock: Clock, creature: str, now: int) -> int:
     left = clock.starfish if creature == "starfish" else clock.crab
     if clock.running == creature:
         # Never show zero: if the server was down, it does not count that time, so only it knows when time is up.
         left = max(1, left - max(0, now - clock.since))
-    minutes, seconds = divmod(max(0, math.ceil(left / 1000)), 60)
+    return left
+
+
+def _as_clock(milliseconds: int) -> str:
+    minutes, seconds = divmod(max(0, math.ceil(milliseconds / 1000)), 60)
     hours, minutes = divmod(minutes, 60)
     if hours >= 24:
         return counted(hours // 24, "day") + (f" {hours % 24} h" if hours % 24 else "")

@@ -1,0 +1,91 @@
+"""A few processes of one bot, shared by many rooms."""
+
+import asyncio
+import heapq
+import itertools
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from .calls import BotError
+from .process import BotProcess
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# Between two tries to load a file that has stopped loading, as while its author edits it.
+RELOAD_SECONDS = 5
+
+
+class BotPool:
+    """At most `size` processes. All but the `first` are started when they are needed."""
+
+    def __init__(self, first: BotProcess, start: Callable[[], Awaitable[BotProcess]], size: int) -> None:
+        self._start = start
+        self._idle = [first]
+        self._free = size
+        self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
+        self._arrivals = itertools.count()
+
+    async def call(self, deadline: float, ask: Callable[[BotProcess], Awaitable[T]]) -> T:
+        """Of the calls that wait for a process, that with the earliest `deadline` is next. Raises `BotError`."""
+        await self._acquire(deadline)
+        try:
+            if self._idle:
+                try:
+                    return await self._ask(self._idle.pop(), ask)
+                except BotError as error:
+                    # The process may have died before this call, of something that another room left in it.
+                    if error.reason != "exit":
+                        raise
+            return await self._ask(await self._new_process(), ask)
+        finally:
+            self._release()
+
+    async def stop(self) -> None:
+        """Cancel the calls first."""
+        await asyncio.gather(*(process.stop() for process in self._idle))
+
+    async def _ask(self, process: BotProcess, ask: Callable[[BotProcess], Awaitable[T]]) -> T:
+        try:
+            answer = await ask(process)
+        except BaseException:
+            await process.stop()
+            raise
+        self._idle.append(process)
+        return answer
+
+    async def _new_process(self) -> BotProcess:
+        """A file that does not load is no one room's fault, so it costs none its game."""
+        said = None
+        while True:
+            try:
+                return await self._start()
+            except (BotError, OSError) as error:
+                if str(error) != said:
+                    log.error("%s\nTrying again every %d s.", said := str(error), RELOAD_SECONDS)
+            await asyncio.sleep(RELOAD_SECONDS)
+            if self._idle:
+                return self._idle.pop()
+
+    async def _acquire(self, deadline: float) -> None:
+        if self._free:
+            self._free -= 1
+            return
+        turn: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._waiting, (deadline, next(self._arrivals), turn))
+        try:
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self._release()
+            raise
+
+    def _release(self) -> None:
+        while self._waiting:
+            turn = heapq.heappop(self._waiting)[-1]
+            if not turn.done():
+                turn.set_result(None)
+                return
+        self._free += 1

@@ -1,0 +1,177 @@
+"""A standing bot: it plays in every room in which it finds itself seated.
+
+It keeps nothing but its token. The server's list of its rooms says where something waits, so a restart is a start.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import TypeVar
+
+from shorewalk_protocol import Refused, ShorewalkError, View
+from shorewalk_protocol.bots import Accepted, DeclineReason
+from shorewalk_protocol.replies import RoomSummary
+
+from ..client import Client
+from ..game import facts_of, game_of
+from ..room import Room
+from ..tasks import until_one_ends
+from .calls import BotError
+from .playing import take_part
+from .pool import BotPool
+from .process import BotProcess
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# A server lets a connection join 256 rooms. The bot stays in some between its turns, so that it shows as being there.
+# It joins any others for one turn at a time.
+MOST_ROOMS, MOST_STAYS = 250, 200
+STAY_SECONDS, VISIT_SECONDS = 600, 0.2
+# A game with no clock is as urgent as one with an hour left, so that a stream of timed games cannot starve it.
+UNTIMED_MILLISECONDS = 3600 * 1000
+
+
+class Standing:
+    """`loaded` is any process of the bot, which tells what kind it is. `seconds` is the limit for each answer."""
+
+    def __init__(
+        self, client: Client, pool: BotPool, loaded: BotProcess, accepts: Sequence[Accepted], seconds: float
+    ) -> None:
+        self._client, self._pool, self._accepts, self._seconds = client, pool, accepts, seconds
+        self._check_rules, self._answers_offers = loaded.check_rules, loaded.answers_offers
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        # The rooms that may have changed since their task last looked.
+        self._hinted: set[str] = set()
+        self._places = asyncio.Semaphore(MOST_ROOMS)
+        self._stays: set[str] = set()
+
+    async def run(self) -> None:
+        """Until it is cancelled, or the client is closed."""
+        try:
+            async with aclosing(self._client._listening.hints(changes=True)) as hints:
+                async for hint in hints:
+                    if hint is not None:
+                        self._look_at(hint.room)
+                        continue
+                    for summary in await self._client.rooms():
+                        if self._is_wanted(summary):
+                            self._look_at(summary.room)
+        finally:
+            tasks = list(self._tasks.values())
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _look_at(self, id: str) -> None:
+        self._hinted.add(id)
+        if id not in self._tasks:
+            self._tasks[id] = asyncio.create_task(self._attend(id))
+
+    def _is_wanted(self, summary: RoomSummary) -> bool:
+        if {"turn", "offer", "invited"}.intersection(summary.waiting):
+            return True
+        is_seated = any(member.player == self._client.player and member.seat for member in summary.members)
+        return is_seated and summary.phase != "over" and self._client.now() - summary.active < STAY_SECONDS * 1000
+
+    async def _attend(self, id: str) -> None:
+        try:
+            while id in self._hinted:
+                self._hinted.remove(id)
+                try:
+                    if (summary := await self._client.summary(id)) and self._is_wanted(summary):
+                        await self._visit(summary)
+                except ShorewalkError as error:
+                    log.warning("Room %s: %s", id, error)
+                except Exception:
+                    log.exception("Room %s: Shorewalk made a mistake.", id)
+        finally:
+            del self._tasks[id]
+
+    async def _visit(self, summary: RoomSummary) -> None:
+        if all(each.game != summary.game for each in self._accepts):
+            # Without joining, since this client may not even know that game.
+            if any(member.player == self._client.player and member.seat for member in summary.members):
+                await self._decline(summary.room, "game")
+            return
+        if self._places.locked() and "invited" in summary.waiting:
+            await self._decline(summary.room, "busy")
+            return
+        async with self._places:
+            room = await self._client.join(room=summary.room)
+            if len(self._stays) < MOST_STAYS:
+                self._stays.add(room.id)
+            try:
+                await self._play(room)
+            finally:
+                self._stays.discard(room.id)
+                room._part()
+
+    async def _play(self, room: Room) -> None:
+        """Until the room has gone quiet, or the bot has left it."""
+        consider = partial(self._ask, room, BotProcess.answer_offer) if self._answers_offers else None
+        choose = partial(self._ask, room, BotProcess.choose)
+        game = game_of(room.view)
+        try:
+            if not self._why_not(room):
+                await until_one_ends(self._watch(room), take_part(room, choose, None, consider))
+        except BotError as error:
+            log.error("Room %s: %s", room.id, error)
+            if room.view.phase == "playing" and game.sides:
+                with suppress(Refused):
+                    await room.act("resign")
+            await self._decline(room.id, "fault")
+            return
+        if room.left is None and (reason := self._why_not(room)):
+            await self._decline(room.id, reason)
+        elif game_of(room.view) is not game:
+            self._hinted.add(room.id)
+
+    async def _watch(self, room: Room) -> None:
+        """Returns once the room has gone quiet, or has switched to something else."""
+        game, reported = game_of(room.view), room.view.round if room.view.phase == "over" else None
+        patience = STAY_SECONDS if room.id in self._stays else VISIT_SECONDS
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as quiet:
+                async for view in room:
+                    if game_of(view) is not game or self._why_not(room):
+                        return
+                    if view.phase == "over" and view.round != reported:
+                        reported = view.round
+                        log.info("Room %s: %s", room.id, facts_of(view).status)
+                    is_awaited = room.seat and (view.waits_for(room.seat) or facts_of(view).answerer == room.seat)
+                    is_puzzling = room.my_turn and not is_awaited
+                    seconds = patience + self._seconds * is_puzzling
+                    quiet.reschedule(None if is_awaited else asyncio.get_running_loop().time() + seconds)
+
+    def _why_not(self, room: Room) -> DeclineReason | None:
+        """Why the bot does not play in the seat that it has."""
+        if room.seat is None:
+            return None
+        game = game_of(room.view)
+        options = game.options_of(room.view)
+        if not (fitting := [each for each in self._accepts if each.game == game.id]):
+            return "game"
+        if not (fitting := [each for each in fitting if each.rules in (None, options.get("rules"))]):
+            return "rules"
+        try:
+            self._check_rules(game.id, options)
+        except BotError:
+            return "rules"
+        clock = options.get("clock")
+        return "clock" if clock and all(clock["seconds"] < each.seconds for each in fitting) else None
+
+    async def _ask(self, room: Room, method: Callable[[BotProcess, View, float], Awaitable[T]], view: View) -> T:
+        if self._why_not(room):
+            await asyncio.Future()  # `_watch` has seen the same view, and cancels this.
+        now = self._client.now()
+        left = game_of(view).time_left(view, str(room.seat), now)
+        deadline = now + (UNTIMED_MILLISECONDS if left is None else left)
+        return await self._pool.call(deadline, lambda process: method(process, view, self._seconds))
+
+    async def _decline(self, id: str, reason: DeclineReason) -> None:
+        await self._client.decline(id, reason)
+        log.info("Room %s: declined (%s).", id, reason)

@@ -1,0 +1,160 @@
+"""`shorewalk bot --standing`."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import click
+
+from shorewalk_protocol.bots import Accepted
+from shorewalk_protocol.text import printable
+
+from ..bots.own_server import on_server
+from ..bots.pool import BotPool
+from ..bots.process import PROGRAM_SECONDS, BotProcess
+from ..bots.running import BotFile
+from ..bots.standing import Standing
+from ..client import Client, connect
+from ..connection import LONGEST_PAUSE
+from ..errors import Unreachable
+from ..game import games
+from ..tokens import TokenFile
+from ..words import listed
+
+log = logging.getLogger("shorewalk_client.bots")
+
+# For a Python file that loads a large model.
+LOAD_SECONDS = 300
+# Each word of --accept, with its game and rules.
+ACCEPTABLE = {rules or id: (id, rules) for id, game in games().items() for rules in (None, *game.rule_sets)}
+STANDING_OPTIONS = [
+    click.Option(["--standing"], is_flag=True, help="Print a link, and play everyone who opens it, until stopped."),
+    click.Option(
+        ["--accept"],
+        type=click.Choice(list(ACCEPTABLE), case_sensitive=False),
+        multiple=True,
+        help=f"Standing: a game or rules to play. Repeat it for more. [default: {next(iter(ACCEPTABLE))}]",
+    ),
+    click.Option(
+        ["--shortest-clock"],
+        type=click.IntRange(1, 2**31 - 1),
+        metavar="SECONDS",
+        help="Standing: decline a game with less time than this.",
+    ),
+    click.Option(
+        ["--processes"],
+        type=click.IntRange(1, 256),
+        metavar="N",
+        help="Standing: how many rooms it thinks about at once. [default: 2 to 4, by the CPUs]",
+    ),
+    click.Option(["--new-link"], is_flag=True, help="Standing: replace the link, print the new one, and end."),
+]
+
+
+@dataclass(frozen=True, slots=True)
+class StandingSettings:
+    accept: Sequence[str]
+    shortest_clock: int | None
+    processes: int | None
+    new_link: bool
+
+    @property
+    def accepts(self) -> list[Accepted]:
+        words = dict.fromkeys(self.accept or [next(iter(ACCEPTABLE))])
+        return [Accepted(*ACCEPTABLE[word], self.shortest_clock or 0) for word in words]
+
+
+async def run_standing(
+    file: BotFile, name: str, server: str | None, invitation: str | None, settings: StandingSettings
+) -> None:
+    """With no `server`, one is started."""
+    # A file of its own, or the bot would also play where its author tries out its next version under the same name.
+    tokens = None if server is None else TokenFile(TokenFile().path.with_suffix(".standing.json"))
+    if settings.new_link:
+        if tokens is None or not _has_stood(tokens, str(server), name):
+            raise click.UsageError(f"{name} has no link to replace. Give the --server and --name that it stands under.")
+        async with connect(str(server), name=name, tokens=tokens.path, bot=True) as client:
+            click.echo(await client.stand(replace=True))
+        return
+
+    log.setLevel(logging.INFO)
+    log.addHandler(_Echo())
+    start = partial(BotProcess.start, file.path, LOAD_SECONDS, ask_offers=file.ask_offers)
+    first = await start()
+    pool = BotPool(first, start, settings.processes or max(2, min(4, os.cpu_count() or 1)))
+
+    async def work(address: str) -> None:
+        async with _connect(address, name, tokens) as client:
+            if invitation:
+                await _redeem(client, invitation)
+            click.echo(await _stand(client, address, settings.accepts))
+            log.info("Whoever opens that link plays %s. %s Ctrl-C stops it.", name, _in_words(settings))
+            await Standing(client, pool, first, settings.accepts, file.seconds or PROGRAM_SECONDS).run()
+
+    try:
+        await on_server(server, work)
+    finally:
+        await pool.stop()
+
+
+def _has_stood(tokens: TokenFile, server: str, name: str) -> bool:
+    known = tokens.find(server, name)
+    return known is not None and tokens.last_player(known.token) is not None
+
+
+@asynccontextmanager
+async def _connect(server: str, name: str, tokens: TokenFile | None) -> AsyncIterator[Client]:
+    """Waits for a server that the bot has been on before. Any other that does not answer may be mistyped."""
+    async with AsyncExitStack() as stack:
+        client, has_waited = None, False
+        while client is None:
+            try:
+                client = await stack.enter_async_context(
+                    connect(server, name=name, tokens=tokens.path if tokens else False, bot=True)
+                )
+            except Unreachable as error:
+                if tokens is None or not _has_stood(tokens, server, name):
+                    raise
+                if not has_waited:
+                    log.warning("%s Trying again until it works.", error)
+                has_waited = True
+                await asyncio.sleep(LONGEST_PAUSE / 3)
+        yield client
+
+
+async def _redeem(client: Client, invitation: str) -> None:
+    # A device link would make the bot a person, and it would then play in all of that person's rooms.
+    if (await client.redeem(invitation, preview=True)).kind != "invitation":
+        raise click.UsageError("With --standing, a LINK can only be an invitation to a private server.")
+    await client.redeem(invitation)
+
+
+async def _stand(client: Client, server: str, accepts: Sequence[Accepted]) -> str:
+    """On a private server, its author is whichever of this machine's players is invited."""
+    link, people = await client.stand(accepts), TokenFile()
+    authors = iter([known for known in people.players() if people.find(server, known.name) == known])
+    while (await client.bot(link)).uninvited:
+        if (author := next(authors, None)) is None:
+            log.warning(
+                "This server is private, so only those who are invited can open the link. "
+                "For it to work for everyone, add an invitation's link to this command."
+            )
+            break
+        await client.stand(author=author.token)
+    return link
+
+
+def _in_words(settings: StandingSettings) -> str:
+    played = listed(games()[each.game].name + (f" ({each.rules})" if each.rules else "") for each in settings.accepts)
+    clock = f", with no clock under {settings.shortest_clock} s" if settings.shortest_clock else ""
+    return f"It accepts {played}{clock}."
+
+
+class _Echo(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Players' names are in these lines.
+        click.echo("\n".join(map(printable, self.format(record).expandtabs().split("\n"))), err=True)
