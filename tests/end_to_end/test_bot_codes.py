@@ -72,6 +72,14 @@ async def test_a_bot_declines_with_a_fixed_code_but_not_to_dodge_a_loss(scene):
     assert await bot.refused("act", room=room, action=decline) == ("not-allowed", "under-way")
 
 
+async def test_a_host_who_joins_after_the_bot_has_declined_sees_why(scene):
+    ann, bot, code = scene
+    room = (await ann.ok("create", game="four-shore", bot=code))["room"]
+    await bot.ok("act", room=room, action={"type": "decline", "reason": "busy"})
+    await ann.ok("join", room=room)
+    assert (await ann.view(room))["declined"]["reason"] == "busy"
+
+
 async def test_a_replaced_code_is_dead_and_what_was_answered_is_answered_again(scene):
     ann, bot, code = scene
     room, _ = await ann.host("four-shore")

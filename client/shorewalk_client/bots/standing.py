@@ -121,12 +121,18 @@ class Standing:
         except BotError as error:
             log.error("Room %s: %s", room.id, error)
             if room.view.phase == "playing" and game.sides:
-                with suppress(Refused):
-                    await room.act("resign")
+                await _resign(room)
             await self._decline(room.id, "fault")
             return
         if room.left is None and (reason := self._why_not(room)):
-            await self._decline(room.id, reason)
+            try:
+                await self._decline(room.id, reason)
+            except Refused as refusal:
+                # It began this game before its author changed what it accepts.
+                if refusal.reason != "under-way":
+                    raise
+                await _resign(room)
+                await self._decline(room.id, reason)
         elif game_of(room.view) is not game:
             self._hinted.add(room.id)
 
@@ -175,3 +181,9 @@ class Standing:
     async def _decline(self, id: str, reason: DeclineReason) -> None:
         await self._client.decline(id, reason)
         log.info("Room %s: declined (%s).", id, reason)
+
+
+async def _resign(room: Room) -> None:
+    # The game may have ended meanwhile.
+    with suppress(Refused):
+        await room.act("resign")

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from shorewalk_protocol import Link, Refused, ShorewalkError
+from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 
 from ..bots.own_server import on_server
@@ -18,6 +19,7 @@ from ..dialog import Choice, Dialog
 from ..errors import Unreachable
 from ..game import games
 from ..room import Room
+from ..terminal.commands.bots import if_asleep
 from ..terminal.commands.hosting import recovery
 from ..terminal.commands.seats import invite
 from ..terminal.controller import Controller, enter_room
@@ -99,8 +101,8 @@ def join_command(
 ) -> None:
     """Play in a room, or come back to it.
 
-    LINK is the room's link as you got it, or its code alone. A seat link, a recovery link, a device link and an
-    invitation to a private server open here too.
+    LINK is the room's link as you got it, or its code alone. A seat link, a recovery link, a device link, a
+    standing bot's link and an invitation to a private server open here too.
     """
     found = read_link(link, server)
     # A device link says who this is, so a newcomer is not asked for a name before the link has been tried.
@@ -143,6 +145,8 @@ async def _enter(client: Client, *, code: str, merge: bool, knock: bool) -> Room
     try:
         return await client.join(code, merge=merge)
     except Refused as refusal:
+        if refusal.reason == "bot-link":
+            return await _new_room_with_bot(client, code)
         if not knock or refusal.reason not in _SHUT:
             raise
     knocked = await client.knock(code)
@@ -151,6 +155,14 @@ async def _enter(client: Client, *, code: str, merge: bool, knock: bool) -> Room
         say(["Waiting until they let you in. Or press Ctrl-C, and open the same link later."])
         await client.until_admitted(knocked.room)
     return await client.join(code)
+
+
+async def _new_room_with_bot(client: Client, code: str) -> Room:
+    bot = await client.bot(code)
+    first = next((each for each in bot.accepts if each.game in games()), Accepted(next(iter(games()))))
+    room = await client.create(first.game, bot=code, **({"rules": first.rules} if first.rules else {}))
+    say(filter(None, [if_asleep(bot)]))
+    return room
 
 
 def _ask_about_knocking(refusal: Refused, plain: bool) -> str:

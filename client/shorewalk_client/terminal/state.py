@@ -9,6 +9,14 @@ from shorewalk_protocol.wire import Member
 from ..game import facts_of, game_of
 from ..words import name_of, names, namesake, side
 
+_WHY_DECLINED = {
+    "game": "it does not play this game",
+    "rules": "it does not play by these rules",
+    "clock": "it needs more time on the clock",
+    "busy": "it is playing too many games just now",
+    "fault": "something went wrong in it",
+}
+
 
 def status(view: View, mine: Collection[str]) -> str:
     """Whose turn it is, or how it ended."""
@@ -32,7 +40,7 @@ def is_agreed(view: View, mine: Collection[str]) -> bool:
 
 
 def questions(view: View, mine: Collection[str]) -> list[str]:
-    """The offer, the claims and the knocks that wait for an answer."""
+    """The offer, the claims and the knocks that wait for an answer, and why a bot has left."""
     seats, facts = seats_of(view, mine), facts_of(view)
     mine_to_answer = facts.answerer in seats and not is_agreed(view, mine)
     asked = [f"{facts.offer}{' Yes or no?' * mine_to_answer}"] if facts.offer else []
@@ -43,6 +51,8 @@ def questions(view: View, mine: Collection[str]) -> list[str]:
         asked.append(f"{asks}, as the same person{role}.{' Yes or no?' * mine_to_answer}")
     if view.knocks and (seats or view.host in mine):
         asked.append('Someone asks to come back in. "admit" takes their four digits, and "turn-away" says no.')
+    if view.declined:
+        asked.append(f"{view.declined.name} has left: {_WHY_DECLINED.get(view.declined.reason, 'it declined')}.")
     return asked
 
 

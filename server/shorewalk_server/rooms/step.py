@@ -126,7 +126,9 @@ def _join(room: Room | None, command: Join, world: World) -> Stepped | None:
     joined = joining.join(room, command, world)
     if joined is room:
         return None
-    return Stepped(_after_reseating(room, replace(joined, version=room.version + 1, active_at=world.now), world))
+    after = _after_reseating(room, replace(joined, version=room.version + 1, active_at=world.now), world)
+    # A bot can decline a new room before its host has joined, and the host still has to see why.
+    return Stepped(replace(after, declined=room.declined) if command.player == room.host else after)
 
 
 def _act(room: Room | None, command: Act, world: World) -> Stepped | None:

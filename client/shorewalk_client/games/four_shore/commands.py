@@ -13,6 +13,7 @@ from shorewalk_protocol.text import fold_to_ascii
 
 from ...dialog import Choice, Dialog
 from ...game import game_of
+from ...terminal.commands.bots import bot_choices, invite_bot
 from ...terminal.commands.command import Answer, Incomplete, never, one_of, player_here, seated_here, whom, whose
 from ...terminal.commands.next_game import NEXT_GAME, arranger, between_games, may_arrange
 from ...terminal.commands.playing import PLAYING, in_play, turn_has_come
@@ -90,10 +91,13 @@ def _may_add_bot(controller: Controller) -> bool:
 
 
 @NEXT_GAME.command("bot [LEVEL]", "Play against a house bot", game=GAME.id, offered=_may_add_bot)
-async def bot(controller: Controller, level: str) -> None:
+async def bot(controller: Controller, level: str) -> Answer:
     if not level:
-        raise Incomplete("Which house bot?", {each.title(): each for each in BOT_LEVELS})
+        raise Incomplete("Which bot?", {each.title(): each for each in BOT_LEVELS}, *await bot_choices(controller))
+    if "#" in level:
+        return await invite_bot(controller, level)
     await controller.act(controller.host, "add-bot", level=one_of(level, BOT_LEVELS))
+    return None
 
 
 @_setting("arrange", "Choose who plays which creature, and who starts")

@@ -10,6 +10,7 @@ from ...dialog import Choice, Dialog
 from ...game import games
 from .. import state
 from ..controller import INVOCATION, Controller, Invocation
+from . import bots as bots  # It adds to the host's commands.
 from .command import Answer, Command, Group, Incomplete, never, one_of
 from .hosting import HOSTING
 from .listing import LISTING

@@ -20,7 +20,8 @@ LOOKUPS_PER_BOT = 5
 
 
 def bot_link() -> Refused:
-    return Refused(ErrorCode.UNKNOWN_CODE, 'This is a bot\'s code. Send it as the "bot" of a "create".', "bot-link")
+    message = "This is a standing bot's code, and not a room's. It is for making a room with that bot, or seating it."
+    return Refused(ErrorCode.UNKNOWN_CODE, message, "bot-link")
 
 
 async def stand(caller: Caller, request: requests.Stand) -> Reply:
