@@ -6,10 +6,11 @@ The public surface is the names in `__all__`, here and in `four_shore` and `walk
 from .errors import ErrorCode, Illegal, Malformed, Refused, ShorewalkError
 from .games import Record, View
 from .links import Link
-from .wire import Claim, Member, Score, Unfinished
+from .wire import Claim, Declination, Member, Score, Unfinished
 
 __all__ = [
     "Claim",
+    "Declination",
     "ErrorCode",
     "Illegal",
     "Link",
