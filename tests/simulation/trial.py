@@ -11,6 +11,7 @@ from random import Random
 from shorewalk_client import Client, Unreachable
 from shorewalk_protocol import Refused
 from shorewalk_protocol.codecs import JSON, MSGPACK
+from shorewalk_server.hub.bots import AWAKE_CHANNEL
 from shorewalk_server.hub.news import NEWS_CHANNEL
 from shorewalk_server.rooms.games import due_at
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
@@ -183,7 +184,7 @@ class _Trial:
         for node in self._nodes:
             if node.service is None:
                 return "a node has not started again"
-            followed = set(node.store.feed.followed) - {ID, NEWS_CHANNEL} if node.store.feed else None
+            followed = set(node.store.feed.followed) - {ID, NEWS_CHANNEL, AWAKE_CHANNEL} if node.store.feed else None
             if found := in_memory(node.service.hub) or followed:
                 return found
         return None
