@@ -1,5 +1,7 @@
 """The park's cells, and the figures that the booklet leaves to our reading."""
 
+from functools import lru_cache
+
 from ..cells import cell_name, cell_place
 from .wire import Piece
 
@@ -30,6 +32,7 @@ def leash_path(walker: str, dog: str, tree: str | None) -> tuple[str, ...] | Non
     return None
 
 
+@lru_cache(maxsize=len(CELLS) ** 2)
 def _line(start: str, end: str) -> tuple[str, ...] | None:
     (column, row), (end_column, end_row) = cell_place(start), cell_place(end)
     if column != end_column and row != end_row:

@@ -88,6 +88,9 @@ class WalkTheDog(Game[WalkTheDogTable]):
         # Nobody loses when a puzzle is put away.
         return False
 
+    def status(self, room: Room, table: WalkTheDogTable) -> tuple[bool, str | None, str | None]:
+        return table.park.solved, None, None
+
     def view(self, room: Room, table: WalkTheDogTable, world: World) -> WalkTheDogView:
         phase, following = phase_of(room, table.park.solved, 1), _next_number(table.number, room.score.solved)
         return _view(phase, room_fields(room), table, table.park, following)
