@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 from msgspec import Meta
 
 from .bots import DeclineReason
+from .club.wire import DEFINITION as CLUB
 from .games import GAMES
 from .people import Label
 from .wire import BaseAction, Depends, RoomView
@@ -135,12 +136,12 @@ class Import(BaseAction, frozen=True, tag="import"):
     text: str
 
 
-# The actions above, and then each game's.
+# The actions above, and then each game's and a club's.
 if TYPE_CHECKING:
     Action = BaseAction
 else:
     _ROOM_ACTIONS = [action for action in BaseAction.__subclasses__() if action.__module__ == __name__]
-    Action = reduce(or_, chain(_ROOM_ACTIONS, *(game.actions for game in GAMES.values())))
+    Action = reduce(or_, chain(_ROOM_ACTIONS, *(game.actions for game in GAMES.values()), CLUB.actions))
 
 # The actions that a client sends with the `version` of the view that it showed, by their `type`.
 VERSIONED: dict[str, type[BaseAction]] = {

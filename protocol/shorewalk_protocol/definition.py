@@ -9,18 +9,21 @@ from .wire import BaseAction, GameRecord, RoomView, Value
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class GameDefinition:
-    """`name` is the game's tag on the wire. `title` is for people, and heads a record's text.
-
-    Two games that have an action of the same `type` list the same class.
-    """
+class RoomDefinition:
+    """A game, or a club. `name` is its tag on the wire. Two that have an action of one `type` list the same class."""
 
     name: str
-    title: str
     options: type[Value]
     view: type[RoomView]
-    record: type[GameRecord]
     actions: tuple[type[BaseAction], ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GameDefinition(RoomDefinition):
+    """`title` is for people, and heads a record's text."""
+
+    title: str
+    record: type[GameRecord]
     write_record: Callable[[Any], str]
     read_record: Callable[[RecordLines], Any]
     # For a notation from elsewhere, which has no `Game:` line. It gives None for any other text.

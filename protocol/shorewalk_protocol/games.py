@@ -5,6 +5,7 @@ from importlib import import_module
 from operator import or_
 from typing import TYPE_CHECKING, TypeAlias
 
+from .club.wire import ClubView
 from .definition import GameDefinition
 
 _PACKAGES = [
@@ -21,9 +22,12 @@ if TYPE_CHECKING:
     from .walk_the_dog.wire import WalkTheDogRecord, WalkTheDogView
 
     View: TypeAlias = FourShoreView | WalkTheDogView
+    AnyView: TypeAlias = View
     Record: TypeAlias = FourShoreRecord | WalkTheDogRecord
 else:
     View = reduce(or_, (game.view for game in GAMES.values()))
+    # What an update can hold. A club is a room too, but no game.
+    AnyView = View | ClubView
     Record = reduce(or_, (game.record for game in GAMES.values()))
 
 

@@ -3,8 +3,9 @@
 from typing import Literal
 
 from .bots import StandingBot
+from .club.wire import Tournament, TournamentGame
 from .four_shore.wire import MoveValue, Turning
-from .games import Record, View
+from .games import AnyView, Record, View
 from .owner import NamedPlayer, ServerInvitation, ServerStatus, StoredRoom
 from .people import Device
 from .walk_the_dog.wire import Level, Piece, Placement
@@ -24,6 +25,7 @@ class RoomSummary(Value, frozen=True):
     """One of my rooms. `code` is its play code, and `active` is when it was last used, in milliseconds since 1970.
 
     `waiting` lists what waits for me: `turn`, `offer`, `claim` or `invited`. The next three fields are as I `prefer`.
+    `name` is a club's, also at its tables, and `club` is the room of the club whose table this is.
     """
 
     room: str
@@ -38,7 +40,9 @@ class RoomSummary(Value, frozen=True):
     label: str | None = None
     archived: bool = False
     muted: bool = False
-    view: View | None = None
+    view: AnyView | None = None
+    name: str | None = None
+    club: str | None = None
 
 
 class NumberedRecord(Value, frozen=True):
@@ -46,6 +50,7 @@ class NumberedRecord(Value, frozen=True):
 
     number: int
     record: Record
+    text: str | None = None
 
 
 class _Reply(Tagged, frozen=True):
@@ -143,6 +148,14 @@ class Replayed(_Reply, frozen=True, tag="replayed"):
     record: Record
     text: str
     views: tuple[View, ...]
+
+
+class Results(_Reply, frozen=True, tag="results"):
+    """A tournament in full, and its standings as the text of a CSV file."""
+
+    tournament: Tournament
+    games: tuple[TournamentGame, ...]
+    csv: str
 
 
 class Analysis(_Reply, frozen=True, tag="analysis"):
@@ -256,6 +269,7 @@ Reply = (
     | Rooms
     | Records
     | Replayed
+    | Results
     | Analysis
     | Reviewed
     | Checked

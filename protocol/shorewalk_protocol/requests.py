@@ -101,20 +101,33 @@ class Invite(_Request, frozen=True, tag="invite"):
 class ListRooms(_Request, frozen=True, tag="list-rooms"):
     """List the rooms that I am a member or the host of, a page at a time. Answered by `rooms`.
 
-    With `room`, only that one is listed. With `views`, each comes with its view.
+    With `room`, only that one is listed. With `views`, each comes with its view. Clubs are left out without `clubs`.
     """
 
     after: RoomId | None = None
     room: RoomId | None = None
     views: bool = False
+    clubs: bool = False
 
 
 class ListRecords(_Request, frozen=True, tag="list-records"):
-    """List a room's finished games, newest first, with numbers below `before`. Answered by `records`."""
+    """List a room's finished games, newest first, with numbers below `before`. Answered by `records`.
+
+    In a club, `tournament` picks those of the one with that number. With `texts`, each comes with its text.
+    """
 
     room: RoomId
     before: Count | None = None
     limit: Annotated[int, Meta(ge=1, le=50)] = 20
+    tournament: Count | None = None
+    texts: bool = False
+
+
+class GetResults(_Request, frozen=True, tag="get-results"):
+    """Ask for a club's latest tournament, or for the one with this number. Answered by `results`."""
+
+    room: RoomId
+    tournament: Count | None = None
 
 
 class Replay(_Request, frozen=True, tag="replay"):
@@ -295,6 +308,7 @@ Request = (
     | Invite
     | ListRooms
     | ListRecords
+    | GetResults
     | Replay
     | Analyse
     | Review

@@ -6,6 +6,7 @@ import msgspec
 
 from .actions import VERSIONED
 from .close_codes import CloseCode
+from .club.wire import ClubOptions
 from .errors import ErrorCode
 from .games import GAMES
 from .pushes import Push
@@ -14,14 +15,14 @@ from .requests import Request
 
 
 def schema_text() -> str:
-    (request, reply, push, _, *options), parts = msgspec.json.schema_components(
-        [Request, Reply, Push, ErrorCode, *(game.options for game in GAMES.values())]
+    (request, reply, push, _, club, *options), parts = msgspec.json.schema_components(
+        [Request, Reply, Push, ErrorCode, ClubOptions, *(game.options for game in GAMES.values())]
     )
     for action in VERSIONED.values():
         parts[action.__name__]["x-depends-on"] = action.depends_on
     # The server reads options apart from their request, so that wrong ones get `bad-options`.
     for name in "Create", "Switch", "Analyse", "Review":
-        choices = options if name in ("Create", "Switch") else options[:1]
+        choices = {"Create": [*options, club], "Switch": options}.get(name, options[:1])
         parts[name]["properties"]["options"] = {"anyOf": [*choices, {"type": "null"}], "default": None}
     close_codes = [{"const": code.value, "title": code.name.lower().replace("_", "-")} for code in CloseCode]
     schema = {

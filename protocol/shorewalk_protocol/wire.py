@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal
 from msgspec import Struct
 
 Phase = Literal["waiting", "playing", "over"]
+TableKind = Literal["tournament", "challenge", "puzzle"]
 
 
 class Value(Struct, frozen=True, omit_defaults=True):
@@ -56,10 +57,29 @@ class Declination(Value, frozen=True):
     reason: str
 
 
+class AtClub(Value, frozen=True):
+    """The club whose table this is, by its `room` and `name`. Nothing more is played at one that is `closed`.
+
+    `ruling` says that the result was not played out: it is `decision`, `forfeit` or `cancelled`.
+    """
+
+    room: str
+    kind: TableKind
+    name: str | None
+    hints: bool
+    closed: bool = False
+    ruling: str | None = None
+
+    @property
+    def may_be_watched(self) -> bool:
+        return self.kind != "puzzle" or self.closed
+
+
 class _OptionalViewFields(Value, frozen=True, kw_only=True):
     unfinished: tuple[Unfinished, ...] = ()
     knocks: int = 0
     declined: Declination | None = None
+    club: AtClub | None = None
 
 
 class RoomView(_OptionalViewFields, frozen=True, tag_field="game"):

@@ -51,6 +51,8 @@ class Limits:
     lookups_per_second: float = 1000
     questions_per_address: float = 128
     members_per_room: float = 100
+    challenges_per_member: float = 10
+    challenges_per_club: float = 100
     devices_per_person: float = 20
     watchers_per_room: float = 2000
     connections: float = 20000

@@ -20,7 +20,7 @@ MEMBERS = ONLOOKERS - {"watcher"}
 SEATED = MEMBERS - {"bystander"}
 HOST = frozenset({"host"})
 
-PUZZLE = "walk-the-dog"
+PUZZLE, CLUB = "walk-the-dog", "club"
 RECORD = "Game: 4 Shore\n1. a b\nResult: draw by agreement"
 
 
@@ -71,6 +71,32 @@ async def a_bot(scene):
 async def all_are_bots(scene):
     await scene.actor.ok("stand")
     await scene.actor.ask("join", room=scene.room)
+
+
+async def a_tournament(scene):
+    """The player is not in it."""
+    players = [scene.bystander.player, scene.other.player, scene.host.player]
+    await scene.host.act(scene.room, "start-tournament", system="swiss", players=players, held=True)
+    await a_table(scene)
+
+
+async def a_table(scene):
+    scene.names["$table"] = (await scene.host.view(scene.room, lambda view: view["tables"]))["tables"][0]["room"]
+
+
+async def between_rounds(scene):
+    await a_tournament(scene)
+    await scene.host.act(scene.room, "decide", room=scene.names["$table"], winner="draw")
+
+
+async def a_challenge(scene):
+    await scene.player.act(scene.room, "challenge", player=scene.other.player)
+    await a_table(scene)
+
+
+async def a_puzzle_for_all(scene):
+    await scene.host.act(scene.room, "start-puzzle", options={"number": 1})
+    await a_table(scene)
 
 
 IN_ROOM = {"room": "$room"}
@@ -126,6 +152,26 @@ ROWS = {
     "act:lift": Row(SEATED, {"piece": "loose"}, PUZZLE, a_piece),
     "act:undo": Row(SEATED, game=PUZZLE, before=a_piece),
     "act:reset": Row(SEATED, game=PUZZLE, before=a_piece),
+    "get-results": Row(ONLOOKERS, IN_ROOM, CLUB, a_tournament),
+    "join a club's table": Row(frozenset({"player"}), {"room": "$table"}, CLUB, a_challenge),
+    "join a club's table to watch": Row(ONLOOKERS, {"room": "$table", "watch": True}, CLUB, a_challenge),
+    "join a table of a puzzle for all": Row(
+        frozenset({"player"}), {"room": "$table", "watch": True}, CLUB, a_puzzle_for_all
+    ),
+    "act:configure": Row(HOST, {"hints": False}, CLUB),
+    "act:rename-member": Row(HOST, {"player": "$other", "name": "Ben"}, CLUB),
+    "act:challenge": Row(MEMBERS, {"player": "$other"}, CLUB),
+    "act:close-table": Row(SEATED, {"room": "$table"}, CLUB, a_challenge),
+    "act:start-tournament": Row(HOST, {"system": "swiss", "players": "$two"}, CLUB),
+    "act:add-player": Row(HOST, {"player": "$other"}, CLUB, a_tournament),
+    "act:withdraw": Row(HOST | {"bystander"}, {}, CLUB, a_tournament),
+    "act:withdraw another": Row(HOST, {"player": "$other"}, CLUB, a_tournament),
+    "act:decide": Row(HOST, {"room": "$table", "winner": "draw"}, CLUB, a_tournament),
+    "act:hold": Row(HOST, {}, CLUB, a_tournament),
+    "act:next-round": Row(HOST, {}, CLUB, between_rounds),
+    "act:end-tournament": Row(HOST, {}, CLUB, a_tournament),
+    "act:start-puzzle": Row(HOST, {"options": {"number": 1}}, CLUB),
+    "act:end-puzzle": Row(HOST, {}, CLUB, a_puzzle_for_all),
 }
 
 
@@ -151,6 +197,7 @@ async def set_scene(people, role, row):
         await people["bystander"].act(room, "free-seat")
     await people["watcher"].ok("join", code=codes["watch"])
     names = {"$room": room, "$other": people["other"].player, "$old_play": old["play"], "$old_watch": old["watch"]}
+    names["$two"] = [host.player, people["other"].player]
     scene = SimpleNamespace(**people, actor=people[role], room=room, names=names)
     if row.before:
         await row.before(scene)

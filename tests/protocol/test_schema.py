@@ -8,6 +8,7 @@ import pytest
 from shorewalk_protocol import games
 from shorewalk_protocol.actions import Action
 from shorewalk_protocol.close_codes import CloseCode
+from shorewalk_protocol.club.wire import ClubOptions
 from shorewalk_protocol.errors import ErrorCode
 from shorewalk_protocol.pushes import Push
 from shorewalk_protocol.replies import Reply
@@ -30,13 +31,13 @@ def documented():
 
 
 def test_the_manual_names_every_message_and_field(documented):
-    kinds = [*get_args(Request | Reply | Push | Action | Gesture | games.View), *OPTIONS]
+    kinds = [*get_args(Request | Reply | Push | Action | Gesture | games.AnyView), *OPTIONS, ClubOptions]
     names = {name for kind in kinds for name in (kind.__struct_config__.tag, *kind.__struct_fields__) if name}
     closes = {code.name.lower().replace("_", "-") for code in CloseCode}
     assert (names | closes | set(ErrorCode) | set(PICTURES)) - documented == set()
 
 
-@pytest.mark.parametrize("message", ["Create", "Switch"])
-def test_options_are_a_game_s_options_and_nothing_else(message):
+@pytest.mark.parametrize(("message", "kinds"), [("Create", [*OPTIONS, ClubOptions]), ("Switch", OPTIONS)])
+def test_options_are_a_game_s_options_and_nothing_else(message, kinds):
     choices = json.loads(schema_text())["$defs"][message]["properties"]["options"]["anyOf"]
-    assert choices == [*({"$ref": f"#/$defs/{kind.__name__}"} for kind in OPTIONS), {"type": "null"}]
+    assert choices == [*({"$ref": f"#/$defs/{kind.__name__}"} for kind in kinds), {"type": "null"}]

@@ -13,6 +13,7 @@ export type Request =
   | Invite
   | ListRooms
   | ListRecords
+  | GetResults
   | Replay
   | Analyse
   | Review
@@ -50,6 +51,7 @@ export type Reply =
   | Rooms
   | Records
   | Replayed
+  | Results
   | Analysis
   | Reviewed
   | Checked
@@ -82,7 +84,7 @@ export interface Create {
   bot?: string | null;
   game: string;
   id: string;
-  options?: FourShoreOptions | WalkTheDogOptions | null;
+  options?: FourShoreOptions | WalkTheDogOptions | ClubOptions | null;
   type: "create";
 }
 export interface FourShoreOptions {
@@ -111,6 +113,10 @@ export interface WalkTheDogOptions {
   daily?: boolean;
   level?: ("expert" | "junior" | "master" | "starter") | null;
   number?: number | null;
+}
+export interface ClubOptions {
+  hints?: boolean;
+  name?: string | null;
 }
 export interface Join {
   code?: string | null;
@@ -162,7 +168,20 @@ export interface Act {
     | Put
     | Lift
     | Undo
-    | Reset;
+    | Reset
+    | Configure
+    | RenameMember
+    | ChallengeMember
+    | CloseTable
+    | StartTournament
+    | AddPlayer
+    | WithdrawPlayer
+    | Decide
+    | HoldRounds
+    | NextRound
+    | EndTournament
+    | StartPuzzle
+    | EndPuzzle;
   id: string;
   room: string;
   since?: number | null;
@@ -290,6 +309,65 @@ export interface Undo {
 export interface Reset {
   type: "reset";
 }
+export interface Configure {
+  hints?: boolean | null;
+  name?: string | null;
+  type: "configure";
+}
+export interface RenameMember {
+  name: string;
+  player: string;
+  type: "rename-member";
+}
+export interface ChallengeMember {
+  game?: string;
+  options?: {} | null;
+  player: string;
+  type: "challenge";
+}
+export interface CloseTable {
+  room: string;
+  type: "close-table";
+}
+export interface StartTournament {
+  held?: boolean;
+  options?: {} | null;
+  players: string[];
+  rounds?: number | null;
+  system: "round-robin" | "swiss";
+  type: "start-tournament";
+}
+export interface AddPlayer {
+  player: string;
+  type: "add-player";
+}
+export interface WithdrawPlayer {
+  player?: string | null;
+  type: "withdraw";
+}
+export interface Decide {
+  room: string;
+  type: "decide";
+  winner: "crab" | "draw" | "neither" | "starfish";
+}
+export interface HoldRounds {
+  held?: boolean;
+  type: "hold";
+}
+export interface NextRound {
+  type: "next-round";
+}
+export interface EndTournament {
+  type: "end-tournament";
+}
+export interface StartPuzzle {
+  options?: {} | null;
+  pairs?: [string] | [string, string] | [string, string, string][];
+  type: "start-puzzle";
+}
+export interface EndPuzzle {
+  type: "end-puzzle";
+}
 export interface Signal {
   gesture: Point | React | Hold;
   id: string;
@@ -315,6 +393,7 @@ export interface Invite {
 }
 export interface ListRooms {
   after?: string | null;
+  clubs?: boolean;
   id: string;
   room?: string | null;
   type: "list-rooms";
@@ -325,7 +404,15 @@ export interface ListRecords {
   id: string;
   limit?: number;
   room: string;
+  texts?: boolean;
+  tournament?: number | null;
   type: "list-records";
+}
+export interface GetResults {
+  id: string;
+  room: string;
+  tournament?: number | null;
+  type: "get-results";
 }
 export interface Replay {
   id: string;
@@ -635,6 +722,7 @@ export interface Rooms {
 export interface RoomSummary {
   active: number;
   archived?: boolean;
+  club?: string | null;
   code: string;
   game: string;
   host: string;
@@ -642,9 +730,10 @@ export interface RoomSummary {
   members: Member[];
   muted?: boolean;
   my_turn: boolean;
+  name?: string | null;
   phase: "over" | "playing" | "waiting";
   room: string;
-  view?: (FourShoreView | WalkTheDogView) | null;
+  view?: (FourShoreView | WalkTheDogView | ClubView) | null;
   waiting?: string[];
 }
 export interface Member {
@@ -658,6 +747,7 @@ export interface FourShoreView {
   area: string;
   claims: Claim[];
   clock: Clock | null;
+  club?: AtClub | null;
   declined?: Declination | null;
   first: "crab" | "starfish";
   game: "four-shore";
@@ -690,6 +780,14 @@ export interface Clock {
   since: number;
   starfish: number;
 }
+export interface AtClub {
+  closed?: boolean;
+  hints: boolean;
+  kind: "challenge" | "puzzle" | "tournament";
+  name: string | null;
+  room: string;
+  ruling?: string | null;
+}
 export interface Declination {
   name: string;
   reason: string;
@@ -721,6 +819,7 @@ export interface Unfinished {
 export interface WalkTheDogView {
   challenge: string;
   claims: Claim[];
+  club?: AtClub | null;
   day: string | null;
   declined?: Declination | null;
   game: "walk-the-dog";
@@ -776,6 +875,77 @@ export interface Problem {
   cells: string[];
   rule: "A" | "E" | "clue";
 }
+export interface ClubView {
+  claims: Claim[];
+  club?: AtClub | null;
+  declined?: Declination | null;
+  game: "club";
+  hints: boolean;
+  host: string;
+  knocks?: number;
+  locked: boolean;
+  members: Member[];
+  name: string | null;
+  past: Tournament[];
+  phase: "over" | "playing" | "waiting";
+  puzzle: PuzzleForAll | null;
+  records: number;
+  round: number;
+  score: Score;
+  tables: (ListedGame | ListedPuzzle)[];
+  tournament: Tournament | null;
+  unfinished?: Unfinished[];
+}
+export interface Tournament {
+  bye?: string | null;
+  finished?: number | null;
+  held?: boolean;
+  number: number;
+  options: FourShoreOptions;
+  over: boolean;
+  round: number;
+  rounds: number;
+  standings: StandingsRow[];
+  started: number;
+  system: "round-robin" | "swiss";
+}
+export interface StandingsRow {
+  buchholz: number;
+  byes: number;
+  draws: number;
+  losses: number;
+  name: string;
+  place: number;
+  player: string;
+  points: number;
+  sonneborn_berger: number;
+  wins: number;
+  withdrawn?: boolean;
+}
+export interface PuzzleForAll {
+  challenge: string;
+  level: ("expert" | "junior" | "master" | "starter") | null;
+  number: number | null;
+  over: boolean;
+}
+export interface ListedGame {
+  by?: string | null;
+  crab: string;
+  game: "four-shore";
+  kind: "challenge" | "puzzle" | "tournament";
+  result: Result | null;
+  room: string;
+  starfish: string;
+}
+export interface ListedPuzzle {
+  by?: string | null;
+  game: "walk-the-dog";
+  kind: "challenge" | "puzzle" | "tournament";
+  placed: number;
+  players: string[];
+  room: string;
+  solved: boolean;
+}
 export interface Records {
   before: number | null;
   id: string;
@@ -785,6 +955,7 @@ export interface Records {
 export interface NumberedRecord {
   number: number;
   record: FourShoreRecord | WalkTheDogRecord;
+  text?: string | null;
 }
 export interface FourShoreRecord {
   crab: string;
@@ -811,6 +982,21 @@ export interface Replayed {
   text: string;
   type: "replayed";
   views: (FourShoreView | WalkTheDogView)[];
+}
+export interface Results {
+  csv: string;
+  games: TournamentGame[];
+  id: string;
+  tournament: Tournament;
+  type: "results";
+}
+export interface TournamentGame {
+  crab: string;
+  record?: number | null;
+  result: Result | null;
+  room: string;
+  round: number;
+  starfish: string;
 }
 export interface Analysis {
   id: string;
@@ -955,7 +1141,7 @@ export interface Update {
   room: string;
   type: "update";
   version: number;
-  view: FourShoreView | WalkTheDogView;
+  view: FourShoreView | WalkTheDogView | ClubView;
 }
 export interface Presence {
   here: string[];

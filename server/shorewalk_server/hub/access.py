@@ -113,5 +113,7 @@ class Access:
     async def _invite_host_of(self, id: str) -> None:
         with suppress(Unreadable):
             room = await self._runner.read(ROOMS, id)
-            if room and not room.deleted and not room.by_uninvited and not await self._is_invited(room.host):
+            if room is None or room.deleted or room.by_uninvited or room.club:
+                return
+            if not await self._is_invited(room.host):
                 await self._runner.run(INVITATIONS, invitation_id(f"host-{room.host}"), InviteHost(room.host))

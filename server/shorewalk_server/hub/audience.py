@@ -55,6 +55,7 @@ class Audience:
     id: str
     world: Callable[[], World]
     on_presence_change: Callable[["Audience"], None]
+    on_removed: Callable[["Audience", Listener], None]
     room: Room | None = None
     visits: dict[Listener, Visit] = field(default_factory=dict)
     joining: int = 0
@@ -69,7 +70,7 @@ class Audience:
         before, self.room, self._update = self.room, room, None
         if before is None or room is None or room.members is not before.members or room.keys is not before.keys:
             for listener in list(self.visits):
-                self._send_away_if_shut_out(listener)
+                self.send_away_if_shut_out(listener)
             self.on_presence_change(self)
         if room is not None and self.visits and (before is None or before.version != room.version):
             update = Outgoing(Update(self.id, room.version, view_of(room, self.world())))
@@ -80,7 +81,7 @@ class Audience:
         self.visits[listener] = visit
         listener.rooms.add(self.id)
         # The room may have changed again since it let this visitor in.
-        if not self._send_away_if_shut_out(listener) and self.room is not None:
+        if not self.send_away_if_shut_out(listener) and self.room is not None:
             self._update = self._update or Outgoing(
                 Update(self.id, self.room.version, view_of(self.room, self.world()))
             )
@@ -89,6 +90,7 @@ class Audience:
     def remove(self, listener: Listener) -> None:
         del self.visits[listener]
         listener.rooms.discard(self.id)
+        self.on_removed(self, listener)
 
     def absent(self, players: Iterable[str]) -> set[str]:
         """Those who are on no node, as far as this one knows."""
@@ -104,17 +106,21 @@ class Audience:
         for listener in self.visits:
             listener.push(key, outgoing)
 
-    def _send_away_if_shut_out(self, listener: Listener) -> bool:
-        reason = _why_shut_out(self.room, self.visits[listener])
+    def send_away_if_shut_out(self, listener: Listener) -> bool:
+        reason = _why_shut_out(self.room, self.visits[listener], listener)
         if reason is not None:
             self.remove(listener)
             listener.push(self.id, Outgoing(Left(self.id, reason)))
         return reason is not None
 
 
-def _why_shut_out(room: Room | None, visit: Visit) -> str | None:
+def _why_shut_out(room: Room | None, visit: Visit, listener: Listener) -> str | None:
     if room is None or room.deleted:
         return "deleted" if room else "expired"
-    if visit.watch_code == room.keys.watch or room.member(visit.player):
+    if room.member(visit.player):
+        return None
+    if room.club is not None and visit.watch_code:
+        return None if room.club.shown.room in listener.rooms and room.club.shown.may_be_watched else "left-club"
+    if visit.watch_code == room.keys.watch:
         return None
     return room.departed.get(visit.player, "codes-replaced" if visit.watch_code else "removed")

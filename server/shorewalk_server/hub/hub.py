@@ -16,6 +16,7 @@ from ..kinds import KINDS
 from ..limits import Limits
 from ..metrics import Metrics
 from ..people.kind import PEOPLE, ProfileChanged
+from ..rooms.club.messages import DeleteTables, SendOrders, SendReport
 from ..rooms.kind import ROOMS
 from ..rooms.notices import Notification
 from ..rooms.profiles import NameInherited
@@ -25,6 +26,7 @@ from .attempt import Sender
 from .background_tasks import BackgroundTasks
 from .bots import AWAKE_CHANNEL, BotService
 from .clock import TICK, Clock
+from .clubs import ClubService
 from .due import DueWork
 from .effects import EffectWorker, Handler
 from .expiry import Expirer, Expiry
@@ -80,10 +82,14 @@ class Hub:
         self.news = NewsService(self.logins, store.feed, node)
         self._due = DueWork(store, runner, self.clock, tasks)
         self._expirer = Expirer(store, runner, tasks, settings.expiry)
+        clubs = ClubService(store)
         handlers: dict[type[Effect], Handler] = {
             ProfileChanged: self.people.profile_changed,
             NameInherited: self.people.name_inherited,
             Notification: Notifier(settings.push, lambda: self.server_settings.private_key).send,
+            SendOrders: clubs.send_orders,
+            SendReport: clubs.send_report,
+            DeleteTables: clubs.delete_tables,
             **settings.effect_handlers,
         }
         runner.on_saved = self._saved

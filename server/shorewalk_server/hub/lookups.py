@@ -2,13 +2,16 @@
 
 from contextlib import suppress
 
-from shorewalk_protocol.errors import ErrorCode, Refused
-from shorewalk_protocol.games import Record, View
+from shorewalk_protocol.club import standings_csv
+from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
+from shorewalk_protocol.games import AnyView, Record
 from shorewalk_protocol.records import write_record
-from shorewalk_protocol.replies import Codes, Invitation, NumberedRecord, Records, Replayed, Rooms, RoomSummary
-from shorewalk_protocol.requests import Invite, ListRecords, ListRooms, Replay
+from shorewalk_protocol.replies import Codes, Invitation, NumberedRecord, Records, Replayed, Results, Rooms, RoomSummary
+from shorewalk_protocol.requests import GetResults, Invite, ListRecords, ListRooms, Replay
 
 from ..documents.kind import Unreadable
+from ..rooms.club.table import ClubTable
+from ..rooms.club.tournament import Tournament
 from ..rooms.document import Room
 from ..rooms.games import game_of, replay, view_of
 from ..rooms.host_actions import no_such_record
@@ -42,7 +45,9 @@ async def my_rooms(hub: Hub, player: str, request: ListRooms) -> Rooms:
         # The player may have left since the index was read, and one damaged room must not hide the others.
         with suppress(Refused, Unreadable):
             room, world = await hub.runner.read(ROOMS, name), hub.runner.world()
-            if room and not room.deleted and (room.knows(player) or player == former_host(room, world)):
+            if room is None or room.deleted or (isinstance(room.table, ClubTable) and not request.clubs):
+                continue
+            if room.knows(player) or player == former_host(room, world):
                 summaries.append(_summary(room, player, view_of(room, world), request.views))
     return Rooms(request.id, tuple(summaries), names[ROOMS_A_PAGE - 1] if len(names) > ROOMS_A_PAGE else None)
 
@@ -52,17 +57,40 @@ async def records(hub: Hub, player: str, joined: set[str], request: ListRecords)
         await _my_room(hub, player, request.room)
     page: list[NumberedRecord] = []
     before: int | None = 2**53 if request.before is None else request.before
+    wanted: set[int] | None = None
+    if request.tournament is not None:
+        tournament = await _tournament(hub, request.room, request.tournament)
+        wanted = {game.record for round in tournament.pairings for game in round if game.record}
     for _ in range(MOST_RECORD_READS):
+        if wanted is not None and before is not None:
+            before = max((number + 1 for number in wanted if number < before), default=None)
         if before is None or len(page) == request.limit:
             break
         found, before = await hub.store.records(request.room, before, request.limit + 1), None
         for place, (number, document) in enumerate(found[: request.limit]):
             with suppress(Unreadable):
-                page.append(NumberedRecord(number, decode_record(document)))
+                if wanted is None or number in wanted:
+                    record = decode_record(document)
+                    page.append(NumberedRecord(number, record, write_record(record) if request.texts else None))
             before = number if place + 1 < len(found) else None
             if len(page) == request.limit:
                 break
     return Records(request.id, tuple(page), before)
+
+
+async def results(hub: Hub, player: str, joined: set[str], request: GetResults) -> Results:
+    if request.room not in joined:
+        await _my_room(hub, player, request.room)
+    tournament = await _tournament(hub, request.room, request.tournament)
+    return Results(request.id, tournament.shown, tuple(tournament.games()), standings_csv(tournament.shown))
+
+
+async def _tournament(hub: Hub, club: str, number: int | None) -> Tournament:
+    room = await hub.runner.read(ROOMS, club)
+    for tournament in room.table.tournaments if room and isinstance(room.table, ClubTable) else ():
+        if number in (None, tournament.number):
+            return tournament
+    raise not_allowed("no-tournament", "This room has no such tournament, or no longer keeps it.")
 
 
 async def replayed(hub: Hub, player: str, joined: set[str], request: Replay) -> Replayed:
@@ -88,7 +116,7 @@ async def _my_room(hub: Hub, player: str, name: str) -> Room:
     return room
 
 
-def _summary(room: Room, player: str, view: View, with_view: bool) -> RoomSummary:
+def _summary(room: Room, player: str, view: AnyView, with_view: bool) -> RoomSummary:
     preferred = room.preferences.get(player, NO_PREFERENCES)
     return RoomSummary(
         room.id,
@@ -105,4 +133,6 @@ def _summary(room: Room, player: str, view: View, with_view: bool) -> RoomSummar
         preferred.archived,
         preferred.muted,
         view if with_view else None,
+        room.club.shown.name if room.club else room.table.name if isinstance(room.table, ClubTable) else None,
+        room.club.shown.room if room.club else None,
     )

@@ -9,6 +9,7 @@ from shorewalk_protocol.pushes import Signalled
 from shorewalk_protocol.signals import Gesture, Hold
 
 from ..limits import Limits
+from ..rooms.club.table import ClubTable
 from ..rooms.commands import Create, InvitedBot, Join, Notify, Touch
 from ..rooms.document import Profile, Room
 from ..rooms.games import due_at
@@ -63,6 +64,11 @@ class RoomService:
         async with self._following(id) as audience:
             room = (await self._runner.run(ROOMS, id, command, sender)).value
             assert room is not None
+            if room.club is not None and room.club.shown.closed and room.member(command.player):
+                # A club sends no more orders to a table that it has closed, and may have removed this player since.
+                club = await self._runner.read(ROOMS, room.club.shown.room)
+                if club is not None and not club.knows(command.player):
+                    raise not_a_member()
             watching = command.watch or command.code == room.keys.watch
             visit = Visit(command.player, room.keys.watch if watching else None)
             watchers = len(audience.visits) - len(room.members)
@@ -75,7 +81,7 @@ class RoomService:
     @asynccontextmanager
     async def _following(self, id: str) -> AsyncIterator[Audience]:
         """The room's audience, which stays open meanwhile even if it is empty."""
-        audience = self.audiences.get(id) or Audience(id, self._runner.world, self._presence_changed)
+        audience = self.audiences.get(id) or Audience(id, self._runner.world, self._presence_changed, self._removed)
         audience.joining += 1
         if id not in self.audiences:
             self._runner.observe(ROOMS, id, audience)
@@ -158,6 +164,13 @@ class RoomService:
                 await self._runner.run(ROOMS, id, Touch())
         except Unavailable:
             self._miscounting[id] = None
+
+    def _removed(self, audience: Audience, listener: Listener) -> None:
+        """Whoever is no longer in a club stops watching its tables."""
+        if audience.room is not None and isinstance(audience.room.table, ClubTable):
+            for table in [self.audiences[id] for id in listener.rooms]:
+                if table.room and table.room.club and table.send_away_if_shut_out(listener):
+                    self._presence_changed(table)
 
     def _presence_changed(self, audience: Audience) -> None:
         self._presence.changed(audience)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from shorewalk_protocol.actions import Action
 
 from ..documents.kind import Due
+from .club.messages import Obey, Reported
 from .document import Profile
 
 
@@ -41,6 +42,8 @@ class Join(Struct, frozen=True):
     merge: bool = False
     profile: Profile | None = None
     watch_code_only: bool = False
+    # The rooms that its connection has joined. A club among them lets it watch that club's tables.
+    joined: frozenset[str] = frozenset()
 
 
 class Act(Struct, frozen=True):
@@ -91,4 +94,6 @@ class DeleteRoom(Struct, frozen=True):
     """Whoever runs the server deletes the room."""
 
 
-Command = Create | Join | Act | Knock | Seen | SetProfile | Notify | Due | Touch | Recover | DeleteRoom
+Command = (
+    Create | Join | Act | Knock | Seen | SetProfile | Notify | Due | Touch | Recover | DeleteRoom | Obey | Reported
+)

@@ -8,10 +8,13 @@ import msgspec
 
 from shorewalk_protocol.wire import GameRecord
 
+from .club.table import ClubTable
 from .document import Room, Stepped
 
 ROOM_BYTES = 5000
 MEMBER_BYTES = 1000
+# A club's table gains no members. A tournament's are all charged when it starts, so that no round is refused.
+CLUB_TABLE_BYTES = 3000
 # So many members are in a room's price. A player who has lost their token comes in as a new one, to claim their seat.
 MEMBERS_INCLUDED = 10
 # SQLite keeps a row of up to this size in its table's pages, and gives a larger one a page of its own.
@@ -32,6 +35,8 @@ def cost(before: Room | None, stepped: Stepped) -> int:
         return 0
     if stepped.record is not None and after.table is before.table:
         return record_bytes(stepped.record)
+    if type(after.table) is ClubTable and (tables := after.table.tables_paid - before.table.tables_paid):
+        return int(tables) * CLUB_TABLE_BYTES
     if after.round != before.round:
         return max(1, before.unpaid_bytes)
     if after.members is not before.members and len(after.members) > max(len(before.members), MEMBERS_INCLUDED):

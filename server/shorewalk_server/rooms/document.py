@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from shorewalk_protocol.wire import Claim, Declination, GameRecord, Member, Score
+from shorewalk_protocol.four_shore.wire import FourShoreRecord
+from shorewalk_protocol.wire import AtClub, Claim, Declination, GameRecord, Member, Score
 
 from ..documents.effects import Effect
 
@@ -41,13 +42,18 @@ class Keys(Struct, frozen=True, omit_defaults=True):
 class Profile(Struct, frozen=True, array_like=True):
     """A room's copy of a person's chosen name and subscribed devices. One with a higher `version` replaces it.
 
-    An `inherited` name came with the place of the player that they were before.
+    An `inherited` name came with the place of the player that they were before. A club's host may have `given`
+    them another, which holds in this room only.
     """
 
     version: int
     name: str | None
     devices: tuple[str, ...]
     inherited: bool = False
+    given: str | None = None
+
+
+NO_PROFILE = Profile(0, None, ())
 
 
 class Preferences(Struct, frozen=True, omit_defaults=True):
@@ -77,6 +83,15 @@ class Takeover(Struct, frozen=True):
 
     former: str
     until: int
+
+
+class ClubLink(Struct, frozen=True, array_like=True):
+    """What a club's table keeps of its last order, and the last record, which each of its reports repeats."""
+
+    shown: AtClub
+    sequence: int
+    players: tuple[str | None, ...]
+    record: FourShoreRecord | None = None
 
 
 class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
@@ -138,6 +153,7 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     declined: Declination | None = None
     # A private server let its first host make it only because they had a bot's code.
     by_uninvited: bool = False
+    club: ClubLink | None = None
 
     def member(self, player: str) -> Member | None:
         for member in self.members:
@@ -150,8 +166,8 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
         return player == self.host or self.member(player) is not None
 
     def people(self) -> list[str]:
-        """The host, and the other members who are not house bots."""
-        people = [self.host]
+        """The host, and the other members who are not house bots. A club's table has no host."""
+        people = [] if self.club else [self.host]
         for member in self.members:
             if member.level is None and member.player != self.host:
                 people.append(member.player)

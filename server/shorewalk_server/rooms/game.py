@@ -1,6 +1,7 @@
 """The interface that a game implements for rooms, and the helpers that games share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -8,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shorewalk_protocol.codecs import explain
-from shorewalk_protocol.definition import GameDefinition
-from shorewalk_protocol.errors import ErrorCode, Illegal, Refused, not_allowed
+from shorewalk_protocol.definition import RoomDefinition
+from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Depends, Member, Phase, Score, Unfinished
 
@@ -33,7 +34,7 @@ class Game(ABC, Generic[TableT]):
     The defaults suit a game that has no clock and no house bots, and is never put away.
     """
 
-    definition: GameDefinition
+    definition: RoomDefinition
     table_type: type[TableT]
     seats: tuple[str, ...]
     house_bots = False
@@ -105,6 +106,20 @@ class Game(ABC, Generic[TableT]):
     def resumed(self, table: TableT, stopped_at: int, uptime: int) -> TableT:
         """A table that was backed up at one store's uptime `stopped_at`, restored at another's `uptime`."""
         return table
+
+
+def game_named(games: Mapping[str, Game[Any]], name: str) -> Game[Any]:
+    if name not in games:
+        message = f"There is no game {quoted(name)}. The games are {' and '.join(games)}."
+        raise Refused(ErrorCode.BAD_OPTIONS, message, "unknown-game")
+    return games[name]
+
+
+def new_table(game: Game[TableT], options: dict[str, Any] | None, world: World) -> TableT:
+    try:
+        return game.set_up(options or {}, world)
+    except (Malformed, Illegal) as error:
+        raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
 
 
 def room_fields(room: Room) -> RoomFields:

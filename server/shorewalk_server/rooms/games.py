@@ -1,4 +1,4 @@
-"""The games that a room can hold: one for each in the protocol's list."""
+"""What a room can hold: one of the games in the protocol's list, or a club."""
 
 from importlib import import_module
 from typing import Any
@@ -6,19 +6,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from shorewalk_protocol import games as protocol
-from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
-from shorewalk_protocol.games import Record, View
-from shorewalk_protocol.text import quoted
+from shorewalk_protocol.games import AnyView, Record, View
 
 from ..documents.world import World
+from .club.adapter import CLUB
 from .document import Room
-from .game import ANY_WORLD, Game
+from .game import ANY_WORLD, Game, game_named, new_table
 
 # The game "four-shore" is the `ADAPTER` in four_shore/adapter.py.
 GAMES: dict[str, Game[Any]] = {
     name: import_module(f".{name.replace('-', '_')}.adapter", __package__).ADAPTER for name in protocol.GAMES
 }
-BY_TABLE = {game.table_type: game for game in GAMES.values()}
+BY_TABLE: dict[type, Game[Any]] = {game.table_type: game for game in (*GAMES.values(), CLUB)}
 
 
 def game_of(room: Room) -> Game[Any]:
@@ -31,17 +30,13 @@ def game_at(table: object) -> Game[Any]:
 
 def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
     """A new table."""
-    if name not in GAMES:
-        message = f"There is no game {quoted(name)}. The games are {' and '.join(GAMES)}."
-        raise Refused(ErrorCode.BAD_OPTIONS, message, "unknown-game")
-    try:
-        return GAMES[name].set_up(options or {}, world)
-    except (Malformed, Illegal) as error:
-        raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
+    return new_table(game_named(GAMES, name), options, world)
 
 
-def view_of(room: Room, world: World = ANY_WORLD) -> View:
-    view: View = BY_TABLE[type(room.table)].view(room, room.table, world)
+def view_of(room: Room, world: World = ANY_WORLD) -> AnyView:
+    view: AnyView = BY_TABLE[type(room.table)].view(room, room.table, world)
+    if room.club:
+        view = replace(view, club=room.club.shown)
     if room.put_away or room.knocks or room.declined:
         listed = (game_at(table).unfinished(table) for table in room.put_away)
         return replace(view, unfinished=tuple(filter(None, listed)), knocks=len(room.knocks), declined=room.declined)

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.errors import Refused, not_allowed
 from shorewalk_protocol.text import quoted
-from shorewalk_protocol.wire import Member
+from shorewalk_protocol.wire import AtClub, Member
 
 from ..documents.world import World
 from .commands import Join
@@ -12,7 +12,7 @@ from .document import Room
 from .games import game_of
 from .keys import is_replaced, seat_codes, unknown_code, with_kept_codes
 from .members import free_seat, with_member
-from .profiles import chosen_name, with_profile
+from .profiles import shown_name, with_profile
 from .returning import former_host, replace_member
 
 # Joining keeps a room from expiring. To save writes, a join that changes nothing else is stored once a day at most.
@@ -27,6 +27,9 @@ def not_a_member() -> Refused:
 def join(room: Room, command: Join, world: World) -> Room:
     """The room with this player in it. It is the same object where nothing had to change."""
     player, code, keys = command.player, command.code, room.keys
+    if room.club is not None and room.member(player) is None:
+        _check_club_watcher(room.club.shown, command)
+        return room
     if code == keys.watch:
         return room
     if command.watch_code_only:
@@ -61,6 +64,15 @@ def join(room: Room, command: Join, world: World) -> Room:
     if joined is room and abs(world.now - room.active_at) > VISIT_NOTED_AFTER:
         return replace(room, active_at=world.now)
     return joined
+
+
+def _check_club_watcher(club: AtClub, command: Join) -> None:
+    if command.code is not None:
+        raise not_allowed("club-table", "This link is for a table in a club. Open the club's own link instead.")
+    if not command.watch or club.room not in command.joined:
+        raise not_a_member()
+    if not club.may_be_watched:
+        raise not_allowed("puzzle-for-all", "Nobody can watch the tables of a puzzle for all until it has ended.")
 
 
 def _check_watcher(room: Room, player: str, code: str | None) -> None:
@@ -105,5 +117,5 @@ def _add_or_update_member(room: Room, newcomer: Member, world: World) -> Room:
     seat = known.seat if known else None
     if seat is None and newcomer.player not in room.standing:
         seat = free_seat(room, game_of(room).seats)
-    member = replace(newcomer, seat=seat, name=chosen_name(room, newcomer.player) or newcomer.name)
+    member = replace(newcomer, seat=seat, name=shown_name(room, newcomer.player) or newcomer.name)
     return room if member == known else with_member(room, member)

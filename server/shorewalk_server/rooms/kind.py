@@ -9,6 +9,7 @@ from shorewalk_protocol.actions import DeleteRecord
 from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable
 from ..documents.world import World
 from . import receipts
+from .club.table import ClubTable, club_tag, keeping_tag
 from .commands import Act, Command
 from .cost import cost
 from .document import Room
@@ -57,8 +58,16 @@ class RoomKind(Kind[Room]):
 
     def listing(self, before: Room | None, after: Room) -> Listing | None:
         if before and after.keys is before.keys and after.members is before.members and after.host == before.host:
+            if type(after.table) is ClubTable or after.club is not before.club:
+                return None if (entries := listing(after)) == listing(before) else entries
             return None if after.played == before.played else replace(listing(after), same_keys=True)
         return listing(after)
+
+    def kept_by(self, id: str) -> tuple[str, ...]:
+        return (keeping_tag(id),)
+
+    def expired(self, room: Room, needed: bool) -> Room | None:
+        return room if needed else None
 
     def record_count(self, room: Room) -> int:
         return room.records
@@ -67,7 +76,9 @@ class RoomKind(Kind[Room]):
         return room.deleted
 
     def restored(self, room: Room, replaced: Room | None, saved_at: int, uptime: int) -> Room:
-        if due_at(room) is not None:
+        if isinstance(room.table, ClubTable):
+            room = replace(room, table=replace(room.table, restored=bool(room.table.slots)))
+        elif due_at(room) is not None:
             room = replace(room, table=game_of(room).resumed(room.table, saved_at, uptime))
         room = replace(room, notices={player: replace(each, due=uptime) for player, each in room.notices.items()})
         if replaced is None:
@@ -80,9 +91,16 @@ class RoomKind(Kind[Room]):
 def listing(room: Room) -> Listing:
     if room.deleted:
         return Listing(frozenset(), frozenset(), Lifetime.SHORT)
-    people = room.people() + ([room.takeover.former] if room.takeover else [])
+    tags = room.people() + ([room.takeover.former] if room.takeover else [])
     lifetime = Lifetime.LONG if room.played else Lifetime.SHORT
-    return Listing(all_codes(room.keys), frozenset(people), lifetime)
+    if room.club is not None:
+        # A closed table leaves its players' lists of rooms.
+        tags = [club_tag(room.club.shown.room), *(() if room.club.shown.closed else tags)]
+    elif isinstance(club := room.table, ClubTable):
+        tags += (keeping_tag(slot.id) for slot in club.slots)
+        if club.running:
+            tags, lifetime = [*tags, keeping_tag(club.running.prefix)], Lifetime.ENDLESS
+    return Listing(all_codes(room.keys), frozenset(tags), lifetime)
 
 
 ROOMS = RoomKind()

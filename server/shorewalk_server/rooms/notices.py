@@ -36,7 +36,7 @@ def are_possible(room: Room) -> bool:
     return bool(room.preferences or room.notices)
 
 
-def with_notices(before: Room, after: Room, actor: str | None, world: World) -> Room:
+def with_notices(before: Room | None, after: Room, actor: str | None, world: World) -> Room:
     """Notices for the change's news. It also brings an archived room back to those whom it concerns."""
     notices, preferences = after.notices, after.preferences
     if actor in notices:

@@ -7,14 +7,13 @@ from shorewalk_protocol.names import clean_name
 
 from ..documents.effects import Effect
 from ..documents.world import World
-from .document import Preferences, Profile, Room
+from .document import NO_PROFILE, Preferences, Profile, Room
 from .games import game_of
 from .members import with_member, without_key
 
 # The name of someone who has asked to be forgotten.
 FORGOTTEN = "?"
 NO_PREFERENCES = Preferences()
-_NO_PROFILE = Profile(0, None, ())
 
 
 class NameInherited(Effect, frozen=True, tag="name"):
@@ -26,28 +25,36 @@ class NameInherited(Effect, frozen=True, tag="name"):
 
 def with_profile(room: Room, player: str, profile: Profile | None) -> Room:
     """The same room if its copy is as new."""
-    known = room.profiles.get(player, _NO_PROFILE)
+    known = room.profiles.get(player, NO_PROFILE)
     if profile is None or profile.version <= known.version:
         return room
     if profile.name is None:
         profile = replace(profile, name=known.name, inherited=known.inherited)
+    profile = replace(profile, given=None if profile.name == FORGOTTEN else known.given)
     room = replace(room, profiles={**room.profiles, player: profile})
-    member = room.member(player)
-    if member is None or profile.name is None or profile.name == member.name:
+    member, name = room.member(player), shown_name(room, player)
+    if member is None or name is None or name == member.name:
         return room
-    member = replace(member, name=profile.name)
+    member = replace(member, name=name)
     return replace(with_member(room, member), table=game_of(room).renamed(room.table, player, member))
 
 
 def chosen_name(room: Room, player: str) -> str | None:
-    return room.profiles.get(player, _NO_PROFILE).name
+    return room.profiles.get(player, NO_PROFILE).name
+
+
+def shown_name(room: Room, player: str) -> str | None:
+    """None leaves it to their `hello`."""
+    return room.profiles.get(player, NO_PROFILE).given or chosen_name(room, player)
 
 
 def inherit(room: Room, old: str, new: str) -> Room:
     """`new` is `old` with another token. They get the chosen name and the preferences, unless they have their own."""
     if (name := chosen_name(room, old)) not in (None, FORGOTTEN) and chosen_name(room, new) is None:
-        profile = replace(room.profiles.get(new, _NO_PROFILE), name=name, inherited=True)
+        profile = replace(room.profiles.get(new, NO_PROFILE), name=name, inherited=True)
         room = replace(room, profiles={**room.profiles, new: profile})
+    if given := room.profiles.get(old, NO_PROFILE).given:
+        room = replace(room, profiles={**room.profiles, new: replace(room.profiles.get(new, NO_PROFILE), given=given)})
     if old in room.preferences:
         room = replace(room, preferences={new: room.preferences[old], **room.preferences})
     return room

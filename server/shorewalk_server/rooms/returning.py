@@ -13,7 +13,7 @@ from .game import need_member, need_seat_or_host
 from .games import game_at
 from .keys import is_replaced, unknown_code, with_kept_codes
 from .members import with_member, without_key, without_member
-from .profiles import chosen_name, inherit
+from .profiles import inherit, shown_name
 
 TAKEOVER_PERIOD = 7 * 24 * 3600 * 1000
 KNOCKS_KEPT = 20
@@ -36,7 +36,7 @@ def _transfer_place(room: Room, old: str, new: Member) -> Room:
     if former := room.member(old):
         room = with_member(room, replace(former, seat=None))
     room = inherit(room, old, new.player)
-    new = replace(new, seat=seat, name=chosen_name(room, new.player) or new.name)
+    new = replace(new, seat=seat, name=shown_name(room, new.player) or new.name)
     room = with_member(room, new)
     wins = without_key(room.score.wins, old)
     if old in room.score.wins:

@@ -29,7 +29,8 @@ def invite_bot(room: Room, player: str, bot: InvitedBot | None, world: World) ->
         raise not_allowed("own-bot", "This is your own bot code. Someone else has to use it.")
     if room.seat_of(bot.player) is not None:
         return room
-    room, seat = _with_free_seat(room)
+    # A club has members, and no seats.
+    room, seat = _with_free_seat(room) if game_of(room).seats else (room, None)
     if room.member(bot.player) is None and len(room.members) >= world.limits.members_per_room:
         raise not_allowed("room-full", f"This room is full, with {len(room.members)} members.")
     room = with_member(with_profile(room, bot.player, bot.profile), Member(bot.player, bot.name, seat, bot=True))

@@ -13,11 +13,15 @@ from shorewalk_protocol.wire import GameRecord, Score
 
 from ..documents.kind import Due
 from ..documents.world import World
-from . import host_actions, joining, notices, profiles, receipts, returning, standing_bots, table_actions
+from . import club_tables, host_actions, joining, notices, profiles, receipts, returning, standing_bots, table_actions
+from .club import orders
+from .club.adapter import CLUB
+from .club.messages import Obey, Reported
+from .club.table import ClubTable
 from .commands import Act, Command, Create, DeleteRoom, Join, Knock, Notify, Recover, Seen, SetProfile
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
-from .game import need_seat_or_host
+from .game import need_seat_or_host, new_table
 from .games import BY_TABLE, due_at, game_of, set_up
 from .keys import new_keys, replace_recovery, unknown_code
 from .members import seating
@@ -51,8 +55,18 @@ def step(room: Room | None, command: Command, world: World) -> Stepped | None:
     Raises `Refused`, or `Unanswered` where an engine has to be asked first.
     """
     stepped = _act(room, command, world) if type(command) is Act else _other(room, command, world)
-    if stepped is None or room is None or not (stepped.room.profiles or room.preferences):
-        return stepped
+    if stepped is None:
+        return None
+    if room is None:
+        return Stepped(notices.with_notices(None, stepped.room, None, world)) if stepped.room.club else stepped
+    if stepped.room.profiles or room.preferences:
+        stepped = _telling_people(room, stepped, command, world)
+    if room.club is not None:
+        return stepped if type(command) is Obey else club_tables.reporting(room, room.club, stepped)
+    return orders.settled(room, stepped, world) if type(room.table) is ClubTable else stepped
+
+
+def _telling_people(room: Room, stepped: Stepped, command: Command, world: World) -> Stepped:
     if stepped.room.profiles is room.profiles and not notices.are_possible(room):
         return stepped
     after = notices.with_notices(
@@ -67,8 +81,12 @@ def _other(room: Room | None, command: Command, world: World) -> Stepped | None:
         return None if room else Stepped(_create(command, world))
     if isinstance(command, Join):
         return _join(room, command, world)
-    if room is None or room.deleted:
-        return None
+    if isinstance(command, Obey):
+        return club_tables.obey(room, command, world)
+    return None if room is None or room.deleted else _in_a_room(room, command, world)
+
+
+def _in_a_room(room: Room, command: Command, world: World) -> Stepped | None:
     version = room.version + 1
     # What no view shows makes no new version.
     match command:
@@ -88,6 +106,8 @@ def _other(room: Room | None, command: Command, world: World) -> Stepped | None:
         case Knock(player, code):
             if (after := returning.knock(room, player, code, world)) is room:
                 return None
+        case Reported(reports):
+            return orders.reported(room, reports, world)
         case DeleteRoom():
             after = host_actions.deleted(room, world)
         case _:
@@ -111,7 +131,9 @@ def checked_record(text: str) -> Record:
 
 
 def _create(command: Create, world: World) -> Room:
-    table, keys = set_up(command.game, command.options, world), new_keys(world)
+    game, options = command.game, command.options
+    table = new_table(CLUB, options, world) if game == CLUB.definition.name else set_up(game, options, world)
+    keys = new_keys(world)
     first_keys = (keys.play, keys.watch, keys.recovery)
     room = Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
     room = profiles.with_profile(replace(room, by_uninvited=command.by_uninvited), command.player, command.profile)
@@ -142,6 +164,8 @@ def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
         raise Refused(ErrorCode.STALE, message, "receipt-gone")
     if command.version is not None:
         check_view(room, player, action, command.version)
+    if room.club is not None:
+        club_tables.check_action(room, room.club, action)
     version = room.version + 1
     kept = receipts.with_receipt(room, player, command.id, version)
     # Others see when a room was last used, and one's preferences are not their business.
@@ -178,7 +202,7 @@ def _room_action(room: Room, player: str, action: actions.Action, world: World) 
         return Stepped(replace(room, played=True), checked_record(action.text))
     if type(action) in _ROOM_ACTIONS:
         return Stepped(_ROOM_ACTIONS[type(action)](room, player, action, world))
-    message = f'This room is playing {game_of(room).definition.name}, which has no "{action.__struct_config__.tag}".'
+    message = f'This is a {game_of(room).definition.name} room, which has no "{action.__struct_config__.tag}".'
     raise not_allowed("other-game", message)
 
 

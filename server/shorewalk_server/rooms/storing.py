@@ -12,11 +12,11 @@ from shorewalk_protocol.wire import GameRecord
 
 from ..documents.kind import decode_format
 from .document import FORMAT, Room
-from .games import GAMES
+from .games import BY_TABLE
 from .upgrades import upgraded
 
 RECORD_FORMAT = 1
-StoredRoom: Any = Room[reduce(or_, (game.table_type for game in GAMES.values()))]  # type: ignore[misc]
+StoredRoom: Any = Room[reduce(or_, BY_TABLE)]  # type: ignore[misc]
 
 
 class _StoredRecord(Struct, frozen=True):

@@ -18,6 +18,8 @@ TABLES_KEPT = 5
 def switch(room: Room, player: str, action: Switch, world: World) -> Room:
     need_seat_or_host(room, player)
     old_game = game_of(room)
+    if not old_game.seats:
+        raise not_allowed("club", "A club stays a club. Challenge a member to get a table.")
     need_no_game(old_game.under_way(room, room.table))
     room = _with_table(room, set_up(action.game, action.options, world))
     game = game_of(room)

@@ -15,6 +15,7 @@ from hypothesis.stateful import (
 )
 
 from shorewalk_protocol.actions import Action
+from shorewalk_protocol.club.wire import DEFINITION as CLUB
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.four_shore import FourShoreView, Position
 from shorewalk_protocol.records import read_record, write_record
@@ -40,7 +41,7 @@ SETUPS = [
     {"game": "four-shore", "options": {**SMALL, "free_takebacks": True, "early_move": True, "opening": ["b"]}},
     {"game": "walk-the-dog", "options": {"challenge": EXAMPLE}},
 ]
-TAGS = [kind.__struct_config__.tag for kind in get_args(Action)]
+TAGS = [kind.__struct_config__.tag for kind in get_args(Action) if kind not in CLUB.actions]
 HOST_ONLY = {"lock", "remove", "replace-codes", "hand-over", "delete", "delete-record", "add-bot", "invite-bot"}
 SEATED_ONLY = {"place", "resign", "ask", "answer", "hint", "put", "lift", "undo", "reset"}
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from shorewalk_protocol import actions, replies, requests
+from shorewalk_protocol.club import wire as club
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.replies import Reply
 
@@ -26,12 +27,15 @@ CHARACTERS_PER_LOOKUP = 32
 LOOKUPS_PER_TEXT = 50
 # Laying out an area finds every line in it, which takes as long as this many lookups.
 LOOKUPS_PER_AREA = 30
-DEAR_ACTIONS = frozenset({actions.Switch, actions.Import})
+# A tournament's results are one lookup for so many games.
+GAMES_PER_LOOKUP = 10
+_WITH_OPTIONS = actions.Switch, club.ChallengeMember, club.StartTournament
+DEAR_ACTIONS = frozenset({*_WITH_OPTIONS, actions.Import})
 
 
 def pay_for(caller: Caller, action: actions.Action) -> None:
     """For the few actions in `DEAR_ACTIONS`. The session gives every act to the runner itself, with no task."""
-    if isinstance(action, actions.Switch):
+    if isinstance(action, _WITH_OPTIONS):
         _pay_for_options(caller, action.options)
     elif isinstance(action, actions.Import):
         _pay_for_text(caller, action.text)
@@ -56,7 +60,7 @@ async def create(caller: Caller, request: requests.Create) -> Reply:
     _pay_for_options(caller, request.options)
     code, bot = await bot_for_new_room(caller, request) or (None, None)
     uninvited = not await hub.access.may_create(player)
-    allowed = not uninvited or (bot is not None and await hub.bots.is_invited(bot.player))
+    allowed = not uninvited or (bot is not None and request.game != club.GAME and await hub.bots.is_invited(bot.player))
     # A `create` that was answered before an invitation was withdrawn still gets its reply again.
     if not allowed and not await hub.runner.read(ROOMS, room_made_by(player, request.id)):
         raise hub.access.not_invited()
@@ -95,7 +99,17 @@ async def _join(caller: Caller, request: requests.Join, id: str, code: str | Non
         raise not_allowed("too-many-joined", f"This connection is in {len(joined)} rooms. Part from one first.")
     person = caller.need_login().online.person
     profile, is_bot = profile_of(person), caller.bot or person.bot is not None
-    command = Join(player, caller.name, is_bot, code, request.watch, request.merge, profile, request.watch_code_only)
+    command = Join(
+        player,
+        caller.name,
+        is_bot,
+        code,
+        request.watch,
+        request.merge,
+        profile,
+        request.watch_code_only,
+        frozenset(joined if request.watch else ()),
+    )
     room, visit = await hub.rooms.join(caller.listener, id, command, caller)
     member = visit.watch_code is None
     if member:
@@ -158,6 +172,15 @@ async def list_records(caller: Caller, request: requests.ListRecords) -> Reply:
     return reply
 
 
+async def get_results(caller: Caller, request: requests.GetResults) -> Reply:
+    caller.rate_limits.lookups.take(caller.address)
+    reply = await lookups.results(caller.hub, caller.player, caller.listener.rooms, request)
+    caller.rate_limits.lookups.spend(
+        caller.address, len(reply.tournament.standings) + len(reply.games) / GAMES_PER_LOOKUP
+    )
+    return reply
+
+
 async def replay(caller: Caller, request: requests.Replay) -> Reply:
     if request.text is None:
         caller.rate_limits.lookups.take(caller.address)
@@ -195,6 +218,7 @@ HANDLERS: dict[type, Handler] = {
     requests.Invite: invite,
     requests.ListRooms: list_rooms,
     requests.ListRecords: list_records,
+    requests.GetResults: get_results,
     requests.Replay: replay,
     requests.Analyse: analyse,
     requests.Review: analyse,

@@ -1,0 +1,1 @@
+"""Clubs: a kind of room that opens tables for its members, and runs tournaments on them."""
