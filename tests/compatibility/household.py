@@ -4,6 +4,7 @@ import asyncio
 
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, next_hint, solutions
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
+from tests.support.clubs import Club
 from tests.support.servers import run_command
 from tests.support.wire import Wire, eventually, play
 
@@ -81,6 +82,24 @@ async def play_bots(server, ann, ben):
     room = (await ben.ok("create", game="four-shore", options={"rules": "windless"}, bot=code))["room"]
     await bot.ok("act", room=room, action={"type": "decline", "reason": "rules"})
     await bot.drop()
+
+
+async def run_a_club(ann, *pupils):
+    """It has a past tournament, one that is held, two challenges and a puzzle for all that has ended."""
+    club = Club(ann, *await ann.host("club", *pupils, name="Klasse 4b", hints=False), list(pupils))
+    ben, cy, dee = pupils
+    await club.act("rename-member", player=cy.player, name="Cyril")
+    await club.play(*await club.start("round-robin"))
+    await club.round(2)
+    await club.act("withdraw", player=dee.player)
+    await club.act("end-tournament")
+    (table,) = await club.start("swiss", held=True, options={"rules": "windless"})
+    await club.act("decide", room=table["room"], winner="draw")
+    await club.challenge(ben, cy, game="walk-the-dog", options={"number": 3})
+    await cy.ok("act", room=await club.challenge(cy, dee), action={"type": "resign"})
+    await club.act("start-puzzle", options={"number": 4}, pairs=[[ben.player, dee.player]])
+    await club.view(lambda view: len(view["tables"]) == 5 and view["records"] == 2)
+    await club.act("end-puzzle")
 
 
 async def _a_game_under_way(ann, ben, cy, dee):

@@ -14,7 +14,7 @@ from tests.support.servers import ServerProcess
 from tests.support.wire import Wire
 
 from . import surface
-from .household import NAMES, be_people, manage, play_bots, play_everything
+from .household import NAMES, be_people, manage, play_bots, play_everything, run_a_club
 from .kept import SAMPLES, all_samples, redis_commands, run_command
 
 
@@ -27,6 +27,7 @@ def write_lines(path, items):
 async def play(server, service, tokens):
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
     sent_before = await play_everything(*people)
+    await run_a_club(*people)
     await play_bots(server, *people[:2])
     await be_people(server, service, *people[:3])
     await manage(server, *people)
@@ -53,13 +54,15 @@ async def converse(server, token, sent_before):
     await ask("list-bots")
     for request in sent_before:
         await ask(**request)
-    for summary in (await ask("list-rooms"))["rooms"]:
+    for summary in (await ask("list-rooms", clubs=True))["rooms"]:
         room = summary["room"]
         await ask("invite", room=room)
         await ask("join", code=summary["code"])
         view = talk[-1]["view"] = await host.view(room)
         if view.get("clock"):
             del view["clock"]["since"]
+        for past in view.get("past", ()):
+            await ask("get-results", room=room, tournament=past["number"])
         for entry in (await ask("list-records", room=room))["records"]:
             replayed = await ask("replay", room=room, number=entry["number"])
             # Today's text must always be read, but a later one may be worded better. The views are only long.

@@ -133,6 +133,8 @@ def test_the_samples_use_every_part_of_a_room():
     # Who starts is an option, but a table keeps it as `first`. A name is `inherited` only until its person has it.
     # Only a private server notes `by_uninvited`.
     never_stored = {"FourShoreOptions.starts", "Profile.inherited", "Room.by_uninvited"}
+    # A club adds `by` as it makes its view, and is `restored` only until a server has looked at it.
+    never_stored |= {"ListedGame.by", "ListedPuzzle.by", "ClubTable.restored"}
     assert fields_of(msgspec.inspect.type_info(StoredRoom), set()) - set(fields_used(rooms)) == never_stored, (
         ADD_SAMPLES
     )

@@ -19,11 +19,13 @@ def reported(room: Room, reports: tuple[Report, ...], world: World) -> Stepped |
     if not isinstance(club, ClubTable):
         return None
     slots, tournament = {slot.id: slot for slot in club.slots}, club.tournament
+    active_at = room.active_at
     for report in reports:
         listed = report.listed
         slot = slots.get(listed.room)
         if slot is None or report.version <= slot.version:
             continue
+        active_at = active_at if listed == slot.listed else world.now
         slots[slot.id] = replace(slot, listed=listed, version=report.version, records=report.records)
         is_new = report.record is not None and report.records > slot.records
         record = report.record if is_new else record
@@ -39,7 +41,7 @@ def reported(room: Room, reports: tuple[Report, ...], world: World) -> Stepped |
         return None
     club = replace(club, slots=tuple(slots.values()), tournament=tournament)
     records = room.records + (record is not None)
-    return Stepped(replace(room, version=room.version + 1, active_at=world.now, table=club, records=records), record)
+    return Stepped(replace(room, version=room.version + 1, active_at=active_at, table=club, records=records), record)
 
 
 def settled(before: Room, stepped: Stepped, world: World) -> Stepped:
