@@ -7,6 +7,7 @@ from typing import get_args
 
 import pytest
 
+from shorewalk_protocol.bots import DeclineReason
 from shorewalk_protocol.errors import ErrorCode
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, OfferKind, Outcome
 from shorewalk_protocol.signals import PICTURES
@@ -33,7 +34,7 @@ WITHOUT_TEXT = """
     no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
     too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms
     too-many-values too-many-waiting unknown-game unknown-option wave-carries not-watch-code
-    bad-keys last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
+    cannot-decline own-bot bad-keys last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
 """
 
 
@@ -81,6 +82,7 @@ def test_every_refusal_has_words():
 def test_every_word_of_the_protocol_has_a_text():
     words = {
         "bot": BOT_LEVELS,
+        "declined": get_args(DeclineReason),
         "level": LEVELS,
         "offer": get_args(OfferKind),
         "piece": PIECES,

@@ -55,8 +55,8 @@ function route() {
   else if (location.hash === "#owner") showLater(async () => (await import("./owner/screen.js")).ownerScreen());
   else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
   else if (!code) screen = homeScreen();
-  else if (isJustWatching()) screen = roomScreen(code, () => showDeviceLink(code), { watch: true });
-  else if (chosenName("owner")) screen = roomScreen(code, () => showDeviceLink(code));
+  else if (isJustWatching()) screen = roomScreen(code, (why) => showOtherLink(code, why), { watch: true });
+  else if (chosenName("owner")) screen = roomScreen(code, (why) => showOtherLink(code, why));
   else screen = roomScreen(code, () => showWelcome(code), { watch_code_only: true });
   followRooms();
   redraw();
@@ -64,6 +64,15 @@ function route() {
 
 /** @param {string} code */
 const showDeviceLink = (code) => showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));
+
+/** @param {unknown} why */
+const isBotLink = (why) => why instanceof Refusal && why.reason === "bot-link";
+
+/** @type {(code: string, why: unknown) => void} `why` is what kept the code from opening a room. */
+const showOtherLink = (code, why) =>
+  isBotLink(why)
+    ? showLater(async () => (await import("./screens/bot-link.js")).botLinkScreen(code))
+    : showDeviceLink(code);
 
 /**
  * Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
@@ -81,7 +90,7 @@ function showWelcome(code) {
       if (!kind && screen === welcome) showDeviceLink(code);
       redraw();
     },
-    () => {},
+    (why) => isBotLink(why) && screen === welcome && showOtherLink(code, why),
   );
 }
 

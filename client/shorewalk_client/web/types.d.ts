@@ -49,6 +49,8 @@ type Replies = {
   "link-device": wire.DeviceLink;
   redeem: wire.Redeemed;
   "list-devices": wire.Devices;
+  stand: wire.Standing;
+  "list-bots": wire.Bots;
   "sign-out": wire.Ok;
   rename: wire.Ok;
   forget: wire.Ok;

@@ -1,7 +1,7 @@
 // The house bots: a ladder of five characters, from the gentlest to the strongest.
 
 import { button, pips, titled } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { robotName, t } from "../ui/texts.js";
@@ -24,18 +24,27 @@ export const robotPicture = (level, props) =>
 
 /**
  * @param {Table} table
- * @param {BotLevel} level
+ * @param {{type: "add-bot", level: BotLevel} | {type: "invite-bot", code: string}} action
  */
-async function playRobot(table, level) {
+async function seatRobot(table, action) {
   const over = table.view.phase === "over";
-  const seated = await table.act({ type: "add-bot", level }, table.host);
+  const seated = await table.act(action, table.host);
   // Whoever chooses a robot wants to play it, and not to look at the last game.
   if (over) await table.act({ type: "arrange" }, table.host, seated);
   closeSheets();
 }
 
+/** @type {(table: Table, level: BotLevel) => Promise<void>} */
+const playRobot = (table, level) => seatRobot(table, { type: "add-bot", level });
+
 /** @param {Table} table */
 export function openRobots(table) {
+  /** @type {() => import("../ui/dom.js").Child} */
+  let drawStanding = () => null;
+  attempt(async () => {
+    const { standingBots } = await import("../sheets/standing-bots.js");
+    drawStanding = standingBots(table, (action) => seatRobot(table, action));
+  });
   /** @type {(level: BotLevel, rank: number) => import("../ui/dom.js").Child} */
   const rung = (level, rank) =>
     h(
@@ -50,7 +59,11 @@ export function openRobots(table) {
       titled(robotName(level), t(`bot.${level}`)),
       pips("starfish", rank + 1),
     );
-  openSheet({ title: "bot.title", size: "small", body: () => h(".stack.ladder", LADDER.map(rung)) });
+  openSheet({
+    title: "bot.title",
+    size: "growing",
+    body: () => [h(".stack.ladder", LADDER.map(rung)), drawStanding()],
+  });
 }
 
 /**

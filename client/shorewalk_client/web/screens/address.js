@@ -20,7 +20,7 @@ const unescaped = (text) => new URLSearchParams(`text=${text.replace(/[&+]/g, en
  * The code in a link, or in what someone typed. The server checks it.
  * @param {string} text
  */
-function codeIn(text) {
+export function codeIn(text) {
   let plain = text;
   for (let times = 0; times < MOST_ESCAPINGS; times++) plain = unescaped(plain);
   const [start, ...fragments] = plain.normalize("NFKC").split("#");

@@ -14,7 +14,7 @@ import { announce, notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
-import { nameOf, t } from "../ui/texts.js";
+import { hasText, nameOf, t } from "../ui/texts.js";
 import { attend, pushPrompt } from "./attention.js";
 import { cardScreen } from "./cards.js";
 import { closedScreen } from "./closed.js";
@@ -25,11 +25,12 @@ import { claimPrompt, knockButton, newcomerQuestion } from "./seat-prompts.js";
 /** @import {View} from "../types.js" */
 
 /** @param {unknown} why */
-const isOtherCode = (why) => why instanceof Refusal && ["redeem-instead", "not-watch-code"].includes(why.reason ?? "");
+const isOtherCode = (why) =>
+  why instanceof Refusal && ["redeem-instead", "bot-link", "not-watch-code"].includes(why.reason ?? "");
 
 /**
  * @param {string} code
- * @param {() => void} onOtherCode Called if the code turns out to add a device, or not to be the watch code that was wanted.
+ * @param {(why: unknown) => void} onOtherCode Called if the code is no room's, or not the watch code that was wanted.
  * @param {import("../net/table.js").Watching} [watching]
  * @returns {import("../main.js").Screen}
  */
@@ -48,13 +49,14 @@ export function roomScreen(code, onOtherCode, watching) {
       sameRound(before, after) ? (gameNamed(after.game).animationDelay?.(before, after) ?? 0) : 0,
     left(why) {
       closeSheets();
-      if (isOtherCode(why)) onOtherCode();
+      if (isOtherCode(why)) onOtherCode(why);
     },
     signalled: (player, gesture) => gestures.show(player, gesture),
     changed(before, after) {
       const game = gameNamed(after.game);
       if (before) announceMembers(table, before);
       followName(table, before);
+      if (after.declined && !before?.declined) tellDeclined(after.declined);
       // A new host learns from this whether there is a spare key to keep.
       if (before && before.host !== after.host && table.host) attempt(() => table.invitation(table.host));
       if (before && sameRound(before, after)) return game.announceChanges?.(table, before);
@@ -126,6 +128,12 @@ export function roomScreen(code, onOtherCode, watching) {
       closed?.close();
     },
   };
+}
+
+/** @param {import("../wire.js").Declination} declined */
+function tellDeclined({ name, reason }) {
+  const key = `declined.${reason}`;
+  notify(t(hasText(key) ? key : "declined.game", { name }), "robot");
 }
 
 /**

@@ -9,6 +9,7 @@ import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
 import { openInvite, rememberKeySaved } from "./invite.js";
 import { addDeviceButton } from "./settings.js";
+import { openStandingBots } from "./standing-bots.js";
 
 /** @import {Table} from "../net/table.js" */
 /** @import {Member} from "../types.js" */
@@ -33,6 +34,12 @@ export function openPeople(table) {
       ),
       counts.length > 0 && h("p.aside", counts.join(" · ")),
       gameNamed(game).seating?.(table),
+      table.host &&
+        !gameNamed(game).seating &&
+        h(
+          ".row.slim",
+          button("robot", t("bot.title"), () => openStandingBots(table)),
+        ),
       table.host && hostControls(table),
     ];
   };

@@ -7,7 +7,7 @@ import { t } from "./texts.js";
 
 /** @import {Child} from "./dom.js" */
 /** @import {TextKey} from "./texts.js" */
-/** @typedef {{title: TextKey, body: () => Child, footer?: () => Child, size?: "small" | "wide" | "full"}} Sheet */
+/** @typedef {{title: TextKey, body: () => Child, footer?: () => Child, size?: "small" | "growing" | "wide" | "full"}} Sheet */
 
 const TAB_STOPS = ":is(button, input, select, textarea, summary, a[href], [tabindex]):not(:disabled, [tabindex='-1'])";
 

@@ -1,0 +1,63 @@
+// A standing bot's link: one tap makes a room with it. Nothing is made without that tap, so a chat app's preview makes none.
+
+import { GAMES } from "../game-registry.js";
+import { ask, Channel } from "../net/channel.js";
+import { connectionOf, Refusal } from "../net/connection.js";
+import { errorText } from "../net/errors.js";
+import { chosenName } from "../net/person.js";
+import { languageList, nameField } from "../sheets/settings.js";
+import { drawBot } from "../sheets/standing-bots.js";
+import { button, form, submitButton } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
+import { t } from "../ui/texts.js";
+import { navigate } from "./address.js";
+import { cardScreen, codeForm } from "./cards.js";
+import { drawClosed } from "./closed.js";
+
+/**
+ * @param {string} code
+ * @returns {Promise<import("../main.js").Screen>}
+ */
+export async function botLinkScreen(code) {
+  const connection = connectionOf("owner");
+  const reply = await ask(connection, "list-bots", { code }).catch((error) => {
+    if (error instanceof Refusal) return error;
+    throw error;
+  });
+  if (reply instanceof Refusal) {
+    const drawCodeForm = codeForm();
+    return { draw: () => drawClosed(errorText(reply), drawCodeForm) };
+  }
+  const [bot] = reply.bots;
+  const channel = new Channel(connection);
+  const name = chosenName("owner") ? null : nameField("owner");
+  const known = bot.accepts?.find(({ game }) => GAMES.some((each) => each.name === game));
+  const { game = GAMES[0].name, rules = undefined } = known ?? {};
+  /** @type {object} */
+  const options = rules ? { rules } : {};
+  let starting = false;
+
+  async function play() {
+    // Another tap while a slow server answers must not make a second room.
+    if (starting) return;
+    starting = true;
+    name?.save();
+    const created = channel.request("create", { game, options, bot: code });
+    navigate((await created.finally(() => (starting = false))).codes.play);
+  }
+
+  return {
+    draw: () =>
+      cardScreen(
+        "bot.title",
+        picture("robot", { class: ["loose", bot.awake && "hop"] }),
+        h("p.entry", drawBot(bot)),
+        !bot.awake && h("p", t("standing.asleep-about", { name: bot.name })),
+        form(play, name?.draw(), submitButton("play", t("play"), "go huge")),
+        name ? languageList() : button("home", t("home"), () => navigate()),
+      ),
+    warning: () => connection.unreachable && t("connection.lost"),
+    close: () => channel.close(),
+  };
+}
