@@ -6,7 +6,7 @@ It keeps nothing but its token. The server's list of its rooms says where someth
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import ExitStack, aclosing, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -31,6 +31,8 @@ T = TypeVar("T")
 # It joins any others for one turn at a time.
 MOST_ROOMS, MOST_STAYS = 250, 200
 STAY_SECONDS, VISIT_SECONDS = 600, 0.2
+# A new room that gets no place within this time is declined.
+BUSY_SECONDS = 10
 # A game with no clock is as urgent as one with an hour left, so that a stream of timed games cannot starve it.
 UNTIMED_MILLISECONDS = 3600 * 1000
 
@@ -57,7 +59,8 @@ class Standing:
                     if hint is not None:
                         self._look_at(hint.room)
                         continue
-                    for summary in await self._client.rooms():
+                    # Whoever has waited longest comes first.
+                    for summary in reversed(await self._client.rooms()):
                         if self._is_wanted(summary):
                             self._look_at(summary.room)
         finally:
@@ -97,18 +100,20 @@ class Standing:
             if any(member.player == self._client.player and member.seat for member in summary.members):
                 await self._decline(summary.room, "game")
             return
-        if self._places.locked() and "invited" in summary.waiting:
+        try:
+            async with asyncio.timeout(BUSY_SECONDS if "invited" in summary.waiting else None):
+                await self._places.acquire()
+        except TimeoutError:
             await self._decline(summary.room, "busy")
             return
-        async with self._places:
+        with ExitStack() as leaving:
+            leaving.callback(self._places.release)
             room = await self._client.join(room=summary.room)
+            leaving.callback(room._part)
             if len(self._stays) < MOST_STAYS:
                 self._stays.add(room.id)
-            try:
-                await self._play(room)
-            finally:
-                self._stays.discard(room.id)
-                room._part()
+                leaving.callback(self._stays.remove, room.id)
+            await self._play(room)
 
     async def _play(self, room: Room) -> None:
         """Until the room has gone quiet, or the bot has left it."""

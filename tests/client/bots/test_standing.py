@@ -82,7 +82,8 @@ async def test_it_plays_many_rooms_to_the_end_through_kills_of_itself_and_the_se
     ann, played = await player(server), []
 
     async def play(room, number):
-        while (view := await soon(room.until(lambda view: room.my_turn or view.phase == "over"))).phase != "over":
+        while (view := await soon(room.until(lambda view: room.my_turn or view.phase != "playing"))).result is None:
+            assert not view.declined
             await room.place(view.legal[(number + len(view.moves)) % len(view.legal)])
             played.append(number)
         return view
@@ -164,6 +165,7 @@ async def test_past_its_stays_it_comes_for_each_turn_and_past_its_rooms_it_is_bu
 ):
     monkeypatch.setattr(standing, "MOST_ROOMS", 1)
     monkeypatch.setattr(standing, "MOST_STAYS", 0)
+    monkeypatch.setattr(standing, "BUSY_SECONDS", 0.1)
     ann, bot = await player(server), await player(server, "Robo", bot=True)
     async with standing_here(bot, bot_file(tmp_path, "robo", ERRATIC)) as (link, _):
         first = await ann.create("four-shore", bot=link)
