@@ -4,7 +4,7 @@ from typing import Literal
 
 from .bots import StandingBot
 from .club.wire import Tournament, TournamentGame
-from .four_shore.wire import MoveValue, Turning
+from .four_shore.wire import MoveValue, Outcome, Turning
 from .games import AnyView, Record, View
 from .owner import NamedPlayer, ServerInvitation, ServerStatus, StoredRoom
 from .people import Device
@@ -165,21 +165,28 @@ class Analysis(_Reply, frozen=True, tag="analysis"):
 
 
 class Reviewed(_Reply, frozen=True, tag="reviewed"):
-    """The moves that gave something away, in order: the game turned at the last.
+    """The moves that gave something away, in order. The search could not judge the first `unproved` moves.
 
-    The search could not judge the first `unproved` moves.
+    `start` and `end` are what best play gives the side that moved first: after those moves, and after the last.
+    The game turned at the last turning only if its result is `end`, which a clock or a resignation can prevent.
     """
 
     turnings: tuple[Turning, ...]
     unproved: int
+    start: Outcome = "unknown"
+    end: Outcome = "unknown"
 
 
 class Checked(_Reply, frozen=True, tag="checked"):
-    """A draft in its one spelling, and none, one or two of its solutions. With exactly one it has a level."""
+    """A draft in its one spelling, and none, one or two of its solutions. With exactly one it has a level.
+
+    With none, `conflict` has the cells of clues and cats that cannot all hold, and none that is not needed for that.
+    """
 
     challenge: str
     solutions: tuple[dict[Piece, Placement], ...]
     level: Level | None
+    conflict: tuple[str, ...] = ()
 
 
 class DeviceLink(_Reply, frozen=True, tag="device-link"):

@@ -28,11 +28,15 @@ class Member(Value, frozen=True):
 
 
 class Score(Value, frozen=True):
-    """A room's running score: games won by each member, games drawn, and the booklet's challenges solved."""
+    """A room's running score: games won by each member, games drawn, and the booklet's challenges solved.
+
+    `dailies` are the last few challenges of a day that were solved, each like `2026-12-25 junior`.
+    """
 
     wins: dict[str, int]
     draws: int
     solved: tuple[int, ...]
+    dailies: tuple[str, ...] = ()
 
 
 class Claim(Value, frozen=True):

@@ -142,6 +142,9 @@ async def _in_the_park(ann, ben, cy, dee):
     room, _ = await ann.host("walk-the-dog", ben, number=1)
     for piece, placement in solutions(Challenge.parse(BOOKLET[1][1]))[0].placed.items():
         await _put(ben if piece == "red" else ann, room, piece, placement)
+    view = await ann.act(room, "switch", game="walk-the-dog", options={"daily": True, "day": "2026-01-01"})
+    for piece, placement in solutions(Challenge.parse(view["challenge"]))[0].placed.items():
+        await _put(ann, room, piece, placement)
     view = await ann.act(room, "switch", game="walk-the-dog", options={"level": "starter", "daily": True})
     right = solutions(Challenge.parse(view["challenge"]))[0].placed
     await _put(ann, room, "blue", right["blue"])

@@ -205,8 +205,8 @@ def test_the_bulb_alone_solves_a_challenge_and_the_booklet_goes_on(person, serve
     child.sees("park.number", number=2)
     child.tap("menu.title", "menu.switch")
     expect(child.front.get_by_role("button", name="Challenge 1, Solved!")).to_be_visible()
-    child.tap("setup.daily")
-    expect(child.status).not_to_contain_text("Challenge")
+    child.front.locator(".daily").tap()
+    expect(child.status).to_contain_text(child.text("setup.daily"))
 
 
 def test_dragging_moves_swings_and_lifts_a_piece(person, partner):

@@ -139,7 +139,7 @@ def test_the_editor_tells_how_many_solutions_a_draft_has(person, server):
     ann.cell("a1").tap()
     ann.tap("editor.check")
     ann.sees("editor.one-solution", level="Junior")
-    expect(ann.front.get_by_label("As text")).to_have_value(".CRD./....W/..T../.D.../.B...")
+    expect(ann.front.get_by_label("As text")).to_have_value(".CRD.\n....W\n..T..\n.D...\n.B...")
     ann.fill("editor.text", ".CRD./....W/..T./.D.../.B...")
     ann.tap("play")
     expect(ann.front.get_by_role("alert")).to_contain_text("Row 3")

@@ -15,7 +15,7 @@ def tour(url, host, guest, stranger):
     yield from _park(host, guest)
     yield from _flotsam(host)
     yield from _knocking(host, stranger)
-    yield from _robots(url, stranger)
+    yield from _alone(url, stranger)
     host.tap("menu.title", "home")
     host.sees("home.rooms")
     yield "home-with-rooms", host
@@ -175,6 +175,10 @@ def _park(host, guest):
     host.tap("editor.check")
     host.sees("error.many-solutions")
     yield "editor", host
+    host.fill("editor.text", "DDR..\n....W\n..T..\n.D...\n.B...")
+    host.tap("editor.check")
+    host.sees("error.no-solution")
+    yield "editor-conflict", host
     host.fill("editor.text", CHALLENGE)
     host.tap("play")
     host.sees("park.goal")
@@ -191,7 +195,7 @@ def _park(host, guest):
     host.tap("tool.undo", "tool.hint")
     expect(host.page.locator(".hinted").first).to_be_visible()
     host.tap("tool.hint")
-    expect(host.status.get_by_role("button")).to_be_visible()
+    expect(host.status.get_by_role("button")).to_have_count(2)
     yield "park-hint", host
     host.tap("tool.hint")
     expect(host.page.locator(".ghost")).to_be_attached()
@@ -238,11 +242,16 @@ def _knocking(host, stranger):
     host.close_sheets()
 
 
-def _robots(url, child):
+def _alone(url, child):
     child.choose_game(url, "four-shore")
     child.tap("play", "bot.title", "robot.medium", "menu.title", "tool.resign", "yes")
     child.sees("bot.stronger")
     yield "next-robots", child
+    child.choose_game(url, "walk-the-dog")
+    child.front.locator(".daily").tap()
+    child.tap("piece.loose")
+    expect(child.page.locator(".park .nudge")).to_be_attached()
+    yield "first-challenge", child
 
 
 def _flotsam(host):

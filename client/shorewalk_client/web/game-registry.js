@@ -4,7 +4,7 @@
 /** @import {Child} from "./ui/dom.js" */
 /** @import {Channel} from "./net/channel.js" */
 /** @import {Table} from "./net/table.js" */
-/** @import {Action, GameName, Replayed, View} from "./types.js" */
+/** @import {Action, GameName, Replayed, RoomSummary, View} from "./types.js" */
 
 /** @typedef {Pick<import("./screens/gestures.js").Gestures, "armed" | "point" | "draw">} Pointer Pointing at cells. */
 
@@ -35,7 +35,8 @@
  * @property {() => Child} [cover] Its picture on the home screen.
  * @property {(view: V) => Child} [thumbnail] Its board, small and still, for a row of "My rooms".
  * @property {() => [caption: import("./ui/texts.js").TextKey, drawing: Child][]} rules
- * @property {(channel: Channel, start: (options: object) => unknown, view?: View) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet.
+ * @property {(channel: Channel, start: (options: object) => unknown, view: View | undefined, myViews: () => View[]) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet. Outside a room it has no `view`, but those of my rooms, the latest first.
+ * @property {(rooms: RoomSummary[], options: object, me: string) => {room: RoomSummary, ready: boolean} | undefined} [roomFor] A room of mine to use instead of a new one. Unless `ready`, it is switched to these options.
  * @property {(table: Table<V>, pointer: Pointer) => Play} play Called once for each round.
  * @property {(view: V, action: Action, player: string) => V} [predict] The view as my action will leave it, or the same view.
  * @property {(before: V, after: V) => number} [animationDelay] How long after my last act a change waits to show, in ms.

@@ -111,6 +111,7 @@ export interface ClockOptions {
 export interface WalkTheDogOptions {
   challenge?: string | null;
   daily?: boolean;
+  day?: string | null;
   level?: ("expert" | "junior" | "master" | "starter") | null;
   number?: number | null;
 }
@@ -805,6 +806,7 @@ export interface Result {
   winner: ("crab" | "starfish") | null;
 }
 export interface Score {
+  dailies?: string[];
   draws: number;
   solved: number[];
   wins: {
@@ -1010,7 +1012,9 @@ export interface MoveValue {
   plies: number | null;
 }
 export interface Reviewed {
+  end?: "draw" | "loss" | "unknown" | "win";
   id: string;
+  start?: "draw" | "loss" | "unknown" | "win";
   turnings: Turning[];
   type: "reviewed";
   unproved: number;
@@ -1024,6 +1028,7 @@ export interface Turning {
 }
 export interface Checked {
   challenge: string;
+  conflict?: string[];
   id: string;
   level: ("expert" | "junior" | "master" | "starter") | null;
   solutions: {

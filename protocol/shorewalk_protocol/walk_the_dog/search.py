@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from .challenge import Challenge
+from .challenge import BLANK, CAT, CLUE_LETTERS, Challenge
+from .grid import CELLS
 from .park import Park
 from .placements import Candidates, candidates_for, each
 
@@ -15,6 +16,21 @@ def solutions(challenge: Challenge, most: int | None = 2) -> list[Park]:
         Park.of(challenge, {candidates[number].piece: candidates[number].placement for number in layout})
         for layout in islice(layouts(challenge), most)
     ]
+
+
+def conflict(challenge: Challenge) -> tuple[str, ...]:
+    """The cells of clues and cats that cannot all hold, but can without any one of them. Empty if there is a solution.
+
+    The tree stays as it is: it opens ways for a leash as well as closing them.
+    """
+    if next(layouts(challenge), None):
+        return ()
+    for cell in challenge.cells_with(CLUE_LETTERS + CAT):
+        at = CELLS.index(cell)
+        without = Challenge(challenge.letters[:at] + BLANK + challenge.letters[at + 1 :])
+        if not next(layouts(without), None):
+            challenge = without
+    return challenge.cells_with(CLUE_LETTERS + CAT)
 
 
 def layouts(challenge: Challenge) -> Iterator[tuple[int, ...]]:

@@ -18,7 +18,8 @@ from .wire import LAST_STAGE, LEVELS, Level, PuzzleHint, Reason
 
 # An expert weighs at most this many candidates at once.
 FEW_CANDIDATES = 3
-_MOST_TRIES_TOLD = 8
+# A hint is stored and sent whole, so its cases have a limit. Only a home-made challenge comes near it.
+_MOST_TRIES_TOLD = 40
 
 
 class _DeadEnd(NamedTuple):

@@ -1,5 +1,6 @@
 """Walk the Dog on the wire: options, view, actions, records and verdicts on drafts."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -16,12 +17,16 @@ LAST_STAGE = 3
 
 
 class WalkTheDogOptions(Value, frozen=True):
-    """Which challenge to solve: one of `number`, `level` and `challenge`. With `daily`, the level's of today."""
+    """Which challenge to solve: one of `number`, `level` and `challenge`. With `daily`, the level's of today.
+
+    Today is the date in UTC, unless `day` gives the asker's own.
+    """
 
     number: Annotated[int, Meta(ge=1, le=80)] | None = None
     level: Level | None = None
     challenge: str | None = None
     daily: bool = False
+    day: date | None = None
 
 
 class Placement(Value, frozen=True, kw_only=True):

@@ -41,6 +41,11 @@ def describe_problem(problem: Problem, park: Park) -> str:
     return f"{clue}, not {found}." if found else f"{clue}, and nothing is there."
 
 
+def describe_conflict(cells: Sequence[str]) -> str:
+    """The cells of a draft's `conflict`, as a sentence."""
+    return f"The four dogs cannot keep the rules and fit what is on {_listed(cells)}."
+
+
 def describe_hint(hint: PuzzleHint, park: Park) -> list[str]:
     """What a hint has said so far, a sentence at a time: where to look, why, and then the piece."""
     sentences = [_where(hint, park)]

@@ -37,7 +37,7 @@ def test_solve_fits_the_hardest_steps_in_eighty_columns():
 
 @pytest.mark.parametrize(
     ("draft", "says"),
-    [("DD" + EMPTY[2:], "has no solution."), (".L.D./.W.../...../DW.../.TD..", "They differ in: blue.")],
+    [("DD" + EMPTY[2:], "fit what is on a1 and b1."), (".L.D./.W.../...../DW.../.TD..", "They differ in: blue.")],
 )
 def test_an_unfinished_draft_is_explained_and_fails(draft, says):
     result = run(solve_command, draft)

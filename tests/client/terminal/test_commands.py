@@ -265,6 +265,15 @@ async def test_a_house_bot_answers(seats):
     assert f"House bot (beginner) as crab played {ann.view.moves[1]}." in ann.news
 
 
+async def test_a_review_blames_no_move_of_a_winner_who_stood_worse(seats):
+    ann, ben = await seats.pair()
+    await play(ann, ben, "ba")
+    await ann.do("resign Ann")
+    first, slip = (await ann.do("review")).lines
+    assert first == "The game was not decided on the beach: at the end, Ann (starfish) could still force a win."
+    assert slip.startswith("At move 2: Ben (crab) played a1")
+
+
 async def test_records_are_listed_replayed_reviewed_and_carried_to_another_room(seats, tmp_path):
     ann, ben = await seats.pair()
     await play(ann, ben, "cdcdcdc")

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from shorewalk_client.terminal.setups import Setup
@@ -16,13 +18,25 @@ LETTERS = ".CRD./....W/..T../.D.../.B..."
         ("--clock=3d", "four-shore", {"clock": {"seconds": 259200, "increment": 0}}),
         ("--area 3x2 --no-waves", "four-shore", {"rules": "flotsam", "area": ".../...", "waves": False}),
         ("--area '#.../....'", "four-shore", {"rules": "flotsam", "area": "#.../...."}),
-        ("--daily --level expert", "walk-the-dog", {"daily": True, "level": "expert"}),
         ("--challenge .crd./….w/..t../.d…/.b…", "walk-the-dog", {"challenge": LETTERS}),
         ("--challenge DCRDL/LWDDW/LLTLL/DDWWL/LBLLL", "walk-the-dog", {"challenge": "DCRDL/LWDDW/LLTLL/DDWWL/LBLLL"}),
     ],
 )
 def test_a_setup_is_read_as_typed(line, game, options):
     assert Setup.parse(line) == Setup(game, options)
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="Windows cannot change a process's time zone.")
+def test_today_s_challenge_is_that_of_my_own_date(monkeypatch):
+    days = []
+    # 26 hours apart, so their dates always differ.
+    for zone in "WEST+12", "EAST-14":
+        with monkeypatch.context() as patch:
+            patch.setenv("TZ", zone)
+            time.tzset()
+            days.append(Setup.parse("--daily --level expert").options["day"])
+        time.tzset()
+    assert days[0] < days[1]
 
 
 @pytest.mark.parametrize("quote", ["", '"', "'"])

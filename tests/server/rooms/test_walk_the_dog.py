@@ -71,6 +71,7 @@ def test_options_choose_the_challenge():
         ({"challenge": "CCC" + EMPTY[3:]}, "bad-options", "too-many-cats"),
         ({"number": 1, "level": "junior"}, "bad-options", "one-challenge"),
         ({"challenge": EXAMPLE, "daily": True}, "bad-options", "one-challenge"),
+        ({"day": "2026-12-25"}, "bad-options", "one-challenge"),
         ({"number": 81}, "bad-options", None),
     ],
 )
@@ -251,6 +252,21 @@ def test_coming_back_to_a_challenge_finds_its_pieces(options):
     assert table.solve().phase == "over"
     assert read_record(write_record(table.records[0])).solvers == ("Ann", "Ben")
     assert table.act("ann", Switch(GAME, unfinished.options)).put_by == {}, "a solved one begins afresh"
+
+
+def test_a_day_s_challenge_goes_by_the_asker_s_date_and_the_last_few_are_ticked():
+    table = Table(daily=True, day="2026-12-26")
+    assert (table.view.day, table.view.challenge) == ("2026-12-26", str(daily("starter", "2026-12-26")))
+    assert table.view.score.dailies == ()
+    table.solve()
+    table.act("ann", Reset())
+    assert table.solve().score.dailies == ("2026-12-26 starter",)
+    for day in range(1, 9):
+        table.act("ann", Switch(GAME, {"daily": True, "day": f"2027-01-0{day}"}))
+        table.solve()
+    assert table.view.score.dailies == tuple(f"2027-01-0{day} starter" for day in range(1, 9))
+    for day in "2026-02-30", "tomorrow", 5:
+        assert table.refusal("ann", Switch(GAME, {"daily": True, "day": day})).code == "bad-options"
 
 
 def test_only_the_last_few_unfinished_parks_are_kept():

@@ -24,7 +24,7 @@ from ...words import counted, listed, name_of, names
 from .game import GAME, mover
 from .setups import read_clock
 
-_OUTCOMES = {"win": "a win", "draw": "a draw", "loss": "a loss", "unknown": "an open game"}
+_OUTCOMES = {"win": "a forced win", "draw": "a draw with best play", "loss": "a loss against best play"}
 _CLOCKS = {"No clock": "off", "1 minute": "1m", "5 minutes, and 3 seconds a move": "5m+3", "15 minutes": "15m"}
 _command = partial(PLAYING.command, game=GAME.id, offered=in_play)
 _setting = partial(NEXT_GAME.command, game=GAME.id, offered=may_arrange, ready=between_games)
@@ -170,13 +170,23 @@ async def review(controller: Controller, typed: str) -> Answer:
 
 
 def _review(record: FourShoreRecord, reviewed: Reviewed) -> list[str]:
-    """The move at which the game turned comes first."""
-    lines = []
-    if reviewed.turnings:
-        *earlier, last = reviewed.turnings
+    """What decided the game comes first."""
+    sides = {"win": 1, "loss": 2}
+    winner = record.result.winner
+    result = "draw" if winner is None else "win" if winner == record.first else "loss"
+    lines, slips, label = [], list(reviewed.turnings), "At move"
+    if reviewed.end not in ("unknown", result):
+        side = sides.get(reviewed.end)
+        standing = f"{mover(record, side)} could still force a win" if side else "best play still led to a draw"
+        lines.append(f"The game was not decided on the beach: at the end, {standing}.")
+    elif slips:
+        last, label = slips.pop(), "Earlier, at move"
         lines.append(f"The game turned at move {last.move}: {_turning(record, last)}")
-        lines += [f"Earlier, at move {turning.move}: {_turning(record, turning)}" for turning in earlier]
-    else:
+    lines += [f"{label} {turning.move}: {_turning(record, turning)}" for turning in slips]
+    if side := sides.get(reviewed.start):
+        since = f"By move {reviewed.unproved}" if reviewed.unproved else "From the start"
+        lines.append(f"{since}, {mover(record, side)} could force a win, whatever {mover(record, 3 - side)} did.")
+    if not reviewed.turnings:
         lines.append(f"No move{' that could be judged' * bool(reviewed.unproved)} gave anything away.")
     if reviewed.unproved:
         lines.append(f"The search could not judge the first {counted(reviewed.unproved, 'move')}.")

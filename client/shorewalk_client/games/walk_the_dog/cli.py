@@ -10,7 +10,8 @@ from shorewalk_protocol.errors import ShorewalkError
 from shorewalk_protocol.text import fold_to_ascii, printable
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Step, solutions, solve
 from shorewalk_protocol.walk_the_dog.challenge import LETTERS
-from shorewalk_protocol.walk_the_dog.words import describe_hint
+from shorewalk_protocol.walk_the_dog.search import conflict
+from shorewalk_protocol.walk_the_dog.words import describe_conflict, describe_hint
 
 from ...terminal.files import read_saved
 from .printing.booklet import booklet_page
@@ -40,7 +41,7 @@ def solve_command(file: str) -> None:
     if found:
         _show_two(challenge, *found)
     else:
-        click.echo(f"{challenge} has no solution.\n\n{challenge.picture()}")
+        click.echo(f"{challenge} has no solution.\n\n{challenge.picture()}\n\n{describe_conflict(conflict(challenge))}")
     raise click.exceptions.Exit(1)
 
 

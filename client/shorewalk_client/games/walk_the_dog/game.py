@@ -1,6 +1,7 @@
 """Walk the Dog in words, the flags that choose a challenge, and how a bot helps with one."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 import click
@@ -55,6 +56,8 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
     def read_options(self, flags: dict[str, Any]) -> dict[str, Any]:
         if "challenge" in flags:
             flags["challenge"] = str(Challenge.parse(file_or_letters(flags["challenge"], LETTERS)))
+        if flags.get("daily"):
+            flags["day"] = datetime.now().astimezone().date().isoformat()
         return flags
 
     def facts(self, view: WalkTheDogView) -> Facts:
@@ -106,7 +109,10 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
         return [f"{len(view.score.solved)} of the booklet's {len(BOOKLET)} solved"]
 
     def unfinished(self, kept: Unfinished) -> str:
-        which = kept.options.get("challenge") or f"number {kept.options.get('number')}"
+        options = kept.options
+        which = options.get("challenge") or f"number {options.get('number')}"
+        if "day" in options:
+            which = f"of {options['day']}, {options['level']}"
         return f"challenge {which}: {counted(kept.placed, 'dog')} in the park"
 
     def summary(self, record: WalkTheDogRecord) -> str:

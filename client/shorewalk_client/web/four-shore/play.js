@@ -1,5 +1,6 @@
 // Playing 4 Shore: the board, the two sides, offers and resigning.
 
+import { isFirstTime, notePlayed } from "../screens/first-time.js";
 import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
 import { openSwitch } from "../sheets/setup.js";
@@ -30,6 +31,8 @@ export function play(table, pointer) {
   const grid = new Grid();
   let animateFrom = table.view.moves.length;
   let drawn = animateFrom;
+  let hintAway = false;
+  const firstGame = isFirstTime("four-shore");
   const mover = () => (table.view.legal.length ? table.channelAt(table.view.turn) : undefined);
 
   /**
@@ -44,6 +47,7 @@ export function play(table, pointer) {
     const channel = mover();
     if (!channel || pointer.armed) return pointer.point(cell);
     const open = landing(cell);
+    if (open) notePlayed("four-shore");
     if (open) return table.act({ type: "place", cell: open }, channel);
     notifyError(t(hasWaves(table.view.options) ? "error.column-full" : "error.cell-taken"));
   }
@@ -70,6 +74,7 @@ export function play(table, pointer) {
       return { "aria-label": label.filter(Boolean).join(", "), onclick, class: classes };
     };
     const { turn, hint } = view;
+    if (!hint) hintAway = false;
     const canMove = turn && mover() && !pointer.armed;
     const ghosts = canMove && view.legal.map((cell) => spot(cell, { class: "landing" }, waves && picture(turn)));
     return stage(
@@ -77,9 +82,9 @@ export function play(table, pointer) {
         view,
         animateFrom,
         ghosts,
-        hint && spot(hint.cell, { key: "hint", class: "hinted" }, picture("bulb")),
+        hint && !hintAway && spot(hint.cell, { key: "hint", class: "hinted" }, picture("bulb")),
         canMove &&
-          view.moves.length < 2 &&
+          isFirstTime("four-shore") &&
           spot(view.legal[view.legal.length >> 1], { key: "nudge", class: "nudge" }, picture("finger")),
         pointer.draw(),
         grid.draw(t("beach.label"), columns, rows, propsOf, { class: canMove && "playable" }),
@@ -100,8 +105,9 @@ export function play(table, pointer) {
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
     const aside = [early && t(early), houseRules(options)].filter(Boolean).join(" ");
     const small = result ? result.reason !== "line" && reasonWords(result) : aside;
+    const advice = firstGame && !result && !aside && t("beach.goal");
     const more = result?.winner && picture("cup");
-    return status(drawing, statusWords(table), { small, highlighted, more });
+    return status(drawing, statusWords(table), { small, highlighted, more, advice });
   }
 
   function drawPrompt() {
@@ -151,10 +157,15 @@ export function play(table, pointer) {
     const moved = moves.length > (table.channelAt(first) ? 0 : 1);
     // A robot's answer is on its way, and would make a takeback stale.
     const robotMoves = Boolean(turn && memberAt(table.view, turn)?.level);
-    const hint = () => table.act({ type: "hint" }, mover());
+    const hint = () => {
+      hintAway = Boolean(table.view.hint) && !hintAway;
+      return table.view.hint ?? table.act({ type: "hint" }, mover());
+    };
+    const shown = Boolean(table.view.hint) && !hintAway;
+    const bulb = { disabled: !mover() && !table.view.hint, "aria-pressed": shown, class: shown && "yellow" };
     return [
       iconButton("undo", t("tool.takeback"), () => ask("takeback"), { disabled: !moved || robotMoves }),
-      options.hints && iconButton("bulb", t("tool.hint"), hint, { disabled: !mover() }),
+      options.hints && iconButton("bulb", t("tool.hint"), hint, bulb),
     ];
   }
 

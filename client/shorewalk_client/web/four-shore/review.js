@@ -1,11 +1,12 @@
 // Looking back at a game of 4 Shore: where it turned, what would have held, and what each move leads to.
 
 import { coordinates, sizeOf, spot } from "../ui/board.js";
-import { button, toggle } from "../ui/controls.js";
+import { button, titled, toggle } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { formatList, t } from "../ui/texts.js";
+import { t } from "../ui/texts.js";
 import { drawBeach, moverOf } from "./beach.js";
+import { verdicts } from "./verdicts.js";
 import { moveWords, nameInRecord, reasonWords, resultWords } from "./words.js";
 
 /** @import {FourShoreRecord, FourShoreView, Outcome, Requests} from "./types.js" */
@@ -61,36 +62,35 @@ export function replay({ record, views }, channel, go) {
     return [moveWords(views[step], step - 1), ending].filter(Boolean).join(" ");
   }
 
-  function verdicts() {
+  function drawVerdicts() {
     if (typeof review !== "object")
       return h("p.aside", t(review === "asked" ? "review.thinking" : "error.unavailable"));
-    const turnings = review.turnings.map(({ move, cell, had, left, held }, nth, all) => {
-      const name = nameInRecord(record, moverOf(views[0], move - 1));
-      const placeholders = {
-        move,
-        name,
-        cell,
-        had: t(`value.${had}`),
-        left: t(`value.${left}`),
-        held: formatList(held),
-      };
-      const words = `${nth === all.length - 1 ? t("review.turned") : ""} ${t("review.slip", placeholders)}`.trim();
-      return button("bulb", words, () => go(move), { class: "reminder" });
+    return verdicts(record, review).map(({ words, move }) =>
+      move ? button("bulb", words, () => go(move), { class: "reminder" }) : h("p", words),
+    );
+  }
+
+  /**
+   * What each sign on the board means, and where it is.
+   * @param {number} step
+   */
+  function drawMeanings(step) {
+    const name = nameInRecord(record, moverOf(views[step], step));
+    const rows = /** @type {Outcome[]} */ (Object.keys(SIGNS)).map((sign) => {
+      const cells = valuesAt(step).flatMap(([cell, { outcome }]) => (outcome === sign ? [cell] : []));
+      const words = titled(`${cells.join(", ")}: ${t(`value.${sign}`)}`, t(`meaning.${sign}`, { name }));
+      return cells.length > 0 && h("p.entry", { class: sign }, picture(SIGNS[sign]), words);
     });
-    return [
-      turnings.length ? turnings.reverse() : h("p", t("review.clean")),
-      review.unproved > 0 && h("p.aside", t("review.unproved", { count: review.unproved })),
-    ];
+    return h(".stack.meanings", rows);
   }
 
   /** @param {number} step */
   function analysis(step) {
-    const known = valuesAt(step).map(([cell, { outcome }]) => `${cell}: ${t(`value.${outcome}`)}`);
     return [
       toggle("lens", t("review.values"), showValues, (on) => (showValues = on)),
-      showValues && h("p.aside.values", known.join(" · ")),
+      showValues && drawMeanings(step),
       h("h2", t("review.title")),
-      verdicts(),
+      drawVerdicts(),
     ];
   }
 

@@ -94,7 +94,7 @@ export class Connection {
   #pending = new Map();
   /** @type {Set<string>} */
   #delayed = new Set();
-  #serverOffset = 0;
+  #serverOffset = Date.now() - performance.now();
   /** @type {number | null} The server's time when the connection was lost, until a fresh view has come. */
   #lostAt = null;
   #deviceOffset = Date.now() - performance.now();

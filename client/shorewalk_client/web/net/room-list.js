@@ -10,6 +10,8 @@ const MOST_LISTED_SINGLY = 10;
 export class RoomList {
   /** @type {Map<string, RoomSummary>} */
   rooms = new Map();
+  /** Whether all rooms have been listed at least once. */
+  complete = false;
 
   #channel;
   #onChange;
@@ -52,6 +54,7 @@ export class RoomList {
         if (room) this.rooms.delete(room);
         else this.rooms.clear();
         for (const summary of listed) this.rooms.set(summary.room, withDistinctNames(summary));
+        this.complete ||= !room;
         this.#onChange();
       }
     } catch (error) {

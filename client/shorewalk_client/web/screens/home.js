@@ -1,6 +1,6 @@
 // The first screen: the games, and my rooms.
 
-import { GAMES } from "../game-registry.js";
+import { GAMES, gameNamed } from "../game-registry.js";
 import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
 import { chosenName } from "../net/person.js";
@@ -24,13 +24,22 @@ export function homeScreen() {
   const rooms = myRooms(channel);
 
   /** @type {(game: GameName, options: object) => Promise<void>} */
-  const create = async (game, options) => navigate((await channel.request("create", { game, options })).codes.play);
+  async function begin(game, options) {
+    const { roomFor } = gameNamed(game);
+    if (roomFor) await rooms.listed();
+    const mine = roomFor?.(rooms.latest(), options, channel.player);
+    if (!mine) return navigate((await channel.request("create", { game, options })).codes.play);
+    const { room, code } = mine.room;
+    if (!mine.ready) await channel.request("act", { room, action: { type: "switch", game, options } });
+    navigate(code);
+  }
+  const myViews = () => rooms.latest().flatMap(({ view }) => view ?? []);
 
   const covers = () =>
     GAMES.map((game) =>
       h(
         "button.cover",
-        { type: "button", onclick: () => openSetup(game.name, channel, create) },
+        { type: "button", onclick: () => openSetup(game.name, channel, begin, undefined, myViews) },
         h(".scene", { class: game.scene, "aria-hidden": true }, game.cover?.()),
         h(
           "span.cover-words",

@@ -129,6 +129,9 @@ export function myRooms(channel) {
   }
 
   return {
+    latest: () => [...list.rooms.values()].sort((a, b) => b.active - a.active),
+    /** Settles once my rooms have been listed. */
+    listed: async () => void (list.complete || (await list.refresh())),
     isEmpty: () => !lists.flat().length,
     draw() {
       const count = lists[1].length;

@@ -1,17 +1,27 @@
 // The two cards of the playing screen: what is going on, and what needs an answer.
 
 import { h } from "../ui/dom.js";
+import { speak, speakOnChange } from "../ui/speech.js";
 
 /** @import {Child} from "../ui/dom.js" */
 
 /**
  * @param {Child} drawing
  * @param {string} words
- * @param {{small?: string | false, highlighted?: boolean, long?: boolean, more?: Child}} extras
+ * @param {{small?: string | false, advice?: string | false, highlighted?: boolean, long?: boolean, more?: Child}} extras `advice` is for a newcomer.
  */
-export function status(drawing, words, { small, highlighted, long, more } = {}) {
+export function status(drawing, words, { small, advice, highlighted, long, more } = {}) {
+  // Only what asks something of the player is spoken, and advice only once.
+  speakOnChange("status", highlighted || long ? words : "");
+  if (advice) speakOnChange("advice", advice);
   // A long text may scroll, and the keyboard can scroll only an element that takes the focus.
-  const text = h("p", { tabindex: long && 0 }, h("strong", words), small && h("small", small));
+  const text = h(
+    "p",
+    { tabindex: long && 0 },
+    h("strong", words),
+    small && h("small", small),
+    advice && h("small", advice),
+  );
   return h(".status", { class: [highlighted && "highlighted", long && "long"] }, drawing, text, more);
 }
 
@@ -22,6 +32,7 @@ export function status(drawing, words, { small, highlighted, long, more } = {}) 
  * @param {Child[]} buttons
  */
 export function prompt(name, drawing, words, ...buttons) {
+  const mounted = () => speak(words);
   const question = h("p", drawing, h("span", words));
-  return h(".prompt", { key: name, role: "group", "aria-label": words }, question, h(".answers", buttons));
+  return h(".prompt", { key: name, role: "group", "aria-label": words, mounted }, question, h(".answers", buttons));
 }

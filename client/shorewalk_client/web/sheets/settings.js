@@ -8,6 +8,7 @@ import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
 import { isMuted, toggleMute } from "../ui/sounds.js";
+import { isSpeaking, localVoice, speak } from "../ui/speech.js";
 import { device } from "../ui/storage.js";
 import { language, loadLanguage, t } from "../ui/texts.js";
 
@@ -69,6 +70,13 @@ export const openMe = async (connection) => (await import("./me.js")).openMe(con
 export const addDeviceButton = (connection) =>
   button("device", t("device.add"), async () => (await import("./add-device.js")).openAddDevice(connection));
 
+/** @param {boolean} on */
+function setSpeaking(on) {
+  device.set("speech", on);
+  if (on && isMuted()) toggleMute();
+  speak(t("settings.speech"));
+}
+
 /** @param {Connection} connection */
 export function openSettings(connection) {
   const name = nameField(connection.who);
@@ -84,6 +92,7 @@ export function openSettings(connection) {
       form(rename, h(".inline", name.draw(), submitButton("yes", t("settings.save")))),
       languageList(),
       toggle("sound", t("settings.sound"), !isMuted(), toggleMute),
+      localVoice() && toggle("speech", t("settings.speech"), isSpeaking(), setSpeaking),
     ],
   });
 }

@@ -26,8 +26,9 @@ export function gameChoice(chosen, choose) {
  * @param {import("../net/channel.js").Channel} channel
  * @param {(game: GameName, options: object) => Promise<unknown>} begin
  * @param {View} [view] The room's view, whose options are preselected.
+ * @param {() => View[]} [myViews] Outside a room: the views of my rooms, the latest first.
  */
-export function openSetup(first, channel, begin, view) {
+export function openSetup(first, channel, begin, view, myViews = () => []) {
   let chosen = first;
   let starting = false;
   /** @param {object} options */
@@ -38,11 +39,11 @@ export function openSetup(first, channel, begin, view) {
     await begin(chosen, options).finally(() => (starting = false));
     closeSheets();
   };
-  let setup = gameNamed(chosen).setup(channel, start, view);
+  let setup = gameNamed(chosen).setup(channel, start, view, myViews);
   /** @param {GameName} game */
   const choose = (game) => {
     chosen = game;
-    setup = gameNamed(game).setup(channel, start, view);
+    setup = gameNamed(game).setup(channel, start, view, myViews);
   };
   openSheet({
     title: "setup.title",

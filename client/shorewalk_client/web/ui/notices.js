@@ -3,6 +3,7 @@
 import { h, redraw } from "./dom.js";
 import { picture } from "./pictures.js";
 import { sound } from "./sounds.js";
+import { speak } from "./speech.js";
 
 const SHOWN_MS = 5000;
 // A long notice stays for as long as a slow reader needs.
@@ -27,6 +28,7 @@ export function notify(text, icon) {
   const notice = { text, icon };
   current = notice;
   announce(text);
+  speak(text);
   redraw();
   setTimeout(
     () => {

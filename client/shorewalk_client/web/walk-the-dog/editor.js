@@ -1,14 +1,14 @@
 // Making a challenge of one's own. The server reads the text, and says how many solutions it has.
 
 import { drawTextError } from "../net/errors.js";
-import { coordinates, Grid, lettersOf, withLetter } from "../ui/board.js";
+import { coordinates, Grid, lettersOf, spot, withLetter } from "../ui/board.js";
 import { button, choice, field } from "../ui/controls.js";
 import { h, reveal } from "../ui/dom.js";
 import { chooseFile, copy } from "../ui/files.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
 import { device } from "../ui/storage.js";
-import { t } from "../ui/texts.js";
+import { formatList, t } from "../ui/texts.js";
 import { PIECES, SIDE } from "./leash.js";
 import { drawPark, letterPicture } from "./park.js";
 import { cellWords, stepWords } from "./words.js";
@@ -16,10 +16,24 @@ import { cellWords, stepWords } from "./words.js";
 /** @import {Letter} from "./words.js" */
 
 const EMPTY = "...../...../...../...../.....";
-const WELL_FORMED = /^([.CTDWBYRL]{5}\/){4}[.CTDWBYRL]{5}$/;
+const PLAIN_ROW = /^[.CTDWBYRL]{0,5}$/;
 /** @type {Letter[]} */
 const LETTERS = ["C", "T", "D", "L", "W", "B", "Y", "R"];
 const MOST_CHARACTERS = 2000;
+
+/**
+ * Rows of letters, as far as they have been typed, so that the park follows the keys. Any other text gives null.
+ * @param {string} text
+ */
+function readPlainly(text) {
+  const rows = text
+    .toUpperCase()
+    .replaceAll(" ", "")
+    .trim()
+    .split(/[/\r\n]+/);
+  if (rows.length > SIDE || !rows.every((row) => PLAIN_ROW.test(row))) return null;
+  return Array.from({ length: SIDE }, (_, nth) => (rows[nth] ?? "").padEnd(SIDE, ".")).join("/");
+}
 
 /**
  * @param {import("../net/channel.js").Channel} channel
@@ -27,8 +41,11 @@ const MOST_CHARACTERS = 2000;
  */
 export function openEditor(channel, start) {
   const grid = new Grid();
-  let challenge = device.get("draft", EMPTY);
-  let text = challenge;
+  let text = device.get("draft", "");
+  /** What `text` says, or null where it takes the server to read it. */
+  let challenge = readPlainly(text);
+  /** What the park shows: the last text that could be read. */
+  let drawn = challenge ?? EMPTY;
   let brush = LETTERS[0];
   /** @type {import("./types.js").Requests["check"][1] | {refusal: unknown} | null} */
   let verdict = null;
@@ -36,37 +53,70 @@ export function openEditor(channel, start) {
   /** @param {string} written */
   function write(written) {
     text = written.slice(0, MOST_CHARACTERS);
+    device.set("draft", text);
     verdict = null;
-    if (!WELL_FORMED.test(text)) return;
-    challenge = text;
-    device.set("draft", challenge);
+    challenge = readPlainly(text);
+    drawn = challenge ?? drawn;
   }
 
   async function check() {
     const asked = text;
-    const answer = await channel.request("check", { challenge: asked }).catch((refusal) => ({ refusal }));
+    const answer = await channel
+      .request("check", { challenge: asked.trim() ? asked : EMPTY })
+      .catch((refusal) => ({ refusal }));
     if (asked !== text) return false;
-    if ("challenge" in answer) write(answer.challenge);
+    if ("challenge" in answer) drawn = challenge = answer.challenge;
     verdict = answer;
     return "level" in answer && answer.solutions.length === 1;
   }
 
+  /**
+   * A tap writes the text anew, so what was typed is read first. If it cannot be, it stays, and the reason shows.
+   * @param {string} cell
+   */
+  async function paint(cell) {
+    const letter = brush;
+    if (!challenge) await check();
+    if (!challenge) return;
+    write(withLetter(challenge, cell, lettersOf(challenge).get(cell) === letter ? "." : letter).replaceAll("/", "\n"));
+  }
+
   /** @param {string} cell */
   const propsOf = (cell) => ({
-    "aria-label": cellWords({ challenge, pieces: {} }, cell),
-    onclick: () => write(withLetter(challenge, cell, lettersOf(challenge).get(cell) === brush ? "." : brush)),
+    "aria-label": cellWords({ challenge: drawn, pieces: {} }, cell),
+    onclick: () => paint(cell),
   });
+
+  /** The cells that the verdict is about: those that conflict, or those on which its two solutions differ. */
+  function faultyCells() {
+    if (!verdict || "refusal" in verdict) return [];
+    const { solutions, conflict = [] } = verdict;
+    if (solutions.length < 2) return conflict;
+    return [...lettersOf(drawn).keys()].filter((cell) => {
+      const [one, another] = solutions.map((pieces) => cellWords({ challenge: drawn, pieces }, cell));
+      return one !== another;
+    });
+  }
+
+  const drawMarks = () => faultyCells().map((cell) => spot(cell, { class: "hinted" }));
 
   function drawVerdict() {
     if (!verdict) return null;
     if ("refusal" in verdict) return drawTextError(verdict.refusal);
     const { solutions, level } = verdict;
-    const problem = solutions.length ? "error.many-solutions" : "error.no-solution";
-    const words = level ? t("editor.one-solution", { level: t(`level.${level}`) }) : t(problem);
+    const cells = formatList(faultyCells());
+    const problem = solutions.length
+      ? [t("error.many-solutions"), t("editor.differ", { cells })]
+      : [t("error.no-solution"), t("editor.conflict", { cells })];
+    const words = level ? t("editor.one-solution", { level: t(`level.${level}`) }) : problem.join(" ");
     // A unique solution is not shown, as the author may want to solve the challenge.
     const pictures = (level ? [] : solutions).map((pieces) => {
       const label = PIECES.map((piece) => stepWords({ piece, placement: pieces[piece] ?? null })).join(" ");
-      return h(".scene.grass", { role: "img", "aria-label": label }, drawPark({ challenge, pieces }));
+      return h(
+        ".scene.grass",
+        { role: "img", "aria-label": label },
+        drawPark({ challenge: drawn, pieces }, drawMarks()),
+      );
     });
     const props = { class: !level && "wrong", role: "alert" };
     return [h("p.verdict", props, picture(level ? "cup" : "think"), words), h(".solutions", pictures)];
@@ -83,18 +133,27 @@ export function openEditor(channel, start) {
       ".editor",
       h(
         ".scene.grass",
-        drawPark({ challenge }, coordinates(SIDE, SIDE), grid.draw(t("park.label"), SIDE, SIDE, propsOf)),
+        drawPark(
+          { challenge: drawn },
+          drawMarks(),
+          coordinates(SIDE, SIDE),
+          grid.draw(t("park.label"), SIDE, SIDE, propsOf),
+        ),
       ),
       h(
         ".stack",
         choice(t("editor.brush"), brushes, brush, (letter) => (brush = letter), "brushes"),
         shown && h(".stack", { mounted: reveal }, shown),
-        field(t("editor.text"), text, write, { rows: 1, autocapitalize: "characters" }),
+        field(t("editor.text"), text, write, {
+          rows: SIDE,
+          autocapitalize: "characters",
+          placeholder: EMPTY.replaceAll("/", "\n"),
+        }),
         h(
           ".row.slim",
           button("copy", t("replay.copy"), () => copy(text)),
           button("folder", t("open-file"), fromFile),
-          button("bin", t("clear"), () => write(EMPTY)),
+          button("bin", t("clear"), () => write("")),
         ),
       ),
     );

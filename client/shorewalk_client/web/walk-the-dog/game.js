@@ -2,11 +2,14 @@
 
 import { addGame } from "../game-registry.js";
 import { coordinates } from "../ui/board.js";
+import { h } from "../ui/dom.js";
 import { distinctNames } from "../ui/names.js";
+import { picture } from "../ui/pictures.js";
 import { formatList, shownName, t } from "../ui/texts.js";
 import { SIDE, samePlace } from "./leash.js";
-import { drawPark } from "./park.js";
+import { drawPark, drawPiece } from "./park.js";
 import { play } from "./play.js";
+import { roomFor } from "./progress.js";
 import { setup } from "./setup.js";
 import { announceChanges, challengeWords, stepWords } from "./words.js";
 
@@ -40,6 +43,8 @@ const RULES = [
       },
     },
   ],
+  ["rules.loose", { challenge: "...../..D../.....", pieces: { loose: { dog: "c2" } } }],
+  ["rules.grey", { challenge: "W...Y/...../.W...", pieces: { red: { walker: "b3", dog: "e3" } } }],
   ["rules.tree", { challenge: "...../...T./.....", pieces: { red: { walker: "b2", dog: "d3" } } }],
   [
     "rules.crossing",
@@ -51,6 +56,20 @@ const RULES = [
   ],
 ];
 
+/** @type {(rule: (typeof RULES)[number]) => [import("../ui/texts.js").TextKey, import("../ui/dom.js").Child]} */
+const drawRule = ([caption, park]) => [caption, drawPark(park)];
+
+/** A pale piece in the park, and a hand on its empty place in the tray. */
+function drawLifting() {
+  const challenge = ".../.../...";
+  const figures = h("span.figures", picture("walker"), picture("dog"));
+  return h(
+    ".lifting",
+    drawPark({ challenge }, drawPiece(challenge, "blue", { walker: "a2", dog: "b2" }, "ghost")),
+    h(".slot.blue.empty", figures, picture("undo"), h(".nudge", picture("finger"))),
+  );
+}
+
 /** @type {import("../game-registry.js").Game<import("./types.js").WalkTheDogView, import("./types.js").WalkTheDogRecord>} */
 const walkTheDog = {
   name: "walk-the-dog",
@@ -58,12 +77,13 @@ const walkTheDog = {
   mascot: "dog",
   play,
   setup,
+  roomFor,
   announceChanges,
   announcement: (table) =>
     `${challengeWords(table.view)}. ${t(table.view.phase === "over" ? "park.solved" : "park.goal")}`,
   cover: () => drawPark(COVER),
   thumbnail: (view) => drawPark(view),
-  rules: () => RULES.map(([caption, park]) => [caption, drawPark(park)]),
+  rules: () => [...RULES.map(drawRule), ["rules.lift", drawLifting()]],
 
   predict(view, action, player) {
     if (view.phase !== "playing") return view;

@@ -24,10 +24,15 @@ export class Hand {
   drag = null;
 
   #table;
+  #shownHint;
   #justDragged = false;
 
-  /** @param {import("./words.js").Table} table */
-  constructor(table) {
+  /**
+   * @param {import("./words.js").Table} table
+   * @param {() => import("./types.js").PuzzleHint | null} shownHint
+   */
+  constructor(table, shownHint) {
+    this.#shownHint = shownHint;
     this.#table = table;
   }
 
@@ -60,7 +65,8 @@ export class Hand {
    * @returns {Promise<unknown> | boolean} False where the tap has nothing to do with a piece.
    */
   tapCell(cell) {
-    const { pieces, challenge, hint } = this.#table.view;
+    const { pieces, challenge } = this.#table.view;
+    const hint = this.#shownHint();
     const standing = figureOn(pieces, cell);
     const { piece, walker } = this;
     // A tap on a hint's ghost places the piece, for a child who cannot read the hint.

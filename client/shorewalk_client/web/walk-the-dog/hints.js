@@ -23,7 +23,7 @@ export function hintPages({ hint }) {
   const conclusion = `hint.${deduction}`;
   if (!piece || !hasText(conclusion)) return pages;
   const name = t(`piece.${piece}`);
-  pages.push(...reasons.map(reasonPage), {
+  pages.push(...reasons.flatMap((reason) => reasonPages(reason, [])), {
     words: t(conclusion, { piece: name, cells: formatList(cells) }),
     cells,
   });
@@ -36,21 +36,26 @@ export function hintPages({ hint }) {
 }
 
 /**
+ * A reason's page, and then one for each case that it rules out.
  * @param {Reason} reason
- * @returns {Page}
+ * @param {Step[]} supposed What was tried on the way to this case.
+ * @returns {Page[]}
  */
-function reasonPage({ deduction, cells = [], piece, tried, forced = [] }) {
+function reasonPages({ deduction, cells = [], piece, tried, forced = [], cases = [] }, supposed) {
   const placeholders = { cells: formatList(cells), piece: piece ? t(`piece.${piece}`) : "" };
   if (!tried) {
     const key = `reason.${deduction}`;
-    return { words: t(hasText(key) ? key : "hint.look", placeholders), cells };
+    return [{ words: t(hasText(key) ? key : "hint.look", placeholders), cells }];
   }
   const sentences = [
-    t("reason.suppose", { way: wayWords(tried) }),
+    t("reason.suppose", { way: formatList([...supposed, tried].map(wayWords)) }),
     forced.length > 0 && t("reason.forced", { ways: formatList(forced.map(wayWords)) }),
     t(`reason.${deduction === "cases" ? "cases" : "stuck"}-${piece ? "piece" : "clue"}`, placeholders),
   ];
-  return { words: sentences.filter(Boolean).join(" "), cells, ghosts: forced, ruledOut: tried };
+  return [
+    { words: sentences.filter(Boolean).join(" "), cells, ghosts: [...supposed, ...forced], ruledOut: tried },
+    ...cases.flatMap((each) => reasonPages(each, [...supposed, tried])),
+  ];
 }
 
 /** @param {Step} step */

@@ -56,6 +56,18 @@ export function figureOn(pieces, cell) {
 }
 
 /**
+ * The pieces whose leashes run across a cell.
+ * @param {{challenge: string, pieces: Pieces}} park
+ * @param {string} cell
+ */
+export function leashesOn({ challenge, pieces }, cell) {
+  return PIECES.filter((piece) => {
+    const { walker, dog } = pieces[piece] ?? {};
+    return walker && dog && leashCells(walker, dog, treeOf(challenge))?.slice(1, -1).includes(cell);
+  });
+}
+
+/**
  * The cells on which a figure of this piece could stand.
  * @param {{challenge: string, pieces: Pieces}} park
  * @param {Piece} piece

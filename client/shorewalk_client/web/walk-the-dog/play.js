@@ -14,6 +14,7 @@ import { nameOf, t } from "../ui/texts.js";
 import { Hand } from "./hand.js";
 import { drawHint, hintPages } from "./hints.js";
 import { LENGTHS, PIECES, SIDE } from "./leash.js";
+import { lesson } from "./lesson.js";
 import { drawPark, drawPiece } from "./park.js";
 import { cellWords, challengeWords, problemWords } from "./words.js";
 
@@ -26,7 +27,11 @@ import { cellWords, challengeWords, problemWords } from "./words.js";
  */
 export function play(table, pointer) {
   const grid = new Grid();
-  const hand = new Hand(table);
+  /** The whole room has the hint, but each screen reads it at its own pace, and can put it away. */
+  let reading = { of: "", page: 0, away: false };
+  const shownHint = () => (hint().page ? table.view.hint : null);
+  const hand = new Hand(table, shownHint);
+  const pointedAt = lesson(table, hand);
   const solving = () => table.seated.length > 0 && table.view.phase === "playing";
   const act = (/** @type {import("./types.js").Action} */ action) => {
     hand.letGo();
@@ -35,18 +40,25 @@ export function play(table, pointer) {
   // A piece held in the last round would otherwise stay in my hand on everyone's screen.
   if (table.presence.holding[table.primary.player]) table.signal({ type: "hold", piece: null });
 
-  let reading = { of: "", page: 0 };
   /** The hint's pages, and the one in view. A new stage of the hint opens at its new pages. */
   function hint() {
     const pages = hintPages(table.view);
     const of = JSON.stringify(table.view.hint);
-    if (reading.of !== of) reading = { of, page: table.view.hint?.stage === 2 ? 1 : pages.length - 1 };
-    return { pages, page: pages[reading.page] };
+    if (reading.of !== of) reading = { of, page: table.view.hint?.stage === 2 ? 1 : pages.length - 1, away: false };
+    return { pages, page: reading.away ? undefined : pages[reading.page] };
+  }
+
+  /** A hint that was put away comes back before it says more. */
+  function askHint() {
+    if (!reading.away) return act({ type: "hint" });
+    hand.letGo();
+    reading.away = false;
+    announce(hint().pages[reading.page].words);
   }
 
   function turnPage() {
     reading.page = (reading.page + 1) % hint().pages.length;
-    announce(hint().page.words);
+    announce(hint().pages[reading.page].words);
   }
 
   /**
@@ -120,6 +132,7 @@ export function play(table, pointer) {
     if (!solving()) hand.letGo();
     const { page } = hint();
     const { piece, drag } = hand;
+    const taught = !page && !drag?.moving && pointedAt()?.cell;
     const style = drag && { left: `${drag.x}px`, top: `${drag.y}px` };
     return stage(
       drawPark(
@@ -127,6 +140,7 @@ export function play(table, pointer) {
         page && drawHint(page, view.challenge),
         drawHand(),
         drawPartners(),
+        taught && spot(taught, { key: `nudge ${taught}`, class: "nudge" }, picture("finger")),
         pointer.draw(),
         coordinates(SIDE, SIDE),
         grid.draw(t("park.label"), SIDE, SIDE, cellProps, { class: piece && "playable" }),
@@ -149,16 +163,20 @@ export function play(table, pointer) {
     }
     if (page) {
       const label = `${t("hint.next")} (${reading.page + 1}/${pages.length})`;
-      const more = pages.length > 1 && iconButton("next", label, turnPage, { "data-repeats": true });
+      const more = h(
+        ".hint-buttons",
+        iconButton("close", t("hint.away"), () => (reading.away = true)),
+        pages.length > 1 && iconButton("next", label, turnPage, { "data-repeats": true }),
+      );
       return status(picture("bulb"), page.words, { highlighted: true, long: true, more });
     }
     if (hand.piece) {
       const figure = hand.piece === "loose" || hand.walker ? "dog" : "walker";
       return status(picture(figure, { class: [hand.piece, "hop"] }), hand.instruction, { highlighted: true });
     }
-    if (view.problems.length)
-      return status(picture("bark"), problemWords(view.problems[0], view.challenge), { long: true });
-    return status(picture("dog", { class: "loose" }), t("park.goal"), { small });
+    if (view.problems.length) return status(picture("bark"), problemWords(view.problems[0], view), { long: true });
+    const first = Boolean(pointedAt());
+    return status(picture("dog", { class: "loose" }), t("park.goal"), { small, advice: first && t("park.pick") });
   }
 
   function players() {
@@ -170,15 +188,15 @@ export function play(table, pointer) {
 
   function tray() {
     if (table.view.phase === "over") return null;
-    const untouched = solving() && !hand.piece && PIECES.every((piece) => !table.view.pieces[piece]);
-    const slots = PIECES.map((piece, nth) => {
+    const taught = !shownHint() && pointedAt()?.slot;
+    const slots = PIECES.map((piece) => {
       const placed = Boolean(table.view.pieces[piece]);
       const name = t(`piece.${piece}`);
       const onclick = (/** @type {MouseEvent} */ event) =>
         hand.isTap(event) && hand.tapTray(piece, event.detail ? null : grid.at);
       const props = {
         type: "button",
-        class: [piece, placed && "empty", table.view.hint?.piece === piece && "wanted"],
+        class: [piece, placed && "empty", shownHint()?.piece === piece && "wanted", taught === piece && "taught"],
         "aria-label": placed ? t("hint.lift", { piece: name }) : [name, ...holders(piece)].join(", "),
         "aria-pressed": placed ? undefined : hand.piece === piece,
         disabled: !solving(),
@@ -186,7 +204,7 @@ export function play(table, pointer) {
         ...dragging({ piece }),
       };
       const figures = [LENGTHS[piece] > 0 && picture("walker"), picture("dog")];
-      const nudge = untouched && !nth && h("span.nudge", picture("finger"));
+      const nudge = taught === piece && h("span.nudge", picture("finger"));
       return h(
         "button.slot",
         props,
@@ -216,7 +234,7 @@ export function play(table, pointer) {
     if (!solving()) return table.me && button("chair", t("people.sit"), () => table.act({ type: "sit" }));
     return [
       iconButton("undo", t("tool.undo"), () => act({ type: "undo" })),
-      iconButton("bulb", t("tool.hint"), () => act({ type: "hint" })),
+      iconButton("bulb", t("tool.hint"), askHint),
       table.view.members.length === 1 && iconButton("letter", t("invite.title"), () => openInvite(table, "play")),
     ];
   }

@@ -6,29 +6,47 @@ import { picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
 import { PIECES } from "./leash.js";
 import { drawPark } from "./park.js";
-import { challengeWords } from "./words.js";
+import { NUMBERS, PER_LEVEL, progressIn } from "./progress.js";
+import { challengeWords, dayWords, today } from "./words.js";
 
 /** @type {import("./types.js").Level[]} */
 const LEVELS = ["starter", "junior", "expert", "master"];
-const PER_LEVEL = 20;
+
+/** @param {number} number */
+const rankOf = (number) => Math.floor((number - 1) / PER_LEVEL);
+/** @param {number} rank */
+const numbersOf = (rank) => NUMBERS.filter((number) => rankOf(number) === rank);
 
 /** @type {import("../game-registry.js").Game<any, any>["setup"]} */
-export function setup(channel, start, view) {
-  const solved = view?.score.solved ?? [];
-  /** @param {number} rank */
-  const numbersOf = (rank) => Array.from({ length: PER_LEVEL }, (_, nth) => rank * PER_LEVEL + nth + 1);
-  const unsolved = (/** @type {number[]} */ numbers) => numbers.find((number) => !solved.includes(number));
-  const next =
-    (view?.game === "walk-the-dog" && view.number && view.next) ||
-    unsolved(LEVELS.flatMap((_, rank) => numbersOf(rank)));
-  let number = next ?? 1;
-  const rank = () => Math.floor((number - 1) / PER_LEVEL);
+export function setup(channel, start, view, myViews) {
+  /** @type {number | undefined} */
+  let chosenRank;
+
+  /** My rooms may still be on their way when the sheet opens, so this is worked out for each drawing. */
+  function standing() {
+    const progress = progressIn(view ? [view] : myViews());
+    const rank = chosenRank ?? rankOf(progress.due[0] ?? 1);
+    return { ...progress, rank, number: progress.due.find((each) => rankOf(each) === rank) ?? numbersOf(rank)[0] };
+  }
 
   function body() {
-    const level = LEVELS[rank()];
-    const levels = LEVELS.map((name, value) => ({ value, label: t(`level.${name}`), drawing: pips("paw", value + 1) }));
-    const chooseLevel = (/** @type {number} */ to) => (number = unsolved(numbersOf(to)) ?? numbersOf(to)[0]);
-    const pages = numbersOf(rank()).map((each) => {
+    const { solved, dailies, rank, number } = standing();
+    const level = LEVELS[rank];
+    const levels = LEVELS.map((name, value) => {
+      const share = numbersOf(value).filter((each) => solved.includes(each)).length / PER_LEVEL;
+      const bar = solved.length > 0 && h("span.progress", { style: { "--solved": `${share * 100}%` } });
+      return { value, label: t(`level.${name}`), drawing: [pips("paw", value + 1), bar] };
+    });
+    const day = today();
+    const dailyDone = dailies.includes(`${day} ${level}`);
+    const daily = h(
+      "button.button.tile.daily",
+      { type: "button", class: dailyDone && "done", onclick: () => start({ level, daily: true, day: today() }) },
+      picture(dailyDone ? "yes" : "sun"),
+      h("span", t("setup.daily")),
+      h("small", dailyDone ? t("park.solved") : dayWords(day)),
+    );
+    const pages = numbersOf(rank).map((each) => {
       const done = solved.includes(each);
       const label = [t("park.number", { number: each }), done && t("park.solved")].filter(Boolean).join(", ");
       const props = { type: "button", "aria-label": label, class: [done && "done", each === number && "due"] };
@@ -43,18 +61,22 @@ export function setup(channel, start, view) {
       ".stack",
       { key: "walk-the-dog" },
       drawUnfinished(view?.unfinished ?? [], start),
-      choice(t("setup.level"), levels, rank(), chooseLevel, "no-legend"),
+      choice(t("setup.level"), levels, rank, (to) => (chosenRank = to), "no-legend"),
       h(".booklet", { role: "group", "aria-label": t("setup.booklet") }, pages),
       h(
         ".tiles",
         tile("dice", t("setup.fresh"), () => start({ level })),
-        tile("sun", t("setup.daily"), () => start({ level, daily: true })),
+        daily,
         tile("pencil", t("editor.title"), async () => (await import("./editor.js")).openEditor(channel, start)),
       ),
     );
   }
 
-  const footer = () => button("play", t("park.number", { number }), () => start({ number }), { class: "go huge" });
+  function footer() {
+    const { number } = standing();
+    return button("play", t("park.number", { number }), () => start({ number }), { class: "go huge" });
+  }
+
   return { body, footer };
 }
 
@@ -65,12 +87,16 @@ export function setup(channel, start, view) {
  */
 function drawUnfinished(unfinished, start) {
   const entries = unfinished.map(({ options, placed }) => {
-    const { challenge, number = null, level = null } = /** @type {import("./types.js").WalkTheDogOptions} */ (options);
-    const title = challengeWords({ number, level }) || t("setup.unnumbered");
+    const { challenge, number, level, day } = /** @type {import("./types.js").WalkTheDogOptions} */ (options);
+    const title = challengeWords({ number, level, day }) || t("setup.unnumbered");
     return h(
       "button.entry",
       { type: "button", onclick: () => start(options) },
-      h("span.scene.grass", { "aria-hidden": true }, challenge ? drawPark({ challenge }) : picture("book")),
+      h(
+        "span.scene.grass",
+        { "aria-hidden": true },
+        challenge ? drawPark({ challenge }) : picture(day ? "sun" : "book"),
+      ),
       titled(title, t("setup.placed", { count: placed, of: PIECES.length })),
       picture("next"),
     );

@@ -1,19 +1,30 @@
 // Walk the Dog in words and sounds.
 
+import { connectionOf } from "../net/connection.js";
 import { lettersOf } from "../ui/board.js";
 import { announce } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
 import { language, nameOf, t } from "../ui/texts.js";
 import { hintPages } from "./hints.js";
-import { figureOn, leashCells, PIECES, samePlace, treeOf } from "./leash.js";
+import { figureOn, leashesOn, PIECES, samePlace, WALKER_CLUES } from "./leash.js";
 
 /** @import {Level, Pieces, Problem, Step, WalkTheDogView} from "./types.js" */
 /** @typedef {import("../net/table.js").Table<WalkTheDogView>} Table */
 /** @typedef {"C" | "T" | "D" | "W" | "B" | "Y" | "R" | "L"} Letter */
 
-/** @param {{number: number | null, level: Level | null, day?: string | null}} challenge */
+/** The date in this device's time zone, like 2026-12-25. It goes by the server's clock, as a tablet's may be wrong. */
+export function today() {
+  const now = connectionOf("owner").serverTime;
+  return new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** @param {string} day */
+export const dayWords = (day) =>
+  new Date(`${day}T12:00`).toLocaleDateString(language, { day: "numeric", month: "long" });
+
+/** @param {{number?: number | null, level?: Level | null, day?: string | null}} challenge */
 export function challengeWords({ number, level, day }) {
-  const date = day && new Date(`${day}T12:00`).toLocaleDateString(language, { dateStyle: "medium" });
+  const date = day && (day === today() ? t("setup.daily") : dayWords(day));
   return [number && t("park.number", { number }), date, level && t(`level.${level}`)].filter(Boolean).join(" · ");
 }
 
@@ -27,11 +38,15 @@ export function stepWords({ piece, placement }) {
 
 /**
  * @param {Problem} problem
- * @param {string} challenge
+ * @param {{challenge: string, pieces: Pieces}} park
  */
-export function problemWords({ rule, cells: [cell, other] }, challenge) {
-  if (rule === "A") return t(lettersOf(challenge).get(other) === "C" ? "problem.cat" : "problem.dog", { cell, other });
-  return t(rule === "E" ? "problem.leash" : "problem.clue", { cell });
+export function problemWords({ rule, cells: [cell, other] }, park) {
+  const letters = lettersOf(park.challenge);
+  if (rule === "A") return t(letters.get(other) === "C" ? "problem.cat" : "problem.dog", { cell, other });
+  if (rule === "E") return t("problem.leash", { cell });
+  const shown = WALKER_CLUES[letters.get(cell) ?? ""];
+  if (other && shown) return t("reason.walker-shown", { cells: cell, piece: t(`piece.${shown}`) });
+  return t(figureOn(park.pieces, cell) || leashesOn(park, cell).length ? "problem.clue" : "problem.bare", { cell });
 }
 
 /**
@@ -42,10 +57,7 @@ export function problemWords({ rule, cells: [cell, other] }, challenge) {
 export function cellWords({ challenge, pieces }, cell) {
   const letter = /** @type {Letter | "."} */ (lettersOf(challenge).get(cell));
   const standing = figureOn(pieces, cell);
-  const leashes = PIECES.filter((piece) => {
-    const { walker, dog } = pieces[piece] ?? {};
-    return walker && dog && leashCells(walker, dog, treeOf(challenge))?.slice(1, -1).includes(cell);
-  });
+  const leashes = leashesOn({ challenge, pieces }, cell);
   const shown = letter !== "." && t(`letter.${letter}`);
   return [
     cell,
@@ -70,9 +82,9 @@ export function announceChanges(table, before) {
     sound(now ? "plop" : "lift");
     announce(`${by ? `${nameOf(by)}: ` : ""}${stepWords({ piece, placement: now ?? null })}`);
   }
-  const known = before.problems.map((problem) => problemWords(problem, view.challenge));
-  const fresh = view.problems.filter((problem) => !known.includes(problemWords(problem, view.challenge)));
-  for (const problem of fresh) announce(problemWords(problem, view.challenge));
+  const known = before.problems.map((problem) => problemWords(problem, before));
+  const fresh = view.problems.filter((problem) => !known.includes(problemWords(problem, view)));
+  for (const problem of fresh) announce(problemWords(problem, view));
   if (fresh.length) sound(fresh.some(({ rule }) => rule === "A") ? "bark" : "oops");
 
   if (view.hint && view.hint.stage !== before.hint?.stage) {

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...rooms.four_shore.questions import BestMove, BotMove, MoveValues, Turnings
 from .bots import advise, choose
-from .verdicts import analyse, review
+from .verdicts import analyse, judge_game, review
 
 __all__ = ["ANSWERS", "advise", "analyse", "choose", "review"]
 
@@ -16,5 +16,5 @@ ANSWERS: dict[type, Callable[[Any, float], Any]] = {
     BotMove: lambda question, share: choose(question.position, question.level, question.seconds * share, Random()),
     BestMove: lambda question, share: advise(question.position, question.search_seconds * share),
     MoveValues: lambda question, share: analyse(question.position, ANALYSIS_SECONDS * share),
-    Turnings: lambda question, share: review(question.position, ANALYSIS_SECONDS * share),
+    Turnings: lambda question, share: judge_game(question.position, ANALYSIS_SECONDS * share),
 }

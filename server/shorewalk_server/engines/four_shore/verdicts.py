@@ -3,12 +3,14 @@
 from functools import partial
 
 from shorewalk_protocol.four_shore import MoveValue, Position, Turning
+from shorewalk_protocol.four_shore.wire import Outcome
 
 from .beach import Pieces
 from .prover import Bounds, Prover, best_of
 
 # The rest of the time is kept for the distances.
 _FOR_OUTCOMES = 0.9
+_FOR_THE_OTHER: dict[Outcome, Outcome] = {"win": "loss", "loss": "win"}
 
 
 def analyse(position: Position, seconds: float) -> dict[str, MoveValue]:
@@ -30,13 +32,20 @@ def analyse(position: Position, seconds: float) -> dict[str, MoveValue]:
 
 
 def review(position: Position, seconds: float) -> tuple[tuple[Turning, ...], int]:
-    """The moves that gave something away, and how many of the first moves could not be judged.
+    """The moves that gave something away, and how many of the first moves could not be judged."""
+    return judge_game(position, seconds)[:2]
+
+
+def judge_game(position: Position, seconds: float) -> tuple[tuple[Turning, ...], int, Outcome, Outcome]:
+    """The same, and the first side's outcome with best play before the moves that were judged, and after them.
 
     It works from the last move back, since late positions are the easiest and their proofs help with earlier ones.
     """
     prover, pieces = Prover(position.rules, seconds), Pieces.of(position)
     grid = prover.beach.grid
     turnings: list[Turning] = []
+    start: Outcome = "unknown"
+    end: Outcome = "unknown"
     for number in range(len(position.moves), 0, -1):
         cell = position.moves[number - 1]
         played = grid.bits[cell]
@@ -44,11 +53,19 @@ def review(position: Position, seconds: float) -> tuple[tuple[Turning, ...], int
         move_bounds = _judge(prover, pieces, played)
         had, left = best_of(move_bounds.values()).outcome, move_bounds[played].outcome
         if "unknown" in (had, left):
-            return tuple(reversed(turnings)), number
+            return tuple(reversed(turnings)), number, start, end
+        start = _for_first_side(had, number)
+        if number == len(position.moves):
+            end = _for_first_side(left, number)
         if had != left:
             held = tuple(grid.cells[move] for move, bounds in move_bounds.items() if bounds.outcome == had)
             turnings.append(Turning(number, cell, had, left, held))
-    return tuple(reversed(turnings)), 0
+    return tuple(reversed(turnings)), 0, start, end
+
+
+def _for_first_side(outcome: Outcome, move: int) -> Outcome:
+    """`outcome` is that of the side which makes this move."""
+    return outcome if move % 2 else _FOR_THE_OTHER.get(outcome, outcome)
 
 
 def _judge(prover: Prover, pieces: Pieces, played: int) -> dict[int, Bounds]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
 from shorewalk_protocol.walk_the_dog import Challenge, next_hint, solutions, solve
+from shorewalk_protocol.walk_the_dog.search import conflict
 
 from ...rooms.walk_the_dog.questions import Deal, Draft, NextHint, Verdict
 from .generator import daily, deal
@@ -19,7 +20,7 @@ def _check(draft: Draft, share: float) -> Verdict:
     except (Malformed, Illegal) as error:
         raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
     found = tuple(park.placed for park in solutions(challenge))
-    return str(challenge), found, solve(challenge).level if len(found) == 1 else None
+    return str(challenge), found, solve(challenge).level if len(found) == 1 else None, conflict(challenge)
 
 
 def _deal(question: Deal, share: float) -> str:

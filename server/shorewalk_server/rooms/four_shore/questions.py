@@ -2,7 +2,7 @@
 
 from shorewalk_protocol.four_shore.position import Position
 from shorewalk_protocol.four_shore.rules import Rules
-from shorewalk_protocol.four_shore.wire import BotLevel, MoveValue, Turning
+from shorewalk_protocol.four_shore.wire import BotLevel, MoveValue, Outcome, Turning
 
 from ...documents.questions import AnswerT, Question
 
@@ -47,5 +47,5 @@ class MoveValues(_AboutPosition[dict[str, MoveValue]], frozen=True):
     """For `analyse`."""
 
 
-class Turnings(_AboutPosition[tuple[tuple[Turning, ...], int]], frozen=True):
+class Turnings(_AboutPosition[tuple[tuple[Turning, ...], int, Outcome, Outcome]], frozen=True):
     """For `review`."""

@@ -10,6 +10,7 @@ from shorewalk_protocol.errors import ErrorCode, Illegal, Refused
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Placement, Step, wire
 from shorewalk_protocol.walk_the_dog.definition import DEFINITION
 from shorewalk_protocol.walk_the_dog.wire import WalkTheDogOptions, WalkTheDogRecord, WalkTheDogView
+from shorewalk_protocol.walk_the_dog.words import describe_conflict
 from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
 from ...documents.world import World
@@ -30,6 +31,8 @@ from .questions import Deal, Draft, NextHint
 from .table import WalkTheDogTable
 
 SEATS = tuple(str(seat) for seat in range(1, 9))
+# Every level, on the two dates that a family's time zones can have at once.
+DAILIES_KEPT = 8
 Action = wire.Put | wire.Lift | wire.Undo | wire.Reset | Hint
 
 
@@ -43,13 +46,16 @@ class WalkTheDog(Game[WalkTheDogTable]):
         chosen = read_options(options, WalkTheDogOptions)
         if [chosen.number, chosen.challenge, chosen.level or chosen.daily or None].count(None) < 2:
             raise Illegal("Give only one of number, level and challenge. Daily goes with a level.", "one-challenge")
+        if chosen.day and not chosen.daily:
+            raise Illegal("A day goes with daily.", "one-challenge")
         if chosen.number is not None:
             level, letters = BOOKLET[chosen.number]
             return WalkTheDogTable(letters, level, chosen.number)
         if chosen.challenge is not None:
             return _own_challenge(chosen.challenge, world)
         level = chosen.level or "starter"
-        day = datetime.fromtimestamp(world.now // 1000, UTC).date().isoformat() if chosen.daily else None
+        today = chosen.day or datetime.fromtimestamp(world.now // 1000, UTC).date()
+        day = today.isoformat() if chosen.daily else None
         return WalkTheDogTable(world.ask(Deal(level, day)), level, day=day)
 
     def act(self, room: Room, table: WalkTheDogTable, player: str, action: Action, world: World) -> Stepped:
@@ -75,7 +81,9 @@ class WalkTheDog(Game[WalkTheDogTable]):
         return history.put_away(table) if table.pieces and not table.park.solved else None
 
     def unfinished(self, table: WalkTheDogTable) -> Unfinished:
-        options = {"number": table.number} if table.number else {"challenge": table.challenge}
+        options: dict[str, Any] = {"number": table.number} if table.number else {"challenge": table.challenge}
+        if table.day:
+            options = {"level": table.level, "daily": True, "day": table.day}
         return Unfinished(wire.GAME, options, len(table.pieces))
 
     def continued(self, table: WalkTheDogTable, earlier: WalkTheDogTable) -> WalkTheDogTable | None:
@@ -123,9 +131,9 @@ def _view(phase: Phase, fields: RoomFields, table: WalkTheDogTable, park: Park, 
 
 
 def _own_challenge(text: str, world: World) -> WalkTheDogTable:
-    letters, solutions, level = world.ask(Draft(str(Challenge.parse(text))))
+    letters, solutions, level, conflict = world.ask(Draft(str(Challenge.parse(text))))
     if not solutions:
-        message = "This challenge has no solution: the four dogs cannot keep the rules and fit every clue."
+        message = f"This challenge has no solution. {describe_conflict(conflict)}"
         raise Refused(ErrorCode.NO_SOLUTION, message, "no-solution")
     if len(solutions) > 1:
         message = "This challenge has more than one solution. Add a clue, a cat or the tree."
@@ -153,6 +161,8 @@ def _finished(room: Room, table: WalkTheDogTable, world: World) -> Stepped:
     score = room.score
     if table.number is not None:
         score = replace(score, solved=tuple(sorted({*score.solved, table.number})))
+    if table.day and (daily := f"{table.day} {table.level}") not in score.dailies:
+        score = replace(score, dailies=(*score.dailies, daily)[-DAILIES_KEPT:])
     return Stepped(
         replace(room, table=replace(table, changes=(), steps=(), solvers=()), score=score),
         WalkTheDogRecord(world.now, table.challenge, table.level, table.number, names, steps),

@@ -4,11 +4,11 @@ from shorewalk_protocol.walk_the_dog import Level, Park, Piece, Placement, Puzzl
 
 from ...documents.questions import Question
 
-Verdict = tuple[str, tuple[dict[Piece, Placement], ...], Level | None]
+Verdict = tuple[str, tuple[dict[Piece, Placement], ...], Level | None, tuple[str, ...]]
 
 
 class Draft(Question[Verdict], frozen=True):
-    """A draft's one spelling, up to two of its solutions and, with exactly one, its level."""
+    """A draft's one spelling, up to two of its solutions, its level if it has one, and its conflict if none."""
 
     challenge: str
 

@@ -5,6 +5,7 @@ import pytest
 
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, Position, Rules, Turning
 from shorewalk_server.engines.four_shore import analyse, choose, review
+from shorewalk_server.engines.four_shore.verdicts import judge_game
 from tests.support.four_shore_oracle import RANK, minimax, rectangle
 
 
@@ -78,3 +79,16 @@ def test_a_windless_game_from_c3_is_judged_to_its_first_move():
     while position.turn:
         position = position.play(choose(position, "perfect" if position.turn == "starfish" else "hard", inf, rng))
     assert review(position, inf) == ((), 0)
+
+
+@pytest.mark.parametrize(
+    ("rules", "moves", "start", "end"),
+    [
+        (WAVES, "", "unknown", "unknown"),
+        (WAVES, "b1", "draw", "draw"),
+        (WAVES, "b1 a1", "draw", "win"),
+        (WINDLESS, "c3 a1", "win", "win"),
+    ],
+)
+def test_a_game_s_start_and_end_are_valued_for_the_first_side(rules, moves, start, end):
+    assert judge_game(Position.start(rules, moves.split()), inf)[2:] == (start, end)
