@@ -128,7 +128,7 @@ export async function ownerScreen() {
 
 /** @param {ServerStatus} status */
 function drawStatus({ problems, rooms, records, bytes, last_backup, backup_failure }) {
-  const size = (bytes / 1e6).toLocaleString(language, { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
+  const size = (bytes / 1e6).toLocaleString(language, { style: "unit", unit: "megabyte", maximumSignificantDigits: 3 });
   const counts = { rooms: rooms.toLocaleString(language), records: records.toLocaleString(language), size };
   /** @param {string} problem */
   const drawProblem = (problem) => {
