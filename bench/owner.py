@@ -56,7 +56,6 @@ def measure(server: Running, rooms: int) -> None:
             "The page: status": lambda: ask(socket, "owner-status"),
             "shorewalk-server rooms": lambda: command("rooms"),
             "shorewalk-server status": lambda: command("status"),
-            "shorewalk-server links": lambda: command("links"),
         }
         for name, job in jobs.items():
             waits = []

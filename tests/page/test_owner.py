@@ -28,7 +28,7 @@ def test_the_owner_invites_mends_and_shuts_out_and_a_stranger_is_told_whom_to_as
     gran.tap("play")
     gran.sees("turn.waiting")
     take_turns(gran, ben.join(gran.page.url), "a1")
-    assert [url for url in fetched if "/owner/" in url] == []
+    assert [url for url in fetched if "owner" in url] == []
 
     kim.tap("close", "owner.refresh")
     kim.sees("owner.used-by", names="Gran")

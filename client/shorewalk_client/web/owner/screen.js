@@ -7,7 +7,7 @@ import { errorText } from "../net/errors.js";
 import { navigate } from "../screens/address.js";
 import { cardScreen } from "../screens/cards.js";
 import { button, field, form, iconButton, submitButton, titled } from "../ui/controls.js";
-import { attempt, h } from "../ui/dom.js";
+import { attempt, h, redraw } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets } from "../ui/sheets.js";
@@ -74,10 +74,12 @@ export async function ownerScreen() {
   );
 
   async function refresh() {
-    const loadStatus = async () => ({ status } = await channel.request("owner-status", {}));
     try {
-      await Promise.all([rooms.load(), invitations.load(), shutOut.load(), loadStatus()]);
+      await Promise.all([rooms.load(), invitations.load(), shutOut.load()]);
       refusal = undefined;
+      // The status counts every room, so the lists do not wait for it.
+      redraw();
+      ({ status } = await channel.request("owner-status", {}));
     } catch (error) {
       if (!(error instanceof Refusal && error.reason === "not-owner")) throw error;
       refusal = error;
