@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from secrets import token_hex
@@ -49,7 +50,7 @@ def measure(server: Running, rooms: int) -> None:
         ask(socket, "hello", name="Owner")
         ask(socket, "redeem", code=command("owner").partition("#")[2].strip())
         assert ask(socket, "owner-status")["status"]["rooms"] == rooms
-        jobs = {
+        jobs: dict[str, Callable[[], object]] = {
             "The page: the first rooms": lambda: ask(socket, "owner-rooms"),
             "The page: rooms near the end": lambda: ask(socket, "owner-rooms", after="y"),
             "The page: invitations": lambda: ask(socket, "owner-invitations"),

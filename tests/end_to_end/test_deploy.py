@@ -32,7 +32,8 @@ def test_the_manual_has_every_flag_and_deploy_sets_no_unknown_one():
             assert option.name == "store" or f"`{name} {option.opts[0]}`" in DOC
     files = [file for file in (ROOT / "deploy").iterdir() if file.is_file() and not file.name.startswith(".")]
     used = set(re.findall(r"SHOREWALK_[A-Z_]+", DOC + "".join(file.read_text() for file in files)))
-    assert used - {option.envvar for option in flags_of(main)} == {"SHOREWALK_NAME"}
+    the_client_s = {"SHOREWALK_NAME", "SHOREWALK_SERVER", "SHOREWALK_TOKENS"}
+    assert used - {option.envvar for option in flags_of(main)} == the_client_s
 
 
 def test_a_server_on_sqlite_loads_neither_redis_nor_prometheus(start_server):
