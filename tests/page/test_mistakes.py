@@ -94,7 +94,7 @@ def test_a_win_stays_with_who_played_and_a_new_robot_begins_a_new_game(person, s
     ann, ben = person("Ann"), person("Ben")
     link = ann.host(server.url)
     ann.tap("bot.title", "robot.beginner", "menu.title", "tool.resign", "yes")
-    ann.tap("menu.title", "people.title", "bot.title", "robot.easy")
+    ann.tap("menu.title", "bot.title", "robot.easy")
     expect(ann.page.locator(".piece")).to_have_count(1)
     ann.sees("turn.mine")
 
