@@ -38,7 +38,7 @@ def _plain_values(info):
         case inspect.StrType():
             return st.from_regex(info.pattern) if info.pattern else st.text(max_size=info.max_length or 20)
         case inspect.IntType():
-            return st.integers(-(2**53) if info.ge is None else info.ge, info.le or 2**53 - 1)
+            return st.integers(-(2**53) if info.ge is None else info.ge, info.le or (info.lt or 2**53) - 1)
         case inspect.FloatType():
             return st.floats(info.ge, info.le, allow_nan=False, allow_infinity=False)
         case inspect.LiteralType():
