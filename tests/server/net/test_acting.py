@@ -99,7 +99,7 @@ async def test_an_act_whose_write_fails_is_played_once_when_it_is_sent_again(loc
 
 
 async def test_an_act_whose_receipt_is_missing_is_answered_and_holds_nothing_up(local_server, table, monkeypatch):
-    ann, ben, room, held = table
+    ann, ben, room, _ = table
     monkeypatch.setattr(ROOMS, "step", lambda *arguments: None)
     ann.send(place(room, "a") + request("part", "next", room=room))
     fault, parted = await asyncio.wait_for(replies(ann, 2), 10)
