@@ -38,11 +38,15 @@ class Ping(_Request, frozen=True, tag="ping"):
 
 
 class Create(_Request, frozen=True, tag="create"):
-    """Make a room, with me as its host. With a `bot` code, that standing bot is invited. Answered by `created`."""
+    """Make a room, with me as its host. With a `bot` code, that standing bot is invited. Answered by `created`.
+
+    `list-rooms` leaves a `trial` room out until something is played in it, another person joins, or I send `prefer`.
+    """
 
     game: str
     options: dict[str, Any] | None = None
     bot: str | None = None
+    trial: bool = False
 
 
 class Join(_Request, frozen=True, tag="join"):

@@ -112,6 +112,8 @@ async def _a_game_under_way(ann, ben, cy, dee):
     await ben.act(room, "ask", what="draw")
     await ann.act(room, "answer", yes=False)
     await ben.act(room, "ask", what="takeback")
+    await ben.act(room, "withdraw-offer")
+    await ben.act(room, "ask", what="takeback")
 
 
 async def _comings_and_goings(ann, ben, cy, dee):
@@ -127,6 +129,7 @@ async def _comings_and_goings(ann, ben, cy, dee):
 
 
 async def _against_a_house_bot(ann, ben, cy, dee):
+    await ann.ok("create", game="four-shore", trial=True)
     room, _ = await ann.host("four-shore", rules="windless")
     await ann.act(room, "add-bot", level="beginner")
     await ann.act(room, "place", cell="c3")

@@ -45,6 +45,24 @@ def names(view):
     return [member["name"] for member in view["members"]]
 
 
+@pytest.mark.parametrize("use", ["move", "guest", "prefer"])
+async def test_a_trial_room_is_listed_once_it_is_used(server, wire, use):
+    ann, ben = await wire(server), await wire(server, "Ben")
+    created = await ann.ok("create", game="four-shore", trial=True)
+    room, code = created["room"], created["codes"]["play"]
+    await ann.ok("join", code=code)
+    await ann.act(room, "add-bot", level="beginner")
+    assert (await ann.ok("list-rooms"))["rooms"] == []
+    assert (await summary(ann, room))["code"] == code
+    if use == "move":
+        await ann.act(room, "place", cell="a")
+    elif use == "guest":
+        await ben.ok("join", code=code)
+    else:
+        await ann.act(room, "prefer")
+    assert [each["room"] for each in (await ann.ok("list-rooms"))["rooms"]] == [room]
+
+
 async def test_a_new_device_has_my_rooms_and_the_old_one_goes_on(nodes, wire):
     tablet, phone, ben = await wire(nodes[0]), await wire(nodes[1]), await wire(nodes[1], "Ben")
     room, _ = await tablet.host("four-shore", ben)

@@ -209,18 +209,18 @@ class Person:
 
     def seat_link(self):
         """The page opens these, but only the terminal and the library make them."""
-        make = """async () => {
+        make = """async (code) => {
           const { ask } = await import("./net/channel.js");
           const { connectionOf } = await import("./net/connection.js");
           (await import("./net/person.js")).loadPeople(null);
           const request = (type, fields) => ask(connectionOf("owner"), type, fields);
-          const [{ room }] = (await request("list-rooms", {})).rooms;
+          const { room } = await request("join", { code });
           await request("act", { room, action: { type: "move-seat" } });
           return (await request("invite", { room })).seat;
         }"""
-        url = self.page.url.partition("#")[0]
+        url, _, code = self.page.url.partition("#")
         with self.open_sources(url) as sources:
-            return f"{url}#{sources.evaluate(make)}"
+            return f"{url}#{sources.evaluate(make, code)}"
 
     def place(self, cell):
         expect(self.page.locator(".grid.playable")).to_be_attached()

@@ -66,8 +66,7 @@ def test_a_host_who_is_vouched_for_leaves_no_ghost_and_the_former_one_can_object
     new.sees("left.moved")
 
     # The same again, while the host is looking on.
-    new.page.reload()
-    new.tap("menu.title", "people.title")
+    new.tap("left.join-again", "menu.title", "people.title")
     new.tap("claim.i-am", name="Ann")
     ben.tap("yes")
     old.tap("claim.take-back")

@@ -110,6 +110,13 @@ def _beach(host, guest, stranger):
     host.place("b2")
     host.sees("result.you-win")
     yield "won", host
+    guest.tap("tool.rematch")
+    host.sees("offer.rematch", name=guest.name)
+    yield "rematch", host
+    yield "rematch-asked", guest
+    guest.tap("offer.withdraw")
+    host.sees("offer.withdrawn")
+    yield "notice", host
 
 
 def _sheets(host, guest):
@@ -228,7 +235,8 @@ def _knocking(host, stranger):
     host.close_sheets()
     stranger.tap("menu.title", "people.title", "people.leave", "yes")
     stranger.sees("left.left")
-    stranger.page.reload()
+    yield "left", stranger
+    stranger.tap("left.join-again")
     stranger.sees("error.locked")
     yield "locked", stranger
     stranger.tap("knock.ask")
@@ -258,10 +266,13 @@ def _flotsam(host):
     host.tap("menu.title", "menu.switch")
     host.tick("game.four-shore")
     host.tick("rules.flotsam")
+    yield "setup-flotsam", host
+    host.tick("flotsam.line-loses")
+    host.tap("flotsam.area")
     host.drag(host.cell("a5"), host.cell("j5"))
     host.drag(host.cell("e1"), host.cell("e10"))
-    yield "setup-flotsam", host
-    host.tap("play")
+    yield "flotsam-area", host
+    host.tap("flotsam.done", "play")
     host.place("e1")
     host.shows("e1", "starfish")
     yield "flotsam", host

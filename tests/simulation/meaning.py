@@ -15,12 +15,17 @@ def _round(room, action):
     return room.round
 
 
+def _offer(room, action):
+    return room.round, getattr(room.table, "offer", None)
+
+
 _SUBJECTS = {
     "put": _round,
     "lift": _round,
     "resign": _round,
     "reset": lambda room, action: (room.round, isinstance(room.table, WalkTheDogTable) and room.table.park.solved),
-    "answer": lambda room, action: (room.round, getattr(room.table, "offer", None)),
+    "answer": _offer,
+    "withdraw-offer": _offer,
     "undo": lambda room, action: (
         room.round,
         getattr(room.table, "changes", None),

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -31,10 +32,16 @@ def read_saved(path: Path) -> str:
     return decode_saved(data)
 
 
+def holds(path: Path, text: str) -> bool:
+    with suppress(OSError, ValueError):
+        return path.is_file() and path.read_bytes() == text.encode()
+    return False
+
+
 def save_new(path: Path, text: str) -> None:
     """Never over another file."""
     try:
-        if not (path.is_file() and path.read_bytes() == text.encode()):
+        if not holds(path, text):
             with path.open("xb") as file:
                 file.write(text.encode())
     except FileExistsError:

@@ -16,16 +16,18 @@ import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
 import { attempt, h, patch, redraw, startDrawing } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
+import { followAddress } from "./ui/history.js";
 import { announce, drawNotice, notify, notifyError } from "./ui/notices.js";
 import { addPictures, picture } from "./ui/pictures.js";
 import { closeSheets, drawSheets, isSheetOpen, restoreFocus } from "./ui/sheets.js";
 import { unlockSound } from "./ui/sounds.js";
-import { saveFallback, tab } from "./ui/storage.js";
+import { tab } from "./ui/storage.js";
 import { setLanguage, t } from "./ui/texts.js";
 
 /**
  * @typedef {object} Screen
- * @property {() => import("./ui/dom.js").Child} draw
+ * @property {(notice?: import("./ui/dom.js").Child) => import("./ui/dom.js").Child} draw
+ * @property {() => boolean} [placesNotice] Whether `draw` finds the notice a place. Otherwise it is at the top of the window.
  * @property {() => string} [title]
  * @property {() => string | false} [warning] What to say while the server is out of reach.
  * @property {() => boolean} [busy] Whether it waits for its user, who must not be interrupted by a reload.
@@ -41,8 +43,8 @@ let screen;
 let lastWarning = false;
 let shutOut = false;
 
-function route() {
-  saveFallback();
+/** @param {boolean} returning Whether Back, Forward or a reload has led here. */
+function route(returning = false) {
   closeSheets();
   screen?.close?.();
   screen = undefined;
@@ -56,7 +58,7 @@ function route() {
   else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
   else if (!code) screen = homeScreen();
   else if (isJustWatching()) screen = roomScreen(code, (why) => showOtherLink(code, why), { watch: true });
-  else if (chosenName("owner")) screen = roomScreen(code, (why) => showOtherLink(code, why));
+  else if (chosenName("owner")) screen = roomScreen(code, (why) => showOtherLink(code, why), undefined, returning);
   else screen = roomScreen(code, () => showWelcome(code), { watch_code_only: true });
   followRooms();
   redraw();
@@ -117,10 +119,11 @@ function draw() {
   const warning = player || shutOut ? (screen?.warning?.() ?? false) : unreachable && t("connection.offline");
   if (warning !== lastWarning) announce(warning || t("connection.back"));
   lastWarning = warning;
+  const notice = drawNotice(warning);
   patch(/** @type {Element} */ (document.getElementById("page")), [
-    h(".screen", { inert: sheetOpen, "aria-hidden": sheetOpen || undefined }, screen?.draw()),
+    h(".screen", { inert: sheetOpen, "aria-hidden": sheetOpen || undefined }, screen?.draw(!sheetOpen && notice)),
     drawSheets(),
-    drawNotice(warning),
+    (sheetOpen || !screen?.placesNotice?.()) && notice,
   ]);
   drawTab([screen?.title?.(), "Shorewalk"].filter(Boolean).join(" · "));
   restoreFocus(focused);
@@ -141,7 +144,6 @@ function start({ language, texts, pictures, cookie }) {
   loadPeople(cookie);
   const connection = connectionOf("owner", window.loader.socket);
   document.getElementById("loading")?.remove();
-  addEventListener("hashchange", route);
   // The service worker says which notification was tapped.
   navigator.serviceWorker?.addEventListener("message", ({ data }) => (location.hash = data));
   for (const event of ["click", "keydown"]) addEventListener(event, unlockSound, { capture: true });
@@ -150,7 +152,7 @@ function start({ language, texts, pictures, cookie }) {
     shutOut = true;
     route();
   };
-  route();
+  followAddress(route);
   startDrawing({ draw, failed });
   followUpgrades(connection, () => screen?.busy?.());
   // The page works without one, as it must over plain HTTP.

@@ -85,6 +85,7 @@ export interface Create {
   game: string;
   id: string;
   options?: FourShoreOptions | WalkTheDogOptions | ClubOptions | null;
+  trial?: boolean;
   type: "create";
 }
 export interface FourShoreOptions {
@@ -164,6 +165,7 @@ export interface Act {
     | Resign
     | Ask
     | Answer
+    | WithdrawOffer
     | Arrange
     | AddBot
     | Put
@@ -283,6 +285,9 @@ export interface Ask {
 export interface Answer {
   type: "answer";
   yes: boolean;
+}
+export interface WithdrawOffer {
+  type: "withdraw-offer";
 }
 export interface Arrange {
   crab?: string | null;
@@ -770,6 +775,7 @@ export interface FourShoreView {
   score: Score;
   turn: ("crab" | "starfish") | null;
   unfinished?: Unfinished[];
+  withdrawn?: Offer | null;
 }
 export interface Claim {
   of: string;

@@ -104,6 +104,7 @@ class FourShoreView(RoomView, frozen=True, tag=GAME):
     """A 4 Shore room. `line` holds the cells of the line that ended the game.
 
     `played_by` holds the two who finished the game, in the seats that they had, once others have taken those seats.
+    `withdrawn` is the last offer, if whoever made it withdrew it and nobody has moved since.
     """
 
     options: FourShoreOptions
@@ -118,6 +119,7 @@ class FourShoreView(RoomView, frozen=True, tag=GAME):
     clock: Clock | None
     hint: Advice | None
     played_by: tuple[Member, ...] = ()
+    withdrawn: Offer | None = None
 
     @property
     def position(self) -> Position:
@@ -195,6 +197,16 @@ class Answer(BaseAction, frozen=True, tag="answer"):
     @staticmethod
     def is_prompted_by(view: RoomView, seat: str | None) -> bool:
         return isinstance(view, FourShoreView) and view.offer is not None and view.offer.by != seat
+
+
+class WithdrawOffer(BaseAction, frozen=True, tag="withdraw-offer"):
+    """Take back my own offer before it is answered."""
+
+    depends_on = Depends.OFFER
+
+    @staticmethod
+    def is_prompted_by(view: RoomView, seat: str | None) -> bool:
+        return isinstance(view, FourShoreView) and view.offer is not None and view.offer.by == seat
 
 
 class Arrange(BaseAction, frozen=True, tag="arrange"):

@@ -47,6 +47,8 @@ async def my_rooms(hub: Hub, player: str, request: ListRooms) -> Rooms:
             room, world = await hub.runner.read(ROOMS, name), hub.runner.world()
             if room is None or room.deleted or (isinstance(room.table, ClubTable) and not request.clubs):
                 continue
+            if room.trial and not room.played and not request.room:
+                continue
             if room.knows(player) or player == former_host(room, world):
                 summaries.append(_summary(room, player, view_of(room, world), request.views))
     return Rooms(request.id, tuple(summaries), names[ROOMS_A_PAGE - 1] if len(names) > ROOMS_A_PAGE else None)

@@ -51,9 +51,10 @@ class RoomService:
         sender: Sender | None = None,
         bot: InvitedBot | None = None,
         by_uninvited: bool = False,
+        trial: bool = False,
     ) -> Room:
         id = room_made_by(player, request)
-        command = Create(id, player, game, options, profile, bot, by_uninvited)
+        command = Create(id, player, game, options, profile, bot, by_uninvited, trial)
         room = (await self._runner.run(ROOMS, id, command, sender)).value
         assert room is not None
         return room

@@ -29,6 +29,7 @@ class Create(Struct, frozen=True):
     profile: Profile | None = None
     bot: InvitedBot | None = None
     by_uninvited: bool = False
+    trial: bool = False
 
 
 class Join(Struct, frozen=True):

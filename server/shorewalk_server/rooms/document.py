@@ -122,6 +122,8 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     # The last few tables that were put away unfinished, the latest first.
     put_away: tuple[Table, ...] = ()
     played: bool = False
+    # Made to try something out, and not yet shared or labelled. Unless it was `played` in, it is in nobody's list.
+    trial: bool = False
     # The members who have made a move of their own.
     movers: tuple[str, ...] = ()
     locked: bool = False

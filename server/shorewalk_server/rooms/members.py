@@ -32,6 +32,7 @@ def _admitted(room: Room, member: Member) -> Room:
     return replace(
         room,
         members=(*room.members, member),
+        trial=room.trial and (player == room.host or member.level is not None),
         knocks=tuple(knock for knock in room.knocks if knock.player != player),
         departed=without_key(room.departed, player),
         departed_wins=without_key(room.departed_wins, player),

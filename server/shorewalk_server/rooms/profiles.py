@@ -76,4 +76,4 @@ def prefer(room: Room, player: str, action: Prefer, world: World) -> Room:
         old.muted if action.muted is None else action.muted,
     )
     others = without_key(room.preferences, player)
-    return replace(room, preferences=others if new == NO_PREFERENCES else {**others, player: new})
+    return replace(room, trial=False, preferences=others if new == NO_PREFERENCES else {**others, player: new})

@@ -136,7 +136,8 @@ def _create(command: Create, world: World) -> Room:
     keys = new_keys(world)
     first_keys = (keys.play, keys.watch, keys.recovery)
     room = Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
-    room = profiles.with_profile(replace(room, by_uninvited=command.by_uninvited), command.player, command.profile)
+    room = replace(room, by_uninvited=command.by_uninvited, trial=command.trial)
+    room = profiles.with_profile(room, command.player, command.profile)
     if command.bot is None:
         return room
     return _after_reseating(room, standing_bots.invite_bot(room, command.player, command.bot, world), world)

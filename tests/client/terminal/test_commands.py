@@ -43,6 +43,11 @@ async def test_offers_are_asked_declined_and_granted(seats):
     await ben.do("no", "d")
     await ann.hears("Ben (crab) said no to the draw.")
     await ann.do("takeback")
+    await ben.sees(lambda view: view.offer)
+    await ann.do("withdraw")
+    await ben.hears("Ann (starfish) withdrew the offer of a takeback.")
+    await ann.do("takeback")
+    await ben.sees(lambda view: view.offer)
     await ben.do("yes")
     await ann.hears("Taken back: c1 and d1.")
     await ben.do("resign")
@@ -296,6 +301,16 @@ async def test_records_are_listed_replayed_reviewed_and_carried_to_another_room(
     with pytest.raises(ShorewalkError, match="already there"):
         await ann.do(f"export {file}")
     assert file.read_text() == "a shopping list"
+
+
+async def test_two_rooms_first_records_are_saved_side_by_side(seats, tmp_path, monkeypatch):
+    (folder := tmp_path / "games").mkdir()
+    monkeypatch.chdir(folder)
+    for name in "Ann", "Ben":
+        player = await seats.new(name)
+        await player.do("bot beginner", "resign", "export", "export")
+    assert len(list(folder.iterdir())) == 2
+    assert "Starfish: Ann" in (folder / "shorewalk-1.txt").read_text()
 
 
 @pytest.mark.parametrize(

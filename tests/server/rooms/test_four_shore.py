@@ -147,6 +147,32 @@ def test_a_declined_offer_waits_for_a_move_or_a_minute(then):
     assert table.act("ann", "ask", what="draw").offer
 
 
+def test_only_its_maker_withdraws_an_offer_and_a_late_yes_is_stale():
+    table = Table()
+    assert table.refusal("ann", "withdraw-offer").reason == "no-offer"
+    offer = table.act("ann", "ask", what="draw").offer
+    seen = table.room.version
+    assert table.refusal("ben", "withdraw-offer").reason == "no-offer"
+    view = table.act("ann", "withdraw-offer", version=seen)
+    assert (view.offer, view.withdrawn, view.result) == (None, offer, None)
+    assert table.refusal("ben", "answer", version=seen, yes=True).code == "stale"
+
+    assert table.act("ann", "ask", what="draw").withdrawn is None
+    assert table.refusal("ann", "withdraw-offer", version=seen).code == "stale"
+    assert table.act("ben", "answer", yes=False).withdrawn is None
+
+
+@pytest.mark.parametrize("then", [lambda table: table.wait(60), lambda table: table.place("b")])
+def test_asking_and_withdrawing_cannot_pester(then):
+    table = Table()
+    for _ in range(2):
+        table.act("ann", "ask", what="draw")
+        table.act("ann", "withdraw-offer")
+    assert table.refusal("ann", "ask", what="draw").reason == "just-withdrawn"
+    then(table)
+    assert table.act("ann", "ask", what="draw").offer
+
+
 @pytest.mark.parametrize(("asker", "moves"), [("ann", ("a1", "b1")), ("ben", ("a1",))])
 def test_a_takeback_returns_to_the_askers_last_turn(asker, moves):
     table = Table()

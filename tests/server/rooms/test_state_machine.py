@@ -43,7 +43,7 @@ SETUPS = [
 ]
 TAGS = [kind.__struct_config__.tag for kind in get_args(Action) if kind not in CLUB.actions]
 HOST_ONLY = {"lock", "remove", "replace-codes", "hand-over", "delete", "delete-record", "add-bot", "invite-bot"}
-SEATED_ONLY = {"place", "resign", "ask", "answer", "hint", "put", "lift", "undo", "reset"}
+SEATED_ONLY = {"place", "resign", "ask", "answer", "withdraw-offer", "hint", "put", "lift", "undo", "reset"}
 
 
 def fields_for(tag, rng, room):
@@ -52,7 +52,7 @@ def fields_for(tag, rng, room):
         [*PEOPLE[:2], *(member.player for member in room.members), *(claim.player for claim in room.claims)]
     )
     put = rng.choice(steps(SOLUTION) * 3 + steps("loose:a1 blue:d1-d2 red:a1-a2"))
-    plain = "sit", "leave", "delete", "move-seat", "resign", "hint", "undo", "reset", "turn-away"
+    plain = "sit", "leave", "delete", "move-seat", "resign", "hint", "undo", "reset", "turn-away", "withdraw-offer"
     return {
         **{tag: {} for tag in plain},
         **{tag: {"player": someone} for tag in ("remove", "hand-over", "claim")},
@@ -150,6 +150,8 @@ class Family(RuleBasedStateMachine):
         for _ in range(times):
             if seated := [member.player for member in self.table.room.members if member.seat and not member.level]:
                 self.perform(self.rng.choice(seated), self.rng.choice(["place", "put"] * 3 + ["ask", "answer"]))
+                if getattr(self.table.room.table, "offer", None) and self.rng.random() < 0.3:
+                    self.perform(self.rng.choice(seated), "withdraw-offer")
 
     @rule(player=st.sampled_from(PEOPLE))
     def someone_joins(self, player):

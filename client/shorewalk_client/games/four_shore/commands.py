@@ -18,7 +18,7 @@ from ...terminal.commands.command import Answer, Incomplete, never, one_of, play
 from ...terminal.commands.next_game import NEXT_GAME, arranger, between_games, may_arrange
 from ...terminal.commands.playing import PLAYING, in_play, turn_has_come
 from ...terminal.commands.records import RECORDS, has_records, numbered, whole_number
-from ...terminal.controller import Controller
+from ...terminal.controller import Controller, Player
 from ...terminal.state import is_agreed
 from ...words import counted, listed, name_of, names
 from .game import GAME, mover
@@ -71,6 +71,16 @@ async def takeback(controller: Controller, name: str) -> None:
 async def draw(controller: Controller, name: str) -> None:
     player = whose(controller, name, "Who offers a draw?", seated_here(controller), controller.mover)
     await controller.act(player, "ask", what="draw")
+
+
+def _asker(controller: Controller) -> Player | None:
+    view = controller.view
+    return controller.at(view.offer.by) if isinstance(view, FourShoreView) and view.offer else None
+
+
+@_command("withdraw", "Withdraw your offer", before="point", offered=lambda controller: bool(_asker(controller)))
+async def withdraw(controller: Controller, _: str) -> None:
+    await controller.act(_asker(controller) or controller.mover, "withdraw-offer")
 
 
 def _confirm_resigning(controller: Controller, name: str) -> Dialog | None:

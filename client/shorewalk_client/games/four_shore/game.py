@@ -77,7 +77,9 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         for number, cell in enumerate(after.moves[common:], common):
             yield f"{side(after, other(after.first) if number % 2 else after.first, after.played_by)} played {cell}."
         unchanged = (before.moves, before.result, before.members) == (after.moves, after.result, after.members)
-        if before.offer and not after.offer and unchanged:
+        if before.offer and before.offer == after.withdrawn:
+            yield f"{side(after, before.offer.by)} withdrew the offer of a {before.offer.what}."
+        elif before.offer and not after.offer and unchanged:
             yield f"{side(after, other(before.offer.by))} said no to the {before.offer.what}."
 
     def clocks(self, view: FourShoreView, now: int) -> dict[str, str]:

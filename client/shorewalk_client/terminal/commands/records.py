@@ -11,7 +11,7 @@ from ...dialog import Choice, Dialog
 from ...game import Replay, game_of, summary
 from ...room import Room
 from ..controller import Controller
-from ..files import path_of, read_saved, save_new
+from ..files import holds, path_of, read_saved, save_new
 from .command import Answer, Group
 from .next_game import arranger
 
@@ -84,8 +84,11 @@ async def replay(controller: Controller, typed: str) -> Answer:
 @RECORDS.command("export [N] [FILE]", "Save the last game as a text file, or record N", offered=has_records)
 async def export(controller: Controller, typed: str) -> Answer:
     number, found, name = await numbered(controller, typed)
-    path = path_of(name or f"shorewalk-{number}.txt")
-    save_new(path, write_record(found))
+    path, text = path_of(name or f"shorewalk-{number}.txt"), write_record(found)
+    # Every room has a record of this number.
+    if not name and path.exists() and not holds(path, text):
+        path = path_of(f"shorewalk-{number}-{controller.me.room.id[:8]}.txt")
+    save_new(path, text)
     return f"Saved record {number} as {path.absolute()}"
 
 

@@ -2,23 +2,45 @@
 
 import { cellName, cellPlace, cellUnder, Grid, lettersOf } from "../ui/board.js";
 import { button } from "../ui/controls.js";
-import { h, reveal } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { isSecondTap } from "../ui/double-taps.js";
+import { closeSheet, openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
 
 const SIDE = 10;
-const ISLAND = "##...##/#.....#/......./......./#.....#/##...##";
 const STEP_PIXELS = 6;
 
-export class AreaCanvas {
+/**
+ * The canvas has a sheet to itself, which needs no scrolling, since every swipe over it draws.
+ * @param {string} area
+ * @param {(area: string) => void} changed
+ */
+export function openArea(area, changed) {
+  const canvas = new AreaCanvas(area, changed);
+  openSheet({
+    title: "flotsam.area",
+    body: () => h(".canvas", canvas.draw(), h("p.aside", t("flotsam.draw"))),
+    footer: () => [
+      button("bin", t("clear"), () => canvas.clear()),
+      button("yes", t("flotsam.done"), closeSheet, { class: "go" }),
+    ],
+  });
+}
+
+class AreaCanvas {
   /** @type {Set<string>} */
   #sand = new Set();
   #grid = new Grid();
+  #changed;
   /** @type {{adding: boolean, clientX: number, clientY: number} | null} */
   #stroke = null;
 
-  /** @param {string} area It is laid in the middle of the canvas. */
-  constructor(area = ISLAND) {
+  /**
+   * @param {string} area It is laid in the middle of the canvas.
+   * @param {(area: string) => void} changed
+   */
+  constructor(area, changed) {
+    this.#changed = changed;
     const rows = area.split("/");
     const [left, top] = [(SIDE - rows[0].length) >> 1, (SIDE - rows.length) >> 1];
     for (const [cell, letter] of lettersOf(area)) {
@@ -59,16 +81,12 @@ export class AreaCanvas {
     // Otherwise a quick stroke counts as a fling, and the browser swallows the tap that follows it.
     const ontouchmove = (/** @type {Event} */ event) => event.preventDefault();
     const props = { onpointermove, ontouchmove, onpointerup: end, onpointercancel: end, onpointerleave: end };
-    return h(
-      ".canvas",
-      { mounted: reveal },
-      this.#grid.draw(t("flotsam.area"), SIDE, SIDE, propsOf, props),
-      h(
-        ".row.slim",
-        h("p.aside", t("flotsam.draw")),
-        button("bin", t("clear"), () => this.#sand.clear()),
-      ),
-    );
+    return this.#grid.draw(t("flotsam.area"), SIDE, SIDE, propsOf, props);
+  }
+
+  clear() {
+    this.#sand.clear();
+    this.#changed(this.area);
   }
 
   /**
@@ -93,7 +111,9 @@ export class AreaCanvas {
    * @param {boolean} sand
    */
   #setSand(cell, sand) {
+    if (sand === this.#sand.has(cell)) return;
     if (sand) this.#sand.add(cell);
     else this.#sand.delete(cell);
+    this.#changed(this.area);
   }
 }

@@ -67,7 +67,7 @@ export function drawBeach(beach, animateFrom = Infinity, ...above) {
   return h(
     ".board.beach",
     {
-      class: [waves ? "waves" : "windless", line.length > 0 && "won"],
+      class: [waves ? "waves" : "windless", line.length > 0 && "won", beach.options?.line_loses && "line-loses"],
       style: { "--columns": columns, "--rows": rows },
     },
     h(".scenery", picture("castle"), picture("bucket"), picture("shell"), picture("shell", { key: "second" })),

@@ -54,7 +54,7 @@ const fourShore = {
     if (memberAt(view, view.turn)?.player !== player) return view;
     const unsent = [...(view.unsent ?? []), action.cell];
     const turn = view.phase === "waiting" ? null : other(view.turn);
-    return { ...view, moves: [...view.moves, action.cell], turn, legal: [], hint: null, unsent };
+    return { ...view, moves: [...view.moves, action.cell], turn, legal: [], hint: null, offer: null, unsent };
   },
 
   animationDelay(before, after) {

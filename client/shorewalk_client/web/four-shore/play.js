@@ -7,6 +7,7 @@ import { openSwitch } from "../sheets/setup.js";
 import { cellPlace, confetti, Grid, lettersOf, sizeOf, spot, stage } from "../ui/board.js";
 import { button, iconButton, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { withNamesCut } from "../ui/names.js";
 import { notify, notifyError } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
@@ -104,10 +105,10 @@ export function play(table, pointer) {
     const early =
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
     const aside = [early && t(early), houseRules(options)].filter(Boolean).join(" ");
-    const small = result ? result.reason !== "line" && reasonWords(result) : aside;
+    const small = result ? Boolean(result.reason !== "line" || options.line_loses) && reasonWords(table.view) : aside;
     const advice = firstGame && !result && !aside && t("beach.goal");
     const more = result?.winner && picture("cup");
-    return status(drawing, statusWords(table), { small, highlighted, more, advice });
+    return status(drawing, statusWords(table), { small, highlighted, more, advice, room: table.view });
   }
 
   function drawPrompt() {
@@ -116,8 +117,16 @@ export function play(table, pointer) {
     const answerer = offer && table.channelAt(other(offer.by));
     if (!offer || !answerer) return null;
     const answer = (/** @type {boolean} */ yes) => table.act({ type: "answer", yes }, answerer);
-    return prompt(offer.what, picture(OFFER_ICONS[offer.what]), offerWords(table.view), yesOrNo(answer));
+    const buttons = [phase === "over" && reviewButton(), yesOrNo(answer)];
+    return prompt(
+      offer.what,
+      picture(OFFER_ICONS[offer.what]),
+      withNamesCut(offerWords(table.view), table.view),
+      buttons,
+    );
   }
+
+  const reviewButton = () => iconButton("lens", t("review.title"), () => openReview(table));
 
   /**
    * Make an offer. Two players who share a device have agreed aloud, so the page accepts it for the other.
@@ -136,8 +145,15 @@ export function play(table, pointer) {
   function tools() {
     const { phase, offer, options, moves, first, turn } = table.view;
     const seated = table.seated.length > 0;
-    if (offer && table.channelAt(offer.by)) {
-      return h("p.pill", picture(OFFER_ICONS[offer.what]), t("offer.waiting"));
+    const asker = offer && table.channelAt(offer.by);
+    if (asker) {
+      return [
+        h("p.pill", picture(OFFER_ICONS[offer.what], { class: "wide-only" }), h("span", t("offer.waiting"))),
+        iconButton("close", t("offer.withdraw"), () => table.act({ type: "withdraw-offer" }, asker), {
+          key: "withdraw",
+        }),
+        phase === "over" && reviewButton(),
+      ];
     }
     if (phase === "over") {
       const full = table.view.members.filter((member) => member.seat).length === 2;
@@ -149,7 +165,7 @@ export function play(table, pointer) {
         table.decider &&
           !full &&
           button("again", t("tool.rematch"), () => table.act({ type: "arrange" }, table.decider), { class: "go lead" }),
-        iconButton("lens", t("review.title"), () => openReview(table)),
+        reviewButton(),
         table.decider && iconButton("swap", t("menu.switch"), () => openSwitch(table), { class: "wide-only" }),
       ];
     }
@@ -204,7 +220,7 @@ function openResign(table) {
   if (seated.length < 2) return confirmFirst("tool.resign", "flag", t("tool.resign-sure"), () => resign(seated[0]));
   const sides = CREATURES.map((creature) => {
     const channel = table.channelAt(creature);
-    return tile(creature, nameOf(memberAt(table.view, creature)), () => resign(channel));
+    return tile(creature, nameOf(memberAt(table.view, creature)), () => resign(channel), { class: "named" });
   });
   openSheet({
     title: "tool.resign",

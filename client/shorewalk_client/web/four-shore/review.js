@@ -58,7 +58,7 @@ export function replay({ record, views }, channel, go) {
   function caption(step) {
     const { result } = views[step];
     const ending =
-      result && `${resultWords(result, (creature) => nameInRecord(record, creature))} ${reasonWords(result)}`;
+      result && `${resultWords(result, (creature) => nameInRecord(record, creature))} ${reasonWords(views[step])}`;
     return [moveWords(views[step], step - 1), ending].filter(Boolean).join(" ");
   }
 
@@ -66,7 +66,7 @@ export function replay({ record, views }, channel, go) {
     if (typeof review !== "object")
       return h("p.aside", t(review === "asked" ? "review.thinking" : "error.unavailable"));
     return verdicts(record, review).map(({ words, move }) =>
-      move ? button("bulb", words, () => go(move), { class: "reminder" }) : h("p", words),
+      move ? button("bulb", words, () => go(move), { class: "reminder named" }) : h("p", words),
     );
   }
 

@@ -1,11 +1,12 @@
-// Choosing 4 Shore's rules, with Flotsam's area drawn by a finger.
+// Choosing 4 Shore's rules and clock.
 
-import { button, choice, dropDown, field, toggle } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { sizeOf } from "../ui/board.js";
+import { button, choice, dropDown, field, titled, toggle } from "../ui/controls.js";
+import { h, reveal } from "../ui/dom.js";
+import { picture } from "../ui/pictures.js";
 import { device } from "../ui/storage.js";
 import { t } from "../ui/texts.js";
-import { AreaCanvas } from "./area.js";
-import { drawBeach } from "./beach.js";
+import { drawBeach, drawSmallBeach } from "./beach.js";
 import { clockWords } from "./words.js";
 
 /** @import {FourShoreOptions} from "./types.js" */
@@ -15,6 +16,7 @@ const SAMPLES = {
   windless: { area: "..../..../....", moves: ["b2", "d3", "a1"], options: { waves: false } },
   flotsam: { area: "#..#/..../#..#", moves: ["b1", "a2", "b2"] },
 };
+const ISLAND = "##...##/#.....#/......./......./#.....#/##...##";
 const LINES = [3, 4, 5, 6];
 const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 const USUAL_CLOCKS = [
@@ -55,20 +57,59 @@ function durationField(label, initial) {
   return duration;
 }
 
+/**
+ * Flotsam's options. Each change is remembered at once, so a drawing outlasts a closed sheet and games by other rules.
+ * @param {FourShoreOptions} last The table's options, or else those that were last played with.
+ * @param {boolean} atTable
+ */
+function houseRules(last, atTable) {
+  const usual = {
+    area: last.area ?? ISLAND,
+    line: last.line ?? 4,
+    waves: last.waves ?? true,
+    diagonals: last.diagonals ?? true,
+    line_loses: last.line_loses ?? false,
+  };
+  // A table that plays Flotsam shows its own options, unless the remembered ones are a change to those.
+  const from = atTable && last.area ? JSON.stringify(usual) : "";
+  const remembered = device.get("flotsam", { from, options: usual });
+  const options = !from || from === remembered.from ? remembered.options : usual;
+  /** @param {Partial<typeof usual>} changed */
+  const set = (changed) => device.set("flotsam", { from, options: Object.assign(options, changed) });
+  const drawArea = async () => (await import("./area.js")).openArea(options.area, (area) => set({ area }));
+
+  function draw() {
+    const { area } = options;
+    const lines = LINES.map((value) => ({ value, label: `${value}` }));
+    const sample = { style: { "--side": Math.max(...sizeOf(area)) }, "aria-hidden": true };
+    return h(
+      ".stack.house-rules",
+      { mounted: reveal },
+      h(
+        "button.entry.area-button",
+        { type: "button", "aria-label": t("flotsam.area"), onclick: drawArea },
+        h("span.scene.sand", sample, drawSmallBeach({ area, moves: [] })),
+        titled(t("flotsam.area"), t("flotsam.draw")),
+        picture("pencil"),
+      ),
+      choice(t("flotsam.line"), lines, options.line, (line) => set({ line })),
+      toggle("up", t("rules.waves"), options.waves, (waves) => set({ waves })),
+      toggle("pencil", t("flotsam.diagonals"), options.diagonals, (diagonals) => set({ diagonals })),
+      toggle("swap", t("flotsam.line-loses"), options.line_loses, (line_loses) => set({ line_loses })),
+    );
+  }
+  return { options, draw };
+}
+
 /** @type {import("../game-registry.js").Game<any, any>["setup"]} */
 export function setup(_channel, start, view) {
   /** @type {FourShoreOptions} */
   const last = view?.game === "four-shore" ? view.options : device.get("beach", { hints: true });
-  const { rules = "waves", line, waves, diagonals, line_loses } = last;
+  const { rules = "waves" } = last;
   const chosen = { rules, hints: last.hints ?? false, free_takebacks: last.free_takebacks ?? false };
-  const house = {
-    line: line ?? 4,
-    waves: waves ?? true,
-    diagonals: diagonals ?? true,
-    line_loses: line_loses ?? false,
-  };
-  const canvas = new AreaCanvas(last.area ?? undefined);
-  let timed = Boolean(last.clock);
+  const house = houseRules(last, view?.game === "four-shore");
+  // A new room starts without clocks. Only their times are remembered.
+  let timed = Boolean(view?.game === "four-shore" && last.clock);
   const each = durationField("clock.each", last.clock?.seconds ?? 300);
   const added = durationField("clock.increment", last.clock?.increment ?? 0);
 
@@ -76,22 +117,10 @@ export function setup(_channel, start, view) {
     const options = {
       ...chosen,
       early_move: true,
-      ...(chosen.rules === "flotsam" && { ...house, area: canvas.area }),
+      ...(chosen.rules === "flotsam" && house.options),
       ...(timed && { clock: { seconds: each.seconds, increment: added.seconds } }),
     };
     return Promise.resolve(start(options)).then(() => device.set("beach", options));
-  }
-
-  function houseRules() {
-    const lines = LINES.map((value) => ({ value, label: `${value}` }));
-    return h(
-      ".stack",
-      canvas.draw(),
-      choice(t("flotsam.line"), lines, house.line, (length) => (house.line = length)),
-      toggle("up", t("rules.waves"), house.waves, (on) => (house.waves = on)),
-      toggle("pencil", t("flotsam.diagonals"), house.diagonals, (on) => (house.diagonals = on)),
-      toggle("swap", t("flotsam.line-loses"), house.line_loses, (on) => (house.line_loses = on)),
-    );
   }
 
   function clockFields() {
@@ -120,7 +149,7 @@ export function setup(_channel, start, view) {
       { key: "four-shore" },
       choice(t("rules.title"), kinds, chosen.rules, (kind) => (chosen.rules = kind), "no-legend pictured"),
       h("p.aside", t(`rules.${chosen.rules}-about`)),
-      chosen.rules === "flotsam" && houseRules(),
+      chosen.rules === "flotsam" && house.draw(),
       toggle("bulb", t("setup.hints"), chosen.hints, (on) => (chosen.hints = on)),
       toggle("undo", t("setup.free-takebacks"), chosen.free_takebacks, (on) => (chosen.free_takebacks = on)),
       toggle("clock", t("clock.title"), timed, (on) => (timed = on)),
@@ -128,5 +157,10 @@ export function setup(_channel, start, view) {
     );
   }
 
-  return { body, footer: () => button("play", t("play"), begin, { class: "go huge" }) };
+  const footer = () => [
+    // The clock's switch may be scrolled out of view.
+    timed && h("p.chosen-clock", picture("clock"), clockWords({ seconds: each.seconds, increment: added.seconds })),
+    button("play", t("play"), begin, { class: "go huge" }),
+  ];
+  return { body, footer };
 }

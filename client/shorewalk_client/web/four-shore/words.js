@@ -4,7 +4,7 @@ import { areAlike } from "../ui/names.js";
 import { announce, notify } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
 import { formatDuration, hasText, nameOf, shownName, t } from "../ui/texts.js";
-import { hasWaves, moverOf, other } from "./beach.js";
+import { CREATURES, hasWaves, moverOf, other } from "./beach.js";
 
 /** @import {ClockOptions, Creature, FourShoreRecord, FourShoreView, Result} from "./types.js" */
 /** @typedef {import("../net/table.js").Table<FourShoreView>} Table */
@@ -42,8 +42,13 @@ const isYou = (table, creature) => table.seated.length === 1 && Boolean(table.ch
  */
 export const resultWords = ({ winner }, name) => (winner ? t("result.wins", { name: name(winner) }) : t("result.draw"));
 
-/** @param {Result} result */
-export function reasonWords({ reason }) {
+/** @param {FourShoreView} view One with a result. */
+export function reasonWords({ result, options, members, played_by }) {
+  const reason = result?.reason;
+  if (reason === "line" && options.line_loses) {
+    const loser = (played_by ?? members).find(({ seat }) => seat && seat !== result?.winner);
+    return t("result.line-loses", { name: nameOf(loser) });
+  }
   const key = `result.${reason}`;
   return hasText(key) ? t(key) : "";
 }
@@ -94,7 +99,7 @@ export function announceChanges(table, before) {
   }
   if (view.result && !before.result) {
     sound(view.result.winner ? "cheer" : "chime");
-    announce(`${statusWords(table)} ${reasonWords(view.result)}`);
+    announce(`${statusWords(table)} ${reasonWords(view)}`);
   } else if (made || view.turn !== before.turn || view.phase !== before.phase) announce(statusWords(table));
 
   if (view.hint && !before.hint) announce(t("beach.hint", { cell: view.hint.cell }));
@@ -102,6 +107,11 @@ export function announceChanges(table, before) {
     sound("chime");
     announce(offerWords(view));
   }
-  const unchanged = !made && view.phase === before.phase;
-  if (before.offer && !view.offer && unchanged && isYou(table, before.offer.by)) notify(t("offer.declined"), "close");
+  // A move and a change of seats end an offer too, and neither is a no.
+  const sameSeats = CREATURES.every((seat) => memberAt(view, seat)?.player === memberAt(before, seat)?.player);
+  if (!before.offer || view.offer || made || view.phase !== before.phase || !sameSeats) return;
+  if (view.withdrawn) {
+    if (isYou(table, other(before.offer.by))) notify(t("offer.withdrawn"), "close");
+    else announce(t("offer.withdrawn"));
+  } else if (isYou(table, before.offer.by)) notify(t("offer.declined"), "close");
 }

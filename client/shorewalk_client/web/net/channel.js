@@ -13,7 +13,7 @@ export class Channel {
   member = false;
   /** The `performance.now` of its last act, or 0. */
   actedAt = 0;
-  /** Whether this person came by the play link, and had done nothing in the room before. */
+  /** Whether this person is a guest who had done nothing in the room before. */
   newcomer = false;
   /** @type {(push: Push) => void} Gets the pushes of `room`. */
   onPush = () => {};
@@ -56,8 +56,8 @@ export class Channel {
     else this.room = target.room;
     try {
       const joined = await this.request("join", target);
+      if (!this.member) this.newcomer = joined.newcomer ?? false;
       ({ room: this.room, member: this.member } = joined);
-      if ("code" in target) this.newcomer = joined.newcomer ?? false;
       return true;
     } catch (refusal) {
       if (refusal instanceof Refusal) this.onRefused(refusal);

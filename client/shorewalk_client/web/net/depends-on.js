@@ -14,4 +14,5 @@ export const DEPENDS_ON = new Map([
   ["switch", "position"],
   ["undo", "last-step"],
   ["vouch", "claim"],
+  ["withdraw-offer", "offer"],
 ]);

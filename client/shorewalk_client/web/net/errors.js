@@ -12,6 +12,7 @@ const REASON_ALIASES = {
   "code-character": "unknown-code",
   "code-length": "unknown-code",
   "engine-failed": "unavailable",
+  "just-withdrawn": "slow-down",
   "name-control": "name-too-long",
   "name-empty": "name-too-long",
   "no-claim": "stale",

@@ -1,6 +1,7 @@
 // A room as this device sees it: the server's view, with my own unanswered moves already in it.
 
 import { attempt, redraw } from "../ui/dom.js";
+import { replaceAddress } from "../ui/history.js";
 import { withDistinctNames } from "../ui/names.js";
 import { device, tab } from "../ui/storage.js";
 import { lastStep, rebase } from "./acts.js";
@@ -67,12 +68,13 @@ export class Table {
    * @param {(who: Who) => Connection} connectionOf
    * @param {Listener} listener
    * @param {Watching} [watching]
+   * @param {boolean} [returning] Come back to the room as the member who was in it in this tab, or not at all.
    */
-  constructor(code, connectionOf, listener, watching) {
+  constructor(code, connectionOf, listener, watching, returning) {
     this.#connectionOf = connectionOf;
     this.#listener = listener;
     this.#lastSend = attempt(() =>
-      watching ? this.#addChannel("owner").join({ code, ...watching }) : this.#join(code),
+      watching ? this.#addChannel("owner").join({ code, ...watching }) : this.#join(code, returning),
     );
   }
 
@@ -203,7 +205,8 @@ export class Table {
     if (this.ready && channel === this.host) this.keyWithheld = !invitation.recovery;
     // The address may name another room already, whose `hashchange` has yet to come.
     if (location.hash === this.#hash) {
-      history.replaceState(history.state, "", `#${invitation.codes.play}`);
+      replaceAddress(invitation.codes.play);
+      tab.set(ownKey(`entered by ${invitation.codes.play}`), this.room);
       this.#hash = location.hash;
     }
     if (device.get(ownKey(`guest in ${this.room}`), false))
@@ -225,20 +228,27 @@ export class Table {
     for (const channel of this.channels) channel.close();
   }
 
-  /** @param {string} code */
-  async #join(code) {
+  /**
+   * @param {string} code
+   * @param {boolean} [returning]
+   */
+  async #join(code, returning) {
+    // The code would make a new member of someone who has left, or whose seat has moved. The room's id does not.
+    const room = returning && tab.get(ownKey(`entered by ${code}`), "");
     // Where two share the device, the code's room is remembered, so that the guest gets in even if the owner does not.
     const known = device.get(ownKey(`room of ${code}`), "");
     const shared = device.get(ownKey(`guest in ${known}`), false);
     const joins = [];
     if (!shared || !device.get(ownKey(`owner left ${known}`), false))
-      joins.push(this.#addChannel("owner").join({ code }));
+      joins.push(this.#addChannel("owner").join(room ? { room } : { code }));
     if (shared) joins.push(this.#addChannel("guest").join({ room: known }));
     await Promise.all(joins);
     if (this.#closed || !this.primary.member) return;
     if (!shared && device.get(ownKey(`guest in ${this.room}`), false))
       this.#addChannel("guest").join({ room: this.room });
     if (this.#channelFor("owner")) device.set(ownKey(`owner left ${this.room}`), false);
+    tab.set(ownKey(`entered by ${code}`), this.room);
+    tab.set(ownKey(`left ${this.room}`), "");
     attempt(() => this.invitation());
     for (const act of tab.get(ownKey(`acts in ${this.room}`), /** @type {Act[]} */ ([]))) {
       if (!this.#acts.some(({ id }) => id === act.id)) attempt(() => this.#enqueue(act));
@@ -273,7 +283,9 @@ export class Table {
     if (channel.who === "guest") rememberGuest(room, false);
     if (wasPrimary) this.#listener.left(why);
     if (!this.secondary) {
-      this.ended = why;
+      const notAMember = why instanceof Refusal && why.reason === "not-a-member";
+      this.ended = notAMember ? tab.get(ownKey(`left ${room}`), "") || "gone" : why;
+      if (typeof why === "string") tab.set(ownKey(`left ${room}`), why);
       this.close();
       tab.set(ownKey(`acts in ${room}`), []);
       return redraw();

@@ -69,11 +69,13 @@ export function closedScreen(code, { ended, primary }) {
       return cardScreen("knock.title", picture("letter"), digits, h("p", t("knock.about")), again, home);
     }
     const key = takeBackBy ? "claim.given-away" : `left.${ended}`;
-    const words = typeof ended !== "string" ? errorText(ended) : t(hasText(key) ? key : "left.left");
+    const words = typeof ended !== "string" ? errorText(ended) : t(hasText(key) ? key : "left.gone");
     const wayBack = mayKnock
       ? button("chair", t("knock.ask"), ask, { class: "go huge" })
       : takeBackBy && button("crown", t("claim.take-back"), () => navigate(takeBackBy));
-    return drawClosed(words, drawCodeForm, wayBack);
+    const mayJoin = !wayBack && (ended === "left" || ended === "moved" || ended === "gone");
+    const joinAgain = mayJoin && button("door", t("left.join-again"), () => navigate(code));
+    return drawClosed(words, () => [joinAgain, drawCodeForm()], wayBack);
   }
 
   return { draw, close: () => channel.close() };

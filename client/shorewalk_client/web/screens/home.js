@@ -28,7 +28,7 @@ export function homeScreen() {
     const { roomFor } = gameNamed(game);
     if (roomFor) await rooms.listed();
     const mine = roomFor?.(rooms.latest(), options, channel.player);
-    if (!mine) return navigate((await channel.request("create", { game, options })).codes.play);
+    if (!mine) return navigate((await channel.request("create", { game, options, trial: true })).codes.play);
     const { room, code } = mine.room;
     if (!mine.ready) await channel.request("act", { room, action: { type: "switch", game, options } });
     navigate(code);
@@ -71,7 +71,9 @@ export function homeScreen() {
         ),
         h(
           ".home-me.row",
-          button("device", [chosenName("owner"), t("me.title")].filter(Boolean).join(" · "), () => openMe(connection)),
+          button("device", [chosenName("owner"), t("me.title")].filter(Boolean).join(" · "), () => openMe(connection), {
+            class: "named",
+          }),
           connection.access.owner && button("key", t("owner.title"), () => (location.hash = "owner")),
         ),
         !rooms.isEmpty() && rooms.draw(),

@@ -7,6 +7,7 @@ import { rememberGuest } from "../net/table.js";
 import { openGuestName } from "../sheets/settings.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { replaceAddress } from "../ui/history.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, confirmFirst } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
@@ -27,7 +28,8 @@ async function enterAs(who, code) {
     const { room } = await channel.request("join", { code, merge: who === "owner" });
     if (who === "guest") rememberGuest(room, true);
     const { codes } = await channel.request("invite", { room });
-    location.replace(`#${codes.play}`);
+    replaceAddress(codes.play);
+    navigate(codes.play);
   } finally {
     channel.close();
     closeSheets();

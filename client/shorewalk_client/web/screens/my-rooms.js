@@ -43,8 +43,9 @@ export function myRooms(channel) {
   function arrange(now = false) {
     clearTimeout(arranging);
     const first = !lists.flat().length;
-    const busy =
-      pressing || performance.now() - touchedAt < STILL_MS || document.querySelector(".rooms :focus-visible");
+    // Outside `:is()`, a selector that Safari before 15.4 does not know would throw.
+    const focused = document.querySelector(".rooms :is(:focus-visible)");
+    const busy = pressing || performance.now() - touchedAt < STILL_MS || focused;
     if (busy && !now && !first) {
       lists = lists.map((rows) => rows.map((row) => list.rooms.get(row.room) ?? row));
       arranging = setTimeout(arrange, STILL_MS / 3);

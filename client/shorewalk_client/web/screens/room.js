@@ -32,9 +32,10 @@ const isOtherCode = (why) =>
  * @param {string} code
  * @param {(why: unknown) => void} onOtherCode Called if the code is no room's, or not the watch code that was wanted.
  * @param {import("../net/table.js").Watching} [watching]
+ * @param {boolean} [returning] Whether Back, Forward or a reload has led here, and not a link.
  * @returns {import("../main.js").Screen}
  */
-export function roomScreen(code, onOtherCode, watching) {
+export function roomScreen(code, onOtherCode, watching, returning) {
   /** @type {import("../game-registry.js").Play} */
   let play;
   /** @type {ReturnType<typeof closedScreen> | undefined} */
@@ -65,12 +66,16 @@ export function roomScreen(code, onOtherCode, watching) {
     },
   };
   /** @type {Table} */
-  const table = new Table(code, connectionOf, listener, watching);
+  const table = new Table(code, connectionOf, listener, watching, returning);
   const gestures = new Gestures(table);
   const attention = attend(table);
   const drawQuestion = newcomerQuestion(table);
 
-  function drawTable() {
+  let showsTable = false;
+
+  /** @param {import("../ui/dom.js").Child} notice */
+  function drawTable(notice) {
+    showsTable = true;
     // An open sheet hides the board, so an act chosen in it carries the version from before it opened.
     if (!isSheetOpen()) table.markSeen();
     const game = gameNamed(table.view.game);
@@ -81,7 +86,7 @@ export function roomScreen(code, onOtherCode, watching) {
     });
     return h(
       "main.room",
-      { key: game.name, class: game.scene, tabindex: -1 },
+      { key: game.name, class: [game.scene, (prompt || table.view.phase === "over") && "asking"], tabindex: -1 },
       h("h1.visually-hidden", t(`game.${game.name}`)),
       h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop")),
       h(".players", play.players?.(), drawWatchers(table)),
@@ -93,15 +98,18 @@ export function roomScreen(code, onOtherCode, watching) {
         gestures.tray(),
       ),
       gestures.reactions(),
+      notice,
     );
   }
 
   return {
-    draw() {
+    placesNotice: () => showsTable,
+    draw(notice) {
+      showsTable = false;
       if (wouldMerge(table.ended)) return drawMerge(code);
       if (table.ended && !isOtherCode(table.ended)) closed ??= closedScreen(code, table);
       if (closed) return closed.draw();
-      if (table.ready) return drawQuestion() || drawTable();
+      if (table.ready) return drawQuestion() || drawTable(notice);
       return cardScreen("connection.entering", picture("starfish", { class: "hop" }));
     },
     title: () =>

@@ -2,7 +2,7 @@
 
 import { button, iconButton, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { areAlike, withoutNumber } from "../ui/names.js";
+import { areAlike, withNamesCut, withoutNumber } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { device } from "../ui/storage.js";
@@ -37,11 +37,12 @@ export function claimPrompt(table) {
   }
   const claim = view.claims[0];
   if (!claim || !decider) return null;
-  const asks = t("claim.asks", { name: nameOf(table.member(claim.player)), of: nameOf(table.member(claim.of)) });
+  const [name, of] = [claim.player, claim.of].map((player) => nameOf(table.member(player)));
+  const asks = t("claim.asks", { name, of });
   const host = claim.of === view.host;
   const words = host ? `${asks} ${t("claim.host")}` : asks;
   const answer = (/** @type {boolean} */ yes) => table.act({ type: "vouch", player: claim.player, yes, host }, decider);
-  return prompt(`claim ${claim.player} ${claim.of}`, picture("chair"), words, yesOrNo(answer));
+  return prompt(`claim ${claim.player} ${claim.of}`, picture("chair"), withNamesCut(words, view), yesOrNo(answer));
 }
 
 /** @param {Table} table */
@@ -58,7 +59,10 @@ function claimButtons(table, members, then) {
       await table.act({ type: "claim", player: member.player });
       then();
     };
-    return button("chair", t("claim.i-am", { name: nameOf(member) }), claim, { key: member.player, class: "yellow" });
+    return button("chair", t("claim.i-am", { name: nameOf(member) }), claim, {
+      key: member.player,
+      class: "yellow named",
+    });
   });
 }
 

@@ -3,11 +3,11 @@
 import { openPushQuestion } from "../screens/attention.js";
 import { button, choice } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
-import { saveFile } from "../ui/files.js";
+import { fileName, saveFile } from "../ui/files.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
 import { device } from "../ui/storage.js";
-import { t } from "../ui/texts.js";
+import { nameOf, t } from "../ui/texts.js";
 import { drawLink, linkButtons, linkTo } from "./link.js";
 import { addDeviceButton } from "./settings.js";
 
@@ -54,6 +54,8 @@ export function openInvite(table, first) {
     if (kind === wanted) code = { ...codes, recovery }[kind];
   };
   attempt(() => show(first));
+  // A link may be sent now, so a room that was only a trial joins "My rooms".
+  if (table.host && !table.others.length) attempt(() => table.act({ type: "prefer" }, table.host));
 
   const footer = () => {
     const passedOn = () => {
@@ -62,7 +64,8 @@ export function openInvite(table, first) {
       if (kind === "play" && table.view.phase === "waiting") openPushQuestion(connection);
     };
     const save = () => {
-      saveFile("shorewalk-key.txt", `${t("invite.recovery-about")}\n${linkTo(connection, code)}\n`);
+      const name = fileName(Date.now(), "Shorewalk", t("invite.recovery"), ...table.others.map(nameOf));
+      saveFile(name, `${t("invite.recovery-about")}\n${linkTo(connection, code)}\n`);
       passedOn();
     };
     return [

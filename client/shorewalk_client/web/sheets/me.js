@@ -18,7 +18,9 @@ import { listDevices, openAddDevice } from "./add-device.js";
 export const switchButtons = () =>
   people()
     .filter(([slot]) => slot !== slotOf("owner"))
-    .map(([slot, , name]) => button("swap", t("me.switch", { name }), () => switchTo(slot), { key: slot }));
+    .map(([slot, , name]) =>
+      button("swap", t("me.switch", { name }), () => switchTo(slot), { key: slot, class: "named" }),
+    );
 
 /** @param {Connection} connection */
 export function openMe(connection) {

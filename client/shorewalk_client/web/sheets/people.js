@@ -96,7 +96,7 @@ function memberButtons(table, member) {
     seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
     local && addDeviceButton(local.connection),
     mayLeave && confirmButton("people.leave", "door", leaving, () => table.act({ type: "leave" }, local)),
-    other && !table.host && button("chair", t("claim.i-am", { name }), claim),
+    other && !table.host && button("chair", t("claim.i-am", { name }), claim, { class: "named" }),
     other &&
       table.host && [
         confirmButton("people.hand-over", "crown", [t("people.hand-over-sure", { name })], hostAct("hand-over")),

@@ -4,7 +4,7 @@ import { gameNamed } from "../game-registry.js";
 import { stage } from "../ui/board.js";
 import { button, iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { copy, saveFile } from "../ui/files.js";
+import { copy, fileName, saveFile } from "../ui/files.js";
 import { openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
 
@@ -38,6 +38,8 @@ export function openReplay(replayed, channel) {
   /** @param {KeyboardEvent} event */
   const onkeydown = ({ key }) => go(step + Number(key === "ArrowRight") - Number(key === "ArrowLeft"));
 
+  const save = () => saveFile(fileName(record.finished, t(`game.${game.name}`), game.summary(record)[0]), text);
+
   const body = () =>
     h(
       ".replay",
@@ -58,7 +60,7 @@ export function openReplay(replayed, channel) {
         h(
           ".row.slim",
           button("copy", t("replay.copy"), () => copy(text)),
-          button("save", t("save-file"), () => saveFile(`${record.game}.txt`, text)),
+          button("save", t("save-file"), save),
         ),
       ),
     );

@@ -12,6 +12,8 @@ const INPUT_STATE = ["checked", "selected"];
 
 /** @type {WeakMap<Node, {id: string, vnode: VNode | string}>} */
 const drawn = new WeakMap();
+/** @type {WeakMap<Element, string>} The text that was last drawn directly in an element. */
+const wording = new WeakMap();
 /** @type {{draw: () => void, failed: (error: unknown) => void}} */
 let hooks = { draw() {}, failed() {} };
 let redrawScheduled = false;
@@ -77,20 +79,42 @@ export function patch(parent, children) {
   const wanted = identify(children, "", new Map());
   /** @type {Map<string, ChildNode>} */
   const kept = new Map();
+  /** @type {ChildNode[]} */
+  const foreign = [];
   for (const node of [...parent.childNodes]) {
     const id = drawn.get(node)?.id;
-    if (id === undefined) continue;
-    if (wanted.has(id)) kept.set(id, node);
+    if (id === undefined) foreign.push(node);
+    else if (wanted.has(id)) kept.set(id, node);
     else discard(node);
   }
+  const translated = keepTranslation(parent, wanted, kept, foreign);
   let next = parent.firstChild;
   for (const [id, vnode] of wanted) {
+    if (translated && typeof vnode === "string") continue;
     while (next && !drawn.has(next)) next = next.nextSibling;
     const node = kept.get(id) ?? create(parent, vnode);
     if (node === next) next = next.nextSibling;
     else parent.insertBefore(node, next);
     update(node, id, vnode);
   }
+}
+
+/**
+ * A browser that translates the page swaps text nodes for nodes of its own. Those stay for as long as the element
+ * is to say the same, and are removed once it is not. Returns whether they stay.
+ * @param {Element} parent
+ * @param {Map<string, VNode | string>} wanted
+ * @param {Map<string, ChildNode>} kept
+ * @param {ChildNode[]} foreign The children that were not drawn here.
+ */
+function keepTranslation(parent, wanted, kept, foreign) {
+  const before = wording.get(parent);
+  const now = [...wanted].flatMap(([id, vnode]) => (typeof vnode === "string" ? [id, vnode] : [])).join("\n");
+  if (now !== (before ?? "")) wording.set(parent, now);
+  if (!before || !foreign.length) return false;
+  if (now === before && [...wanted].every(([id, vnode]) => typeof vnode === "string" || kept.has(id))) return true;
+  for (const node of foreign) node.remove();
+  return false;
 }
 
 /**

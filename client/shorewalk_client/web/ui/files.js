@@ -5,6 +5,8 @@ import { t } from "./texts.js";
 
 // Far more than any record, and little enough to read in one go.
 const MOST_BYTES = 64 * 1024;
+// Even in four-byte letters this is within the 255 bytes that file systems allow.
+const LONGEST_FILE_NAME = 60;
 
 /**
  * Copy a text. Over plain HTTP there is no clipboard API, but `execCommand` still works.
@@ -35,6 +37,22 @@ function copyBySelecting(text) {
   area.remove();
   if (focused instanceof HTMLElement) focused.focus();
   return copied;
+}
+
+/**
+ * A file's name that says when and what: `2027-01-31-140502-4-Shore-Ann-Ben.txt`.
+ * @param {number | null} when In milliseconds since 1970. It is written in local time.
+ * @param {string[]} words
+ */
+export function fileName(when, ...words) {
+  const local = when !== null && new Date(when - new Date(when).getTimezoneOffset() * 60_000).toISOString();
+  const parts = [local ? local.slice(0, 19).replace("T", " ").replaceAll(":", "") : "", ...words];
+  const name =
+    parts
+      .join(" ")
+      .match(/[\p{L}\p{M}\p{N}]+/gu)
+      ?.join("-") ?? "";
+  return `${[...name].slice(0, LONGEST_FILE_NAME).join("")}.txt`;
 }
 
 /**

@@ -4,6 +4,8 @@ import { h } from "./dom.js";
 
 /** @import {Member} from "../types.js" */
 
+const LONGEST_WHOLE_NAME = 14;
+
 /** @param {string} name */
 const folded = (name) =>
   name
@@ -52,10 +54,26 @@ export function withDistinctNames(room) {
 export const withoutNumber = (name) => name.replace(/ \d+$/, "");
 
 /**
+ * A sentence on the playing screen, where a long name would push out the rest. An ellipsis shortens such a name.
+ * @param {string} sentence
+ * @param {{members: Member[], played_by?: Member[]}} room
+ * @returns {import("./dom.js").Child}
+ */
+export function withNamesCut(sentence, { members, played_by = [] }) {
+  const names = [...members, ...played_by].map(({ name }) => withoutNumber(name));
+  const name = names
+    .sort((a, b) => b.length - a.length)
+    .find((each) => each.length > LONGEST_WHOLE_NAME && sentence.includes(each));
+  if (!name) return sentence;
+  const parts = sentence.split(name).map((part) => withNamesCut(part, { members, played_by }));
+  return parts.map((part, nth) => [nth > 0 && h("span.name.cut", { translate: "no" }, name), part]);
+}
+
+/**
  * A name where space is short. An ellipsis shortens the name, and leaves its number.
  * @param {string} name
  */
 export function drawName(name) {
   const start = withoutNumber(name);
-  return h("span.numbered", h("span.name", start), name.slice(start.length));
+  return h("span.numbered", { translate: "no" }, h("span.name", start), name.slice(start.length));
 }

@@ -2,6 +2,7 @@
 
 import { button, iconButton } from "./controls.js";
 import { h, redraw } from "./dom.js";
+import { addLayer } from "./history.js";
 import { picture } from "./pictures.js";
 import { t } from "./texts.js";
 
@@ -11,7 +12,7 @@ import { t } from "./texts.js";
 
 const TAB_STOPS = ":is(button, input, select, textarea, summary, a[href], [tabindex]):not(:disabled, [tabindex='-1'])";
 
-/** @type {{sheet: Sheet, opener: Element | null}[]} */
+/** @type {{sheet: Sheet, opener: Element | null, removeLayer: () => void}[]} */
 const open = [];
 /** @type {Element | null} */
 let returnTo = null;
@@ -22,13 +23,15 @@ export const isSheetOpen = () => open.length > 0;
 export function openSheet(sheet) {
   // A sheet whose code is fetched on first use can be asked for again while that is on its way.
   if (open[open.length - 1]?.sheet.title === sheet.title) return;
-  open.push({ sheet, opener: returnTo ?? document.activeElement });
+  open.push({ sheet, opener: returnTo ?? document.activeElement, removeLayer: addLayer(closeSheet) });
   returnTo = null;
   redraw();
 }
 
 export function closeSheet() {
-  returnTo = open.pop()?.opener ?? null;
+  const closed = open.pop();
+  closed?.removeLayer();
+  returnTo = closed?.opener ?? null;
   redraw();
 }
 

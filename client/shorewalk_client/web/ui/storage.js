@@ -1,12 +1,13 @@
 // What the page remembers. Where storage is blocked or full, `history.state` is the fallback: it outlives a reload.
 
 /** @type {Record<string, string>} */
-const fallback = { ...history.state };
+const fallback = { ...history.state, entry: undefined };
 
 /** Copy the fallback to the current history entry, which is empty after the address has changed. */
 export function saveFallback() {
   try {
-    if (Object.keys(fallback).length) history.replaceState(fallback, "");
+    // `entry` belongs to history.js.
+    if (Object.values(fallback).some(Boolean)) history.replaceState({ ...fallback, entry: history.state?.entry }, "");
   } catch {
     // Safari limits how often the entry may change. The next change brings it up to date.
   }

@@ -88,8 +88,15 @@ export function nameOf(member) {
   return member.level ? robotName(member.level) : shownName(member.name);
 }
 
-/** @param {string} name The server calls someone who was forgotten `?`. */
-export const shownName = (name) => name.replace(/^\?(?=( \d+)?$)/, t("people.forgotten"));
+/**
+ * The server calls someone who was forgotten `?`. A record names a house bot in English, and does not give its level.
+ * @param {string} name
+ */
+export function shownName(name) {
+  const level = /^House bot \((\w+)\)$/.exec(name)?.[1];
+  if (level && hasText(`bot.${level}`)) return robotName(level);
+  return name.replace(/^\?(?=( \d+)?$)/, t("people.forgotten"));
+}
 
 /** @param {string} level */
 export const robotName = (level) => t(/** @type {TextKey} */ (`robot.${level}`));

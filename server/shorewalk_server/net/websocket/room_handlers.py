@@ -68,7 +68,7 @@ async def create(caller: Caller, request: requests.Create) -> Reply:
     caller.rate_limits.new_rooms.take(caller.address)
     try:
         room = await hub.rooms.create(
-            player, request.id, request.game, request.options, profile, caller, bot, uninvited
+            player, request.id, request.game, request.options, profile, caller, bot, uninvited, request.trial
         )
     except Refused:
         caller.rate_limits.new_rooms.spend(caller.address, -1)
@@ -114,7 +114,7 @@ async def _join(caller: Caller, request: requests.Join, id: str, code: str | Non
     member = visit.watch_code is None
     if member:
         hub.tasks.start(hub.people.entered(id, player, profile))
-    newcomer = member and code == room.keys.play and is_newcomer(room, player)
+    newcomer = member and code in (None, room.keys.play) and is_newcomer(room, player)
     return replies.Joined(request.id, id, "player" if member and room.seat_of(player) else "watcher", member, newcomer)
 
 

@@ -40,6 +40,7 @@ _ACTIONS: dict[type, Callable[[Room, FourShoreTable, str, Any, World], Stepped]]
     wire.Resign: offers.resign,
     wire.Ask: offers.ask,
     wire.Answer: offers.answer,
+    wire.WithdrawOffer: offers.withdraw,
     wire.Arrange: seats.arrange,
     wire.AddBot: seats.add_bot,
 }
@@ -137,4 +138,6 @@ def _view(table: FourShoreTable, phase: Phase, fields: RoomFields, clock: wire.C
         table.offer,
         clock,
         table.hint,
+        (),
+        None if table.offer else table.withdrawn,
     )

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.four_shore.position import Creature, Position, Result, other
-from shorewalk_protocol.four_shore.wire import Answer, Ask, Offer, Resign
+from shorewalk_protocol.four_shore.wire import Answer, Ask, Offer, Resign, WithdrawOffer
 
 from ...documents.world import World
 from ..document import Room, Stepped
@@ -12,7 +12,7 @@ from ..game import next_round
 from . import play
 from .table import Declined, FourShoreTable
 
-# A declined offer can be made again after this long, or after the next move.
+# An offer that was declined, or was the second in a row to be withdrawn, waits this long or for the next move.
 ASK_AGAIN_AFTER = 60 * 1000
 
 
@@ -33,6 +33,9 @@ def ask(room: Room, table: FourShoreTable, player: str, action: Ask, world: Worl
         raise not_allowed("offer-open", f"The {table.offer.by}'s offer of a {table.offer.what} needs an answer first.")
     for declined in table.declined:
         if declined.offer == offer and 0 < (wait := declined.at + ASK_AGAIN_AFTER - world.now) <= ASK_AGAIN_AFTER:
+            if table.withdrawn == offer:
+                message = "You have just withdrawn two offers. Wait a little before you ask again."
+                raise Refused(ErrorCode.NOT_ALLOWED, message, "just-withdrawn", wait / 1000)
             message = f"That {offer.what} was just declined. Wait a little before you ask again."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "just-declined", wait / 1000)
     if play.member_at(room, other(offer.by)).level is None:
@@ -50,8 +53,22 @@ def answer(room: Room, table: FourShoreTable, player: str, action: Answer, world
         raise not_allowed("own-offer", "Only the other side can answer your offer.")
     if action.yes:
         return _grant(room, table, offer, world)
-    declined = (*(each for each in table.declined if each.offer != offer), Declined(offer, world.now))
-    return Stepped(replace(room, table=replace(table, offer=None, declined=declined)))
+    declined = _declined_with(table, offer, world)
+    return Stepped(replace(room, table=replace(table, offer=None, declined=declined, withdrawn=None)))
+
+
+def withdraw(room: Room, table: FourShoreTable, player: str, action: WithdrawOffer, world: World) -> Stepped:
+    creature, offer = play.creature_of(room, player), table.offer
+    if offer is None or offer.by != creature:
+        raise not_allowed("no-offer", "You have no offer to withdraw.")
+    # Each new offer rings at the other side, so asking and withdrawing in turn must not go on for ever.
+    again = table.withdrawn is not None and table.withdrawn.by == creature
+    declined = _declined_with(table, offer, world) if again else table.declined
+    return Stepped(replace(room, table=replace(table, offer=None, declined=declined, withdrawn=offer)))
+
+
+def _declined_with(table: FourShoreTable, offer: Offer, world: World) -> tuple[Declined, ...]:
+    return (*(each for each in table.declined if each.offer != offer), Declined(offer, world.now))
 
 
 def _need_playing(room: Room, table: FourShoreTable) -> None:

@@ -38,6 +38,8 @@ class FourShoreTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fie
     offered_at: int = 0
     # The two who finished the game. Their seats may have changed hands since.
     played_by: tuple[Member, ...] = ()
+    # The last offer that ended in this position, if it ended by being withdrawn.
+    withdrawn: Offer | None = None
 
     @cached_property
     def position(self) -> Position:
