@@ -84,6 +84,9 @@ page-sweep: $(TOOLS) page-tools ## Check every screen, size and language, and le
 	@fc-list :lang=ja | grep -q . || echo "Install fonts-noto-cjk to see Chinese, Japanese and Korean."
 	$(BIN)/pytest -n 2 -m slow tests/page/test_screens.py $(ARGS)
 
+page-monkey: $(TOOLS) page-tools ## Use the page at random, from MONKEY_SEEDS such as 7 or 1-20
+	$(BIN)/pytest -m slow tests/page/test_monkey.py $(ARGS)
+
 page-browsers: $(TOOLS) ## Play in Firefox and WebKit
 	$(NEED) firefox-esr firefox-esr
 	$(NEED) WebKitWebDriver webkit2gtk-driver

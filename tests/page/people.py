@@ -55,6 +55,16 @@ def texts_of(language):
     return {key: text for file in text_files(language) for key, text in json.loads(file.read_bytes()).items()}
 
 
+def middle_of(target, scroll=True):
+    """Where to press an element. A point stands for itself."""
+    if isinstance(target, dict):
+        return target
+    if scroll:
+        target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
 class Person:
     def __init__(self, browser, name, *, language="en", size="phone", **settings):
         self.name = name
@@ -234,11 +244,7 @@ class Person:
     def drag(self, start, end):
         """A real finger: down on one element, across the screen, and up on another."""
         session = self.context.new_cdp_session(self.page)
-        start.scroll_into_view_if_needed()
-        (x, y), (end_x, end_y) = (
-            (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-            for box in (start.bounding_box(), end.bounding_box())
-        )
+        (x, y), (end_x, end_y) = middle_of(start).values(), middle_of(end, scroll=False).values()
         way = [{"x": x + (end_x - x) * part / 3, "y": y + (end_y - y) * part / 3} for part in range(4)]
         for kind, points in ("Start", way[:1]), *(("Move", [point]) for point in way[1:]), ("End", []):
             session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
@@ -253,9 +259,7 @@ class Person:
                 between()
                 self.page.evaluate("realTiming = true")
             if target:
-                target.scroll_into_view_if_needed()
-                box = target.bounding_box()
-                point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+                point = middle_of(target)
             for down in True, False:
                 at = {"timestamp": start + nth * 0.15 + (0 if down else 0.03)}
                 if mouse:

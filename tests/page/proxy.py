@@ -24,6 +24,7 @@ class Proxy:
 
         def from_page(frame):
             message = json.loads(frame)
+            self.sent(page_side, message)
             self.types.append(message["type"])
             if message["type"] == "act":
                 self.acts.append(message)
@@ -32,10 +33,17 @@ class Proxy:
 
         def from_server(frame):
             if page_side not in self.dead and not self.losing_answers:
+                self.received(page_side, json.loads(frame))
                 page_side.send(self.rewrite(frame))
 
         page_side.on_message(from_page)
         server_side.on_message(from_server)
+
+    def sent(self, socket, message):
+        """For a subclass: the page has sent this, though it may be lost."""
+
+    def received(self, socket, message):
+        """For a subclass: this reaches the page."""
 
     def kinds(self):
         """The type of each act, however often it was sent."""

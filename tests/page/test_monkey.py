@@ -1,0 +1,55 @@
+"""Random use of the page. A failing test prints the steps that led there."""
+
+import json
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.monkey import Finding, Monkey
+
+GAMES = ("four-shore", "walk-the-dog")
+FIRST, _, LAST = os.environ.get("MONKEY_SEEDS", "1-20").partition("-")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_short_run(start_server, person, game):
+    monkey = Monkey(start_server(), person, game, seed=game)
+    monkey.run(40)
+    assert monkey.boards_compared
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
+def test_a_long_run(start_server, person, seed):
+    monkey = Monkey(start_server(), person, GAMES[seed % 2], seed)
+    monkey.run(300)
+    assert monkey.boards_compared
+
+
+def test_each_check_finds_a_planted_fault(server, person):
+    monkey = Monkey(server, person, "four-shore", seed=0)
+    ann, bob, eve = monkey.devices
+
+    def without_moves(frame):
+        message = json.loads(frame)
+        message.get("view", {}).update(moves=[])
+        return json.dumps(message)
+
+    eve.rewrite = without_moves
+    ann.person.place("a1")
+    for device in ann, bob:
+        expect(device.page.locator(".piece:not(.unsent)")).to_be_attached()
+    monkey.patience = 0.5
+    with pytest.raises(Finding, match=r"Eve does not end on the server's view: \['starfish a1'\]"):
+        monkey.run(0)
+
+    ann.person.tap("menu.title")
+    ann.page.evaluate("addEventListener('click', (event) => event.stopPropagation(), true)")
+    with pytest.raises(Finding, match="Ann is at a dead end: no control leads away from 'Menu'"):
+        monkey.run(0)
+
+    ann.page.evaluate("addEventListener('pointerdown', () => planted())")
+    with pytest.raises(Finding, match="Ann's page threw: ReferenceError: planted"):
+        monkey.run(0)
