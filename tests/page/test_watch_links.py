@@ -41,3 +41,18 @@ def test_a_play_link_can_be_opened_just_to_watch_and_later_to_play(person, partn
     eve.enter_name()
     eve.sees("turn.other", name="Ann")
     expect(eve.page).to_have_url(ann.link)
+
+
+def test_someone_with_a_name_can_give_up_the_seat_that_a_forwarded_link_gave_them(person, partner):
+    eve = person("Eve").join(partner().link)
+    ann = partner(early_move=True)
+    ann.act("place", cell="a")
+    eve.page.goto(ann.link)
+    eve.sees("turn.mine")
+    eve.tap("menu.title", "welcome.watch")
+    eve.sees("turn.waiting")
+    eve.shows("a1", "starfish")
+    assert [member["name"] for member in ann.view()["members"]] == ["Ann"]
+
+    eve.tap("menu.title", "menu.join-in")
+    eve.sees("turn.mine")

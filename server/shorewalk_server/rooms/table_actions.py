@@ -70,7 +70,8 @@ def vacate_seat(room: Room, player: str, action: FreeSeat, world: World) -> Room
 def leave(room: Room, player: str, action: Leave, world: World) -> Room:
     if player == room.host:
         raise not_allowed("host-stays", "The host cannot leave. Hand the room over first, or delete it.")
-    if room.seat_of(player) is not None:
+    # The link seats a newcomer unasked, perhaps behind the host's first move.
+    if room.seat_of(player) is not None and player in room.movers:
         _need_free_to_leave(room, player)
     return without_member(room, player, "left")
 

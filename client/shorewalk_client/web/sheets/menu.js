@@ -1,7 +1,7 @@
 // Everything that is not on the playing screen.
 
 import { gameNamed } from "../game-registry.js";
-import { codeInAddress, isJustWatching, navigate } from "../screens/address.js";
+import { codeInAddress, isJustWatching, justWatch, navigate } from "../screens/address.js";
 import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
 import { beenHereTile, knockButton } from "../screens/seat-prompts.js";
 import { button, tile, toggle } from "../ui/controls.js";
@@ -12,8 +12,25 @@ import { keyReminder, openInvite } from "./invite.js";
 import { openMe, openSettings } from "./settings.js";
 import { openSwitch } from "./setup.js";
 
+/** @import {Table} from "../net/table.js" */
+
+/** @param {Table} table Someone who has a name is seated by a play link with no question. */
+const hasJustCome = ({ me, host, primary, secondary }) =>
+  me?.seat && !host && !secondary && primary.newcomer && !primary.actedAt;
+
+/** @param {Table} table */
+async function watchInstead(table) {
+  try {
+    await table.act({ type: "leave" });
+  } catch (error) {
+    // The push that says so can come first, and cancels the request.
+    if (table.ended !== "left") throw error;
+  }
+  justWatch();
+}
+
 /**
- * @param {import("../net/table.js").Table} table
+ * @param {Table} table
  * @param {() => import("../ui/dom.js").Child} gameTiles
  */
 export function openMenu(table, gameTiles) {
@@ -31,6 +48,7 @@ export function openMenu(table, gameTiles) {
       h(
         ".tiles",
         isJustWatching() && tile("play", t("menu.join-in"), () => navigate(codeInAddress())),
+        hasJustCome(table) && tile("eye", t("welcome.watch"), () => watchInstead(table)),
         table.me && tile("share", t("invite.title"), () => openInvite(table, "play")),
         tile("people", t("people.title"), async () => (await import("./people.js")).openPeople(table)),
         beenHereTile(table),
