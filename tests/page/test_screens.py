@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.page.people import LANGUAGES, SCREENSHOTS, SIZES
-from tests.page.tour import private_tour, tour
+from tests.page.tour import club_tour, private_tour, tour
 from tests.support.programs import need_program
 
 HERE = Path(__file__).parent
@@ -43,6 +43,11 @@ def test_a_private_server_s_screens_on_the_smallest_phone(person, start_server):
     check_tour(person, partial(private_tour, start_server("--private")), "small-phone", "de", axe=True)
 
 
+@pytest.mark.timeout(300)
+def test_a_club_s_screens_on_the_smallest_phone(person, server):
+    check_tour(person, partial(club_tour, server.url), "small-phone", "de", axe=True)
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize(
@@ -56,5 +61,6 @@ def test_a_private_server_s_screens_on_the_smallest_phone(person, start_server):
 )
 def test_every_screen(person, server, start_server, size, language):
     screenshots = SCREENSHOTS / f"{size}-{language}"
-    for walk in partial(tour, server.url), partial(private_tour, start_server("--private")):
+    private = start_server("--private")
+    for walk in partial(tour, server.url), partial(club_tour, server.url), partial(private_tour, private):
         check_tour(person, walk, size, language, axe=language == "en", screenshots=screenshots)

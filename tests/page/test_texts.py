@@ -35,6 +35,7 @@ WITHOUT_TEXT = """
     too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms
     too-many-values too-many-waiting unknown-game unknown-option wave-carries not-watch-code
     cannot-decline own-bot
+    club club-table own-challenge puzzle-for-all round-robin too-many-players too-many-rounds
     bad-keys last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
 """
 

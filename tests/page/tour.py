@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.page.club import in_lobby, join_club, open_member
 from tests.page.people import take_turns
 
 CHALLENGE = ".CRD./....W/..T../.D.../.B..."
@@ -51,6 +52,70 @@ def private_tour(server, owner, guest, stranger):
     yield "shut-out", guest
     owner.sees("owner.let-in")
     yield "owner", owner
+
+
+def club_tour(url, host, guest, stranger):
+    """The same, for a club."""
+    host.page.goto(url)
+    host.tap("club.make")
+    host.fill("club.name", "Klasse 4b")
+    yield "make-club", host
+    host.tap("club.make")
+    host.enter_name()
+    host.tap("club.wall")
+    link = host.shown_link()
+    for pupil in guest, stranger:
+        join_club(pupil, link)
+    yield "wall-welcome", host
+    host.tap("club.back", "host.title")
+    yield "club-settings", host
+    host.close_sheets()
+    yield "lobby", host
+    host.tap("club.tournament")
+    host.tick("club.hold")
+    host.front.get_by_label(host.name).tap()
+    yield "start-tournament", host
+    host.tap("play")
+    yield from _tournament(host, guest)
+    host.tap("club.puzzle", "club.pair-all")
+    yield "start-puzzle", host
+    host.tap("editor.title")
+    host.fill("editor.text", CHALLENGE)
+    host.tap("play", "club.wall")
+    guest.put("red", "c1", "d3")
+    yield "club-park", guest
+    host.sees("setup.placed", count=1, of=4)
+    yield "wall-puzzle", host
+    host.tap("club.back", "club.tournament", "play", "club.past")
+    yield "past-tournaments", host
+
+
+def _tournament(host, guest):
+    host.place("c1")
+    yield "club-table", host
+    host.tap("club.back")
+    in_lobby(host)
+    yield "lobby-tournament", host
+    open_member(host, guest.name)
+    yield "club-member", host
+    host.tap("close", "club.wall")
+    expect(host.page.locator(".wall-table .board")).to_be_visible()
+    yield "wall", host
+    host.tap("club.back", "club.results")
+    host.sees("club.ties")
+    yield "results", host
+    host.front.locator(".club-tables .round").tap()
+    yield "decide", host
+    host.tap("result.wins", name=host.name)
+    host.sees("result.decision")
+    host.tap("close", "club.next-round")
+    expect(host.page.locator(".room")).to_be_visible()
+    host.tap("club.back", "club.end", "yes")
+    expect(host.page.locator(".podium")).to_be_visible()
+    yield "podium", host
+    host.tap("club.wall")
+    yield "wall-podium", host
+    host.tap("club.back")
 
 
 def _starting(url, host, guest):

@@ -10,6 +10,7 @@ const NEWS_TEXTS = {
   claim: "news.claim",
   arrived: "people.arrived",
   over: "news.over",
+  invited: "news.invited",
 };
 
 /**

@@ -42,6 +42,7 @@ type Replies = {
   invite: wire.Invitation;
   "list-rooms": wire.Rooms;
   "list-records": wire.Records;
+  "get-results": wire.Results;
   replay: wire.Replayed;
   analyse: wire.Analysis;
   review: wire.Reviewed;

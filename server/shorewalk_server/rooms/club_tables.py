@@ -39,7 +39,7 @@ def check_action(room: Room, link: ClubLink, action: actions.Action) -> None:
             raise not_allowed("no-hints", "This club plays without hints.")
         case _ if club.closed:
             raise not_allowed("table-closed", "This table is closed. Go back to the club.")
-        case Hint() | actions.Decline():
+        case Hint() | actions.Decline() | four_shore.WithdrawOffer():
             allowed = True
         case four_shore.Ask(what):
             allowed = is_challenge or what != "rematch"

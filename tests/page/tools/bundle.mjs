@@ -53,10 +53,19 @@ async function scripts() {
   }
 }
 
+/** A game's styles join the shared ones. Any other folder's are a file of their own. */
 async function styles() {
-  const contents = ["styles/index.css", ...matching(/^[^/]+\/styles\.css$/)].map((name) => `@import "./${name}";`);
-  const stdin = { contents: contents.join(""), loader: "css", resolveDir: source };
-  files.set("styles.css", (await build({ ...options, target, stdin })).outputFiles[0].text);
+  const joined = async (sheets) => {
+    const contents = sheets.map((name) => `@import "./${name}";`).join("");
+    const stdin = { contents, loader: "css", resolveDir: source };
+    return (await build({ ...options, target, stdin })).outputFiles[0].text;
+  };
+  const shared = ["styles/index.css"];
+  for (const name of matching(/^[^/]+\/styles\.css$/)) {
+    if (names.includes(`${dirname(name)}/game.js`)) shared.push(name);
+    else files.set(name, await joined([name]));
+  }
+  files.set("styles.css", await joined(shared));
 }
 
 function pictures() {

@@ -113,7 +113,7 @@ export function play(table, pointer) {
 
   function drawPrompt() {
     const { offer, phase } = table.view;
-    if (phase === "waiting" && table.me) return h(".tiles.opponents", opponentTiles(table));
+    if (phase === "waiting" && table.me && !table.view.club) return h(".tiles.opponents", opponentTiles(table));
     const answerer = offer && table.channelAt(other(offer.by));
     if (!offer || !answerer) return null;
     const answer = (/** @type {boolean} */ yes) => table.act({ type: "answer", yes }, answerer);
@@ -126,7 +126,7 @@ export function play(table, pointer) {
     );
   }
 
-  const reviewButton = () => iconButton("lens", t("review.title"), () => openReview(table));
+  const reviewButton = () => !table.view.club?.ruling && iconButton("lens", t("review.title"), () => openReview(table));
 
   /**
    * Make an offer. Two players who share a device have agreed aloud, so the page accepts it for the other.
@@ -143,7 +143,7 @@ export function play(table, pointer) {
   }
 
   function tools() {
-    const { phase, offer, options, moves, first, turn } = table.view;
+    const { phase, offer, options, moves, first, turn, club } = table.view;
     const seated = table.seated.length > 0;
     const asker = offer && table.channelAt(offer.by);
     if (asker) {
@@ -160,10 +160,12 @@ export function play(table, pointer) {
       const rematch = () => ask("rematch");
       return [
         seated &&
+          table.decider &&
           full &&
           (nextRobots(table, rematch) ?? button("again", t("tool.rematch"), rematch, { class: "go lead" })),
         table.decider &&
           !full &&
+          !club &&
           button("again", t("tool.rematch"), () => table.act({ type: "arrange" }, table.decider), { class: "go lead" }),
         reviewButton(),
         table.decider && iconButton("swap", t("menu.switch"), () => openSwitch(table), { class: "wide-only" }),
@@ -181,7 +183,7 @@ export function play(table, pointer) {
     const bulb = { disabled: !mover() && !table.view.hint, "aria-pressed": shown, class: shown && "yellow" };
     return [
       iconButton("undo", t("tool.takeback"), () => ask("takeback"), { disabled: !moved || robotMoves }),
-      options.hints && iconButton("bulb", t("tool.hint"), hint, bulb),
+      options.hints && club?.hints !== false && iconButton("bulb", t("tool.hint"), hint, bulb),
     ];
   }
 

@@ -14,3 +14,9 @@ export async function askForCookie(headers = {}) {
   if (answer.status === 429 || answer.status >= 500) throw new Error(answer.statusText);
   return answer.ok ? answer.text() : null;
 }
+
+/** The address's fragment, split into the place in a club, `wall` or `table=ID`, and all the rest. */
+export function splitFragment() {
+  const [found = "", place = ""] = /&(wall\b|table=\w+)/.exec(location.hash) ?? [];
+  return { place, rest: location.hash.replace(found, "") };
+}

@@ -6,6 +6,7 @@ import { randomId } from "./person.js";
 /** @import {Changed, News, Push, Requests} from "../types.js" */
 
 /** @typedef {{code: string, watch?: boolean, watch_code_only?: boolean}} ByCode */
+/** @typedef {{room: string, watch?: boolean}} ByRoom With `watch`, a table of a club that the connection has joined. */
 
 export class Channel {
   room = "";
@@ -24,8 +25,8 @@ export class Channel {
   /** @type {() => unknown} Called after each reconnect, before any request is sent again. */
   onWelcome = () => this.rejoin();
 
-  /** @type {ByCode | undefined} */
-  #byCode;
+  /** @type {ByCode | ByRoom | undefined} */
+  #joinedBy;
 
   /** @param {import("./connection.js").Connection} connection */
   constructor(connection) {
@@ -50,10 +51,10 @@ export class Channel {
     return this.connection.request(this, { type, id, ...fields });
   }
 
-  /** @param {ByCode | {room: string}} target */
+  /** @param {ByCode | ByRoom} target */
   async join(target) {
-    if ("code" in target) this.#byCode = target;
-    else this.room = target.room;
+    if ("code" in target) this.#joinedBy = target;
+    else [this.room, this.#joinedBy] = [target.room, this.#joinedBy ?? target];
     try {
       const joined = await this.request("join", target);
       if (!this.member) this.newcomer = joined.newcomer ?? false;
@@ -67,7 +68,7 @@ export class Channel {
 
   /** Join again, which makes the server push the room's view and presence. */
   rejoin() {
-    return this.room && this.join(this.member || !this.#byCode ? { room: this.room } : this.#byCode);
+    return this.room && this.join(this.member || !this.#joinedBy ? { room: this.room } : this.#joinedBy);
   }
 
   close() {

@@ -136,14 +136,14 @@ export class Connection {
   /**
    * Use `Channel.request`, which knows each request's fields.
    * @param {Channel} channel
-   * @param {{type: string, id: string, watch?: boolean, watch_code_only?: boolean}} request
+   * @param {{type: string, id: string, code?: string | null, watch?: boolean, watch_code_only?: boolean}} request
    * @returns {Promise<any>}
    */
   request(channel, request) {
     return new Promise((resolve, reject) => {
       const frame = JSON.stringify(request);
       // Only the welcome shows who the token is. Watching changes nothing, so it need not wait that round trip.
-      const early = Boolean(request.watch || request.watch_code_only);
+      const early = Boolean(request.code && (request.watch || request.watch_code_only));
       this.#pending.set(request.id, { type: request.type, frame, early, channel, resolve, reject });
       if (!this.online && !(early && this.#socket?.readyState === WebSocket.OPEN)) return;
       if (this.online) this.#updateName();
@@ -187,7 +187,7 @@ export class Connection {
       this.#delayed.delete(id);
       request.reject(new Cancelled());
     }
-    this.#partUnused();
+    if (this.#joined.has(channel.room)) this.#partUnused([channel.room]);
   }
 
   /** @param {string} room */
@@ -196,10 +196,10 @@ export class Connection {
   }
 
   /** Part from the rooms that no channel uses. Each tick repeats this, since a join can be answered after its channel closed. */
-  #partUnused() {
+  #partUnused(rooms = [...this.#joined]) {
     // A join by code may turn out to be for the same room, and a part sent after it would undo it.
     if ([...this.#pending.values()].some(({ type }) => type === "join")) return;
-    for (const room of this.#joined) if (!this.#channelsIn(room).length) this.send("part", { id: PART + room, room });
+    for (const room of rooms) if (!this.#channelsIn(room).length) this.send("part", { id: PART + room, room });
   }
 
   /** @param {WebSocket} [early] */

@@ -68,10 +68,10 @@ export class RoomList {
 
   /** @param {string} [room] */
   async #list(room) {
-    let page = await this.#channel.request("list-rooms", { room, views: true });
+    let page = await this.#channel.request("list-rooms", { room, views: true, clubs: true });
     const { rooms } = page;
     while (page.after) {
-      page = await this.#channel.request("list-rooms", { after: page.after, views: true });
+      page = await this.#channel.request("list-rooms", { after: page.after, views: true, clubs: true });
       rooms.push(...page.rooms);
     }
     return rooms;

@@ -5,6 +5,7 @@ import { replaceAddress } from "../ui/history.js";
 import { withDistinctNames } from "../ui/names.js";
 import { device, tab } from "../ui/storage.js";
 import { lastStep, rebase } from "./acts.js";
+import { splitFragment } from "./addresses.js";
 import { Channel } from "./channel.js";
 import { Cancelled, GRACE_MS, Refusal } from "./connection.js";
 import { DEPENDS_ON } from "./depends-on.js";
@@ -57,25 +58,26 @@ export class Table {
   /** The version of the last view that was on screen with no sheet over it. Acts are sent with it. */
   #seen = 0;
   #closed = false;
-  #hash = location.hash;
+  #hash = splitFragment().rest;
   /** The version that my last act made. Its update may not have arrived yet. */
   #newest = 0;
   /** @type {Promise<unknown>} The next act is sent when this has settled. */
   #lastSend;
 
   /**
-   * @param {string} code
+   * @param {string | import("./channel.js").ByRoom} target A code, or one of a club's tables.
    * @param {(who: Who) => Connection} connectionOf
    * @param {Listener} listener
    * @param {Watching} [watching]
    * @param {boolean} [returning] Come back to the room as the member who was in it in this tab, or not at all.
    */
-  constructor(code, connectionOf, listener, watching, returning) {
+  constructor(target, connectionOf, listener, watching, returning) {
     this.#connectionOf = connectionOf;
     this.#listener = listener;
-    this.#lastSend = attempt(() =>
-      watching ? this.#addChannel("owner").join({ code, ...watching }) : this.#join(code, returning),
-    );
+    this.#lastSend = attempt(async () => {
+      if (typeof target !== "string") return (await this.#addChannel("owner").join(target)) && this.#resendActs();
+      return watching ? this.#addChannel("owner").join({ code: target, ...watching }) : this.#join(target, returning);
+    });
   }
 
   get ready() {
@@ -135,9 +137,15 @@ export class Table {
     return this.view.members.filter(({ player, level }) => !level && !this.channelOf(player));
   }
 
-  /** Who on this device may decide what is played: the host, or someone with a seat. */
+  /** Who on this device may decide what is played: the host, or someone with a seat. A club may decide it instead. */
   get decider() {
-    return this.host ?? this.seated[0];
+    const { club } = this.view;
+    return club && (club.closed || club.kind !== "challenge") ? undefined : (this.host ?? this.seated[0]);
+  }
+
+  /** Whether the address bar still names this room. */
+  get isInAddress() {
+    return splitFragment().rest === this.#hash;
   }
 
   /** @param {string | undefined} player */
@@ -204,10 +212,10 @@ export class Table {
     const invitation = await channel.request("invite", { room: this.room });
     if (this.ready && channel === this.host) this.keyWithheld = !invitation.recovery;
     // The address may name another room already, whose `hashchange` has yet to come.
-    if (location.hash === this.#hash) {
-      replaceAddress(invitation.codes.play);
+    if (this.isInAddress) {
+      replaceAddress([invitation.codes.play, splitFragment().place].filter(Boolean).join("&"));
       tab.set(ownKey(`entered by ${invitation.codes.play}`), this.room);
-      this.#hash = location.hash;
+      this.#hash = splitFragment().rest;
     }
     if (device.get(ownKey(`guest in ${this.room}`), false))
       device.set(ownKey(`room of ${invitation.codes.play}`), this.room);
@@ -250,6 +258,11 @@ export class Table {
     tab.set(ownKey(`entered by ${code}`), this.room);
     tab.set(ownKey(`left ${this.room}`), "");
     attempt(() => this.invitation());
+    this.#resendActs();
+  }
+
+  #resendActs() {
+    if (!this.primary.member) return;
     for (const act of tab.get(ownKey(`acts in ${this.room}`), /** @type {Act[]} */ ([]))) {
       if (!this.#acts.some(({ id }) => id === act.id)) attempt(() => this.#enqueue(act));
     }

@@ -153,7 +153,8 @@ function drawStatus({ problems, rooms, records, bytes, last_backup, backup_failu
 function drawRoom({ room, game, active, people = [] }, open) {
   if (!game || !active) return h("li.entry", { key: room }, picture("oops"), titled(t("owner.damaged"), room));
   const { name, mascot } = gameNamed(game);
-  return drawEntry(room, mascot, titled(namesOf(people), `${t(`game.${name}`)} · ${formatDate(active)}`), open);
+  const [icon, kind] = game === "club" ? ["castle", t("club.title")] : [mascot, t(`game.${name}`)];
+  return drawEntry(room, icon, titled(namesOf(people), `${kind} · ${formatDate(active)}`), open);
 }
 
 /** @type {(key: string, icon: string, words: Child, onclick: () => void) => Child} */

@@ -59,7 +59,7 @@ export async function refreshWaiting(room) {
     let after;
     do {
       /** @type {import("../types.js").Rooms | undefined} */
-      const page = await channel?.request("list-rooms", { room, after });
+      const page = await channel?.request("list-rooms", { room, after, clubs: true });
       listed.push(...(page?.rooms ?? []));
       after = page?.after;
     } while (after);

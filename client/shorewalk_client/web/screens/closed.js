@@ -43,7 +43,7 @@ export function closedScreen(code, { ended, primary }) {
   let takeBackBy;
 
   /** @param {string} room It is listed only for those whom a join would let in as themselves. */
-  const listed = async (room) => (await channel.request("list-rooms", { room })).rooms[0];
+  const listed = async (room) => (await channel.request("list-rooms", { room, clubs: true })).rooms[0];
 
   async function check() {
     if (ended === "moved") takeBackBy = (await listed(primary.room))?.code;

@@ -85,6 +85,8 @@ export function homeScreen() {
             ".row",
             button("book", t("rules.title"), async () => (await import("../sheets/rules.js")).openRules(GAMES[0].name)),
             button("folder", t("import.title"), async () => (await import("../sheets/records.js")).openImport(channel)),
+            !connection.access.uninvited &&
+              button("people", t("club.make"), async () => (await import("../club/make.js")).openMakeClub(channel)),
           ),
         ),
         drawShore(),

@@ -118,7 +118,7 @@ export function followNotification(address) {
     let code = "";
     try {
       const room = address.get("room") ?? "";
-      if (slot) code = (await ask(connectionOf("owner"), "list-rooms", { room })).rooms[0]?.code ?? "";
+      if (slot) code = (await ask(connectionOf("owner"), "list-rooms", { room, clubs: true })).rooms[0]?.code ?? "";
     } finally {
       if (location.hash === hash) location.replace(`#${code}`);
     }

@@ -18,7 +18,12 @@ const REACTION_MS = 500;
 const REDRAW_MS = 30_000;
 const INPUT_EVENTS = ["pointerdown", "pointermove", "pointerup", "pointercancel", "scroll", "keydown"];
 /** @type {Record<string, [words: TextKey, icon: string]>} */
-const WAITING = { turn: ["turn.mine", "finger"], offer: ["rooms.offer", "ask"], claim: ["knock.waits", "door"] };
+const WAITING = {
+  invited: ["news.invited", "play"],
+  turn: ["turn.mine", "finger"],
+  offer: ["rooms.offer", "ask"],
+  claim: ["knock.waits", "door"],
+};
 /** @type {[words: TextKey, icon: string]} */
 const REPLACED = ["rooms.taken", "crown"];
 
@@ -80,8 +85,11 @@ export function myRooms(channel) {
     const me = members.find(({ player }) => player === channel.player);
     // A former host's room is listed for as long as they can take their place back.
     const replaced = !me && host !== channel.player;
-    const others = formatList(members.filter((member) => member !== me).map(nameOf));
-    const gameName = t(`game.${game.name}`);
+    const isClub = summary.game === "club";
+    const gameName = t(isClub ? "club.title" : `game.${game.name}`);
+    const others = isClub
+      ? summary.name || gameName
+      : formatList(members.filter((member) => member !== me).map(nameOf));
     const title = label || others || (phase === "waiting" ? t("turn.waiting") : gameName);
     const reasons = replaced ? [REPLACED] : waiting.flatMap((what) => (WAITING[what] ? [WAITING[what]] : []));
     const words = reasons.map(([key]) => t(key)).join(" · ");
@@ -89,7 +97,12 @@ export function myRooms(channel) {
     const state = words ? h("b", words) : phase === "over" && h("small", t("news.over"));
     // For my turn, the sign is the one on the playing screen: my own creature.
     const sign = waiting[0] === "turn" && me?.seat && hasPicture(me.seat) ? me.seat : icon;
-    const facts = [label && others, title !== gameName && gameName, formatAgo(channel.connection.serverTime - active)];
+    const facts = [
+      label && others,
+      summary.club && summary.name,
+      title !== gameName && gameName,
+      formatAgo(channel.connection.serverTime - active),
+    ];
     const isMisaimed = () => moved.has(room) && pressedAt >= movedAt && pressedAt - movedAt < REACTION_MS;
     const openOptions = async () => {
       const { openRoomOptions } = await import("../sheets/room-options.js");
@@ -108,7 +121,7 @@ export function myRooms(channel) {
         h(
           "span.scene",
           { class: game.scene, "aria-hidden": true },
-          (view && game.thumbnail?.(view)) ?? picture(game.mascot),
+          (view && game.thumbnail?.(view)) ?? picture(isClub ? "castle" : game.mascot),
         ),
         h("span", h("strong", title), state, h("small", facts.filter(Boolean).join(" · "))),
         sign && h("span.sign.hop", picture(sign)),

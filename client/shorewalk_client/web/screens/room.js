@@ -29,13 +29,23 @@ const isOtherCode = (why) =>
   why instanceof Refusal && ["redeem-instead", "bot-link", "not-watch-code"].includes(why.reason ?? "");
 
 /**
- * @param {string} code
+ * One of a club's tables, as the club's screen opens it.
+ * @typedef {import("../net/channel.js").ByRoom & {back: () => import("../ui/dom.js").Child}} AtClub
+ */
+
+/**
+ * @param {string | AtClub} target A code may turn out to be a club's, whose screens are then loaded.
  * @param {(why: unknown) => void} onOtherCode Called if the code is no room's, or not the watch code that was wanted.
  * @param {import("../net/table.js").Watching} [watching]
  * @param {boolean} [returning] Whether Back, Forward or a reload has led here, and not a link.
- * @returns {import("../main.js").Screen}
+ * @returns {import("../main.js").Screen & {table: Table}}
  */
-export function roomScreen(code, onOtherCode, watching, returning) {
+export function roomScreen(target, onOtherCode, watching, returning) {
+  const [code, atClub] = typeof target === "string" ? [target] : ["", target];
+  /** @type {import("../main.js").Screen | undefined} */
+  let club;
+  let loadingClub = false;
+  let isClosed = false;
   /** @type {import("../game-registry.js").Play} */
   let play;
   /** @type {ReturnType<typeof closedScreen> | undefined} */
@@ -50,6 +60,8 @@ export function roomScreen(code, onOtherCode, watching, returning) {
       sameRound(before, after) ? (gameNamed(after.game).animationDelay?.(before, after) ?? 0) : 0,
     left(why) {
       closeSheets();
+      club?.close?.();
+      club = undefined;
       if (isOtherCode(why)) onOtherCode(why);
     },
     signalled: (player, gesture) => gestures.show(player, gesture),
@@ -60,16 +72,35 @@ export function roomScreen(code, onOtherCode, watching, returning) {
       if (after.declined && !before?.declined) tellDeclined(after.declined);
       // A new host learns from this whether there is a spare key to keep.
       if (before && before.host !== after.host && table.host) attempt(() => table.invitation(table.host));
+      if (after.game === "club" || (after.club && !atClub)) return void attempt(loadClub);
       if (before && sameRound(before, after)) return game.announceChanges?.(table, before);
       play = game.play(table, gestures);
       announce(`${t(`game.${game.name}`)}. ${game.announcement(table)}`);
     },
   };
   /** @type {Table} */
-  const table = new Table(code, connectionOf, listener, watching, returning);
+  const table = new Table(
+    atClub ? { room: atClub.room, watch: atClub.watch } : code,
+    connectionOf,
+    listener,
+    watching,
+    returning,
+  );
   const gestures = new Gestures(table);
   const attention = attend(table);
   const drawQuestion = newcomerQuestion(table);
+
+  /** If it fails, the room's next change tries again. */
+  async function loadClub() {
+    if (loadingClub || club) return;
+    loadingClub = true;
+    try {
+      const clubScreen = await (await import("../club/screen.js")).prepare();
+      if (!isClosed && !table.ended) club = clubScreen(table, attention, roomScreen);
+    } finally {
+      loadingClub = false;
+    }
+  }
 
   let showsTable = false;
 
@@ -88,7 +119,7 @@ export function roomScreen(code, onOtherCode, watching, returning) {
       "main.room",
       { key: game.name, class: [game.scene, (prompt || table.view.phase === "over") && "asking"], tabindex: -1 },
       h("h1.visually-hidden", t(`game.${game.name}`)),
-      h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop")),
+      h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop"), atClub?.back()),
       h(".players", play.players?.(), drawWatchers(table)),
       play.board?.(),
       h(
@@ -103,24 +134,29 @@ export function roomScreen(code, onOtherCode, watching, returning) {
   }
 
   return {
-    placesNotice: () => showsTable,
+    table,
+    placesNotice: () => club?.placesNotice?.() ?? showsTable,
     draw(notice) {
       showsTable = false;
       if (wouldMerge(table.ended)) return drawMerge(code);
       if (table.ended && !isOtherCode(table.ended)) closed ??= closedScreen(code, table);
       if (closed) return closed.draw();
-      if (table.ready) return drawQuestion() || drawTable(notice);
+      if (club || play) return drawQuestion() || (club ? club.draw(notice) : drawTable(notice));
       return cardScreen("connection.entering", picture("starfish", { class: "hop" }));
     },
     title: () =>
-      table.ready && !table.ended ? t(play.myTurn?.() ? "turn.mine" : `game.${gameNamed(table.view.game).name}`) : "",
+      club?.title?.() ??
+      (play && !table.ended ? t(play.myTurn?.() ? "turn.mine" : `game.${gameNamed(table.view.game).name}`) : ""),
     busy: () =>
-      table.ready &&
-      !table.ended &&
-      table.seated.length > 0 &&
-      table.view.phase === "playing" &&
-      play.myTurn?.() !== false,
+      club?.busy?.() ??
+      (Boolean(play) &&
+        !table.ended &&
+        table.seated.length > 0 &&
+        table.view.phase === "playing" &&
+        play.myTurn?.() !== false),
     warning() {
+      const inClub = club?.warning?.();
+      if (inClub) return inClub;
       if (table.ended) return table.primary.connection.unreachable && t("connection.lost");
       if (!(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;
       if (!table.ready) return t("connection.lost");
@@ -131,6 +167,8 @@ export function roomScreen(code, onOtherCode, watching, returning) {
         .join(" ");
     },
     close() {
+      isClosed = true;
+      club?.close?.();
       attention.close();
       table.close();
       closed?.close();

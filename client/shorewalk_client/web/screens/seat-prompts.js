@@ -111,7 +111,13 @@ export function newcomerQuestion(table) {
 export function beenHereTile(table) {
   const body = () => [h("p", t("claim.about")), claimButtons(table, table.others, closeSheets)];
   const open = () => openSheet({ title: "claim.been-here", size: "small", body });
-  return table.me && !table.host && absentPeople(table).length > 0 && tile("chair", t("claim.been-here"), open);
+  return (
+    table.me &&
+    !table.host &&
+    !table.view.club &&
+    absentPeople(table).length > 0 &&
+    tile("chair", t("claim.been-here"), open)
+  );
 }
 
 /**

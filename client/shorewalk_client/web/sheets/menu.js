@@ -1,6 +1,6 @@
 // Everything that is not on the playing screen.
 
-import { gameNamed } from "../game-registry.js";
+import { GAMES, gameNamed } from "../game-registry.js";
 import { codeInAddress, isJustWatching, justWatch, navigate } from "../screens/address.js";
 import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
 import { beenHereTile, knockButton } from "../screens/seat-prompts.js";
@@ -40,6 +40,8 @@ export function openMenu(table, gameTiles) {
     await table.act({ type: "prefer", muted: !on });
     mutedRooms[on ? "delete" : "add"](table.room);
   };
+  const isClub = table.view.game === "club";
+  const atClub = Boolean(table.view.club);
   openSheet({
     title: "menu.title",
     body: () => [
@@ -49,13 +51,15 @@ export function openMenu(table, gameTiles) {
         ".tiles",
         isJustWatching() && tile("play", t("menu.join-in"), () => navigate(codeInAddress())),
         hasJustCome(table) && tile("eye", t("welcome.watch"), () => watchInstead(table)),
-        table.me && tile("share", t("invite.title"), () => openInvite(table, "play")),
-        tile("people", t("people.title"), async () => (await import("./people.js")).openPeople(table)),
+        table.me && !atClub && tile("share", t("invite.title"), () => openInvite(table, "play")),
+        !isClub &&
+          !atClub &&
+          tile("people", t("people.title"), async () => (await import("./people.js")).openPeople(table)),
         beenHereTile(table),
-        table.decider && tile("swap", t("menu.switch"), () => openSwitch(table)),
+        table.decider && !isClub && tile("swap", t("menu.switch"), () => openSwitch(table)),
         gameTiles(),
         tile("book", t("rules.title"), async () =>
-          (await import("./rules.js")).openRules(gameNamed(table.view.game).name),
+          (await import("./rules.js")).openRules((isClub ? GAMES[0] : gameNamed(table.view.game)).name),
         ),
         tile("clock", t("records.title"), async () => (await import("./records.js")).openRecords(table)),
         tile("sliders", t("settings.title"), () => openSettings(table.primary.connection)),

@@ -15,7 +15,7 @@ import { openStandingBots } from "./standing-bots.js";
 /** @import {Member} from "../types.js" */
 
 /** @type {(label: import("../ui/texts.js").TextKey, icon: string, question: string[], onYes: () => unknown) => import("../ui/dom.js").Child} */
-const confirmButton = (label, icon, question, onYes) =>
+export const confirmButton = (label, icon, question, onYes) =>
   button(icon, t(label), () => confirmFirst(label, icon, question.join(" "), onYes));
 
 /** @param {Table} table */
@@ -105,8 +105,11 @@ function memberButtons(table, member) {
   ];
 }
 
-/** @param {Table} table */
-function hostControls(table) {
+/**
+ * @param {Table} table
+ * @param {import("../ui/dom.js").Child[]} more
+ */
+export function hostControls(table, ...more) {
   /** @param {boolean} recovery */
   const replace = async (recovery) => {
     await table.act({ type: "replace-codes", recovery }, table.host);
@@ -118,6 +121,7 @@ function hostControls(table) {
   return h(
     "section.stack",
     h("h2", t("host.title")),
+    more,
     toggle("lock", t("host.lock"), table.view.locked, (locked) => table.act({ type: "lock", locked }, table.host)),
     h(
       ".row.slim",

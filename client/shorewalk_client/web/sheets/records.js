@@ -39,6 +39,8 @@ export function openRecords(table) {
     await load();
   };
 
+  const mayKeep = table.decider && !table.view.club && table.view.game !== "club";
+
   /** @param {NumberedRecord} entry */
   const drawRecord = ({ number, record }) => {
     const game = gameNamed(record.game);
@@ -70,7 +72,7 @@ export function openRecords(table) {
     h(
       ".row",
       older !== null && button("clock", t("records.older"), () => load(older ?? undefined)),
-      button("folder", t("import.title"), () => openImport(table.primary, table.decider && keep)),
+      button("folder", t("import.title"), () => openImport(table.primary, mayKeep ? keep : undefined)),
     ),
   ];
   openSheet({ title: "records.title", body });

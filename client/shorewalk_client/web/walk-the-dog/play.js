@@ -32,7 +32,7 @@ export function play(table, pointer) {
   const shownHint = () => (hint().page ? table.view.hint : null);
   const hand = new Hand(table, shownHint);
   const pointedAt = lesson(table, hand);
-  const solving = () => table.seated.length > 0 && table.view.phase === "playing";
+  const solving = () => table.seated.length > 0 && table.view.phase === "playing" && !table.view.club?.closed;
   const act = (/** @type {import("./types.js").Action} */ action) => {
     hand.letGo();
     return table.act(action, table.seated[0] ?? table.primary);
@@ -219,7 +219,7 @@ export function play(table, pointer) {
   }
 
   function tools() {
-    const { phase, next, number, level } = table.view;
+    const { phase, next, number, level, club } = table.view;
     if (phase === "over") {
       // After a booklet's challenge comes its next, and after any other a fresh one of the same level.
       const options = number && next ? { number: next } : { level: level ?? "starter" };
@@ -231,11 +231,13 @@ export function play(table, pointer) {
         ]
       );
     }
-    if (!solving()) return table.me && button("chair", t("people.sit"), () => table.act({ type: "sit" }));
+    if (!solving()) return table.me && !club && button("chair", t("people.sit"), () => table.act({ type: "sit" }));
     return [
       iconButton("undo", t("tool.undo"), () => act({ type: "undo" })),
-      iconButton("bulb", t("tool.hint"), askHint),
-      table.view.members.length === 1 && iconButton("letter", t("invite.title"), () => openInvite(table, "play")),
+      club?.hints !== false && iconButton("bulb", t("tool.hint"), askHint),
+      table.view.members.length === 1 &&
+        !club &&
+        iconButton("letter", t("invite.title"), () => openInvite(table, "play")),
     ];
   }
 
@@ -244,7 +246,7 @@ export function play(table, pointer) {
       closeSheets();
       return act({ type: "reset" });
     };
-    return table.seated.length > 0 && tile("again", t("tool.reset"), reset);
+    return table.seated.length > 0 && (table.decider || solving()) && tile("again", t("tool.reset"), reset);
   }
 
   return { status: drawStatus, players, board, prompt: tray, tools, menu };

@@ -1,0 +1,79 @@
+// A club's people, tables and tournaments, in words.
+
+import { resultWords } from "../four-shore/words.js";
+import { formatList, hasText, nameOf, shownName, t } from "../ui/texts.js";
+import { PIECES } from "../walk-the-dog/leash.js";
+
+/** @import {ClubView, ListedGame, ListedPuzzle, Result, Tournament} from "./types.js" */
+/** @typedef {import("../net/table.js").Table<ClubView>} Club */
+/** @typedef {ListedGame | ListedPuzzle} Listed */
+/** @typedef {{starfish: string, crab: string, result: Result | null}} Pairing */
+
+/** @param {Listed} listed */
+export const playersAt = (listed) => (listed.game === "four-shore" ? [listed.starfish, listed.crab] : listed.players);
+
+/** @type {(club: Club, listed: Listed) => boolean} */
+export const isMine = (club, listed) => club.primary.member && playersAt(listed).includes(club.primary.player);
+
+/** @type {(view: ClubView, listed: Listed) => boolean} */
+export const isOver = (view, listed) =>
+  listed.game === "four-shore"
+    ? Boolean(listed.result)
+    : listed.solved || (listed.kind === "puzzle" && Boolean(view.puzzle?.over));
+
+/** @type {(view: ClubView, listed: Listed) => boolean} */
+export const mayBeWatched = (view, listed) => listed.kind !== "puzzle" || Boolean(view.puzzle?.over);
+
+/** @param {ClubView} view */
+export const runningTournament = ({ tournament }) => (tournament?.over ? null : tournament);
+
+/**
+ * The standings keep the name of someone who is no longer a member.
+ * @param {Club} club
+ * @param {string} player
+ */
+export function nameIn(club, player, tournament = club.view.tournament) {
+  const member = club.member(player);
+  const row = member ? undefined : tournament?.standings.find((each) => each.player === player);
+  return row ? shownName(row.name) : nameOf(member);
+}
+
+/** @type {(club: Club, game: Pairing, tournament?: Tournament) => string} */
+export const pairingWords = (club, { starfish, crab }, tournament) =>
+  [starfish, crab].map((player) => nameIn(club, player, tournament)).join(" – ");
+
+/** @type {(club: Club, game: Pairing, tournament?: Tournament) => string} */
+export function outcomeWords(club, game, tournament) {
+  const { result } = game;
+  if (!result) return t("club.under-way");
+  if (result.reason === "cancelled") return t("result.cancelled");
+  if (result.reason === "forfeit" && !result.winner) return t("club.neither");
+  const words = resultWords(result, (creature) => nameIn(club, game[creature], tournament));
+  const why = `result.${result.reason}`;
+  return result.reason !== "line" && hasText(why) ? `${words} ${t(why)}` : words;
+}
+
+/** @type {(club: Club, listed: Listed) => [who: string, state: string]} */
+export function tableWords(club, listed) {
+  if (listed.game === "four-shore") return [pairingWords(club, listed), outcomeWords(club, listed)];
+  const state = listed.solved ? t("park.solved") : t("setup.placed", { count: listed.placed, of: PIECES.length });
+  return [formatList(listed.players.map((player) => nameIn(club, player))), state];
+}
+
+/** @param {Tournament} tournament */
+export const tournamentWords = ({ system, round, rounds }) =>
+  `${t(`club.${system}`)} · ${t("club.round", { round, rounds })}`;
+
+/**
+ * Why someone is not playing just now.
+ * @param {Club} club
+ */
+export function waitingWords(club) {
+  const tournament = runningTournament(club.view);
+  const bye = tournament?.bye && t("club.bye", { name: nameIn(club, tournament.bye) });
+  const held = tournament?.held && tournament.round < tournament.rounds && t("club.held");
+  return [bye, held].filter(Boolean).join(" ");
+}
+
+/** @param {ClubView} view */
+export const clubName = (view) => view.name || t("club.title");

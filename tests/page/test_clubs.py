@@ -1,0 +1,158 @@
+"""A club in the browser: a tournament with its wall, challenges, and a puzzle for all."""
+
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.club import in_lobby, join_club, make_club, open_member, standings
+from tests.page.people import take_turns
+from tests.page.tour import CHALLENGE
+
+# The host's form opens with the rules that were last used on the device.
+TINY = """{rules: "flotsam", area: ".../.../...", line: 3, hints: true}"""
+
+
+def new_club(person, server, **settings):
+    host = person("Teacher", **settings)
+    host.context.add_init_script(f"localStorage.setItem('shorewalk / beach', JSON.stringify({TINY}))")
+    host.page.goto(server.url)
+    host.tap("settings.title")
+    host.fill("name.owner", host.name)
+    host.tap("settings.save", "close")
+    return host, make_club(host, "Class 4b")
+
+
+def sides(wall):
+    """The starfish's and the crab's name at each table."""
+    return [table.locator(".player").all_inner_texts() for table in wall.locator(".wall-table").all()]
+
+
+@pytest.mark.timeout(300)
+def test_a_class_plays_a_tournament_with_a_latecomer_and_a_no_show_while_the_wall_follows(person, server):
+    host, link = new_club(person, server)
+    pupils = {name: person(name) for name in ("Ann", "Ben", "Cem", "=Dea", "Eli")}
+    *punctual, late = pupils.values()
+    for pupil in punctual:
+        join_club(pupil, link)
+    projector, sockets = person("Projector", size="desktop"), []
+    projector.page.on("websocket", lambda socket: sockets.append(socket))
+    projector.page.goto(host.link("watch"))
+    projector.tap("club.wall")
+    wall = projector.page
+
+    host.tap("club.tournament")
+    host.sees("club.players", count=4)
+    host.tap("play")
+    expect(wall.locator(".wall-table .board")).to_have_count(2)
+    (winner, loser), (no_show, waiting) = ([pupils[name] for name in pair] for pair in sides(wall))
+    no_show.page.close()
+    take_turns(winner, loser, "a1 b1 a2")
+    expect(wall.locator(".wall-table").first.locator(".spot .picture")).to_have_count(3)
+    wall.locator(".wall-table").first.tap()
+    projector.shows("a2", "starfish")
+    projector.tap("club.back")
+
+    winner.tap("menu.title")
+    winner.sees("tool.resign")
+    for forbidden in "menu.switch", "invite.title", "people.title":
+        expect(winner.button(forbidden)).to_have_count(0)
+    winner.close_sheets()
+    take_turns(loser, winner, "b2 a3")
+    winner.sees("result.you-win")
+    expect(winner.button("tool.rematch")).to_have_count(0)
+    projector.sees("result.wins", name=winner.name)
+
+    late.page.goto(link)
+    late.enter_name()
+    late.tap("claim.new")
+    open_member(host, late.name)
+    host.tap("club.add")
+    open_member(host, no_show.name)
+    host.tap("club.withdraw", "yes")
+
+    projector.sees("club.round", round=2, rounds=2)
+    expect(wall.locator(".wall-table:not(.finished) .board")).to_have_count(2)
+    top, bottom = ([pupils[name] for name in pair] for pair in sides(wall))
+    assert (set(top), set(bottom)) == ({winner, waiting}, {loser, late})
+    for pupil, opponent in top, top[::-1]:
+        expect(pupil.page.locator(".room .players")).to_contain_text(opponent.name)
+    take_turns(*top, "a1 b1 a2 b2 a3")
+    host.front.get_by_role("button", name=re.compile(f"{host.text('club.decide')}.*{late.name}")).tap()
+    host.tap("result.wins", name=late.name)
+
+    points = {top[0].name: "2", top[1].name: "1", late.name: "1", loser.name: "0", no_show.name: "0"}
+    expect(wall.locator(".podium .place-1 strong")).to_have_text(top[0].name)
+    assert standings(projector) == points
+    assert len(sockets) == 1
+    for pupil in *top, *bottom:
+        expect(pupil.page.locator(".club.home .podium")).to_be_visible()
+
+    host.tap("club.results")
+    with host.page.expect_download() as table:
+        host.tap("club.csv")
+    with table.value.path().open(encoding="utf-8-sig", newline="") as file:
+        saved = {row["name"]: row["points"] for row in csv.DictReader(file)}
+    assert saved == {name.replace("=", "'="): each for name, each in points.items()}
+    with host.page.expect_download() as games:
+        host.tap("club.records")
+    assert re.findall("Starfish: (.*)", games.value.path().read_text()) == [winner.name, top[0].name]
+
+
+@pytest.mark.timeout(300)
+def test_members_challenge_each_other_and_solve_a_puzzle_through_a_restart(person, start_server):
+    server = start_server()
+    host, link = new_club(person, server, size="desktop")
+    ann, ben = person("Ann"), person("Ben")
+    fetched = []
+    ann.page.on("request", lambda request: fetched.append(request.url))
+    ann.page.goto(server.url)
+    ann.sees("club.make")
+    assert [url for url in fetched if "club" in url] == []
+    for pupil in ann, ben:
+        join_club(pupil, link)
+
+    open_member(ann, "Ben")
+    ann.tap("club.challenge", name="Ben")
+    ann.tap("play")
+    take_turns(ann, ben, "a1 b1")
+    expect(ann.button("tool.hint")).to_be_visible()
+    open_member(host, "Ben")
+    host.fill("club.rename", "Ben K.")
+    host.tap("settings.save", "host.title")
+    host.tick("setup.hints")
+    host.close_sheets()
+    expect(ann.page.locator(".players")).to_contain_text("Ben K.")
+    expect(ann.button("tool.hint")).to_have_count(0)
+
+    ann.page.go_back()
+    in_lobby(ann)
+    ann.tap("menu.title", "home")
+    expect(ann.page.locator(".rooms li")).to_have_count(2)
+    ann.page.locator(".rooms .waits a").tap()
+    expect(ann.page).to_have_url(re.compile(f"{link}&table="))
+    ann.page.reload()
+    host.tap("club.wall")
+    expect(host.page.locator(".wall-table .spot .picture")).to_have_count(2)
+    server.restart()
+    ann.place("a2")
+    expect(host.page.locator(".wall-table .spot .picture")).to_have_count(3)
+
+    host.tap("club.back", "club.puzzle", "club.pair-all", "editor.title")
+    host.fill("editor.text", CHALLENGE)
+    host.tap("play", "club.wall")
+    ann.put("red", "c1", "d3")
+    host.sees("setup.placed", count=1, of=4)
+    expect(host.page.locator(".park")).to_have_count(0)
+    ben.put("yellow", "e2", "e4")
+    ben.put("blue", "b5", "b4")
+    ben.put("loose", "d1")
+    host.sees("park.solved")
+    expect(ann.button("park.next")).to_have_count(0)
+
+    host.tap("club.back", "club.end", "yes")
+    in_lobby(ann)
+    open_member(host, "Ben K.")
+    host.tap("people.remove", "yes")
+    ben.sees("left.removed")
