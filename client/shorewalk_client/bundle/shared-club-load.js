@@ -1,0 +1,1 @@
+import{J as e,K as t,M as l}from"./main.js";var s="club/styles.css",a=!1;async function d(){if(a)return;await Promise.all([l("club"),t(s)]);let i=Object.assign(document.createElement("link"),{rel:"stylesheet",href:e(s)});await new Promise((n,o)=>document.head.append(Object.assign(i,{onload:n,onerror:o}))),a=!0}export{d as a};
