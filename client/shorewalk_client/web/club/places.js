@@ -2,7 +2,6 @@
 // The one on top is in the address, for a reload.
 
 import { splitFragment } from "../net/addresses.js";
-import { codeInAddress, isJustWatching } from "../screens/address.js";
 import { redraw } from "../ui/dom.js";
 import { addLayer, replaceAddress } from "../ui/history.js";
 import { closeSheets } from "../ui/sheets.js";
@@ -30,7 +29,9 @@ export function leaveClub() {
 }
 
 function show() {
-  const address = [codeInAddress(), top(), isJustWatching() && "watch"].filter(Boolean).join("&");
+  const { rest } = splitFragment();
+  // `&watch` counts only at the end.
+  const address = rest.slice(1).replace(/(&watch)?$/, (end) => (top() ? `&${top()}${end}` : end));
   if (isInAddress()) replaceAddress(address);
   redraw();
 }
