@@ -11,6 +11,15 @@ The public surface is the names in `__all__`, here and in `bots`.
 
 from shorewalk_protocol import Link, Member, Refused, ShorewalkError
 from shorewalk_protocol.bots import Accepted, StandingBot
+from shorewalk_protocol.club import (
+    ClubView,
+    ListedGame,
+    ListedPuzzle,
+    PuzzleForAll,
+    StandingsRow,
+    Tournament,
+    TournamentGame,
+)
 from shorewalk_protocol.people import Device
 from shorewalk_protocol.pushes import Left, News, Presence, Signalled, Update
 from shorewalk_protocol.replies import (
@@ -20,10 +29,12 @@ from shorewalk_protocol.replies import (
     Records,
     Redeemed,
     Replayed,
+    Results,
     Reviewed,
     RoomSummary,
 )
 from shorewalk_protocol.signals import Point, React
+from shorewalk_protocol.wire import AtClub
 
 from .client import Client, connect
 from .errors import Closed, Unreachable
@@ -31,31 +42,40 @@ from .room import Connection, Links, Room
 
 __all__ = [
     "Accepted",
+    "AtClub",
     "Checked",
     "Client",
     "Closed",
+    "ClubView",
     "Connection",
     "Device",
     "Knocked",
     "Left",
     "Link",
     "Links",
+    "ListedGame",
+    "ListedPuzzle",
     "Member",
     "News",
     "NumberedRecord",
     "Point",
     "Presence",
+    "PuzzleForAll",
     "React",
     "Records",
     "Redeemed",
     "Refused",
     "Replayed",
+    "Results",
     "Reviewed",
     "Room",
     "RoomSummary",
     "ShorewalkError",
     "Signalled",
     "StandingBot",
+    "StandingsRow",
+    "Tournament",
+    "TournamentGame",
     "Unreachable",
     "Update",
     "connect",

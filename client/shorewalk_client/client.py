@@ -9,18 +9,18 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
-from shorewalk_protocol import Link, Malformed, replies
+from shorewalk_protocol import Link, Malformed, Refused, replies
 from shorewalk_protocol.bots import Accepted, DeclineReason, StandingBot
 from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
 from shorewalk_protocol.four_shore import MoveValue
-from shorewalk_protocol.games import GAMES
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.people import Device
 from shorewalk_protocol.pushes import Changed, Left, News, Push, Update
 from shorewalk_protocol.replies import Checked, Knocked, Ok, Redeemed, Replayed, Reply, Reviewed, RoomSummary
 
-from .connection import WAITS_LOG, ServerConnection
+from .clubs import unfinished_tables
+from .connection import ROOM_KINDS, WAITS_LOG, ServerConnection
 from .errors import Closed, signed_out, unknown_game
 from .listening import Listening
 from .room import Event, Room
@@ -69,7 +69,7 @@ class Client:
         return self._connection.now()
 
     async def create(self, game: str, /, *, bot: str | None = None, **options: Any) -> Room:
-        """Make a room for a game, such as `four-shore`, and join it as its host. `bot` is a standing bot's link."""
+        """Make a room for a game, such as `four-shore`, or a `club`, and join it. `bot` is a standing bot's link."""
         code = None if bot is None else Link.parse(bot).code
         request = {"type": "create", "game": game, "options": options, "bot": code}
         created = await self._connection.ask(request, replies.Created)
@@ -91,6 +91,24 @@ class Client:
             await entered._entered(joined, code)
             self._rooms.unclaimed.discard(entered.id)
         return entered
+
+    async def tables(self, club: Room) -> AsyncIterator[Room]:
+        """Each table that I get in a club, joined, and parted from when I ask for the next. A tournament's is first."""
+        given: set[str] = set()
+        async for _ in club:
+            while new := [each for each in unfinished_tables(club.club_view, self.player) if each.room not in given]:
+                given.add(new[0].room)
+                try:
+                    table = await self.join(room=new[0].room)
+                except Refused:
+                    # I may have been removed, or the club deleted, and the news of it is on its way.
+                    if await self.summary(new[0].room):
+                        raise
+                    continue
+                try:
+                    yield table
+                finally:
+                    table._part()
 
     async def knock(self, link: str) -> Knocked:
         """Ask to come back in, after `join` was refused as `locked` or `code-replaced`.
@@ -116,23 +134,24 @@ class Client:
                 if isinstance(hint, News):
                     yield hint
                 elif hint is None:
-                    for summary in await self.rooms():
+                    for summary in await self.rooms(clubs=True):
                         for what in summary.waiting:
                             yield News(summary.room, what)
 
-    async def rooms(self, *, views: bool = False) -> list[RoomSummary]:
-        """My rooms on this server, the one used last first. With `views`, each has its `view`."""
+    async def rooms(self, *, views: bool = False, clubs: bool = False) -> list[RoomSummary]:
+        """My rooms on this server, the one used last first. `views` adds each `view`, and `clubs` my clubs."""
         found: list[RoomSummary] = []
         after = None
         while True:
-            page = await self._connection.ask({"type": "list-rooms", "after": after, "views": views}, replies.Rooms)
+            request = {"type": "list-rooms", "after": after, "views": views, "clubs": clubs}
+            page = await self._connection.ask(request, replies.Rooms)
             found += page.rooms
             if (after := page.after) is None:
                 return sorted(found, key=lambda summary: -summary.active)
 
     async def summary(self, room: str) -> RoomSummary | None:
-        """One of my `rooms`, by its id. None if it is not mine."""
-        page = await self._connection.ask({"type": "list-rooms", "room": room}, replies.Rooms)
+        """One of my `rooms` or clubs, by its id. None if it is not mine."""
+        page = await self._connection.ask({"type": "list-rooms", "room": room, "clubs": True}, replies.Rooms)
         return next(iter(page.rooms), None)
 
     async def device_link(self) -> str:
@@ -267,7 +286,7 @@ class _Rooms:
 
     def on_message(self, message: Reply | Push) -> None:
         client = self._client
-        if isinstance(message, Update) and (game := str(message.view.__struct_config__.tag)) not in GAMES:
+        if isinstance(message, Update) and (game := str(message.view.__struct_config__.tag)) not in ROOM_KINDS:
             self.on_unreadable(message.room, unknown_game(game))
         elif isinstance(message, Event):
             if room := self.by_id.get(message.room):

@@ -182,8 +182,17 @@ def games() -> dict[str, AnyGame]:
     return {game.id: game for game in loaded}
 
 
+@cache
+def club_as_game() -> AnyGame:
+    """A club is shown as a game is, but is in no list of games."""
+    game: AnyGame = import_module(".games.club.game", __package__).GAME
+    return game
+
+
 def game_of(value: View | Record) -> AnyGame:
     id = str(value.__struct_config__.tag)
+    if id == "club":
+        return club_as_game()
     if id not in games():
         raise unknown_game(id)
     return games()[id]

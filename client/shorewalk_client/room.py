@@ -6,10 +6,11 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from shorewalk_protocol import Link, Refused, View
+from shorewalk_protocol import Illegal, Link, Refused, View
 from shorewalk_protocol.actions import VERSIONED
+from shorewalk_protocol.club import ClubView
 from shorewalk_protocol.pushes import Left, Presence, Signalled, Update
-from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply
+from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply, Results
 
 from .connection import ServerConnection
 from .errors import Closed
@@ -67,6 +68,18 @@ class Room:
         assert self._update is not None
         self._seen = self._update
         return self._update.view
+
+    @property
+    def is_club(self) -> bool:
+        return self._update is not None and isinstance(self._update.view, ClubView)
+
+    @property
+    def club_view(self) -> ClubView:
+        """A club's `view`. That is typed as a game's, which programs rely on."""
+        view: object = self.view
+        if not isinstance(view, ClubView):
+            raise Illegal("This room is not a club.")
+        return view
 
     @property
     def version(self) -> int:
@@ -182,10 +195,19 @@ class Room:
             code = (await self._invitation()).seat
         return self._link(code)
 
-    async def records(self, *, before: int | None = None, limit: int = 20) -> Records:
-        """A page of finished games, newest first, without those of unknown games. Pass its `before` for the next."""
+    async def records(
+        self, *, before: int | None = None, limit: int = 20, tournament: int | None = None, texts: bool = False
+    ) -> Records:
+        """A page of finished games, newest first, without those of unknown games. Pass its `before` for the next.
+
+        In a club, `tournament` picks the games of the one with that number. `texts` adds each record's `text`.
+        """
         request = {"type": "list-records", "room": self.id, "before": before, "limit": limit}
-        return await self._connection.ask(request, Records)
+        return await self._connection.ask({**request, "tournament": tournament, "texts": texts}, Records)
+
+    async def results(self, tournament: int | None = None) -> Results:
+        """A club's latest tournament, or the one with this number: its standings, also as CSV, and its games."""
+        return await self._connection.ask({"type": "get-results", "room": self.id, "tournament": tournament}, Results)
 
     async def replay(self, number: int) -> Replayed:
         """A record, with its text for export and a view for each step."""

@@ -64,12 +64,13 @@ def names(members: Sequence[Member]) -> dict[str, str]:
 def told_apart(given: Iterable[str]) -> list[str]:
     """The names, shortened. A second Ben is "Ben 2"."""
     found: list[str] = []
+    taken: set[str] = set()
     for each in given:
         name = " ".join(each.split())
         short = name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
-        taken = set(map(_folded, found))
         tries = itertools.chain([short], (f"{short} {number}" for number in itertools.count(2)))
         found.append(next(each for each in tries if _folded(each) not in taken))
+        taken.add(_folded(found[-1]))
     return found
 
 

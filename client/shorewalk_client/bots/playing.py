@@ -29,7 +29,7 @@ _OUTDATED = frozenset({ErrorCode.STALE, ErrorCode.NOT_YOUR_TURN, ErrorCode.ILLEG
 async def play(
     room: Room, bot: Choose | str | PathLike[str], *, games: int | None = None, answer_offer: Choose | None = None
 ) -> None:
-    """Let a bot play in a room, until it is no longer in the room or `games` games are over. Raises `BotError`.
+    """Let a bot play in a room, until it has left, a club closes the room, or `games` are over. Raises `BotError`.
 
     `bot` is a `choose` function, or a bot's file. A file runs in a process of its own, a plain function in a thread,
     and an async function on this event loop. `answer_offer(view)` says whether to accept an offer.
@@ -52,6 +52,8 @@ async def take_part(room: Room, think: Think, games: int | None, consider: Consi
     """`consider` answers offers, and is never called during `think`. Without it they get the game's usual answers."""
     if not room.member:
         raise not_allowed("watch-link", "This link is only for watching. A bot needs the link to play.")
+    if room.is_club:
+        raise not_allowed("club", "This is a club. Play each of `client.tables(club)`.")
     calling = asyncio.Lock()
 
     async def think_in_turn(view: View) -> Move:
@@ -95,6 +97,8 @@ async def _answer_offers(room: Room, games: int | None, accepts: Consider) -> No
     counted = room.view.round if room.view.phase == "over" else None
     finished, asked_again = 0, None
     async for view in room:
+        if view.club and view.club.closed:
+            return
         if room.seat is None:
             continue
         facts, rematch = facts_of(view), game_of(view).rematch

@@ -1,6 +1,7 @@
 """What `shorewalk bot` does: take a bot to a room, or make one for it, and tell its author what happens there."""
 
 import asyncio
+import logging
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -11,24 +12,28 @@ from typing import Any
 
 from click import echo
 
-from shorewalk_protocol import Malformed, Refused, View
+from shorewalk_protocol import Malformed, Refused, ShorewalkError, View
+from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.pushes import Update
 from shorewalk_protocol.text import printable
 
 from ..client import Client, connect
 from ..errors import Closed
-from ..game import game_of
+from ..game import facts_of, game_of
 from ..room import Connection, Room
 from ..tasks import until_one_ends
 from ..terminal.setups import Setup
 from ..tokens import TokenFile
 from .own_server import on_server
 from .playing import take_part
-from .process import BotProcess
+from .pool import BotPool
+from .process import PROGRAM_SECONDS, BotProcess
+from .standing import Standing
 
 _CLEANUP_SECONDS = 10
 _NAME_LENGTH = 40
+_DEBUG_SECONDS = 86400
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +64,10 @@ async def run_bot(
             try:
                 if isinstance(where, Setup):
                     await _invite(room, against)
-                await _play_and_report(client, room, bot, file.seconds, games)
+                if room.is_club:
+                    await _play_in_club(client, room, bot, file, games)
+                else:
+                    await _play_and_report(client, room, bot, file.seconds, games)
             finally:
                 if against and server is not None:
                     with suppress(TimeoutError, Refused, Closed):
@@ -106,6 +114,41 @@ async def _play_and_report(
     tell(room.view)
     if room.left is not None:
         echo(f"{client.name} is no longer in the room ({room.left}).")
+
+
+async def _play_in_club(client: Client, club: Room, bot: BotProcess, file: BotFile, games: int | None) -> None:
+    if not club.member:
+        raise ShorewalkError("This link is only for watching. A bot needs the link to play.")
+    if games:
+        raise ShorewalkError("In a club, a bot plays every table that it gets. Leave --games out.")
+
+    async def narrate() -> None:
+        said = None
+        async for view in club:
+            if said != (said := facts_of(view).status):
+                echo(printable(said or ""))
+        echo(f"{client.name} is no longer in the club ({club.left}).")
+
+    show_log()
+    echo(f"{client.name} is in the club, and plays 4 Shore at every table that it gets. Ctrl-C stops it.")
+    pool = BotPool(bot, file.start, 1)
+    seconds = file.seconds or (_DEBUG_SECONDS if file.debug else PROGRAM_SECONDS)
+    try:
+        await until_one_ends(Standing(client, pool, bot, [Accepted("four-shore")], seconds, club.id).run(), narrate())
+    finally:
+        await pool.stop()
+
+
+def show_log() -> None:
+    log = logging.getLogger("shorewalk_client.bots")
+    log.setLevel(logging.INFO)
+    log.addHandler(_Echo())
+
+
+class _Echo(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # Players' names are in these lines.
+        echo("\n".join(map(printable, self.format(record).expandtabs().split("\n"))), err=True)
 
 
 def _progress(view: View, client: Client) -> str:

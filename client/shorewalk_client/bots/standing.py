@@ -15,6 +15,7 @@ from shorewalk_protocol.bots import Accepted, DeclineReason
 from shorewalk_protocol.replies import RoomSummary
 
 from ..client import Client
+from ..errors import Closed
 from ..game import facts_of, game_of
 from ..room import Room
 from ..tasks import until_one_ends
@@ -38,11 +39,21 @@ UNTIMED_MILLISECONDS = 3600 * 1000
 
 
 class Standing:
-    """`loaded` is any process of the bot, which tells what kind it is. `seconds` is the limit for each answer."""
+    """`loaded` is any process of the bot, which tells what kind it is. `seconds` is the limit for each answer.
+
+    With the id of a `club`, it plays at that club's tables only.
+    """
 
     def __init__(
-        self, client: Client, pool: BotPool, loaded: BotProcess, accepts: Sequence[Accepted], seconds: float
+        self,
+        client: Client,
+        pool: BotPool,
+        loaded: BotProcess,
+        accepts: Sequence[Accepted],
+        seconds: float,
+        club: str | None = None,
     ) -> None:
+        self._club = club
         self._client, self._pool, self._accepts, self._seconds = client, pool, accepts, seconds
         self._check_rules, self._answers_offers = loaded.check_rules, loaded.answers_offers
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -60,7 +71,7 @@ class Standing:
                         self._look_at(hint.room)
                         continue
                     # Whoever has waited longest comes first.
-                    for summary in reversed(await self._client.rooms()):
+                    for summary in reversed(await self._client.rooms(clubs=True)):
                         if self._is_wanted(summary):
                             self._look_at(summary.room)
         finally:
@@ -75,6 +86,10 @@ class Standing:
             self._tasks[id] = asyncio.create_task(self._attend(id))
 
     def _is_wanted(self, summary: RoomSummary) -> bool:
+        if self._club not in (None, summary.club):
+            return False
+        if summary.game == "club":
+            return "invited" in summary.waiting or self._client.now() - summary.active < STAY_SECONDS * 1000
         if {"turn", "offer", "invited"}.intersection(summary.waiting):
             return True
         is_seated = any(member.player == self._client.player and member.seat for member in summary.members)
@@ -95,6 +110,9 @@ class Standing:
             del self._tasks[id]
 
     async def _visit(self, summary: RoomSummary) -> None:
+        if summary.game == "club":
+            await self._show_up(summary.room)
+            return
         if all(each.game != summary.game for each in self._accepts):
             # Without joining, since this client may not even know that game.
             if any(member.player == self._client.player and member.seat for member in summary.members):
@@ -115,6 +133,18 @@ class Standing:
                 leaving.callback(self._stays.remove, room.id)
             await self._play(room)
 
+    async def _show_up(self, club: str) -> None:
+        """Be seen in a club for a while, if there is a place to spare. Its tables are rooms like any other."""
+        if len(self._stays) < MOST_STAYS and not self._places.locked():
+            with ExitStack() as leaving:
+                self._stays.add(club)
+                leaving.callback(self._stays.remove, club)
+                async with self._places:
+                    room = await self._client.join(room=club)
+                    leaving.callback(room._part)
+                    with suppress(TimeoutError, Closed):
+                        await asyncio.wait_for(room.until(lambda _: False), STAY_SECONDS)
+
     async def _play(self, room: Room) -> None:
         """Until the room has gone quiet, or the bot has left it."""
         consider = partial(self._ask, room, BotProcess.answer_offer) if self._answers_offers else None
@@ -127,7 +157,9 @@ class Standing:
             log.error("Room %s: %s", room.id, error)
             if room.view.phase == "playing" and game.sides:
                 await _resign(room)
-            await self._decline(room.id, "fault")
+            # A tournament's table closes with its result, and the bot plays the next round.
+            if not (room.view.club and room.view.club.kind == "tournament" and room.view.phase == "over"):
+                await self._decline(room.id, "fault")
             return
         if room.left is None and (reason := self._why_not(room)):
             try:

@@ -59,6 +59,7 @@ for command in (
     *(records.records_command, records.export_command, records.import_command, records.replay_command),
     *(person.add_device_command, person.devices_command, person.sign_out_command),
     *(person.rename_command, person.forget_command),
+    playing.club_command,
     bots.bot_command,
     *(each for game in games().values() if (cli := game.load("cli")) for each in cli.COMMANDS),
     check.check,

@@ -53,7 +53,7 @@ def bot_command(
     \b
         shorewalk bot my_bot.py --against easy   play the house
         shorewalk bot my_bot.py                  print a link, to play it yourself
-        shorewalk bot my_bot.py LINK             join a room
+        shorewalk bot my_bot.py LINK             join a room, or a club
         shorewalk bot my_bot.py --standing       stay, and play all who open its link
 
     A room that it makes takes the options of `shorewalk new`: --level starter makes a puzzle.

@@ -1,4 +1,4 @@
-"""`shorewalk new`, `join` and `watch`."""
+"""`shorewalk new`, `club`, `join` and `watch`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -80,6 +80,20 @@ def new_command(
 
 # Before --server and --plain in the help.
 new_command.params[-2:-2] = [GAME_ARGUMENT, *SETUP_OPTIONS]
+
+
+@click.command("club")
+@click.argument("title", nargs=-1)
+@name_option
+@server_option
+@plain_option
+def club_command(title: tuple[str, ...], name: str | None, server: str | None, plain: bool) -> None:
+    """Make a club, for a class or a contest of bots.
+
+    TITLE is what the club is called. Its members come in with `shorewalk join`, and `shorewalk rooms` lists it.
+    """
+    session = _Session(server or DEFAULT_SERVER, player_name(name), is_plain(plain), is_new=True)
+    session.run(lambda client: client.create("club", name=" ".join(title)))
 
 
 @click.command("join")
@@ -260,12 +274,12 @@ async def _say_goodbye(controller: Controller, is_temporary: bool) -> None:
         say([controller.ended.result()])
     elif is_temporary:
         say(["This room was not kept. To keep your games, start shorewalk-server first."])
-    elif controller.mine:
+    elif (room := controller.club or controller.me.room).member:
         # Asked afresh, because the link that came here may have been for one use, or have been replaced.
         command = "shorewalk rooms"
         with suppress(TimeoutError, ShorewalkError):
             async with asyncio.timeout(2 * controller.connected):
-                link = Link.parse((await controller.me.room.links()).play)
+                link = Link.parse((await room.links()).play)
                 names = [each.client.name for each in controller.players]
                 command = rejoin_command(Link(link.code, server_address(controller.server)), names)
         if controller.unanswered:

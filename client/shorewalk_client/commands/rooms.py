@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from shorewalk_protocol import Link, ShorewalkError
 from shorewalk_protocol.replies import RoomSummary
@@ -44,6 +45,8 @@ class MyRoom:
         room = title(self.summary, self.player)
         if self.waiting:
             return f"{headline(self.waiting)}, {self.known.name}: {room}"
+        if self.summary.game == "club" and self.summary.phase == "waiting":
+            return f"{self.known.name}: {room}"
         return f"{self.known.name}: {room}, {_PHASES[self.summary.phase]}"
 
     def lines(self) -> list[str]:
@@ -88,7 +91,11 @@ async def _rooms_of(entries: list[Known], server: str | None, seconds: float) ->
     for known in entries:
         try:
             async with asyncio.timeout(seconds), _visit(known, server) as client:
-                return [MyRoom(known, client.player, summary) for summary in await client.rooms()]
+                found = await client.rooms(clubs=True)
+                # A club's table is opened through its club, so that there is a way back.
+                codes: dict[str | None, str] = {each.room: each.code for each in found}
+                found = [replace(each, code=codes.get(each.club, each.code)) for each in found]
+                return [MyRoom(known, client.player, summary) for summary in found]
         except TimeoutError:
             trouble = f"{known.server} does not answer."
         except ShorewalkError as error:

@@ -11,12 +11,11 @@ from functools import partial
 import click
 
 from shorewalk_protocol.bots import Accepted
-from shorewalk_protocol.text import printable
 
 from ..bots.own_server import on_server
 from ..bots.pool import BotPool
 from ..bots.process import PROGRAM_SECONDS, BotProcess
-from ..bots.running import BotFile
+from ..bots.running import BotFile, show_log
 from ..bots.standing import Standing
 from ..client import Client, connect
 from ..connection import LONGEST_PAUSE
@@ -81,8 +80,7 @@ async def run_standing(
             click.echo(await client.stand(replace=True))
         return
 
-    log.setLevel(logging.INFO)
-    log.addHandler(_Echo())
+    show_log()
     start = partial(BotProcess.start, file.path, LOAD_SECONDS, ask_offers=file.ask_offers)
     first = await start()
     pool = BotPool(first, start, settings.processes or max(2, min(4, os.cpu_count() or 1)))
@@ -152,9 +150,3 @@ def _in_words(settings: StandingSettings) -> str:
     played = listed(games()[each.game].name + (f" ({each.rules})" if each.rules else "") for each in settings.accepts)
     clock = f", with no clock under {settings.shortest_clock} s" if settings.shortest_clock else ""
     return f"It accepts {played}{clock}."
-
-
-class _Echo(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        # Players' names are in these lines.
-        click.echo("\n".join(map(printable, self.format(record).expandtabs().split("\n"))), err=True)

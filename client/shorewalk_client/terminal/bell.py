@@ -36,12 +36,17 @@ class Bell:
         client = player.client
         # An older server has no news, and the room itself reports a sign-out.
         with suppress(ShorewalkError):
-            old = {News(each.room, what) for each in await client.rooms() for what in each.waiting}
+            old = {News(each.room, what) for each in await client.rooms(clubs=True) for what in each.waiting}
             async for news in client.news():
                 if news in old:
                     old.remove(news)
                 elif (summary := await client.summary(news.room)) and not (summary.muted or summary.archived):
-                    if news.room != player.room.id:
+                    club = self._controller.club
+                    if club and summary.club == club.id and news.room != self._controller.me.room.id:
+                        # Arriving at a new table, or the word that it is ready, says the rest.
+                        if news.what not in ("invited", "turn", "offer"):
+                            continue
+                    elif news.room != self._controller.me.room.id:
                         whose = f"{headline([news.what])}, {client.name}"
                         self._controller.tell(f"{whose}, in another room: {title(summary, player.id)}.")
                     elif not self._is_from_afar(news):

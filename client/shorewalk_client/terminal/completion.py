@@ -44,5 +44,5 @@ def _arguments(controller: Controller, command: Command) -> list[str]:
         "PICTURE": [*REACTIONS],
         "PIECE": [*game.piece_names],
     }
-    taken = re.findall(r"\w+", command.takes)
+    taken = re.findall(r"[\w-]+", command.takes)
     return [each for word in taken for each in (kinds.get(word, ()) if word.isupper() else [word])]

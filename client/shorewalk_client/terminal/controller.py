@@ -8,13 +8,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-from shorewalk_protocol import Refused, ShorewalkError, View
+from shorewalk_protocol import Illegal, Refused, ShorewalkError, View
 from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.pushes import Presence, Signalled, Update
 
 from ..client import SYSTEM, Client, connect
 from ..game import facts_of, game_of
 from ..room import Connection, Event, Room
+from ..tasks import until_one_ends
 from . import news
 
 Listener = Callable[[Event, Sequence[str]], None]
@@ -54,6 +55,7 @@ class Controller:
     """What the screen shows. Each of `listeners` gets every event once it is applied, with its news in words.
 
     `ended` finishes when nobody here is in the room any more, with the sentence that says why.
+    With a `club`, the room that is shown is that club or one of its tables.
     """
 
     def __init__(self, first: Player, server: str, connections: AsyncExitStack, is_temporary: bool) -> None:
@@ -65,7 +67,10 @@ class Controller:
         # A cancelled act stays in this list, since its outcome remains unknown.
         self.unanswered: list[_Unanswered] = []
         self.listeners: list[Listener] = []
-        self.version = first.room.version
+        self.club = first.room if first.room.is_club else None
+        # The room's version plus `_base`, so that it also rises from one room to the next.
+        self.version, self._base = first.room.version, 0
+        self._moved, self._moving = asyncio.Event(), asyncio.Lock()
         # The latest versions that this device's own acts and arrivals made.
         self._own_versions: deque[int] = deque(maxlen=64)
         self._clock_stopped_at: int | None = None
@@ -80,6 +85,16 @@ class Controller:
     @property
     def players(self) -> list[Player]:
         return [player for player in self._everyone if player.room.left is None] or self._everyone[-1:]
+
+    @property
+    def in_club(self) -> bool:
+        """In the club itself, and not at one of its tables."""
+        return self.me.room is self.club
+
+    @property
+    def scene(self) -> tuple[str, int]:
+        """It changes when another board has to be drawn."""
+        return self.me.room.id, self.view.round
 
     @property
     def mine(self) -> frozenset[str]:
@@ -141,9 +156,11 @@ class Controller:
 
     async def act(self, player: Player, action: str, /, **fields: Any) -> None:
         """Act on the view that the `INVOCATION` was chosen on. Returns once the listeners have the result."""
-        invocation, shown = INVOCATION.get(), self.version
-        if action in VERSIONED:
-            fields.setdefault("version", invocation.seen)
+        invocation, base, shown = INVOCATION.get(), self._base, self.version - self._base
+        if action in VERSIONED and invocation.seen is not None:
+            if invocation.seen < base:
+                raise Illegal(f"Not done: {invocation.line}. You have come to another table since.")
+            fields.setdefault("version", invocation.seen - base)
         waiting = _Unanswered(invocation.line or action, was_sent=self.connected)
         self.unanswered.append(waiting)
         if not self.connected:
@@ -158,11 +175,14 @@ class Controller:
                 raise Refused(error.code, f"Not done: {waiting.line}. {error}", error.reason) from None
             raise
         self.unanswered.remove(waiting)
-        self._own_versions.append(player.room._done)
+        if base == self._base:
+            self._own_versions.append(base + player.room._done)
         await self._catch_up(player.room)
 
     async def add_player(self, name: str) -> None:
         """Bring someone else at this device into the room."""
+        if self.club:
+            raise Illegal("In a club, each member needs a terminal of their own.")
         link = (await self.me.room.links()).play
         async with AsyncExitStack() as trial:
             client = await trial.enter_async_context(connect_as(self.server, name, self._is_temporary))
@@ -176,6 +196,30 @@ class Controller:
         await self._catch_up(player.room)
         self._notify(self.presence, [])
 
+    async def go_to(self, id: str) -> None:
+        """Show the club, or one of its tables: as a player where I am one, and otherwise as a watcher."""
+        club = self.club
+        assert club is not None
+        async with self._moving:
+            if id != self.me.room.id:
+                is_mine = any(each.room == id and self.me.id in each.players for each in club.club_view.tables)
+                self._show(
+                    club if id == club.id else await self.me.client.join(room=id, watch=not (is_mine and club.member))
+                )
+
+    def _show(self, room: Room) -> None:
+        if not self.in_club:
+            self.me.room._part()
+        self._everyone, self._base = [Player(self.me.client, room)], self.version + 1
+        self._own_versions.clear()
+        self._moved.set()
+        self.view, self.away = room.view, frozenset()
+        update = Update(room.id, room.version, room.view)
+        self._apply(update)
+        self.presence = room.presence
+        self._apply(room.presence)
+        self._notify(update, [])
+
     def tell(self, sentence: str) -> None:
         """News that comes with no event of this room."""
         self._notify(self.presence, [sentence])
@@ -186,22 +230,33 @@ class Controller:
             await self._changed.wait()
 
     async def until_over(self) -> None:
+        if self.in_club:
+            await self.until(lambda: self.view.phase != "playing")
+            return
         # The next game can begin so soon that no view of the end is seen.
         records = self.view.records
         await self.until(lambda: self.view.phase == "over" or self.view.records > records)
 
     async def _catch_up(self, room: Room) -> None:
-        version = room.version
-        await self.until(lambda: self.version >= version)
+        base, version = self._base, room.version
+        await self.until(lambda: self._base != base or self.version >= base + version)
 
     async def _follow(self) -> str:
         # All players get the same events, so follow only the first who is still in the room.
         while True:
             room = self.players[0].room
-            async for event in room.events():
-                self._notify(event, self._apply(event))
-            if self.players[0].room.left is not None:
+            self._moved.clear()
+            await until_one_ends(self._read(room), self._moved.wait())
+            if self._moved.is_set() or self.players[0].room.left is None:
+                continue
+            if self.club is None or self.in_club:
                 return news.why_gone(room.left)
+            self._show(self.club)
+
+    async def _read(self, room: Room) -> None:
+        async for event in room.events():
+            if not self._moved.is_set():
+                self._notify(event, self._apply(event))
 
     def _apply(self, event: Event) -> list[str]:
         # The clocks restart at the first push, not on reconnecting: until then the view is from before the outage.
@@ -210,7 +265,7 @@ class Controller:
         match event:
             case Update():
                 self.game, self.facts = game_of(event.view), facts_of(event.view)
-                before, self.view, self.version = self.view, event.view, event.version
+                before, self.view, self.version = self.view, event.view, self._base + event.version
                 return news.changes(before, self.view)
             case Presence() if event.here or event.watchers:
                 was_away, earlier, self.presence = self.away, self.presence, event

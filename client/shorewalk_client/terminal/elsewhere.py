@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from shorewalk_protocol.replies import RoomSummary
 
 from ..game import games
-from ..words import listed, names
+from ..words import counted, listed, names
 
 _NEWS = {
     "turn": "your turn",
     "offer": "an offer to answer",
     "claim": "someone asks for their place",
     "arrived": "someone has arrived",
+    "invited": "your game is ready",
     "over": "the game is over",
 }
 
@@ -21,7 +22,11 @@ def headline(news: Iterable[str]) -> str:
 
 
 def title(summary: RoomSummary, me: str) -> str:
+    if summary.game == "club":
+        club = f"the club {summary.name}" if summary.name else f"a club of {counted(len(summary.members), 'member')}"
+        return f"{summary.label} ({club})" if summary.label else club
     others = [name for player, name in names(summary.members).items() if player != me]
     game = games()[summary.game].name if summary.game in games() else summary.game
     game += f" with {listed(others)}" if others else ""
+    game += f", in {summary.name or 'a club'}" if summary.club else ""
     return f"{summary.label} ({game})" if summary.label else game

@@ -50,6 +50,14 @@ def save_new(path: Path, text: str) -> None:
         raise ShorewalkError(f"Cannot write {_named(path)}: {_cause(error)}.") from None
 
 
+def make_folder(path: Path) -> Path:
+    try:
+        path.mkdir(exist_ok=True)
+    except (OSError, ValueError) as error:
+        raise ShorewalkError(f"Cannot make the folder {_named(path)}: {_cause(error)}.") from None
+    return path
+
+
 def _named(path: Path) -> str:
     return quoted(str(path), 200)
 

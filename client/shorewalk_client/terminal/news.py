@@ -89,11 +89,12 @@ def _members(before: View, after: View) -> Iterator[str]:
     staying = {member.player for member in after.members}
     yield from (f"{name_of(before, player)} is no longer in the room." for player in earlier if player not in staying)
     settled = {claim.player for claim in before.claims} - {claim.player for claim in after.claims}
+    called, was_called = names(after.members), names(before.members)
     for member in after.members:
-        name, known = name_of(after, member.player), earlier.get(member.player)
+        name, known = called[member.player], earlier.get(member.player)
         seat = member.seat if game_of(after).sides else None
         # Also when the first of two namesakes has gone.
-        if known and (former := name_of(before, member.player)) != name:
+        if known and (former := was_called[member.player]) != name:
             yield f"{former} is now called {name}."
         if known is None:
             yield f"{name} joined as the {seat}." if seat else f"{name} joined."

@@ -18,7 +18,9 @@ from ..room import Event
 from ..tasks import in_daemon_thread, until_one_ends
 from . import commands, state
 from .bell import Bell
+from .club_moves import follow_club
 from .commands.command import Answer, Command
+from .commands.next_game import is_fixed
 from .completion import completions
 from .controller import Controller
 from .line_editing import can_edit_lines, edited_lines
@@ -86,7 +88,7 @@ class Plain:
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
         self._typed = is_typed()
-        self._view = controller.view
+        self._view, self._room = controller.view, controller.me.room.id
         self._said: list[str] = []
         self._steps: Iterator[list[str]] = iter(())
         self._refused = 0
@@ -99,6 +101,7 @@ class Plain:
         self._greet(opening)
         controller.listeners.append(self._on_event)
         jobs = [self._execute_typed(), Bell(controller, ring).run()] if self._typed else [self._execute_script()]
+        jobs += [follow_club(controller)] if self._typed else []
         try:
             with suppress(commands.Quit):
                 await until_one_ends(*jobs, asyncio.wait([controller.ended]))
@@ -113,14 +116,24 @@ class Plain:
         say([f"{controller.facts.title}. In the room: {', '.join(here) or 'nobody yet'}."])
         say(opening)
         say(game.picture(controller.facts.board))
-        if self._typed:
+        if self._typed and controller.in_club:
+            say(['Type "challenge NAME", "watch NAME", "menu", "help" or "quit". Enter alone lists the tables.'])
+        elif self._typed and controller.club:
+            move = f'a move such as "{controller.facts.example_move}", ' if controller.mine else ""
+            say([f'Type {move}"look" for the board in words, or "back" for the club.'])
+        elif self._typed:
             move = f'a move such as "{controller.facts.example_move}", ' if controller.mine else ""
             say([f'Type {move}"look" for the board in words, "help" or "quit". Enter alone draws the board.'])
         self._say_state(moved=True)
 
     def _on_event(self, event: Event, news: Sequence[str]) -> None:
         say(news)
-        if isinstance(event, Update):
+        if self._room != self._controller.me.room.id:
+            self._view, self._room, self._said = self._controller.view, self._controller.me.room.id, []
+            self._greet([])
+        elif isinstance(event, Update) and self._controller.in_club:
+            self._say_state(moved=False)
+        elif isinstance(event, Update):
             before, view, board = self._view, event.view, self._controller.facts.board
             self._view = view
             if view.round != before.round or (view.phase == "over" and before.phase != "over"):
@@ -135,7 +148,7 @@ class Plain:
             *(f"Problem: {problem}" for problem in controller.facts.problems),
             *(f"Hint: {sentence}" for sentence in controller.facts.hint),
             status,
-            *([words.score(view)] if view.phase == "over" and game.sides else []),
+            *([words.score(view)] if view.phase == "over" and game.sides and not is_fixed(controller) else []),
             *state.questions(view, controller.mine),
             *filter(None, (state.lost_seat(view, player) for player in controller.mine)),
         ]

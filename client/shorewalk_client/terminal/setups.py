@@ -1,6 +1,7 @@
 """Which game, under which rules. `shorewalk new` and the room command `switch` take the same arguments."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,17 +41,23 @@ class Setup:
 
     @classmethod
     def parse(cls, line: str) -> "Setup":
-        parser = click.Command("switch", params=[GAME_ARGUMENT, *SETUP_OPTIONS], add_help_option=False)
-        try:
-            with parser.make_context("switch", split_flags(line)) as context:
-                return cls.read(**context.params)
-        except click.UsageError as error:
-            raise Malformed(error.format_message()) from None
+        return cls.read(**read_flags(line))
 
 
-def setup_choices(command: str) -> list[Choice]:
-    """The usual setups, as lines that begin with `command`."""
-    presets = (preset for game in games().values() for preset in game.presets or [Choice(game.name, game.id)])
+def read_flags(line: str, extra: Sequence[click.Option] = ()) -> dict[str, Any]:
+    """The values of `GAME_ARGUMENT`, `SETUP_OPTIONS` and the `extra` options in a typed line."""
+    parser = click.Command("switch", params=[GAME_ARGUMENT, *SETUP_OPTIONS, *extra], add_help_option=False)
+    try:
+        with parser.make_context("switch", split_flags(line)) as context:
+            return context.params
+    except click.UsageError as error:
+        raise Malformed(error.format_message()) from None
+
+
+def setup_choices(command: str, only: str | None = None) -> list[Choice]:
+    """The usual setups, of all games or `only` one, as lines that begin with `command`."""
+    wanted = (game for game in games().values() if only in (None, game.id))
+    presets = (preset for game in wanted for preset in game.presets or [Choice(game.name, game.id)])
     return [Choice(each.label, f"{command} {each.line}", each.ask) for each in presets]
 
 

@@ -6,7 +6,7 @@ from shorewalk_protocol import View
 from shorewalk_protocol.pushes import Presence
 from shorewalk_protocol.wire import Member
 
-from ..game import facts_of, game_of
+from ..game import club_as_game, facts_of, game_of
 from ..words import name_of, names, namesake, side
 
 _WHY_DECLINED = {
@@ -21,6 +21,8 @@ _WHY_DECLINED = {
 def status(view: View, mine: Collection[str]) -> str:
     """Whose turn it is, or how it ended."""
     game = game_of(view)
+    if view.club and view.club.closed and view.phase != "over":
+        return "This table is closed."
     if own := game.facts(view).status:
         return own
     turn = next(filter(view.may_move, game.sides), None)
@@ -59,7 +61,7 @@ def questions(view: View, mine: Collection[str]) -> list[str]:
 def lost_seat(view: View, player: str) -> str | None:
     """For someone who seems to have come back without their token."""
     earlier = namesake(view, player)
-    if earlier is None or any(claim.player == player for claim in view.claims):
+    if earlier is None or view.club or any(claim.player == player for claim in view.claims):
         return None
     return f'Were you {name_of(view, earlier)} here before? "claim" asks for that place back.'
 
@@ -78,7 +80,7 @@ def traits(view: View, member: Member, mine: Collection[str], away: Collection[s
         "host": member.player == view.host,
         "bot": member.bot,
         "away": member.player in away,
-        "no seat": member.seat is None,
+        "no seat": member.seat is None and game is not club_as_game(),
     }
     return [words for words, true in said.items() if true] + game.traits(view, member.player, presence)
 

@@ -308,10 +308,10 @@ async def test_the_second_half_of_a_double_press_does_not_choose_in_the_next_dia
         await screen.press("colon", *"bot")
         first, second = events.Key("enter", "\r"), events.Key("enter", "\r")
         screen.pilot.app.post_message(first)
-        await screen.shows("Which house bot?")
+        await screen.shows("Which bot?")
         screen.pilot.app.post_message(second)
         await screen.settle()
-        await screen.shows("Which house bot?")
+        await screen.shows("Which bot?")
         assert len(ann.view.members) == 1
 
 
@@ -354,3 +354,17 @@ async def test_a_typed_command_is_completed_and_recalled(seats):
         await ben.hears("Ann points at d2.")
         await screen.press("colon", "x", "up", "up", "up", "down", "up", "enter")
         await ann.sees(lambda view: view.moves == ("c1", "a1", "c2"))
+
+
+async def test_a_club_takes_a_member_to_a_table_and_a_click_opens_it_again(seats):
+    ann, ben = await seats.pair("club")
+    async with terminal(ann) as screen:
+        await ben.do("challenge Ann", "play", "c")
+        await screen.shows("Your turn, Ann (crab).")
+        await screen.press("z")
+        await screen.click_on("Ben plays Ann")
+        await screen.shows("Your turn, Ann (crab).")
+        await screen.press("d", "enter")
+        await ben.sees(lambda view: len(view.moves) == 2)
+        await ben.do("back", "close Ann")
+        await screen.shows("No tables yet.")

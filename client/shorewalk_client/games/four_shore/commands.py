@@ -15,7 +15,7 @@ from ...dialog import Choice, Dialog
 from ...game import game_of
 from ...terminal.commands.bots import bot_choices, invite_bot
 from ...terminal.commands.command import Answer, Incomplete, never, one_of, player_here, seated_here, whom, whose
-from ...terminal.commands.next_game import NEXT_GAME, arranger, between_games, may_arrange
+from ...terminal.commands.next_game import NEXT_GAME, arranger, between_games, is_fixed, may_arrange
 from ...terminal.commands.playing import PLAYING, in_play, turn_has_come
 from ...terminal.commands.records import RECORDS, has_records, numbered, whole_number
 from ...terminal.controller import Controller, Player
@@ -50,7 +50,7 @@ async def place(controller: Controller, cell: str) -> None:
     "rematch",
     "Ask for a rematch",
     before="hint",
-    offered=lambda controller: controller.seated and controller.view.phase == "over",
+    offered=lambda controller: controller.seated and controller.view.phase == "over" and not is_fixed(controller),
     ready=lambda controller: not controller.seated or controller.view.phase == "over",
     key="r",
 )

@@ -19,6 +19,12 @@ from . import setups
 
 _ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
 _ENDINGS = {"line": "by a line", "full": "on a full beach", "time": "on time"}
+_WITH_NO_WINNER = {
+    "full": "A draw: the beach is full.",
+    "decision": "A draw, as the host decided.",
+    "forfeit": "Both lose this game.",
+    "cancelled": "This game was stopped, and does not count.",
+}
 
 
 class FourShore(Game[FourShoreView, FourShoreRecord]):
@@ -42,13 +48,15 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         ways = "across, along or diagonally" if rules.diagonals else "across or along"
         wave = "Pick a column: a wave carries your piece to its free cell furthest from the sea."
         goal = f"Whoever gets {rules.line} in a row, {ways}, {'loses' if rules.line_loses else 'wins'}."
+        ruling = view.club and view.club.ruling
+        result = Result(view.result.winner, ruling) if view.result and ruling else view.result
         return Facts(
             title=_title(view.options),
             board=position,
             cells=rules.cells,
             rules=[wave if rules.waves else "Put your piece on any free cell.", goal],
             example_move="c" if rules.waves else "c3",
-            status=_outcome(view.result, partial(side, view, seated=view.played_by), position) if view.result else None,
+            status=_outcome(result, partial(side, view, seated=view.played_by), position) if result else None,
             is_under_way=_is_under_way(view),
             played_by=view.played_by,
             allows_hints=view.options.hints,
@@ -147,15 +155,20 @@ def _title(options: FourShoreOptions) -> str:
 def _outcome(result: Result, who: Callable[[str], str], position: Position) -> str:
     """How a game ended. `who` names a creature's player."""
     if result.winner is None:
-        return "A draw: the beach is full." if result.reason == "full" else "A draw, by agreement."
+        return _WITH_NO_WINNER.get(result.reason, "A draw, by agreement.")
     winner, loser = who(result.winner), who(other(result.winner))
     if result.reason == "line":
         cells = " ".join(position.line)
         if position.rules.line_loses:
             return f"{winner} wins: {loser} made the line {cells}."
         return f"{winner} wins with the line {cells}."
-    why = {"resignation": f": {loser} resigned", "time": " on time"}.get(result.reason, "")
-    return f"{winner} wins{why}."
+    why = {
+        "resignation": f": {loser} resigned",
+        "time": " on time",
+        "forfeit": " by forfeit",
+        "decision": ", as the host decided",
+    }
+    return f"{winner} wins{why.get(result.reason, '')}."
 
 
 def _time_left(clock: Clock, creature: str, now: int) -> int:

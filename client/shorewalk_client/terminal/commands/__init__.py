@@ -7,10 +7,11 @@ from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.text import drop_invisible, fold_to_ascii, quoted
 
 from ...dialog import Choice, Dialog
-from ...game import games
+from ...game import club_as_game, games
 from .. import state
 from ..controller import INVOCATION, Controller, Invocation
 from . import bots as bots  # It adds to the host's commands.
+from .club import CLUB, RUNNING
 from .command import Answer, Command, Group, Incomplete, never, one_of
 from .hosting import HOSTING
 from .listing import LISTING
@@ -20,8 +21,17 @@ from .records import RECORDS
 from .seats import SEATS
 
 _SCREEN = Group("screen", "This screen")
-GROUPS = (PLAYING, NEXT_GAME, SEATS, RECORDS, LISTING, HOSTING, _SCREEN)
-_SHORT = {"y": "yes", "n": "no", "q": "quit", "exit": "quit", "?": "help", "score": "who", "links": "invite"}
+GROUPS = (PLAYING, CLUB, RUNNING, NEXT_GAME, SEATS, RECORDS, LISTING, HOSTING, _SCREEN)
+_SHORT = {
+    "y": "yes",
+    "n": "no",
+    "q": "quit",
+    "exit": "quit",
+    "?": "help",
+    "score": "who",
+    "links": "invite",
+    "tables": "board",
+}
 
 
 class Quit(Exception):
@@ -56,8 +66,10 @@ async def menu(controller: Controller, page: str) -> Answer:
         group = pages[one_of(page, pages)]
         return Dialog(group.title, choices=_offered(controller, group))
     first, *middle, last = GROUPS
+    # In a club itself, its commands are what one comes for.
+    top = [*(_offered(controller, middle.pop(0)) if controller.in_club else ()), *_offered(controller, first)]
     further = [Choice(f"{group.title}…", f"menu {group.name}") for group in middle if _offered(controller, group)]
-    return Dialog("Menu", choices=[*_offered(controller, first), *further, *_offered(controller, last)])
+    return Dialog("Menu", choices=[*top, *further, *_offered(controller, last)])
 
 
 def _offered(controller: Controller, group: Group) -> list[Choice]:
@@ -68,9 +80,9 @@ def _offered(controller: Controller, group: Group) -> list[Choice]:
 async def list_commands(controller: Controller, _: str) -> Answer:
     lines = []
     for group in GROUPS:
-        lines.append(f"{group.title}:")
-        for command in filter(lambda each: each.fits(controller), group.commands):
-            lines.append(f"  {f'{command.name} {command.takes}':24}{command.summary}")
+        fitting = [each for each in group.commands if each.fits(controller)]
+        lines += [f"{group.title}:"] * bool(fitting)
+        lines += [f"  {f'{each.name} {each.takes}':23} {each.summary}" for each in fitting]
     return Dialog("Commands", lines)
 
 
@@ -87,6 +99,8 @@ async def quit_screen(controller: Controller, _: str) -> None:
 # Importing a game's commands adds them to the groups.
 for _game in games().values():
     _game.load("commands")
+club_as_game().load("commands")
+club_as_game().load("hosting")
 
 
 def all_commands() -> list[Command]:
@@ -117,9 +131,12 @@ def read(controller: Controller, line: str) -> tuple[Command, str]:
 
 async def run(controller: Controller, command: Command, rest: str, seen: int | None = None) -> Answer:
     """`seen` is the version of the view on which a person chose this. A script has seen none."""
-    if not command.fits(controller):
-        raise Illegal(f'"{command.name}" belongs to the other game. This is {controller.facts.title}.')
-    if not controller.mine and command.name != "who" and command not in (*_SCREEN.commands, *RECORDS.commands):
+    if why_not := command.why_not_here(controller):
+        raise Illegal(why_not)
+    only_looks = command.name == "who" or command.needs_club or command in (*_SCREEN.commands, *RECORDS.commands)
+    if not controller.mine and not only_looks:
+        if controller.club and controller.club.member:
+            raise Illegal('You are watching this table. "back" returns to the club.')
         raise Illegal("You are watching. To take part, join with the room's play link.")
     token = INVOCATION.set(Invocation(f"{command.name} {rest}".strip(), seen))
     try:

@@ -20,6 +20,11 @@ Run = Callable[[Controller, str], Awaitable[Answer]]
 RunT = TypeVar("RunT", bound=Run)
 Predicate = Callable[[Controller], object]
 
+# The commands of every room that a club has no use for.
+_NOT_IN_CLUBS = {"with", "as", "sit", "stand", "free", "bot"}
+_ONLY_AT_TABLES = {"hint", "point", "switch", "resume"}
+_NOT_AT_TABLES = {"invite", "seat-link", "claim", "leave", "admit", "turn-away", "import"}
+
 
 class Incomplete(Exception):
     """A command was given no name or value. Its answer is then the choices."""
@@ -42,8 +47,8 @@ def never(controller: Controller) -> bool:
 class Command:
     """`run` gets the rest of the line, which `takes` describes.
 
-    With a `game`, it works only in that game. A move needs no command's name if its line matches the pattern
-    `shorthand`, or begins with one of `first_words`.
+    With a `game`, it works only in that game. One that `needs_club` works in a club and at its tables, for watchers
+    too. A move needs no command's name if it matches the pattern `shorthand`, or begins with one of `first_words`.
     Menus list it while it is `offered`. Typed, it is always tried, and the server may refuse it. A piped line waits
     until it is `ready`. On the full screen `key` runs it, and `confirm` gives the question to ask first, if any.
     """
@@ -53,6 +58,7 @@ class Command:
     summary: str
     run: Run
     game: str | None = None
+    needs_club: bool = False
     shorthand: str = ""
     first_words: Sequence[str] = ()
     is_slow: bool = False
@@ -61,8 +67,22 @@ class Command:
     key: str | None = None
     confirm: Callable[[Controller, str], Dialog | None] = lambda controller, rest: None
 
+    def why_not_here(self, controller: Controller) -> str | None:
+        name, at = self.name, controller.view.club
+        if controller.club is None and (self.game == "club" or self.needs_club):
+            return f'"{name}" is for a club. This is {controller.facts.title}.'
+        if name in _NOT_IN_CLUBS and (controller.club or at):
+            return f'"{name}" does not work in a club.'
+        if at and (name in _NOT_AT_TABLES or self.game == "club"):
+            return f'"{name}" is for the club itself. Go "back" there first.'
+        if controller.in_club and (name in _ONLY_AT_TABLES or self.game not in (None, "club")):
+            return f'"{name}" is for a table. "play" goes to yours.'
+        if self.game not in (None, controller.game.id):
+            return f'"{name}" belongs to the other game. This is {controller.facts.title}.'
+        return None
+
     def fits(self, controller: Controller) -> bool:
-        return self.game in (None, controller.game.id)
+        return self.why_not_here(controller) is None
 
     def is_offered(self, controller: Controller) -> bool:
         return self.fits(controller) and bool(self.offered(controller))

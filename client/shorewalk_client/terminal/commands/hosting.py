@@ -3,7 +3,7 @@
 from shorewalk_protocol import Illegal, Malformed, View
 
 from ...dialog import Choice, Dialog
-from ...game import summary
+from ...game import club_as_game, game_of, summary
 from ...words import find_member, name_of
 from ..controller import Controller
 from .command import Answer, Group, never, one_of, whom
@@ -44,7 +44,13 @@ def _is_house_bot(view: View, player: str) -> bool:
 def _cost_of_removing(view: View, player: str) -> list[str]:
     if _is_house_bot(view, player):
         return ["Its wins leave the score."]
-    return ["Their wins leave the score, unless they come back.", "The links are replaced: watchers need the new one."]
+    is_club = game_of(view) is club_as_game()
+    loss = (
+        "They lose their tables, and are withdrawn."
+        if is_club
+        else "Their wins leave the score, unless they come back."
+    )
+    return [loss, "The links are replaced: watchers need the new one."]
 
 
 def _confirm_removing(controller: Controller, name: str) -> Dialog | None:
@@ -115,7 +121,8 @@ async def delete_record(controller: Controller, typed: str) -> Answer:
 async def delete(controller: Controller, yes: str) -> Answer:
     if not yes:
         choices = [Choice("No, keep it", ""), Choice("Yes, delete it", "delete yes")]
-        return Dialog("Delete this room and its records for good?", choices=choices)
+        what = "club, its tables and its tournaments" if controller.in_club else "room and its records"
+        return Dialog(f"Delete this {what} for good?", choices=choices)
     one_of(yes, ["yes"])
     await controller.act(controller.host, "delete")
     return None

@@ -15,12 +15,18 @@ def arranger(controller: Controller) -> Player:
     return controller.host if controller.is_host else controller.mover
 
 
+def is_fixed(controller: Controller) -> bool:
+    """At a club's table only a challenge allows another game."""
+    at = controller.view.club
+    return at is not None and (at.closed or at.kind != "challenge")
+
+
 def may_arrange(controller: Controller) -> bool:
-    return (controller.seated or controller.is_host) and not controller.facts.is_under_way
+    return (controller.seated or controller.is_host) and not (controller.facts.is_under_way or is_fixed(controller))
 
 
 def between_games(controller: Controller) -> bool:
-    return may_arrange(controller) or not controller.seated
+    return may_arrange(controller) or not controller.seated or is_fixed(controller)
 
 
 @NEXT_GAME.command(

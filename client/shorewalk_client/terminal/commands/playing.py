@@ -108,7 +108,8 @@ async def turn_away(controller: Controller, _: str) -> None:
 
 
 def _hints_allowed(controller: Controller) -> bool:
-    return in_play(controller) and controller.facts.allows_hints
+    at = controller.view.club
+    return in_play(controller) and controller.facts.allows_hints and (at is None or at.hints)
 
 
 @PLAYING.command("hint", "Get a hint, which everyone sees", offered=_hints_allowed, ready=turn_has_come, key="h")

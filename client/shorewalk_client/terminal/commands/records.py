@@ -50,10 +50,14 @@ async def numbered_record(room: Room, number: int | None) -> tuple[int, Record]:
     return page.records[0].number, page.records[0].record
 
 
+def split_number(typed: str) -> tuple[int | None, str]:
+    found = _NUMBER.match(typed)
+    return (int(found[1]), typed[found.end() :]) if found else (None, typed)
+
+
 async def numbered(controller: Controller, typed: str) -> tuple[int, Record, str]:
     """The record whose number begins the line, or else the latest, and the rest of the line."""
-    found = _NUMBER.match(typed)
-    number, rest = (int(found[1]), typed[found.end() :]) if found else (None, typed)
+    number, rest = split_number(typed)
     return *await numbered_record(controller.me.room, number), rest
 
 

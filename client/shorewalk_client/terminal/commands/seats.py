@@ -28,7 +28,8 @@ async def who(controller: Controller, _: str) -> Dialog:
     roster = state.roster(view, controller.mine, controller.away, controller.presence)
     lines = [f"{name}: {said}." for name, said in roster.items()]
     totals = [f"{total}." for game in games().values() for total in game.totals(view)]
-    lines += [f"{controller.presence.watchers} watching.", words.score(view), *totals]
+    lines += [f"{controller.presence.watchers} watching."]
+    lines += [] if controller.in_club else [words.score(view), *totals]
     return Dialog("In this room", [*lines, *state.clocks(view, controller.now())])
 
 

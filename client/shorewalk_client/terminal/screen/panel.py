@@ -33,12 +33,13 @@ def members(controller: Controller, board: Board) -> RenderableType:
     sides = controller.game.sides
     for seat in sides:
         _add_side(rows, controller, seat, *board.BADGES.get(seat, (seat[0].upper(), "")))
-    _add_others(rows, controller, [each for each in view.members if each.seat not in sides], lines=3 if sides else 8)
+    lines = 3 if sides else 11 if controller.in_club else 8
+    _add_others(rows, controller, [each for each in view.members if each.seat not in sides], lines=lines)
     facts = {
         words.counted(view.score.draws, "draw"): sides and view.score.draws,
         **dict.fromkeys(controller.game.totals(view), view.score.solved),
         f"{controller.presence.watchers} watching": controller.presence.watchers,
-        "Locked": view.locked,
+        "Locked": view.locked and not view.club,
     }
     return Group(rows, *(text(fact, QUIET) for fact, true in facts.items() if true))
 

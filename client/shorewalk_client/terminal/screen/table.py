@@ -25,6 +25,7 @@ from ...game import Replay, games
 from ...room import Connection, Event
 from .. import commands, state
 from ..bell import Bell
+from ..club_moves import follow_club
 from ..commands.command import Command
 from ..commands.playing import is_asked
 from ..completion import completions
@@ -60,7 +61,7 @@ class TableScreen(Screen[None]):
         super().__init__()
         self.controller = controller
         self.board = board_for(controller.game, controller.facts.board)
-        self._round = controller.view.round
+        self._scene = controller.scene
         # The version of the view that is on the screen, which can be a moment behind the controller's.
         self._shown = controller.version
         self._news: deque[str] = deque(maxlen=_NEWS_KEPT)
@@ -95,6 +96,7 @@ class TableScreen(Screen[None]):
         self.controller.listeners.append(self._on_event)
         self.set_interval(0.25, self._tick)
         self.run_worker(Bell(self.controller, self.app.bell).run())
+        self.run_worker(follow_club(self.controller))
         self._redraw()
 
     def on_unmount(self) -> None:
@@ -107,7 +109,7 @@ class TableScreen(Screen[None]):
         self.call_later(self._apply, event, news)
 
     def _apply(self, event: Event, news: Sequence[str]) -> None:
-        if self.controller.view.round != self._round:
+        if self.controller.scene != self._scene:
             self._news.clear()
         if not isinstance(event, Connection):
             self._news.extend(news)
@@ -132,7 +134,7 @@ class TableScreen(Screen[None]):
             self._parts["members"].update(panel.members(self.controller, self.board))
 
     def _redraw(self) -> None:
-        controller, view = self.controller, self.controller.view
+        controller = self.controller
         self._shown = controller.version
         self._show_board()
         self._parts["title"].update(text(controller.facts.title))
@@ -149,13 +151,14 @@ class TableScreen(Screen[None]):
         self._show_status()
         for key in self.query(Key):
             key.display = self._is_live(key)
-        if view.phase == "waiting" and controller.mine:
-            self.run_worker(self._fetch_play_link(), group="link", exclusive=True)
+        if self._invites():
+            # Not a coroutine, which would warn if the next worker replaced it before it began.
+            self.run_worker(self._fetch_play_link, group="link", exclusive=True)  # type: ignore[arg-type]
 
     def _show_board(self) -> None:
-        view, facts = self.controller.view, self.controller.facts
-        if view.round != self._round:
-            self._round, self._pointed = view.round, {}
+        facts, in_club = self.controller.facts, self.controller.in_club
+        if self.controller.scene != self._scene:
+            self._scene, self._pointed = self.controller.scene, {}
             if self.board.holding:
                 self.run_worker(self._let_go())
             self.board.remove()
@@ -163,8 +166,8 @@ class TableScreen(Screen[None]):
             self.query_one("#frame").mount(self.board)
             self.board.focus()
         self.query_one("#frame").styles.width = self.board.WIDTH
-        self.board.can_focus = bool(self.controller.mine)
-        self.board.active = self.controller.may_move
+        self.board.can_focus = bool(self.controller.mine) or in_club
+        self.board.active = self.controller.may_move or in_club
         self.board.show(facts.board, dict.fromkeys(facts.hinted_cells, self.board.HINTED) | self._pointed)
 
     def _show_status(self) -> None:
@@ -175,12 +178,18 @@ class TableScreen(Screen[None]):
             below = self._message
         elif questions := state.questions(view, controller.mine):
             below = text(questions[0], "bold #ffd23f")
-        elif view.phase == "waiting" and self._play_link:
+        elif self._play_link and self._invites():
             below = text("Send this link: ", panel.QUIET).append(printable(self._play_link), "bold #ffffff")
         else:
             idle = "" if controller.mine else "You are watching."
             below = text(self.board.guide if self.board.active else idle, panel.QUIET)
         self._parts["status"].update(Text("\n").join([text(state.status(view, controller.mine), "bold"), below]))
+
+    def _invites(self) -> bool:
+        """Whether the room is still waiting for people to come by its link."""
+        controller, view = self.controller, self.controller.view
+        is_new = controller.is_host and not controller.me.room.club_view.tables if controller.in_club else not view.club
+        return view.phase == "waiting" and bool(controller.mine) and is_new
 
     async def _let_go(self) -> None:
         with suppress(ShorewalkError):
@@ -199,7 +208,11 @@ class TableScreen(Screen[None]):
             return False
         if shown in self._command_keys:
             return self._command_keys[shown].is_offered(controller)
-        return bool(controller.mine) if key == "p" else self.board.active and key in self.board.LABELS
+        return (
+            bool(controller.mine and controller.facts.cells)
+            if key == "p"
+            else self.board.active and key in self.board.LABELS
+        )
 
     def on_key(self, event: events.Key) -> None:
         for command in _KEYED:

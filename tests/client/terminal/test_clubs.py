@@ -1,0 +1,136 @@
+"""A club in the terminal, against a real server."""
+
+import asyncio
+import csv
+from contextlib import asynccontextmanager
+
+import pytest
+
+from shorewalk_client.terminal import club_moves, commands
+from shorewalk_protocol import ShorewalkError
+from shorewalk_protocol.records import read_record
+from tests.support.terminal import Typed, play, shorewalk
+from tests.support.wire import eventually
+
+
+async def class_of(seats, *names):
+    teacher = await seats.new("Teacher", "club")
+    link = await teacher.link()
+    pupils = [await seats.join(name, link) for name in names]
+    for each in teacher, *pupils:
+        await each.sees(lambda view: len(view.members) == len(names) + 1)
+    return teacher, *pupils
+
+
+@asynccontextmanager
+async def taken_around(seat):
+    task = asyncio.create_task(club_moves.follow_club(seat.controller))
+    try:
+        yield
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+
+
+def points(view):
+    return {row.name: row.points for row in view.tournament.standings}
+
+
+async def test_an_untidy_tournament_from_its_start_to_its_files(seats, tmp_path):
+    teacher, ann, ben, _ = await class_of(seats, "Ann Lee", "Ben", "Cy")
+    await teacher.do("rename Cy = +Cy", "hints off", "name Class 3b")
+    await teacher.do("tournament swiss --rounds 3 --held --me --hints")
+    assert (teacher.view.name, teacher.view.hints, len(points(teacher.view))) == ("Class 3b", False, 4)
+    await teacher.do("end-tournament", "tournament swiss --rounds 2 --held --players Ann Lee, ben, +Cy")
+    await teacher.sees(lambda view: view.tournament.number == 2 and view.tables and not view.tables[0].over)
+    await teacher.do("end-tournament", "tournament round robin --players Ann Lee, Ben --hints")
+    for each in ann, ben:
+        await each.sees(lambda view: view.tournament and view.tournament.number == 3)
+        await each.do("play")
+    first, second = (ann, ben) if ann.controller.may_move else (ben, ann)
+    assert "hint" not in [each.line for each in (await first.do("menu")).choices]
+    await teacher.sees(lambda view: view.tables and not view.tables[0].over)
+    await teacher.do("watch Ben")
+    with pytest.raises(ShorewalkError, match='Go "back"'):
+        await teacher.do("decide 1 Ben won")
+    await play(first, second, "abababa")
+    await teacher.do("wait", "back", "wait", "decide 1 ann lee drew", "rename Ben = -1+1")
+    assert points(teacher.view) == {"Ann Lee": 0.5, "-1+1": 0.5}
+    await ann.sees(lambda _: ann.controller.facts.status == "A draw, as the host decided.")
+    await ann.do(f"export-standings {tmp_path}/s.csv", f"export-games 3 {tmp_path}/games")
+    rows = csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines())
+    assert {row["name"] for row in rows} == {"Ann Lee", "'-1+1"}
+    assert [len(read_record(each.read_bytes()).moves) for each in (tmp_path / "games").iterdir()] == [7]
+    assert [each.line for each in (await ann.do("tournaments")).choices] == [f"standings {n}" for n in (3, 2, 1)]
+    assert "did not finish" in (await ann.do("games 2")).lines[0]
+
+
+async def test_a_pupil_is_taken_from_round_to_round_and_back(seats, monkeypatch):
+    monkeypatch.setattr(club_moves, "RESULT_SECONDS", 0.05)
+    teacher, ann, *_ = await class_of(seats, "Ann", "Ben", "Cy", "Di", "Late")
+    async with taken_around(ann):
+        await teacher.do("tournament swiss --players Ann, Ben, Cy, Di")
+        await ann.sees(lambda view: view.club)
+        table, seen = ann.controller.me.room.id, ann.controller.version
+        await teacher.do("hold-rounds", "add Late", "withdraw Di")
+        for name in "Ben", "Cy", "Ann", "Ann":
+            await teacher.do(f"decide 1 {name} won")
+        await ann.sees(lambda _: ann.controller.in_club)
+        await teacher.do("next-round")
+        await ann.sees(lambda view: view.club)
+        assert ann.controller.me.room.id != table
+        with pytest.raises(ShorewalkError, match="another table"):
+            await commands.run(ann.controller, *commands.read(ann.controller, "resign"), seen)
+        await teacher.do("remove Ann")
+        await eventually(ann.controller.ended.done)
+    assert "removed you" in ann.controller.ended.result()
+
+
+async def test_challenges_and_a_puzzle_for_all(seats, monkeypatch):
+    monkeypatch.setattr(club_moves, "RESULT_SECONDS", 0.05)
+    teacher, ann, ben, cy = await class_of(seats, "Ann", "Ben B", "Cy")
+    async with taken_around(ben):
+        await ann.do("challenge ben b --rules windless", "play", "c3")
+        await ben.sees(lambda view: view.club and view.moves)
+        await cy.do("challenge Ben B walk-the-dog")
+        await ben.hears('Another table is ready for you. "play" goes there.')
+        await teacher.do("puzzle --challenge .CRD./....W/..T../.D.../.B... --pair Ann, Ben B")
+        await ben.sees(lambda view: view.club and view.club.kind == "puzzle")
+        await ben.do("loose d1")
+        await teacher.sees(lambda _: "Ann and Ben B: 1 piece placed" in str(teacher.controller.facts.board))
+        (table,) = (each.room for each in teacher.view.tables if each.kind == "puzzle" and each.placed)
+        with pytest.raises(ShorewalkError, match="Nobody can watch"):
+            await teacher.do(f"watch {table}")
+        await teacher.do("end-puzzle", "close Cy")
+        await ben.sees(lambda _: ben.controller.in_club)
+    await teacher.do("watch Ann")
+    assert teacher.view.club.kind == "challenge"
+
+
+async def test_every_choice_in_a_club_s_menus_leads_somewhere(seats):
+    teacher, *_ = await class_of(seats, "Ann", "Ben", "Cy")
+    for start in "challenge", "tournament", "decide", "puzzle --pairs", "add", "hints", "rename":
+        line = start
+        while line and (answer := await teacher.do(line)) and not isinstance(answer, str):
+            choice = answer.choices[0]
+            line = choice.line + " Zed" * bool(choice.ask)
+    await teacher.sees(lambda view: {table.kind for table in view.tables} == {"challenge", "tournament", "puzzle"})
+    assert teacher.view.members[0].name == "Zed"
+
+
+async def test_a_room_says_nothing_of_clubs(seats):
+    ann = await seats.new()
+    shown = [*(await ann.do("help")).lines, *(each.label for each in (await ann.do("menu")).choices)]
+    assert not [line for line in shown if "club" in line.lower() or "tournament" in line.lower()]
+
+
+async def test_a_typed_terminal_makes_a_club_goes_to_a_table_and_finds_the_club_again(server, player):
+    with Typed("club", "Class", "3b", "--name=Teacher", f"--server={server.url}") as teacher:
+        link = (await asyncio.to_thread(teacher.says, "No tables yet")).split("To play: ")[1].split()[0]
+        club = await (await player(server, "Ann")).join(link)
+        await club.act("challenge", player=club.view.host)
+        await asyncio.to_thread(teacher.says, '"back" for the club')
+        teacher.type("back", "quit")
+        assert link in (await asyncio.to_thread(teacher.says, "To come back")).splitlines()[-1]
+    listed = (await asyncio.to_thread(shorewalk, "rooms")).stdout
+    assert "the club Class 3b" in listed and "with Ann, in Class 3b" in listed and listed.count(link) == 4
