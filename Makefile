@@ -74,7 +74,7 @@ soak-simulation: $(TOOLS) ## Simulate crashes and lost messages, from SEEDS seed
 
 soak-kills: $(TOOLS) ## Kill real servers, and fill and damage their stores
 	$(NEED) redis-server redis-server
-	$(BIN)/pytest -n 3 --dist loadgroup -m "slow or not slow" -rPs tests/soak/test_kills.py \
+	$(BIN)/pytest -n 3 --dist loadgroup -m "slow or not slow" -rPs tests/soak/test_kills.py tests/end_to_end/test_club_kills.py \
 		tests/end_to_end/test_full_disk.py tests/end_to_end/test_damaged_store.py tests/client/bots/test_standing.py
 
 fuzz: $(FUZZER) ## Fuzz each of FUZZ_TARGETS for FUZZ_SECONDS

@@ -11,15 +11,16 @@ from statistics import median
 import click
 from rich.table import Table
 
-from . import hello, trials
+from . import club_round, hello, trials
 from .chart import chart
 from .figures import Figures, console, spread
 from .million import fill
-from .servers import SCRATCH, find_checkout, on_sqlite, with_people
+from .servers import SCRATCH, at_tables, find_checkout, on_sqlite, with_people
 from .trials import BESIDE, COLYSEUS, MOVE, REDIS, RELAY, SQLITE, WATCHER, Contestants
 
-PARTS = "peers", "memory", "growth", "nodes", "people"
+PARTS = "peers", "memory", "growth", "nodes", "people", "clubs"
 PLAIN, NAMED, SUBSCRIBED = "Players who only say hello", "Named, and listening", "Subscribed too"
+ALONE, IN_CLUB, ALONE_TO_END, IN_CLUB_TO_END = "Any table", "A club's table", "Any, to the end", "A club's, to the end"
 
 
 @click.command()
@@ -57,6 +58,8 @@ def main(parts: tuple[str, ...], runs: int, picture: Path, beside: Path | None) 
         figures.show(list(clusters), [MOVE, trials.IN_REDIS, trials.THROUGHPUT])
     if "people" in (parts or PARTS):
         _people(figures, other, runs)
+    if "clubs" in (parts or PARTS):
+        _clubs(figures, runs)
     _show_targets(figures)
 
 
@@ -71,6 +74,20 @@ def _people(figures: Figures, other: Contestants, runs: int) -> None:
     figures.show(list(contestants), [MOVE])
     hello.measure(figures, runs)
     figures.show(list(hello.COUNTS), [hello.HELLO])
+
+
+def _clubs(figures: Figures, runs: int) -> None:
+    contestants: Contestants = {
+        ALONE: partial(at_tables, in_clubs=False, whole_games=False),
+        IN_CLUB: partial(at_tables, in_clubs=True, whole_games=False),
+        ALONE_TO_END: partial(at_tables, in_clubs=False, whole_games=True),
+        IN_CLUB_TO_END: partial(at_tables, in_clubs=True, whole_games=True),
+    }
+    for _ in range(runs):
+        trials.compare(figures, contestants, only_moves=True)
+        club_round.measure(figures)
+    figures.show(list(contestants), [MOVE])
+    figures.show([club_round.NAME], [club_round.FIRST, club_round.LATER])
 
 
 def _can_run(server: str) -> bool:
@@ -130,6 +147,9 @@ def _show_targets(figures: Figures) -> None:
         ("Start with a million stored, s", figures[trials.STORED, trials.START], 1, 0.5),
         ("A move between named players, over a plain one", ratios((NAMED, MOVE), (PLAIN, MOVE)), 1.05, None),
         ("The same, with Web Push on", ratios((SUBSCRIBED, MOVE), (PLAIN, MOVE)), 1.05, None),
+        ("A move at a club's table, over any other", ratios((IN_CLUB, MOVE), (ALONE, MOVE)), 1.1, None),
+        ("A first round for 100, s", figures[club_round.NAME, club_round.FIRST], 1, None),
+        ("The slowest later round for 100, s", figures[club_round.NAME, club_round.LATER], 1, None),
         ("Hello with 100,000 people, over 100", ratios((hello.MANY, hello.HELLO), (hello.FEW, hello.HELLO)), 1.2, None),
     ]
     table = Table("", "Measured", "Must", "Goal", "")

@@ -69,12 +69,16 @@ class Load:
         What they take is added to `cost`, if one is given.
         """
         cost, played = cost or Cost(), games(rooms)
+        if not self._server.whole_games:
+            played = [{"moves": game["moves"][:-1], "result": None} for game in played]
         for _ in range(count):
             self.order("open", games=played, watchers=watchers)
             self.settle()
             cpu, redis_cpu, began = self._server.cpu(), self._server.redis_cpu(), time.perf_counter()
             cost.latencies += self.order("pace" if rate else "play", rate=rate).get("latencies", [])
             cost.seconds += time.perf_counter() - began
+            if self._server.whole_games and self._server.driver_variables.get("PLAYERS") == "club":
+                self.settle()  # The last results are still on their way to the clubs.
             cost.cpu += self._server.cpu() - cpu
             cost.redis_cpu += self._server.redis_cpu() - redis_cpu
             cost.moves += sum(len(game["moves"]) for game in played)

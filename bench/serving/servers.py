@@ -34,6 +34,7 @@ class Running:
     processes: list[psutil.Process] = field(default_factory=list)
     redis: psutil.Process | None = None
     start_seconds: float = 0
+    whole_games: bool = True
     driver_variables: dict[str, str] = field(default_factory=dict)
 
     def launch(self, command: Callable[[str], list[str | Path]], **variables: str) -> int:
@@ -133,6 +134,13 @@ def with_people(players: str) -> Iterator[Running]:
     with _scratch("shorewalk") as running:
         running.driver_variables = {"PLAYERS": players, "PUSH_ORIGIN": PUSH_ORIGIN}
         _shorewalk(running, running.folder / "rooms.sqlite", ROOT, "--push-origin", PUSH_ORIGIN)
+        yield running
+
+
+@contextmanager
+def at_tables(*, in_clubs: bool, whole_games: bool) -> Iterator[Running]:
+    with on_sqlite() as running:
+        running.driver_variables, running.whole_games = {"PLAYERS": "club"} if in_clubs else {}, whole_games
         yield running
 
 

@@ -13,6 +13,7 @@ from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.four_shore.table import FourShoreTable
 from shorewalk_server.rooms.games import view_of
 from shorewalk_server.rooms.kind import ROOMS, listing
+from shorewalk_server.rooms.walk_the_dog.table import WalkTheDogTable
 from shorewalk_server.stores.interface import LONGEST_GAP
 
 from .meaning import meant_the_same
@@ -58,6 +59,7 @@ class History:
         self.versions, self.stored, self.requests = {}, {}, {}
         self.seen = Counter()
         self._views, self._listings = {}, {}
+        self._pairings = set()
         self._note = note
 
     def view(self, room, version):
@@ -91,6 +93,10 @@ class History:
         require(self._listings[room.id] == listing(room), "the indexes follow the room", room.id)
         if versions and not room.deleted:
             self._compare(versions[-1], room, write, bool(acts), uptime)
+        elif room.club:
+            pairing = room.club.shown.room, frozenset(room.club.players)
+            require(pairing not in self._pairings, "every pairing has exactly one table", room.id)
+            self._pairings.add(pairing)
         versions.append(room)
 
     def _check_meaning(self, request, player, versions):
@@ -104,7 +110,7 @@ class History:
         old, new = before.table, after.table
         self.seen["leavers' receipts dropped"] += bool(before.receipts.keys() - after.receipts.keys())
         if before.round != after.round or not isinstance(new, FourShoreTable):
-            self.seen["puzzles solved"] += bool(write.records)
+            self.seen["puzzles solved"] += bool(write.records) and isinstance(new, WalkTheDogTable)
             return
         ended = old.result is None and new.result is not None
         rule = "a game has one outcome and one record"

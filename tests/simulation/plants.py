@@ -3,10 +3,12 @@
 import asyncio
 from types import SimpleNamespace
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from shorewalk_client.connection import ServerConnection
 from shorewalk_protocol.four_shore.wire import Answer, Resign
+from shorewalk_server.documents.effects import tag_of
 from shorewalk_server.documents.snapshot import decode_document
 from shorewalk_server.hub import attempt, runner
 from shorewalk_server.hub.clock import Clock
@@ -14,22 +16,25 @@ from shorewalk_server.hub.due import DueWork
 from shorewalk_server.hub.people import PeopleService
 from shorewalk_server.hub.rooms import RoomService
 from shorewalk_server.rooms import members, receipts, staleness, step
+from shorewalk_server.rooms.club import orders
+from shorewalk_server.rooms.club.messages import SendOrders
 from shorewalk_server.rooms.commands import Act, Join
 from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.rooms.walk_the_dog.adapter import WalkTheDog
 
 from .chaos import Fault
+from .club import CLUB_SEEDS
 from .store import Disk, SimulatedStore
 
 PLANTS = {}
 UNSEEN = "no act takes effect on something that its sender had not seen"
 
 
-def caught_by(*rules, under=()):
-    """The rules that should break, and the faults that bring a rare bug out."""
+def caught_by(*rules, under=(), seeds=range(1000)):
+    """The rules that should break, and the faults and seeds that bring a rare bug out."""
 
     def register(plant):
-        PLANTS[plant.__name__] = plant, rules, under
+        PLANTS[plant.__name__] = plant, rules, under, seeds[:1000]
         return plant
 
     return register
@@ -179,3 +184,28 @@ def a_notification_that_gets_one_try(patch):
 @caught_by("a chosen name reaches every room", under=[Fault.CRASH, Fault.LOST_ANSWER])
 def a_new_name_that_only_its_request_passes_on(patch):
     patch.setattr(PeopleService, "profile_changed", _nothing)
+
+
+@caught_by("every pairing has exactly one table", under=[Fault.CRASH, Fault.LOST_ANSWER], seeds=CLUB_SEEDS)
+def a_table_that_gets_a_new_id_with_each_try(patch):
+    next_try = attempt.next_try
+
+    def with_new_ids(effect, uptime):
+        if effect.tag == tag_of(SendOrders):
+            sent = msgpack.decode(effect.body, type=SendOrders)
+            sent = replace(sent, orders=tuple(replace(order, id=f"{order.id}+") for order in sent.orders))
+            effect = replace(effect, body=msgpack.encode(sent))
+        return next_try(effect, uptime)
+
+    patch.setattr(attempt, "next_try", with_new_ids)
+
+
+@caught_by("every finished game counts exactly once", under=[Fault.CRASH, Fault.LOST_ANSWER], seeds=CLUB_SEEDS)
+def a_club_that_takes_a_report_twice(patch):
+    reported = orders.reported
+
+    def forgetful(room, reports, world):
+        slots = tuple(replace(slot, version=0, records=0) for slot in room.table.slots)
+        return reported(replace(room, table=replace(room.table, slots=slots)), reports, world)
+
+    patch.setattr(orders, "reported", forgetful)

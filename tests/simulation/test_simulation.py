@@ -28,6 +28,7 @@ REACHED = (
     "requests sent again",
     "slow games",
     "takebacks",
+    "tournaments",
 )
 
 
@@ -78,10 +79,10 @@ def failure_of(seed, faults):
 
 @pytest.mark.parametrize("bug", PLANTS)
 def test_a_planted_bug_is_caught_and_its_seed_replays(bug, monkeypatch):
-    plant, rules, faults = PLANTS[bug]
+    plant, rules, faults, seeds = PLANTS[bug]
     with monkeypatch.context() as patch:
         plant(patch)
-        for seed in range(1000):
+        for seed in seeds:
             if (failure := failure_of(seed, faults))[0] in rules:
                 break
         else:

@@ -19,6 +19,7 @@ from shorewalk_server.server_settings.kind import ID
 from tests.support.hubs import in_memory
 
 from .chaos import Chaos, Fault
+from .club import CLUB_SEEDS, Club
 from .history import Broken, History, deadline, require
 from .household import Household, StandInPushService
 from .loop import VirtualLoop
@@ -75,6 +76,7 @@ class _Mistakes(logging.Handler):
 class _Trial:
     def __init__(self, seed, note):
         self._rng, self._note = Random(seed), note
+        self._has_club = seed in CLUB_SEEDS
         self._history = History(note)
         self._clients = []
 
@@ -93,8 +95,9 @@ class _Trial:
         stuck = loop.call_later(PATIENCE, require, False, "play goes on", "the tables did not get through their acts")
         payments = Payments(rng, self._nodes, self._disk, self._history.seen) if rng.random() < 0.3 else None
         household = Household(chaos, self._client, self._history, push_service) if rng.random() < 0.25 else None
+        club = Club(chaos, self._client, self._history) if self._has_club else None
         await asyncio.gather(
-            self._play(), *([payments.make()] if payments else []), *([household.play()] if household else [])
+            self._play(), *([payments.make()] if payments else []), *(each.play() for each in (household, club) if each)
         )
         stuck.cancel()
         if only or rng.random() < 0.2:
@@ -111,7 +114,10 @@ class _Trial:
             await self._until_none(household.missing_notification, "no notification is lost")
             await self._until_none(household.wrong_name, "a chosen name reaches every room")
             await self._until_none(household.still_signed_in, "a signed-out device stays out")
-        made = len(self._history.versions) - bool(household)
+        if club:
+            await self._until_none(partial(club.pending, self._disk.documents), "no effect is lost")
+            club.check(self._disk.records)
+        made = len(self._history.versions) - bool(household) - (1 + len(club.tables) if club else 0)
         require(made == len(self._tables), "a create makes one room", made, "rooms for", len(self._tables))
         # Leases take half a minute to run out, and idle time is dear.
         if rng.random() < 0.05:

@@ -8,9 +8,12 @@ import WebSocket from "ws";
 const packr = new Packr({ useRecords: false });
 const RESULTS = { starfish: "first", crab: "second" };
 // "named": each player has chosen a name and listens for news, as on the page. "subscribed": and gets Web Push.
+// "club": the table is a club's, and its players stay in the club meanwhile.
 const { PLAYERS, PUSH_ORIGIN } = process.env;
 let requests = 0;
 let tables = 0;
+const TABLES_A_CLUB = 25;
+const clubs = [];
 
 async function connect(port, onView) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/ws`, "shorewalk.v1.msgpack", { perMessageDeflate: false });
@@ -28,7 +31,9 @@ async function connect(port, onView) {
   socket.on("message", (frame) => {
     const message = packr.unpack(frame);
     if (message.type === "error") throw new Error(`${message.code}: ${message.message}`);
-    if (message.type === "update") {
+    if (message.type === "update" && message.view.game === "club") {
+      person.onClub?.(message.view);
+    } else if (message.type === "update") {
       person.version = message.version;
       onView(message.view);
     }
@@ -36,8 +41,8 @@ async function connect(port, onView) {
     waiting.delete(message.id);
   });
   await once(socket, "open");
-  await person.ask({ type: "hello", name: "Player" });
-  if (PLAYERS) {
+  person.player = (await person.ask({ type: "hello", name: "Player" })).player;
+  if (PLAYERS && PLAYERS !== "club") {
     await person.ask({ type: "rename", name: "Player" });
     await person.ask({ type: "listen", changes: true });
   }
@@ -46,6 +51,24 @@ async function connect(port, onView) {
     await person.ask({ type: "subscribe", endpoint: `${PUSH_ORIGIN}/${requests}`, keys });
   }
   return person;
+}
+
+/** The first of the two challenges the other. Gives the table's room. */
+async function seatInClub(table, number) {
+  const [one, other] = table;
+  const club = Math.floor(number / TABLES_A_CLUB);
+  clubs[club] ??= one.ask({ type: "create", game: "club" });
+  const { room, codes } = await clubs[club];
+  for (const person of table) await person.ask({ type: "join", code: codes.play });
+  const listed = await new Promise((resolve) => {
+    one.onClub = (view) => {
+      const found = view.tables.find(({ by }) => by === one.player);
+      if (found) resolve(found);
+    };
+    one.ask({ type: "act", room, action: { type: "challenge", player: other.player } });
+  });
+  for (const person of table) await person.ask({ type: "join", room: listed.room });
+  return listed;
 }
 
 export async function openTable(ports, people, seen) {
@@ -58,10 +81,12 @@ export async function openTable(ports, people, seen) {
     const person = await connect(port, ({ moves, result }) =>
       seen(place, moves.length, result && (RESULTS[result.winner] ?? "draw")),
     );
+    table.push(person);
+    if (PLAYERS === "club") continue;
     created ??= await person.ask({ type: "create", game: "four-shore" });
     await person.ask({ type: "join", code: place < 2 ? created.codes.play : created.codes.watch });
-    table.push(person);
   }
+  created ??= await seatInClub(table, number);
   return {
     place: (seat, cell) => {
       const { version } = table[seat];

@@ -77,7 +77,7 @@ class Club(Game[ClubTable]):
             *room_fields(room),
             table.name,
             table.hints,
-            tuple(_listed(table, slot, slot.listed) for slot in table.slots if slot.listed),
+            tuple(_listed(room, table, slot, slot.listed) for slot in table.slots if slot.listed),
             table.tournament.shown if table.tournament else None,
             PuzzleForAll(puzzle.challenge, puzzle.level, puzzle.number, table.puzzle_over) if puzzle else None,
             tuple(each.podium for each in table.past),
@@ -121,8 +121,10 @@ class Club(Game[ClubTable]):
 CLUB = Club()
 
 
-def _listed(club: ClubTable, slot: Slot, reported: Listed) -> Listed:
+def _listed(room: Room, club: ClubTable, slot: Slot, reported: Listed) -> Listed:
     """In a tournament, it is the club's result that counts."""
     if club.tournament and (game := club.tournament.game_at(slot.id)):
         return ListedGame(slot.id, slot.kind, slot.players[0], slot.players[1], game.result)
-    return replace(reported, by=slot.players[0]) if slot.kind == "challenge" else reported
+    if slot.kind == "challenge":
+        return replace(reported, by=slot.players[0])
+    return replace(reported, players=tuple(filter(room.member, slot.players)))

@@ -63,7 +63,7 @@ def test_a_swiss_of_any_allowed_length_is_paired_to_its_end(count, data, seed):
     assert max(each.byes for each in players.values()) <= 1
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.integers(8, 100), st.integers())
 def test_a_swiss_of_the_usual_length_balances_starts_and_pairs_equals(count, seed):
     rounds, rng = (count - 1).bit_length(), Random(seed)

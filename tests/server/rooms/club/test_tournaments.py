@@ -202,9 +202,10 @@ def test_in_whatever_order_messages_arrive_the_tables_end_as_the_club_says(seed)
             elif luck < 0.65 and club.tables:
                 table = rng.choice(list(club.tables.values())[-4:])
                 player = rng.choice([member.player for member in table.room.members] or ["nobody"])
-                table.act(player, "resign") if table.view.club.kind != "puzzle" else table.act(
-                    player, "put", piece="loose", dog="d1"
-                )
+                if table.view.club.kind == "puzzle":
+                    table.act(player, "put", piece="loose", dog="d1")
+                else:
+                    table.act(player, "resign")
             elif luck < 0.9 and club.effects:
                 delivered.append(club.effects.pop(rng.randrange(len(club.effects))))
                 club.carry_out(delivered[-1])
