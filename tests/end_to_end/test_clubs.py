@@ -8,6 +8,7 @@ import pytest
 
 from shorewalk_protocol.records import read_record
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
+from shorewalk_server.stores import open_store
 from tests.support.clubs import Club, points
 from tests.support.push_service import PushService
 from tests.support.puzzles import EXAMPLE
@@ -251,3 +252,29 @@ async def test_a_club_is_no_game(server, wire, game):
     assert await refusal(club.host, room, "switch", game=game) == "unknown-game"
     assert await refusal(club.host, club.id, "challenge", player=club.pupils[0].player, game=game) == "unknown-game"
     assert await refusal(club.host, club.id, "switch", game="four-shore") == "club"
+
+
+async def test_a_backup_that_caught_a_club_and_its_tables_at_different_moments_plays_on(start_server, wire, tmp_path):
+    server = start_server()
+    club = await Club.of(wire, server, "Ann", "Ben", "Cy", "Di")
+    finished, missed = await club.start("swiss", rounds=2)
+    early = tmp_path / "early.backup"
+    await asyncio.to_thread(run_command, server.store, "backup", str(early))
+    await club.play(finished)
+    await club.pupils[0].ok("join", room=finished["room"], watch=True)
+    await club.pupils[0].view(finished["room"], lambda view: view["club"].get("closed"))
+    server.stop()
+    # What is left is a table that is ahead of the backup's club, and the backup fills in the rest.
+    store = await open_store(str(server.store))
+    for id in club.id, missed["room"]:
+        assert await store.drop(id, (await store.load(id)).revision)
+    await store.close()
+    await asyncio.to_thread(run_command, server.store, "restore", str(early), "--existing", "keep")
+    await asyncio.to_thread(server.start)
+
+    club.host, *club.pupils = [await wire(server, "Again", token=each.token) for each in (club.host, *club.pupils)]
+    await club.host.ok("join", room=club.id)
+    await club.play(missed)
+    await club.round(2)
+    view = await club.view()
+    assert sorted(points(view).values()) == [0, 0, 1, 1] and view["records"] == 2

@@ -45,10 +45,17 @@ class Club:
             "rounds": 2,
             "options": SMALL_BEACH,
         }
-        self._chaos.insist()
+        self._history.on_version = self._strike_between_writes
         await host._connection.ask({"type": "act", "room": self._id, "action": action}, Done)
         await asyncio.gather(*map(self._attend, pupils))
+        self._history.on_version = lambda room: None
         self._history.seen["tournaments"] += 1
+
+    def _strike_between_writes(self, room):
+        """After an order or a report has been stored or carried out, and before it is cleared."""
+        between = room.id == self._id or (room.club and (room.version == 1 or room.table.result))
+        if between and self._chaos.rng.random() < 0.3:
+            self._chaos.insist()
 
     async def _attend(self, pupil):
         rng, played, pause = self._chaos.rng, set(), 0
@@ -63,9 +70,6 @@ class Club:
                         if rng.random() < 0.6:
                             await room.place(rng.choice(view.legal))
                         else:
-                            # The report and the next round follow this one.
-                            if rng.random() < 0.5:
-                                self._chaos.insist()
                             await room.act("resign")
                 await room.part()
 

@@ -59,6 +59,7 @@ class History:
         self.versions, self.stored, self.requests = {}, {}, {}
         self.seen = Counter()
         self._views, self._listings = {}, {}
+        self.on_version = lambda room: None
         self._pairings = set()
         self._note = note
 
@@ -98,6 +99,7 @@ class History:
             require(pairing not in self._pairings, "every pairing has exactly one table", room.id)
             self._pairings.add(pairing)
         versions.append(room)
+        self.on_version(room)
 
     def _check_meaning(self, request, player, versions):
         if "version" in request:

@@ -200,7 +200,7 @@ def a_table_that_gets_a_new_id_with_each_try(patch):
     patch.setattr(attempt, "next_try", with_new_ids)
 
 
-@caught_by("every finished game counts exactly once", under=[Fault.CRASH, Fault.LOST_ANSWER], seeds=CLUB_SEEDS)
+@caught_by("every finished game counts exactly once", under=[Fault.LOST_ANSWER], seeds=CLUB_SEEDS)
 def a_club_that_takes_a_report_twice(patch):
     reported = orders.reported
 

@@ -15,7 +15,7 @@ from ..four_shore.adapter import ADAPTER as FOUR_SHORE
 from ..game import need_host, need_member, new_table
 from . import pairing
 from .table import ClubTable, Slot, new_prefix
-from .tournament import CANCELLED, DECISION, FORFEIT, Entrant, Pairing, Tournament
+from .tournament import CANCELLED, DECISION, FORFEIT, MOST_ENTRANTS, Entrant, Pairing, Tournament
 
 # A club forgets its oldest tournaments past either of these.
 PAST_KEPT, PAST_PAIRINGS_KEPT = 20, 5000
@@ -57,7 +57,7 @@ def add_player(room: Room, club: ClubTable, player: str, action: wire.AddPlayer,
     if member.player not in entrants:
         if tournament.system != "swiss":
             raise not_allowed("round-robin", "A round robin's games are fixed when it starts. Nobody can be added.")
-        if len(entrants) >= 2 * world.limits.members_per_room:
+        if len(entrants) >= min(2 * world.limits.members_per_room, MOST_ENTRANTS):
             raise not_allowed("too-many-players", f"This tournament has had {len(entrants)} players already.")
         club = replace(club, tables_paid=club.tables_paid + tournament.rounds - len(tournament.pairings))
     entrants[member.player] = Entrant(member.player, member.name)

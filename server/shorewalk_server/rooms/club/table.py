@@ -16,7 +16,7 @@ from .tournament import Tournament
 
 GameTable = FourShoreTable | WalkTheDogTable
 Listed = ListedGame | ListedPuzzle
-# The ids of tables that have one cause share so many characters. Six digits follow.
+# The ids of tables that have one cause share so many characters. Digits follow.
 PREFIX_LENGTH = 14
 
 

@@ -1,5 +1,6 @@
 """A tournament as it is stored, and its standings."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -17,6 +18,9 @@ from .pairing import History
 # and the third counts for nothing.
 DECISION, FORFEIT, CANCELLED = RULINGS = "decision", "forfeit", "cancelled"
 PODIUM = 3
+# A table's id has three digits for each of its round and its two entrants.
+MOST_ENTRANTS = 1000
+_TABLE_ID = re.compile("([0-9]{3})" * 3)
 
 
 class Entrant(Struct, frozen=True, array_like=True):
@@ -66,30 +70,29 @@ class Tournament(Struct, frozen=True, omit_defaults=True, dict=True):
     def present_round(self) -> tuple[Pairing, ...]:
         return self.pairings[-1] if self.pairings else ()
 
-    def table_id(self, round: int, board: int) -> str:
-        return f"{self.prefix}{round:03}{board:03}"
+    def table_id(self, round: int, game: Pairing) -> str:
+        """It names the players, since after a restore from a backup the same round may be paired differently."""
+        return f"{self.prefix}{round:03}{game.starfish:03}{game.crab:03}"
 
     def game_at(self, id: str) -> Pairing | None:
-        place = id.removeprefix(self.prefix)
-        if place == id or len(place) != 6 or not (place.isascii() and place.isdigit()):
-            return None
-        round, board = int(place[:3]), int(place[3:])
-        if not 0 < round <= len(self.pairings) or board >= len(self.pairings[round - 1]):
-            return None
-        game = self.pairings[round - 1][board]
-        return None if game.crab is None else game
+        if id.startswith(self.prefix) and (found := _TABLE_ID.fullmatch(id, len(self.prefix))):
+            round, starfish, crab = map(int, found.groups())
+            for game in self.pairings[round - 1] if 0 < round <= len(self.pairings) else ():
+                if game.starfish == starfish and game.crab == crab:
+                    return game
+        return None
 
     def with_game(self, id: str, game: Pairing) -> "Tournament":
-        rounds, round, board = list(self.pairings), int(id[-6:-3]) - 1, int(id[-3:])
-        rounds[round] = (*rounds[round][:board], game, *rounds[round][board + 1 :])
+        rounds, round = list(self.pairings), int(id.removeprefix(self.prefix)[:3]) - 1
+        rounds[round] = tuple(game if each.starfish == game.starfish else each for each in rounds[round])
         return replace(self, pairings=tuple(rounds))
 
     def games(self, from_round: int = 1) -> Iterator[TournamentGame]:
         for round, pairings in enumerate(self.pairings[from_round - 1 :], from_round):
-            for board, game in enumerate(pairings):
+            for game in pairings:
                 if game.crab is not None:
                     starfish, crab = self.entrants[game.starfish].player, self.entrants[game.crab].player
-                    yield TournamentGame(round, self.table_id(round, board), starfish, crab, game.result, game.record)
+                    yield TournamentGame(round, self.table_id(round, game), starfish, crab, game.result, game.record)
 
     def histories(self) -> dict[int, History]:
         """Of those who play on."""

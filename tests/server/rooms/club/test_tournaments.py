@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.club import standings_csv
 from shorewalk_protocol.errors import Refused
+from shorewalk_server.documents.kind import Due
 from shorewalk_server.rooms.club.messages import Obey, Reported, SendOrders
 from shorewalk_server.rooms.club.rounds import PAST_KEPT
 from shorewalk_server.rooms.club_tables import report_of
@@ -134,6 +135,20 @@ def test_a_latecomer_who_turns_out_to_be_a_player_gets_that_place_only():
     rows = club.act("ann", "vouch", player="fay", yes=True).tournament.standings
     assert (rows[0].player, rows[0].name, rows[0].points) == ("fay", "Benjamin", 1)
     assert [row.player for row in rows if row.withdrawn] == ["ben"]
+
+
+def test_a_round_that_is_paired_differently_after_a_restore_gets_none_of_the_old_results():
+    club = Club()
+    first, second = club.start("swiss", PUPILS[:4], rounds=2).tables
+    backup = club.room
+    for table in club.decide(first.starfish, second.starfish).tables:
+        club.tables[table.room].act(table.crab, "resign")
+    assert club.settle().tournament.over
+    club.room = ROOMS.restored(backup, club.room, 0, 0)
+    club.wait(1)
+    club.run(Due())
+    view = club.decide(first.starfish, second.crab)
+    assert view.tournament.round == 2 and [table.result for table in view.tables] == [None, None]
 
 
 def test_a_club_keeps_so_many_tournaments_and_forgets_a_name_in_all_of_them():
