@@ -8,6 +8,9 @@ async () => {
   const shown = (element) => element.checkVisibility({ visibilityProperty: true });
 
   if (document.documentElement.scrollWidth > innerWidth) flaws.push("the page scrolls sideways");
+  for (const body of front.querySelectorAll(".sheet-body")) {
+    if (body.scrollWidth > body.clientWidth) flaws.push("the sheet scrolls sideways");
+  }
   for (const target of [...front.querySelectorAll("button, a, input, select, textarea")].filter(shown)) {
     const box = target.getBoundingClientRect();
     const grid = target.closest(".grid");
@@ -19,7 +22,7 @@ async () => {
     const onTop = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
     if (!target.contains(onTop) && !onTop?.closest(".faces")) flaw("covered", target);
   }
-  for (const words of front.querySelectorAll(".button > span, .card > span:not(.scene), .status strong, h1:not(.visually-hidden), .prompt span")) {
+  for (const words of front.querySelectorAll(".button > span, .card > span:not(.scene), .status strong, h1:not(.visually-hidden), .prompt p > span")) {
     const [box, around] = [words, words.parentElement].map((element) => element.getBoundingClientRect());
     const cut = words.scrollWidth > words.clientWidth + 1 || words.scrollHeight > words.clientHeight + 8;
     if (shown(words) && (cut || box.right > around.right + 1)) flaw("does not fit", words);

@@ -22,7 +22,7 @@ SIZES = {
     "phone": (390, 760),
     "tablet": (768, 1024),
     "tablet-on-its-side": (1024, 700),
-    "desktop": (1440, 900),
+    "television": (1920, 1080),
 }
 # A host name for 127.0.0.1 that is not a secure context, like a server on a home network.
 HOME_NAME = "shorewalk.lan"

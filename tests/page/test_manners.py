@@ -110,8 +110,8 @@ def test_flotsam_s_options_are_in_view_and_remembered_and_a_clock_is_never_unsee
     ann = person("Ann", size="small-phone")
     ann.choose_game(server.url, "four-shore")
     ann.tick("rules.flotsam")
-    for key in "flotsam.area", "flotsam.line-loses":
-        expect(ann.front.get_by_label(ann.text(key))).to_be_in_viewport(ratio=0.9)
+    for option in ann.button("flotsam.area"), ann.front.get_by_label(ann.text("flotsam.line-loses")):
+        expect(option).to_be_in_viewport(ratio=0.9)
     ann.tick("flotsam.line-loses")
     ann.tap("flotsam.area", "clear")
     ann.drag(ann.cell("b5"), ann.cell("i5"))
@@ -165,15 +165,15 @@ TRANSLATE = """() => {
 def test_texts_go_on_changing_in_a_page_that_the_browser_translates(person, partner):
     ann = partner()
     ben = person("Ben").join(ann.link)
-    expect(ben.status).to_have_text("Ann to play")
+    expect(ben.status.locator("strong")).to_have_text("Ann to play")
     ben.page.evaluate(TRANSLATE)
     ben.tap("menu.title", "close")
-    expect(ben.status).to_have_text("ANN TO PLAY")
+    expect(ben.status.locator("strong")).to_have_text("ANN TO PLAY")
     ann.act("place", cell="c")
-    expect(ben.status).to_have_text("Your turn!")
+    expect(ben.status.locator("strong")).to_have_text("Your turn!")
     ben.page.evaluate(TRANSLATE)
     ben.place("c1")
-    expect(ben.status).to_have_text("Ann to play")
+    expect(ben.status.locator("strong")).to_have_text("Ann to play")
 
 
 def test_both_boards_look_the_same_in_high_contrast(person, partner):

@@ -11,16 +11,19 @@ from tests.support.programs import need_program
 
 HERE = Path(__file__).parent
 AXE = HERE / "tools" / "node_modules" / "axe-core" / "axe.min.js"
+NAMES = ("Oma Hildegard", "Mia", "Tom")
+# As long as the page lets one type.
+LONG_NAMES = ("Urgroßmutter Hildegardis", "W" * 24, "小" * 24)
 RUN_AXE = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"], rules: { "target-size": { enabled: true } } });
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`));
 }"""
 
 
-def check_tour(person, walk, size, language, *, axe, screenshots=None):
+def check_tour(person, walk, size, language, *, axe, screenshots=None, names=NAMES):
     need_program("npm")
     sharp = {"device_scale_factor": 1} if screenshots else {}
-    people = [person(name, size=size, language=language, **sharp) for name in ("Oma Hildegard", "Mia", "Tom")]
+    people = [person(name, size=size, language=language, **sharp) for name in names]
     problems = []
     for screen, who in walk(*people):
         found = who.page.evaluate((HERE / "layout.js").read_text().strip().removesuffix(";"))
@@ -36,11 +39,13 @@ def check_tour(person, walk, size, language, *, axe, screenshots=None):
 
 @pytest.mark.timeout(600)
 def test_every_screen_on_the_smallest_phone(person, server):
-    check_tour(person, partial(tour, server.url), "small-phone", "de", axe=True)
+    check_tour(person, partial(tour, server.url), "small-phone", "de", axe=True, names=LONG_NAMES)
 
 
 def test_a_private_server_s_screens_on_the_smallest_phone(person, start_server):
-    check_tour(person, partial(private_tour, start_server("--private")), "small-phone", "de", axe=True)
+    check_tour(
+        person, partial(private_tour, start_server("--private")), "small-phone", "de", axe=True, names=LONG_NAMES
+    )
 
 
 @pytest.mark.timeout(300)

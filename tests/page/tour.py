@@ -149,6 +149,7 @@ def _beach(host, guest, stranger):
     host.tap("tool.hint")
     expect(host.page.locator(".hinted")).to_be_visible()
     yield "beach", host
+    yield from _watching(host, stranger)
     guest.tap("tool.takeback")
     host.sees("offer.takeback", name=guest.name)
     yield "offer", host
@@ -182,6 +183,21 @@ def _beach(host, guest, stranger):
     guest.tap("offer.withdraw")
     host.sees("offer.withdrawn")
     yield "notice", host
+
+
+def _watching(host, stranger):
+    host.tap("menu.title", "past.title")
+    yield "looking-back", host
+    host.tap("past.now")
+    stranger.page.goto(host.link("watch"))
+    stranger.tap("forecast.title")
+    stranger.sees("forecast.win", name=host.name)
+    yield "forecast", stranger
+    stranger.tap("replay.back")
+    yield "watcher-looking-back", stranger
+    stranger.tap("past.now", "menu.title", "big.title")
+    yield "big-screen", stranger
+    stranger.tap("close")
 
 
 def _sheets(host, guest):

@@ -18,6 +18,7 @@
  * @property {() => Child} [tools] The buttons below the board.
  * @property {() => Child} [menu] The game's own tiles in the menu.
  * @property {() => boolean} [myTurn]
+ * @property {() => boolean} [lookingBack] Whether the board shows an earlier position.
  */
 
 /**

@@ -57,9 +57,9 @@ function route(returning = false) {
   else if (location.hash === "#owner") showLater(async () => (await import("./owner/screen.js")).ownerScreen());
   else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
   else if (!code) screen = homeScreen();
-  else if (isJustWatching()) screen = roomScreen(code, (why) => showOtherLink(code, why), { watch: true });
+  else if (isJustWatching()) screen = roomScreen(code, (why) => showOtherLink(code, why), { watch: true }, returning);
   else if (chosenName("owner")) screen = roomScreen(code, (why) => showOtherLink(code, why), undefined, returning);
-  else screen = roomScreen(code, () => showWelcome(code), { watch_code_only: true });
+  else screen = roomScreen(code, () => showWelcome(code), { watch_code_only: true }, returning);
   followRooms();
   redraw();
 }

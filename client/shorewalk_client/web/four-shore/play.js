@@ -13,6 +13,8 @@ import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, drawBeach, hasWaves, moverOf, other } from "./beach.js";
+import { forecast } from "./forecast.js";
+import { Past } from "./past.js";
 import { nextRobots, openRobots, robotPicture, seatedRobot } from "./robots.js";
 import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
@@ -30,6 +32,8 @@ const OFFER_ICONS = { takeback: "undo", draw: "equal", rematch: "again" };
  */
 export function play(table, pointer) {
   const grid = new Grid();
+  const past = new Past(table);
+  const outlook = forecast(table);
   let animateFrom = table.view.moves.length;
   let drawn = animateFrom;
   let hintAway = false;
@@ -45,6 +49,7 @@ export function play(table, pointer) {
 
   /** @param {string} cell */
   function tap(cell) {
+    if (past.shown) return past.go(Infinity);
     const channel = mover();
     if (!channel || pointer.armed) return pointer.point(cell);
     const open = landing(cell);
@@ -54,7 +59,7 @@ export function play(table, pointer) {
   }
 
   function board() {
-    const { view } = table;
+    const { view } = past;
     const [columns, rows] = sizeOf(view.area);
     const letters = lettersOf(view.area);
     const waves = hasWaves(view.options);
@@ -76,7 +81,7 @@ export function play(table, pointer) {
     };
     const { turn, hint } = view;
     if (!hint) hintAway = false;
-    const canMove = turn && mover() && !pointer.armed;
+    const canMove = turn && mover() && !pointer.armed && !past.shown;
     const ghosts = canMove && view.legal.map((cell) => spot(cell, { class: "landing" }, waves && picture(turn)));
     return stage(
       drawBeach(
@@ -87,7 +92,7 @@ export function play(table, pointer) {
         canMove &&
           isFirstTime("four-shore") &&
           spot(view.legal[view.legal.length >> 1], { key: "nudge", class: "nudge" }, picture("finger")),
-        pointer.draw(),
+        !past.shown && pointer.draw(),
         grid.draw(t("beach.label"), columns, rows, propsOf, { class: canMove && "playable" }),
       ),
       view.result?.winner && confetti(),
@@ -95,6 +100,11 @@ export function play(table, pointer) {
   }
 
   function drawStatus() {
+    const outlookWords = outlook.words(past.view);
+    if (past.shown) {
+      const [which, what] = past.words();
+      return status(picture("clock"), which, { small: outlookWords || what, room: table.view });
+    }
     const { result, turn, options, phase, moves } = table.view;
     const creature = result ? result.winner : turn && table.late ? other(turn) : turn;
     const highlighted = Boolean(result || mover());
@@ -104,7 +114,7 @@ export function play(table, pointer) {
       : picture(creature ?? (result ? "equal" : "letter"), { class: highlighted && "hop" });
     const early =
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
-    const aside = [early && t(early), houseRules(options)].filter(Boolean).join(" ");
+    const aside = [early && t(early), outlookWords || houseRules(options)].filter(Boolean).join(" ");
     const small = result ? Boolean(result.reason !== "line" || options.line_loses) && reasonWords(table.view) : aside;
     const advice = firstGame && !result && !aside && t("beach.goal");
     const more = result?.winner && picture("cup");
@@ -115,7 +125,7 @@ export function play(table, pointer) {
     const { offer, phase } = table.view;
     if (phase === "waiting" && table.me && !table.view.club) return h(".tiles.opponents", opponentTiles(table));
     const answerer = offer && table.channelAt(other(offer.by));
-    if (!offer || !answerer) return null;
+    if (!offer || !answerer || past.shown) return null;
     const answer = (/** @type {boolean} */ yes) => table.act({ type: "answer", yes }, answerer);
     const buttons = [phase === "over" && reviewButton(), yesOrNo(answer)];
     return prompt(
@@ -145,6 +155,7 @@ export function play(table, pointer) {
   function tools() {
     const { phase, offer, options, moves, first, turn, club } = table.view;
     const seated = table.seated.length > 0;
+    if (past.shown || (!seated && phase === "playing")) return [past.draw(), outlook.button()];
     const asker = offer && table.channelAt(offer.by);
     if (asker) {
       return [
@@ -171,7 +182,7 @@ export function play(table, pointer) {
         table.decider && iconButton("swap", t("menu.switch"), () => openSwitch(table), { class: "wide-only" }),
       ];
     }
-    if (!seated || phase !== "playing") return null;
+    if (phase !== "playing") return null;
     const moved = moves.length > (table.channelAt(first) ? 0 : 1);
     // A robot's answer is on its way, and would make a takeback stale.
     const robotMoves = Boolean(turn && memberAt(table.view, turn)?.level);
@@ -191,6 +202,10 @@ export function play(table, pointer) {
     const robot = seatedRobot(table.view);
     const robots = robot && table.host && tile("robot", t("bot.title"), () => openRobots(table));
     if (table.view.phase !== "playing" || !table.seated.length) return robots;
+    const lookBack = () => {
+      closeSheets();
+      past.step(-1);
+    };
     const shared = table.seated.length > 1;
     const offerDraw = () => {
       closeSheets();
@@ -199,13 +214,23 @@ export function play(table, pointer) {
     // On a shared device nobody else is asked, so the offer ends the game.
     const draw = shared ? () => confirmFirst("tool.draw", "equal", t("tool.draw-sure"), offerDraw) : offerDraw;
     return [
+      table.view.moves.length > 0 && tile("first", t("past.title"), lookBack),
       robot ? robots : tile("equal", t("tool.draw"), draw),
       tile("flag", t("tool.resign"), () => openResign(table)),
     ];
   }
 
   const myTurn = () => Boolean(mover());
-  return { status: drawStatus, players: () => drawSides(table), board, prompt: drawPrompt, tools, menu, myTurn };
+  return {
+    lookingBack: () => past.shown,
+    status: drawStatus,
+    players: () => drawSides(table),
+    board,
+    prompt: drawPrompt,
+    tools,
+    menu,
+    myTurn,
+  };
 }
 
 /**

@@ -1,7 +1,7 @@
 // Choosing 4 Shore's rules and clock.
 
 import { sizeOf } from "../ui/board.js";
-import { button, choice, dropDown, field, titled, toggle } from "../ui/controls.js";
+import { button, choice, dropDown, field, toggle } from "../ui/controls.js";
 import { h, reveal } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { device } from "../ui/storage.js";
@@ -87,9 +87,9 @@ function houseRules(last, atTable) {
       { mounted: reveal },
       h(
         "button.entry.area-button",
-        { type: "button", "aria-label": t("flotsam.area"), onclick: drawArea },
+        { type: "button", onclick: drawArea },
         h("span.scene.sand", sample, drawSmallBeach({ area, moves: [] })),
-        titled(t("flotsam.area"), t("flotsam.draw")),
+        h("span", h("strong", t("flotsam.area"))),
         picture("pencil"),
       ),
       choice(t("flotsam.line"), lines, options.line, (line) => set({ line })),

@@ -22,7 +22,7 @@ export function drawSides(table) {
   const turn = view.turn && table.late ? other(view.turn) : view.turn;
   return CREATURES.map((creature) => {
     const member = memberAt(view, creature);
-    const wins = member && view.score.wins[member.player];
+    const wins = (member && view.score.wins[member.player]) ?? 0;
     /** @type {(drawing: import("../ui/dom.js").Child, label: string, text?: string) => import("../ui/dom.js").Child} */
     const badge = (drawing, label, text) =>
       h("span.badge", { role: "img", "aria-label": label, title: label }, drawing, text);
@@ -40,7 +40,12 @@ export function drawSides(table) {
           view.clock && drawClock(view.clock, creature, table.primary.connection),
           member?.bot && badge(member.level ? robotPicture(member.level) : picture("robot"), t("people.bot")),
           member && table.isAway(member.player) && badge(picture("moon"), t("people.away")),
-          wins ? badge(picture("cup"), t("people.wins", { count: wins }), `${wins}`) : null,
+          member &&
+            h(
+              "span.score",
+              { class: !wins && "big-only" },
+              badge(picture("cup"), t("people.wins", { count: wins }), `${wins}`),
+            ),
         ),
       ),
     );

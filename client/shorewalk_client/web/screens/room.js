@@ -7,7 +7,7 @@ import { Table } from "../net/table.js";
 import { isKeyUnsaved } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
 import { muteButton } from "../sheets/settings.js";
-import { iconButton } from "../ui/controls.js";
+import { iconButton, tile } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { withoutNumber } from "../ui/names.js";
 import { announce, notify } from "../ui/notices.js";
@@ -16,6 +16,7 @@ import { closeSheets, isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
 import { hasText, nameOf, t } from "../ui/texts.js";
 import { attend, pushPrompt } from "./attention.js";
+import { BigScreen } from "./big-screen.js";
 import { cardScreen } from "./cards.js";
 import { closedScreen } from "./closed.js";
 import { Gestures } from "./gestures.js";
@@ -62,6 +63,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
       closeSheets();
       club?.close?.();
       club = undefined;
+      bigScreen.close();
       if (isOtherCode(why)) onOtherCode(why);
     },
     signalled: (player, gesture) => gestures.show(player, gesture),
@@ -87,6 +89,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     returning,
   );
   const gestures = new Gestures(table);
+  const bigScreen = new BigScreen(Boolean(returning));
   const attention = attend(table);
   const drawQuestion = newcomerQuestion(table);
 
@@ -112,15 +115,22 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     const game = gameNamed(table.view.game);
     attention.drawn(Boolean(play.myTurn?.()));
     const prompt = claimPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
-    const menu = iconButton("menu", t("menu.title"), () => openMenu(table, () => play.menu?.()), {
-      class: isKeyUnsaved(table) && "has-dot",
-    });
+    const tiles = () => [play.menu?.(), tile("television", t("big.title"), () => bigScreen.open())];
+    const menu = bigScreen.on
+      ? iconButton("close", t("close"), () => bigScreen.close())
+      : iconButton("menu", t("menu.title"), () => openMenu(table, tiles), { class: isKeyUnsaved(table) && "has-dot" });
+    const classes = [
+      game.scene,
+      (prompt || table.view.phase === "over") && "asking",
+      play.lookingBack?.() && "looking-back",
+      bigScreen.on && "big-screen",
+    ];
     return h(
       "main.room",
-      { key: game.name, class: [game.scene, (prompt || table.view.phase === "over") && "asking"], tabindex: -1 },
+      { key: game.name, class: classes, tabindex: -1 },
       h("h1.visually-hidden", t(`game.${game.name}`)),
       h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop"), atClub?.back()),
-      h(".players", play.players?.(), drawWatchers(table)),
+      h(".players", play.players?.(), bigScreen.on && drawCounts(table.view), drawWatchers(table)),
       play.board?.(),
       h(
         ".toolbar",
@@ -169,6 +179,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     close() {
       isClosed = true;
       club?.close?.();
+      bigScreen.close();
       attention.close();
       table.close();
       closed?.close();
@@ -190,6 +201,18 @@ function tellDeclined({ name, reason }) {
 function followName({ me, primary }, before) {
   if (!me || me.name === before?.members.find(({ player }) => player === me.player)?.name) return;
   if (withoutNumber(me.name) !== chosenName(primary.who)) primary.connection.refreshName();
+}
+
+/**
+ * The part of the score that belongs to no side.
+ * @param {View} view
+ */
+function drawCounts({ score: { draws, solved } }) {
+  const counts = [
+    draws > 0 && t("people.draws", { count: draws }),
+    solved.length > 0 && t("people.solved", { count: solved.length }),
+  ];
+  return counts.map((words) => words && h("p.pill", words));
 }
 
 /**
