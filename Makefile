@@ -64,7 +64,7 @@ SEEDS ?= 100000
 FUZZ_TARGETS ?= json msgpack connection challenge area record link backup
 FUZZ_SECONDS ?= 60
 
-soak: soak-limits soak-simulation soak-kills ## Run the three soaks
+soak: soak-limits soak-simulation soak-kills soak-failovers ## Run the four soaks
 
 soak-limits: $(TOOLS) ## Play a game beside clients that press on every limit
 	$(BIN)/pytest -m slow -q -s tests/soak/test_neighbours.py tests/soak/test_visits.py tests/soak/test_busy_engines.py tests/soak/test_sending.py $(ARGS)
@@ -76,6 +76,10 @@ soak-kills: $(TOOLS) ## Kill real servers, and fill and damage their stores
 	$(NEED) redis-server redis-server
 	$(BIN)/pytest -n 3 --dist loadgroup -m "slow or not slow" -rPs tests/soak/test_kills.py tests/end_to_end/test_club_kills.py \
 		tests/end_to_end/test_full_disk.py tests/end_to_end/test_damaged_store.py tests/client/bots/test_standing.py
+
+soak-failovers: $(TOOLS) ## Let Sentinel replace Redis's primary 50 times under load
+	$(NEED) redis-server redis-server
+	$(BIN)/pytest -m slow -q -s tests/soak/test_failovers.py
 
 fuzz: $(FUZZER) ## Fuzz each of FUZZ_TARGETS for FUZZ_SECONDS
 	for target in $(FUZZ_TARGETS); do echo "Fuzzing $$target"; $(BIN)/python -m tests.fuzz.run $$target $(FUZZ_SECONDS) || exit 1; done
@@ -98,6 +102,12 @@ WINDOWS := build/windows
 windows: $(TOOLS) $(WINDOWS)/libraries $(WINDOWS)/python/bcryptprimitives.dll ## Run the server and the client on Windows' Python, under Wine
 	$(NEED) wine wine wine64
 	$(BIN)/pytest -m slow tests/windows $(ARGS)
+
+OTHER_REDIS := build/redis-server build/valkey-server
+
+other-redis: $(TOOLS) $(OTHER_REDIS) ## Run the tests of Redis, and its failovers, on the newest Redis and Valkey
+	for each in $(OTHER_REDIS); do $$each/bin/redis-server --version && PATH="$(CURDIR)/$$each/bin:$$PATH" \
+		$(BIN)/pytest -m "slow or not slow" -rP tests/server/stores tests/end_to_end/test_cluster*.py tests/soak/test_failovers.py $(ARGS) || exit 1; done
 
 arena-errors: $(TOOLS) ## Simulate how often the arena's sequential test errs
 	$(BIN)/pytest -m slow -q -s tests/client/bots/test_sequential.py $(ARGS)
@@ -187,6 +197,10 @@ bench-tools:
 		! command -v micromamba >/dev/null || micromamba create --quiet --yes -p $(CURDIR)/$(BENCH_NODE) -c conda-forge 'nodejs>=22'
 	@test bench/node/node_modules/.package-lock.json -nt bench/node/package-lock.json || \
 		(export $(BENCH_PATH) && cd bench/node && $(NPM_CI) --ignore-scripts --loglevel=error)
+
+# Valkey's package has a program named redis-server too.
+$(OTHER_REDIS):
+	micromamba create --quiet --yes -p $(CURDIR)/$@ -c conda-forge $(@F)
 
 $(WINDOWS)/python:
 	micromamba create --quiet --yes -p $(CURDIR)/$@ --platform win-64 -c conda-forge python=3.12

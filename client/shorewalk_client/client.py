@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import aclosing, asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -24,7 +24,7 @@ from .connection import ROOM_KINDS, WAITS_LOG, ServerConnection
 from .errors import Closed, signed_out, unknown_game
 from .listening import Listening
 from .room import Event, Room
-from .sockets import Socket, is_this_machine, open_socket
+from .sockets import Socket, TurnedAway, is_this_machine, open_socket
 from .tokens import TokenFile, new_token
 
 _SYSTEMS = {"darwin": "macOS", "win32": "Windows"}
@@ -360,7 +360,8 @@ async def connect(
     if file is not None:
         if not await asyncio.to_thread(file.knows, address):
             # Connect once first, so that a mistyped address leaves nothing in the file.
-            await (await open_socket(with_credentials, codec)).close()
+            with suppress(TurnedAway):
+                await (await open_socket(with_credentials, codec)).close()
         token = await asyncio.to_thread(file.token_for, address, name)
     token = new_token() if token is None else token
     hello = {"name": name, "token": token, "bot": bot, "device": device}

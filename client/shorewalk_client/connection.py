@@ -21,12 +21,14 @@ from shorewalk_protocol.replies import Error, Pong, Reply, Welcome
 from shorewalk_protocol.text import printable
 
 from .errors import Closed, Unreachable, signed_out, unknown_game
-from .sockets import Dropped, Socket
+from .sockets import Dropped, Socket, TurnedAway
 
 # After this many seconds of silence the client pings, and after as many again it drops the socket.
 HEARTBEAT = 5.0
 FIRST_PAUSE = 0.1
 LONGEST_PAUSE = 3.0
+# How often a first connection is tried again, if a node turns it away.
+OTHER_NODES = 3
 # A request that is delayed by less than this many seconds in all is not logged.
 _NOTICEABLE = 1.0
 
@@ -98,8 +100,7 @@ class ServerConnection:
         return then + round((self._loop.time() - at) * 1000)
 
     async def open(self) -> None:
-        """The first connection is not retried: a wrong address should be reported, not waited for."""
-        socket = await self._handshake()
+        socket = await self._first_socket()
         self._outgoing = asyncio.Queue()
         self._task = self._loop.create_task(self._stay_connected(socket))
 
@@ -130,6 +131,14 @@ class ServerConnection:
         # A retry that was meant for an earlier socket is dropped: the new socket has sent everything again.
         if outgoing is not None and outgoing is self._outgoing and not pending.reply.done():
             outgoing.put_nowait(pending.frame)
+
+    async def _first_socket(self) -> Socket:
+        """Only a node that turns us away is tried again: a wrong address should be reported, not waited for."""
+        for _ in range(OTHER_NODES):
+            with suppress(TurnedAway):
+                return await self._handshake()
+            await asyncio.sleep(self._pause(0))
+        return await self._handshake()
 
     async def _handshake(self) -> Socket:
         socket = await self._open_socket()

@@ -32,6 +32,10 @@ class Dropped(Exception):
         self.code = code
 
 
+class TurnedAway(Unreachable):
+    """HTTP 503. Behind a proxy, the next try may reach another node."""
+
+
 class Socket(Protocol):
     """`send` and `receive` raise `Dropped`."""
 
@@ -80,7 +84,10 @@ async def open_socket(server: str, codec: Codec) -> Socket:
             logger=FRAMES_LOG,
         )
     except (OSError, EOFError, ValueError, ImportError, WebSocketException) as error:
-        raise Unreachable(f"Cannot reach Shorewalk at {server_address(server)}: {_explain(error)}") from None
+        turned_away = isinstance(error, InvalidStatus) and error.response.status_code == 503
+        raise (TurnedAway if turned_away else Unreachable)(
+            f"Cannot reach Shorewalk at {server_address(server)}: {_explain(error)}"
+        ) from None
     return _WebSocket(connection, codec)
 
 
@@ -123,6 +130,8 @@ def _explain(error: Exception) -> str:
         status, body = error.response.status_code, error.response.body.decode(errors="replace").strip()
         if status == 401:
             return "it needs the right user name and password. Put them before its name: https://USER:PASSWORD@…"
+        if status == 503:
+            return "it cannot serve just now (HTTP 503): it is full, or its store does not answer. Try again shortly."
         if status in (403, 429) and body and not body.startswith("<"):
             return printable(body)[:200]
         return f"what answers there sent HTTP {status}, not a websocket. Check the link, and any proxy in between."

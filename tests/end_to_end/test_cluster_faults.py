@@ -8,10 +8,11 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from shorewalk_client import connection
+from shorewalk_client import Unreachable, connection
 from tests.support.cluster import Cluster, insist
 from tests.support.raw import fetch, until_status
 from tests.support.redis_server import RedisProcess
+from tests.support.relay import Relay
 from tests.support.wire import eventually, play
 
 # A hundred cells, and hardly a line to be made: a game that lasts.
@@ -115,6 +116,36 @@ async def test_a_rolling_restart_loses_and_doubles_no_move(cluster, player):
             assert await asyncio.to_thread(node.stop) == 0
             await asyncio.to_thread(node.start)
             await all_play_on()
+
+
+async def test_a_node_that_alone_loses_redis_sends_its_clients_on_and_takes_no_others(tmp_path, player, wire):
+    with Cluster(tmp_path, envs=[{}, {}]) as cluster:
+        lost, other = cluster.nodes
+        bare = await wire(lost)
+        async with load(cluster, player) as all_play_on:
+            await asyncio.to_thread(cluster.cut_off, lost)
+            assert await bare.closed() == 1012
+            await all_play_on()
+            # A bare client tries only once, so nginx has to pick the right node.
+            for _ in range(3):
+                await (await wire(cluster)).ok("create", game="four-shore")
+            with pytest.raises(Unreachable, match="its store does not answer"):
+                await player(lost)
+
+            def take_turns(reply):
+                proxy.server = other if proxy.server is lost else lost
+                return reply
+
+            # Another proxy may pick the wrong one first.
+            async with Relay(lost, lambda reply: take_turns(reply) if reply.startswith(b"HTTP") else reply) as proxy:
+                await player(proxy)
+
+        cluster.redis.kill()
+        await until_status(503, lambda: fetch(cluster, "/ws", headers={"Connection": "close"}))
+        assert (await fetch(cluster, "/", headers={"Connection": "close"})).status == 200
+        await asyncio.to_thread(cluster.redis.start)
+        await until_status(200, lambda: fetch(lost, "/healthz"))
+        await (await wire(lost)).ok("create", game="four-shore")
 
 
 @pytest.fixture

@@ -2,10 +2,14 @@
 
 import json
 
+import msgpack
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
-from tests.page.people import HOME_NAME
+from tests.page.people import HOME_NAME, Partner
 from tests.page.proxy import Proxy
+from tests.support.cluster import Cluster
+from tests.support.servers import PATIENCE
 
 BLOCK_STORAGE = """
 for (const name of ["localStorage", "sessionStorage"]) {
@@ -56,6 +60,26 @@ def test_a_busy_server_gets_the_same_move_again_and_a_refused_one_is_taken_back(
     ben.shows("c1", "beach.sand")
     assert proxy.sent_alike("c1", 3)
     assert ann.view()["moves"] == ["b1"]
+
+
+def test_a_move_on_a_node_that_has_lost_redis_is_played_on_another(person, tmp_path):
+    with Cluster(tmp_path, envs=[{}, {}]) as cluster:
+        first, second = cluster.nodes
+        with connect(first.ws, proxy=None, open_timeout=PATIENCE, max_queue=None) as socket:
+            link = Partner(socket, cluster.url, "four-shore", {"starts": "crab"}).link
+        cluster.cut_off(second)
+        ben = person("Ben")
+        ben.join(link).sees("turn.mine")
+        cluster.cut_off(first)
+        ben.place("a1")
+        ben.until(lambda: stored_moves(cluster.redis.client) == ["a1"])
+        ben.sees("turn.other", name="Ann")
+        assert "taking none for now: 1." in first.output
+
+
+def stored_moves(redis):
+    (room,) = [key for key in redis.keys("shorewalk:room:*") if key.count(b":") == 2]
+    return msgpack.unpackb(redis.hget(room, "document"))["table"]["moves"]
 
 
 def test_a_tablet_wakes_with_a_dead_socket_and_has_the_board_within_two_seconds(person, partner):

@@ -6,6 +6,7 @@ import json
 from shorewalk_client import Closed
 from shorewalk_protocol import Refused
 from shorewalk_protocol.replies import Ok
+from shorewalk_server.people.document import person_id
 
 from .chaos import Fault
 from .history import require
@@ -37,9 +38,9 @@ class StandInPushService:
 
 
 class Household:
-    def __init__(self, chaos, connect, history, push_service):
+    def __init__(self, chaos, connect, history, push_service, disk):
         self._chaos, self._connect, self._history, self._push_service = chaos, connect, history, push_service
-        self._signed_out = None
+        self._disk, self._signed_out = disk, None
 
     async def play(self):
         rng, seen = self._chaos.rng, self._history.seen
@@ -76,6 +77,9 @@ class Household:
         if rng.random() < 0.5:
             self._chaos.insist()
         await table.act("place", cell="a1")
+        if rng.random() < 0.5:
+            # A fault between storing her name and telling her room of it.
+            self._disk.at_next_write[person_id(self._grandma)] = self._chaos.insist
         await phone.rename("Grandma")
         if rng.random() < 0.4:
             first = next(device for device in await phone.devices() if not device.current)

@@ -133,6 +133,16 @@ def trusting_the_feed(patch):
     patch.setattr(runner.Runner, "reload_observed", _nothing)
 
 
+@caught_by("versions never fall", under=[Fault.FREEZE, Fault.SLOW_STORE, Fault.CUT])
+def taking_a_write_from_the_feed_that_a_read_has_overtaken(patch):
+    def gullible(kind, id, copy, job, *more):
+        if isinstance(job.command, attempt.Read) and job.command.written and copy.revision is not None:
+            job.command = replace(job.command, written=replace(job.command.written, expected=copy.revision))
+        return attempt.attempt(kind, id, copy, job, *more)
+
+    patch.setattr(runner, "attempt", gullible)
+
+
 @caught_by("all screens end the same", "play goes on", under=[Fault.CRASH])
 def timers_that_die_with_their_node(patch):
     patch.setattr(DueWork, "_sweep", _nothing)

@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from shorewalk_server.documents.kind import Lifetime
-from shorewalk_server.stores.interface import LONGEST_GAP, Stored, StoreTime, Unavailable
+from shorewalk_server.stores.interface import LONGEST_GAP, Stored, StoreTime, Unavailable, Written
 
 from .chaos import Fault
 
@@ -30,6 +30,10 @@ class Disk:
     def __init__(self, on_write=lambda write, uptime: None, on_drop=lambda id: None):
         self.documents, self.listings, self.records, self.due = {}, {}, {}, {}
         self.feeds = []
+        # By id, what to call at that document's next write.
+        self.at_next_write = {}
+        # As on Redis, unless its nodes wait for replicas.
+        self.carries_documents = True
         self.served, self.seen = 0, {}
         # By how many milliseconds the time of day is wrong.
         self.wall_offset = 0
@@ -83,7 +87,12 @@ class Disk:
             self.records[id] = {}
         self.records[id].update(write.records)
         self._on_write(write, uptime)
-        self.publish(id, "changed", write.revision, by)
+        if id in self.at_next_write:
+            self.at_next_write.pop(id)()
+        if write.expected is None or not self.carries_documents:
+            self.publish(id, "changed", write.revision, by)
+        else:
+            self.publish(id, "written", Written(write.expected, write.revision, write.document), by)
         return True
 
     def drop(self, id, expected):

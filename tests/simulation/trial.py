@@ -77,6 +77,7 @@ class _Trial:
     def __init__(self, seed, note):
         self._rng, self._note = Random(seed), note
         self._has_club = seed in CLUB_SEEDS
+        self._feed_carries_documents = seed % 4 > 0
         self._history = History(note)
         self._clients = []
 
@@ -86,6 +87,7 @@ class _Trial:
         self._chaos = chaos = Chaos(rng, self._note, kinds, rng.randint(1, 8))
         # No seed lasts nearly long enough for a room to expire.
         self._disk = Disk(self._history.wrote, partial(require, False, "no room is lost"))
+        self._disk.carries_documents = self._feed_carries_documents
         count = rng.choice([1, 2, 2, 2, 3])
         push_service = StandInPushService(chaos)
         self._nodes = [Node(self._disk, chaos, count > 1, push_service) for _ in range(count)]
@@ -94,7 +96,8 @@ class _Trial:
 
         stuck = loop.call_later(PATIENCE, require, False, "play goes on", "the tables did not get through their acts")
         payments = Payments(rng, self._nodes, self._disk, self._history.seen) if rng.random() < 0.3 else None
-        household = Household(chaos, self._client, self._history, push_service) if rng.random() < 0.25 else None
+        at_home = rng.random() < 0.25
+        household = Household(chaos, self._client, self._history, push_service, self._disk) if at_home else None
         club = Club(chaos, self._client, self._history) if self._has_club else None
         await asyncio.gather(
             self._play(), *([payments.make()] if payments else []), *(each.play() for each in (household, club) if each)

@@ -79,7 +79,7 @@ class Table:
         assert games[::-1] == self.games
 
 
-async def kill_under_load(player, nodes, victims):
+async def kill_under_load(player, nodes, victims, rounds=ROUNDS):
     tables, enough, rng = [Table(number) for number in range(TABLES)], asyncio.Event(), random.Random(0)
     for table in tables:
         await table.sit_down(await player(nodes[0], "Ann", tokens=False), await player(nodes[-1], "Ben", tokens=False))
@@ -87,7 +87,7 @@ async def kill_under_load(player, nodes, victims):
     async with asyncio.TaskGroup() as group:
         for table in tables:
             group.create_task(table.play(enough))
-        for round in range(ROUNDS):
+        for round in range(rounds):
             # Every table has to be playing again first.
             goals = [(table, table.acts + 2) for table in tables]
             await eventually(lambda goals=goals: all(table.acts >= goal for table, goal in goals), "play to go on")
@@ -102,9 +102,9 @@ async def kill_under_load(player, nodes, victims):
     stranger = await player(nodes[0], "Cy", tokens=False)
     for table in tables:
         await table.check_as(stranger)
-    assert cut_off >= ROUNDS
+    assert cut_off >= rounds
     acts, games = sum(table.acts for table in tables), sum(len(table.games) for table in tables)
-    print(f"{ROUNDS} kills, {acts:,} acts acknowledged, {cut_off:,} waiting at a kill, {games:,} games recorded")
+    print(f"{rounds} kills, {acts:,} acts acknowledged, {cut_off:,} waiting at a kill, {games:,} games recorded")
 
 
 async def test_killing_the_server_on_sqlite(start_server, player):

@@ -1,6 +1,7 @@
 """A real redis-server, set up by deploy/redis.conf."""
 
 import os
+import shutil
 import signal
 import subprocess
 from contextlib import suppress
@@ -28,7 +29,9 @@ class RedisProcess:
         self.patient_url = f"{self.url}?socket_timeout={PATIENCE}"
         self.folder = Path(folder) / f"redis-{self.port}"
         self.folder.mkdir(parents=True)
-        self.command = [need_program("redis-server"), DEPLOY / "redis.conf", "--port", self.port, *settings]
+        # A copy, since a failover rewrites it.
+        self.configuration = shutil.copy(DEPLOY / "redis.conf", self.folder)
+        self.command = [need_program("redis-server"), self.configuration, "--port", self.port, *settings]
         self.client = redis.Redis("127.0.0.1", self.port, socket_timeout=PATIENCE, retry=Retry(NoBackoff(), 1))
         self.process = None
 

@@ -8,12 +8,14 @@ class Relay:
     def __init__(self, server, alter_replies=bytes):
         self._alter = {"request": bytes, "reply": alter_replies}
         self.swallowed = asyncio.Event()
-        self._port = server.port
+        # Where new links lead. None refuses them.
+        self.server = server
         self._links = {}
 
     async def __aenter__(self):
         self._listener = await asyncio.start_server(self._link, "127.0.0.1", 0)
-        self.url = f"http://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}/"
+        self.port = self._listener.sockets[0].getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}/"
         return self
 
     async def __aexit__(self, *_):
@@ -32,7 +34,10 @@ class Relay:
         self._links.clear()
 
     async def _link(self, from_client, to_client):
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
+        if self.server is None:
+            to_client.close()
+            return
+        from_server, to_server = await asyncio.open_connection("127.0.0.1", self.server.port)
         lost = self._links[to_client, to_server] = set()
 
         async def carry(reader, writer, direction):

@@ -86,6 +86,10 @@ class Kind(ABC, Generic[T]):
     def listing(self, before: T | None, after: T) -> Listing | None:
         """The index entries of `after`. None says that those of `before` still hold."""
 
+    def decode_next(self, id: str, data: bytes, before: T, /) -> T:
+        """The same as `decode`, for what another node has just made of `before`. No disk can have damaged it."""
+        return self.decode(id, data)
+
     def due_at(self, value: T, /) -> int | None:
         """When the document next changes by itself."""
         return None

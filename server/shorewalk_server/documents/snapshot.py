@@ -35,10 +35,21 @@ def encode_document(kind: Kind[T], value: T, effects: Pending) -> bytes:
 
 def decode_document(kind: Kind[T], id: str, data: bytes) -> tuple[T, Pending]:
     """Raises `Unreadable`."""
-    effects: Pending = ()
-    if data.startswith(_A_LIST_OF_TWO):
-        try:
-            effects, data = _decode_pair(data)
-        except (msgspec.DecodeError, ValueError, RecursionError):
-            raise Unreadable("it is damaged") from None
+    effects, data = _split(data)
     return kind.decode(id, data), effects
+
+
+def decode_next(kind: Kind[T], id: str, before: Snapshot[T], revision: int, data: bytes) -> Snapshot[T]:
+    """The revision that another node has just made of `before`. Raises `Unreadable`."""
+    assert before.value is not None
+    effects, data = _split(data)
+    return snapshot_of(kind, kind.decode_next(id, data, before.value), revision, effects)
+
+
+def _split(data: bytes) -> tuple[Pending, bytes]:
+    if not data.startswith(_A_LIST_OF_TWO):
+        return (), data
+    try:
+        return _decode_pair(data)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        raise Unreadable("it is damaged") from None

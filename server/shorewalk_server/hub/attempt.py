@@ -6,11 +6,13 @@
 | would be judged by an old reading of time   | `NeedClock`                            |
 | makes a change                              | `Save`, which works only on a copy that is current |
 | makes none, on a copy older than the job    | `NeedLoad`: another process may have written |
+| is the one that a write from the feed replaced | `Adopt`                             |
 | asks an engine                              | `NeedEngine`                           |
 | refuses, or has nothing to do               | `Done`                                 |
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -18,12 +20,12 @@ from msgspec import Struct
 from shorewalk_protocol.errors import Refused
 
 from ..documents.effects import MOST_PENDING, MOST_TRIES, Pending, first_tries, next_try
-from ..documents.kind import Change, Due, Kind
+from ..documents.kind import Change, Due, Kind, Unreadable
 from ..documents.questions import Question, Unanswered
-from ..documents.snapshot import Snapshot, encode_document, snapshot_of
+from ..documents.snapshot import Snapshot, decode_next, encode_document, snapshot_of
 from ..documents.world import World
 from ..limits import slow_down
-from ..stores.interface import Write
+from ..stores.interface import Write, Written
 
 
 class Sender(Protocol):
@@ -36,9 +38,10 @@ class Sender(Protocol):
 
 
 class Read(Struct, frozen=True):
-    """Get the document as the store has it now. A copy of the revision `unless` will do."""
+    """Get the document as the store has it now. A copy of the revision `unless` will do, and so will `written`."""
 
     unless: int | None = None
+    written: Written | None = None
 
 
 class Expire(Struct, frozen=True):
@@ -84,6 +87,12 @@ class Drop(Struct, frozen=True):
     revision: int
 
 
+class Adopt(Struct, frozen=True, gc=False):
+    """The store has had this revision since the copy in memory."""
+
+    copy: Snapshot[Any]
+
+
 class Done(Struct, frozen=True):
     outcome: Snapshot[Any] | Exception
 
@@ -100,7 +109,7 @@ class NeedEngine(Struct, frozen=True):
     question: Question[Any]
 
 
-Next = Save | Drop | Done | NeedLoad | NeedClock | NeedEngine
+Next = Save | Drop | Adopt | Done | NeedLoad | NeedClock | NeedEngine
 _OWN_COMMANDS = frozenset({Read, Expire, ClearEffects, Due})
 
 
@@ -135,6 +144,10 @@ def _own_command(
 ) -> Next | None:
     """What every kind gets for nothing. None hands the command on to the kind's step."""
     match job.command:
+        case Read(_, written) if written is not None and written.expected == copy.revision:
+            # The read that follows instead reports it.
+            with suppress(Unreadable):
+                return Adopt(decode_next(kind, id, copy, written.revision, written.document))
         case Read(unless) if unless is not None and unless == copy.revision:
             return Done(copy)
         case Expire(idle, needed) if idle == copy.revision and not copy.effects:

@@ -68,7 +68,8 @@ class Audience:
 
     def changed(self, room: Room | None) -> None:
         before, self.room, self._update = self.room, room, None
-        if before is None or room is None or room.members is not before.members or room.keys is not before.keys:
+        # A room from another node shares no objects with the one before. Tuples compare by identity first.
+        if before is None or room is None or (room.members, room.keys) != (before.members, before.keys):
             for listener in list(self.visits):
                 self.send_away_if_shut_out(listener)
             self.on_presence_change(self)

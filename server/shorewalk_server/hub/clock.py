@@ -23,6 +23,7 @@ class Clock:
         self._last_at = 0.0
         self._ticking = asyncio.Lock()
         self._failure: tuple[float, str] | None = None
+        self._failing_since = 0.0
 
     @property
     def fresh(self) -> bool:
@@ -31,6 +32,11 @@ class Clock:
     @property
     def failing(self) -> bool:
         return self._failure is not None
+
+    @property
+    def failing_for(self) -> float:
+        """The seconds from the first failed tick to the latest, or 0 if the latest succeeded."""
+        return self._failure[0] - self._failing_since if self._failure else 0
 
     def read(self) -> tuple[int, int]:
         """The time of day and the uptime, in milliseconds. Only `fresh` readings are fit to judge a game by."""
@@ -62,6 +68,7 @@ class Clock:
         except Unavailable as error:
             if self._failure is None:
                 log.error("The store does not answer: %s", error)
+                self._failing_since = self._time()
             self._failure = self._time(), str(error)
             raise
         if self._failure is not None:

@@ -20,7 +20,7 @@ from ..rooms.club.messages import DeleteTables, SendOrders, SendReport
 from ..rooms.kind import ROOMS
 from ..rooms.notices import Notification
 from ..rooms.profiles import NameInherited
-from ..stores.interface import Store, Unavailable
+from ..stores.interface import Store, Unavailable, Written
 from .access import Access
 from .attempt import Sender
 from .background_tasks import BackgroundTasks
@@ -45,6 +45,8 @@ from .store_cap import MEASURE_SECONDS, StoreCap
 RELOAD_SECONDS = 10
 # A store with no feed is asked this often whether a command has written to it.
 OTHER_WRITERS_SECONDS = 1
+# A node whose shared store has failed for this many seconds sends its clients on to the other nodes.
+CUT_OFF_SECONDS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +131,11 @@ class Hub:
             return False
         return True
 
+    @property
+    def cut_off(self) -> bool:
+        """A node cannot tell whether the others still reach the store. If they do, its players' clocks are running."""
+        return self.store.feed is not None and self.clock.failing_for >= CUT_OFF_SECONDS
+
     def _saved(self, document: Loaded, before: Snapshot[Any], sender: Sender | None) -> None:
         after = document.copy
         if after.due_at is not None or before.due_at is not None:
@@ -148,6 +155,9 @@ class Hub:
         return World(now, uptime, self.settings.rng.randrange, {}, self.settings.limits)
 
     # What the feed calls.
+
+    def written(self, id: str, written: Written) -> None:
+        self.runner.catch_up(id, written)
 
     def changed(self, id: str, revision: int | None) -> None:
         self.runner.reload(id, unless=revision)

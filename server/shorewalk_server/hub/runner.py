@@ -24,8 +24,8 @@ from ..documents.snapshot import Snapshot, decode_document, snapshot_of
 from ..documents.world import World
 from ..engines.pool import Engines
 from ..metrics import Metrics
-from ..stores.interface import Store, Unavailable
-from .attempt import Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Next, Read, Save, Sender, attempt
+from ..stores.interface import Store, Unavailable, Written
+from .attempt import Adopt, Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Next, Read, Save, Sender, attempt
 from .background_tasks import BackgroundTasks
 from .clock import Clock
 
@@ -138,6 +138,11 @@ class Runner:
         if (document := self.loaded.get(id)) and (unless is None or unless != document.copy.revision):
             self.submit(document.kind, id, Job(Read(unless)))
 
+    def catch_up(self, id: str, written: Written) -> None:
+        """Take another node's write without a read, if it follows on the copy in memory. Otherwise read."""
+        if document := self.loaded.get(id):
+            self.submit(document.kind, id, Job(Read(written.revision, written)))
+
     async def reload_in_doubt(self) -> None:
         """A write that failed may have landed with nobody told, and nobody may act again to find out."""
         ids, self._in_doubt = self._in_doubt, {}
@@ -185,6 +190,10 @@ class Runner:
                 self._store.swap_then(needed.write, partial(self._swapped, document, needed, self._moment))
                 return
             match needed:
+                case Adopt(copy):
+                    self._adopt(document, copy)
+                    self._finish(document, copy)
+                    continue
                 case Done(outcome):
                     self._finish(document, outcome)
                     continue

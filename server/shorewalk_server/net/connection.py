@@ -164,12 +164,12 @@ class Connection(asyncio.BufferedProtocol):
             self._ws.send_ping(b"")
             self._write_control()
 
-    async def finish(self) -> None:
+    async def finish(self, reason: str = "the server is stopping") -> None:
         """Answer what was accepted, and then tell the client to reconnect."""
         if self.session is not None:
             self.session.finish()
             await asyncio.wait([self.session.ended])
-        self.close(CloseCode.RESTARTING, "the server is stopping")
+        self.close(CloseCode.RESTARTING, reason)
 
     def close(self, code: CloseCode, reason: str) -> None:
         if self._closing_since is not None:

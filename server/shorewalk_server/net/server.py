@@ -1,17 +1,21 @@
 """The listening port and its connections."""
 
 import asyncio
+import logging
 import socket
 import sys
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
 from ..hub.background_tasks import BackgroundTasks
+from ..hub.clock import TICK
 from ..hub.hub import Hub
 from .accepting import keep_accepting
 from .connection import Connection
 from .context import Context
 from .http.origin_policy import OriginPolicy
+
+log = logging.getLogger(__name__)
 
 BACKLOG = 4096
 TIMEOUT_CHECK_SECONDS = 1
@@ -20,6 +24,8 @@ TIMEOUT_CHECK_BATCH = 250
 FORGET_SECONDS = 30
 # How long a stopping server waits for the last replies and close frames.
 GRACE_SECONDS = 0.7
+# A node that has lost its store sends its clients on over this many seconds.
+SEND_ON_SECONDS = 0.5
 
 
 class Server:
@@ -27,6 +33,7 @@ class Server:
         self.context = Context(hub, origin_policy, url)
         self.connections: set[Connection] = set()
         self._time = asyncio.get_running_loop().time
+        self._hub = hub
         self._metrics = hub.settings.metrics
         self._tasks = BackgroundTasks()
         self._listeners: list[asyncio.Server] = []
@@ -40,6 +47,8 @@ class Server:
                 self._listeners.append(await loop.create_server(connect, sock=listening, backlog=BACKLOG))
         self._tasks.start(self._check_timeouts())
         self._tasks.every(FORGET_SECONDS, self._forget_addresses)
+        if self._hub.store.feed is not None:
+            self._tasks.start(self._send_on_when_cut_off())
 
     def move(self, origin_policy: OriginPolicy, url: str) -> None:
         """Take another public address. Those who are connected reconnect, and so learn what links begin with now."""
@@ -53,10 +62,7 @@ class Server:
         for listener in self._listeners:
             listener.close()
         await self._tasks.stop()
-        leaving, began = list(self.connections), self._time()
-        for place, connection in enumerate(leaving):
-            if (wait := began + spread * place / len(leaving) - self._time()) > 0.01:
-                await asyncio.sleep(wait)
+        async for connection in self._one_by_one(list(self.connections), spread):
             self._tasks.start(connection.finish())
         deadline = self._time() + GRACE_SECONDS
         while self.connections and self._time() < deadline:  # noqa: ASYNC110
@@ -64,6 +70,26 @@ class Server:
         for connection in list(self.connections):
             connection.abort()
         await self._tasks.stop()
+
+    async def _one_by_one(self, leaving: list[Connection], spread: float) -> AsyncIterator[Connection]:
+        began = self._time()
+        for place, connection in enumerate(leaving):
+            if (wait := began + spread * place / len(leaving) - self._time()) > 0.01:
+                await asyncio.sleep(wait)
+            yield connection
+
+    async def _send_on_when_cut_off(self) -> None:
+        """Once for each outage is enough, since no new websocket is accepted while it lasts."""
+        sent_on = False
+        while True:
+            await asyncio.sleep(TICK)
+            if not self._hub.cut_off:
+                sent_on = False
+            elif not sent_on:
+                sent_on, leaving = True, [each for each in self.connections if each.session is not None]
+                log.warning("Sending this node's clients on to the others, and taking none for now: %d.", len(leaving))
+                async for connection in self._one_by_one(leaving, SEND_ON_SECONDS):
+                    self._tasks.start(connection.finish("this node cannot reach its store"))
 
     async def _check_timeouts(self) -> None:
         limits = self.context.limits

@@ -59,6 +59,10 @@ class Game(ABC, Generic[TableT]):
     def replay(self, record: Any) -> tuple[Any, ...]:
         """The views before a record's first step, and after each."""
 
+    def reuse(self, before: TableT, table: TableT, /) -> None:
+        """Fill the caches of a table that was just decoded from those of the version before it. It only saves time."""
+        return
+
     def status(self, room: Room, table: TableT) -> tuple[bool, str | None, str | None]:
         """Whether the round is over, the seat that the others wait for, and the seat that has an offer to answer."""
         view = self.view(room, table, ANY_WORLD)

@@ -36,6 +36,12 @@ class RoomKind(Kind[Room]):
                 return room
         raise Unreadable("it is damaged")
 
+    def decode_next(self, id: str, data: bytes, before: Room) -> Room:
+        room = decode_room(data)
+        if type(room.table) is type(before.table):
+            BY_TABLE[type(room.table)].reuse(before.table, room.table)
+        return room
+
     def step(self, room: Room | None, command: Command, world: World) -> Change[Room] | None:
         stepped = step(room, command, world)
         if stepped is None:

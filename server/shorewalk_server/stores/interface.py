@@ -57,7 +57,18 @@ class StoreTime(Struct, frozen=True):
     uptime: int
 
 
+class Written(Struct, frozen=True, gc=False):
+    """A write that replaced the revision `expected`, and is as safe as one for which `swap` has returned True."""
+
+    expected: int
+    revision: int
+    document: bytes
+
+
 class FeedListener(Protocol):
+    def written(self, id: str, written: Written, /) -> None:
+        """In place of `changed`, where the feed can say what was written. A later write may have replaced it since."""
+
     def changed(self, id: str, revision: int | None, /) -> None:
         """Some node, perhaps this one, wrote a followed document. None means that it is gone."""
 

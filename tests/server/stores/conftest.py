@@ -53,3 +53,29 @@ async def opened():
     yield open_one
     for store in stores:
         await store.close()
+
+
+class Heard(list):
+    def changed(self, room, revision):
+        self.append((room, revision))
+
+    def written(self, room, written):
+        self.append((room, written))
+
+    def told(self, room, notice):
+        self.append((room, notice))
+
+    def missed(self):
+        self.append("missed")
+
+
+@pytest.fixture
+def listening(opened):
+    async def listen(url, *rooms):
+        store, heard = await opened(url), Heard()
+        store.feed.listen(heard)
+        for room in rooms:
+            await store.feed.follow(room)
+        return store, heard
+
+    return listen

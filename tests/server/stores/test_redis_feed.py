@@ -2,32 +2,9 @@
 
 import pytest
 
-from shorewalk_server.stores.interface import Unavailable, Write
+from shorewalk_server.stores.interface import Unavailable, Write, Written
 from tests.support.relay import Relay
 from tests.support.wire import eventually
-
-
-class Heard(list):
-    def changed(self, room, revision):
-        self.append((room, revision))
-
-    def told(self, room, notice):
-        self.append((room, notice))
-
-    def missed(self):
-        self.append("missed")
-
-
-@pytest.fixture
-def listening(opened):
-    async def listen(url, *rooms):
-        store, heard = await opened(url), Heard()
-        store.feed.listen(heard)
-        for room in rooms:
-            await store.feed.follow(room)
-        return store, heard
-
-    return listen
 
 
 async def test_a_node_hears_of_the_rooms_that_it_follows_and_of_no_others(redis, listening):
@@ -48,6 +25,31 @@ async def test_a_writer_that_does_not_follow_the_room_still_tells_its_one_follow
     _, heard = await listening(redis.patient_url, "a")
     await writer.swap(Write("a", None, 7, b""))
     assert await eventually(lambda: heard) == [("a", 7)]
+
+
+async def test_a_change_comes_with_its_document_but_not_to_its_writer(redis, listening):
+    writer, echoes = await listening(redis.patient_url, "a")
+    _, heard = await listening(redis.patient_url, "a")
+    await writer.swap(Write("a", None, 2**62 - 1, b""))
+    await writer.swap(Write("a", 2**62 - 1, 0, b" two  spaces \xff\0\r\n"))
+    writer.feed.tell("a", b"last")
+    await eventually(lambda: len(heard) == 3 and echoes)
+    assert (heard[1], echoes) == (("a", Written(2**62 - 1, 0, b" two  spaces \xff\0\r\n")), [("a", b"last")])
+
+
+async def test_the_loss_of_a_write_that_was_only_heard_of_is_noticed_and_then_none_is_shown(redis, listening, opened):
+    writer = await opened(redis.patient_url)
+    await writer.swap(Write("a", None, 1, b""))
+    reader, heard = await listening(redis.patient_url, "a")
+    older = redis.contents()
+    await writer.swap(Write("a", 1, 2, b""))
+    await eventually(lambda: heard)
+    for key, value in older.items():
+        redis.client.restore(key, 0, value, replace=True)
+    with pytest.raises(Unavailable, match="lost data"):
+        await reader.load("a")
+    await (await opened(redis.patient_url)).swap(Write("a", 1, 3, b""))
+    assert await eventually(lambda: heard[1:]) == [("a", 3)]
 
 
 async def test_a_node_that_is_alone_in_a_room_publishes_nothing(redis, listening):

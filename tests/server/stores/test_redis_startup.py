@@ -101,7 +101,7 @@ async def test_a_replica_is_refused_and_its_primary_is_warned_of(redis, opened, 
         await eventually(lambda: redis.client.info()["connected_slaves"])
         await opened(redis.patient_url)
     (warning,) = caplog.messages
-    assert "failover" in warning
+    assert "failover" in warning and "replicas=1" in warning
 
 
 async def test_redis_cluster_is_refused(tmp_path):
@@ -157,6 +157,11 @@ async def test_a_redis_that_quotes_the_password_back_is_not_quoted(tmp_path):
         ("redis://127.0.0.1:{port}?hunter2=1", "only these options"),
         ("redis://127.0.0.1:{port}?retry_on_timeout=1", "only these options"),
         ("redis://127.0.0.1:{port}?socket_timeout=0", "above 0"),
+        ("redis://:hunter2@127.0.0.1:{port}?replicas=one", "whole number from 0"),
+        ("redis://:hunter2@127.0.0.1:{port},localhost:{port}?replicas=0", "whole number from 1"),
+        ("redis://:hunter2@127.0.0.1:{port},", "cannot be read"),
+        ("redis://:hunter2@127.0.0.1:{port},redis://:hunter2@localhost:{port}", "cannot be read"),
+        ("redis://:hunter2@127.0.0.1:{port}, localhost:{port}", "; localhost:"),
         ("redis:/:hunter2@127.0.0.1:{port}", "begins with redis:"),
         ("'redis://:hunter2@127.0.0.1:{port}'", "begins with 'redis://"),
         ("postgres://me:hunter2@127.0.0.1:{port}", "begins with postgres://"),

@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 QUIET_SECONDS = 60
 # `shorewalk check` knocks once as this site, to see that it is refused. That is no news for the log.
 _CHECK_ORIGIN = "https://stranger.invalid"
+_STORE_AWAY = "The store does not answer."
 # A link's "#", as apps escape it once or more, and enough of what follows to hold a code however it is escaped.
 _ESCAPED_FRAGMENT = re.compile(r"%(?:25){0,2}23.{0,300}")
 
@@ -44,7 +45,7 @@ class Routes:
     def refuse_socket(self, request: Request) -> Response | None:
         why = self._origin_policy.refuse_socket(request)
         if why is None:
-            return None
+            return text_response(HTTPStatus.SERVICE_UNAVAILABLE, _STORE_AWAY) if self._hub.cut_off else None
         # A browser does not show why a websocket was refused, so the host would never learn which flag to set.
         now = asyncio.get_running_loop().time()
         if now >= self._quiet_until and request.headers.get_all("Origin") != [_CHECK_ORIGIN]:
@@ -61,7 +62,7 @@ class Routes:
         if path == "/healthz":
             if await self._hub.healthy():
                 return text_response(HTTPStatus.OK, "ok")
-            return text_response(HTTPStatus.SERVICE_UNAVAILABLE, "The store does not answer.")
+            return text_response(HTTPStatus.SERVICE_UNAVAILABLE, _STORE_AWAY)
         if path == "/schema.json":
             return response(HTTPStatus.OK, "application/json", _schema())
         if why := self._origin_policy.refuse_page(request):

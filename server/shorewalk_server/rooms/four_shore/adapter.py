@@ -17,7 +17,7 @@ from ..document import Room, Stepped
 from ..game import Game, RoomFields, need_turn, note_move, phase_of, read_options, replay_fields, room_fields
 from . import clock, house_bot, offers, play, seats
 from .questions import BestMove
-from .table import FourShoreTable
+from .table import FourShoreTable, reuse_position
 
 
 def _place(room: Room, table: FourShoreTable, player: str, action: wire.Place, world: World) -> Stepped:
@@ -52,6 +52,7 @@ class FourShore(Game[FourShoreTable]):
     house_bots = True
     under_way = staticmethod(seats.under_way)
     deadline = staticmethod(clock.deadline)
+    reuse = staticmethod(reuse_position)
     seats = CREATURES
 
     def set_up(self, options: dict[str, Any], world: World) -> FourShoreTable:

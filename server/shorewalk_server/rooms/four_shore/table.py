@@ -65,3 +65,10 @@ class FourShoreTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fie
         # Hand the position on, so that the next view does not replay the game.
         table.__dict__["position"] = position
         return table
+
+
+def reuse_position(before: FourShoreTable, table: FourShoreTable) -> None:
+    """Where `table` is one move on, play that move, so that its view does not replay the game."""
+    moves = table.moves
+    if moves and moves[:-1] == before.moves and table.first == before.first and table.options == before.options:
+        table.__dict__["position"] = before.position.play(moves[-1])

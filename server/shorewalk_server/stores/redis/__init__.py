@@ -1,4 +1,4 @@
-"""The shared store: one Redis primary, for any number of nodes."""
+"""The shared store: one Redis primary at a time, for any number of nodes."""
 
 from .store import RedisStore
 

@@ -2,21 +2,19 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol
 
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import NoScriptError, RedisError, ResponseError
+from redis.exceptions import NoScriptError, ReadOnlyError, ResponseError
 
 from ..interface import Unavailable
-from .address import Address
+from .address import Address, Argument
 
 # A timeout is counted in periodic checks and not by the clock, so that a pause of this process does not trigger it.
 CHECKS_PER_TIMEOUT = 8
 # Once Redis is known to be down, callers fail after this many checks.
 CHECKS_WHILE_DOWN = 2
-
-Argument = str | bytes | int
 
 
 class ErrorReply(Unavailable):
@@ -27,22 +25,34 @@ class NoScript(ErrorReply):
     """Redis has forgotten the script, and so did not run it."""
 
 
+class Confirms(Protocol):
+    commands: list[tuple[Argument, ...]]
+
+    async def read(self, connection: AbstractConnection) -> None:
+        """Read the replies to `commands`. Raises unless the replies before them can be believed."""
+
+
 class Connection:
     """Connects on first use. A command is sent at most once. When the connection breaks, all waiting calls fail."""
 
     def __init__(
         self,
         address: Address,
+        connect: Callable[[], Awaitable[AbstractConnection]],
+        confirmation: Confirms | None = None,
         on_message: Callable[[bytes, bytes], None] | None = None,
         on_break: Callable[[], None] = lambda: None,
     ) -> None:
         self._address = address
+        self._connect = connect
+        self._confirmation = confirmation
         self._on_message = on_message
         self._on_break = on_break
         self._loop = asyncio.get_running_loop()
         self._unsent: list[tuple[Argument, ...]] = []
         self._replies: deque[asyncio.Future[Any] | None] = deque()
         self._to_send = asyncio.Event()
+        self._to_drop = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
         self._silent_checks = 0
         self._connected = self._closed = False
@@ -61,6 +71,11 @@ class Connection:
         """For a command that may be lost."""
         if not self._closed:
             self._queue(command, None)
+
+    def drop(self) -> None:
+        """Break the connection, if there is one. The next command makes another."""
+        if self._task is not None:
+            self._to_drop.set()
 
     async def aclose(self) -> None:
         self._closed = True
@@ -81,20 +96,20 @@ class Connection:
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._time_out())
-                connection = self._address.connection()
+                tasks.create_task(self._break_if_dropped())
+                connection = await self._connect()
                 try:
-                    await connection.connect()  # type: ignore[no-untyped-call]
                     self._connected, self._failure, self._silent_checks = True, None, 0
-                    tasks.create_task(self._write(connection))
-                    await self._read(connection)
+                    if self._confirmation is None:
+                        tasks.create_task(self._write(connection))
+                        await self._read(connection)
+                    else:
+                        await self._write_and_confirm(connection, self._confirmation)
                 finally:
                     await connection.disconnect(nowait=True)
         except* Exception as errors:
-            error = errors.exceptions[0]
-            known = isinstance(error, RedisError | OSError | Unavailable)
-            self._failure = (
-                self._address.explain(error) if known else f"its reply cannot be read ({type(error).__name__})"
-            )
+            self._failure = self._address.explain(errors.exceptions[0])
+            self._to_drop.clear()
             self._task, self._connected = None, False
             self._fail_all(self._failure)
             self._on_break()
@@ -110,21 +125,45 @@ class Connection:
 
     async def _read(self, connection: AbstractConnection) -> None:
         while True:
-            error_reply = None
-            try:
-                value = await connection.read_response()
-            except ResponseError as error:
-                error_type = NoScript if isinstance(error, NoScriptError) else ErrorReply
-                error_reply = error_type(self._address.explain(error))
-                value = None
-            self._silent_checks = 0
-            if self._on_message is not None and isinstance(value, list) and value[0] == b"message":
+            value = await self._next_reply(connection)
+            if self._on_message is not None and type(value) is list and value[0] == b"message":
                 self._on_message(value[1], value[2])
-            elif (reply := self._replies.popleft()) is not None and not reply.done():
-                if error_reply is None:
-                    reply.set_result(value)
-                else:
-                    reply.set_exception(error_reply)
+            else:
+                self._settle(value)
+
+    async def _write_and_confirm(self, connection: AbstractConnection, confirmation: Confirms) -> None:
+        """Not even an error is passed on unconfirmed. Commands that come meanwhile share the next round."""
+        while await self._to_send.wait():
+            commands, self._unsent = self._unsent, []
+            self._to_send.clear()
+            packed = connection.pack_commands(commands + confirmation.commands)
+            await connection.send_packed_command(packed, check_health=False)
+            values = [await self._next_reply(connection) for _ in commands]
+            await confirmation.read(connection)
+            for value in values:
+                self._settle(value)
+
+    async def _next_reply(self, connection: AbstractConnection) -> Any:
+        try:
+            value = await connection.read_response()
+        except ReadOnlyError:
+            # This breaks the connection, so that the next one looks for the new primary.
+            raise Unavailable("it is a replica") from None
+        except ResponseError as error:
+            value = (NoScript if isinstance(error, NoScriptError) else ErrorReply)(self._address.explain(error))
+        self._silent_checks = 0
+        return value
+
+    def _settle(self, value: Any) -> None:
+        if (reply := self._replies.popleft()) is not None and not reply.done():
+            if isinstance(value, ErrorReply):
+                reply.set_exception(value)
+            else:
+                reply.set_result(value)
+
+    async def _break_if_dropped(self) -> None:
+        await self._to_drop.wait()
+        raise Unavailable("the primary may have changed")
 
     async def _time_out(self) -> None:
         while self._silent_checks <= CHECKS_PER_TIMEOUT:

@@ -10,7 +10,8 @@ import logging
 from typing import Any, NoReturn
 
 from ..interface import Unavailable
-from .connection import Argument, Connection, ErrorReply
+from .address import Argument
+from .connection import Connection, ErrorReply
 from .scripts import FORMAT, META, Script
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,11 @@ class CheckedConnection:
             raise
         self._writes = max(self._writes, count)
         return reply[0] if reply else None
+
+    def vouches_for(self, count: int) -> bool:
+        """For a write that came over the feed: whether it may be shown. Its loss would be noticed from now on."""
+        self._writes = max(self._writes, count)
+        return not self._lost
 
     def _check(self) -> None:
         if self._lost:

@@ -4,27 +4,35 @@ import asyncio
 import os
 from contextlib import suppress
 
-from ..interface import FeedListener, Unavailable
+from ..interface import FeedListener, Unavailable, Written
 from .address import Address
 from .connection import Connection
+from .data_loss import CheckedConnection
+from .primary import Primary
 from .scripts import PREFIX
 
 # Redis sends nothing on a quiet channel, so only a ping shows that the connection is dead. In seconds.
 PING_EVERY = 0.5
 
 # A message is `t` and a notice, or `c`, the writer's 8 random bytes, and a revision unless the document is gone.
+# The revision before it, Redis's count of writes and the document may follow, each after a space.
 _TOLD, _CHANGED = b"t", b"c"
 _SENDER_LENGTH = 9
 
 
 class RedisFeed:
-    def __init__(self, address: Address, commands: Connection) -> None:
+    def __init__(self, address: Address, primary: Primary, commands: Connection, checked: CheckedConnection) -> None:
         # Channels belong to the whole of a Redis, and not to one of its databases.
         self.channels = f"{PREFIX}{address.database}:"
         self.sender = _CHANGED + os.urandom(_SENDER_LENGTH - 1)
         self.following: set[str] = set()
         self._commands = commands
-        self._connection = Connection(address, self._on_message, self._on_break)
+        # A message goes out before the replicas have its write. Where they must, a node reads the document instead.
+        self.carries_documents = not address.replicas
+        self._checked = checked
+        self._connection = Connection(address, primary.connect, None, self._on_message, self._on_break)
+        # A primary that was replaced may go on answering pings, and never publish again.
+        primary.on_found = self._connection.drop
         self._wanted: dict[str, asyncio.Future[object] | None] = {}
         self._listener: FeedListener | None = None
         self._interrupted = False
@@ -86,11 +94,16 @@ class RedisFeed:
             await asyncio.sleep(PING_EVERY)
 
     def _on_message(self, channel: bytes, message: bytes) -> None:
+        if message.startswith(self.sender):
+            return
         id = channel[len(self.channels) :].decode(errors="replace")
         if self._listener is None or id not in self._wanted:
             return
         if message.startswith(_TOLD):
             self._listener.told(id, message[1:])
-        elif message.startswith(_CHANGED) and not message.startswith(self.sender):
-            revision = message[_SENDER_LENGTH:]
-            self._listener.changed(id, int(revision) if revision.isdigit() else None)
+        elif message.startswith(_CHANGED):
+            revision, *more = message[_SENDER_LENGTH:].split(b" ", 3)
+            if len(more) == 3 and self.carries_documents and self._checked.vouches_for(int(more[1])):
+                self._listener.written(id, Written(int(more[0]), int(revision), more[2]))
+            else:
+                self._listener.changed(id, int(revision) if revision.isdigit() else None)

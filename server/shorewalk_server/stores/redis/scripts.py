@@ -4,7 +4,8 @@ import hashlib
 from importlib.resources import files
 from typing import Any
 
-from .connection import Argument, Connection, NoScript
+from .address import Argument
+from .connection import Connection, NoScript
 
 FORMAT = 2
 PREFIX = "shorewalk:"

@@ -78,7 +78,7 @@ async def check_channels(connection: Connection, channels: str, shown: str) -> N
         ) from None
 
 
-async def risks(connection: Connection, info: dict[str, str]) -> list[str]:
+async def risks(connection: Connection, info: dict[str, str], awaited: int) -> list[str]:
     """A sentence for each way in which this Redis can lose a write that it has acknowledged."""
     settings = {}
     if "aof_enabled" in info:
@@ -95,6 +95,9 @@ async def risks(connection: Connection, info: dict[str, str]) -> list[str]:
     ]
     if unknown := [f"`{name} {safe}`" for name, (safe, _) in _RISKS.items() if name not in settings]:
         found.append(f"Redis does not show its settings. It can lose acknowledged moves without {', '.join(unknown)}.")
-    if info.get("connected_slaves", "0") != "0":
-        found.append("Redis has replicas. A failover to one can lose acknowledged moves, so never let one take over.")
+    if (replicas := int(info.get("connected_slaves", 0))) > awaited:
+        found.append(
+            "Redis has a replica that this node does not wait for, so a failover can lose acknowledged moves. "
+            f"Put replicas={replicas} in the URL, or never let such a replica take over."
+        )
     return found

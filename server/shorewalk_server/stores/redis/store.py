@@ -11,11 +11,12 @@ from ...documents.kind import Lifetime, Records
 from ..batches import Batches
 from ..interface import LONGEST_GAP, CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
 from . import scripts, startup_checks
-from .address import Address
-from .connection import Argument, Connection
+from .address import Address, Argument
+from .connection import Connection
 from .data_loss import CheckedConnection
 from .feed import RedisFeed
 from .migrations import migrate
+from .primary import Primary
 from .scripts import DOCUMENT, DUE, FORMAT, IDS, TAGS, UNIQUE_KEYS
 from .writing import LIFETIME_INDEXES, escaped, stage, swap_all
 
@@ -27,9 +28,10 @@ PAGE, COUNT_PAGE = 200, 1000
 
 class RedisStore:
     def __init__(self, address: Address, serving: bool) -> None:
-        self._connection = Connection(address)
+        self._primary = primary = Primary(address, serving)
+        self._connection = Connection(address, primary.find, primary.confirmation)
         self._checked = CheckedConnection(self._connection)
-        self.feed = RedisFeed(address, self._connection)
+        self.feed = RedisFeed(address, primary, self._connection, self._checked)
         # Uptime is the time for which a server has run, so other commands do not advance it.
         self._longest_gap = round(LONGEST_GAP * 1000) if serving else 0
         self._swap_all = partial(swap_all, self._checked, self.feed, self._longest_gap)
@@ -50,15 +52,17 @@ class RedisStore:
         return store
 
     async def _check(self, address: Address, serving: bool, if_older: IfOlder) -> None:
+        if address.replicas:
+            await self._connection.call(b"PING")  # It finds the primary.
         # On a connection of its own, because one that has subscribed takes no other commands.
-        async with aclosing(Connection(address)) as connection:
+        async with aclosing(Connection(address, self._primary.connect)) as connection:
             info = await startup_checks.read_info(connection)
             startup_checks.check_server(info, address.shown, serving)
             format = await startup_checks.check_contents(connection, address.shown, serving)
             if format < FORMAT and if_older == "refuse":
                 raise needs_migration(address.shown, format)
             if serving:
-                for risk in await startup_checks.risks(connection, info):
+                for risk in await startup_checks.risks(connection, info, address.replicas):
                     log.warning("%s", risk)
                 if not info:
                     log.warning("The store's size cannot be capped: give the Redis user +info.")

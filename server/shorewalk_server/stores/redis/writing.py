@@ -23,7 +23,7 @@ async def swap_all(
 ) -> list[bool | Unavailable]:
     """`staged` goes with a single write, whose document takes those records."""
     packed = _pack([_arguments(write, write.id in feed.following, staged) for write in writes])
-    outcomes = await connection.run(SWAP, packed, feed.channels, feed.sender, longest_gap)
+    outcomes = await connection.run(SWAP, packed, feed.channels, feed.sender, longest_gap, int(feed.carries_documents))
     return [
         Unavailable(f"the keys of {write.id} hold data of another program")
         if outcome == _FOREIGN

@@ -1,8 +1,10 @@
 -- ARGV: the writes as msgpack (see `_arguments` in writing.py), the channels' prefix, this node's sender id, the longest
--- gap between ticks. Replies with a letter for each write: y stored, n refused, x its Redis keys hold foreign data.
+-- gap between ticks, 1 if messages carry their documents.
+-- Replies with a letter for each write: y stored, n refused, x its Redis keys hold foreign data.
 
 local batch, channels, sender, longest_gap = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
 local now, uptime = read_clock(longest_gap)
+local next_count = ARGV[5] == '1' and string.format(' %d ', math.max(writes, 0) + 1)
 local checked, timed, wrote = false, false, false
 
 local function key_is_taken(id, listing)
@@ -65,7 +67,11 @@ local function swap(id, expected, revision, document, following, due_at, listing
   -- A lost message does no harm, so ignore errors. Skip it if the writer is the only subscriber.
   local channel = channels .. id
   if not following or redis.pcall('PUBSUB', 'NUMSUB', channel)[2] ~= 1 then
-    redis.pcall('PUBLISH', channel, sender .. revision)
+    if next_count and expected then
+      redis.pcall('PUBLISH', channel, sender .. revision .. ' ' .. expected .. next_count .. document)
+    else
+      redis.pcall('PUBLISH', channel, sender .. revision)
+    end
   end
   return 'y'
 end
