@@ -39,7 +39,8 @@ def are_possible(room: Room) -> bool:
 def with_notices(before: Room | None, after: Room, actor: str | None, world: World) -> Room:
     """Notices for the change's news. It also brings an archived room back to those whom it concerns."""
     notices, preferences = after.notices, after.preferences
-    if actor in notices:
+    # Only an act, which leaves a receipt, shows that someone is looking. A sleeping tablet joins again by itself.
+    if actor in notices and before is not None and after.receipts is not before.receipts:
         notices = notices.copy()
         del notices[actor]
     for player, what in news(before, after):

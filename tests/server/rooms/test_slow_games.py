@@ -3,7 +3,7 @@
 import pytest
 
 from shorewalk_server.documents.kind import Due
-from shorewalk_server.rooms.commands import Notify, Seen, SetProfile
+from shorewalk_server.rooms.commands import Join, Notify, Seen, SetProfile
 from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.rooms.notices import is_current
@@ -62,6 +62,12 @@ def test_what_was_seen_is_not_sent_and_what_came_after_is(table):
     table.run(Seen("ben", table.room.version))
     table.run(Notify(frozenset(["ben"])))
     assert sent(table) == []
+
+
+def test_a_join_that_brings_a_new_name_does_not_cancel_a_notice(table):
+    table.place("a")
+    table.run(Join("ben", "Ben", False, None, profile=Profile(9, "Grandpa", ("phone",))))
+    assert (table.room.member("ben").name, table.room.notices["ben"].news) == ("Grandpa", ("turn",))
 
 
 def test_a_muted_room_sends_nothing_and_an_archived_one_comes_back_with_news(table):
