@@ -22,6 +22,7 @@ class StandInPushService:
         self.accepted = []
         self._chaos = chaos
         self._down_until = 0.0
+        self.will_fail = False
 
     def check(self, subscription):
         pass
@@ -29,8 +30,8 @@ class StandInPushService:
     async def send(self, subscription, payload, topic, private_key):
         chaos, time = self._chaos, asyncio.get_running_loop().time
         await asyncio.sleep(chaos.latency() * 5)
-        if chaos.draw(0.5, Fault.PUSH_FAILS):
-            self._down_until = time() + chaos.span(5)
+        if self.will_fail or chaos.draw(0.5, Fault.PUSH_FAILS):
+            self.will_fail, self._down_until = False, time() + chaos.span(5)
         if time() < self._down_until:
             raise ConnectionError
         message = json.loads(payload)
@@ -44,6 +45,8 @@ class Household:
 
     async def play(self):
         rng, seen = self._chaos.rng, self._history.seen
+        # Drawn now, since a seed's faults are mostly used up by the time of its first notification.
+        self._push_service.will_fail = bool(self._chaos.draw(0.6, Fault.PUSH_FAILS))
         child, tablet, phone = await asyncio.gather(*map(self._connect, ("Child", "Tablet", "Phone")))
         self._grandma = tablet.player
         table = await child.create("four-shore", **SMALL_BEACH)
