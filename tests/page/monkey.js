@@ -26,9 +26,10 @@
   const board = front.querySelector("main.room .board");
   const onBoard = (selector) => all(selector, board).filter((piece) => !piece.closest(".leaving"));
   const nameOf = (piece) => piece.dataset.creature ?? piece.closest(".park-piece").classList[1];
-  // With even chances, the three taps that place a dog would hardly ever come together.
+  // With even chances, hardly a dog would be placed, and few dialogs opened and confirmed.
   const appealOf = (control) => {
     if (front.querySelector(`.paw[data-at="${control.dataset.cell}"]`)) return 300;
+    if (control.matches(".room-top > button, .sheet-footer button")) return 4;
     return control.closest(".playable") ? 10 : control.closest(".tray, .prompt") ? 4 : 1;
   };
   return {

@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
@@ -51,15 +51,15 @@ class Device(Proxy):
         super().__init__(person)
         self.person, self.page, self.name = person, person.page, person.name
         self.codes = codes
-        self.entrances = {}
-        self.room = None
+        # For each room that the page is in, such as a club and its tables: how each person here got in.
+        self.rooms = {}
         self._hellos = {}
         self._unanswered = {}
         self._downloads = set()
         self.page.on("request", lambda request: self._downloads.add(request))
         for event in "requestfinished", "requestfailed":
             self.page.on(event, lambda request: self._downloads.discard(request))
-        self.page.on("domcontentloaded", lambda _: self._downloads.clear())
+        self.page.on("domcontentloaded", lambda _: (self._downloads.clear(), self.rooms.clear()))
         # With a listener, no window opens to choose a file.
         self.page.on("filechooser", lambda _: None)
 
@@ -74,15 +74,18 @@ class Device(Proxy):
     def sent(self, socket, message):
         if message["type"] == "hello":
             self._hellos[socket] = message
+        if message["type"] == "part":
+            self.rooms.get(message["room"], {}).pop(self._hellos[socket]["token"], None)
         if message["type"] != "signal":
             self._unanswered[message["id"]] = socket, message
 
     def received(self, socket, message):
         _, request = self._unanswered.pop(message.get("id"), (None, None))
         if message["type"] == "joined" and request:
-            self.room = message["room"]
-            way = {"room": self.room} if message["member"] else {"code": request["code"], "watch": True}
-            self.entrances.setdefault(self.room, {})[self._hellos[socket]["token"]] = self._hellos[socket], way
+            room, hello = message["room"], self._hellos[socket]
+            by_code = request.get("code") and not message["member"]
+            way = {"code": request["code"], "watch": True} if by_code else {"room": room}
+            self.rooms.setdefault(room, {})[hello["token"]] = hello, way
         if request and request["type"] == "invite" and "codes" in message:
             self.codes[request["room"]] = message["codes"]
 
@@ -105,7 +108,8 @@ class Device(Proxy):
 
     def look(self, number=None):
         with despite_navigation():
-            return self.page.evaluate(LOOK, number)
+            # One string crosses from the browser much faster than many objects.
+            return json.loads(self.page.evaluate(f"(number) => JSON.stringify(({LOOK})(number))", number))
 
 
 class Monkey:
@@ -118,6 +122,7 @@ class Monkey:
         self.boards_compared = 0
         self._random = Random()
         self._screens_left = set()
+        self._tried = set()
         self._codes = {}
         sizes = {"Ann": "phone", "Bob": "tablet", "Eve": "tablet-on-its-side"}
         self.devices = [Device(person(name, size=size), self._codes) for name, size in sizes.items()]
@@ -125,8 +130,8 @@ class Monkey:
         ann.person.choose_game(server.url, game)
         ann.person.front.locator("button.go").last.tap()
         ann.person.enter_name()
-        ann.person.until(lambda: ann.room in self._codes)
-        self._room = ann.room
+        ann.person.until(lambda: self._codes)
+        [self._room] = self._codes
         bob.person.join(self._link(bob))
         eve.person.watch(self._link(eve))
 
@@ -161,16 +166,18 @@ class Monkey:
                 self._open_link(device)
             elif time.monotonic() > deadline:
                 return None
-            time.sleep(0.01)
+            time.sleep(0.03)
         return screen
 
     def _settled(self, device):
         """Waiting for the answers is what makes a seed take the same course again."""
         if device.troubled:
             return device.look()
-        if not self._wait(device, lambda _: not device.waiting, min(5, self.patience)):
+        screen = self._wait(device, lambda screen: screen["controls"] and not device.waiting, min(5, self.patience))
+        if not screen:
+            self._say(device, "stops waiting for answers")
             device.forget_requests()
-        screen = self._wait(device, lambda screen: screen["controls"], self.patience)
+            screen = self._wait(device, lambda screen: screen["controls"], self.patience)
         if not screen:
             raise Finding(f"{device.name} is at a dead end, with no control: {device.look()}")
         return screen
@@ -181,13 +188,13 @@ class Monkey:
             return self._end_outage(device)
         if not (device.troubled or screen["dialog"] or screen["title"] in self._screens_left):
             return self._leave(device, screen)
-        elsewhere = device.room != self._room or (screen["pieces"] is None and not screen["dialog"])
+        elsewhere = not device.rooms.get(self._room) or (screen["pieces"] is None and not screen["dialog"])
         online = not device.down
         weights = {
             self._tap: 60,
             self._double_tap: 10,
             self._drag: 4,
-            self._leave: 10 * (screen["dialog"] and not device.troubled),
+            self._leave: 5 * (screen["dialog"] and not device.troubled),
             self._back: 4,
             self._reload: 3 * online,
             self._open_link: (20 if elsewhere else 1) * online,
@@ -198,11 +205,15 @@ class Monkey:
         return self._settled(device)
 
     def _choose(self, screen):
-        """Controls that look alike share a chance, so that a rare one is not lost among many."""
+        """Controls that look alike share a chance, so that a rare one is not lost among many. Untried ones come first."""
         controls = screen["controls"]
         alike = Counter(control["look"] for control in controls)
         weights = [each["appeal"] / alike[each["look"]] ** 0.7 for each in controls]
-        return self._random.choices(controls, weights)[0]
+        names = [(screen["title"], each["label"] if each["kind"] != "cell" else "") for each in controls]
+        weights = [weight * (1 if name in self._tried else 10) for weight, name in zip(weights, names, strict=True)]
+        [(control, name)] = self._random.choices(list(zip(controls, names, strict=True)), weights)
+        self._tried.add(name)
+        return control
 
     def _tap(self, device, screen, control=None):
         control = control or self._choose(screen)
@@ -307,25 +318,27 @@ class Monkey:
 
     def _check_board(self, device):
         def agrees(screen):
-            return not screen["warning"] and screen["pieces"] in (None, self._pieces_on_server(device))
+            pieces = screen["pieces"]
+            return not screen["warning"] and (pieces is None or pieces in self._boards_on_server(device))
 
         if not (screen := self._wait(device, agrees, self.patience)):
             shown = device.look()
             raise Finding(
-                f"{device.name} does not end on the server's view: {self._pieces_on_server(device)}. "
+                f"{device.name} does not end on the server's view: {self._boards_on_server(device)}. "
                 f"The page shows {shown and (shown['pieces'], shown['warning'])}"
             )
         if screen["pieces"] is not None:
             self.boards_compared += 1
             self._say(device, f"sees what the server has: {', '.join(screen['pieces']) or 'an empty board'}")
 
-    def _pieces_on_server(self, device):
+    def _boards_on_server(self, device):
         """Asked on a socket of its own, as one of the device's people, since a locked room lets in nobody else."""
-        for hello, way in device.entrances.get(device.room, {}).values():
-            with connect(self.server.ws, proxy=None, open_timeout=PATIENCE) as socket, suppress(KeyError):
+        views = []
+        for hello, way in [entrance for people in device.rooms.values() for entrance in people.values()]:
+            with connect(self.server.ws, proxy=None, open_timeout=PATIENCE) as socket:
                 for request in hello, {"type": "join", "id": "monkey", **way}:
                     socket.send(json.dumps(request))
                 while (message := json.loads(socket.recv(PATIENCE)))["type"] not in ("update", "error"):
                     pass
-                return pieces_in(message["view"])
-        return "no view for this device"
+            views.append(message.get("view"))
+        return [pieces_in(view) for view in views if view and view["game"] != "club"]

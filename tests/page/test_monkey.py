@@ -42,7 +42,7 @@ def test_each_check_finds_a_planted_fault(server, person):
     for device in ann, bob:
         expect(device.page.locator(".piece:not(.unsent)")).to_be_attached()
     monkey.patience = 0.5
-    with pytest.raises(Finding, match=r"Eve does not end on the server's view: \['starfish a1'\]"):
+    with pytest.raises(Finding, match=r"Eve does not end on the server's view: \[\['starfish a1'\]\]"):
         monkey.run(0)
 
     ann.person.tap("menu.title")
