@@ -86,7 +86,7 @@ fuzz: $(FUZZER) ## Fuzz each of FUZZ_TARGETS for FUZZ_SECONDS
 
 page-sweep: $(TOOLS) page-tools ## Check every screen, size and language, and leave screenshots in build/screens
 	@fc-list :lang=ja | grep -q . || echo "Install fonts-noto-cjk to see Chinese, Japanese and Korean."
-	$(BIN)/pytest -n 2 -m slow tests/page/test_screens.py $(ARGS)
+	$(BIN)/pytest -n 2 -m slow tests/page/test_screens.py tests/page/test_clubs.py $(ARGS)
 
 page-monkey: $(TOOLS) page-tools ## Use the page at random, from MONKEY_SEEDS such as 7 or 1-20
 	$(BIN)/pytest -m slow tests/page/test_monkey.py $(ARGS)

@@ -2,6 +2,21 @@
 
 from playwright.sync_api import expect
 
+from tests.page.people import BareClient
+
+
+class BareMember(BareClient):
+    """A member with no browser, to fill a club."""
+
+    def __init__(self, socket, name, link):
+        super().__init__(socket, name)
+        self._ask("join", code=link.partition("#")[2])
+
+    def move_if_it_may(self, cell):
+        for room in self._ask("list-rooms")["rooms"]:
+            if room["my_turn"]:
+                self._ask("act", room=room["room"], action={"type": "place", "cell": cell})
+
 
 def make_club(host, name):
     """From the first screen, by someone who has a name. Gives the club's link."""

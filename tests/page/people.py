@@ -296,17 +296,12 @@ class Person:
         self.keys("Enter")
 
 
-class Partner:
-    """A room's host on a bare socket, for tests that look at the other side's page."""
+class BareClient:
+    """Someone with no browser. It reads nothing but the replies to its own requests."""
 
-    def __init__(self, socket, url, game, options):
+    def __init__(self, socket, name):
         self._socket = socket
-        self._player = self._ask("hello", name="Ann")["player"]
-        created = self._ask("create", game=game, options=options)
-        self.watch_link = f"{url}#{created['codes']['watch']}"
-        self._room, self.code = created["room"], created["codes"]["play"]
-        self.link = f"{url}#{self.code}"
-        self.view()
+        self._player = self._ask("hello", name=name)["player"]
 
     def _ask(self, kind, **fields):
         id = secrets.token_hex(8)
@@ -315,6 +310,18 @@ class Partner:
             pass
         assert reply["type"] != "error", reply
         return reply
+
+
+class Partner(BareClient):
+    """A room's host on a bare socket, for tests that look at the other side's page."""
+
+    def __init__(self, socket, url, game, options):
+        super().__init__(socket, "Ann")
+        created = self._ask("create", game=game, options=options)
+        self.watch_link = f"{url}#{created['codes']['watch']}"
+        self._room, self.code = created["room"], created["codes"]["play"]
+        self.link = f"{url}#{self.code}"
+        self.view()
 
     def _next_push(self, kind):
         """Joining again makes the server send the room's present view and presence."""

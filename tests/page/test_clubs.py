@@ -2,13 +2,17 @@
 
 import csv
 import re
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
-from tests.page.club import in_lobby, join_club, make_club, open_member, standings
-from tests.page.people import take_turns
+from tests.page.club import BareMember, in_lobby, join_club, make_club, open_member, standings
+from tests.page.people import SCREENSHOTS, take_turns
 from tests.page.tour import CHALLENGE
+from tests.support.bots import bot_file
+from tests.support.terminal import Running
 
 # The host's form opens with the rules that were last used on the device.
 TINY = """{rules: "flotsam", area: ".../.../...", line: 3, hints: true}"""
@@ -156,3 +160,102 @@ def test_members_challenge_each_other_and_solve_a_puzzle_through_a_restart(perso
     open_member(host, "Ben K.")
     host.tap("people.remove", "yes")
     ben.sees("left.removed")
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("count", [30, 99])
+def test_a_whole_class_fits_on_the_wall_under_the_default_limits(person, start_server, count):
+    server = start_server(rate_limits=True)
+    host = person("Teacher", language="de", device_scale_factor=1)
+    host.page.set_viewport_size({"width": 1920, "height": 1080})
+    host.page.goto(server.url)
+    host.tap("club.make")
+    host.fill("club.name", "Klasse 4b")
+    host.tap("club.make")
+    host.enter_name()
+    in_lobby(host)
+    link = host.page.url
+
+    def fits(name):
+        host.page.screenshot(path=SCREENSHOTS / f"club-of-{count}" / f"{name}.png")
+        overflow = (
+            "all => all.filter((each) => each.scrollHeight > each.clientHeight + 1).map((each) => each.className)"
+        )
+        assert host.page.locator("html, .wall-main, .wall-main > *").evaluate_all(overflow) == []
+        assert host.page.locator(".wall-main").bounding_box()["height"] > 900
+        # The standings of more than a class have to be scrolled.
+        assert count > 30 or host.page.locator(".wall-side").evaluate_all(overflow) == []
+
+    with ExitStack() as stack:
+        sockets = (stack.enter_context(connect(server.ws, proxy=None, max_queue=None)) for _ in range(count))
+        pupils = [BareMember(socket, f"Pupil number {nth}", link) for nth, socket in enumerate(sockets)]
+        host.tap("club.wall")
+        expect(host.page.locator(".wall-names li")).to_have_count(count + 1)
+        fits("welcome")
+        host.tap("club.back", "club.tournament", "play", "club.wall")
+        expect(host.page.locator(".wall-table .board")).to_have_count(count // 2)
+        for pupil in pupils[: count // 2]:
+            pupil.move_if_it_may("c1")
+        expect(host.page.locator(".wall-table .spot .picture").first).to_be_visible()
+        fits("tournament")
+        host.tap("club.back")
+        host.front.locator(".club-tables .round").first.tap()
+        host.tap("result.draw", "club.end", "yes", "club.wall")
+        expect(host.page.locator(".podium")).to_be_visible()
+        fits("podium")
+        host.tap("club.back", "club.puzzle")
+        host.tap("park.number", number=1)
+        host.tap("club.wall")
+        expect(host.page.locator(".wall-table")).to_have_count(count)
+        fits("puzzle")
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
+def test_a_forgotten_pupil_gets_back_her_game_against_a_standing_bot(person, server, tmp_path):
+    host, link = new_club(person, server)
+    ann = person("Ann")
+    join_club(ann, link)
+    with Running("bot", bot_file(tmp_path, "robo"), "--standing", "--server", server.url, "--name", "Robo") as bot:
+        host.tap("host.title", "club.add-bot")
+        host.fill("standing.link", re.search(r"http\S+", bot.says("Ctrl-C"))[0])
+        host.tap("play")
+        open_member(ann, "Robo")
+        ann.tap("club.challenge", name="Robo")
+        ann.tap_quickly(ann.button("play"), None)
+        ann.place("c1")
+        ann.shows("a1", "crab")
+        expect(host.page.locator(".club-tables li")).to_have_count(1)
+
+        host.tap("club.tournament")
+        host.tick("club.round-robin")
+        host.tap("play")
+        expect(ann.page.locator(".room .spot.hollow")).to_have_count(9)
+
+        ann.forget_everything()
+        ann.enter_name()
+        ann.tap("claim.i-am", name="Ann")
+        host.tap("yes")
+        ann.sees("turn.mine")
+        ann.tap("menu.title", "tool.resign", "yes")
+        expect(host.page.locator(".podium .place-1 strong")).to_have_text("Robo")
+        ann.shows("c1", "starfish")
+        ann.place("c2")
+
+        host.tap("host.title")
+        host.tick("host.lock")
+        expect(host.front.get_by_role("switch", name=host.text("host.lock"))).to_be_checked()
+        host.close_sheets()
+        ann.forget_everything()
+        ann.enter_name()
+        ann.tap("knock.ask")
+        digits = ann.page.locator(".digits").inner_text()
+        host.tap("knock.waits")
+        host.fill("knock.number", digits)
+        host.front.get_by_label("Ann").tap()
+        host.tap("knock.admit")
+        ann.shows("c2", "starfish")
+
+    host.tap("host.title", "host.delete", "yes")
+    ann.sees("left.deleted")

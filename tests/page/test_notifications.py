@@ -78,6 +78,8 @@ def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(per
     assert my_turn in deliver(message.payload.decode())
     ann.page.locator(".rooms a").tap()
     ann.until(lambda: ann.page.evaluate(SHOWN) == [blank])
+    ready = message.payload.decode().replace('"turn"', '"invited"')
+    assert my_turn | {"body": "Dein Spiel ist bereit."} in deliver(ready)
 
 
 def test_only_news_that_was_shown_and_not_answered_is_reported_as_seen(person, partner):

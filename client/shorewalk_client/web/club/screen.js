@@ -29,6 +29,8 @@ const RESULT_MS = 4000;
 // Someone who has just got their place back is in the club's list a moment before their table knows them.
 const JOIN_AGAIN_MS = 600;
 const MOST_JOINS = 3;
+// A new table takes a player away from an unfinished game of a lower rank.
+const RANKS = { challenge: 0, puzzle: 1, tournament: 2 };
 
 const drawEntering = () => cardScreen("connection.entering", picture("starfish", { class: "hop" }));
 
@@ -67,7 +69,11 @@ function clubScreen(club, attention, roomScreen) {
   const told = new Set();
   const key = ownKey(`tables visited in ${club.room}`);
   let visited = device.get(key, /** @type {string[]} */ ([]));
-  const back = () => iconButton("people", t("club.back"), goBack, { class: visit?.overAt !== undefined && "go" });
+  const isHostNeeded = () => Boolean(club.host && (club.view.claims.length || club.view.knocks));
+  const back = () =>
+    iconButton("people", t("club.back"), goBack, {
+      class: [visit?.overAt !== undefined && "go", isHostNeeded() && "has-dot"],
+    });
   const listed = (/** @type {string} */ room) => club.view.tables.find((each) => each.room === room);
 
   /** @type {(room: string, watch: boolean, joins?: number) => void} */
@@ -122,9 +128,10 @@ function clubScreen(club, attention, roomScreen) {
     const fresh = club.view.tables.filter(
       (each) => isMine(club, each) && !isOver(club.view, each) && !visited.includes(each.room),
     );
-    const next = fresh.find(({ kind }) => kind !== "challenge") ?? fresh[0];
+    const [next] = fresh.sort((a, b) => RANKS[b.kind] - RANKS[a.kind]);
+    const here = view?.club?.kind ?? "challenge";
     const mayInterrupt =
-      view?.club?.kind === "challenge" && (next?.kind !== "challenge" || next.by === club.me?.player);
+      next && (RANKS[next.kind] > RANKS[here] || (here === "challenge" && next.by === club.me?.player));
     const playing = visit && !visit.watch && !over && !mayInterrupt;
     const free = !isSheetOpen() && !isAtWall();
     if (next && !told.has(next.room)) {

@@ -50,5 +50,6 @@ export function drawPodium(club, tournament) {
     const step = h(".step", h("b", `${place}`), h("span", `${t("club.points")}: ${formatted(rows[0].points)}`));
     return h("li", { class: `place-${place}` }, place === 1 && picture("cup", { class: "hop" }), names, step);
   });
-  return steps.length > 0 && h("ol.podium", steps);
+  const style = { "--names": Math.max(...STEPS.map((place) => onStep(tournament, place).length)) };
+  return steps.length > 0 && h("ol.podium", { style }, steps);
 }

@@ -9,9 +9,9 @@ import { iconButton } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { drawName } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
-import { t } from "../ui/texts.js";
+import { nameOf, t } from "../ui/texts.js";
 import { PIECES } from "../walk-the-dog/leash.js";
-import { drawMembers } from "./members.js";
+import { isAround } from "./members.js";
 import { goBack, goToTable } from "./places.js";
 import { drawPodium, drawStandings } from "./standings.js";
 import { clubName, isOver, mayBeWatched, nameIn, tableWords, tournamentWords, waitingWords } from "./words.js";
@@ -19,7 +19,7 @@ import { clubName, isOver, mayBeWatched, nameIn, tableWords, tournamentWords, wa
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Club, Listed} from "./words.js" */
 
-// The boards' part of a projector is about so many times as wide as it is high.
+// A projector has room for about so many times as many boards across as down.
 const WIDTH = 1.4;
 
 /** @param {Club} club */
@@ -90,15 +90,25 @@ export function wall(club) {
     return h("button.wall-table", { ...props, type: "button", onclick: () => goToTable(room) }, parts);
   }
 
-  /** While nothing is played, the host's wall shows the way in. */
-  function drawWelcome() {
-    const invites = club.host && !club.view.locked;
-    if (invites && link.version !== club.version) {
+  /** Until the host starts something for everyone, their wall shows the way in. */
+  function drawWayIn() {
+    if (!club.host || club.view.locked) return null;
+    if (link.version !== club.version) {
       link.version = club.version;
       attempt(async () => (link.code = (await club.invitation()).codes.play));
     }
-    const way = invites && h(".panel.stack", drawLink(club.primary.connection, link.code, t("invite.play-about")));
-    return h(".wall-welcome", way, drawMembers(club));
+    const drawn = drawLink(club.primary.connection, link.code, t("invite.play-about"));
+    return h("section.wall-side.way-in.panel.stack", drawn);
+  }
+
+  function drawWhoIsHere() {
+    const here = club.view.members.filter((member) => isAround(club, member));
+    const names = here.map((member) => h("li", { key: member.player }, nameOf(member)));
+    return h(
+      "ul.wall-names",
+      { tabindex: 0, "aria-label": t("people.title"), style: { "--names": here.length } },
+      names,
+    );
   }
 
   function draw() {
@@ -129,9 +139,11 @@ export function wall(club) {
       h(
         ".wall-main",
         tournament?.over && drawPodium(club, tournament),
-        tables.length > 0 ? h(".wall-tables", { style }, tables.map(drawTable)) : !tournament && drawWelcome(),
+        tables.length > 0 ? h(".wall-tables", { style }, tables.map(drawTable)) : !tournament && drawWhoIsHere(),
       ),
-      tournament && h("section.wall-standings.panel", standings, drawStandings(club, tournament)),
+      tournament
+        ? h("section.wall-side.panel", standings, drawStandings(club, tournament))
+        : !view.puzzle && drawWayIn(),
     );
   }
 
