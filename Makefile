@@ -6,6 +6,8 @@ FUZZER := .venv/fuzzer
 NEED := @sh make/need.sh
 PIP_INSTALL := @echo "Installing with pip into .venv. pip keeps its downloads in your home folder's cache." && $(BIN)/pip install --quiet
 NPM_CI := echo "Installing with npm into node_modules. npm keeps its downloads in your home folder's cache." && npm ci --no-audit --no-fund
+# The tests start hundreds of Python processes. Without cached bytecode, each would compile all of Shorewalk.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Every target that is a plain word is a command, not a file. `make help` lists those with a "##" comment.
 .PHONY: $(shell sed -n 's/^\([a-z-]*\):.*/\1/p' Makefile)
@@ -37,7 +39,7 @@ BIOME := cd $(PAGE) && ../../../$(NODE_BIN)/biome
 BIOME_FLAGS := --config-path ../../../$(PAGE_TOOLS) --error-on-warnings
 
 test: $(TOOLS) cluster-programs page-tools ## Run the tests, installing what they need
-	$(BIN)/pytest -n 3 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: $(TOOLS) lint-page ## Check style, types and imports
 	$(BIN)/ruff check

@@ -46,6 +46,10 @@ async def an_offer(scene):
     await (scene.host if scene.actor is scene.player else scene.player).act(scene.room, "ask", what="draw")
 
 
+async def my_offer(scene):
+    await (scene.player if scene.actor is scene.player else scene.host).act(scene.room, "ask", what="draw")
+
+
 async def a_free_seat(scene):
     seated = scene.actor if scene.actor in (scene.host, scene.player) else scene.host
     await seated.act(scene.room, "free-seat")
@@ -146,6 +150,7 @@ ROWS = {
     "act:resign": Row(SEATED),
     "act:ask": Row(SEATED, {"what": "draw"}),
     "act:answer": Row(SEATED, {"yes": True}, before=an_offer),
+    "act:withdraw-offer": Row(SEATED, before=my_offer),
     "act:arrange": Row(SEATED, {"starts": "crab"}),
     "act:add-bot": Row(HOST, {"level": "beginner"}, before=a_free_seat),
     "act:put": Row(SEATED, {"piece": "loose", "dog": "d1"}, PUZZLE),

@@ -40,7 +40,7 @@ def test_a_class_plays_a_tournament_with_a_latecomer_and_a_no_show_while_the_wal
     *punctual, late = pupils.values()
     for pupil in punctual:
         join_club(pupil, link)
-    projector, sockets = person("Projector", size="desktop"), []
+    projector, sockets = person("Projector", size="television"), []
     projector.page.on("websocket", lambda socket: sockets.append(socket))
     projector.page.goto(host.link("watch"))
     projector.tap("club.wall")
@@ -107,7 +107,7 @@ def test_a_class_plays_a_tournament_with_a_latecomer_and_a_no_show_while_the_wal
 @pytest.mark.timeout(300)
 def test_members_challenge_each_other_and_solve_a_puzzle_through_a_restart(person, start_server):
     server = start_server()
-    host, link = new_club(person, server, size="desktop")
+    host, link = new_club(person, server, size="television")
     ann, ben = person("Ann"), person("Ben")
     fetched = []
     ann.page.on("request", lambda request: fetched.append(request.url))

@@ -58,9 +58,9 @@ def test_each_deal_is_fresh():
 
 
 def test_a_draft_has_no_solution_or_two_shown_or_a_level():
-    assert answer(Draft(EXAMPLE.lower())) == (EXAMPLE, (park_with(SOLUTION).placed,), "junior")
-    assert answer(Draft("DD" + EMPTY[2:]))[1:] == ((), None)
-    _, (one, another), level = answer(Draft(EMPTY))
+    assert answer(Draft(EXAMPLE.lower())) == (EXAMPLE, (park_with(SOLUTION).placed,), "junior", ())
+    assert answer(Draft("DD" + EMPTY[2:]))[1:3] == ((), None)
+    _, (one, another), level, _ = answer(Draft(EMPTY))
     assert one != another and level is None
     with pytest.raises(Refused, match="Row 2 is missing") as error:
         answer(Draft("....."))
