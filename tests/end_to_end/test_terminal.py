@@ -133,7 +133,7 @@ def test_lines_that_are_typed_offline_mean_the_game_that_was_on_the_screen(start
     with Typed("new", "--name=Ann", "--with=Ben", "--server", server.url) as both:
         both.says("Your turn, Ann")
         server.kill()
-        both.says("The connection is lost.")
+        both.says("A move made now waits until it is back.")
         both.type("c", "c", "look")
         assert "Not sent yet: place c." in both.says("Starfish: none.")
         server.start()
