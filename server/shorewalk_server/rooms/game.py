@@ -142,7 +142,9 @@ def phase_of(room: Room, over: bool, players_needed: int) -> Phase:
     for member in room.members:
         if member.seat:
             players_needed -= 1
-    return "playing" if players_needed <= 0 else "waiting"
+            if players_needed == 0:
+                return "playing"
+    return "waiting"
 
 
 def scored(room: Room, winner: Member | None) -> Score:

@@ -1,4 +1,8 @@
-"""Group commit: many writes share one commit, and so one sync. That is what makes a stored move cheap."""
+"""Group commit: many writes share one commit, and so one sync. That is what makes a stored move cheap.
+
+A commit takes the writes that arrived during the one before it. So batches grow with the load and with the disk's
+slowness, and no write waits for a timer.
+"""
 
 import asyncio
 import logging
@@ -9,9 +13,6 @@ from .interface import Swapped, Unavailable, Write
 
 log = logging.getLogger(__name__)
 
-# A commit costs as much CPU as several writes. So under load there is a pause between commits, which grows with the
-# size of the last one. In seconds. A write that comes alone never waits.
-SPACING_PER_WRITE, LEAST_SPACING, MOST_SPACING = 0.0003, 0.002, 0.015
 # The store does nothing else during a commit, so keep each one short.
 LARGEST_BATCH = 256
 
@@ -41,7 +42,6 @@ class Batches:
 
     async def _write_all(self) -> None:
         while self._waiting:
-            began = self._loop.time()
             batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
             outcomes: Sequence[bool | Exception]
             try:
@@ -55,9 +55,6 @@ class Batches:
                     then(outcome)
                 except Exception:
                     log.exception("A write's outcome could not be passed on.")
-            if (len(batch) > 1 or self._waiting) and len(self._waiting) < LARGEST_BATCH:
-                spacing = min(MOST_SPACING, max(LEAST_SPACING, len(batch) * SPACING_PER_WRITE))
-                await asyncio.sleep(began + spacing - self._loop.time())
         self._writing = None
 
 

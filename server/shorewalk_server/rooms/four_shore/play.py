@@ -25,7 +25,9 @@ def turn(room: Room, table: FourShoreTable) -> Creature | None:
     for member in room.members:
         if member.seat:
             seated += 1
-    return table.position.turn if seated == 2 and table.result is None else None
+            if seated == 2:
+                return table.position.turn if table.result is None else None
+    return None
 
 
 def early_turn(room: Room, table: FourShoreTable) -> Creature | None:
