@@ -3,6 +3,7 @@
 import resource
 import shutil
 import subprocess
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -15,12 +16,15 @@ from . import club_round, hello, trials
 from .chart import chart
 from .figures import Figures, console, spread
 from .million import fill
-from .servers import SCRATCH, at_tables, find_checkout, on_sqlite, with_people
+from .servers import SCRATCH, at_tables, find_checkout, on_redis, on_slow_disk, on_sqlite, with_people
 from .trials import BESIDE, COLYSEUS, MOVE, REDIS, RELAY, SQLITE, WATCHER, Contestants
 
-PARTS = "peers", "memory", "growth", "nodes", "people", "clubs"
+PARTS = "peers", "memory", "growth", "nodes", "disks", "people", "clubs"
 PLAIN, NAMED, SUBSCRIBED = "Players who only say hello", "Named, and listening", "Subscribed too"
 ALONE, IN_CLUB, ALONE_TO_END, IN_CLUB_TO_END = "Any table", "A club's table", "Any, to the end", "A club's, to the end"
+PAIR, CROWD = "A room of 2", "A room of 100"
+NODES = {nodes: f"{nodes} on Redis" for nodes in (1, 2, 4)}
+SLOW_DISK, SLOW_SYNCS_MS = "A slow disk", (5, 30)
 
 
 @click.command()
@@ -51,16 +55,28 @@ def main(parts: tuple[str, ...], runs: int, picture: Path, beside: Path | None) 
     if "growth" in (parts or PARTS):
         _growth(figures, runs)
     if "nodes" in (parts or PARTS) and _can_run(REDIS):
-        clusters = {f"{nodes} on Redis": nodes for nodes in (1, 2, 4)}
+        clusters: Contestants = {name: partial(on_redis, nodes) for nodes, name in NODES.items()}
         for _ in range(runs):
-            for name, nodes in clusters.items():
-                trials.cluster(figures, name, nodes)
+            trials.compare(figures, clusters, only_moves=True)
         figures.show(list(clusters), [MOVE, trials.IN_REDIS, trials.THROUGHPUT])
+    if "disks" in (parts or PARTS) and _can_run(SLOW_DISK):
+        _disks(figures, beside, runs)
     if "people" in (parts or PARTS):
         _people(figures, other, runs)
     if "clubs" in (parts or PARTS):
         _clubs(figures, runs)
     _show_targets(figures)
+
+
+def _disks(figures: Figures, beside: Path | None, runs: int) -> None:
+    contestants: Contestants = {}
+    for delay in SLOW_SYNCS_MS:
+        contestants[f"A sync of {delay} ms"] = partial(on_slow_disk, delay)
+        if beside:
+            contestants[f"{BESIDE}, {delay} ms"] = partial(on_slow_disk, delay, beside)
+    for _ in range(runs):
+        trials.slow_disks(figures, contestants)
+    figures.show(list(contestants), [trials.THROUGHPUT, trials.PACED, trials.MEDIAN, trials.TAIL])
 
 
 def _people(figures: Figures, other: Contestants, runs: int) -> None:
@@ -72,6 +88,9 @@ def _people(figures: Figures, other: Contestants, runs: int) -> None:
     for _ in range(runs):
         trials.compare(figures, contestants, only_moves=True)
     figures.show(list(contestants), [MOVE])
+    for _ in range(runs):
+        trials.crowds(figures, {PAIR: on_sqlite, CROWD: partial(with_people, "crowd")})
+    figures.show([PAIR, CROWD], [MOVE])
     hello.measure(figures, runs)
     figures.show(list(hello.COUNTS), [hello.HELLO])
 
@@ -94,6 +113,8 @@ def _can_run(server: str) -> bool:
     missing = None
     if server == REDIS and not shutil.which("redis-server"):
         missing = "redis-server"
+    if server == SLOW_DISK and not (sys.platform == "linux" and shutil.which("cc")):
+        missing = "Linux and a C compiler"
     if server == COLYSEUS and int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"])) < 22:
         missing = "Node 22 or later"
     if missing:
@@ -132,16 +153,23 @@ def _growth(figures: Figures, runs: int) -> None:
 
 def _show_targets(figures: Figures) -> None:
     ratios = figures.ratios
+
+    def over(peer: str, measure: str) -> list[float]:
+        return ratios((SQLITE, measure), (peer, measure))
+
     tail = [p99 - sync for p99, sync in zip(figures[SQLITE, trials.TAIL], figures["Disk", trials.SYNC], strict=True)]
     targets: list[tuple[str, list[float], float, float | None]] = [
-        ("A stored move, over the other Shorewalk", ratios((SQLITE, MOVE), (BESIDE, MOVE)), 1.0, None),
-        ("A stored move, over Colyseus", ratios((SQLITE, MOVE), (COLYSEUS, MOVE)), 1.4, 1.0),
-        ("A stored move, over the relay", ratios((SQLITE, MOVE), (RELAY, MOVE)), 1.5, None),
-        ("A watcher's update, over Colyseus", ratios((SQLITE, WATCHER), (COLYSEUS, WATCHER)), 1.0, 0.75),
-        ("A watcher's update, over the relay", ratios((SQLITE, WATCHER), (RELAY, WATCHER)), 0.9, None),
+        ("A stored move, over the other Shorewalk", over(BESIDE, MOVE), 1.0, None),
+        ("A stored move, over Colyseus", over(COLYSEUS, MOVE), 1.25, 0.9),
+        ("A stored move, over the relay", over(RELAY, MOVE), 1.0, 0.75),
+        (f"A move at {trials.RATE:,} a second, over Colyseus", over(COLYSEUS, trials.PACED), 1.5, 1.0),
+        ("Median latency at that rate, over Colyseus", over(COLYSEUS, trials.MEDIAN), 2.0, 1.2),
+        ("A watcher's update, over Colyseus", over(COLYSEUS, WATCHER), 0.8, 0.6),
+        ("A watcher's update, over the relay", over(RELAY, WATCHER), 0.9, None),
         ("99th percentile above one sync, ms", tail, 20, 5),
         ("An idle connection, kB", figures[SQLITE, trials.MEMORY], 30, 15),
         ("A move on Redis, over SQLite", ratios((REDIS, MOVE), (SQLITE, MOVE)), 2.5, 1.5),
+        ("A move between two nodes, over one node", ratios((NODES[2], MOVE), (NODES[1], MOVE)), 1.8, 1.3),
         ("A move with ten times the rooms", ratios((trials.MANY, MOVE), (trials.FEW, MOVE)), 1.2, 1.0),
         ("A move with a million stored", ratios((trials.STORED, MOVE), (trials.FEW, MOVE)), 1.2, 1.0),
         ("Start with a million stored, s", figures[trials.STORED, trials.START], 1, 0.5),
@@ -152,12 +180,12 @@ def _show_targets(figures: Figures) -> None:
         ("The slowest later round for 100, s", figures[club_round.NAME, club_round.LATER], 1, None),
         ("Hello with 100,000 people, over 100", ratios((hello.MANY, hello.HELLO), (hello.FEW, hello.HELLO)), 1.2, None),
     ]
-    table = Table("", "Measured", "Must", "Goal", "")
-    for name, values, must, goal in targets:
+    table = Table("", "Measured", "Target", "Goal", "")
+    for name, values, target, goal in targets:
         if values:
             middle = median(values)
-            verdict = "MISSED" if middle > must else "goal met" if goal and middle <= goal else "holds"
-            table.add_row(name, spread(values), f"{must:g}", f"{goal:g}" if goal else "", verdict)
+            verdict = "MISSED" if middle > target else "goal met" if goal and middle <= goal else "holds"
+            table.add_row(name, spread(values), f"{target:g}", f"{goal:g}" if goal else "", verdict)
     console.print(table)
 
 

@@ -106,12 +106,12 @@ def find_checkout(name: str) -> Path:
     return folder
 
 
-def _shorewalk(running: Running, store: str | Path, checkout: Path = ROOT, *flags: str) -> None:
+def _shorewalk(running: Running, store: str | Path, checkout: Path = ROOT, *flags: str, **variables: str) -> None:
     # Every checkout runs on this Python and its libraries, so that only Shorewalk's own code differs.
     program = Path(sys.executable).with_name("shorewalk-server")
     path = os.pathsep.join(str(checkout / source) for source in SOURCES)
     command = program, "--store", store, "--no-rate-limits", *flags
-    running.ports.append(running.launch(lambda port: [*command, "--port", port], PYTHONPATH=path))
+    running.ports.append(running.launch(lambda port: [*command, "--port", port], PYTHONPATH=path, **variables))
 
 
 @contextmanager
@@ -125,6 +125,15 @@ def _scratch(driver: str, judges: bool = True) -> Iterator[Running]:
 def on_sqlite(store: Path | None = None, checkout: Path = ROOT) -> Iterator[Running]:
     with _scratch("shorewalk") as running:
         _shorewalk(running, store or running.folder / "rooms.sqlite", checkout)
+        yield running
+
+
+@contextmanager
+def on_slow_disk(milliseconds: int, checkout: Path = ROOT) -> Iterator[Running]:
+    with _scratch("shorewalk") as running:
+        source, library = Path(__file__).with_name("slow_disk.c"), running.folder / "slow_disk.so"
+        subprocess.run(["cc", "-shared", "-fPIC", f"-DSYNC_MS={milliseconds}", "-o", library, source], check=True)
+        _shorewalk(running, running.folder / "rooms.sqlite", checkout, LD_PRELOAD=str(library))
         yield running
 
 

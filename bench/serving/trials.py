@@ -3,8 +3,8 @@
 import os
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -32,6 +32,8 @@ SERVERS: Contestants = {
 # Node compiles hot code as it goes, so its servers play more rounds before they are measured.
 WARM_UP = {COLYSEUS: 8, BOARDGAME: 3}
 ROOMS, WATCHERS, RATE, IDLE = 200, 1000, 2000, 10_000
+# Fewer, since each takes 300 requests to fill.
+CROWDED_ROOMS = 25
 
 MOVE, WATCHER, PACED, THROUGHPUT = "µs a move", "µs a watcher's update", "µs a move, paced", "moves a second"
 MEDIAN, TAIL, SYNC, MEMORY, START = "median ms", "99th percentile ms", "ms a sync", "kB a connection", "s to start"
@@ -40,23 +42,47 @@ FEW, MANY, STORED = f"{ROOMS} rooms", f"{ROOMS * 10:,} rooms", "a million stored
 
 
 def compare(figures: Figures, contestants: Contestants, *, only_moves: bool = False) -> None:
-    with ExitStack() as stack:
-        loads = {
-            name: stack.enter_context(load_on(stack.enter_context(start()))) for name, start in contestants.items()
-        }
+    with _started(contestants) as loads:
         for name, load in loads.items():
             load.rounds(WARM_UP.get(name, 1), ROOMS)
-        for name, cost in _in_turn(loads, 10, ROOMS).items():
-            figures.note(name, MOVE, cost.microseconds_a_move)
-            figures.note(name, THROUGHPUT, cost.moves / cost.seconds)
+        _flat_out(figures, loads, 10)
         if only_moves:
             return
-        for name, cost in _in_turn(loads, 1, ROOMS, rate=RATE).items():
-            figures.note(name, PACED, cost.microseconds_a_move)
-            figures.note(name, MEDIAN, median(cost.latencies))
-            figures.note(name, TAIL, quantiles(cost.latencies, n=100)[98])
+        _paced(figures, loads, 2)
         for name, cost in _in_turn(loads, 3, 1, WATCHERS).items():
             figures.note(name, WATCHER, cost.microseconds_a_move / (WATCHERS + 2))
+
+
+def slow_disks(figures: Figures, contestants: Contestants) -> None:
+    with _started(contestants) as loads:
+        _flat_out(figures, loads, 1)
+        _paced(figures, loads, 1)
+
+
+def crowds(figures: Figures, contestants: Contestants) -> None:
+    with _started(contestants) as loads:
+        _flat_out(figures, loads, 2, CROWDED_ROOMS)
+
+
+@contextmanager
+def _started(contestants: Contestants) -> Iterator[dict[str, Load]]:
+    with ExitStack() as stack:
+        yield {name: stack.enter_context(load_on(stack.enter_context(start()))) for name, start in contestants.items()}
+
+
+def _flat_out(figures: Figures, loads: dict[str, Load], rounds: int, rooms: int = ROOMS) -> None:
+    for name, cost in _in_turn(loads, rounds, rooms).items():
+        figures.note(name, MOVE, cost.microseconds_a_move)
+        figures.note(name, THROUGHPUT, cost.moves / cost.seconds)
+        if cost.redis_cpu:
+            figures.note(name, IN_REDIS, cost.redis_cpu / cost.moves * 1e6)
+
+
+def _paced(figures: Figures, loads: dict[str, Load], rounds: int) -> None:
+    for name, cost in _in_turn(loads, rounds, ROOMS, rate=RATE).items():
+        figures.note(name, PACED, cost.microseconds_a_move)
+        figures.note(name, MEDIAN, median(cost.latencies))
+        figures.note(name, TAIL, quantiles(cost.latencies, n=100)[98])
 
 
 def _in_turn(
@@ -110,12 +136,3 @@ def growth(figures: Figures, full_store: Path) -> None:
             _in_turn(loads, 3, ROOMS, costs=costs)
         for name, cost in costs.items():
             figures.note(name, MOVE, cost.microseconds_a_move)
-
-
-def cluster(figures: Figures, name: str, nodes: int) -> None:
-    with servers.on_redis(nodes) as server, load_on(server) as load:
-        load.rounds(1, ROOMS)
-        cost = load.rounds(3, ROOMS)
-        figures.note(name, MOVE, cost.microseconds_a_move)
-        figures.note(name, IN_REDIS, cost.redis_cpu / cost.moves * 1e6)
-        figures.note(name, THROUGHPUT, cost.moves / cost.seconds)

@@ -205,7 +205,7 @@ class Monkey:
         return self._settled(device)
 
     def _choose(self, screen):
-        """Controls that look alike share a chance, so that a rare one is not lost among many. Untried ones come first."""
+        """Controls that look alike share a chance, so that a rare one is not lost. Untried ones come first."""
         controls = screen["controls"]
         alike = Counter(control["look"] for control in controls)
         weights = [each["appeal"] / alike[each["look"]] ** 0.7 for each in controls]

@@ -9,11 +9,14 @@ const packr = new Packr({ useRecords: false });
 const RESULTS = { starfish: "first", crab: "second" };
 // "named": each player has chosen a name and listens for news, as on the page. "subscribed": and gets Web Push.
 // "club": the table is a club's, and its players stay in the club meanwhile.
+// "crowd": the room has 98 more members, who have each acted once and are away.
 const { PLAYERS, PUSH_ORIGIN } = process.env;
 let requests = 0;
 let tables = 0;
 const TABLES_A_CLUB = 25;
 const clubs = [];
+const CROWD = 98;
+let crowd;
 
 async function connect(port, onView) {
   const socket = new WebSocket(`ws://127.0.0.1:${port}/ws`, "shorewalk.v1.msgpack", { perMessageDeflate: false });
@@ -42,7 +45,7 @@ async function connect(port, onView) {
   });
   await once(socket, "open");
   person.player = (await person.ask({ type: "hello", name: "Player" })).player;
-  if (PLAYERS && PLAYERS !== "club") {
+  if (PLAYERS === "named" || PLAYERS === "subscribed") {
     await person.ask({ type: "rename", name: "Player" });
     await person.ask({ type: "listen", changes: true });
   }
@@ -71,6 +74,16 @@ async function seatInClub(table, number) {
   return listed;
 }
 
+async function fill(port, { room, codes }) {
+  crowd ??= Promise.all(Array.from({ length: CROWD }, () => connect(port, () => {})));
+  const visit = async (person) => {
+    await person.ask({ type: "join", code: codes.play });
+    await person.ask({ type: "act", room, action: { type: "prefer", muted: false } });
+    await person.ask({ type: "part", room });
+  };
+  for (const person of await crowd) await visit(person);
+}
+
 export async function openTable(ports, people, seen) {
   const table = [];
   const number = tables++;
@@ -87,6 +100,7 @@ export async function openTable(ports, people, seen) {
     await person.ask({ type: "join", code: place < 2 ? created.codes.play : created.codes.watch });
   }
   created ??= await seatInClub(table, number);
+  if (PLAYERS === "crowd") await fill(ports[0], created);
   return {
     place: (seat, cell) => {
       const { version } = table[seat];
