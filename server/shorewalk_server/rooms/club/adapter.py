@@ -122,9 +122,12 @@ CLUB = Club()
 
 
 def _listed(room: Room, club: ClubTable, slot: Slot, reported: Listed) -> Listed:
-    """In a tournament, it is the club's result that counts."""
+    """In a tournament, it is the club's result that counts. A report may name someone whose place has been given on."""
     if club.tournament and (game := club.tournament.game_at(slot.id)):
         return ListedGame(slot.id, slot.kind, slot.players[0], slot.players[1], game.result)
-    if slot.kind == "challenge":
-        return replace(reported, by=slot.players[0])
-    return replace(reported, players=tuple(filter(room.member, slot.players)))
+    by = slot.players[0] if slot.kind == "challenge" else None
+    if not isinstance(reported, ListedGame):
+        return replace(reported, players=tuple(filter(room.member, slot.players)), by=by)
+    have_changed_sides = reported.crab == slot.players[0] or reported.starfish == slot.players[1]
+    starfish, crab = reversed(slot.players) if have_changed_sides else slot.players
+    return replace(reported, starfish=starfish, crab=crab, by=by)

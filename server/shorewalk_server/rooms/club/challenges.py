@@ -52,7 +52,7 @@ def close_table(room: Room, club: ClubTable, player: str, action: wire.CloseTabl
 
 
 def start_puzzle(room: Room, club: ClubTable, player: str, action: wire.StartPuzzle, world: World) -> ClubTable:
-    if not club.puzzle_over and not all(slot.over for slot in club.slots if slot.kind == "puzzle"):
+    if club.is_puzzling:
         raise not_allowed("under-way", "A puzzle for all is under way. End it first.")
     paired = [need_member(room, each).player for pair in action.pairs for each in pair]
     if len(set(paired)) < len(paired):

@@ -45,7 +45,7 @@ def start(room: Room, club: ClubTable, player: str, action: wire.StartTournament
     past = club.tournaments[:PAST_KEPT]
     while len(past) > 1 and sum(len(round) for each in past for round in each.pairings) > PAST_PAIRINGS_KEPT:
         past = past[:-1]
-    if club.puzzle_over:
+    if not club.is_puzzling:
         club = replace(club, puzzle=None, slots=tuple(slot for slot in club.slots if slot.kind != "puzzle"))
     tournament = Tournament(number, action.system, prefix, table, entrants, rounds, world.now, action.held)
     return _next_round(replace(club, past=past, tables_paid=club.tables_paid + count // 2 * rounds), tournament, world)

@@ -61,6 +61,10 @@ class ClubTable(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=G
         return self.tournament if self.tournament and self.tournament.finished is None else None
 
     @property
+    def is_puzzling(self) -> bool:
+        return not self.puzzle_over and not all(slot.over for slot in self.slots if slot.kind == "puzzle")
+
+    @property
     def tournaments(self) -> tuple[Tournament, ...]:
         return (self.tournament, *self.past) if self.tournament else ()
 

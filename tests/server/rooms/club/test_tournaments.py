@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.club import standings_csv
 from shorewalk_protocol.errors import Refused
+from shorewalk_protocol.walk_the_dog import Challenge, solutions
 from shorewalk_server.documents.kind import Due
 from shorewalk_server.rooms.club.messages import Obey, Reported, SendOrders
 from shorewalk_server.rooms.club.rounds import PAST_KEPT
@@ -17,6 +18,7 @@ from shorewalk_server.rooms.club_tables import report_of
 from shorewalk_server.rooms.commands import SetProfile
 from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.kind import ROOMS
+from tests.support.puzzles import EXAMPLE
 from tests.support.tables import Table
 
 PUPILS = "ben", "cy", "dee", "eli", "fay"
@@ -137,6 +139,29 @@ def test_a_latecomer_who_turns_out_to_be_a_player_gets_that_place_only():
     assert [row.player for row in rows if row.withdrawn] == ["ben"]
 
 
+@pytest.mark.parametrize("lost", ["ben", "cy"])
+def test_a_place_that_is_given_back_shows_in_the_list_before_its_table_has_heard(lost):
+    club = Club()
+    club.act("ben", "challenge", player="cy")
+    club.tables[club.settle().tables[0].room].act("ben", "arrange", starfish="cy", crab="ben")
+    club.settle()
+    club.act("fay", "claim", player=lost)
+    (listed,) = club.act("ann", "vouch", player="fay", yes=True).tables
+    assert listed.players == tuple("fay" if each == lost else each for each in ("cy", "ben"))
+    assert club.settle().tables == (listed,)
+
+
+def test_a_tournament_clears_away_a_puzzle_that_everyone_has_solved():
+    club = Club(PUPILS[:2])
+    club.act("ann", "start-puzzle", options={"challenge": EXAMPLE}, pairs=[PUPILS[:2]])
+    table = club.tables[club.settle().tables[0].room]
+    for piece, at in solutions(Challenge.parse(EXAMPLE))[0].placed.items():
+        table.act("ben", "put", piece=piece, dog=at.dog, walker=at.walker)
+    club.settle()
+    view = club.start("swiss", PUPILS[:2])
+    assert view.puzzle is None and [each.kind for each in view.tables] == ["tournament"] and table.view.club.closed
+
+
 def test_a_round_that_is_paired_differently_after_a_restore_gets_none_of_the_old_results():
     club = Club()
     first, second = club.start("swiss", PUPILS[:4], rounds=2).tables
@@ -228,6 +253,8 @@ def test_in_whatever_order_messages_arrive_the_tables_end_as_the_club_says(seed)
                 club.carry_out(rng.choice(delivered))
         except Refused:
             pass
+        seated = {player for each in club.view.tables if each.kind != "tournament" for player in each.players}
+        assert all(map(club.room.member, seated))
     view, names = club.settle(), {member.player: member.name for member in club.room.members}
     assert [each.room for each in view.tables] == [slot.id for slot in club.room.table.slots]
     listed = {each.room: each for each in view.tables}
