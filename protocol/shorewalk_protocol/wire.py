@@ -123,7 +123,7 @@ class Depends(StrEnum):
 
     # Clients send no `version`. One that is sent anyway counts as for POSITION.
     NOTHING = "nothing"
-    # No other game or challenge has begun.
+    # No other game or challenge has begun. In a club: its host has started no other tournament, round or puzzle.
     ROUND = "round"
     # The round, and the moves of a game that is played in turns. A partner's puzzle piece is no such move.
     POSITION = "position"

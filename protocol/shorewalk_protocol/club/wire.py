@@ -8,7 +8,7 @@ from ..definition import RoomDefinition
 from ..four_shore import wire as four_shore
 from ..four_shore.position import Result
 from ..walk_the_dog import wire as walk_the_dog
-from ..wire import BaseAction, RoomView, TableKind, Value
+from ..wire import BaseAction, Depends, RoomView, TableKind, Value
 
 GAME = "club"
 System = Literal["round-robin", "swiss"]
@@ -153,6 +153,7 @@ class CloseTable(BaseAction, frozen=True, tag="close-table"):
 class StartTournament(BaseAction, frozen=True, tag="start-tournament"):
     """The host starts a tournament among these members. `options` are 4 Shore's."""
 
+    depends_on = Depends.ROUND
     system: System
     players: tuple[str, ...]
     rounds: Annotated[int, Meta(ge=1)] | None = None
@@ -188,20 +189,27 @@ class HoldRounds(BaseAction, frozen=True, tag="hold"):
 class NextRound(BaseAction, frozen=True, tag="next-round"):
     """The host starts one round of a tournament that is held."""
 
+    depends_on = Depends.ROUND
+
 
 class EndTournament(BaseAction, frozen=True, tag="end-tournament"):
     """The host ends the tournament now. Unfinished games do not count."""
+
+    depends_on = Depends.ROUND
 
 
 class StartPuzzle(BaseAction, frozen=True, tag="start-puzzle"):
     """The host sets everyone a challenge, by Walk the Dog's `options`. Those not in `pairs` work alone."""
 
+    depends_on = Depends.ROUND
     options: dict[str, Any] | None = None
     pairs: tuple[Annotated[tuple[str, ...], Meta(min_length=1, max_length=3)], ...] = ()
 
 
 class EndPuzzle(BaseAction, frozen=True, tag="end-puzzle"):
     """The host ends the puzzle for all."""
+
+    depends_on = Depends.ROUND
 
 
 DEFINITION = RoomDefinition(

@@ -43,6 +43,8 @@ _ACTIONS: dict[type, Callable[[Room, ClubTable, str, Any, World], ClubTable]] = 
     wire.EndTournament: rounds.end,
 }
 _FOR_ANY_MEMBER = wire.ChallengeMember, wire.CloseTable, wire.WithdrawPlayer
+# A tap that was held up on one of the host's devices must not end or repeat what they have started on another since.
+_BEGINNINGS = wire.StartTournament, wire.NextRound, wire.StartPuzzle
 
 
 class Club(Game[ClubTable]):
@@ -57,6 +59,8 @@ class Club(Game[ClubTable]):
     def act(self, room: Room, table: ClubTable, player: str, action: Any, world: World) -> Stepped:
         if not isinstance(action, _FOR_ANY_MEMBER):
             need_host(room, player)
+        if isinstance(action, _BEGINNINGS):
+            room = replace(room, began_at=room.version)
         if not isinstance(action, wire.RenameMember):
             return Stepped(replace(room, table=_ACTIONS[type(action)](room, table, player, action, world)))
         member = replace(need_member(room, action.player), name=clean_name(action.name, world.limits.name_length))

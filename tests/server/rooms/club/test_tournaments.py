@@ -162,6 +162,17 @@ def test_a_tournament_clears_away_a_puzzle_that_everyone_has_solved():
     assert view.puzzle is None and [each.kind for each in view.tables] == ["tournament"] and table.view.club.closed
 
 
+@pytest.mark.parametrize("late", ["end-tournament", "next-round", "start-puzzle", "end-puzzle"])
+def test_a_late_tap_of_the_host_leaves_alone_what_they_have_started_since(late):
+    club = Club()
+    club.start("swiss", PUPILS[:4], held=True)
+    seen = club.room.version
+    club.decide("ben")
+    club.act("ann", "end-tournament", version=seen)
+    club.start("swiss", PUPILS[:4], held=True)
+    assert club.refusal("ann", late, version=seen).code == "stale"
+
+
 def test_a_round_that_is_paired_differently_after_a_restore_gets_none_of_the_old_results():
     club = Club()
     first, second = club.start("swiss", PUPILS[:4], rounds=2).tables
