@@ -81,6 +81,7 @@ LATE = {
     "switch": {"game": "four-shore"},
     "put": {"piece": "loose", "dog": "a1"},
     "lift": {"piece": "blue"},
+    "start-tournament": {"system": "swiss", "players": ["ann", "ben"]},
 }
 
 
