@@ -86,6 +86,22 @@ def test_a_hand_points_once_and_only_a_voice_on_the_device_reads_aloud(person, p
     ]
 
 
+def test_a_hint_stays_away_after_a_reload_and_the_next_one_shows(person, partner):
+    ann = partner(starts="crab", hints=True)
+    mia = person("Mia").join(ann.link)
+    hinted = mia.page.locator(".hinted")
+    for hints in 1, 0:
+        mia.tap("tool.hint")
+        expect(hinted).to_have_count(hints)
+    mia.page.reload()
+    mia.sees("turn.mine")
+    expect(hinted).to_have_count(0)
+    mia.place("a1")
+    mia.until(lambda: ann.view()["moves"])
+    ann.act("hint")
+    expect(hinted).to_have_count(1)
+
+
 def test_the_hand_puts_a_first_piece_and_the_booklet_keeps_my_place_and_my_room(person, server):
     mia = person("Mia")
     mia.choose_game(server.url, "walk-the-dog")
@@ -121,6 +137,7 @@ def test_the_hand_puts_a_first_piece_and_the_booklet_keeps_my_place_and_my_room(
     mia.tap("tool.undo", *["tool.hint"] * 3)
     cell = ghost.locator(".dog").get_attribute("data-at")
     mia.tap("hint.away")
+    mia.page.reload()
     mia.cell(cell).tap()
     expect(mia.page.locator(".ghost, .placed, .hinted, .wanted")).to_have_count(0)
     mia.tap("tool.hint")
@@ -212,6 +229,9 @@ def test_the_editor_keeps_five_typed_lines_and_marks_what_is_wrong(person, serve
     ann.tap("back", "editor.title", "editor.check")
     ann.sees("editor.conflict", cells="a1 and b1")
     expect(marks).to_have_count(2)
+    for mark in marks.all():
+        expect(mark).to_be_in_viewport()
+    expect(ann.front.get_by_role("alert")).to_be_in_viewport()
 
     text.fill("My park\n.L.D.\n.W...\n.....\nDW...\n.TD..")
     ann.cell("e5").tap()

@@ -1,6 +1,7 @@
 // Playing 4 Shore: the board, the two sides, offers and resigning.
 
 import { isFirstTime, notePlayed } from "../screens/first-time.js";
+import { hintAway } from "../screens/hint-away.js";
 import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
 import { openSwitch } from "../sheets/setup.js";
@@ -36,7 +37,7 @@ export function play(table, pointer) {
   const outlook = forecast(table);
   let animateFrom = table.view.moves.length;
   let drawn = animateFrom;
-  let hintAway = false;
+  const away = hintAway(table, ({ moves }) => moves);
   const firstGame = isFirstTime("four-shore");
   const mover = () => (table.view.legal.length ? table.channelAt(table.view.turn) : undefined);
 
@@ -80,7 +81,6 @@ export function play(table, pointer) {
       return { "aria-label": label.filter(Boolean).join(", "), onclick, class: classes };
     };
     const { turn, hint } = view;
-    if (!hint) hintAway = false;
     const canMove = turn && mover() && !pointer.armed && !past.shown;
     const ghosts = canMove && view.legal.map((cell) => spot(cell, { class: "landing" }, waves && picture(turn)));
     return stage(
@@ -88,7 +88,7 @@ export function play(table, pointer) {
         view,
         animateFrom,
         ghosts,
-        hint && !hintAway && spot(hint.cell, { key: "hint", class: "hinted" }, picture("bulb")),
+        !away.get() && hint && spot(hint.cell, { key: "hint", class: "hinted" }, picture("bulb")),
         canMove &&
           isFirstTime("four-shore") &&
           spot(view.legal[view.legal.length >> 1], { key: "nudge", class: "nudge" }, picture("finger")),
@@ -186,11 +186,11 @@ export function play(table, pointer) {
     const moved = moves.length > (table.channelAt(first) ? 0 : 1);
     // A robot's answer is on its way, and would make a takeback stale.
     const robotMoves = Boolean(turn && memberAt(table.view, turn)?.level);
+    const shown = !away.get() && Boolean(table.view.hint);
     const hint = () => {
-      hintAway = Boolean(table.view.hint) && !hintAway;
+      away.set(shown);
       return table.view.hint ?? table.act({ type: "hint" }, mover());
     };
-    const shown = Boolean(table.view.hint) && !hintAway;
     const bulb = { disabled: !mover() && !table.view.hint, "aria-pressed": shown, class: shown && "yellow" };
     return [
       iconButton("undo", t("tool.takeback"), () => ask("takeback"), { disabled: !moved || robotMoves }),

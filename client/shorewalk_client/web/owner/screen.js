@@ -69,7 +69,7 @@ export async function ownerScreen() {
     (/** @type {NamedPlayer} */ person) => {
       const letIn = () => change(channel.request("owner-shut-out", { player: person.player, out: false }));
       const words = h(".entry", titled(nameOrId(person), person.player));
-      return h("li.row", { key: person.player }, words, button("door", t("owner.let-in"), letIn));
+      return h("li.row", { key: person.player }, words, button("enter", t("owner.let-in"), letIn));
     },
   );
 
@@ -130,7 +130,8 @@ export async function ownerScreen() {
 
 /** @param {ServerStatus} status */
 function drawStatus({ problems, rooms, records, bytes, last_backup, backup_failure }) {
-  const size = (bytes / 1e6).toLocaleString(language, { style: "unit", unit: "megabyte", maximumSignificantDigits: 3 });
+  const [amount, unit] = bytes < 1e6 ? [bytes / 1e3, "kilobyte"] : [bytes / 1e6, "megabyte"];
+  const size = amount.toLocaleString(language, { style: "unit", unit, maximumSignificantDigits: 3 });
   const counts = { rooms: rooms.toLocaleString(language), records: records.toLocaleString(language), size };
   /** @param {string} problem */
   const drawProblem = (problem) => {

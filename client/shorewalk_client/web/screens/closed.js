@@ -74,8 +74,8 @@ export function closedScreen(code, { ended, primary }) {
       ? button("chair", t("knock.ask"), ask, { class: "go huge" })
       : takeBackBy && button("crown", t("claim.take-back"), () => navigate(takeBackBy));
     const mayJoin = !wayBack && (ended === "left" || ended === "moved" || ended === "gone");
-    const joinAgain = mayJoin && button("door", t("left.join-again"), () => navigate(code));
-    return drawClosed(words, () => [joinAgain, drawCodeForm()], wayBack);
+    const joinAgain = mayJoin && button("enter", t("left.join-again"), () => navigate(code));
+    return drawClosed(words, () => [joinAgain, drawCodeForm()], wayBack, mayJoin ? "left.title" : undefined);
   }
 
   return { draw, close: () => channel.close() };
@@ -85,10 +85,11 @@ export function closedScreen(code, { ended, primary }) {
  * @param {string} why
  * @param {() => Child} drawCodeForm
  * @param {Child} [wayBack]
+ * @param {import("../ui/texts.js").TextKey} [title]
  */
-export function drawClosed(why, drawCodeForm, wayBack) {
+export function drawClosed(why, drawCodeForm, wayBack, title = "closed.title") {
   return cardScreen(
-    "closed.title",
+    title,
     [picture("bucket"), picture("crab"), picture("shell")],
     h("p", { role: "alert" }, why),
     wayBack,

@@ -22,7 +22,7 @@ const WAITING = {
   invited: ["news.invited", "play"],
   turn: ["turn.mine", "finger"],
   offer: ["rooms.offer", "ask"],
-  claim: ["knock.waits", "door"],
+  claim: ["knock.waits", "enter"],
 };
 /** @type {[words: TextKey, icon: string]} */
 const REPLACED = ["rooms.taken", "crown"];

@@ -128,5 +128,5 @@ export function beenHereTile(table) {
  */
 export function knockButton(table, draw, className) {
   const open = async () => (await import("../sheets/admit.js")).openAdmit(table);
-  return Boolean(table.view.knocks) && table.decider && draw("door", t("knock.waits"), open, { class: className });
+  return Boolean(table.view.knocks) && table.decider && draw("enter", t("knock.waits"), open, { class: className });
 }

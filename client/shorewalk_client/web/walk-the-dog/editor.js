@@ -142,8 +142,9 @@ export function openEditor(channel, start) {
       ),
       h(
         ".stack",
+        // Next to the park, so that a phone shows the verdict together with the cells that it marks.
+        shown && h(".stack", { key: "verdict", mounted: reveal }, shown),
         choice(t("editor.brush"), brushes, brush, (letter) => (brush = letter), "brushes"),
-        shown && h(".stack", { mounted: reveal }, shown),
         field(t("editor.text"), text, write, {
           rows: SIDE,
           autocapitalize: "characters",

@@ -1,5 +1,6 @@
 // Solving Walk the Dog: the park to touch, the tray of pieces, partners' hands, and hints.
 
+import { hintAway } from "../screens/hint-away.js";
 import { status } from "../screens/prompt.js";
 import { openInvite } from "../sheets/invite.js";
 import { openSwitch } from "../sheets/setup.js";
@@ -27,8 +28,9 @@ import { cellWords, challengeWords, problemWords } from "./words.js";
  */
 export function play(table, pointer) {
   const grid = new Grid();
-  /** The whole room has the hint, but each screen reads it at its own pace, and can put it away. */
-  let reading = { of: "", page: 0, away: false };
+  /** The whole room has the hint, but each screen reads it at its own pace. */
+  let reading = { of: "", page: 0 };
+  const away = hintAway(table, ({ pieces }) => pieces);
   const shownHint = () => (hint().page ? table.view.hint : null);
   const hand = new Hand(table, shownHint);
   const pointedAt = lesson(table, hand);
@@ -44,15 +46,15 @@ export function play(table, pointer) {
   function hint() {
     const pages = hintPages(table.view);
     const of = JSON.stringify(table.view.hint);
-    if (reading.of !== of) reading = { of, page: table.view.hint?.stage === 2 ? 1 : pages.length - 1, away: false };
-    return { pages, page: reading.away ? undefined : pages[reading.page] };
+    if (reading.of !== of) reading = { of, page: table.view.hint?.stage === 2 ? 1 : pages.length - 1 };
+    return { pages, page: away.get() ? undefined : pages[reading.page] };
   }
 
   /** A hint that was put away comes back before it says more. */
   function askHint() {
-    if (!reading.away) return act({ type: "hint" });
+    if (!away.get()) return act({ type: "hint" });
     hand.letGo();
-    reading.away = false;
+    away.set(false);
     announce(hint().pages[reading.page].words);
   }
 
@@ -165,7 +167,7 @@ export function play(table, pointer) {
       const label = `${t("hint.next")} (${reading.page + 1}/${pages.length})`;
       const more = h(
         ".hint-buttons",
-        iconButton("close", t("hint.away"), () => (reading.away = true)),
+        iconButton("close", t("hint.away"), () => away.set(true)),
         pages.length > 1 && iconButton("next", label, turnPage, { "data-repeats": true }),
       );
       return status(picture("bulb"), page.words, { highlighted: true, long: true, more });
