@@ -1,15 +1,14 @@
 """Wording that all games share. Names stay as given: a front end makes them `printable`."""
 
-import itertools
 import re
 import shlex
 import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from shorewalk_protocol import Link
 from shorewalk_protocol.errors import Malformed
+from shorewalk_protocol.names import distinct_names, folded_name
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Member, RoomView
 
@@ -63,19 +62,12 @@ def names(members: Sequence[Member]) -> dict[str, str]:
 
 def told_apart(given: Iterable[str]) -> list[str]:
     """The names, shortened. A second Ben is "Ben 2"."""
-    found: list[str] = []
-    taken: set[str] = set()
-    for each in given:
-        name = " ".join(each.split())
-        short = name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…"
-        tries = itertools.chain([short], (f"{short} {number}" for number in itertools.count(2)))
-        found.append(next(each for each in tries if _folded(each) not in taken))
-        taken.add(_folded(found[-1]))
-    return found
+    spaced = (" ".join(each.split()) for each in given)
+    return distinct_names(name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…" for name in spaced)
 
 
 def are_alike(one: str, other: str) -> bool:
-    return _folded(one) == _folded(other)
+    return folded_name(one) == folded_name(other)
 
 
 def name_of(view: RoomView, player: str) -> str:
@@ -97,22 +89,18 @@ def find_member(view: RoomView, typed: str) -> str:
     """The player whose name this is."""
     short = names(view.members)
     for player, name in (*short.items(), *((member.player, member.name) for member in view.members)):
-        if _folded(name) in (_folded(typed), _folded(typed.strip("\"'"))):
+        if folded_name(name) in (folded_name(typed), folded_name(typed.strip("\"'"))):
             return player
     raise Malformed(f"Nobody here is called {quoted(typed)}. The members are {listed(short.values())}.")
 
 
 def namesake(view: RoomView, player: str) -> str | None:
     """An earlier member with this player's name, who may well be the same person on a device with no token."""
-    mine = next((_folded(member.name) for member in view.members if member.player == player), None)
-    first = next((member for member in view.members if _folded(member.name) == mine), None)
+    mine = next((folded_name(member.name) for member in view.members if member.player == player), None)
+    first = next((member for member in view.members if folded_name(member.name) == mine), None)
     return first.player if first and first.player != player and not first.level else None
 
 
 def score(view: RoomView) -> str:
     won = [f"{name} {view.score.wins.get(player, 0)}" for player, name in names(view.members).items()]
     return f"Games won: {', '.join(won)}. {counted(view.score.draws, 'draw')}."
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())

@@ -1,6 +1,8 @@
 """What a player may be called."""
 
+import itertools
 import unicodedata
+from collections.abc import Iterable
 
 from .errors import Malformed
 from .text import drop_invisible, is_control
@@ -21,6 +23,21 @@ def clean_name(text: str, most: int = LONGEST_NAME) -> str:
     if not any(map(_is_visible, name)):
         raise Malformed("A name needs at least one visible character.", "name-empty")
     return name
+
+
+def folded_name(name: str) -> str:
+    """The same for two names that a reader would take for one."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """A second Ben is "Ben 2". It follows from the order alone, so that everyone numbers them alike."""
+    found: dict[str, str] = {}
+    for name in names:
+        numbered = (f"{name[: LONGEST_NAME - len(f' {number}')]} {number}" for number in itertools.count(2))
+        distinct = next(each for each in itertools.chain([name], numbered) if folded_name(each) not in found)
+        found[folded_name(distinct)] = distinct
+    return list(found.values())
 
 
 def _is_visible(character: str) -> bool:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from shorewalk_protocol.codecs import explain
 from shorewalk_protocol.definition import RoomDefinition
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
+from shorewalk_protocol.names import distinct_names
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Depends, Member, Phase, Score, Unfinished
 
@@ -145,6 +146,17 @@ def phase_of(room: Room, over: bool, players_needed: int) -> Phase:
             if players_needed == 0:
                 return "playing"
     return "waiting"
+
+
+def recorded_names(room: Room) -> dict[str, str]:
+    """Each member's name for a record, where a second Sam is "Sam 2" as on the screens.
+
+    A club's table does not know the order of the club's members, so a number there could name the wrong Sam.
+    """
+    given = [member.name for member in room.members]
+    names = given if room.club else distinct_names(given)
+    # Two house bots of one level are the same player, and readers know them by their exact name.
+    return {each.player: each.name if each.level else name for each, name in zip(room.members, names, strict=True)}
 
 
 def scored(room: Room, winner: Member | None) -> Score:

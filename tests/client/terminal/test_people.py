@@ -21,7 +21,8 @@ async def test_two_members_called_sam_are_told_apart(server, seats, player):
     assert state.questions(first.view, first.controller.mine) == ["sam 2 (crab) offers a draw. Yes or no?"]
     await first.do("resign")
     assert "Games won: Sam 0, sam 2 1." in " ".join((await first.do("who")).lines)
-    assert (await first.do("records")).choices[0].label.startswith("1. 4 Shore. sam (crab) beat Sam (starfish)")
+    assert (await first.do("records")).choices[0].label.startswith("1. 4 Shore. sam 2 beat Sam")
+    assert {"Starfish: Sam", "Crab: sam 2"} <= set((await first.do("record")).lines)
     await first.do("hand-over Sam 2", "leave")
     assert [member.name for member in (await second.until(lambda view: len(view.members) == 1)).members] == ["sam"]
 

@@ -11,7 +11,7 @@ from shorewalk_protocol.wire import Member
 
 from ...documents.world import World
 from ..document import Room, Stepped
-from ..game import need_seat, scored
+from ..game import need_seat, recorded_names, scored
 from . import clock
 from .table import FourShoreTable
 
@@ -70,5 +70,8 @@ def finish(room: Room, table: FourShoreTable, result: Result, world: World) -> S
     table = table.at(table.position, result, clock.charged(table, world, None), world.uptime, (starfish, crab))
     score = scored(room, room.seated(result.winner))
     options = table.options.of_the_game()
-    record = FourShoreRecord(world.now, options, starfish.name, crab.name, table.first, table.moves, result)
+    names = recorded_names(room)
+    record = FourShoreRecord(
+        world.now, options, names[starfish.player], names[crab.player], table.first, table.moves, result
+    )
     return Stepped(replace(room, table=table, score=score, played=True), record)

@@ -23,6 +23,7 @@ from ..game import (
     note_move,
     phase_of,
     read_options,
+    recorded_names,
     replay_fields,
     room_fields,
 )
@@ -156,7 +157,7 @@ def _hinted(table: WalkTheDogTable, world: World) -> WalkTheDogTable:
 
 
 def _finished(room: Room, table: WalkTheDogTable, world: World) -> Stepped:
-    names = tuple(member.name for member in room.members if member.player in table.solvers)
+    names = tuple(name for player, name in recorded_names(room).items() if player in table.solvers)
     steps = tuple(each.step for each in table.steps)
     score = room.score
     if table.number is not None:
