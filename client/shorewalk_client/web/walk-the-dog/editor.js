@@ -164,5 +164,6 @@ export function openEditor(channel, start) {
     button("lens", t("editor.check"), check),
     button("play", t("play"), async () => (await check()) && start({ challenge }), { class: "go" }),
   ];
-  openSheet({ title: "editor.title", size: "wide", body, footer });
+  // A fixed height, or the park would move under the finger as a verdict comes and goes.
+  openSheet({ title: "editor.title", size: "full", body, footer });
 }
