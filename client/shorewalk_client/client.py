@@ -218,7 +218,15 @@ class Client:
 
     async def bot(self, link: str) -> StandingBot:
         """The standing bot that has this link."""
-        return (await self._connection.ask({"type": "list-bots", "code": Link.parse(link).code}, replies.Bots)).bots[0]
+        found = Link.parse(link)
+        try:
+            return (await self._connection.ask({"type": "list-bots", "code": found.code}, replies.Bots)).bots[0]
+        except Refused as refusal:
+            # Only now, since one server can have several addresses.
+            if refusal.reason != "no-such-bot" or found.server in (None, self.server, self._address):
+                raise
+            message = f"This link is for {found.server}, and a bot plays only there. You are on {self.server}"
+            raise Refused(refusal.code, message, refusal.reason) from None
 
     async def bots(self) -> list[StandingBot]:
         """The standing bots that I have invited lately, the last first."""

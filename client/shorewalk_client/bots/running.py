@@ -25,6 +25,7 @@ from ..room import Connection, Room
 from ..tasks import until_one_ends
 from ..terminal.setups import Setup
 from ..tokens import TokenFile
+from .authors import create_room
 from .own_server import on_server
 from .playing import take_part
 from .pool import BotPool
@@ -60,7 +61,10 @@ async def run_bot(
 
     async def work(address: str) -> None:
         async with connect(address, name=name, tokens=tokens or False, bot=True) as client:
-            room = await (client.join(where) if isinstance(where, str) else client.create(where.game, **where.options))
+            if isinstance(where, str):
+                room = await client.join(where)
+            else:
+                room = await create_room(client, address, where.game, where.options)
             try:
                 if isinstance(where, Setup):
                     await _invite(room, against)

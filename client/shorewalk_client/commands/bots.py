@@ -48,7 +48,9 @@ def bot_command(
     standing: bool,
     **flags: Any,
 ) -> None:
-    """Run a bot: a Python FILE with a function choose(view), a ConnectX agent, or a program in any language.
+    """Run a bot.
+
+    FILE is Python with a function choose(view), a ConnectX agent, or a program in any language.
 
     \b
         shorewalk bot my_bot.py --against easy   play the house

@@ -27,7 +27,7 @@ _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 )
 @click.pass_context
 def check(context: click.Context, url: str, timeout: float, idle: float) -> None:
-    """Try your server as a player would reach it, and name the likely cause of a failure.
+    """Try your server as a player would reach it. A failure comes with its likely cause.
 
     URL is the server's address, or any link to it. The check makes one room, plays a move in it, and deletes it.
     """

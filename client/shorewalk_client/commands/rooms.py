@@ -139,7 +139,7 @@ async def _first_news(players: list[Known], server: str | None) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 @any_server_option(help="A server's address with the USER:PASSWORD@ that it asks for.")
 def rooms_command(name: str | None, everything: bool, wait: bool, as_json: bool, server: str | None) -> None:
-    """List your rooms on every server, with what waits for you first."""
+    """List your rooms on every server. Those that wait for you come first."""
     players = TokenFile().players(name)
     if wait:
         news = asyncio.run(_first_news(players, server))

@@ -12,6 +12,7 @@ import click
 
 from shorewalk_protocol.bots import Accepted
 
+from ..bots.authors import possible_authors
 from ..bots.own_server import on_server
 from ..bots.pool import BotPool
 from ..bots.process import PROGRAM_SECONDS, BotProcess
@@ -91,6 +92,8 @@ async def run_standing(
                 await _redeem(client, invitation)
             click.echo(await _stand(client, address, settings.accepts))
             log.info("Whoever opens that link plays %s. %s Ctrl-C stops it.", name, _in_words(settings))
+            if server is None:
+                log.warning("The link works on this machine only, until then. Add --server for one that lasts.")
             await Standing(client, pool, first, settings.accepts, file.seconds or PROGRAM_SECONDS).run()
 
     try:
@@ -132,9 +135,7 @@ async def _redeem(client: Client, invitation: str) -> None:
 
 
 async def _stand(client: Client, server: str, accepts: Sequence[Accepted]) -> str:
-    """On a private server, its author is whichever of this machine's players is invited."""
-    link, people = await client.stand(accepts), TokenFile()
-    authors = iter([known for known in people.players() if people.find(server, known.name) == known])
+    link, authors = await client.stand(accepts), iter(possible_authors(server))
     while (await client.bot(link)).uninvited:
         if (author := next(authors, None)) is None:
             log.warning(

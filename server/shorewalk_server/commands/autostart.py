@@ -24,7 +24,7 @@ _THIS_SYSTEM = {"win32": "windows", "darwin": "launchd"}.get(sys.platform, "syst
 )
 @click.pass_context
 def autostart(context: click.Context, flags: tuple[str, ...], remove: bool, shown: str | None) -> None:
-    """Start the server whenever you log in, with these FLAGS, such as --online.
+    """Start the server whenever you log in. FLAGS are the server's, such as --online.
 
     It writes one file of your own, for systemd, launchd or Windows, with the SHOREWALK_ variables that are set.
     """

@@ -34,7 +34,7 @@ def invite(
     as_json: bool,
     withdraw: str | None,
 ) -> None:
-    """Print a link with which people can make rooms on a private server.
+    """Invite people to make rooms on a private server. This prints their link.
 
     NOTE is for you alone, such as who it is for. The server may be running.
     """

@@ -23,7 +23,7 @@ USUAL_ROOMS = 5
 @url_flag
 @click.option("--limit", type=click.IntRange(1), default=USUAL_ROOMS, show_default=True, help="How many rooms.")
 def links(store: str | None, public_url: str | None, limit: int) -> None:
-    """Print the links of the rooms that were used last, at the server's present address. It may be running."""
+    """Print the links of the rooms that were used last. They have the present address. The server may be running."""
     run(_links(store, public_url, limit))
 
 

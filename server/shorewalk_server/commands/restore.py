@@ -31,7 +31,7 @@ from .progress import Progress, counted, counted_by_kind
 )
 @flag("--check-only", is_flag=True, help="Check the backup, and touch no store.")
 def restore(file: IO[bytes], store: str | None, existing: str, check_only: bool) -> None:
-    """Put a backup's rooms into a store of either kind, which is made if need be.
+    """Put a backup's rooms into a store. It may be of either kind, and is made if need be.
 
     All of FILE is checked before anything is written. With - it is read from standard input. Rooms that the backup
     does not have are left alone. A server on SQLite has to be stopped first.

@@ -46,7 +46,7 @@ async def _list(store: str | None, as_json: bool, limit: int, after: str, player
 @store_flag
 @url_flag
 def recover(room: str | None, store: str | None, public_url: str | None) -> None:
-    """Print a new recovery link for a room, which makes whoever opens it the room's host.
+    """Print a new recovery link for a room. Whoever opens it becomes the room's host.
 
     ROOM is any of the room's links or codes, or its id. With no ROOM, list the rooms. The server may be running.
     """

@@ -1,6 +1,7 @@
 """`shorewalk bot --standing`."""
 
 import asyncio
+import re
 import zlib
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -203,6 +204,8 @@ async def test_it_says_what_it_accepts_declines_the_rest_and_its_link_can_be_rep
         new = (await asyncio.to_thread(shorewalk, *replacing)).stdout.strip()
         with pytest.raises(Refused, match="No bot has this code"):
             await ann.create("four-shore", bot=bot.link)
+        with pytest.raises(Refused, match=r"This link is for https://other\.example/, and"):
+            await ann.bot("https://other.example/#" + bot.link.partition("#")[2])
         assert (await ann.bot(new)).awake
         await room.place("c3")
         await my_turn(room)
@@ -217,6 +220,18 @@ async def test_on_a_private_server_its_author_s_invitation_counts_or_its_own(sta
     stranger, author = await player(server, "Stranger", tokens=False), await player(server, "Author")
     async with stands(server, bot_file(tmp_path, "one"), invitation) as bot:
         await stranger.create("four-shore", bot=bot.link)
+    path = bot_file(tmp_path, "other")
+    against = "bot", path, "--against", "beginner", "--server", server.url
+    assert "opened an invitation with `shorewalk join`" in (await asyncio.to_thread(shorewalk, *against)).stderr
+
     await author.redeem(invitation)
-    async with stands(server, bot_file(tmp_path, "other")) as bot:
+    async with stands(server, path) as bot:
         assert (await my_turn(await stranger.create("four-shore", bot=bot.link, starts="crab"))).moves == ("a1",)
+
+    # The author makes the rooms of a bot and of an arena, and leaves neither a name nor a seat in them.
+    await author.rename("Chosen name")
+    await player(server, "Used last, and not invited")
+    assert re.search(r"^other (wins|loses|draws)", (await asyncio.to_thread(shorewalk, *against)).stdout, re.MULTILINE)
+    arena = "arena", path, "beginner", "--games", 2, "--no-records", "--server", server.url
+    assert "2 games" in (await asyncio.to_thread(shorewalk, *arena)).stderr
+    assert await author.rooms() == []

@@ -49,7 +49,7 @@ def solve_command(file: str) -> None:
 @click.argument("file", default="walk-the-dog.html", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--force", is_flag=True, help="Replace FILE if it is already there.")
 def booklet_command(file: Path, force: bool) -> None:
-    """Write the Walk the Dog booklet, to open in a browser and print.
+    """Write the Walk the Dog booklet, to print from a browser.
 
     FILE is walk-the-dog.html unless given, or - for standard output. The solutions are at the back.
     """

@@ -11,7 +11,7 @@ from ..controller import Controller
 from .command import Answer, Group, is_member, members_here, player_here, seated_here, whom, whose
 
 SEATS = Group("seats", "People and seats")
-ONLY_HERE = "These links work on this machine only. For others, start the server with --lan or --public-url."
+ONLY_HERE = "These links work on this machine only. For others, start the server with --lan or --online."
 
 
 @SEATS.command("invite", "Show the links to invite others with", offered=is_member, key="i")

@@ -80,7 +80,7 @@ def analyse_command(moves: tuple[str, ...], seconds: float, in_json: bool, **fla
 def grade_command(
     bot: str, positions: int, seed: int, seconds: float, mistakes: int, in_json: bool, **flags: Any
 ) -> None:
-    """Try a 4 Shore bot on positions whose values are exact, and show its worst mistakes. This needs no server.
+    """Try a 4 Shore bot on solved positions. This shows its worst mistakes, and needs no server.
 
     BOT is a file, as for `shorewalk bot`, or a level of the house. If it fails to give a move, the exit status is 1.
     """

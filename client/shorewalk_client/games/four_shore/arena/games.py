@@ -17,6 +17,7 @@ from shorewalk_protocol.four_shore import Creature, FourShoreOptions, FourShoreR
 from shorewalk_protocol.four_shore.position import CREATURES
 from shorewalk_protocol.four_shore.wire import GAME
 
+from ....bots.authors import create_room
 from ....bots.calls import BotError
 from ....bots.own_server import on_server
 from ....bots.playing import when_storable
@@ -115,20 +116,21 @@ async def run_arena(
                 stack.push_async_callback(_delete_rooms, referee)
             clients = {each: await connect_as(each.name) for each in pools}
             with suppress(Decided):
-                await _play_all(plan, referee, clients, pools, finished, announce)
+                await _play_all(plan, address, referee, clients, pools, finished, announce)
 
     await on_server(server, play_there)
 
 
 async def _play_all(
     plan: Plan,
+    server: str,
     referee: Client,
     clients: dict[Entrant, Client],
     pools: Mapping[Entrant, ProcessPool],
     finished: Callable[[Played], None],
     announce: Callable[[str], None],
 ) -> None:
-    make_room = partial(when_storable, partial(referee.create, GAME, **plan.options))
+    make_room = partial(when_storable, partial(create_room, referee, server, GAME, plan.options))
     first = await make_room()
     announce((await first.links()).watch)
     rules = convert(plan.options, FourShoreOptions).to_rules()
