@@ -1,5 +1,5 @@
 # From the root of the checkout: docker build -f deploy/Dockerfile -t shorewalk .
-FROM python:3.13-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE ./
 COPY protocol protocol
@@ -8,7 +8,7 @@ COPY client client
 RUN python -m venv --without-pip /opt/shorewalk \
     && pip --python /opt/shorewalk/bin/python install --no-cache-dir .
 
-FROM python:3.13-slim
+FROM python:3.14-slim
 COPY --from=build /opt/shorewalk /opt/shorewalk
 RUN useradd --uid 10001 --no-create-home --home-dir /data shorewalk \
     && install -d -o shorewalk -g shorewalk -m 700 /data /backups
