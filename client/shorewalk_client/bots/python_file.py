@@ -100,8 +100,15 @@ def _run(path: Path, name: str) -> ModuleType:
     try:
         exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        raise fault("load", f"{path} does not load.{_if_a_program(path)}", lines=authors_traceback(error)) from None
+        advice = _if_a_program(path) or _if_not_installed(error)
+        raise fault("load", f"{path} does not load.{advice}", lines=authors_traceback(error)) from None
     return module
+
+
+def _if_not_installed(error: BaseException) -> str:
+    if not isinstance(error, ModuleNotFoundError):
+        return ""
+    return f" It runs on {sys.executable}, so what it imports must be installed there: with uv, by `--with PACKAGE`."
 
 
 def _if_a_program(path: Path) -> str:

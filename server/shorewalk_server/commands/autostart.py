@@ -62,7 +62,7 @@ def _lasting_python() -> str:
     # uvx keeps its environments in uv's cache, which has this file, and may be emptied at any time.
     if any((folder / "CACHEDIR.TAG").exists() for folder in Path(sys.prefix).parents):
         raise ValueError(
-            "This Shorewalk is in a cache, and may go. Install it with `uv tool install`, and run that one."
+            "This Shorewalk is in a cache, and may go. Run one that `uv tool install --python 3.14` has installed."
         )
     return sys.executable
 

@@ -104,7 +104,7 @@ class Flags:
 @flag("--allow-host", multiple=True, metavar="NAME", help="Another name that this server goes by.")
 @flag("--allow-origin", multiple=True, metavar="URL", help="Another site whose pages may use this server.")
 @flag("--trusted-proxy", multiple=True, type=network, metavar="NETWORK", help="Believe X-Forwarded-For from here.")
-@flag("--no-push", is_flag=True, help="Send no notifications, and so no request to any third party.")
+@flag("--no-push", is_flag=True, help="Send no notifications, and so no request to a push service.")
 @flag("--push-origin", multiple=True, type=push_origin, metavar="URL", help="Another push service that may be used.")
 @flag(
     "--push-contact",
