@@ -226,7 +226,9 @@ def test_the_editor_keeps_five_typed_lines_and_marks_what_is_wrong(person, serve
     ann.tap("editor.title")
     text.fill("ddr..\n....w\n..t..\n.d...\n.b...")
     ann.shows("c3", "letter.T")
-    ann.tap("back", "editor.title", "editor.check")
+    ann.tap("back", "editor.title")
+    text.scroll_into_view_if_needed()
+    ann.tap("editor.check")
     ann.sees("editor.conflict", cells="a1 and b1")
     expect(marks).to_have_count(2)
     for mark in marks.all():

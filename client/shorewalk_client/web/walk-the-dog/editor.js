@@ -35,6 +35,13 @@ function readPlainly(text) {
   return Array.from({ length: SIDE }, (_, nth) => (rows[nth] ?? "").padEnd(SIDE, ".")).join("/");
 }
 
+/** @param {Element} verdict Typing may have scrolled the park away. */
+function revealWithPark(verdict) {
+  const park = verdict.closest(".editor")?.firstElementChild;
+  if (park) reveal(park);
+  reveal(verdict);
+}
+
 /**
  * @param {import("../net/channel.js").Channel} channel
  * @param {(options: object) => unknown} start
@@ -143,7 +150,7 @@ export function openEditor(channel, start) {
       h(
         ".stack",
         // Next to the park, so that a phone shows the verdict together with the cells that it marks.
-        shown && h(".stack", { key: "verdict", mounted: reveal }, shown),
+        shown && h(".stack", { key: "verdict", mounted: revealWithPark }, shown),
         choice(t("editor.brush"), brushes, brush, (letter) => (brush = letter), "brushes"),
         field(t("editor.text"), text, write, {
           rows: SIDE,
