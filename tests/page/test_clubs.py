@@ -47,7 +47,7 @@ def test_a_class_plays_a_tournament_with_a_latecomer_and_a_no_show_while_the_wal
     wall = projector.page
 
     host.tap("club.tournament")
-    host.sees("club.players", count=4)
+    expect(host.front.get_by_text(host.text("club.players", count=4))).to_be_in_viewport()
     host.tap("play")
     expect(wall.locator(".wall-table .board")).to_have_count(2)
     (winner, loser), (no_show, waiting) = ([pupils[name] for name in pair] for pair in sides(wall))
@@ -164,6 +164,46 @@ def test_members_challenge_each_other_and_solve_a_puzzle_through_a_restart(perso
 
 @pytest.mark.slow
 @pytest.mark.timeout(300)
+def test_a_host_on_two_devices_starts_a_tournament_while_a_puzzle_is_open(person, server):
+    host, link = new_club(person, server)
+    ann, ben = person("Ann"), person("Ben")
+    for pupil in ann, ben:
+        join_club(pupil, link)
+    projector = person("Teacher", size="television", storage_state=host.context.storage_state())
+    projector.page.goto(link)
+    projector.tap("club.tournament")
+    host.tap("club.puzzle")
+    host.tap("park.number", number=1)
+    ann.sees("park.goal")
+    projector.tap("play")
+    projector.sees("error.stale")
+    expect(projector.page.locator(".sheet")).to_have_count(0)
+
+    ann.forget_everything()
+    ann.enter_name()
+    ann.tap("claim.i-am", name="Ann")
+    ann.sees("club.claim-waiting")
+    host.tap("yes")
+    ann.sees("park.goal")
+
+    projector.tap("club.tournament", "play", "club.wall")
+    expect(host.front.locator(".panel h2").first).to_contain_text(host.text("club.swiss"))
+    expect(ben.page.locator(".room .spot").first).to_be_attached()
+    ben.tap("menu.title", "tool.resign", "yes")
+    expect(projector.page.locator(".podium .place-1 strong")).to_have_text("Ann")
+    expect(projector.page.locator(".wall-table")).to_have_count(2)
+    host.tap("club.end", "yes")
+    expect(projector.page.locator(".wall-table")).to_have_count(0)
+
+    projector.page.close()
+    host.forget_everything()
+    host.enter_name()
+    host.tap("claim.i-am", name="Teacher")
+    host.sees("club.claim-host")
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(300)
 @pytest.mark.parametrize("count", [30, 99])
 def test_a_whole_class_fits_on_the_wall_under_the_default_limits(person, start_server, count):
     server = start_server(rate_limits=True)
@@ -198,6 +238,8 @@ def test_a_whole_class_fits_on_the_wall_under_the_default_limits(person, start_s
         for pupil in pupils[: count // 2]:
             pupil.move_if_it_may("c1")
         expect(host.page.locator(".wall-table .spot .picture").first).to_be_visible()
+        cut = "all => all.filter((each) => each.scrollWidth > each.clientWidth).length"
+        assert count > 30 or host.page.locator(".wall-table .name").evaluate_all(cut) == 0
         fits("tournament")
         host.tap("club.back")
         host.front.locator(".club-tables .round").first.tap()

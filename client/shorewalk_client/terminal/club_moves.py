@@ -32,8 +32,11 @@ async def follow_club(controller: Controller) -> None:
                 if new and any(table.room == here and urgency(table) >= urgency(new) for table in mine):
                     controller.tell('Another table is ready for you. "play" goes there.')
                 elif new or has_closed:
-                    # The table may have gone again.
-                    with suppress(ShorewalkError):
-                        await controller.go_to(new.room if new else club.id)
+                    there = new.room if new else club.id
+                    try:
+                        await controller.go_to(there)
+                    except ShorewalkError:
+                        # It has gone again, or has yet to hear that I have my place back. The next view tells which.
+                        known.discard(there)
         await controller.go_to(club.id)
     await asyncio.wait([controller.ended])

@@ -86,6 +86,24 @@ async def test_a_pupil_is_taken_from_round_to_round_and_back(seats, monkeypatch)
     assert "removed you" in ann.controller.ended.result()
 
 
+async def test_a_table_that_refuses_a_pupil_is_tried_again_with_the_club_s_next_view(seats, monkeypatch):
+    teacher, ann, _ = await class_of(seats, "Ann", "Ben")
+    tried = []
+
+    async def refuse_once(room):
+        monkeypatch.undo()
+        tried.append(room)
+        raise ShorewalkError("You are not a member of this room.")
+
+    monkeypatch.setattr(ann.controller, "go_to", refuse_once)
+    async with taken_around(ann):
+        await teacher.do("tournament swiss --players Ann, Ben")
+        await eventually(lambda: tried)
+        await teacher.do("hold-rounds")
+        await ann.sees(lambda view: view.club)
+        assert [ann.controller.me.room.id] == tried
+
+
 async def test_challenges_and_a_puzzle_for_all(seats, monkeypatch):
     monkeypatch.setattr(club_moves, "RESULT_SECONDS", 0.05)
     teacher, ann, ben, cy = await class_of(seats, "Ann", "Ben B", "Cy")

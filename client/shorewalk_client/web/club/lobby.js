@@ -21,6 +21,7 @@ import {
   isMine,
   isOver,
   mayBeWatched,
+  presentTournament,
   runningTournament,
   tableWords,
   tournamentWords,
@@ -37,6 +38,7 @@ export function drawLobby(club) {
     view.tables.filter((listed) => listed.kind === kind && !mine.includes(listed));
   const puzzling = view.tables.some((listed) => listed.kind === "puzzle" && !isOver(view, listed));
   const challenges = others("challenge");
+  const events = [drawTournament(club, others("tournament")), drawPuzzle(club, others("puzzle"))];
   return h(
     "main.home.club.sand",
     { key: "lobby", tabindex: -1 },
@@ -58,8 +60,7 @@ export function drawLobby(club) {
       view.past.length > 0 && tile("clock", t("club.past"), () => openPast(club)),
       host && tile("crown", t("host.title"), () => openClubSettings(club)),
     ),
-    drawPuzzle(club, others("puzzle")),
-    drawTournament(club, others("tournament")),
+    presentTournament(view) ? events : events.reverse(),
     challenges.length > 0 && h("section.panel.stack", h("h2", t("club.games")), drawTables(club, challenges)),
     drawMembers(club),
     drawShore(),
@@ -107,6 +108,7 @@ function drawTournament(club, tables) {
   const waiting = waitingWords(club);
   return h(
     "section.panel.stack",
+    { key: "tournament" },
     h("h2", tournamentWords(tournament)),
     waiting && h("p", waiting),
     over && drawPodium(club, tournament),
@@ -134,6 +136,7 @@ function drawPuzzle(club, tables) {
   const end = () => club.act({ type: "end-puzzle" });
   return h(
     "section.panel.stack",
+    { key: "puzzle" },
     h("h2", [t("club.puzzle"), challengeWords(puzzle)].filter(Boolean).join(" · ")),
     club.host && !puzzle.over && h(".row.slim", confirmButton("club.end", "flag", [t("club.end-sure")], end)),
     drawTables(club, tables),

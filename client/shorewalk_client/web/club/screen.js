@@ -67,6 +67,7 @@ function clubScreen(club, attention, roomScreen) {
   let shownWall;
   /** @type {Set<string>} The tables that I was told of, since I could not be taken there. */
   const told = new Set();
+  let claiming = false;
   const key = ownKey(`tables visited in ${club.room}`);
   let visited = device.get(key, /** @type {string[]} */ ([]));
   const isHostNeeded = () => Boolean(club.host && (club.view.claims.length || club.view.knocks));
@@ -83,6 +84,13 @@ function clubScreen(club, attention, roomScreen) {
     if (watch) return;
     visited = [...visited.filter((each) => each !== room && listed(each)), room];
     device.set(key, visited);
+  }
+
+  /** Whoever asks for their old place back waits in the lobby, since the tables of their new one are about to go. */
+  function followClaim() {
+    const was = claiming;
+    claiming = club.view.claims.some(({ player }) => player === club.me?.player);
+    if (claiming && !was && openedTable()) goBack();
   }
 
   /** Open the place that this tab is at, and close the rest. */
@@ -123,7 +131,7 @@ function clubScreen(club, attention, roomScreen) {
       visit.overAt = over ? (visit.overAt ?? performance.now()) : undefined;
     }
     const lingering = visit?.overAt !== undefined && performance.now() - visit.overAt < RESULT_MS;
-    if (document.hidden || lingering || (visit && !view)) return;
+    if (document.hidden || lingering || claiming || (visit && !view)) return;
 
     const fresh = club.view.tables.filter(
       (each) => isMine(club, each) && !isOver(club.view, each) && !visited.includes(each.room),
@@ -148,6 +156,7 @@ function clubScreen(club, attention, roomScreen) {
   return {
     placesNotice: () => !visit?.screen.table.ended && Boolean(visit?.screen.placesNotice?.()),
     draw(notice) {
+      followClaim();
       followPlace();
       takeMe();
       if (visit) return visit.screen.table.ended ? drawEntering() : visit.screen.draw(notice);

@@ -1,6 +1,7 @@
 // The host starts a tournament or a puzzle for all. Each game's own form gives the options.
 
 import { gameNamed } from "../game-registry.js";
+import { isStale } from "../net/errors.js";
 import { button, choice, dropDown, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
@@ -25,7 +26,11 @@ const SYSTEMS = ["swiss", "round-robin"];
 function openStart(club, title, game, drawOwn, action) {
   /** @param {object} options */
   const start = async (options) => {
-    await club.act(action({ ...options }));
+    await club.act(action({ ...options })).catch((error) => {
+      // Something was started on another device, and this sheet hides it.
+      if (isStale(error)) closeSheets();
+      throw error;
+    });
     closeSheets();
   };
   const setup = gameNamed(game).setup(club.primary, start, undefined, () => []);

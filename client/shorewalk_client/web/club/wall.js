@@ -14,7 +14,16 @@ import { PIECES } from "../walk-the-dog/leash.js";
 import { isAround } from "./members.js";
 import { goBack, goToTable } from "./places.js";
 import { drawPodium, drawStandings } from "./standings.js";
-import { clubName, isOver, mayBeWatched, nameIn, tableWords, tournamentWords, waitingWords } from "./words.js";
+import {
+  clubName,
+  isOver,
+  mayBeWatched,
+  nameIn,
+  presentTournament,
+  tableWords,
+  tournamentWords,
+  waitingWords,
+} from "./words.js";
 
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Club, Listed} from "./words.js" */
@@ -72,7 +81,8 @@ export function wall(club) {
       { class: gameNamed(listed.game).scene },
       board ? board.drawing : drawProgress(listed),
     );
-    const names =
+    // One name above the board and one below, so that each has its whole width.
+    const [above, below] =
       listed.game === "four-shore"
         ? /** @type {const} */ (["starfish", "crab"]).map((creature) =>
             h(
@@ -82,9 +92,8 @@ export function wall(club) {
               drawName(nameIn(club, listed[creature])),
             ),
           )
-        : h("span.player", h("span.name", who));
-    const caption = h("small", over || listed.game !== "four-shore" ? state : "");
-    const parts = [h("span.names", names), scene, caption];
+        : [h("span.player", h("span.name", who))];
+    const parts = [above, scene, below, (over || !below) && h("small", state)];
     const props = { key: room, class: over && "finished" };
     if (!board) return h(".wall-table", props, parts);
     return h("button.wall-table", { ...props, type: "button", onclick: () => goToTable(room) }, parts);
@@ -113,9 +122,9 @@ export function wall(club) {
 
   function draw() {
     const { view } = club;
-    // A puzzle that was set after a tournament takes its place.
-    const tournament = view.tournament?.over && view.puzzle ? null : view.tournament;
-    const tables = view.tables.filter(({ kind }) => kind !== "tournament" || !view.tournament?.over);
+    const tournament = presentTournament(view);
+    const hidden = { tournament: view.tournament?.over, puzzle: tournament && view.puzzle?.over, challenge: false };
+    const tables = view.tables.filter(({ kind }) => !hidden[kind]);
     follow(tables);
     const down = Math.max(1, Math.round(Math.sqrt(tables.length / WIDTH)));
     const style = { "--across": Math.ceil(tables.length / down), "--down": down };

@@ -28,6 +28,13 @@ export const mayBeWatched = (view, listed) => listed.kind !== "puzzle" || Boolea
 export const runningTournament = ({ tournament }) => (tournament?.over ? null : tournament);
 
 /**
+ * The tournament, unless a puzzle was set after its end. That clears its tables.
+ * @param {ClubView} view
+ */
+export const presentTournament = ({ tournament, puzzle, tables }) =>
+  tournament?.over && puzzle && !tables.some(({ kind }) => kind === "tournament") ? null : tournament;
+
+/**
  * The standings keep the name of someone who is no longer a member.
  * @param {Club} club
  * @param {string} player

@@ -78,13 +78,14 @@ function houseRules(last, atTable) {
   const set = (changed) => device.set("flotsam", { from, options: Object.assign(options, changed) });
   const drawArea = async () => (await import("./area.js")).openArea(options.area, (area) => set({ area }));
 
-  function draw() {
+  /** @param {boolean} justChosen Otherwise the sheet has just opened, and stays at its top. */
+  function draw(justChosen) {
     const { area } = options;
     const lines = LINES.map((value) => ({ value, label: `${value}` }));
     const sample = { style: { "--side": Math.max(...sizeOf(area)) }, "aria-hidden": true };
     return h(
       ".stack.house-rules",
-      { mounted: reveal },
+      { mounted: justChosen ? reveal : undefined },
       h(
         "button.entry.area-button",
         { type: "button", onclick: drawArea },
@@ -107,6 +108,7 @@ export function setup(_channel, start, view) {
   const last = view?.game === "four-shore" ? view.options : device.get("beach", { hints: true });
   const { rules = "waves" } = last;
   const chosen = { rules, hints: last.hints ?? false, free_takebacks: last.free_takebacks ?? false };
+  let rulesTapped = false;
   const house = houseRules(last, view?.game === "four-shore");
   // A new room starts without clocks. Only their times are remembered.
   let timed = Boolean(view?.game === "four-shore" && last.clock);
@@ -144,12 +146,17 @@ export function setup(_channel, start, view) {
       label: t(`rules.${value}`),
       drawing: h("span.scene.sand.sample", drawBeach(SAMPLES[value])),
     }));
+    /** @param {keyof typeof SAMPLES} kind */
+    const chooseRules = (kind) => {
+      chosen.rules = kind;
+      rulesTapped = true;
+    };
     return h(
       ".stack",
       { key: "four-shore" },
-      choice(t("rules.title"), kinds, chosen.rules, (kind) => (chosen.rules = kind), "no-legend pictured"),
+      choice(t("rules.title"), kinds, chosen.rules, chooseRules, "no-legend pictured"),
       h("p.aside", t(`rules.${chosen.rules}-about`)),
-      chosen.rules === "flotsam" && house.draw(),
+      chosen.rules === "flotsam" && house.draw(rulesTapped),
       toggle("bulb", t("setup.hints"), chosen.hints, (on) => (chosen.hints = on)),
       toggle("undo", t("setup.free-takebacks"), chosen.free_takebacks, (on) => (chosen.free_takebacks = on)),
       toggle("clock", t("clock.title"), timed, (on) => (timed = on)),

@@ -32,7 +32,12 @@ export function claimPrompt(table) {
   const mine = view.claims.find((claim) => claim.player === primary.player);
   if (mine && !table.host) {
     const cancel = () => table.act({ type: "vouch", player: primary.player, yes: false });
-    const words = t(mine.of === view.host ? "claim.waiting-host" : "claim.waiting");
+    const ofHost = mine.of === view.host;
+    // A club has no seats, so only its host can agree.
+    const words =
+      view.game === "club"
+        ? t(ofHost ? "club.claim-host" : "club.claim-waiting")
+        : t(ofHost ? "claim.waiting-host" : "claim.waiting");
     return prompt("my-claim", picture("chair"), words, iconButton("close", t("cancel"), cancel));
   }
   const claim = view.claims[0];
