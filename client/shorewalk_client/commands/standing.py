@@ -93,7 +93,9 @@ async def run_standing(
             click.echo(await _stand(client, address, settings.accepts))
             log.info("Whoever opens that link plays %s. %s Ctrl-C stops it.", name, _in_words(settings))
             if server is None:
-                log.warning("The link works on this machine only, until then. Add --server for one that lasts.")
+                log.warning(
+                    "Its server is temporary, and for this machine only. Add --server URL for a link that lasts."
+                )
             await Standing(client, pool, first, settings.accepts, file.seconds or PROGRAM_SECONDS).run()
 
     try:

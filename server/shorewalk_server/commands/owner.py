@@ -59,7 +59,8 @@ async def _status(store: str | None, as_json: bool) -> None:
         echo_json(found)
         return
     rooms, records = counted(found.rooms, "room"), counted(found.records, "record")
-    click.echo(f"The store answers. It has {rooms} and {records}, in {found.bytes / 1e6:,.1f} MB.")
+    size = f"{found.bytes / 1e6:,.1f} MB" if found.bytes >= 1e6 else f"{found.bytes / 1e3:.0f} kB"
+    click.echo(f"The store answers. It has {rooms} and {records}, in {size}.")
     if found.last_backup is None:
         click.echo("There has been no automatic backup.")
     else:

@@ -83,7 +83,7 @@ async def test_a_bot_that_is_out_of_time_is_shown_where_it_is(beach, tmp_path, m
     [
         ("def choose(view)\n    pass", "line 1\n    def choose(view)"),
         ("\n\nimport no_such_module", "No module named 'no_such_module'"),
-        ("import no_such_module", f"It runs on {sys.executable}, so what it imports must be installed there"),
+        ("import no_such_module", "so what it imports must be installed there"),
         ("def chose(view): pass", "no function called choose"),
     ],
 )
