@@ -224,7 +224,8 @@ async def test_on_a_private_server_only_the_host_needs_an_invitation(start_serve
     club = Club(host, *await host.host("club", ann, ben), [ann, ben])
     await club.challenge(ann, ben)
     await club.play((await club.view())["tables"][0])
-    assert await ann.refused("create", game="four-shore") == (NOT_ALLOWED, "not-invited")
+    for game in "four-shore", "club":
+        assert await ann.refused("create", game=game) == (NOT_ALLOWED, "not-invited")
 
 
 async def test_a_class_of_30_from_one_address_meets_no_limit(start_server, wire):
