@@ -87,12 +87,12 @@ def _unchecked(patch, *actions):
     )
 
 
-@caught_by(UNSEEN)
+@caught_by(UNSEEN, under=[Fault.LATE_FRAME])
 def an_answer_goes_to_whatever_offer_is_open(patch):
     _unchecked(patch, Answer)
 
 
-@caught_by(UNSEEN)
+@caught_by(UNSEEN, under=[Fault.LATE_FRAME])
 def a_late_resignation_ends_the_next_game(patch):
     _unchecked(patch, Resign)
 
