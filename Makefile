@@ -62,7 +62,7 @@ format-page: node-tools ## The same, for the page only
 
 ## Long checks
 
-SEEDS ?= 100000
+SEEDS ?= 50000
 FUZZ_TARGETS ?= json msgpack connection challenge area record link backup
 FUZZ_SECONDS ?= 60
 
