@@ -43,6 +43,7 @@
       kind: control.matches("select") ? "list" : typable(control) ? "field" : control.dataset.cell ? "cell" : "button",
       look: `${control.parentElement.className} ${control.className}`,
       appeal: appealOf(control),
+      endsLookingBack: control.matches(".looking-back .steps .go"),
     })),
     pieces:
       board &&

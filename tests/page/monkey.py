@@ -312,7 +312,11 @@ class Monkey:
         for device in self.devices:
             self._end_outage(device)
         for device in self.devices:
-            self._close_dialogs(device)
+            screen = self._close_dialogs(device)
+            # Whoever has stepped back through the game is meant to stay there.
+            for control in screen["controls"]:
+                if control["endsLookingBack"]:
+                    self._tap(device, screen, control)
             self._check_board(device)
         self._check_scripts()
 

@@ -37,12 +37,18 @@ def test_each_check_finds_a_planted_fault(server, person):
         message.get("view", {}).update(moves=[])
         return json.dumps(message)
 
-    eve.rewrite = without_moves
+    # Looking back is no fault.
     ann.person.place("a1")
+    expect(eve.page.locator(".piece")).to_be_attached()
+    eve.person.tap("replay.back")
+    monkey.check_boards()
+
+    eve.rewrite = without_moves
+    bob.person.place("b1")
     for device in ann, bob:
-        expect(device.page.locator(".piece:not(.unsent)")).to_be_attached()
+        expect(device.page.locator(".piece:not(.unsent)")).to_have_count(2)
     monkey.patience = 0.5
-    with pytest.raises(Finding, match=r"Eve does not end on the server's view: \[\['starfish a1'\]\]"):
+    with pytest.raises(Finding, match=r"Eve does not end on the server's view: \[\['crab b1', 'starfish a1'\]\]"):
         monkey.run(0)
 
     ann.person.tap("menu.title")
