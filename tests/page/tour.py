@@ -202,6 +202,7 @@ def _watching(host, stranger):
 
 def _sheets(host, guest):
     host.tap("menu.title")
+    assert not host.page.locator(".notice").count()
     yield "menu", host
     host.tap("people.title")
     yield "people", host

@@ -6,6 +6,7 @@ import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js
 import { beenHereTile, knockButton } from "../screens/seat-prompts.js";
 import { button, tile, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { dismissNotice } from "../ui/notices.js";
 import { openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
 import { keyReminder, openInvite } from "./invite.js";
@@ -34,6 +35,8 @@ async function watchInstead(table) {
  * @param {() => import("../ui/dom.js").Child} gameTiles
  */
 export function openMenu(table, gameTiles) {
+  // On a phone it would lie over the menu's cross.
+  dismissNotice();
   // It may have been muted on another device.
   if (table.me) refreshWaiting(table.room);
   const unmute = async (/** @type {boolean} */ on) => {

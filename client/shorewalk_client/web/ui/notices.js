@@ -39,6 +39,10 @@ export function notify(text, icon) {
   );
 }
 
+export function dismissNotice() {
+  current = null;
+}
+
 /** @param {string} text Why what the user tried did not work. */
 export function notifyError(text) {
   sound("oops");
