@@ -68,8 +68,8 @@ export function tableWords(club, listed) {
 }
 
 /** @param {Tournament} tournament */
-export const tournamentWords = ({ system, round, rounds }) =>
-  `${t(`club.${system}`)} · ${t("club.round", { round, rounds })}`;
+export const tournamentWords = ({ system, round, rounds, over }) =>
+  over ? t(`club.${system}`) : `${t(`club.${system}`)} · ${t("club.round", { round, rounds })}`;
 
 /**
  * Why someone is not playing just now.
