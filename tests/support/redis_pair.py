@@ -35,7 +35,8 @@ class RedisPair:
         wait_for(self.replicates, "the replica")
 
     def replicates(self):
-        with suppress(redis.ConnectionError):
+        # WAIT is an error on a replica, which the primary may just have become.
+        with suppress(redis.ConnectionError, redis.ResponseError):
             self.primary.client.publish("any-write", "")
             return self.primary.client.wait(1, 50) == 1
         return False
@@ -60,7 +61,7 @@ class Sentinel(RedisProcess):
         Path(self.configuration).write_text(
             "bind 127.0.0.1\n"
             f"sentinel monitor rooms 127.0.0.1 {pair.primary.port} 1\n"
-            "sentinel down-after-milliseconds rooms 1000\n"
+            "sentinel down-after-milliseconds rooms 2000\n"
             "sentinel failover-timeout rooms 5000\n"
         )
 
@@ -94,12 +95,19 @@ class Sentinel(RedisProcess):
 
     def _fail_over(self, strike, bring_back):
         pair = self._pair
-        wait_for(self._knows_the_replica, "Sentinel to see the replica")
+        wait_for(lambda: self._primary() and self._knows_the_replica(), "Sentinel to see the replica")
+        old = pair.primary
         strike()
-        wait_for(lambda: int(self._ask("GET-MASTER-ADDR-BY-NAME", "rooms")[1]) == pair.replica.port, "the failover")
-        pair.primary, pair.replica = pair.replica, pair.primary
+        wait_for(lambda: self._primary() is not old, "the failover")
         bring_back()
-        wait_for(pair.replicates, "the old primary to become a replica")
+        wait_for(lambda: self._primary() and pair.replicates(), "the old primary to become a replica")
+
+    def _primary(self):
+        """Give the pair Sentinel's roles. On a busy machine it also replaces a primary that was only slow."""
+        pair = self._pair
+        if int(self._ask("GET-MASTER-ADDR-BY-NAME", "rooms")[1]) != pair.primary.port:
+            pair.primary, pair.replica = pair.replica, pair.primary
+        return pair.primary
 
     def _knows_the_replica(self):
         known = self._ask("REPLICAS", "rooms")
