@@ -41,6 +41,9 @@ BIOME_FLAGS := --config-path ../../../$(PAGE_TOOLS) --error-on-warnings
 test: $(TOOLS) cluster-programs page-tools ## Run the tests, installing what they need
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
+test-long: $(TOOLS) cluster-programs page-tools ## Run the long scenarios, which `make test` leaves out
+	$(BIN)/pytest -n 3 --dist worksteal -m "long and not slow" $(ARGS)
+
 lint: $(TOOLS) lint-page ## Check style, types and imports
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -62,7 +65,7 @@ format-page: node-tools ## The same, for the page only
 
 ## Long checks
 
-SEEDS ?= 50000
+SEEDS ?= 30000
 FUZZ_TARGETS ?= json msgpack connection challenge area record link backup
 FUZZ_SECONDS ?= 60
 

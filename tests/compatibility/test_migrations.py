@@ -138,6 +138,7 @@ async def test_a_new_store_is_the_same_as_a_migrated_one_and_needs_no_copy(tmp_p
     assert list(new.parent.glob("*format*")) == []
 
 
+@pytest.mark.long
 async def test_a_sqlite_migration_survives_kill_9_at_every_step(tmp_path):
     before = dump(released_file(tmp_path))
     await open_once(tmp_path / "rooms.sqlite")

@@ -199,6 +199,7 @@ async def test_deleting_a_club_deletes_its_tables(server, wire):
         assert (await player.latest("left", room))["reason"] == "deleted"
 
 
+@pytest.mark.long
 async def test_a_weeks_long_tournament_sends_pushes_and_keeps_its_tables(start_server, wire):
     with PushService() as service:
         server = start_server("--push-origin", service.origin, "--expire-unplayed", "0.3s", "--expire-idle", "1s")

@@ -89,6 +89,7 @@ def cluster(tmp_path):
         yield running
 
 
+@pytest.mark.long
 async def test_killed_and_frozen_nodes_and_a_killed_redis_lose_and_double_no_move(cluster, player, monkeypatch):
     monkeypatch.setattr(connection, "HEARTBEAT", 1.5)
     first, second, _ = cluster.nodes
@@ -110,6 +111,7 @@ async def test_killed_and_frozen_nodes_and_a_killed_redis_lose_and_double_no_mov
         await until_status(200, lambda node=node: fetch(node, "/healthz"))
 
 
+@pytest.mark.long
 async def test_a_rolling_restart_loses_and_doubles_no_move(cluster, player):
     async with load(cluster, player) as all_play_on:
         for node in cluster.nodes:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 import psutil
+import pytest
 
 from shorewalk_server.commands import main
 from tests.support.programs import need_program
@@ -61,6 +62,7 @@ def five_free_ports():
         return first
 
 
+@pytest.mark.long
 async def test_the_local_cluster_serves_and_leaves_no_process_behind(tmp_path, wire):
     need_program("redis-server"), need_program("nginx")
     port, log = five_free_ports(), tmp_path / "log"

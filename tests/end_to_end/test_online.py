@@ -32,6 +32,7 @@ async def each_client_has_its_own_address(server, url, wire):
     assert (await first.ask("create", game="four-shore"))["reason"] == "not-invited"
 
 
+@pytest.mark.long
 async def test_tailscale_is_waited_for_keeps_its_address_and_leaves_other_funnels_alone(tmp_path, wire):
     theirs = {"Foreground": {"session": {"TCP": {"443": {"HTTPS": True}}}}}
     limit = "--limit", "connections-per-address=2"

@@ -15,7 +15,7 @@ NOT_INVITED = "not-allowed", "not-invited"
 FLAGS = "--private", "--owner-name", "Kim"
 
 
-@pytest.fixture(scope="module", params=["sqlite", "redis"])
+@pytest.fixture(scope="module", params=["sqlite", pytest.param("redis", marks=pytest.mark.long)])
 def nodes(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("owner")
     with ExitStack() as stack:

@@ -26,7 +26,7 @@ def service():
         yield running
 
 
-@pytest.fixture(scope="module", params=["sqlite", "redis"])
+@pytest.fixture(scope="module", params=["sqlite", pytest.param("redis", marks=pytest.mark.long)])
 def kind_of_store(request):
     return request.param
 
@@ -244,6 +244,7 @@ async def test_a_silent_socket_gets_it_after_the_grace_period_and_it_outlives_an
         assert (await client.device.next_message()).json.items() >= {"room": its_room, "what": "turn"}.items()
 
 
+@pytest.mark.long
 async def test_a_subscription_works_after_a_restore_into_a_store_with_a_key_of_its_own(
     start_server, service, table, wire, tmp_path
 ):

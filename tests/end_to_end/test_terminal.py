@@ -175,6 +175,7 @@ def test_a_wait_at_a_rate_limit_is_announced(start_server):
         assert "Trying again in" in ann.says("Waiting for the server: ")
 
 
+@pytest.mark.long
 def test_a_link_s_password_reaches_the_proxy_and_nothing_else(start_server, tmp_path):
     proxy = Nginx(tmp_path)
     server = start_server("--public-url", proxy.url)
@@ -243,6 +244,7 @@ def test_textual_is_not_imported_until_a_screen_is_needed():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+@pytest.mark.long
 def test_the_demo_plays_both_games_through_a_restart(pytestconfig):
     demo = [sys.executable, pytestconfig.rootpath / "examples/demo.py", "--pause", "0"]
     done = subprocess.run(demo, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", env=environment())

@@ -77,6 +77,7 @@ async def expires(server, player):
     await eventually(lambda: f"Room {room} has expired" in server.output, "the log to say so")
 
 
+@pytest.mark.long
 async def test_a_game_outlasts_every_wrong_clock_while_a_short_expiry_still_works(machine, wire):
     machine.set_clock(-3000)
     server = machine.start()

@@ -105,6 +105,7 @@ def test_a_class_plays_a_tournament_with_a_latecomer_and_a_no_show_while_the_wal
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.long
 def test_members_challenge_each_other_and_solve_a_puzzle_through_a_restart(person, start_server):
     server = start_server()
     host, link = new_club(person, server, size="television")

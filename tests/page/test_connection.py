@@ -3,6 +3,7 @@
 import json
 
 import msgpack
+import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
@@ -62,6 +63,7 @@ def test_a_busy_server_gets_the_same_move_again_and_a_refused_one_is_taken_back(
     assert ann.view()["moves"] == ["b1"]
 
 
+@pytest.mark.long
 def test_a_move_on_a_node_that_has_lost_redis_is_played_on_another(person, tmp_path):
     with Cluster(tmp_path, envs=[{}, {}]) as cluster:
         first, second = cluster.nodes

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.proxy import Proxy
@@ -60,6 +61,7 @@ def test_two_households_play_a_game_without_ever_being_connected_at_once(person,
     assert child.page.evaluate("document.cookie") == ""
 
 
+@pytest.mark.long
 def test_a_shared_tablet_keeps_both_people_until_one_is_signed_out(person, server):
     ann, tablet = person("Ann"), person("Ben")
     link = ann.host(server.url)
@@ -126,6 +128,7 @@ def test_the_first_release_s_token_is_its_player_and_only_a_typed_name_is_sent(p
         ann.until(lambda ann=ann, token=token: token in cookie_of(ann))
 
 
+@pytest.mark.long
 def test_an_invitation_is_for_whoever_plays_here_and_a_room_s_link_is_no_wrong_code(person, start_server):
     server = start_server("--private", "--limit", "wrong-codes-per-minute=2", rate_limits=True)
     invite = [BIN / "shorewalk-server", "invite", "--store", server.store]

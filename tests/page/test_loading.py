@@ -52,6 +52,7 @@ def test_a_file_that_hangs_is_fetched_again(unlucky, partner):
     eve.sees("turn.waiting")
 
 
+@pytest.mark.long
 def test_with_no_server_the_page_says_so_and_connects_when_it_can(unlucky, start_server):
     server = start_server()
     plain, installed = unlucky("Ann"), unlucky("Ben", language="de", service_workers="allow")

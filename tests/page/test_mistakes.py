@@ -90,6 +90,7 @@ def test_unfinished_parks_are_offered_where_a_challenge_is_chosen(person, partne
     expect(ben.page.locator(".room .placed.loose .dog")).to_have_attribute("data-at", "d1")
 
 
+@pytest.mark.long
 def test_a_win_stays_with_who_played_and_a_new_robot_begins_a_new_game(person, server):
     ann, ben = person("Ann"), person("Ben")
     link = ann.host(server.url)

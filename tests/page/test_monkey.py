@@ -28,6 +28,7 @@ def test_a_long_run(start_server, person, seed):
     assert monkey.boards_compared
 
 
+@pytest.mark.long
 def test_each_check_finds_a_planted_fault(server, person):
     monkey = Monkey(server, person, "four-shore", seed=0)
     ann, bob, eve = monkey.devices

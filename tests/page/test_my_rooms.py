@@ -1,5 +1,6 @@
 """Slow games: the list of my rooms, the first move before the guest has come, and clocks that run for days."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -14,6 +15,7 @@ def label(who, row, text):
     expect(titles(who).nth(row)).to_have_text(text)
 
 
+@pytest.mark.long
 def test_the_list_follows_the_rooms_but_no_row_moves_under_a_finger(person, partner, server):
     older, newer, ben = partner(), partner(), person("Ben")
     ben.join(older.link).page.goto(newer.link)

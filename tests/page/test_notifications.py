@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.people import HOME_NAME
@@ -119,6 +120,7 @@ def test_over_plain_http_nothing_is_offered_that_cannot_work(person, server):
     expect(ann.front.get_by_role("switch")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_an_ipad_is_led_to_the_home_screen_with_a_code(person, server):
     ipad, installed, ben = person("Ann"), person("nobody"), person("Ben")
     ipad.context.add_init_script("delete window.PushManager; navigator.standalone = false")

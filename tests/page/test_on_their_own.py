@@ -4,6 +4,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import msgspec
+import pytest
 from playwright.sync_api import expect
 
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, solutions, solve
@@ -37,6 +38,7 @@ def solve_on_page(child, challenge):
     child.sees("park.solved")
 
 
+@pytest.mark.long
 def test_the_end_of_a_game_leads_up_and_down_the_ladder_of_robots(person, server):
     mia = person("Mia")
     mia.host(server.url)

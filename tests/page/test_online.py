@@ -5,6 +5,8 @@ import shutil
 import subprocess
 from contextlib import closing
 
+import pytest
+
 from tests.page.people import CHROMIUM_FLAGS, Person, take_turns
 from tests.support.programs import need_program
 from tests.support.servers import BIN
@@ -18,6 +20,7 @@ def links_at(server, url):
     return host, others
 
 
+@pytest.mark.long
 def test_a_game_goes_on_at_the_new_address(browser, tmp_path):
     with OnlineServer(tmp_path, ["cloudflared"]) as server:
         names = f"--host-resolver-rules=MAP * 127.0.0.1:{server.proxy_port}"

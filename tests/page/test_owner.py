@@ -1,5 +1,6 @@
 """A private server in the browser: a stranger, someone who is invited, and the owner's page."""
 
+import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
@@ -69,6 +70,7 @@ def test_the_owner_invites_mends_and_shuts_out_and_a_stranger_is_told_whom_to_as
     kim.sees("owner.well")
 
 
+@pytest.mark.long
 def test_the_rooms_come_a_page_at_a_time(person, start_server):
     server = start_server()
     with connect(server.ws, proxy=None, max_queue=None) as socket:

@@ -1,5 +1,6 @@
 """Both games, played as a family would."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.people import take_turns
@@ -61,6 +62,7 @@ def test_two_players_and_a_watcher_play_both_games_by_touch_through_restarts(per
     expect(eve.page.locator(".put-by")).to_have_text(["Ann", "Ann", "Ben", "Ben"])
 
 
+@pytest.mark.long
 def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(person, start_server):
     server = start_server()
     ann, ben, eve = (person(name, size="tablet-on-its-side", has_touch=False) for name in ("Ann", "Ben", "Eve"))
@@ -146,6 +148,7 @@ def test_pointing_reacting_offers_and_resigning(person, server):
     expect(ann.page.locator(".side.crab").get_by_role("img", name="Wins: 1")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_child_draws_a_beach_and_plays_a_robot_without_typing(person, server):
     child = person("", reduced_motion="no-preference")
     child.choose_game(server.url, "four-shore")

@@ -12,6 +12,7 @@ def come_to_the_door(who, link):
 
 
 @pytest.mark.parametrize("shut_by", ["lock", "replace-codes"])
+@pytest.mark.long
 def test_a_knock_leads_back_to_the_seat(person, partner, shut_by):
     ann, old, cleo, new = partner(), person("Ben"), person("Cleo"), person("Ben")
     old.join(ann.link)
@@ -38,6 +39,7 @@ def test_a_knock_leads_back_to_the_seat(person, partner, shut_by):
     assert [member["name"] for member in ann.view()["members"]] == ["Ann", "Cleo", "Ben"]
 
 
+@pytest.mark.long
 def test_a_host_who_is_vouched_for_leaves_no_ghost_and_the_former_one_can_object(person, server):
     old, ben, new = person("Ann"), person("Ben"), person("Ann")
     link = old.host(server.url)

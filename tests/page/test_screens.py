@@ -42,6 +42,7 @@ def test_every_screen_on_the_smallest_phone(person, server):
     check_tour(person, partial(tour, server.url), "small-phone", "de", axe=True, names=LONG_NAMES)
 
 
+@pytest.mark.long
 def test_a_private_server_s_screens_on_the_smallest_phone(person, start_server):
     check_tour(
         person, partial(private_tour, start_server("--private")), "small-phone", "de", axe=True, names=LONG_NAMES
@@ -49,6 +50,7 @@ def test_a_private_server_s_screens_on_the_smallest_phone(person, start_server):
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.long
 def test_a_club_s_screens_on_the_smallest_phone(person, server):
     check_tour(person, partial(club_tour, server.url), "small-phone", "de", axe=True)
 

@@ -1,5 +1,6 @@
 """Stepping back through a game under way, who is winning, and the big screen."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.people import HOME_NAME
@@ -48,6 +49,7 @@ def test_a_watcher_stays_in_the_past_and_a_player_returns_for_their_turn(person,
     eve.sees("forecast.win", name="Ann")
 
 
+@pytest.mark.long
 def test_the_big_screen_stays_awake_through_a_reload_until_back_is_pressed(person, partner, server):
     ann = partner(clock={"seconds": 300})
     person("Ben").join(ann.link)

@@ -320,6 +320,7 @@ async def test_records_whose_numbers_no_store_has_are_refused(room, numbers):
         contents(b"Shorewalk backup 1\n" + gzip.compress(stream))
 
 
+@pytest.mark.long
 async def test_a_large_room_passes_through_little_memory(store, room, tmp_path):
     room, file = replace(room, records=3000), tmp_path / "large.backup"
     records = tuple((number, bytes(10_000)) for number in range(1, 3001))

@@ -56,6 +56,7 @@ def test_a_seed_gives_the_same_history_whatever_ran_before():
 
 
 @pytest.mark.parametrize("hash_seed", ["1", "2"])
+@pytest.mark.long
 def test_a_seed_gives_the_same_history_in_another_process(hash_seed):
     seeds = range(20, 40)
     replayed = subprocess.run(
@@ -78,6 +79,7 @@ def failure_of(seed, faults):
 
 
 @pytest.mark.parametrize("bug", PLANTS)
+@pytest.mark.long
 def test_a_planted_bug_is_caught_and_its_seed_replays(bug, monkeypatch):
     plant, rules, faults, seeds = PLANTS[bug]
     with monkeypatch.context() as patch:

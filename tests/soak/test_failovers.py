@@ -28,6 +28,7 @@ class Primary:
         pytest.param(50, "", id="long", marks=[pytest.mark.slow, pytest.mark.timeout(3600)]),
     ],
 )
+@pytest.mark.long
 async def test_failovers_lose_and_double_no_move(tmp_path, start_server, player, failovers, options):
     with RedisPair(tmp_path) as pair, Sentinel(tmp_path, pair) as sentinel:
         nodes = [start_server(store=pair.url + options) for _ in range(2)]

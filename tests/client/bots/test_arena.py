@@ -69,6 +69,7 @@ async def test_bots_and_the_house_play_each_opening_from_both_sides(tmp_path):
         assert game["moves"][:4] == game["opening"] and record.starfish == game["starfish"]
 
 
+@pytest.mark.long
 async def test_a_bot_that_crashes_exits_or_hangs_forfeits_that_game_only(start_server, tmp_path):
     # With this limit, an arena that made a room for each game would stall.
     server = start_server("--limit", "new-rooms-per-hour=2", rate_limits=True)
@@ -179,6 +180,7 @@ async def test_files_that_cannot_play_are_left_out_and_the_rest_play(server, tmp
     assert ranked == [("ann/bot", 2, 0), ("cy/bot", 0, 0)]
 
 
+@pytest.mark.long
 async def test_an_arena_is_watched_from_its_link_game_after_game(server, player, tmp_path):
     quitter = bot_file(tmp_path, "quitter", "def choose(view):\n    return 'resign'")
     flags = "--watch", "--games", 2, "--opening", 0, "--server", server.url, "--no-records"

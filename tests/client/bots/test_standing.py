@@ -76,6 +76,7 @@ async def declined(room):
 
 
 @pytest.mark.parametrize(("rooms", "kills"), [(50, 1), pytest.param(500, 4, marks=pytest.mark.slow)])
+@pytest.mark.long
 async def test_it_plays_many_rooms_to_the_end_through_kills_of_itself_and_the_server(
     start_server, player, tmp_path, rooms, kills
 ):

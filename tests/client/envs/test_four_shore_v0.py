@@ -112,6 +112,7 @@ def test_the_manuals_programs_run():
         exec(program, {})
 
 
+@pytest.mark.long
 async def test_the_example_learns_to_beat_beginner_and_is_then_a_bot(tmp_path):
     example = EXAMPLES / "self_play.py"
     async with running(example, "--games", 3000, program=sys.executable, cwd=tmp_path) as learner:

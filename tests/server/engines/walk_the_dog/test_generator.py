@@ -73,5 +73,6 @@ def test_the_booklet_rises_in_difficulty():
     assert all(difficulties[first] < difficulties[first + 19] for first in range(0, 80, 20))
 
 
+@pytest.mark.long
 def test_rebuilding_the_booklet_gives_the_same_file():
     assert module_text() == Path(booklet.__file__).read_text(encoding="utf-8")
