@@ -110,6 +110,7 @@ def test_the_page_s_files_are_found_in_source_and_in_a_bundle(kind, text, named)
     assert named_in(here, f"text/{kind}", text) == [urljoin(here, name) for name in named.split()]
 
 
+@pytest.mark.long
 def test_a_proxy_that_drops_quiet_links_is_named(server, behind_nginx):
     url = behind_nginx(server, changes={"proxy_read_timeout 60s": "proxy_read_timeout 3s"})
     step, said = failure(url, "--idle", "15")

@@ -122,6 +122,7 @@ def nodes(request, start_server, tmp_path):
 
 
 @pytest.mark.parametrize(("nodes", "system"), [("sqlite", "swiss"), ("redis", "round-robin")], indirect=["nodes"])
+@pytest.mark.long
 async def test_a_small_tournament(wire, nodes, system):
     await run_tournament(wire, nodes, system, 5 if system == "swiss" else 4, 18, SMALL_BEACH)
 

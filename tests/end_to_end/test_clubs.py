@@ -229,6 +229,7 @@ async def test_on_a_private_server_only_the_host_needs_an_invitation(start_serve
         assert await ann.refused("create", game=game) == (NOT_ALLOWED, "not-invited")
 
 
+@pytest.mark.long
 async def test_a_class_of_30_from_one_address_meets_no_limit(start_server, wire):
     server = start_server(rate_limits=True)
     club, wall = await Club.of(wire, server, *(f"Pupil {number}" for number in range(30))), await wire(server, "Wall")
@@ -256,6 +257,7 @@ async def test_a_club_is_no_game(server, wire, game):
     assert await refusal(club.host, club.id, "switch", game="four-shore") == "club"
 
 
+@pytest.mark.long
 async def test_a_backup_that_caught_a_club_and_its_tables_at_different_moments_plays_on(start_server, wire, tmp_path):
     server = start_server()
     club = await Club.of(wire, server, "Ann", "Ben", "Cy", "Di")

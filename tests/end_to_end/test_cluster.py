@@ -32,6 +32,7 @@ async def three(cluster, wire):
     return [await wire(node, name) for node, name in zip(cluster.nodes, ["Ann", "Ben", "Cy"], strict=True)]
 
 
+@pytest.mark.long
 async def test_a_game_through_nginx_reaches_every_node(cluster, wire):
     origin = {"origin": cluster.url.rstrip("/")}
     ann, ben, cy = [await wire(cluster, name, **origin) for name in ("Ann", "Ben", "Cy")]

@@ -120,6 +120,7 @@ async def test_a_rolling_restart_loses_and_doubles_no_move(cluster, player):
             await all_play_on()
 
 
+@pytest.mark.long
 async def test_a_node_that_alone_loses_redis_sends_its_clients_on_and_takes_no_others(tmp_path, player, wire):
     with Cluster(tmp_path, envs=[{}, {}]) as cluster:
         lost, other = cluster.nodes
@@ -226,6 +227,7 @@ async def test_a_frozen_redis_makes_a_node_say_so_and_stops_the_clocks(redis, st
     assert 0 < charged <= passed - 1000
 
 
+@pytest.mark.long
 async def test_another_node_does_a_dead_node_s_work_and_rooms_expire_without_a_trace(redis, start_server, wire):
     dying = start_server(store=redis.patient_url)
     ann, ben = await wire(dying, "Ann"), await wire(dying, "Ben")

@@ -132,6 +132,7 @@ async def test_play_goes_on_once_there_is_room(disk, start_server, wire, killed)
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+@pytest.mark.long
 async def test_the_library_waits_and_the_clock_stands_still(disk, start_server, player):
     server = start_server(store=disk.folder / "rooms.sqlite")
     ann, ben = await player(server, "Ann"), await player(server, "Ben")

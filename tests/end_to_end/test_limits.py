@@ -204,6 +204,7 @@ async def test_one_address_cannot_fill_the_engines_queue_with_analyses(limited, 
     assert (await home.hears(lambda message: message.get("id") == asked))["type"] == "analysis"
 
 
+@pytest.mark.long
 async def test_a_class_of_thirty_at_one_address_meets_no_limit(limited, wire):
     server = limited()
     teacher = await wire(server, "Teacher")

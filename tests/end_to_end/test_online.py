@@ -64,6 +64,7 @@ async def test_tailscale_is_waited_for_keeps_its_address_and_leaves_other_funnel
         assert not any(word in server.output for word in ["has changed", "cloudflared", "turned away"])
 
 
+@pytest.mark.long
 async def test_cloudflared_steps_in_and_is_started_again_until_it_has_a_tunnel(tmp_path, wire):
     programs, limit = ["tailscale", "cloudflared"], ("--limit", "connections-per-address=2")
     with OnlineServer(tmp_path, programs, *limit, cloudflare=False, funnel=False, slow=True, forgotten=True) as server:

@@ -41,6 +41,7 @@ async def owner_of(node, wire):
     return owner
 
 
+@pytest.mark.long
 async def test_an_invitation_admits_so_many_on_all_their_devices_until_it_is_withdrawn(nodes, wire, command):
     link = (await command("invite", "for", "Gran", "--people", "2")).strip()
     assert link.startswith(nodes[1].url + "#")
@@ -67,6 +68,7 @@ async def test_an_invitation_admits_so_many_on_all_their_devices_until_it_is_wit
     await ann.ok("join", room=created["room"])
 
 
+@pytest.mark.long
 async def test_the_owner_counts_lists_and_deletes_rooms(nodes, wire, command):
     kim, ben = await owner_of(nodes[0], wire), await wire(nodes[1], '<b>"Ben"')
     before = (await kim.ok("owner-status"))["status"]

@@ -68,6 +68,7 @@ def test_a_link_with_an_escaped_mark_leads_to_its_room_and_reaches_no_log(nginx,
     assert "7KMC" not in (nginx.folder / "log").read_text() + server.output
 
 
+@pytest.mark.long
 async def test_a_quiet_connection_outlasts_a_proxy_that_drops_idle_links(nginx, start_server, wire, server):
     # It pings every 2 seconds where the default is 20, and nginx's 60 seconds shrink in step.
     pinging = start_server("--limit", "silence-seconds=6")

@@ -201,6 +201,7 @@ async def test_a_silent_service_delays_no_move(nodes, table):
     assert time.monotonic() - ann.device.requests[0].at < 10
 
 
+@pytest.mark.long
 async def test_410_removes_the_subscription_429_waits_and_a_redirect_is_not_followed(nodes, table):
     async def tries_after(answer):
         room, ann, ben = await table(nodes)
@@ -220,6 +221,7 @@ async def test_410_removes_the_subscription_429_waits_and_a_redirect_is_not_foll
     assert accepted.at - throttled.at >= pause
 
 
+@pytest.mark.long
 async def test_a_silent_socket_gets_it_after_the_grace_period_and_it_outlives_an_outage_and_kill_9(
     own_nodes, table, service
 ):

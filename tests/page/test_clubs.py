@@ -34,6 +34,7 @@ def sides(wall):
 
 
 @pytest.mark.timeout(300)
+@pytest.mark.long
 def test_a_class_plays_a_tournament_with_a_latecomer_and_a_no_show_while_the_wall_follows(person, server):
     host, link = new_club(person, server)
     pupils = {name: person(name) for name in ("Ann", "Ben", "Cem", "=Dea", "Eli")}

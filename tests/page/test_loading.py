@@ -74,6 +74,7 @@ def test_with_no_server_the_page_says_so_and_connects_when_it_can(unlucky, start
     installed.sees("home.lost")
 
 
+@pytest.mark.long
 def test_after_an_upgrade_each_tab_moves_to_the_new_page_at_a_calm_moment(unlucky, start_server, tmp_path):
     # The server takes the bundle from the first package of that name.
     package = tmp_path / "shorewalk_client"

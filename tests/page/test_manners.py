@@ -3,6 +3,7 @@
 import io
 import re
 
+import pytest
 from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
@@ -106,6 +107,7 @@ def test_an_offer_is_withdrawn_or_ended_by_a_move_and_only_a_no_is_a_no(person, 
     ben.sees("replay.copy")
 
 
+@pytest.mark.long
 def test_flotsam_s_options_are_in_view_and_remembered_and_a_clock_is_never_unseen(person, server):
     ann = person("Ann", size="small-phone")
     ann.choose_game(server.url, "four-shore")

@@ -22,6 +22,7 @@ def asked(person, partner):
     return ann, ben
 
 
+@pytest.mark.long
 def test_another_s_key_adds_a_second_person_who_hosts_from_this_device(asked):
     ann, ben = asked
     ben.tap("cancel")
@@ -115,6 +116,7 @@ def test_a_win_stays_with_who_played_and_a_new_robot_begins_a_new_game(person, s
         ann.tap("no")
 
 
+@pytest.mark.long
 def test_a_link_or_code_leads_to_the_room_as_mail_programs_and_keyboards_change_it(person, partner, server):
     link = partner().link
     code = link.partition("#")[2]

@@ -29,6 +29,7 @@ SET_HIDDEN = """(hidden) => {
 }"""
 
 
+@pytest.mark.long
 def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(person, start_server, whole_browser):
     with PushService() as service:
         server, device = start_server("--push-origin", service.origin), service.device()

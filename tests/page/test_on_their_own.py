@@ -104,6 +104,7 @@ def test_a_hint_stays_away_after_a_reload_and_the_next_one_shows(person, partner
     expect(hinted).to_have_count(1)
 
 
+@pytest.mark.long
 def test_the_hand_puts_a_first_piece_and_the_booklet_keeps_my_place_and_my_room(person, server):
     mia = person("Mia")
     mia.choose_game(server.url, "walk-the-dog")
@@ -173,6 +174,7 @@ def test_a_room_that_others_play_in_is_not_taken_from_them(person, server):
     ]
 
 
+@pytest.mark.long
 def test_today_s_challenge_follows_the_family_s_date_and_is_ticked(person, partner):
     # These zones are 25 hours apart, so at any moment one of them has another date than UTC.
     for zone in "Pacific/Kiritimati", "Pacific/Pago_Pago":

@@ -8,6 +8,7 @@ from tests.page.people import Partner, take_turns
 from tests.support.servers import run_command
 
 
+@pytest.mark.long
 def test_the_owner_invites_mends_and_shuts_out_and_a_stranger_is_told_whom_to_ask(person, start_server):
     server = start_server("--private", "--owner-name", "<b>Kim")
     kim, gran, ben = person("Kim").own(server.owner_link), person("Gran", language="de"), person("Ben")

@@ -123,6 +123,7 @@ def test_two_players_and_a_watcher_play_both_games_by_keyboard_through_restarts(
     eve.hears("park.solved")
 
 
+@pytest.mark.long
 def test_pointing_reacting_offers_and_resigning(person, server):
     ann, ben = person("Ann"), person("Ben")
     ben.join(ann.host(server.url))
@@ -170,6 +171,7 @@ def test_a_child_draws_a_beach_and_plays_a_robot_without_typing(person, server):
     expect(pieces_on(child)).to_have_count(0)
 
 
+@pytest.mark.long
 def test_two_share_a_device_until_a_flag_falls(person, server):
     ann = person("Ann")
     ann.host(server.url)
@@ -213,6 +215,7 @@ def test_the_bulb_alone_solves_a_challenge_and_the_booklet_goes_on(person, serve
     expect(child.status).to_contain_text(child.text("setup.daily"))
 
 
+@pytest.mark.long
 def test_dragging_moves_swings_and_lifts_a_piece(person, partner):
     mia = person("Mia").join(partner("walk-the-dog", challenge=CHALLENGE).link)
     mia.put("blue", "b1")

@@ -91,6 +91,7 @@ def test_a_name_comes_back_with_the_seat_and_adding_a_device_keeps_it(person, pa
     assert [member["name"] for member in ann.view()["members"] if member["seat"]] == ["Ann", "Ben"]
 
 
+@pytest.mark.long
 def test_two_sams_are_told_apart_and_the_host_deletes_their_game(person, server):
     first, second = person("Sam"), person("SAM")
     second.join(first.host(server.url))

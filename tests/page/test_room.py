@@ -1,5 +1,6 @@
 """What surrounds a game: the host's controls, seats, records, the editor and each person's settings."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.people import take_turns
@@ -14,6 +15,7 @@ AudioScheduledSourceNode.prototype.start = function (when) { notes++; start.call
 RECORD = "Game: 4 Shore\nStarfish: Oma\nCrab: Opa\n\n1. a1 b1\n\nResult: draw by agreement"
 
 
+@pytest.mark.long
 def test_the_host_locks_removes_hands_over_and_deletes(person, server):
     ann, ben, eve = person("Ann"), person("Ben"), person("Eve")
     link = ann.host(server.url)
@@ -43,6 +45,7 @@ def test_the_host_locks_removes_hands_over_and_deletes(person, server):
     ann.sees("left.deleted")
 
 
+@pytest.mark.long
 def test_the_seat_link_and_the_spare_key_move_the_host_and_give_way_to_the_play_link(person, server):
     ann, tablet = person("Ann"), person("Ann")
     link = ann.host(server.url)
@@ -62,6 +65,7 @@ def test_the_seat_link_and_the_spare_key_move_the_host_and_give_way_to_the_play_
     expect(ann.page).to_have_url(link)
 
 
+@pytest.mark.long
 def test_a_record_is_replayed_saved_and_read_back_as_notepad_leaves_it(person, server, tmp_path):
     ann = person("Ann")
     ann.host(server.url)
@@ -145,6 +149,7 @@ def test_the_editor_tells_how_many_solutions_a_draft_has(person, server):
     expect(ann.front.get_by_role("alert")).to_contain_text("Row 3")
 
 
+@pytest.mark.long
 def test_names_are_only_text_and_each_person_has_their_own_language(person, server):
     name = "<img src=x>{of}$&"
     ann, ben = person(name), person("Ben", language="no", locale="nb-NO")
@@ -166,6 +171,7 @@ def test_names_are_only_text_and_each_person_has_their_own_language(person, serv
     expect(ann.page.locator(".rooms")).to_contain_text("BennoYour turn!4 Shore · now")
 
 
+@pytest.mark.long
 def test_sound_and_motion_are_the_readers_choice(person, server):
     ann = person("Ann", reduced_motion="no-preference")
     ann.context.add_init_script(COUNT_NOTES)

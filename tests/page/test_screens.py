@@ -38,6 +38,7 @@ def check_tour(person, walk, size, language, *, axe, screenshots=None, names=NAM
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.long
 def test_every_screen_on_the_smallest_phone(person, server):
     check_tour(person, partial(tour, server.url), "small-phone", "de", axe=True, names=LONG_NAMES)
 

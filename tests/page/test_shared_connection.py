@@ -65,6 +65,7 @@ def test_going_from_room_to_room_opens_no_socket_and_leaves_nobody_here(person, 
 
 
 @pytest.mark.parametrize("how", ["removed", "removed-while-away", "moved"])
+@pytest.mark.long
 def test_the_second_person_plays_on_when_the_first_has_gone(person, partner, how):
     ann = partner()
     ann.act("free-seat")

@@ -39,6 +39,7 @@ def test_a_late_yes_to_a_takeback_accepts_no_draw(joined):
     assert ann.view()["phase"] == "playing"
 
 
+@pytest.mark.long
 def test_what_is_chosen_in_a_sheet_is_meant_for_the_game_that_it_covered(joined):
     ann, ben, _ = joined()
     ben.tap("menu.title", "tool.resign")
@@ -62,6 +63,7 @@ def test_what_is_chosen_in_a_sheet_is_meant_for_the_game_that_it_covered(joined)
     ben.until(lambda: not placed(ann))
 
 
+@pytest.mark.long
 def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other(joined):
     ann, ben, proxy = joined("walk-the-dog", challenge=CHALLENGE)
     ben.put("red", "c1", "d3")
@@ -90,6 +92,7 @@ def test_an_undo_behind_my_own_unanswered_step_takes_back_that_step_and_no_other
     assert placed(ann) == {"red", "yellow", "blue"}
 
 
+@pytest.mark.long
 def test_undo_passes_over_a_step_that_a_partner_has_overtaken(joined):
     ann, ben, _ = joined("walk-the-dog", challenge=CHALLENGE)
     ben.put("red", "c1", "d3")
@@ -102,6 +105,7 @@ def test_undo_passes_over_a_step_that_a_partner_has_overtaken(joined):
     assert placed(ann) == {"loose"}
 
 
+@pytest.mark.long
 def test_of_two_undos_after_a_reset_the_second_changes_nothing(joined):
     ann, ben, proxy = joined("walk-the-dog", challenge=CHALLENGE)
     ben.put("red", "c1", "d3")
@@ -116,6 +120,7 @@ def test_of_two_undos_after_a_reset_the_second_changes_nothing(joined):
     assert placed(ann) == {"red"}
 
 
+@pytest.mark.long
 def test_an_unsent_move_looks_unsent_and_the_clock_waits_for_the_server(person, partner):
     ann, ben = partner(starts="crab", clock={"seconds": 600}), person("Ben")
     ben.page.clock.install()

@@ -2,12 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.bots import bot_file
 from tests.support.terminal import Running, shorewalk
 
 
+@pytest.mark.long
 def test_a_bot_is_played_by_its_link_seated_again_and_found_asleep(person, server, tmp_path):
     name, mia = "<b>Robo", person("Mia", language="de")
     command = "bot", bot_file(tmp_path, "robo"), "--standing", "--server", server.url, "--name", name

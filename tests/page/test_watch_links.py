@@ -1,5 +1,6 @@
 """Watching needs no name, and takes no seat."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.proxy import Proxy
@@ -21,6 +22,7 @@ def test_a_watch_link_opens_on_the_board_and_joins_without_waiting_for_the_welco
     assert len(ann.view()["members"]) == 2
 
 
+@pytest.mark.long
 def test_a_play_link_can_be_opened_just_to_watch_and_later_to_play(person, partner):
     ann, eve = partner(), person("Eve")
     proxy = Proxy(eve)

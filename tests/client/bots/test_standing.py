@@ -215,6 +215,7 @@ async def test_it_says_what_it_accepts_declines_the_rest_and_its_link_can_be_rep
         assert await declined(room) == "clock"
 
 
+@pytest.mark.long
 async def test_on_a_private_server_its_author_s_invitation_counts_or_its_own(start_server, player, tmp_path):
     server = start_server("--private")
     invitation = (await asyncio.to_thread(run_command, server.store, "invite")).split()[-1]

@@ -125,6 +125,7 @@ async def test_the_largest_flotsam_fits(seats, size):
         assert [key.key for key in screen.table.query(Key) if key.display] == ["t", "o", "p", ":", "m", "q"]
 
 
+@pytest.mark.long
 async def test_a_puzzle_by_keys_and_mouse(seats):
     ann, ben = await seats.pair("walk-the-dog", challenge=LETTERS)
     async with terminal(ann) as screen:

@@ -94,6 +94,7 @@ async def test_downloads_wait_their_turn_and_a_debt_outlasts_its_connections(loc
     assert [each.result().body for each in downloads] == [whole] * 3
 
 
+@pytest.mark.long
 async def test_a_connection_in_many_rooms_does_not_keep_its_neighbour_waiting(local_server, refill, wire):
     host, greedy, modest = (
         await wire(local_server, "H" * 64, **ELSEWHERE),

@@ -53,6 +53,7 @@ def test_tromps_draw_on_six_by_five_without_the_book(monkeypatch):
 
 
 @pytest.mark.parametrize(("columns", "rows", "count"), [(4, 4, 161_029), pytest.param(4, 5, 1_706_255, marks=SLOW)])
+@pytest.mark.long
 def test_tromps_count_of_positions(columns, rows, count):
     assert sum(len(layer) for layer in layers(rectangle(columns, rows))) == count
 
