@@ -112,9 +112,9 @@ def test_the_page_s_files_are_found_in_source_and_in_a_bundle(kind, text, named)
 
 @pytest.mark.long
 def test_a_proxy_that_drops_quiet_links_is_named(server, behind_nginx):
-    url = behind_nginx(server, changes={"proxy_read_timeout 60s": "proxy_read_timeout 3s"})
+    url = behind_nginx(server, changes={"proxy_read_timeout 60s": "proxy_read_timeout 8s"})
     step, said = failure(url, "--idle", "15")
-    assert step == "idle" and "Raise its time-out" in said
+    assert step == "idle" and "Raise its time-out" in said, said
 
 
 def test_a_bad_certificate_is_named(server, behind_nginx, monkeypatch):
