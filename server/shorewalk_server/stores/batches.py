@@ -1,8 +1,4 @@
-"""Group commit: many writes share one commit, and so one sync. That is what makes a stored move cheap.
-
-A commit takes the writes that arrived during the one before it. So batches grow with the load and with the disk's
-slowness, and no write waits for a timer.
-"""
+"""Group commit: many writes share one commit, and so one sync. That is what makes a stored move cheap."""
 
 import asyncio
 import logging
@@ -13,6 +9,9 @@ from .interface import Swapped, Unavailable, Write
 
 log = logging.getLogger(__name__)
 
+# A commit costs as much CPU as several writes. So a large batch, which means a busy server, is followed by a pause
+# that grows with its size. After a small one there is CPU to spare, and the next commit begins at once. In seconds.
+SMALL_BATCH, SPACING_PER_WRITE, MOST_SPACING = 8, 0.0004, 0.015
 # The store does nothing else during a commit, so keep each one short.
 LARGEST_BATCH = 256
 
@@ -42,6 +41,7 @@ class Batches:
 
     async def _write_all(self) -> None:
         while self._waiting:
+            began = self._loop.time()
             batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
             outcomes: Sequence[bool | Exception]
             try:
@@ -55,6 +55,9 @@ class Batches:
                     then(outcome)
                 except Exception:
                     log.exception("A write's outcome could not be passed on.")
+            if len(batch) > SMALL_BATCH and len(self._waiting) < LARGEST_BATCH:
+                spacing = min(MOST_SPACING, (len(batch) - SMALL_BATCH) * SPACING_PER_WRITE)
+                await asyncio.sleep(began + spacing - self._loop.time())
         self._writing = None
 
 
