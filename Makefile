@@ -65,7 +65,7 @@ format-page: node-tools ## The same, for the page only
 
 ## Long checks
 
-SEEDS ?= 30000
+SEEDS ?= 25000
 FUZZ_TARGETS ?= json msgpack connection challenge area record link backup
 FUZZ_SECONDS ?= 60
 

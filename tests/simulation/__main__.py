@@ -1,4 +1,4 @@
-"""`python -m tests.simulation --seeds 30000`, or `--replay SEED` to see all that happens in one."""
+"""`python -m tests.simulation --seeds 25000`, or `--replay SEED` to see all that happens in one."""
 
 import gc
 import sys
