@@ -73,41 +73,45 @@ class Sentinel(RedisProcess):
 
     def kill_primary(self):
         """It comes back with its disk, believing that it is still the primary."""
-        self._fail_over(self._pair.primary.kill, self._pair.primary.start)
+        self._fail_over(RedisProcess.kill, RedisProcess.start)
 
     def destroy_primary(self):
         """With writes that its replica never got. An empty Redis takes its place."""
-        old = self._pair.primary
 
-        def destroy():
+        def destroy(old):
             self._pair.cut_replication()
             time.sleep(0.2)
             old.kill()
             shutil.rmtree(old.folder / "appendonlydir")
 
-        self._fail_over(destroy, old.start)
+        self._fail_over(destroy, RedisProcess.start)
 
     def freeze_primary(self):
-        self._fail_over(self._pair.primary.freeze, self._pair.primary.wake)
+        self._fail_over(RedisProcess.freeze, RedisProcess.wake)
 
     def replace_live_primary(self):
-        self._fail_over(lambda: self._ask("FAILOVER", "rooms"), lambda: None)
+        self._fail_over(lambda old: self._ask("FAILOVER", "rooms"), lambda old: None)
 
     def _fail_over(self, strike, bring_back):
+        """Both are called with the primary that is to be replaced."""
         pair = self._pair
-        wait_for(lambda: self._primary() and self._knows_the_replica(), "Sentinel to see the replica")
+        self._wait_for(self._knows_the_replica, "Sentinel to see the replica")
         old = pair.primary
-        strike()
-        wait_for(lambda: self._primary() is not old, "the failover")
-        bring_back()
-        wait_for(lambda: self._primary() and pair.replicates(), "the old primary to become a replica")
+        strike(old)
+        self._wait_for(lambda: pair.primary is not old, "the failover")
+        bring_back(old)
+        self._wait_for(pair.replicates, "the old primary to become a replica")
 
-    def _primary(self):
-        """Give the pair Sentinel's roles. On a busy machine it also replaces a primary that was only slow."""
+    def _wait_for(self, condition, what):
+        """The pair follows Sentinel's roles. On a busy machine, Sentinel also replaces a primary that was only slow."""
         pair = self._pair
-        if int(self._ask("GET-MASTER-ADDR-BY-NAME", "rooms")[1]) != pair.primary.port:
-            pair.primary, pair.replica = pair.replica, pair.primary
-        return pair.primary
+
+        def holds():
+            if int(self._ask("GET-MASTER-ADDR-BY-NAME", "rooms")[1]) != pair.primary.port:
+                pair.primary, pair.replica = pair.replica, pair.primary
+            return condition()
+
+        wait_for(holds, what)
 
     def _knows_the_replica(self):
         known = self._ask("REPLICAS", "rooms")
