@@ -232,5 +232,5 @@ class Family(RuleBasedStateMachine):
 
 
 def test_the_invariants_hold():
-    run_state_machine_as_test(Family, settings=settings(max_examples=100, stateful_step_count=40))
+    run_state_machine_as_test(Family, settings=settings(max_examples=200, stateful_step_count=40))
     assert Family.succeeded == set(TAGS), "some action was never carried out, so it was not really tried"
