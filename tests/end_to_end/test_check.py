@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.parse import urljoin
 
@@ -9,6 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from shorewalk_client.checking.page_files import named_in
+from shorewalk_client.checking.target import Target
 from shorewalk_client.commands import main
 from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.stores import open_store
@@ -55,7 +57,8 @@ async def test_a_sound_deployment_passes_every_step_and_is_left_with_no_room(sta
     server = start_server()
     # The site has a rule of its own for scripts, and lets in only those who say who they are.
     site = {"location ^~": r"if ($http_user_agent = '') { return 403; } location ~ \.js$ { return 404; } location ^~"}
-    lines = check(f"{behind_nginx(server, changes=site)}#7KMC-49XT-HW2R", "--idle", "0.1").splitlines()
+    link = f"{behind_nginx(server, changes=site)}#7KMC-49XT-HW2R"
+    lines = (await asyncio.to_thread(check, link, "--idle", "0.1")).splitlines()
     verdicts = {step: verdict for verdict, step, *_ in map(str.split, lines[1:-1]) if verdict in ("ok", "note")}
     assert verdicts.pop("delay") in ("ok", "note")
     assert verdicts == dict.fromkeys(
@@ -117,6 +120,19 @@ def test_a_proxy_that_drops_quiet_links_is_named(server, behind_nginx):
     assert step == "idle" and "Raise its time-out" in said, said
 
 
+@pytest.mark.long
+def test_no_websocket_stalls_over_tls(server, behind_nginx):
+    """A client that reads and writes its TLS socket from two threads stalls once in some hundred tries."""
+    target = Target(behind_nginx(server), PATIENCE)
+
+    def greet(_):
+        with target.websocket() as websocket:
+            return websocket.ask("hello", name="Check")["type"]
+
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(greet, range(2000))) == {"welcome"}
+
+
 def test_a_bad_certificate_is_named(server, behind_nginx, monkeypatch):
     url = behind_nginx(server, name="DNS:games.example.org")
     assert "for another name" in failure(url)[1]
@@ -151,7 +167,7 @@ async def test_nodes_with_separate_stores_and_a_redis_that_is_away_are_named(tmp
     with RedisProcess(tmp_path) as redis:
         nodes = [start_server(store=redis.patient_url.replace("/0", f"/{database}")) for database in range(2)]
         url = behind_nginx(*nodes, tls=False, changes={f"server 127.0.0.1:{nodes[0].port} fail_timeout=2s;\n}}": "}"})
-        step, said = failure(url)
+        step, said = await asyncio.to_thread(failure, url)
         assert step == "move" and "do not share one Redis" in said
         assert [left for node in nodes for left in await rooms_left(node.store)] == [False]
 

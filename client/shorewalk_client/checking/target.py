@@ -1,5 +1,6 @@
 """Reaching the server under test, without proxies or retries, which would hide a failure."""
 
+import asyncio
 import http.client
 import json
 import secrets
@@ -12,8 +13,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
-from websockets.sync.client import ClientConnection, connect
 from websockets.typing import Origin
 
 from shorewalk_protocol.links import server_address, socket_address
@@ -112,35 +113,40 @@ class Target:
     @contextmanager
     def websocket(self, origin: str | None = None) -> Iterator["JsonSocket"]:
         """A websocket. Raises `UpgradeRefused`."""
-        with self.open_socket() as sock:
-            sock.settimeout(None)
+        # Not websockets.sync: it reads and writes one TLS socket from two threads, which at times loses the request.
+        with self.open_socket() as sock, asyncio.Runner() as runner:
+            connection = runner.run(self._upgrade(sock, origin))
             try:
-                # On a socket of ours, websockets uses no proxy and follows no redirect.
-                connection = connect(
-                    socket_address(self.server),
-                    sock=sock,
-                    additional_headers=self._authorization,
-                    user_agent_header=USER_AGENT,
-                    ssl=self._tls,
-                    origin=Origin(origin) if origin else None,
-                    open_timeout=self.seconds,
-                    ping_interval=None,
-                    close_timeout=1,
-                    logger=FRAMES_LOG,
-                ).__enter__()
-            except TimeoutError:
-                raise self._silent("for a websocket") from None
-            except (OSError, EOFError, ValueError, WebSocketException) as error:
-                refusal = error if isinstance(error, InvalidStatus) else error.__context__
-                if not isinstance(refusal, InvalidStatus):
-                    raise Failed("The websocket handshake broke off.", "A proxy does not support websockets.") from None
-                response = refusal.response
-                location = next(iter(response.headers.get_all("Location")), None)
-                raise UpgradeRefused(
-                    Response(response.status_code, response.body.decode(errors="replace"), location)
-                ) from None
-            with closing(connection):
-                yield JsonSocket(connection, self.seconds)
+                yield JsonSocket(runner, connection, self.seconds)
+            finally:
+                runner.run(connection.close())
+
+    async def _upgrade(self, sock: socket.socket, origin: str | None) -> ClientConnection:
+        try:
+            # On a socket of ours, websockets uses no proxy and follows no redirect.
+            return await connect(
+                socket_address(self.server),
+                sock=sock,
+                additional_headers=self._authorization,
+                user_agent_header=USER_AGENT,
+                ssl=self._tls,
+                origin=Origin(origin) if origin else None,
+                open_timeout=self.seconds,
+                ping_interval=None,
+                close_timeout=1,
+                logger=FRAMES_LOG,
+            )
+        except TimeoutError:
+            raise self._silent("for a websocket") from None
+        except (OSError, EOFError, ValueError, WebSocketException) as error:
+            refusal = error if isinstance(error, InvalidStatus) else error.__context__
+            if not isinstance(refusal, InvalidStatus):
+                raise Failed("The websocket handshake broke off.", "A proxy does not support websockets.") from None
+            response = refusal.response
+            location = next(iter(response.headers.get_all("Location")), None)
+            raise UpgradeRefused(
+                Response(response.status_code, response.body.decode(errors="replace"), location)
+            ) from None
 
     def _silent(self, what: str) -> Failed:
         seen = f"A request {what} got no answer in {self.seconds:g} seconds."
@@ -161,7 +167,8 @@ def _why(error: ssl.SSLCertVerificationError) -> str:
 class JsonSocket:
     """The protocol in JSON, by hand. The library would hide an outage by waiting it out."""
 
-    def __init__(self, connection: ClientConnection, seconds: float) -> None:
+    def __init__(self, runner: asyncio.Runner, connection: ClientConnection, seconds: float) -> None:
+        self._run = runner.run
         self._connection = connection
         self._seconds = seconds
         self._unread: list[Message] = []
@@ -169,7 +176,7 @@ class JsonSocket:
     def ask(self, kind: str, **fields: object) -> Message:
         id = secrets.token_hex(8)
         try:
-            self._connection.send(json.dumps({"type": kind, "id": id, **fields}))
+            self._run(self._connection.send(json.dumps({"type": kind, "id": id, **fields})))
         except ConnectionClosed:
             raise _dropped() from None
         reply = self.receive(lambda message: message.get("id") == id)
@@ -186,7 +193,7 @@ class JsonSocket:
         deadline = time.monotonic() + (seconds or self._seconds)
         while not (found := next(filter(wanted, self._unread), None)):
             try:
-                message = json.loads(self._connection.recv(max(0, deadline - time.monotonic())))
+                message = json.loads(self._run(asyncio.wait_for(self._connection.recv(), deadline - time.monotonic())))
             except TimeoutError:
                 return None
             except ConnectionClosed:
