@@ -108,6 +108,15 @@ def test_only_news_that_was_shown_and_not_answered_is_reported_as_seen(person, p
         ben.page.reload()
 
 
+def test_whoever_shares_a_puzzle_s_link_is_asked_too(person, server, whole_browser):
+    ann = person("Ann", whole_browser)
+    ann.choose_game(server.url, "walk-the-dog")
+    ann.tap("park.number", number=1)
+    ann.enter_name()
+    ann.tap("invite.title", "invite.copy")
+    ann.sees("push.ask")
+
+
 def test_over_plain_http_nothing_is_offered_that_cannot_work(person, server):
     ann = person("Ann", permissions=["notifications"], service_workers="allow")
     ann.host(server.url.replace("127.0.0.1", HOME_NAME))

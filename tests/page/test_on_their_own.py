@@ -104,6 +104,16 @@ def test_a_hint_stays_away_after_a_reload_and_the_next_one_shows(person, partner
     expect(hinted).to_have_count(1)
 
 
+def test_a_watcher_puts_a_player_s_hint_away_for_themselves(person, partner):
+    ann = partner(starts="crab", hints=True)
+    mia, gran = person("Mia").join(ann.link), person("Gran").watch(ann.watch_link)
+    mia.tap("tool.hint")
+    expect(gran.page.locator(".hinted")).to_have_count(1)
+    gran.cell(ann.view()["hint"]["cell"]).tap()
+    expect(gran.page.locator(".hinted")).to_have_count(0)
+    expect(mia.page.locator(".hinted")).to_have_count(1)
+
+
 @pytest.mark.long
 def test_the_hand_puts_a_first_piece_and_the_booklet_keeps_my_place_and_my_room(person, server):
     mia = person("Mia")

@@ -40,7 +40,7 @@ def test_the_owner_invites_mends_and_shuts_out_and_a_stranger_is_told_whom_to_as
     ben.sees("error.shut-out")
     kim.tap("owner.let-in")
     expect(kim.button("owner.let-in")).to_have_count(0)
-    ben.page.reload()
+    ben.tap("left.join-again")
     ben.sees("turn.mine")
 
     room.tap()

@@ -51,6 +51,8 @@ export function play(table, pointer) {
   /** @param {string} cell */
   function tap(cell) {
     if (past.shown) return past.go(Infinity);
+    // A watcher has no hint button with which to put a player's hint away.
+    if (!table.seated.length && !pointer.armed && table.view.hint?.cell === cell && !away.get()) return away.set(true);
     const channel = mover();
     if (!channel || pointer.armed) return pointer.point(cell);
     const open = landing(cell);

@@ -29,7 +29,9 @@ export function signedOutScreen(name) {
 /** @returns {Screen} */
 export function shutOutScreen() {
   const words = () => h("p", { role: "alert" }, t("error.shut-out"));
-  return { draw: () => cardScreen("me.signed-out", picture("shell"), words(), switchButtons()) };
+  // The owner may have undone it, and an installed page has no other way to reload.
+  const again = button("again", t("left.join-again"), () => location.reload());
+  return { draw: () => cardScreen("me.signed-out", picture("shell"), words(), switchButtons(), again) };
 }
 
 /**

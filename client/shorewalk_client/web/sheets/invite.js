@@ -61,7 +61,7 @@ export function openInvite(table, first) {
     const passedOn = () => {
       if (kind === "recovery") rememberKeySaved(table, true);
       // The guest may come hours later, when this page is closed.
-      if (kind === "play" && table.view.phase === "waiting") openPushQuestion(connection);
+      if (kind === "play" && (table.view.phase === "waiting" || !table.others.length)) openPushQuestion(connection);
     };
     const save = () => {
       const name = fileName(Date.now(), "Shorewalk", t("invite.recovery"), ...table.others.map(nameOf));
