@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from shorewalk_client import Unreachable, connection
+from shorewalk_server.stores.interface import LONGEST_GAP
 from tests.support.cluster import Cluster, insist
 from tests.support.raw import fetch, until_status
 from tests.support.redis_server import RedisProcess
@@ -213,6 +214,9 @@ async def test_a_frozen_redis_makes_a_node_say_so_and_stops_the_clocks(redis, st
     for ply, each in enumerate([ann, ben, ann]):
         await insist(each, "act", f"ply {ply}", room=room, action={"type": "place", "cell": "c"})
     move = {"room": room, "action": {"type": "place", "cell": "d"}}
+    # An outage sets the uptime back to its last tick, so the ticks must have counted some of Ben's turn.
+    counted = int(redis.client.hget("shorewalk:meta", "uptime")) + LONGEST_GAP * 1000
+    await eventually(lambda: int(redis.client.hget("shorewalk:meta", "uptime")) > counted)
 
     redis.freeze()
     assert (await fetch(node, "/schema.json")).status == 200
