@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import random
 from collections import Counter
 from contextlib import ExitStack, suppress
@@ -21,9 +22,9 @@ SMALL_BEACH = {"rules": "flotsam", "area": "4x3", "line": 3}
 class Bot:
     """It plays at random wherever the club's view seats it. After a kill it comes back to any node."""
 
-    def __init__(self, name, nodes):
+    def __init__(self, name, nodes, may_move):
         self.name, self.token, self.acknowledged = name, name.replace(" ", "-") * 8, {}
-        self._nodes, self._rng = nodes, random.Random(name)
+        self._nodes, self._may_move, self._rng = nodes, may_move, random.Random(name)
 
     async def play(self, club):
         while True:
@@ -57,6 +58,7 @@ class Bot:
             return push["view"]["result"] or (push["view"]["turn"] == seat and len(push["view"]["moves"]) >= played)
 
         while not (view := (push := await client.latest("update", room, is_wanted))["view"])["result"]:
+            await eventually(self._may_move, "the killed node to start")
             cell = self._rng.choice(view["legal"])
             reply = await client.ask("act", room=room, version=push["version"], action={"type": "place", "cell": cell})
             # A move from before the kill may have been stored since this view.
@@ -67,7 +69,8 @@ class Bot:
 
 
 async def run_tournament(wire, nodes, system, count, moves_between_kills, options):
-    host, bots = await wire(nodes[0], "Host"), [Bot(f"Bot {number}", nodes) for number in range(count)]
+    host, pause_at = await wire(nodes[0], "Host"), math.inf
+    bots = [Bot(f"Bot {number}", nodes, lambda: moves() < pause_at) for number in range(count)]
     clients = [await wire(nodes[-1], bot.name, token=bot.token) for bot in bots]
     club, _ = await host.host("club", *clients)
     await host.act(club, "start-tournament", system=system, players=[each.player for each in clients], options=options)
@@ -78,8 +81,10 @@ async def run_tournament(wire, nodes, system, count, moves_between_kills, option
 
     playing, kills = asyncio.gather(*(bot.play(club) for bot in bots)), 0
     while not playing.done():
+        # Without a pause, the bots could finish on the other node while this one starts, and see no second kill.
+        pause_at, goal = moves() + moves_between_kills // 2, moves() + moves_between_kills
         await asyncio.to_thread(nodes[kills % len(nodes)].restart)
-        kills, goal = kills + 1, moves() + moves_between_kills
+        kills, pause_at = kills + 1, math.inf
         await eventually(lambda goal=goal: playing.done() or moves() >= goal, "play to go on")
     await playing
 
