@@ -24,6 +24,26 @@ async def play_everything(ann, ben, cy, dee):
     return [create, {"type": "act", "id": "deleted", "room": room, "action": {"type": "delete"}}]
 
 
+async def leave_traces(server, ann, cy):
+    """Rooms with no move that somebody cares for, and names in records: Cy has left, and Fay is forgotten."""
+    room, _ = await ann.host("walk-the-dog", challenge=BOOKLET[5][1])
+    await ann.ok("act", room=room, action={"type": "prefer", "label": "Selbst gemacht"})
+    await ann.host("four-shore", cy)
+
+    room, _ = await ann.host("four-shore", cy)
+    await play(room, ann, cy, "abababa")
+    await ann.act(room, "import", text=(await ann.ok("replay", room=room, number=1))["text"])
+    await cy.ok("act", room=room, action={"type": "leave"})
+
+    fay = await Wire.open(server, "Fay")
+    club = Club(ann, *await ann.host("club", fay, cy, name="Klasse 2a"), [fay, cy])
+    await club.play(*await club.start("round-robin"))
+    await club.view(lambda view: view["tournament"]["over"])
+    await fay.ok("act", room=club.id, action={"type": "leave"})
+    await fay.ok("forget")
+    await fay.drop()
+
+
 async def manage(server, ann, ben, cy, dee):
     """Ann is the owner, Ben is invited, Cy's invitation is withdrawn, and Dee is shut out."""
     await asyncio.to_thread(run_command, server.store, "owner")

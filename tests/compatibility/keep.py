@@ -14,7 +14,7 @@ from tests.support.servers import ServerProcess
 from tests.support.wire import Wire
 
 from . import surface
-from .household import NAMES, be_people, manage, play_bots, play_everything, run_a_club
+from .household import NAMES, be_people, leave_traces, manage, play_bots, play_everything, run_a_club
 from .kept import SAMPLES, all_samples, redis_commands, run_command
 
 
@@ -28,6 +28,7 @@ async def play(server, service, tokens):
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
     sent_before = await play_everything(*people)
     await run_a_club(*people)
+    await leave_traces(server, people[0], people[2])
     await play_bots(server, *people[:2])
     await be_people(server, service, *people[:3])
     await manage(server, *people)
