@@ -52,6 +52,7 @@ class Flags:
     private: bool
     owner_name: str | None
     store: str | None
+    unsafe_store: bool
     expire_unplayed: float
     expire_idle: float
     backups: Path | None
@@ -84,15 +85,18 @@ class Flags:
 @flag("--private", is_flag=True, help="Let only invited people make rooms, and print the owner's link.")
 @flag("--owner-name", type=clean_name, metavar="NAME", help="Whom a private server tells strangers to ask.")
 @store_flag
+@flag("--unsafe-store", is_flag=True, help="Serve from a Redis that can lose an acknowledged move.")
 @flag(
     "--expire-unplayed",
     type=duration,
     metavar="TIME",
     default="7d",
     show_default=True,
-    help="When a room that was never played in goes.",
+    help="When a room goes that one person made and left alone.",
 )
-@flag("--expire-idle", type=duration, metavar="TIME", default="1y", show_default=True, help="When any idle room goes.")
+@flag(
+    "--expire-idle", type=duration, metavar="TIME", default="never", show_default=True, help="When any idle room goes."
+)
 @flag("--backups", type=click.Path(path_type=Path), metavar="FOLDER", help="Make backups there, and keep a few.")
 @flag("--backup-every", type=duration, metavar="TIME", help="How often, such as 12h or never. [default: 1d]")
 @flag(
@@ -191,7 +195,7 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         home = (home_address() if host in ("0.0.0.0", "::") else host) if flags.lan else None
         url = flags.public_url or (web_address(home, port) if home else None)
 
-        store = await open_store(place)
+        store = await open_store(place, unsafe=flags.unsafe_store)
         stack.push_async_callback(store.close)
         pool = Pool(flags.engines - 1, limits.engine_queue, limits.questions_per_address)
         stack.push_async_callback(pool.close)

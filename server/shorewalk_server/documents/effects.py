@@ -23,6 +23,10 @@ class Effect(Struct, frozen=True):
     """Subclass it with a `tag`, which is stored and so must never change. The hub is given a handler for each."""
 
 
+class Revoked(Effect, frozen=True, tag="revoked"):
+    """Someone has lost a right, or a name has gone. A backup that is older would bring it back in a new store."""
+
+
 class PendingEffect(Struct, frozen=True):
     """An effect as it is stored. `id` stays the same through all its tries, and `retry_at` is an uptime."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from random import Random, SystemRandom
 from typing import Any
 
-from ..documents.effects import Effect
+from ..documents.effects import Effect, Revoked
 from ..documents.kind import Kind, kind_name
 from ..documents.snapshot import Snapshot
 from ..documents.world import World
@@ -24,6 +24,7 @@ from ..stores.interface import Store, Unavailable, Written
 from .access import Access
 from .attempt import Sender
 from .background_tasks import BackgroundTasks
+from .backups import note_revocation
 from .bots import AWAKE_CHANNEL, BotService
 from .clock import TICK, Clock
 from .clubs import ClubService
@@ -89,6 +90,7 @@ class Hub:
             ProfileChanged: self.people.profile_changed,
             NameInherited: self.people.name_inherited,
             Notification: Notifier(settings.push, lambda: self.server_settings.private_key).send,
+            Revoked: note_revocation,
             SendOrders: clubs.send_orders,
             SendReport: clubs.send_report,
             DeleteTables: clubs.delete_tables,

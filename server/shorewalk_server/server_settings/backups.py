@@ -51,6 +51,10 @@ class ClaimIfDue(Struct, frozen=True):
     last_is_missing: bool = False
 
 
+class NoteRevocation(Struct, frozen=True):
+    """The latest backup is out of date."""
+
+
 class Renew(Struct, frozen=True):
     node: int
 

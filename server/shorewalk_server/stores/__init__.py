@@ -12,7 +12,7 @@ def default_place() -> str:
     return str(platformdirs.user_data_path("shorewalk", appauthor=False) / "rooms.sqlite")
 
 
-async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "migrate") -> Store:
+async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "migrate", unsafe: bool = False) -> Store:
     """The store at a path or a Redis URL. Raises `CannotOpen`.
 
     A command that works beside a running server passes `serving=False`: it takes no lock and makes no new store.
