@@ -226,6 +226,9 @@ class SimulatedStore:
     async def tidy(self):
         pass
 
+    async def erase_history(self):
+        await self.call(lambda: None)
+
     async def size(self):
         return await self.call(self._disk.size, routine=True)
 

@@ -147,6 +147,12 @@ class Store(Protocol):
     async def tidy(self) -> None:
         """Finish deleting what was too much to delete at once. No other call sees any of that meanwhile."""
 
+    async def erase_history(self) -> None:
+        """Rid the store's files of earlier revisions, and of records that were replaced or deleted. For a server only.
+
+        It can take seconds, during which writes go on. Calls that come together share the work.
+        """
+
     async def size(self) -> int:
         """About how many bytes the store holds. It falls when documents go, and is cheap to ask."""
 

@@ -16,6 +16,9 @@ CHECKS_PER_TIMEOUT = 8
 # Once Redis is known to be down, callers fail after this many checks.
 CHECKS_WHILE_DOWN = 2
 
+# Sends a command and gives its reply, or raises `ErrorReply`.
+Call = Callable[..., Awaitable[Any]]
+
 
 class ErrorReply(Unavailable):
     """Redis answered with an error."""

@@ -4,7 +4,7 @@ docs/cluster.md says under which conditions that keeps a move through a failover
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from redis.asyncio.connection import AbstractConnection
@@ -13,6 +13,21 @@ from redis.exceptions import ReadOnlyError, RedisError, ResponseError
 from ..interface import Unavailable
 from .address import Address, Argument, Host
 from .scripts import PREFIX
+
+
+async def connect(
+    address: Address, host: Host, check: Callable[[AbstractConnection], Awaitable[None]] | None = None
+) -> AbstractConnection:
+    connection = address.connection(host)
+    try:
+        await connection.connect()  # type: ignore[no-untyped-call]
+        if check is not None:
+            await check(connection)
+    except BaseException:
+        with suppress(RedisError):
+            await connection.disconnect(nowait=True)
+        raise
+    return connection
 
 
 class Confirmation:
@@ -45,11 +60,12 @@ class Primary:
 
     async def connect(self) -> AbstractConnection:
         """To where the primary was last found."""
-        return await self._connect(self._host, check=False)
+        return await connect(self._address, self._host)
 
     async def find(self) -> AbstractConnection:
         """Asks all hosts at once, so that a silent one holds up nothing. A host's name is looked up each time."""
-        tries = {asyncio.create_task(self._connect(host, check=True)): host for host in self._address.hosts}
+        check = self._check if self._serving or self.confirmation else None
+        tries = {asyncio.create_task(connect(self._address, host, check)): host for host in self._address.hosts}
         waiting, found = set(tries), None
         try:
             while waiting and found is None:
@@ -65,18 +81,6 @@ class Primary:
         self._host = tries[found]
         self.on_found()
         return found.result()
-
-    async def _connect(self, host: Host, check: bool) -> AbstractConnection:
-        connection = self._address.connection(host)
-        try:
-            await connection.connect()  # type: ignore[no-untyped-call]
-            if check and (self._serving or self.confirmation):
-                await self._check(connection)
-        except BaseException:
-            with suppress(RedisError):
-                await connection.disconnect(nowait=True)
-            raise
-        return connection
 
     async def _check(self, connection: AbstractConnection) -> None:
         """Before any other command: a replica may be behind, which would look like lost data."""

@@ -7,7 +7,7 @@ from typing import Any
 from .address import Argument
 from .connection import Connection, NoScript
 
-FORMAT = 2
+FORMAT = 3
 PREFIX = "shorewalk:"
 META, DUE, UNUSED = PREFIX + "meta", PREFIX + "due-at", PREFIX + "unused"
 RECORDS, OTHER_RECORDS = PREFIX + "records:", PREFIX + "other-records:"

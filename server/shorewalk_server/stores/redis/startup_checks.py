@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ..interface import CannotOpen
-from .connection import Connection, ErrorReply
+from .connection import Call, Connection, ErrorReply
 from .scripts import FORMAT, META, PREFIX
 
 OLDEST = 7
@@ -16,11 +16,19 @@ _RISKS = {
 }
 
 
-async def read_info(connection: Connection, *sections: bytes) -> dict[str, str]:
+async def read_info(call: Call, *sections: bytes) -> dict[str, str]:
     """What INFO says, or nothing if this user may not ask."""
     with suppress(ErrorReply):
-        lines = (await connection.call(b"INFO", *sections)).decode(errors="replace").splitlines()
+        lines = (await call(b"INFO", *sections)).decode(errors="replace").splitlines()
         return {name: value for name, _, value in (line.partition(":") for line in lines)}
+    return {}
+
+
+async def read_settings(call: Call, *names: str) -> dict[str, str]:
+    """What CONFIG GET says, or nothing if this user may not ask."""
+    with suppress(ErrorReply):
+        words = [word.decode(errors="replace") for word in await call(b"CONFIG", b"GET", *names)]
+        return dict(zip(words[::2], words[1::2], strict=True))
     return {}
 
 
@@ -85,9 +93,7 @@ async def risks(connection: Connection, info: dict[str, str], awaited: int) -> l
         settings["appendonly"] = "yes" if info["aof_enabled"] == "1" else "no"
     if "maxmemory_policy" in info:
         settings["maxmemory-policy"] = info["maxmemory_policy"]
-    with suppress(ErrorReply):
-        words = [word.decode() for word in await connection.call(b"CONFIG", b"GET", *_RISKS)]
-        settings.update(zip(words[::2], words[1::2], strict=True))
+    settings |= await read_settings(connection.call, *_RISKS)
     found = [
         f"Redis can lose acknowledged moves: {risk}. Set `{name} {safe}`."
         for name, (safe, risk) in _RISKS.items()

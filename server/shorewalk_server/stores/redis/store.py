@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from ...documents.kind import Lifetime, Records
 from ..batches import Batches
 from ..interface import LONGEST_GAP, CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
-from . import scripts, startup_checks
+from ..rounds import Rounds
+from . import history, scripts, startup_checks
 from .address import Address, Argument
 from .connection import Connection
 from .data_loss import CheckedConnection
@@ -28,6 +29,7 @@ PAGE, COUNT_PAGE = 200, 1000
 
 class RedisStore:
     def __init__(self, address: Address, serving: bool) -> None:
+        self._address = address
         self._primary = primary = Primary(address, serving)
         self._connection = Connection(address, primary.find, primary.confirmation)
         self._checked = CheckedConnection(self._connection)
@@ -37,6 +39,8 @@ class RedisStore:
         self._swap_all = partial(swap_all, self._checked, self.feed, self._longest_gap)
         self._batches = Batches(self._swap_all)
         self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
+        self._erasing = Rounds(self._erase)
+        self.erase_history = self._erasing.join
 
     @classmethod
     async def open(cls, url: str, serving: bool, if_older: IfOlder) -> "RedisStore":
@@ -56,7 +60,7 @@ class RedisStore:
             await self._connection.call(b"PING")  # It finds the primary.
         # On a connection of its own, because one that has subscribed takes no other commands.
         async with aclosing(Connection(address, self._primary.connect)) as connection:
-            info = await startup_checks.read_info(connection)
+            info = await startup_checks.read_info(connection.call)
             startup_checks.check_server(info, address.shown, serving)
             format = await startup_checks.check_contents(connection, address.shown, serving)
             if format < FORMAT and if_older == "refuse":
@@ -126,9 +130,13 @@ class RedisStore:
         while await self._checked.run(scripts.TIDY):
             pass
 
+    async def _erase(self) -> None:
+        await self.tidy()
+        await history.erase(self._address)
+
     async def size(self) -> int:
         """Counts other programs' data too, since it shares Redis's memory. 0 if the user may not run INFO."""
-        info = await startup_checks.read_info(self._connection, b"memory")
+        info = await startup_checks.read_info(self._connection.call, b"memory")
         return max(0, int(info.get("used_memory", 0)) - int(info.get("used_memory_overhead", 0)))
 
     async def count(self) -> tuple[int, int]:
@@ -147,6 +155,7 @@ class RedisStore:
         return StoreTime(*await self._checked.run(script, self._longest_gap))
 
     async def close(self) -> None:
+        await self._erasing.stop()
         await self._batches.finish()
         await self.feed.close()
         await self._connection.aclose()

@@ -25,6 +25,7 @@ _COLUMNS = {
     "records": "id, number, document",
     "time_served": "time",
     "seen_revisions": "id, revision, since",
+    "home": "path",
 }
 _DAMAGE_ERRORS = sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 
@@ -120,7 +121,7 @@ def _connect(path: Path, serving: bool, if_older: IfOlder) -> sqlite3.Connection
     connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False, cached_statements=256)
     try:
         # On macOS a plain fsync leaves the data in the drive's cache.
-        connection.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = FAST;")
+        connection.executescript("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON;")
         # Keep damage from spreading, and give back the space of a log that grew during a long read.
         connection.executescript(f"PRAGMA cell_size_check = ON; PRAGMA journal_size_limit = {WAL_SIZE_LIMIT};")
         # A statement's own journal would otherwise go to the system's temporary folder, which may be full or closed.
@@ -136,7 +137,7 @@ def _connect(path: Path, serving: bool, if_older: IfOlder) -> sqlite3.Connection
             if if_older == "migrate":
                 migrate(connection, path)
             else:
-                connection.executescript(VIEWS[format])
+                connection.executescript(f"{VIEWS[format]} PRAGMA query_only = ON;")
         if serving:
             # A killed server's last commit may be readable and not yet synced, and its receipts are about to be
             # acknowledged. A checkpoint syncs the log first, also if it then finds the disk full.

@@ -49,12 +49,24 @@ ALTER TABLE records RENAME room TO id;
 CREATE TABLE time_served (time INTEGER NOT NULL);
 CREATE TABLE seen_revisions (id TEXT PRIMARY KEY, revision INTEGER NOT NULL, since INTEGER NOT NULL) WITHOUT ROWID;
 """
-MIGRATIONS = _FORMAT_1, _FORMAT_2
+# Earlier formats left deleted data in free pages. A table with a row for each of those takes them all, and
+# `secure_delete` zeroes them when it is dropped.
+_FORMAT_3 = """
+CREATE TABLE home (path BLOB NOT NULL);
+CREATE TABLE filler AS
+    WITH RECURSIVE pages (more) AS (
+        SELECT freelist_count FROM pragma_freelist_count UNION ALL SELECT more - 1 FROM pages WHERE more > 0
+    )
+    SELECT zeroblob(page_size * 3 / 4) FROM pages, pragma_page_size;
+DROP TABLE filler;
+"""
+MIGRATIONS = _FORMAT_1, _FORMAT_2, _FORMAT_3
 FORMAT = len(MIGRATIONS)
 
 # For each older format, views with today's names. They let today's queries check and back up such a file unchanged.
+_NO_HOME = "CREATE TEMP VIEW home AS SELECT NULL AS path LIMIT 0;"
 VIEWS = {
-    1: """
+    1: f"""
     CREATE TEMP VIEW documents AS
         SELECT id, revision, due_at, played AS lifetime, idle_since AS expected, document FROM rooms;
     CREATE TEMP VIEW unique_keys AS SELECT code AS key, room AS id FROM codes;
@@ -62,7 +74,9 @@ VIEWS = {
     CREATE TEMP VIEW records AS SELECT room AS id, number, document FROM main.records;
     CREATE TEMP VIEW time_served AS SELECT 0 AS time;
     CREATE TEMP VIEW seen_revisions AS SELECT id, revision, 0 AS since FROM rooms LIMIT 0;
-    """
+    {_NO_HOME}
+    """,
+    2: _NO_HOME,
 }
 
 

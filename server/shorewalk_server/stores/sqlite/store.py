@@ -13,7 +13,8 @@ from filelock import BaseFileLock
 from ...documents.kind import Lifetime, Records, Unreadable
 from ..batches import Batches
 from ..interface import LONGEST_GAP, IfOlder, Stored, StoreTime, Unavailable, Write
-from . import expiry, writing
+from ..rounds import Rounds
+from . import expiry, history, writing
 from .connect import open_file
 from .thread import DatabaseThread
 
@@ -33,6 +34,8 @@ class SqliteStore:
         self._thread = DatabaseThread(db)
         self._batches = Batches(self._commit)
         self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
+        self._erasing = Rounds(self._erase)
+        self.erase_history = self._erasing.join
         self._failing = False
 
     @classmethod
@@ -106,6 +109,9 @@ class SqliteStore:
     async def tidy(self) -> None:
         """SQLite deletes everything at once."""
 
+    async def _erase(self) -> None:
+        await history.erase(self._thread, await self.size())
+
     async def size(self) -> int:
         # The file never shrinks, but its free pages are used again.
         query = (
@@ -150,6 +156,7 @@ class SqliteStore:
 
     async def close(self) -> None:
         try:
+            await self._erasing.stop()
             await self._batches.finish()
             await self._thread.close()
         finally:

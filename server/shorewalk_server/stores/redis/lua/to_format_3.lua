@@ -1,0 +1,2 @@
+-- Format 3 adds fields of `meta` that start out empty. Its number keeps out the nodes that would not heed them, or
+-- the new fields of documents.
