@@ -268,6 +268,25 @@ async def test_a_subscription_works_after_a_restore_into_a_store_with_a_key_of_i
         assert b'shorewalk_pushes_total{outcome="sent"} 1.0' in metrics.read()
 
 
+@pytest.mark.parametrize("answer", [503, 403])
+async def test_a_service_that_fails_for_many_takes_one_line_of_the_log_and_its_return_another(
+    start_server, service, table, answer
+):
+    server = start_server("--push-origin", service.origin)
+
+    async def notify(*answers):
+        room, ann, ben = await table((server, server))
+        ann.device.answer(*answers)
+        await ben.act(room, "place", cell="a")
+        await eventually(lambda: ann.device.requests)
+
+    await asyncio.gather(*(notify(*[answer] * 9) for _ in range(12)))
+    await notify()
+    await eventually(lambda: re.search("(answers|accepts notifications) again", server.output))
+    lines = [line for line in server.output.splitlines() if "push service" in line or "effect" in line]
+    assert len(lines) == 2 and f"HTTP {answer}" in lines[0]
+
+
 async def test_no_push_sends_nothing_even_to_earlier_subscribers(start_server, service, table, wire):
     server = start_server("--push-origin", service.origin)
     room, ann, ben = await table((server, server))

@@ -9,6 +9,7 @@ import msgspec
 
 from ..documents.effects import Effect, Pending, PendingEffect, tag_of
 from ..documents.kind import Kind
+from ..logs import Outages
 from .attempt import ClearEffects
 from .background_tasks import BackgroundTasks
 from .runner import Runner
@@ -21,11 +22,16 @@ Handler = Callable[[Runner, Any, str, str], Awaitable[None]]
 TIMEOUT_SECONDS = 30
 
 
+class AlreadyLogged(Exception):
+    """From a handler that logs its own outages, because it knows better what is down and when that is back."""
+
+
 class EffectWorker:
     def __init__(self, runner: Runner, tasks: BackgroundTasks, handlers: Mapping[type[Effect], Handler]) -> None:
         self._runner = runner
         self._tasks = tasks
         self._handlers = {tag_of(kind): (kind, handler) for kind, handler in handlers.items()}
+        self._outages = Outages(log)
         self._running: set[str] = set()
         # By document, the effects that have succeeded and wait for the write that clears them.
         self._succeeded: dict[str, set[str]] = {}
@@ -42,11 +48,16 @@ class EffectWorker:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 its_type, handler = self._handlers[effect.tag]
                 await handler(self._runner, msgspec.msgpack.decode(effect.body, type=its_type), id, effect.id)
+        except AlreadyLogged:
+            pass
         except Exception as error:
-            if effect.tries == 1:
-                # Not the error's text, which may hold an address or a key.
-                log.warning("The effect %s (%s) failed with %s.", effect.id, effect.tag, type(error).__name__)
+            # Not the error's text, which may hold an address or a key.
+            message = f"The effect {effect.id} ({effect.tag}) failed with {type(error).__name__}."
+            self._outages.failed(effect.tag, message)
         else:
+            # A first try that succeeds says nothing about those that have failed.
+            if effect.tries > 1:
+                self._outages.worked(effect.tag, f"The effect {effect.id} ({effect.tag}) succeeded at a later try.")
             await self._clear(kind, id, effect.id)
         finally:
             self._running.discard(effect.id)

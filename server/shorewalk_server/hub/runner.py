@@ -23,6 +23,7 @@ from ..documents.questions import Question
 from ..documents.snapshot import Snapshot, decode_document, snapshot_of
 from ..documents.world import World
 from ..engines.pool import Engines
+from ..logs import Outages
 from ..metrics import Metrics
 from ..stores.interface import Store, Unavailable, Written
 from .attempt import Adopt, Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Next, Read, Save, Sender, attempt
@@ -82,6 +83,7 @@ class Runner:
         # Revisions need only differ. They are not secret, and a system call for each would show in a move's cost.
         self._random_bits = Random(rng.getrandbits(128)).getrandbits
         self._metrics = metrics
+        self._given_up = Outages(log, logging.ERROR)
         self._time = asyncio.get_running_loop().time
         # Commands that arrive at one moment of the event loop share one reading of the clock.
         self._moment = -math.inf
@@ -219,7 +221,8 @@ class Runner:
             if save.to_try:
                 self.on_effects(document.kind, document.id, save.to_try)
             for effect in save.given_up:
-                log.error("Gave up the effect %s (%s) after %d tries.", effect.id, effect.tag, effect.tries)
+                message = f"Gave up the effect {effect.id} ({effect.tag}) after {effect.tries} tries."
+                self._given_up.failed(effect.tag, message)
             if not save.again:
                 job.stored = True
                 self._finish(document, save.snapshot)

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.people import Subscription
 
+from ..hub.effects import AlreadyLogged
 from ..hub.push_service import Gone
+from ..logs import Outages
 from ..metrics import Metrics
 from .addresses import Target, target_of
 from .message import DeviceKeys, encrypt, headers, read_keys
@@ -32,7 +34,7 @@ MOST_PAUSES = 10_000
 _TRY_LATER = frozenset({406, 408, 429, *range(500, 600)})
 
 
-class NotDelivered(Exception):
+class NotDelivered(AlreadyLogged):
     """Worth another try. Unlike the HTTP client's errors, it never holds the endpoint."""
 
 
@@ -46,7 +48,7 @@ class WebPush:
         self._in_flight = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(MOST_IN_FLIGHT))
         # By endpoint and not by service, or one device that is throttled would silence everyone else's.
         self._paused_until: dict[str, float] = {}
-        self._failing: set[str] = set()
+        self._outages = Outages(log)
 
     def check(self, subscription: Subscription) -> None:
         target_of(subscription.endpoint, self._more_origins)
@@ -58,7 +60,7 @@ class WebPush:
             target, keys = target_of(subscription.endpoint, self._more_origins), read_keys(subscription.keys)
         except Refused as refusal:
             self._metrics.pushed("refused")
-            log.warning("A notification was not sent: %s.", refusal.reason)
+            self._outages.failed(refusal.reason, f"A notification was not sent: {refusal.reason}.")
             return
         if time.monotonic() < self._paused_until.get(target.url, 0):
             raise NotDelivered("the service has asked for a pause")
@@ -69,17 +71,17 @@ class WebPush:
         if status in _TRY_LATER:
             self._pause(target, _seconds(retry_after))
             raise self._failure(target, f"HTTP {status}")
-        if target.service in self._failing:
-            self._failing.remove(target.service)
-            log.info("The push service (%s) answers again.", target.service)
+        service = f"The push service ({target.service})"
+        self._outages.worked((target.service, "answers"), f"{service} answers again.")
         if status in (404, 410):
             self._metrics.pushed("gone")
             raise Gone
         if 200 <= status < 300:
             self._metrics.pushed("sent")
+            self._outages.worked((target.service, "accepts"), f"{service} accepts notifications again.")
         else:
             self._metrics.pushed("refused")
-            log.warning("The push service (%s) refused a notification with HTTP %d.", target.service, status)
+            self._outages.failed((target.service, "accepts"), f"{service} refused a notification with HTTP {status}.")
 
     async def close(self) -> None:
         if self._client is not None:
@@ -105,9 +107,8 @@ class WebPush:
 
     def _failure(self, target: Target, cause: str) -> NotDelivered:
         self._metrics.pushed("failed")
-        if target.service not in self._failing:
-            self._failing.add(target.service)
-            log.warning("The push service (%s) fails: %s. Notifications are tried again.", target.service, cause)
+        message = f"The push service ({target.service}) fails: {cause}. Notifications are tried again."
+        self._outages.failed((target.service, "answers"), message)
         return NotDelivered(cause)
 
 
