@@ -65,16 +65,20 @@ class TokenFile:
             raise BadTokenFile(f"{self.path} is damaged. Mend it, or move it away to start as a new player.") from None
 
     def knows(self, server: str) -> bool:
-        return any(_key(known.server, "") == _key(server, "") for known in self.players())
+        return any(player_key(known.server, "") == player_key(server, "") for known in self.players())
 
     def find(self, server: str, name: str) -> Known | None:
-        return next((each for each in self.players() if _key(each.server, each.name) == _key(server, name)), None)
+        return next(
+            (each for each in self.players() if player_key(each.server, each.name) == player_key(server, name)), None
+        )
 
     def token_for(self, server: str, name: str, offered: str | None = None) -> str:
         """This name's token on this server. One that is new is on disk before any server sees it."""
-        with self._locked():
+        with self.locked():
             players = self.players()
-            known = next((each for each in players if _key(each.server, each.name) == _key(server, name)), None)
+            known = next(
+                (each for each in players if player_key(each.server, each.name) == player_key(server, name)), None
+            )
             latest = Known(server, name, known.token if known else offered or new_token())
             if players[:1] != [latest]:
                 self._write([latest, *(each for each in players if each is not known)])
@@ -82,12 +86,12 @@ class TokenFile:
 
     def relabel(self, known: Known, name: str) -> None:
         """Keep this player under another name, at each of their server's addresses."""
-        with self._locked():
+        with self.locked():
             same = [each for each in self.players(known.name) if each.token == known.token]
             self._write([Known(each.server, name, each.token) if each in same else each for each in self.players()])
 
     def drop(self, token: str) -> None:
-        with self._locked():
+        with self.locked():
             self._write([each for each in self.players() if each.token != token])
             self._player_file(token).unlink(missing_ok=True)
 
@@ -108,7 +112,7 @@ class TokenFile:
         return Path(f"{self.path}.ids", hashlib.sha256(token.encode()).hexdigest()[:32])
 
     @contextmanager
-    def _locked(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(f"{self.path}.lock", timeout=10):
@@ -120,19 +124,23 @@ class TokenFile:
             ) from None
 
     def _write(self, players: list[Known]) -> None:
-        # mkstemp makes the file private, and the rename means that a crash leaves the old one whole.
-        handle, draft = tempfile.mkstemp(dir=self.path.parent, prefix=self.path.name)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(msgspec.json.format(msgspec.json.encode(_Contents(FORMAT, players))) + b"\n")
-                file.flush()
-                os.fsync(file.fileno())
-            Path(draft).replace(self.path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        write_whole(self.path, msgspec.json.encode(_Contents(FORMAT, players)))
 
 
-def _key(server: str, name: str) -> tuple[str, str]:
+def write_whole(path: Path, json: bytes) -> None:
+    # mkstemp makes the file private, and the rename means that a crash leaves the old one whole.
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(msgspec.json.format(json) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def player_key(server: str, name: str) -> tuple[str, str]:
     address = server_address(server).replace("//localhost:", "//127.0.0.1:").replace("//[::1]:", "//127.0.0.1:")
     return address, _folded(name)
 

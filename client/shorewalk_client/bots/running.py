@@ -12,9 +12,8 @@ from typing import Any
 
 from click import echo
 
-from shorewalk_protocol import Malformed, Refused, ShorewalkError, View
+from shorewalk_protocol import Refused, ShorewalkError, View
 from shorewalk_protocol.bots import Accepted
-from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.pushes import Update
 from shorewalk_protocol.text import printable
 
@@ -27,13 +26,13 @@ from ..terminal.setups import Setup
 from ..tokens import TokenFile
 from .authors import create_room
 from .own_server import on_server
+from .players import bot_name
 from .playing import take_part
 from .pool import BotPool
 from .process import PROGRAM_SECONDS, BotProcess
 from .standing import Standing
 
 _CLEANUP_SECONDS = 10
-_NAME_LENGTH = 40
 _DEBUG_SECONDS = 86400
 
 
@@ -51,16 +50,20 @@ class BotFile:
 
 
 async def run_bot(
-    file: BotFile, name: str, server: str | None, where: str | Setup, against: str | None, games: int | None
+    file: BotFile, given: str | None, server: str | None, where: str | Setup, against: str | None, games: int | None
 ) -> None:
-    """`where` is a room's code or a room to make, perhaps `against` a house level. With no `server`, one is started."""
+    """`where` is a room's code or a room to make, perhaps `against` a house level. With no `server`, one is started.
+
+    `given` is the name that its author gave it, if any.
+    """
     # Bots have a token file of their own, so that a bot never becomes the person who has the same name.
-    tokens = server is not None and TokenFile().path.with_suffix(".bots.json")
+    tokens = TokenFile(TokenFile().path.with_suffix(".bots.json"))
     # Loaded first, so that a broken file takes no seat.
     bot = await file.start()
 
     async def work(address: str) -> None:
-        async with connect(address, name=name, tokens=tokens or False, bot=True) as client:
+        name = bot_name(file.path, given, server, tokens)
+        async with connect(address, name=name, tokens=tokens.path if server else False, bot=True) as client:
             if isinstance(where, str):
                 room = await client.join(where)
             else:
@@ -160,17 +163,6 @@ def _progress(view: View, client: Client) -> str:
     if bot is None or bot.seat is None:
         return f"{client.name} has no seat. It waits to be given one."
     return game_of(view).bot_progress(view, bot)
-
-
-def bot_name(file: Path) -> str:
-    return fit_name(file.stem)
-
-
-def fit_name(text: str) -> str:
-    try:
-        return clean_name(printable(text)[:_NAME_LENGTH])
-    except Malformed:
-        return "bot"
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:

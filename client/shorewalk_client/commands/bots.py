@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ..bots.process import PROGRAM_SECONDS
-from ..bots.running import BotFile, bot_name, run_bot, run_until_stopped
+from ..bots.running import BotFile, run_bot, run_until_stopped
 from ..game import games as all_games
 from ..terminal.options import bots_server_option, read_link
 from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
@@ -25,7 +25,9 @@ from .standing import STANDING_OPTIONS, StandingSettings, run_standing
     metavar="N",
     help="Ask for rematches, and stop after N games. [default: 1 against the house, or else no end]",
 )
-@click.option("--name", help="The bot's name. The same name gets its seat back. [default: the file's]")
+@click.option(
+    "--name", help="The bot's name. The same name gets its seat back. [default: the file's, numbered if it is taken]"
+)
 @click.option(
     "--seconds",
     type=click.FloatRange(0, min_open=True),
@@ -65,7 +67,7 @@ def bot_command(
     if seconds is not None and not math.isfinite(seconds):
         raise click.BadParameter(f"{seconds} is not a number of seconds.", param_hint="--seconds")
     settings = StandingSettings(*map(flags.pop, ("accept", "shortest_clock", "processes", "new_link")))
-    bot, name = BotFile(file, seconds, ask_offers, debug), bot_name(file) if name is None else name
+    bot = BotFile(file, seconds, ask_offers, debug)
     setup = Setup.read((), **flags)
     where: str | Setup = setup
     if any(word.lower().endswith(".py") for word in link):

@@ -14,6 +14,7 @@ from shorewalk_protocol.bots import Accepted
 
 from ..bots.authors import possible_authors
 from ..bots.own_server import on_server
+from ..bots.players import bot_name
 from ..bots.pool import BotPool
 from ..bots.process import PROGRAM_SECONDS, BotProcess
 from ..bots.running import BotFile, show_log
@@ -69,12 +70,13 @@ class StandingSettings:
 
 
 async def run_standing(
-    file: BotFile, name: str, server: str | None, invitation: str | None, settings: StandingSettings
+    file: BotFile, given: str | None, server: str | None, invitation: str | None, settings: StandingSettings
 ) -> None:
-    """With no `server`, one is started."""
+    """`given` is the name that its author gave it, if any. With no `server`, one is started."""
     # A file of its own, or the bot would also play where its author tries out its next version under the same name.
     tokens = None if server is None else TokenFile(TokenFile().path.with_suffix(".standing.json"))
     if settings.new_link:
+        name = bot_name(file.path, given, server, tokens)
         if tokens is None or not _has_stood(tokens, str(server), name):
             raise click.UsageError(f"{name} has no link to replace. Give the --server and --name that it stands under.")
         async with connect(str(server), name=name, tokens=tokens.path, bot=True) as client:
@@ -87,6 +89,7 @@ async def run_standing(
     pool = BotPool(first, start, settings.processes or max(2, min(4, os.cpu_count() or 1)))
 
     async def work(address: str) -> None:
+        name = bot_name(file.path, given, server, tokens)
         async with _connect(address, name, tokens) as client:
             if invitation:
                 await _redeem(client, invitation)

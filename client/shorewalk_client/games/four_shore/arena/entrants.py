@@ -13,8 +13,8 @@ from shorewalk_protocol.four_shore.wire import GAME
 from shorewalk_protocol.text import quoted
 
 from ....bots.calls import BotError
+from ....bots.players import fit_name
 from ....bots.process import BotProcess
-from ....bots.running import fit_name
 
 # Loading is not counted against a move: a bot may have a model to read.
 LOAD_SECONDS = 120
@@ -45,7 +45,7 @@ def read_entrants(given: Sequence[str]) -> list[Entrant]:
         level = None if file else word.lower()
         plain = _name_among(file, files.values()) if file else f"house {level}"
         taken = {entrant.name.casefold() for entrant in entrants}
-        names = [plain, *(f"{plain} {number}" for number in range(2, len(words) + 1))]
+        names = [plain, *(fit_name(plain, f" {number}") for number in range(2, len(words) + 1))]
         entrants.append(Entrant(next(name for name in names if name.casefold() not in taken), file, level))
     return entrants
 
