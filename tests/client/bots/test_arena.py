@@ -69,6 +69,16 @@ async def test_bots_and_the_house_play_each_opening_from_both_sides(tmp_path):
         assert game["moves"][:4] == game["opening"] and record.starfish == game["starfish"]
 
 
+async def test_the_same_games_played_again_do_not_narrow_the_error_bars(server, tmp_path):
+    bots = bot_file(tmp_path, "lefty"), bot_file(tmp_path, "righty", "def choose(view):\n    return view.legal[-1]")
+    flags = "--opening", 0, "--at-once", 1, "--json", "--no-records", "--server", server.url
+    errors = set()
+    for games in 2, 10:
+        async with running("arena", *bots, "--games", games, *flags) as arena:
+            errors.add(json.loads((await arena.ends())[1])["standings"][0]["error"])
+    assert len(errors) == 1
+
+
 @pytest.mark.long
 async def test_a_bot_that_crashes_exits_or_hangs_forfeits_that_game_only(start_server, tmp_path):
     # With this limit, an arena that made a room for each game would stall.

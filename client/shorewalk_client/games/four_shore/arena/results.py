@@ -1,6 +1,6 @@
 """What an arena found, as a table for people and as JSON for programs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,13 +37,19 @@ class Standing:
 
 def standings(plan: Plan, games: Sequence[Played]) -> list[Standing]:
     """The best first."""
-    place = plan.entrants.index
-    results = [(place(g.pairing.starfish), place(g.pairing.crab), g.points(g.pairing.starfish)) for g in games]
+    # Bots that never vary play the same game again when an opening comes back. That is no new evidence.
+    different = {(game.pairing.starfish, game.pairing.crab, game.record.moves): game for game in games}.values()
     found = [
-        Standing(entrant, [game for game in games if _plays(entrant, game)], rating)
-        for entrant, rating in zip(plan.entrants, rate(len(plan.entrants), results), strict=True)
+        Standing(entrant, [game for game in games if _plays(entrant, game)], Rating(rating.elo, cautious.error))
+        for entrant, rating, cautious in zip(plan.entrants, _rated(plan, games), _rated(plan, different), strict=True)
     ]
     return sorted(found, key=lambda standing: -round(standing.rating.elo, 3))
+
+
+def _rated(plan: Plan, games: Iterable[Played]) -> list[Rating]:
+    place = plan.entrants.index
+    results = [(place(g.pairing.starfish), place(g.pairing.crab), g.points(g.pairing.starfish)) for g in games]
+    return rate(len(plan.entrants), results)
 
 
 def _plays(entrant: Entrant, game: Played) -> bool:
