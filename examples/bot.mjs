@@ -97,7 +97,8 @@ function hear(message) {
   if (latest && latest.version > actedOn && unanswered.size === 0) {
     actedOn = latest.version;
     const action = actionFor(latest.view);
-    if (action) ask({ type: "act", room, version: latest.version, action });
+    // `version` is the view that the move was chosen on. `since` lets the server refuse a copy that comes very late.
+    if (action) ask({ type: "act", room, version: latest.version, since: latest.version, action });
   }
 }
 

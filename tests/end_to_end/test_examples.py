@@ -1,13 +1,18 @@
 """Each example, run as docs/bots.md says."""
 
 import asyncio
+import json
 import re
 import runpy
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from msgspec.structs import replace
+from websockets.asyncio.client import connect
+from websockets.asyncio.server import serve
+from websockets.exceptions import ConnectionClosed
 
 from shorewalk_protocol.walk_the_dog import PIECES, Challenge, Park, solutions
 from tests.support.bots import EXAMPLES, bot_file, my_turn, running, soon
@@ -85,13 +90,44 @@ async def test_the_puzzle_helper_takes_turns_and_leaves_the_last_piece(server, p
     assert status == 0 and output.endswith(f"{solution}\n\nSolved.\n")
 
 
-async def test_the_javascript_bot_plays_through_a_restart_a_takeback_and_a_rematch(start_server, player):
+def javascript_bot(link):
     node = need_program("node")
-    has_sockets = await asyncio.to_thread(subprocess.check_output, [node, "-p", "!!globalThis.WebSocket"], text=True)
+    has_sockets = subprocess.check_output([node, "-p", "!!globalThis.WebSocket"], text=True)
     flags = [] if "true" in has_sockets else ["--experimental-websocket"]
+    return running(*flags, EXAMPLES / "bot.mjs", link, program=node)
+
+
+async def test_a_late_copy_of_the_javascript_bot_s_act_is_refused_as_one_that_may_have_happened(server, player, wire):
+    room = await (await player(server)).create("four-shore", opening=["a1"])
+    sent = []
+
+    async def pass_on(bots):
+        async with connect(server.ws, subprotocols=[bots.subprotocol], proxy=None) as servers:
+
+            async def carry(source, target, seen):
+                with suppress(ConnectionClosed):
+                    async for frame in source:
+                        seen.append(json.loads(frame))
+                        await target.send(frame)
+                await target.close()
+
+            await asyncio.gather(carry(bots, servers, sent), carry(servers, bots, []))
+
+    async with serve(pass_on, "127.0.0.1", 0, subprotocols=["shorewalk.v1.json"]) as proxy:
+        code = (await room.links()).play.partition("#")[2]
+        async with javascript_bot(f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}/#{code}"):
+            await soon(room.until(lambda view: len(view.moves) == 2))
+    hello, _, act = (each for each in sent if each["type"] != "ping")
+    same = await wire(server, "Middle", token=hello["token"])
+    for nth in range(9):
+        await same.ok("act", room=room.id, action={"type": "prefer", "label": str(nth)})
+    assert await same.refused(act.pop("type"), **act) == ("stale", "receipt-gone")
+
+
+async def test_the_javascript_bot_plays_through_a_restart_a_takeback_and_a_rematch(start_server, player):
     server = start_server()
     room = await (await player(server)).create("four-shore")
-    async with running(*flags, EXAMPLES / "bot.mjs", (await room.links()).play, program=node) as bot:
+    async with javascript_bot((await room.links()).play) as bot:
         assert (await my_turn(room)).members[1].bot
         await room.place("a")
         assert (await my_turn(room)).moves == ("a1", "c1")
