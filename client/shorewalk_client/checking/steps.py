@@ -197,7 +197,7 @@ def _move(target: Target) -> _Outcome:
             deleted = _delete(target, token, created["room"])
     seen = f"It was stored and reached the other player in {seconds * 1000:.0f} ms."
     if not deleted:
-        return f"{seen} The room could not be deleted.", "It will expire by itself."
+        return f"{seen} The room could not be deleted.", f"Delete it with: shorewalk-server delete {created['room']}"
     return f"{seen} The room is deleted."
 
 

@@ -147,7 +147,10 @@ def rename_command(words: tuple[str, ...], name: str | None, server: str | None)
 def forget_command(yes: bool, name: str | None, server: str | None) -> None:
     """Have a server forget your name and devices, for good."""
     known = _who(name, server)
-    cost = f'This signs out every device of {known.name} on {known.server} and leaves "?" in their rooms, for good.'
+    cost = (
+        f"This signs out every device of {known.name} on {known.server} "
+        'and leaves "?" in their rooms, clubs and records, for good.'
+    )
     if not yes:
         if not is_typed():
             raise ShorewalkError(f"{cost} To go on, add --yes.")
@@ -156,4 +159,4 @@ def forget_command(yes: bool, name: str | None, server: str | None) -> None:
             say(["Nothing was changed."])
             return
     _ask(known, server, Client.forget)
-    say([f"{known.name} is forgotten. Records of finished games keep their names, until a host deletes them."])
+    say([f"{known.name} is forgotten. A record that was imported from a text keeps the names in it."])
