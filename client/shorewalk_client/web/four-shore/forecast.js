@@ -13,12 +13,15 @@ import { memberAt } from "./words.js";
 const BEST_FIRST = ["win", "unknown", "draw", "loss"];
 const RETRY_MS = 10_000;
 
+/** @param {FourShoreView} view */
+export const allowsHints = ({ options, club }) => options.hints && club?.hints !== false;
+
 /** @param {import("./words.js").Table} table */
 export function forecast(table) {
   /** @type {Map<string, Outcome | "failed" | undefined>} By a position's moves. */
   const outcomes = new Map();
   let asking = false;
-  const isOffered = () => table.view.options.hints && !table.seated.length && table.view.phase !== "waiting";
+  const isOffered = () => allowsHints(table.view) && !table.seated.length && table.view.phase !== "waiting";
   const isOn = () => tab.get("forecast", false);
 
   /**

@@ -14,7 +14,7 @@ import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, drawBeach, hasWaves, moverOf, other } from "./beach.js";
-import { forecast } from "./forecast.js";
+import { allowsHints, forecast } from "./forecast.js";
 import { Past } from "./past.js";
 import { nextRobots, openRobots, robotPicture, seatedRobot } from "./robots.js";
 import { opponentTiles } from "./seating.js";
@@ -155,7 +155,7 @@ export function play(table, pointer) {
   }
 
   function tools() {
-    const { phase, offer, options, moves, first, turn, club } = table.view;
+    const { phase, offer, moves, first, turn, club } = table.view;
     const seated = table.seated.length > 0;
     if (past.shown || (!seated && phase === "playing")) return [past.draw(), outlook.button()];
     const asker = offer && table.channelAt(offer.by);
@@ -196,7 +196,7 @@ export function play(table, pointer) {
     const bulb = { disabled: !mover() && !table.view.hint, "aria-pressed": shown, class: shown && "yellow" };
     return [
       iconButton("undo", t("tool.takeback"), () => ask("takeback"), { disabled: !moved || robotMoves }),
-      options.hints && club?.hints !== false && iconButton("bulb", t("tool.hint"), hint, bulb),
+      allowsHints(table.view) && iconButton("bulb", t("tool.hint"), hint, bulb),
     ];
   }
 

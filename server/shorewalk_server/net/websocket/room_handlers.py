@@ -29,6 +29,8 @@ LOOKUPS_PER_TEXT = 50
 LOOKUPS_PER_AREA = 30
 # A tournament's results are one lookup for so many games.
 GAMES_PER_LOOKUP = 10
+# A position at a table without hints may be analysed if it came up in one of a room's latest so many games.
+RECORDS_COMPARED = 200
 _WITH_OPTIONS = actions.Switch, club.ChallengeMember, club.StartTournament
 DEAR_ACTIONS = frozenset({*_WITH_OPTIONS, actions.Import})
 
@@ -196,7 +198,18 @@ async def analyse(caller: Caller, request: analysis.EngineRequest) -> Reply:
         raise caller.hub.access.not_invited()
     if not isinstance(request, requests.Check):
         _pay_for_options(caller, request.options)
-    return await analysis.analyse(caller.hub.engines, request, caller.address)
+    hub = caller.hub
+
+    async def latest_records(room: Room) -> list[bytes]:
+        caller.rate_limits.lookups.take(caller.address)
+        found = await hub.store.records(room.id, room.records + 1, RECORDS_COMPARED)
+        caller.rate_limits.lookups.spend(caller.address, len(found) / GAMES_PER_LOOKUP)
+        return [stored for _, stored in found]
+
+    # A bot is shown as one, and thinking with an engine is what it is there for.
+    is_bot = caller.bot or caller.need_login().online.person.bot is not None
+    rooms = [] if is_bot else [room for id in caller.listener.rooms if (room := hub.rooms.audiences[id].room)]
+    return await analysis.analyse(hub.engines, request, caller.address, caller.player, rooms, latest_records)
 
 
 def _pay_for_text(caller: Caller, text: str) -> None:
