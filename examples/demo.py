@@ -33,6 +33,7 @@ class Server:
     async def start(self) -> None:
         self.process = await asyncio.create_subprocess_exec(
             *(SCRIPTS / "shorewalk-server", "--port", str(self.port), "--store", self.folder / "rooms.sqlite"),
+            *("--backup-every", "never"),
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,

@@ -36,12 +36,16 @@ async def each_client_has_its_own_address(server, url, wire):
 async def test_tailscale_is_waited_for_keeps_its_address_and_leaves_other_funnels_alone(tmp_path, wire):
     theirs = {"Foreground": {"session": {"TCP": {"443": {"HTTPS": True}}}}}
     limit = "--limit", "connections-per-address=2"
-    with OnlineServer(tmp_path, ["tailscale"], *limit, logged_in=False, funnel=False, served=theirs) as server:
+    with OnlineServer(
+        tmp_path, ["tailscale"], *limit, backups=True, logged_in=False, funnel=False, served=theirs
+    ) as server:
         server.says("not logged in.*tailscale up\n.*keeps trying")
         server.set(logged_in=True)
         server.says("Tailscale says: Funnel is off.* https://login.test/f/funnel")
         server.set(funnel=True)
-        server.says(f"The owner's link, for you alone: {LASTING}#.*\nShorewalk is serving")
+        server.says("For the owner's link, run shorewalk-server owner.*\nShorewalk is serving")
+        address, code = server.owner_link.split("#")
+        assert address == LASTING and code not in server.output
         server.says("The address has passed its check.")
         assert server.public_url() == LASTING and "has changed" not in server.output
         await each_client_has_its_own_address(server, LASTING, wire)

@@ -2,12 +2,15 @@
 
 import asyncio
 import json
+import os
+import pty
+import subprocess
 from contextlib import ExitStack
 
 import pytest
 
 from tests.support.redis_server import RedisProcess
-from tests.support.servers import ServerProcess, run_command
+from tests.support.servers import ServerProcess, clean_environment, run_command, wait_for
 from tests.support.wire import play
 
 SHUT_OUT = 4005
@@ -37,7 +40,7 @@ def code_in(output):
 
 async def owner_of(node, wire):
     owner = await wire(node, "Kim")
-    assert (await owner.ok("redeem", code=code_in(node.output.splitlines()[0])))["kind"] == "owner"
+    assert (await owner.ok("redeem", code=code_in(node.owner_link)))["kind"] == "owner"
     return owner
 
 
@@ -110,9 +113,9 @@ async def test_someone_who_is_shut_out_loses_every_device_and_gets_all_back(node
     assert (await again.ok("join", room=room))["role"] == "player"
 
 
-async def test_a_new_owners_link_ends_the_old_one_and_an_opened_one_is_not_logged(start_server, wire):
+async def test_a_new_owners_link_ends_the_old_one_and_neither_is_logged(start_server, wire):
     server = start_server("--private")
-    kim, old = await owner_of(server, wire), code_in(server.output.splitlines()[0])
+    kim, old = await owner_of(server, wire), code_in(server.owner_link)
     assert (await wire(server, token=kim.token)).heard[0]["owner"]
     new = code_in(await asyncio.to_thread(run_command, server.store, "owner", "--replace"))
     assert await kim.refused("owner-status") == ("not-allowed", "not-owner")
@@ -120,5 +123,24 @@ async def test_a_new_owners_link_ends_the_old_one_and_an_opened_one_is_not_logge
     assert (await kim.refused("redeem", code=old))[0] == "unknown-code"
     await kim.ok("redeem", code=new)
     await asyncio.to_thread(server.restart)
-    assert new not in server.output
+    assert old not in server.output and new not in server.output
     await (await wire(server, token=kim.token)).ok("owner-status")
+
+
+@pytest.mark.parametrize("log_format", ["text", "json"])
+def test_a_terminal_gets_the_owners_link_but_the_log_beside_it_never_does(tmp_path, log_format):
+    server, log = ServerProcess(tmp_path / "rooms.sqlite", "--private", "--log-format", log_format), tmp_path / "log"
+    screen, terminal = pty.openpty()
+    with log.open("wb") as file:
+        process = subprocess.Popen(server.command, stdout=terminal, stderr=file, env=clean_environment())
+    os.close(terminal)
+    with process, open(screen, encoding="utf-8") as shown:  # noqa: PTH123
+        try:
+            if log_format == "text":
+                assert shown.readline() == f"The owner's link, for you alone: {server.owner_link}\n"
+            else:
+                wait_for(lambda: "Ctrl-C" in log.read_text())
+                assert "run shorewalk-server owner" in log.read_text()
+        finally:
+            process.terminate()
+    assert code_in(server.owner_link) not in log.read_text()

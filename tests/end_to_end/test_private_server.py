@@ -111,7 +111,7 @@ def test_every_request_and_route_has_a_row():
 async def test_who_may_send_what(private, wire):
     clients = {who: await wire(private, who) for who in WHO}
     host = await wire(private, "Host")
-    await clients[OWNER].ok("redeem", code=private.output.splitlines()[0].partition("#")[2])
+    await clients[OWNER].ok("redeem", code=private.owner_link.partition("#")[2])
     (invitation,) = (await clients[OWNER].ok("owner-invite"))["invitations"]
     for each in host, clients[INVITED]:
         await each.ok("redeem", code=invitation["code"])

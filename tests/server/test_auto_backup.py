@@ -4,7 +4,9 @@ import io
 import shutil
 from types import SimpleNamespace
 
+import msgspec
 import pytest
+from msgspec.structs import replace
 
 from shorewalk_server.auto_backup import folder as folders
 from shorewalk_server.auto_backup import worker
@@ -14,7 +16,16 @@ from shorewalk_server.documents.world import World
 from shorewalk_server.kinds import KINDS
 from shorewalk_server.limits import Limits
 from shorewalk_server.server_settings import backups
-from shorewalk_server.server_settings.backups import BACKUP_STATE, Backup, BackupState, ClaimIfDue, Finish, Renew
+from shorewalk_server.server_settings.backups import (
+    BACKUP_STATE,
+    FORMAT,
+    Backup,
+    BackupState,
+    ClaimIfDue,
+    Finish,
+    NoteOutdated,
+    Renew,
+)
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 
@@ -36,8 +47,11 @@ class Nodes:
     def claims(self, node, after=0, **more):
         return self.run(ClaimIfDue(node, DAY, **more), after)
 
-    def finishes(self, node):
-        return self.run(Finish(node, Backup(self.now, 1, "file", 1), None))
+    def finishes(self, node, after=0, why=None):
+        return self.run(Finish(node, Backup(self.now, 1, "file", 1), why), after)
+
+    def revokes(self):
+        return self.run(NoteOutdated())
 
 
 def test_one_node_claims_a_backup_and_another_takes_over_from_a_dead_one():
@@ -56,7 +70,7 @@ def test_a_sleep_or_a_wrong_clock_brings_just_one_backup(jump):
     assert nodes.claims(1) and nodes.finishes(1)
     assert nodes.claims(1, after=jump) and nodes.finishes(1)
     assert not nodes.claims(1, after=MINUTE) and not nodes.claims(2, restarted=True)
-    assert nodes.claims(2, restarted=True, last_is_missing=True)
+    assert nodes.claims(2, restarted=True, daily_is_missing=True)
 
 
 def test_a_failure_is_tried_again_soon_and_shows_until_a_success():
@@ -65,6 +79,45 @@ def test_a_failure_is_tried_again_soon_and_shows_until_a_success():
     assert not nodes.claims(2, after=9 * MINUTE) and nodes.claims(2, after=MINUTE)
     assert nodes.state.failure.why == "No disk."
     assert nodes.finishes(2) and nodes.state.failure is None
+
+
+def test_a_revocation_brings_the_latest_whatever_crashes_and_leaves_the_daily_one_s_time_alone():
+    nodes = Nodes()
+    assert not nodes.revokes(), "a store without backups is not written to"
+    assert nodes.claims(1) and nodes.finishes(1)
+    assert nodes.revokes() and not nodes.revokes()
+    assert nodes.claims(1, after=DAY / 2) and not nodes.state.claim.daily
+    # Node 1 dies, and then node 2's worker does.
+    assert nodes.claims(2, after=30_000) and nodes.run(Finish(2, None, "It ended half-way."))
+    assert not nodes.claims(2, after=29_000) and nodes.claims(2, after=1000) and nodes.finishes(2)
+    assert not nodes.claims(2, after=DAY / 4) and nodes.claims(2, after=DAY / 4) and nodes.state.claim.daily
+
+
+@pytest.mark.parametrize(("takes", "rests"), [(1000, 4000), (3 * MINUTE, 3 * MINUTE)])
+def test_a_revocation_during_a_backup_needs_another_after_a_rest(takes, rests):
+    nodes = Nodes()
+    for _ in range(3):
+        assert nodes.claims(1, after=1) and nodes.revokes() and not nodes.revokes() and nodes.finishes(1, after=takes)
+        assert not nodes.claims(1, after=rests - 1)
+    assert nodes.claims(1, stopping=True) and nodes.finishes(1) and not nodes.claims(1, after=10 * MINUTE)
+
+
+def test_revocations_in_a_damaged_store_do_not_put_the_daily_backup_off():
+    nodes = Nodes()
+    assert nodes.claims(1) and nodes.finishes(1)
+    assert nodes.revokes() and nodes.claims(1, after=DAY - MINUTE) and nodes.finishes(1, why="It lacks a document.")
+    assert nodes.revokes() and nodes.claims(1, after=MINUTE) and nodes.state.claim.daily
+
+
+def test_the_state_of_an_older_store_goes_on_in_today_s_format():
+    nodes = Nodes()
+    last = {"at": nodes.now, "number": 4, "file": "file", "size": 1}
+    old = {"format": 1, "series": "abc123", "last": last, "failure": None, "claim": {"node": 5, "until": 0}}
+    nodes.state = BACKUP_STATE.decode(backups.ID, msgspec.msgpack.encode(old))
+    nodes.claims(1, restarted=True, home="here")
+    stored = msgspec.msgpack.decode(BACKUP_STATE.encode(nodes.state))
+    assert (stored["format"], stored["series"], stored["daily"], stored["home"]) == (3, "abc123", last, "here")
+    assert nodes.state.claim.node != 1
 
 
 def test_thinning_keeps_a_few_by_number_and_nobody_else_s_files(tmp_path):
@@ -104,8 +157,28 @@ async def test_a_nearly_full_disk_costs_old_backups_only_if_that_makes_room(job,
     assert "less than 200 MB free" in (await worker.back_up(job)).why
     assert len(list(folder.path.iterdir())) == 4
     leave_room_for(3.5)
+    assert (await worker.back_up(replace(job, daily=False))).why and len(folder.backups()) == 4
     assert (await worker.back_up(job)).why is None
     assert [number for number, _ in folder.backups()] == [3, 4, 5]
+
+
+async def test_the_latest_outlives_damage_and_gives_way_to_a_newer_whole_backup(job, tmp_path):
+    async def sorts_after(daily):
+        await worker.back_up(replace(job, daily=daily))
+        return sorted(file.name.split("-")[1] for file in (tmp_path / "backups").iterdir())
+
+    assert await sorts_after(daily=False) == await sorts_after(daily=False) == ["latest"]
+    whole = (tmp_path / "backups" / "shorewalk-latest-abc123.backup").read_bytes()
+    store = await open_store(job.store)
+    try:
+        assert await store.swap(Write("room", None, 1, b"damaged", None, BACKUP_STATE.listing(None, None)))
+        assert await sorts_after(daily=False) == await sorts_after(daily=False) == ["before", "latest"]
+        assert await sorts_after(daily=True) == ["2024", "before"]
+        assert (tmp_path / "backups" / "shorewalk-before-damage-abc123.backup").read_bytes() == whole
+        assert await store.drop("room", 1)
+        assert await sorts_after(daily=False) == ["2024", "latest"]
+    finally:
+        await store.close()
 
 
 async def test_a_backup_that_does_not_read_back_is_not_kept(job, monkeypatch, tmp_path):
@@ -121,7 +194,7 @@ async def test_a_backup_that_does_not_read_back_is_not_kept(job, monkeypatch, tm
 
 
 async def test_a_restore_never_brings_an_old_state_back(tmp_path):
-    old, new = (BackupState(1, "abc123", Backup(DAY, number, "file", 1)) for number in (1, 2))
+    old, new = (BackupState(FORMAT, "abc123", Backup(DAY, number, "file", 1)) for number in (1, 2))
     store, empty = await open_store(str(tmp_path / "a")), await open_store(str(tmp_path / "b"))
     try:
         listing = BACKUP_STATE.listing(None, old)
@@ -130,6 +203,6 @@ async def test_a_restore_never_brings_an_old_state_back(tmp_path):
         assert await store.swap(Write(backups.ID, 1, 2, BACKUP_STATE.encode(new)))
         for target in store, empty:
             await Restorer(file, KINDS, print).restore(target, print, overwrite=True)
-        assert (await backup_status(store), await backup_status(empty)) == (new, BackupState(1))
+        assert (await backup_status(store), await backup_status(empty)) == (new, BackupState(FORMAT))
     finally:
         await store.close(), await empty.close()

@@ -40,9 +40,12 @@ def clean_environment(**more):
 
 
 class ServerProcess:
-    """`shorewalk-server` on a port of its own, which it keeps through restarts. Use it in a `with`."""
+    """`shorewalk-server` on a port of its own, which it keeps through restarts. Use it in a `with`.
 
-    def __init__(self, store, *flags, rate_limits=False, env=None, program=BIN / "shorewalk-server"):
+    It makes no backups, unless `backups` is set or `flags` ask for them.
+    """
+
+    def __init__(self, store, *flags, rate_limits=False, backups=False, env=None, program=BIN / "shorewalk-server"):
         self.store = store
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/"
@@ -50,6 +53,8 @@ class ServerProcess:
         self.command = [str(program), "--port", str(self.port), "--store", str(store), *map(str, flags)]
         if not rate_limits:
             self.command.append("--no-rate-limits")
+        if not backups and not {"--backups", "--backup-every"} & set(flags):
+            self.command += ["--backup-every", "never"]
         self.process = None
         self.ready = "Ctrl-C"
         self._env = clean_environment(**(env or {}))
@@ -62,7 +67,7 @@ class ServerProcess:
 
     @property
     def owner_link(self):
-        return re.findall(r"The owner's link, for you alone: (\S+)", self.output)[-1]
+        return run_command(self.store, "owner").strip()
 
     def start(self):
         before = len(self.output)

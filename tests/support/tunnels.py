@@ -29,7 +29,7 @@ WELL = {"logged_in": True, "funnel": True, "network": True, "cloudflare": True, 
 class OnlineServer(ServerProcess):
     """It does not wait for the tunnel: use `public_url`. `state` is how the services are, as in `WELL`."""
 
-    def __init__(self, folder, programs, *flags, **state):
+    def __init__(self, folder, programs, *flags, backups=False, **state):
         self.folder, self.proxy_port, self._seen = folder, free_port(), 0
         self._state = WELL | {"port": self.proxy_port, "nginx": need_program("nginx")}
         self.set(**state)
@@ -41,7 +41,7 @@ class OnlineServer(ServerProcess):
             (path / program).write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
             (path / program).chmod(0o700)
         env = {"PATH": str(path), "PYTHONPATH": str(folder), "SSL_CERT_FILE": str(self.cert), "TUNNEL_NAME": "mine"}
-        super().__init__(folder / "rooms.sqlite", "--online", *flags, env=env)
+        super().__init__(folder / "rooms.sqlite", "--online", *flags, backups=backups, env=env)
         self.ready = "Opening a tunnel"
 
     def set(self, **state):

@@ -36,7 +36,7 @@ async def on_server(server: str | None, work: Callable[[str], Coroutine[Any, Any
     environment = {name: value for name, value in os.environ.items() if not name.startswith("SHOREWALK_")}
     with tempfile.TemporaryDirectory(prefix="shorewalk-", ignore_cleanup_errors=True) as folder:
         flags = "--port", "0", "--store", str(Path(folder, "rooms.sqlite")), "--no-rate-limits"
-        command = sys.executable, "-P", "-c", _LAUNCH, *flags
+        command = sys.executable, "-P", "-c", _LAUNCH, *flags, "--backup-every", "never"
         process = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, env=environment, start_new_session=True
         )

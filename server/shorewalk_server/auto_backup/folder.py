@@ -3,10 +3,11 @@
 import errno
 import re
 import shutil
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-# What stays: of every backup the last 7, of every 7th the last 4, and of every 28th the last 3. That is 12 at most.
+# Which daily backups stay: the last 7, of every 7th the last 4, and of every 28th the last 3. That is 12 at most.
 KEPT = {1: 7, 7: 4, 28: 3}
 # However little space there is, so many of the newest stay.
 ALWAYS_KEPT = 2
@@ -19,11 +20,13 @@ class Folder:
 
     def __init__(self, path: Path, series: str) -> None:
         self.path = path
+        self.latest = path / f"shorewalk-latest-{series}.backup"
+        self._before_damage = path / f"shorewalk-before-damage-{series}.backup"
         self._series = series
         self._name = rf"shorewalk-[\d-]+-auto-{re.escape(series)}-(\d+)\.backup"
 
     def backups(self) -> list[tuple[int, Path]]:
-        """Oldest first, each with its number."""
+        """The daily ones, oldest first, each with its number."""
         found = ((re.fullmatch(self._name, file.name), file) for file in self.path.iterdir())
         return sorted((int(name[1]), file) for name, file in found if name and file.is_file())
 
@@ -35,6 +38,20 @@ class Folder:
         for file in self.path.iterdir():
             if re.fullmatch(rf"\.{self._name}\.partial", file.name):
                 file.unlink(missing_ok=True)
+
+    def spare_latest(self) -> None:
+        """For when the store is damaged: the latest may have the only good copy of a document."""
+        if not self._before_damage.exists():
+            with suppress(FileNotFoundError):
+                self.latest.replace(self._before_damage)
+
+    def remove_superseded(self, new: Path, whole: bool) -> None:
+        # A file that is called the latest must never be older than another.
+        if new != self.latest:
+            self.latest.unlink(missing_ok=True)
+            self.thin()
+        if whole:
+            self._before_damage.unlink(missing_ok=True)
 
     def thin(self) -> None:
         backups = self.backups()

@@ -22,13 +22,14 @@ JOB_VARIABLE = "SHOREWALK_BACKUP_JOB"
 
 
 class Job(Struct, frozen=True):
-    """`after` is the number of the last backup that the store knows of."""
+    """`after` is the number of the last daily backup that the store knows of."""
 
     store: str
     folder: str
     series: str
     after: int
     at: int
+    daily: bool = True
 
 
 class Outcome(Struct, frozen=True):
@@ -55,12 +56,16 @@ async def back_up(job: Job) -> Outcome:
     try:
         folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.remove_unfinished()
-        folder.make_room()
-        number = max([job.after, *(number for number, _ in folder.backups())]) + 1
-        file = folder.name_for(number, job.at)
-        left_out = await _write(job.store, folder, file)
+        number, file = job.after, folder.latest
+        if job.daily:
+            folder.make_room()
+            number = max([job.after, *(number for number, _ in folder.backups())]) + 1
+            file = folder.name_for(number, job.at)
+        # Named by the time, so that a node which has lost its claim cannot put another's half-written file in place.
+        partial = file.with_name(f".{folder.name_for(number, job.at).name}.partial")
+        left_out = await _write(job.store, folder, file, partial)
         made = Backup(job.at, number, str(file), file.stat().st_size)
-        folder.thin()
+        folder.remove_superseded(file, whole=not left_out)
     except OSError as error:
         doing = "remove an old backup from" if made else "write a backup to"
         return Outcome(made, f"Cannot {doing} {folder.path}: {error.strerror or error}.")
@@ -74,15 +79,17 @@ async def back_up(job: Job) -> Outcome:
     return Outcome(made)
 
 
-async def _write(place: str, folder: Folder, file: Path) -> int:
+async def _write(place: str, folder: Folder, file: Path, partial: Path) -> int:
     """The file gets its name only once it has passed a restore's checks. Returns how many documents it lacks."""
-    store, partial = await open_store(place, serving=False), file.with_name(f".{file.name}.partial")
+    store = await open_store(place, serving=False)
     try:
         with atomic_file(file, partial) as opened:
             saved = await save(store, cast(IO[bytes], _SpaceChecked(opened, folder)), KINDS, lambda done, total: None)
             opened.flush()
             with partial.open("rb") as written:
                 Restorer(written, KINDS, lambda done, total: None)
+            if saved.left_out:
+                folder.spare_latest()
         return len(saved.left_out)
     finally:
         await store.close()

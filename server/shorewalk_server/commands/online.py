@@ -19,7 +19,7 @@ from ..tunnels.supervisor import Supervisor
 from ..tunnels.tailscale import Tailscale
 from ..tunnels.tunnel import Tunnel, lines_of
 from .links import way_back
-from .owner import owner_line
+from .owner import ASK_FOR_LINK, owner_line
 
 log = logging.getLogger(__name__)
 
@@ -52,10 +52,14 @@ def installed_tunnels(only: str | None) -> list[Tunnel]:
 
 class Online:
     def __init__(
-        self, hub: Hub, move: Callable[[str, str], None], announce: Callable[[str, list[str], str], None]
+        self,
+        hub: Hub,
+        move: Callable[[str, str], None],
+        announce: Callable[[str, list[str], str], None],
+        may_show_codes: bool,
     ) -> None:
         """`move` takes a URL and the header that names a client. `announce` takes a first line, remarks and a URL."""
-        self._hub, self._move, self._announce = hub, move, announce
+        self._hub, self._move, self._announce, self._may_show_codes = hub, move, announce, may_show_codes
         # The addresses that the server answers to, and that the owner was last given: in this run, or in any.
         self._served: str | None = None
         self._announced: str | None = None
@@ -90,9 +94,9 @@ class Online:
 
     async def _tell(self, tunnel: Tunnel, url: str, failure: str | None) -> None:
         try:
-            first, changed = await owner_line(self._hub, url), await self._what_changed(url)
+            first, changed = await owner_line(self._hub, url, self._may_show_codes), await self._what_changed(url)
         except Unavailable:
-            first, changed = "For the owner's link, run shorewalk-server owner", []
+            first, changed = ASK_FOR_LINK, []
         checked = f"The address has {'NOT yet ' * bool(failure)}passed its check."
         self._announce(first, [*changed, f"The tunnel is {tunnel.name}'s. {tunnel.remark}", checked], url)
         self._announced = self._known = url
@@ -106,8 +110,7 @@ class Online:
             "Rooms and seats are kept. But old links do not lead here, and browsers arrive as strangers.",
             "Open the owner's link again. Others who make rooms need a new invitation: shorewalk-server invite",
         ]
-        # Output that is no terminal may be a log, and a log holds no code.
-        if rooms <= MOST_ROOMS_TO_READ and sys.stdout.isatty():
+        if rooms <= MOST_ROOMS_TO_READ and self._may_show_codes:
             return [*lines, *await way_back(self._hub, url)]
         return [*lines, "For the way back into each room, run shorewalk-server links"]
 

@@ -1,6 +1,5 @@
 """The owner's link, the server's status, and shutting a person out."""
 
-import sys
 from datetime import UTC, datetime
 
 import click
@@ -15,16 +14,24 @@ from .beside import echo_json, every, json_flag, link_address, open_hub, person,
 from .options import run, store_flag
 from .progress import counted
 
+ASK_FOR_LINK = (
+    "For the owner's link, run shorewalk-server owner as this user, and with any --store that the server has."
+)
+_PROBLEMS = {
+    "store-full": "The store is full, and takes no new games. Delete rooms, or raise --limit store-bytes.",
+    "unreadable": "Something in the store cannot be read. `shorewalk-server backup` names it.",
+    "backup-failed": "The last try at an automatic backup failed.",
+    "unsafe-store": "This Redis can lose an acknowledged move. A start without --unsafe-store says how to mend it.",
+}
 
-async def owner_line(hub: Hub, url: str) -> str:
-    """What a private server prints first. Output that is no terminal may be a log, which others can read."""
+
+async def owner_line(hub: Hub, url: str, may_show_codes: bool) -> str:
+    """What a private server prints first."""
     try:
-        link, opened = await owning.owner_link(hub, url)
+        link, _ = await owning.owner_link(hub, url)
     except Unreadable as error:
         return f"The owner's link cannot be read: {error}. Run shorewalk-server owner --replace"
-    if opened and not sys.stdout.isatty():
-        return "For the owner's link, run shorewalk-server owner"
-    return f"The owner's link, for you alone: {link}"
+    return f"The owner's link, for you alone: {link}" if may_show_codes else ASK_FOR_LINK
 
 
 @click.command()
@@ -48,7 +55,7 @@ async def _owner(store: str | None, url: str | None, replace: bool) -> None:
 @store_flag
 @json_flag
 def status(store: str | None, as_json: bool) -> None:
-    """Say how much the store holds, and when it was last backed up. The server may be running."""
+    """Say how much the store holds, when it was last backed up, and what is wrong. The server may be running."""
     run(_status(store, as_json))
 
 
@@ -66,8 +73,9 @@ async def _status(store: str | None, as_json: bool) -> None:
     else:
         time = datetime.fromtimestamp(found.last_backup / 1000, UTC)
         click.echo(f"The last automatic backup was made on {time:%Y-%m-%d at %H:%M} UTC.")
-    if found.backup_failure is not None:
-        click.echo(f"The latest try failed. {printable(found.backup_failure)}")
+    for problem in found.problems:
+        why = f" {printable(found.backup_failure or '')}" if problem == "backup-failed" else ""
+        click.echo(_PROBLEMS.get(problem, problem) + why)
 
 
 @click.command("shut-out")

@@ -56,7 +56,7 @@ class Flags:
     expire_unplayed: float
     expire_idle: float
     backups: Path | None
-    backup_every: float | None
+    backup_every: float
     engines: int
     allow_host: tuple[str, ...]
     allow_origin: tuple[str, ...]
@@ -79,10 +79,10 @@ class Flags:
 @flag("--host", help="The address to listen on. [default: 127.0.0.1]")
 @flag("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True, help="0 takes any free port.")
 @flag("--lan", is_flag=True, help="Let the home network in, and print its address and a QR code.")
-@flag("--online", is_flag=True, help="Get an https:// address through a tunnel. Implies --private, and backups.")
+@flag("--online", is_flag=True, help="Get an https:// address through a tunnel. Implies --private.")
 @flag("--tunnel", type=click.Choice(["tailscale", "cloudflared"]), help="The only program for --online to use.")
 @flag("--public-url", type=server_address, metavar="URL", help="The address that others reach, for the links.")
-@flag("--private", is_flag=True, help="Let only invited people make rooms, and print the owner's link.")
+@flag("--private", is_flag=True, help="Let only invited people make rooms. A terminal shows the owner's link.")
 @flag("--owner-name", type=clean_name, metavar="NAME", help="Whom a private server tells strangers to ask.")
 @store_flag
 @flag("--unsafe-store", is_flag=True, help="Serve from a Redis that can lose an acknowledged move.")
@@ -97,8 +97,20 @@ class Flags:
 @flag(
     "--expire-idle", type=duration, metavar="TIME", default="never", show_default=True, help="When any idle room goes."
 )
-@flag("--backups", type=click.Path(path_type=Path), metavar="FOLDER", help="Make backups there, and keep a few.")
-@flag("--backup-every", type=duration, metavar="TIME", help="How often, such as 12h or never. [default: 1d]")
+@flag(
+    "--backups",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Where backups go. [default: backups beside the SQLite file, or in your data folder]",
+)
+@flag(
+    "--backup-every",
+    type=duration,
+    metavar="TIME",
+    default="1d",
+    show_default=True,
+    help="How often to back up, such as 12h or never. A stop and a revocation renew one more backup.",
+)
 @flag(
     "--engines",
     type=click.IntRange(2),
@@ -161,7 +173,7 @@ def _with_what_online_implies(flags: Flags) -> Flags:
         return flags
     if flags.public_url or flags.trusted_proxy or flags.host not in (None, "127.0.0.1", "0.0.0.0"):
         raise click.UsageError("--online sets --host, --public-url and --trusted-proxy itself. --lan can be added.")
-    return replace(flags, private=True, backup_every=flags.backup_every or duration("1d"))
+    return replace(flags, private=True)
 
 
 def _limits(flags: Flags) -> Limits:
@@ -197,6 +209,8 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
 
         store = await open_store(place, unsafe=flags.unsafe_store)
         stack.push_async_callback(store.close)
+        # What is put here runs when everything but the store has stopped.
+        at_last = await stack.enter_async_context(AsyncExitStack())
         pool = Pool(flags.engines - 1, limits.engine_queue, limits.questions_per_address)
         stack.push_async_callback(pool.close)
         metrics = _metrics(flags)
@@ -210,9 +224,10 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         stack.push_async_callback(hub.stop)
         await hub.start()
         facts = [f"Shorewalk is serving at {web_address(host, port)}", f"Rooms are kept in {shown_place(place)}"]
-        facts += _start_backups(flags, hub, place)
+        if folder := _backup_folder(flags, place):
+            facts.append(f"Backups go to {folder}")
         if flags.private and not flags.online:
-            facts.insert(0, await owner_line(hub, url or web_address(host, port)))
+            facts.insert(0, await owner_line(hub, url or web_address(host, port), _may_show_codes(flags)))
         if metrics is not None:
             facts.append(f"Metrics are at {_serve_metrics(metrics, flags, hub)}")
         server = Server(hub, OriginPolicy(url, flags.allow_host, flags.allow_origin, flags.trusted_proxy), url)
@@ -228,6 +243,12 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
             tunnelling.start(_online(flags, hub, server, facts).run(tunnels, web_address("127.0.0.1", port)))
         else:
             _announce(facts, url, flags)
+        if folder:
+            from ..auto_backup.schedule import BackupSchedule
+
+            backups = BackupSchedule(hub, place, folder, flags.backup_every)
+            backups.start()
+            at_last.push_async_callback(backups.renew_latest)
         await stopping.wait()
         log.info("Stopping. Connections to send on: %d.", len(server.connections))
 
@@ -246,18 +267,22 @@ def _online(flags: Flags, hub: Hub, server: Server, facts: list[str]) -> "Online
     def move(url: str, header: str) -> None:
         server.move(OriginPolicy(url, flags.allow_host, flags.allow_origin, [network("127.0.0.1")], header), url)
 
-    return Online(hub, move, lambda first, remarks, url: _announce([first, *facts, *remarks], url, flags))
+    def announce(first: str, remarks: list[str], url: str) -> None:
+        _announce([first, *facts, *remarks], url, flags)
+
+    return Online(hub, move, announce, _may_show_codes(flags))
 
 
-def _start_backups(flags: Flags, hub: Hub, place: str) -> list[str]:
-    if flags.backup_every == math.inf or not (flags.backups or flags.backup_every):
-        return []
-    from ..auto_backup.schedule import BackupSchedule
+def _may_show_codes(flags: Flags) -> bool:
+    """Output that is no terminal may be a log, which others can read. With JSON, all of it goes to the log."""
+    return flags.log_format == "text" and sys.stdout is not None and sys.stdout.isatty()
 
+
+def _backup_folder(flags: Flags, place: str) -> Path | None:
+    if flags.backup_every == math.inf:
+        return None
     beside_store = Path(default_place() if is_redis(place) else place).with_name("backups")
-    folder = (flags.backups or beside_store).expanduser().absolute()
-    BackupSchedule(hub, place, folder, flags.backup_every or duration("1d")).start()
-    return [f"Backups go to {folder}"]
+    return (flags.backups or beside_store).expanduser().absolute()
 
 
 def _tune_garbage_collector() -> None:
