@@ -48,7 +48,14 @@ def test_a_unit_is_written_switched_on_and_removed_and_nobody_else_s_is_touched(
 def test_launchd_gets_the_same_words():
     job = plistlib.loads(autostart("--print", "launchd", "--store", STORE).encode())
     assert job["ProgramArguments"] == [sys.executable, "-P", "-m", "shorewalk_server", "--store", STORE]
-    assert job["RunAtLoad"] and "PATH" in job["EnvironmentVariables"]
+    assert job["RunAtLoad"] and "PATH" in job["EnvironmentVariables"] and job["ExitTimeOut"] > 10
+
+
+@pytest.mark.parametrize("words", [["--store", "redis://:secret@host"], ["--store=redis://:secret@host"]])
+def test_a_redis_password_is_kept_off_the_command_line(words):
+    job = plistlib.loads(autostart("--print", "launchd", "--lan", *words, "--private").encode())
+    assert job["ProgramArguments"][4:] == ["--lan", "--private"]
+    assert job["EnvironmentVariables"]["SHOREWALK_STORE"] == "redis://:secret@host"
 
 
 def test_what_would_fail_at_log_in_is_refused_now(tmp_path, monkeypatch):

@@ -95,6 +95,8 @@ def _property_list(launch: Launch) -> str:
         "KeepAlive": {"SuccessfulExit": False},
         # Otherwise macOS throttles its CPU and its disk.
         "ProcessType": "Interactive",
+        # A stop waits up to 10 seconds for its backup, and launchd's own patience can be shorter.
+        "ExitTimeOut": 30,
         "StandardOutPath": str(_launchd_log()),
         "StandardErrorPath": str(_launchd_log()),
     }

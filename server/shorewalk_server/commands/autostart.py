@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
+from ..stores import is_redis
 from ..stores.atomic_file import atomic_file
+from .options import one_line_errors
 
 if TYPE_CHECKING:
     from ..autostart.files import System
@@ -36,7 +38,8 @@ def autostart(context: click.Context, flags: tuple[str, ...], remove: bool, show
             _remove(system)
             return
         _check_flags(context.find_root(), flags)
-        launch = Launch([_lasting_python(), "-P", "-m", "shorewalk_server", *flags], str(Path.cwd()), _environment())
+        words, environment = _without_redis_url(flags, _environment())
+        launch = Launch([_lasting_python(), "-P", "-m", "shorewalk_server", *words], str(Path.cwd()), environment)
         if any(letter < " " for letter in "".join([*launch.command, launch.folder, *launch.environment.values()])):
             raise ValueError(
                 "A flag, a variable or this folder's name holds a line break or another control character."
@@ -56,6 +59,21 @@ def _check_flags(root: click.Context, flags: tuple[str, ...]) -> None:
     if any(root.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in root.params):
         raise click.UsageError("Put the server's flags after the word autostart.")
     click.Command(None, params=root.command.params).make_context(root.info_name, list(flags))
+
+
+def _without_redis_url(flags: tuple[str, ...], environment: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+    """Move it to its variable. It may hold a password, and other users can see a command line."""
+    words, store, rest = [], None, iter(flags)
+    for word in rest:
+        name, equals, value = word.partition("=")
+        if name == "--store":
+            store = value if equals else next(rest, None)
+        else:
+            words.append(word)
+    with one_line_errors():
+        if store is None or not is_redis(store):
+            return list(flags), environment
+    return words, environment | {"SHOREWALK_STORE": store}
 
 
 def _lasting_python() -> str:
