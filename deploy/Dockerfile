@@ -1,4 +1,6 @@
 # From the root of the checkout: docker build -f deploy/Dockerfile -t shorewalk .
+# Run it with --stop-timeout 20, since a stop waits up to 10 seconds for its backup.
+# For the owner's link: docker exec CONTAINER shorewalk-server owner
 FROM python:3.14-slim AS build
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE ./
@@ -15,6 +17,7 @@ RUN useradd --uid 10001 --no-create-home --home-dir /data shorewalk \
 ENV PATH=/opt/shorewalk/bin:$PATH \
     SHOREWALK_HOST=0.0.0.0 \
     SHOREWALK_PORT=8440 \
+    SHOREWALK_PRIVATE=1 \
     SHOREWALK_STORE=/data/rooms.sqlite
 USER 10001
 WORKDIR /data

@@ -1,6 +1,8 @@
 # Three nodes on Redis, behind nginx on port 8080. In this folder:
+#   touch .env && chmod 600 .env
 #   printf 'PUBLIC_URL=http://games.example.org:8080/\nREDIS_PASSWORD=%s\n' "$(openssl rand -hex 16)" > .env
 #   docker compose --file compose.cluster.yaml up --detach --build
+#   docker compose --file compose.cluster.yaml exec node1 shorewalk-server owner      shows the owner's link
 name: shorewalk-cluster
 
 x-node: &node
@@ -8,6 +10,7 @@ x-node: &node
   environment:
     SHOREWALK_STORE: redis://:${REDIS_PASSWORD:?set REDIS_PASSWORD to random letters and digits}@redis:6379/0
     SHOREWALK_PUBLIC_URL: ${PUBLIC_URL:?set PUBLIC_URL to the address that players open}
+    SHOREWALK_PRIVATE: "1"
     SHOREWALK_TRUSTED_PROXY: 172.30.85.10
     SHOREWALK_DRAIN_SECONDS: "5"
     SHOREWALK_LOG_FORMAT: json
@@ -23,7 +26,8 @@ x-node: &node
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   init: true
-  stop_grace_period: 15s
+  # A stop drains, and then waits up to 10 seconds for its backup.
+  stop_grace_period: 25s
   restart: unless-stopped
 
 services:

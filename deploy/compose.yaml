@@ -1,5 +1,6 @@
 # One node on SQLite, behind Caddy for TLS. In this folder:
 #   echo DOMAIN=games.example.org > .env && docker compose up --detach --build
+#   docker compose exec shorewalk shorewalk-server owner      shows the owner's link
 name: shorewalk
 
 services:
@@ -7,6 +8,7 @@ services:
     build: { context: .., dockerfile: deploy/Dockerfile }
     environment:
       SHOREWALK_PUBLIC_URL: https://${DOMAIN:?set DOMAIN to the name that points at this machine}/
+      SHOREWALK_PRIVATE: "1"
       SHOREWALK_HOST: "::"
       SHOREWALK_TRUSTED_PROXY: 172.30.84.0/24 fd53:6877:616c:84::/64
       SHOREWALK_BACKUPS: /backups
@@ -16,6 +18,8 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     init: true
+    # A stop waits up to 10 seconds for its backup, which is all the time that Docker would give it.
+    stop_grace_period: 20s
     restart: unless-stopped
 
   caddy:

@@ -13,6 +13,7 @@ import click
 import psutil
 import pytest
 
+from shorewalk_server.auto_backup.schedule import STOP_WAITS
 from shorewalk_server.commands import main
 from tests.support.programs import need_program
 from tests.support.servers import PATIENCE, clean_environment, free_port
@@ -37,8 +38,23 @@ def test_the_manual_has_every_flag_and_deploy_sets_no_unknown_one():
     assert used - {option.envvar for option in flags_of(main)} == the_client_s
 
 
+@pytest.mark.parametrize("recipe", ["Dockerfile", "compose.yaml", "compose.cluster.yaml", "shorewalk.service"])
+async def test_no_recipe_lets_a_stranger_make_rooms(recipe, start_server, wire):
+    text = (ROOT / "deploy" / recipe).read_text()
+    server = start_server(env=dict(re.findall(r'^[^#\n]*(SHOREWALK_PRIVATE)[=:] ?"?(\w+)', text, re.MULTILINE)))
+    assert await (await wire(server)).refused("create", game="four-shore") == ("not-allowed", "not-invited")
+    assert "shorewalk-server owner" in text
+
+
+@pytest.mark.parametrize("recipe", ["compose.yaml", "compose.cluster.yaml"])
+def test_docker_outwaits_the_backup_at_a_stop(recipe):
+    text = (ROOT / "deploy" / recipe).read_text()
+    drain = sum(map(int, re.findall(r'DRAIN_SECONDS: "(\d+)"', text)))
+    assert int(re.search(r"stop_grace_period: (\d+)s", text)[1]) >= drain + STOP_WAITS + 5
+
+
 def test_a_server_on_sqlite_loads_neither_redis_nor_prometheus(start_server):
-    imported = start_server(env={"PYTHONPROFILEIMPORTTIME": "1"}).output
+    imported = start_server(backups=True, env={"PYTHONPROFILEIMPORTTIME": "1"}).output
     assert "sqlite3" in imported
     assert not re.search(r"\| +(redis|prometheus_client)$", imported, re.MULTILINE)
 
@@ -81,5 +97,5 @@ async def test_the_local_cluster_serves_and_leaves_no_process_behind(tmp_path, w
         cluster.terminate()
         await asyncio.to_thread(cluster.wait, PATIENCE)
     assert not any(part.is_running() for part in parts)
-    assert len(list((tmp_path / "with a space" / "backups").iterdir())) == 1
+    assert sorted("latest" in file.name for file in (tmp_path / "with a space" / "backups").iterdir()) == [False, True]
     assert "can lose" not in log.read_text() and "Traceback" not in log.read_text()
