@@ -136,7 +136,7 @@ async def test_who_may_send_what(private, wire):
 
 def test_no_route_knows_who_asks_or_tells_anything_of_the_owners(private):
     """All of these come from loopback, as everything does behind a tunnel."""
-    code = re.search("#(.*)", private.output)[1]
+    code = private.owner_link.partition("#")[2]
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for path, status in (ROUTES | NO_ROUTES).items():
         answers = set()
