@@ -35,11 +35,18 @@ async def leave_traces(server, ann, cy):
     await ann.act(room, "import", text=(await ann.ok("replay", room=room, number=1))["text"])
     await cy.ok("act", room=room, action={"type": "leave"})
 
+    room, _ = await ann.host("four-shore", cy)
+    await cy.act(room, "resign")
+    await ann.act(room, "delete-record", number=1)
+    await ann.act(room, "replace-codes")
+    await ann.ok("act", room=room, action={"type": "delete"})
+
     fay = await Wire.open(server, "Fay")
     club = Club(ann, *await ann.host("club", fay, cy, name="Klasse 2a"), [fay, cy])
     await club.play(*await club.start("round-robin"))
     await club.view(lambda view: view["tournament"]["over"])
     await fay.ok("act", room=club.id, action={"type": "leave"})
+    await ann.host("four-shore", fay)
     await fay.ok("forget")
     await fay.drop()
 

@@ -39,12 +39,12 @@ def documents(sample, what):
         return [record for saved in rooms for _, record in saved.records]
 
 
-def missing_from(new, old, where="the message"):
-    """Where `new` fails to say what `old` said. It may say more."""
+def missing_from(new, old, where="the message", more=0):
+    """Where `new` fails to say what `old` said. A map may say more, and a list may have so many `more` items."""
     if isinstance(old, dict) and isinstance(new, dict):
-        return [gap for name in old for gap in missing_from(new.get(name, ...), old[name], f"{where}.{name}")]
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return [gap for at, item in enumerate(old) for gap in missing_from(new[at], item, f"{where}[{at}]")]
+        return [gap for name in old for gap in missing_from(new.get(name, ...), old[name], f"{where}.{name}", more)]
+    if isinstance(old, list) and isinstance(new, list) and len(old) <= len(new) <= len(old) + more:
+        return [gap for at, item in enumerate(old) for gap in missing_from(new[at], item, f"{where}[{at}]", more)]
     return [] if new == old else [f"{where} was {old!r}, and is {'gone' if new is ... else repr(new)}"]
 
 

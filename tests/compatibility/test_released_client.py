@@ -38,7 +38,7 @@ async def test_the_released_client_of_a_club_s_member_plays_at_its_table(server,
     await ann.act(room, "place", cell="a")
     await ann.view(room, lambda view: view["moves"] == ["a1", "b1"])
     await club.act("withdraw", player=ann.player)
-    assert (await program.communicate())[0].split() == [b"crab", b"resignation"]
+    assert (await program.communicate())[0].split() == [b"crab", b"forfeit"]
 
 
 def test_a_program_for_the_released_client_runs_with_today_s(server):

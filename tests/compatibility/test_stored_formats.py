@@ -1,6 +1,7 @@
 """What any earlier release stored is still read, and means the same."""
 
 import base64
+import json
 import shutil
 from contextlib import ExitStack
 
@@ -17,11 +18,14 @@ from shorewalk_server.rooms.document import FORMAT
 from shorewalk_server.rooms.storing import StoredRoom, decode_record, decode_room, encode_record, encode_room
 from shorewalk_server.stores.redis import scripts
 from shorewalk_server.stores.sqlite import migrations
+from tests.support import servers
 from tests.support.redis_server import RedisProcess
+from tests.support.stored import until_no_backup_holds
 
 from .household import NAMES
 from .kept import FOR_EVER, all_samples, documents, fill_redis, missing_from, read_json, run_command
 
+CHANGED_BY_FORMAT_3 = "rooms.table.tables_paid", "rooms.table.result.reason", "rooms.movers"
 ADD_SAMPLES = "Put it to use in household.py, and run: python -m tests.compatibility.keep"
 
 
@@ -41,10 +45,17 @@ def place(request, sample, tmp_path):
             yield redis.patient_url
 
 
-async def test_the_host_is_told_the_same_and_plays_on(sample, place, start_server, wire):
-    host, views = await wire(start_server(*FOR_EVER, store=place), None), {}
-    for turn in read_json(sample / "conversation.json"):
+async def test_the_host_is_told_the_same_and_plays_on(sample, place, start_server, wire, request):
+    server = start_server(*FOR_EVER, store=place)
+    host, views = await wire(server, None), {}
+    # She was forgotten, and a release left her name in her club.
+    talk = json.loads((sample / "conversation.json").read_text("utf-8").replace("Fay", "?"))
+    await until_no_backup_holds(place, "Fay")
+    for turn in talk:
         fields = dict(turn["request"])
+        if fields["type"] == "owner-invitations" and request.node.callspec.params["place"] != "sqlite":
+            # A store that was made from a backup has a new owner's link.
+            await host.ok("redeem", code=servers.run_command(place, "owner").partition("#")[2])
         reply = await host.ask(fields.pop("type"), **fields)
         assert missing_from(reply, turn["reply"]) == []
         if "view" in turn:
@@ -69,7 +80,8 @@ def test_no_part_of_a_document_is_dropped(sample, table, decode, encode):
     for document in stored:
         old = msgpack.unpackb(document)
         del old["format"]
-        assert missing_from(msgpack.unpackb(encode(decode(document))), old, table) == []
+        gaps = missing_from(msgpack.unpackb(encode(decode(document))), old, table, more=1)
+        assert [gap for gap in gaps if not gap.startswith(CHANGED_BY_FORMAT_3)] == []
 
 
 def test_no_part_of_any_other_document_or_of_an_effect_is_dropped(sample):
@@ -81,6 +93,7 @@ def test_no_part_of_any_other_document_or_of_an_effect_is_dropped(sample):
             if effects:
                 assert missing_from(msgspec.to_builtins(list(effects), builtin_types=[bytes]), old[0]) == []
             elif kind.name != "room":
+                del old["format"]
                 assert missing_from(msgpack.unpackb(kind.encode(value)), old) == []
 
 

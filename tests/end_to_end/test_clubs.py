@@ -117,7 +117,7 @@ async def test_the_players_of_a_tournament_can_only_play(server, wire):
 
     await club.act("decide", room=room, winner="crab")
     view = await ann.view(room, lambda view: view["phase"] == "over")
-    assert (view["result"], view["club"]["ruling"]) == ({"winner": "crab", "reason": "resignation"}, "decision")
+    assert (view["result"], view["club"]["ruling"]) == ({"winner": "crab", "reason": "decision"}, "decision")
     assert await refusal(ann, room, "ask", what="rematch") == "table-closed"
     assert points(await club.act("decide", room=room, winner="draw")) == {"Anna": 0.5, "Ben": 0.5}
     await ann.view(room, lambda view: view["result"]["winner"] is None)

@@ -168,7 +168,6 @@ async def test_a_room_that_is_there_is_kept_or_overwritten_as_asked(store, room)
     await put(store, newer)
     await put(store, copy_of(room, "not in the backup"))
     data = backup_of(old, other)
-    assert await Restorer(io.BytesIO(data), KINDS, quietly).already_in(store) == {"room": 1}
 
     kept = await restore(store, data)
     assert (kept.documents["room"], kept.kept["room"], (await store.load("a")).document) == (1, 1, encode_room(newer))
@@ -214,7 +213,7 @@ async def test_each_kind_of_wrong_file_is_named(room):
         (data[:-9], "cut short"),
         (data + b"more", "checksum"),
         (data.replace(b"\n", b"\r\n"), "copied as text"),
-        (data.replace(b"backup 2", b"backup 3"), "newer Shorewalk"),
+        (data.replace(b"backup 3", b"backup 4"), "newer Shorewalk"),
         (head + b"\n" + gzip.compress(unfinished), "never finished"),
         (head + b"\n" + gzip.compress(b"\xff\xff\xff\xff\x01"), "cannot be read"),
         (backup_of(room, uptime=2**63), "cannot be read"),
@@ -233,7 +232,6 @@ async def test_deleted_rooms_are_kept_and_not_counted(store, room):
         == (await restore(store, data)).kept["room"]
         == 1
     )
-    assert await Restorer(io.BytesIO(data), KINDS, quietly).already_in(store) == {"room": 1}
     assert (await save(store, file := io.BytesIO(), KINDS, quietly)).documents["room"] == 1
     assert len(await store.ids("", 9)) == BackupReader(file).end.documents == 2
 

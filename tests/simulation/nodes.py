@@ -30,7 +30,7 @@ class StandInEngines:
 
     async def ask(self, question, address, *, analysis=False):
         chaos = self._chaos
-        if chaos.draw(0.5, Fault.ENGINE_FAILS):
+        if chaos.draw(0.7, Fault.ENGINE_FAILS):
             await asyncio.sleep(chaos.span())
             raise Refused(ErrorCode.UNAVAILABLE, "The engine failed.", "engine-failed", 0.1)
         await asyncio.sleep(chaos.latency() * 5)

@@ -2,6 +2,7 @@
 
 import asyncio
 from random import Random
+from types import MappingProxyType
 
 import pytest
 
@@ -19,6 +20,8 @@ from .store import Disk, SimulatedStore
 
 class Node(Process):
     """Only the expiry of a node: its clock's ticks would take too long over weeks."""
+
+    kinds = MappingProxyType({"room": ROOMS})
 
     def __init__(self, store, expiry=None):
         super().__init__()

@@ -22,7 +22,10 @@ def other(creature: Creature) -> Creature:
 
 
 class Result(Value, frozen=True):
-    """How a game ended: by a `line`, a `full` beach, `resignation`, `agreement` or `time`."""
+    """How a game ended: by a `line`, a `full` beach, `resignation`, `agreement` or `time`.
+
+    A club can also end one by `forfeit`, `decision` or as `cancelled`. With no winner, only a `decision` is a draw.
+    """
 
     winner: Creature | None
     reason: str

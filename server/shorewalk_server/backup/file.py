@@ -17,7 +17,7 @@ from shorewalk_protocol.errors import ShorewalkError
 
 from ..documents.kind import Unreadable
 
-FORMAT = 2
+FORMAT = 3
 SIGNATURE = b"Shorewalk backup "
 # In bytes: a document or a record, and all of one document's records, since an entry's length has 4 bytes.
 LARGEST_DOCUMENT, LARGEST_RECORDS = 16 * 2**20, 4 * 10**9

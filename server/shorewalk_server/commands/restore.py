@@ -1,9 +1,11 @@
 """Restore a backup."""
 
 import shutil
+import sys
 import tempfile
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import IO
 
 import click
@@ -12,29 +14,42 @@ from shorewalk_protocol.text import printable
 
 from ..backup import Restorer
 from ..backup.restoring import Restored
+from ..invitations.kind import OWNER_ID
 from ..kinds import KINDS
 from ..stores import is_redis, open_store, shown_place
-from ..stores.interface import Unavailable
+from ..stores.interface import Store, Unavailable
 from .options import chosen_store, flag, one_line_errors, run, store_flag
 from .progress import Progress, counted, counted_by_kind
+from .restore_plan import ADD, ROLL_BACK, Plan, make_plan
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
 @store_flag
+@click.option(
+    "--room", "rooms", multiple=True, metavar="ROOM", help="Restore only this room, by its id or link. May be repeated."
+)
 @flag(
     "--existing",
     type=click.Choice(["stop", "keep", "overwrite"]),
-    default="stop",
-    show_default=True,
-    help="What to do if the store already has some of the backup's rooms.",
+    help="What to do if the store already has some of the rooms. [default: stop, or overwrite with --room]",
 )
+@click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing. The server may be running.")
 @flag("--check-only", is_flag=True, help="Check the backup, and touch no store.")
-def restore(file: IO[bytes], store: str | None, existing: str, check_only: bool) -> None:
+@flag("--unsafe-store", is_flag=True, help="Restore into a Redis that can lose an acknowledged write.")
+def restore(
+    file: IO[bytes],
+    store: str | None,
+    rooms: tuple[str, ...],
+    existing: str | None,
+    dry_run: bool,
+    check_only: bool,
+    unsafe_store: bool,
+) -> None:
     """Put a backup's rooms into a store. It may be of either kind, and is made if need be.
 
-    All of FILE is checked before anything is written. With - it is read from standard input. Rooms that the backup
-    does not have are left alone. A server on SQLite has to be stopped first.
+    All of FILE is checked before anything is written. With - it is read from standard input. No room is deleted, and
+    nobody who was signed out, shut out, removed or forgotten comes back. A server on SQLite has to be stopped first.
     """
     with ExitStack() as stack, one_line_errors():
         try:
@@ -45,33 +60,67 @@ def restore(file: IO[bytes], store: str | None, existing: str, check_only: bool)
         except OSError as error:
             raise click.ClickException(f"Cannot read the backup: {error.strerror or error}.") from None
         click.echo(
-            f"The backup of {datetime.fromtimestamp(restorer.made_at / 1000, UTC):%Y-%m-%d %H:%M} UTC is sound. "
+            f"The backup of {_made(restorer)} is sound. "
             f"It has {counted(restorer.documents['room'], 'room')} and {counted(restorer.records, 'record')}."
         )
-        if not check_only:
-            place = chosen_store(store)
-            _report(run(_restore(restorer, place, existing)), shown_place(place))
+        if dry_run:
+            run(_dry_run(restorer, chosen_store(store), rooms, existing))
+        elif not check_only:
+            run(_restore(restorer, chosen_store(store), rooms, existing, unsafe_store))
 
 
-async def _restore(restorer: Restorer, place: str, existing: str) -> Restored:
-    # Older nodes may be running on a Redis, and a migration would stop them. On SQLite the lock rules that out.
-    store = await open_store(place, if_older="refuse" if is_redis(place) else "migrate")
+def _made(restorer: Restorer) -> str:
+    return f"{datetime.fromtimestamp(restorer.made_at / 1000, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+async def _dry_run(restorer: Restorer, place: str, rooms: tuple[str, ...], existing: str | None) -> None:
+    is_there = is_redis(place) or Path(place).expanduser().exists()
+    store = await open_store(place, serving=False, if_older="read") if is_there else None
     try:
-        if existing == "stop" and (counts := await restorer.already_in(store)):
-            some = f"{counts['room']:,} of these rooms" if counts["room"] else f"its {counted_by_kind(counts)}"
+        _say(await make_plan(restorer, store, rooms), "It would", existing == "keep")
+    finally:
+        if store is not None:
+            await store.close()
+    click.echo("Nothing was changed.")
+
+
+async def _restore(restorer: Restorer, place: str, rooms: tuple[str, ...], existing: str | None, unsafe: bool) -> None:
+    # Older nodes may be running on a Redis, and a migration would stop them. On SQLite the lock rules that out.
+    store = await open_store(place, if_older="refuse" if is_redis(place) else "migrate", unsafe=unsafe)
+    chosen = existing or ("overwrite" if rooms else "stop")
+    try:
+        plan = await make_plan(restorer, store, rooms)
+        if chosen == "stop" and (plan.existing or plan.others.total()):
+            _say(plan, "With --existing overwrite it would", False)
+            some = f"{plan.existing:,} of these rooms" if plan.existing else f"its {counted_by_kind(plan.others)}"
             raise click.ClickException(
-                f"{shown_place(place)} already has {some}, so nothing was restored. Add "
-                "--existing keep to restore only the others, or --existing overwrite to lose what was played in them "
-                "since the backup."
+                f"{shown_place(place)} already has {some}, so nothing was restored. Add --room ROOM to restore one, "
+                "--existing keep to restore only those that it lacks, or --existing overwrite for all of the above."
             )
-        return await restorer.restore(store, Progress("Restoring"), overwrite=existing == "overwrite")
+        _say(plan, "This will", chosen == "keep")
+        if plan.counts[ROLL_BACK] and existing is None and sys.stdin.isatty():
+            click.confirm("Go on?", abort=True)
+        restored = await restorer.restore(
+            store, Progress("Restoring"), overwrite=chosen == "overwrite", only=plan.only, forgotten=plan.forgotten
+        )
+        _report(restored, shown_place(place))
+        if plan.is_foreign:
+            await _report_revocations(restorer, store)
     except Unavailable as error:
-        raise click.ClickException(
-            f"The store does not answer: {error}. To finish, run this again with "
-            f"--existing {'overwrite' if existing == 'overwrite' else 'keep'}."
-        ) from None
+        again = "" if rooms else f" with --existing {'overwrite' if chosen == 'overwrite' else 'keep'}"
+        raise click.ClickException(f"The store does not answer: {error}. To finish, run this again{again}.") from None
     finally:
         await store.close()
+    if restored.refused:
+        raise click.ClickException(
+            "Not restored, because they were played in meanwhile or another room has one of their codes: "
+            + printable(", ".join(restored.refused))
+        )
+
+
+def _say(plan: Plan, verb: str, keeping: bool) -> None:
+    for line in plan.lines(verb, [ADD]) if keeping else plan.lines(verb):
+        click.echo(line)
 
 
 def _report(restored: Restored, place: str) -> None:
@@ -79,8 +128,12 @@ def _report(restored: Restored, place: str) -> None:
     click.echo(f"Restored {rooms} and {counted(restored.records, 'record')} to {place}")
     if restored.kept.total():
         click.echo(f"Kept the store's own copy of {counted_by_kind(restored.kept)}.")
-    if restored.refused:
-        raise click.ClickException(
-            "Not restored, because they were played in meanwhile or another room has one of their codes: "
-            + printable(", ".join(restored.refused))
-        )
+
+
+async def _report_revocations(restorer: Restorer, store: Store) -> None:
+    click.echo(
+        f"The backup is not of this store, so revocations since {_made(restorer)} are missing. Whoever was signed out, "
+        "shut out, removed or forgotten since then is back, and links that were replaced work again. Repeat those."
+    )
+    if await store.load(OWNER_ID):
+        click.echo("This store has a new owner's link. To see it, run shorewalk-server owner")

@@ -1,7 +1,7 @@
 """What a kind of document brings: its type, its `step` and its indexes. The stores and the runner know no more."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from typing import Any, Generic, TypeVar
 
@@ -13,8 +13,12 @@ from .world import World
 
 T = TypeVar("T")
 
-# Each with its number. A record is stored beside its document and not in it. It changes only by being emptied.
+# Each with its number. A record is stored beside its document and not in it. It changes only by losing a name or
+# being emptied.
 Records = tuple[tuple[int, bytes], ...]
+# The players who have asked to be forgotten, each with the fingerprints of the names that they have had.
+Forgotten = Mapping[str, frozenset[str]]
+YEAR = 365 * 24 * 3600
 
 
 class Unreadable(Exception):
@@ -45,7 +49,8 @@ class Listing(Struct, frozen=True):
 class Change(Struct, Generic[T], frozen=True, gc=False):
     """A document's next value, and what is stored in the same write.
 
-    `cost` is the bytes that the command's sender is charged for. `drop_records` clears the records before any is added.
+    `cost` is the bytes that the command's sender is charged for. Only a change that is `optional` is refused when they
+    have stored too much. `drop_records` clears the records before any is added.
     """
 
     value: T
@@ -53,6 +58,7 @@ class Change(Struct, Generic[T], frozen=True, gc=False):
     records: Records = ()
     drop_records: bool = False
     effects: tuple[Effect, ...] = ()
+    optional: bool = True
 
 
 class Due(Struct, frozen=True):
@@ -66,6 +72,8 @@ class Kind(ABC, Generic[T]):
     name: str
     # Whether a server makes such a document by itself. Then no count includes it, and a backup's replaces the store's.
     in_every_store = False
+    # In seconds: a `LONG` lifetime ends after this, even if `--expire-idle` is longer.
+    longest_idle: float = YEAR
 
     @abstractmethod
     def encode(self, value: T, /) -> bytes:
@@ -106,6 +114,10 @@ class Kind(ABC, Generic[T]):
         """What to keep of a document that has not changed for its lifetime. `needed` says that `kept_by` is in use."""
         return None
 
+    def part_of(self, value: T, /) -> str | None:
+        """The id of the document that this one belongs to. A restore brings that back first."""
+        return None
+
     def record_count(self, value: T, /) -> int:
         """The number of the document's last record."""
         return 0
@@ -117,6 +129,14 @@ class Kind(ABC, Generic[T]):
     def restored(self, value: T, replaced: T | None, saved_at: int, uptime: int, /) -> T:
         """The value from a backup that was made at `saved_at`, fit for a store with another uptime."""
         return value
+
+    def with_revocations(self, value: T, present: T | None, forgotten: Forgotten, world: World, /) -> Change[T] | None:
+        """The value from a backup, less what the store knows to be revoked since. None leaves `present` in place."""
+        return Change(value)
+
+    def record_filter(self, value: T, forgotten: Forgotten, /) -> Callable[[bytes], bytes] | None:
+        """What takes the forgotten names out of the records of this value from a backup, if they may hold any."""
+        return None
 
 
 class _Header(Struct):

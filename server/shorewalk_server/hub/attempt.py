@@ -16,6 +16,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from shorewalk_protocol.errors import Refused
 
@@ -33,8 +34,8 @@ class Sender(Protocol):
 
     address: str
 
-    def pay(self, size: int) -> None:
-        """Charge for bytes that are about to be stored. Raises `Refused`."""
+    def pay(self, size: int, optional: bool) -> None:
+        """Charge for bytes that are about to be stored. Raises `Refused`, but only if they are `optional`."""
 
 
 class Read(Struct, frozen=True):
@@ -49,6 +50,10 @@ class Expire(Struct, frozen=True):
 
     revision: int
     needed: bool
+
+
+class Rewrite(Struct, frozen=True):
+    """Store the document in today's format, with today's index entries."""
 
 
 class ClearEffects(Struct, frozen=True):
@@ -110,7 +115,7 @@ class NeedEngine(Struct, frozen=True):
 
 
 Next = Save | Drop | Adopt | Done | NeedLoad | NeedClock | NeedEngine
-_OWN_COMMANDS = frozenset({Read, Expire, ClearEffects, Due})
+_OWN_COMMANDS = frozenset({Read, Expire, Rewrite, ClearEffects, Due})
 
 
 def attempt(kind: Kind[Any], id: str, copy: Snapshot[Any], job: Job, world: World | None, revision: int) -> Next:
@@ -129,7 +134,7 @@ def attempt(kind: Kind[Any], id: str, copy: Snapshot[Any], job: Job, world: Worl
         if change is not None:
             new = _new_effects(copy, change, f"{id} {revision:x}", world) if change.effects else ()
             if change.cost and job.sender is not None:
-                job.sender.pay(change.cost)
+                job.sender.pay(change.cost, change.optional)
             return _save(kind, id, copy, change, revision, copy.effects + new, new, overdue)
         unchanged = Done(copy)
     except Refused as refusal:
@@ -152,7 +157,12 @@ def _own_command(
             return Done(copy)
         case Expire(idle, needed) if idle == copy.revision and not copy.effects:
             kept = kind.expired(copy.value, needed)
-            return Drop(idle) if kept is None else _save(kind, id, copy, Change(kept), revision, (), (), False)
+            if kept is None:
+                return Drop(idle)
+            return _save(kind, id, copy, Change(kept, drop_records=kind.is_deleted(kept)), revision, (), (), False)
+        case Rewrite() if copy.value is not None:
+            save = _save(kind, id, copy, Change(copy.value), revision, copy.effects, (), False)
+            return replace(save, write=replace(save.write, listing=kind.listing(None, copy.value)))
         case ClearEffects(ids) if any(effect.id in ids for effect in copy.effects):
             left = tuple(effect for effect in copy.effects if effect.id not in ids)
             return _save(kind, id, copy, Change(copy.value), revision, left, (), False)

@@ -1,10 +1,12 @@
 """Carrying orders from clubs to their tables, and reports back. rooms/club/messages.py says what they are."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from ..documents.kind import Unreadable
-from ..rooms.club.messages import DeleteTables, Obey, Report, Reported, SendOrders, SendReport
+from ..rooms.club.messages import AlignTable, AlignTables, DeleteTables, Obey, Report, Reported, SendOrders, SendReport
+from ..rooms.club.orders import order_for
 from ..rooms.club.table import club_tag
 from ..rooms.club_tables import report_of
 from ..rooms.commands import DeleteRoom
@@ -36,10 +38,32 @@ class ClubService:
         await runner.run(ROOMS, effect.club, Reported((effect.report,)))
 
     async def delete_tables(self, runner: Runner, effect: DeleteTables, club: str, id: str) -> None:
+        await self._for_each_table(runner, club, _delete)
+
+    async def align_table(self, runner: Runner, effect: AlignTable, table: str, id: str) -> None:
+        await _align(runner, table)
+
+    async def align_tables(self, runner: Runner, effect: AlignTables, club: str, id: str) -> None:
+        await self._for_each_table(runner, club, _align)
+
+    async def _for_each_table(self, runner: Runner, club: str, work: Callable[[Runner, str], Awaitable[None]]) -> None:
         after = ""
         while tables := await self._store.tagged(club_tag(club), after, TABLES_AT_ONCE):
-            await asyncio.gather(*(_delete(runner, table) for table in tables))
+            await asyncio.gather(*(work(runner, table) for table in tables))
             after = tables[-1]
+
+
+async def _align(runner: Runner, id: str) -> None:
+    with suppress(Unreadable):
+        # The table, and then its club: the other way round, a table that opened in between would look like a stray.
+        table = await runner.read(ROOMS, id)
+        if table is None or table.club is None or table.club.shown.closed:
+            return
+        club = await runner.read(ROOMS, table.club.shown.room)
+        if club is None or club.deleted:
+            await runner.run(ROOMS, id, DeleteRoom())
+        elif report := await _obey(runner, order_for(club, table, table.club)):
+            await runner.run(ROOMS, club.id, Reported((report,)))
 
 
 async def _obey(runner: Runner, command: Obey) -> Report | None:

@@ -7,6 +7,7 @@ Every error in that makes it go later, and none sooner.
 
 import logging
 import math
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -32,7 +33,7 @@ class Expiry:
     """For how many seconds a server runs after a document's last change, before it goes: see `Lifetime`."""
 
     unplayed: float = 7 * DAY
-    idle: float = 365 * DAY
+    idle: float = math.inf
 
 
 class Expirer:
@@ -58,18 +59,23 @@ class Expirer:
         before, self._served = self._served, None
         served = self._served = await self._store.add_time_served(before, 1 if before is None else self._step)
         if served >= self._next_scan:
-            await self._expire(served, Lifetime.SHORT, self._expiry.unplayed, "--expire-unplayed")
-            await self._expire(served, Lifetime.LONG, self._expiry.idle, "--expire-idle")
+            kinds = self._runner.kinds
+            await self._expire(served, Lifetime.SHORT, kinds, self._expiry.unplayed, "--expire-unplayed")
+            periods = {name: min(self._expiry.idle, kind.longest_idle) for name, kind in kinds.items()}
+            for period in sorted(set(periods.values()) - {math.inf}):
+                names = [name for name in kinds if periods[name] == period]
+                await self._expire(served, Lifetime.LONG, names, period, "--expire-idle")
             self._next_scan = served + self._between_scans
 
-    async def _expire(self, served: int, lifetime: Lifetime, seconds: float, flag: str) -> None:
+    async def _expire(self, served: int, lifetime: Lifetime, kinds: Container[str], seconds: float, flag: str) -> None:
         # The step during which a revision was noted may have begun before the revision did, and so does not count.
         until = math.floor(max(-1, served - self._step - seconds * 1000))
         for id, revision in await self._store.idle(lifetime, until):
-            if (kind := self._runner.kind_of(id)) is None:
+            if (kind := self._runner.kind_of(id)) is None or kind.name not in kinds:
                 continue
             needed = any([await self._store.tagged(tag, "", 1) for tag in kind.kept_by(id)])
             with suppress(Unreadable):
-                if (await self._runner.run(kind, id, Expire(revision, needed))).value is None:
+                kept = (await self._runner.run(kind, id, Expire(revision, needed))).value
+                if kept is None or kind.is_deleted(kept):
                     unused, name = timedelta(seconds=math.ceil(seconds)), kind.name.capitalize()
                     log.info("%s %s has expired: it was not used for %s (%s).", name, id, unused, flag)

@@ -16,7 +16,8 @@ from ..kinds import KINDS
 from ..limits import Limits
 from ..metrics import Metrics
 from ..people.kind import PEOPLE, ProfileChanged
-from ..rooms.club.messages import DeleteTables, SendOrders, SendReport
+from ..rooms.club.messages import AlignTable, AlignTables, DeleteTables, SendOrders, SendReport
+from ..rooms.forgetting import ForgetInRecords
 from ..rooms.kind import ROOMS
 from ..rooms.notices import Notification
 from ..rooms.profiles import NameInherited
@@ -41,6 +42,7 @@ from .rooms import RoomService
 from .runner import Loaded, Runner
 from .server_settings import CurrentSettings
 from .store_cap import MEASURE_SECONDS, StoreCap
+from .upgrade import upgrade
 
 # The feed is only a hint, so every document that someone observes is read again this often. In seconds.
 RELOAD_SECONDS = 10
@@ -88,12 +90,15 @@ class Hub:
         clubs = ClubService(store)
         handlers: dict[type[Effect], Handler] = {
             ProfileChanged: self.people.profile_changed,
+            ForgetInRecords: self.people.forget_in_records,
             NameInherited: self.people.name_inherited,
             Notification: Notifier(settings.push, lambda: self.server_settings.private_key).send,
             Revoked: note_revocation,
             SendOrders: clubs.send_orders,
             SendReport: clubs.send_report,
             DeleteTables: clubs.delete_tables,
+            AlignTable: clubs.align_table,
+            AlignTables: clubs.align_tables,
             **settings.effect_handlers,
         }
         runner.on_saved = self._saved
@@ -107,7 +112,6 @@ class Hub:
         self.tasks.every(TICK, self.rooms.correct_clocks)
         self.tasks.every(MEASURE_SECONDS, self.store_cap.measure)
         self._due.start()
-        self._expirer.start()
         if self.store.feed is not None:
             self.store.feed.listen(self)
             await self.store.feed.follow(NEWS_CHANNEL)
@@ -118,6 +122,11 @@ class Hub:
             self.tasks.every(OTHER_WRITERS_SECONDS, self._notice_other_writers)
         await self.server_settings.start()
         await self.access.start(self.tasks)
+        self.tasks.start(self._upgrade_and_expire())
+
+    async def _upgrade_and_expire(self) -> None:
+        await upgrade(self.store, self.runner, self.people)
+        self._expirer.start()
 
     async def stop(self) -> None:
         self._due.stop()

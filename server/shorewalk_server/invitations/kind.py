@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.errors import ErrorCode, Refused
 
-from ..documents.kind import Change, Kind, Lifetime, Listing, decode_format
+from ..documents.effects import Revoked
+from ..documents.kind import Change, Forgotten, Kind, Lifetime, Listing, decode_format
 from ..documents.world import World
 
 FORMAT = 1
@@ -23,7 +24,7 @@ LIFE = LIFE_DAYS * 24 * 3600 * 1000
 class Invitation(Struct, frozen=True, omit_defaults=True):
     """Its `code` admits `places` people. `made` is a time of day. A host's from the first private start has no code.
 
-    One that is `withdrawn` is kept for a while, so that a late copy of the request that made it changes nothing.
+    One that is `withdrawn` is kept, so that neither a restore nor a late copy of a request brings it back.
     """
 
     format: int
@@ -81,7 +82,7 @@ class InvitationKind(Kind[Invitation]):
                     raise unknown_invitation()
                 return None if player in before.people else Change(self._admit(before, player, world))
             case Withdraw() if before is not None and not before.withdrawn:
-                return Change(self._withdraw(before, world))
+                return Change(self._withdraw(before, world), effects=(Revoked(),))
         return None
 
     def _admit(self, invitation: Invitation, player: str, world: World) -> Invitation:
@@ -94,13 +95,19 @@ class InvitationKind(Kind[Invitation]):
 
     def listing(self, before: Invitation | None, after: Invitation) -> Listing:
         keys, tags = frozenset([after.code] if after.code else []), frozenset(map(invited_tag, after.people))
-        return Listing(keys, tags, Lifetime.ENDLESS if after.people else Lifetime.LONG)
+        return Listing(keys, tags, Lifetime.ENDLESS if after.people or after.withdrawn else Lifetime.LONG)
 
     def is_deleted(self, invitation: Invitation) -> bool:
         return invitation.withdrawn
 
-    def restored(self, invitation: Invitation, replaced: Invitation | None, saved_at: int, uptime: int) -> Invitation:
-        return replaced if replaced and replaced.withdrawn else invitation
+    def with_revocations(
+        self, invitation: Invitation, present: Invitation | None, forgotten: Forgotten, world: World
+    ) -> Change[Invitation] | None:
+        """Whoever has used it since stays invited, and their places stay taken."""
+        if present is None or invitation.withdrawn:
+            return Change(invitation)
+        people = tuple(dict.fromkeys(invitation.people + present.people))
+        return None if present.withdrawn else Change(replace(invitation, people=people))
 
 
 class OwnerLinkKind(InvitationKind):
@@ -119,9 +126,11 @@ class OwnerLinkKind(InvitationKind):
         listing = super().listing(before, after)
         return Listing(listing.unique, listing.tags | set(map(owner_tag, after.people)), Lifetime.ENDLESS)
 
-    def restored(self, link: Invitation, replaced: Invitation | None, saved_at: int, uptime: int) -> Invitation:
-        """A backup must not bring back a link that was replaced. It does win over one that nobody has touched."""
-        return replaced if replaced and (replaced.people or replaced.replacement) else link
+    def with_revocations(
+        self, link: Invitation, present: Invitation | None, forgotten: Forgotten, world: World
+    ) -> Change[Invitation] | None:
+        """A backup's link is never used, since it may have been replaced."""
+        return None if present else Change(self._withdraw(link, world))
 
 
 def invitation_id(name: str) -> str:

@@ -5,7 +5,9 @@ from msgspec import Struct
 from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.people import Subscription
 
-FORMAT = 1
+from ..rooms.document import FORGOTTEN
+
+FORMAT = 3
 LINK_LIFE = 10 * 60 * 1000
 SHUT_OUT_TAG = "people:shut-out"
 
@@ -59,6 +61,13 @@ class Person(Struct, frozen=True, omit_defaults=True):
     bot: Bot | None = None
     # The codes of the standing bots that they have invited, the latest first.
     bots_played: tuple[str, ...] = ()
+    # When `shut_out` last changed, or the bot's code was replaced. Of two copies, a restore believes the later.
+    revoked_at: int = 0
+
+    @property
+    def forgotten(self) -> bool:
+        """Anyone else who has a name has a device that chose it, so nobody is forgotten by calling themselves "?"."""
+        return self.name == FORGOTTEN and not self.devices
 
     def device(self, id: str) -> Device | None:
         return next((device for device in self.devices if device.id == id), None)

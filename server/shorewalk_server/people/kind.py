@@ -3,11 +3,12 @@
 import msgspec
 from msgspec.structs import replace
 
-from ..documents.effects import Effect
-from ..documents.kind import Change, Kind, Lifetime, Listing, decode_format
+from ..documents.effects import Effect, Revoked
+from ..documents.kind import Change, Forgotten, Kind, Lifetime, Listing, decode_format
 from ..documents.world import World
 from ..invitations.kind import invited_tag
-from ..rooms.document import Profile
+from ..rooms.document import FORGOTTEN, Profile
+from ..rooms.forgetting import fingerprints
 from .document import FORMAT, SHUT_OUT_TAG, Person, device_key, player_in
 from .step import Request, step
 
@@ -17,7 +18,9 @@ _decode_person = msgspec.msgpack.Decoder(Person).decode
 
 
 class ProfileChanged(Effect, frozen=True, tag="profile"):
-    """Each of the person's rooms is to get their profile."""
+    """Each of the person's rooms is to get their profile. `names` are the fingerprints of a forgotten person's."""
+
+    names: frozenset[str] = frozenset()
 
 
 class PersonKind(Kind[Person]):
@@ -25,7 +28,7 @@ class PersonKind(Kind[Person]):
     encode = staticmethod(msgspec.msgpack.encode)
 
     def decode(self, id: str, data: bytes) -> Person:
-        return decode_format(_decode_person, data, FORMAT)
+        return replace(decode_format(_decode_person, data, FORMAT), format=FORMAT)
 
     def step(self, stored: Person | None, command: object, world: World) -> Change[Person] | None:
         before = stored or NOBODY
@@ -37,11 +40,14 @@ class PersonKind(Kind[Person]):
             cost = BOT_BYTES
         if isinstance(command, Request) and after.signed_out != before.signed_out:
             cost = 0  # A full store must not keep anyone from signing out or being forgotten.
+        revoked = (after.signed_out, after.revoked_at) != (before.signed_out, before.revoked_at)
+        effects: tuple[Effect, ...] = (Revoked(),) if revoked else ()
         if profile_of(after) == profile_of(before):
-            return Change(after, cost)
+            return Change(after, cost, effects=effects)
         # From the clock, so that it still rises after an older backup of this document was restored.
         after = replace(after, profile_version=max(before.profile_version + 1, world.now))
-        return Change(after, cost, effects=(ProfileChanged(),))
+        names = names_of(before, command.name) if after.forgotten and isinstance(command, Request) else frozenset()
+        return Change(after, cost, effects=(*effects, ProfileChanged(names)))
 
     def listing(self, before: Person | None, after: Person) -> Listing:
         keys = {*(device_key(device.id) for device in after.devices), *(link.code for link in after.links)}
@@ -57,8 +63,43 @@ class PersonKind(Kind[Person]):
         """It takes two lifetimes, since the last room may have gone just before the first one ended."""
         return replace(person, roomless=not needed) if needed or not person.roomless else _remains(person)
 
+    def with_revocations(
+        self, person: Person, present: Person | None, forgotten: Forgotten, world: World
+    ) -> Change[Person]:
+        if present is None:
+            return Change(person)
+        # Their restored rooms have an old copy of the profile.
+        return Change(_merged(person, present), effects=(ProfileChanged(),))
+
+
+def _merged(saved: Person, present: Person) -> Person:
+    """A person is not rolled back. The backup adds only what the store has never had, or has let expire."""
+    signed_out = tuple(dict.fromkeys(present.signed_out + saved.signed_out))
+    moved = tuple(id for id in dict.fromkeys(present.moved + saved.moved) if present.device(id) is None)
+    expired = present == _remains(present)
+    named = saved if expired or saved.profile_version > present.profile_version else present
+    decided = saved if expired or saved.revoked_at > present.revoked_at else present
+    person = replace(
+        named, signed_out=signed_out, moved=moved, links=(), shut_out=decided.shut_out, revoked_at=decided.revoked_at
+    )
+    if saved.forgotten or present.forgotten:
+        return replace(person, name=FORGOTTEN, devices=(), bot=None, bots_played=())
+    # A last device leaves no note when it moves to another person.
+    known = {each.id: each for each in (saved.devices if present.devices or expired else ()) + present.devices}
+    devices = tuple(device for device in known.values() if not person.has_lost(device.id))
+    return replace(person, devices=devices, bot=decided.bot or saved.bot or present.bot)
+
+
+def names_of(person: Person, *more: str) -> frozenset[str]:
+    return fingerprints(
+        [person.name, person.bot.name if person.bot else None, *(each.name for each in person.links), *more]
+    )
+
 
 def _remains(person: Person) -> Person | None:
+    """What a restore must never undo."""
+    if person.forgotten:
+        return replace(person, roomless=True)
     gone = person.signed_out or person.moved
     return Person(FORMAT, signed_out=person.signed_out, moved=person.moved) if gone else None
 
@@ -66,7 +107,7 @@ def _remains(person: Person) -> Person | None:
 def profile_of(person: Person) -> Profile:
     """What their rooms keep of a person."""
     subscribed = tuple(each.id for each in person.devices if each.subscription and not person.shut_out)
-    return Profile(person.profile_version, person.name, subscribed)
+    return Profile(person.profile_version, person.name, subscribed, forgotten=person.forgotten)
 
 
 PEOPLE = PersonKind()

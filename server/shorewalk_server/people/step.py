@@ -9,7 +9,7 @@ from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.people import Subscription
 
 from ..documents.world import World
-from ..rooms.profiles import FORGOTTEN
+from ..rooms.document import FORGOTTEN
 from .document import LINK_LIFE, Bot, Device, Link, Person
 
 RECEIPTS_KEPT = 16
@@ -109,7 +109,7 @@ def step(person: Person, command: object, world: World) -> Person:
         case AdoptName(name) if person.name is None:
             return replace(person, name=name)
         case ShutOut(out) if out != person.shut_out:
-            return replace(person, shut_out=out, links=())
+            return _revoking(replace(person, shut_out=out, links=()), world)
         case Stand(id) if id not in person.receipts:
             return _stand(person, command, world)
         case PlayedBot(code) if person.bots_played[:1] != (code,):
@@ -134,7 +134,13 @@ def _stand(person: Person, command: Stand, world: World) -> Person:
     old = person.bot or Bot(world.new_code(), command.name)
     accepts = old.accepts if command.accepts is None else command.accepts
     bot = Bot(world.new_code() if command.new_code else old.code, command.name, accepts, command.author or old.author)
+    if command.new_code:
+        person = _revoking(person, world)
     return person if bot == person.bot else replace(_with_receipt(person, command.id), bot=bot)
+
+
+def _revoking(person: Person, world: World) -> Person:
+    return replace(person, revoked_at=max(person.revoked_at + 1, world.now))
 
 
 def _with_receipt(person: Person, id: str) -> Person:

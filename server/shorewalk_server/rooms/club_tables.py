@@ -61,14 +61,15 @@ def reporting(before: Room, link: ClubLink, stepped: Stepped) -> Stepped:
         return stepped
     if record is not None:
         # A puzzle's record stays at its table, since it gives the solution away.
-        link = replace(link, record=record if isinstance(record, four_shore.FourShoreRecord) else None)
+        shared = record if isinstance(record, four_shore.FourShoreRecord) else None
+        link = replace(link, record=shared, played_by=stepped.played_by)
     room = replace(room, club=link)
-    return Stepped(room, record, (*stepped.effects, SendReport(link.shown.room, report_of(room, link))))
+    return replace(stepped, room=room, effects=(*stepped.effects, SendReport(link.shown.room, report_of(room, link))))
 
 
 def report_of(room: Room, link: ClubLink) -> Report:
     declined = next((player for player in link.players if player and room.member(player) is None), None)
-    return Report(room.version, _listed(room, link), room.records, link.record, declined)
+    return Report(room.version, _listed(room, link), room.records, link.record, declined, link.played_by)
 
 
 def _listed(room: Room, link: ClubLink) -> Listed:
@@ -103,9 +104,7 @@ def obey(room: Room | None, command: Obey, world: World) -> Stepped | None:
     if shown.closed and isinstance(room.table, FourShoreTable):
         if order.result is None and room.table.result is None:
             shown = replace(shown, ruling=CANCELLED)
-        room = _ended(
-            room, room.table, order.result or room.table.result or Result(None, CANCELLED), shown.ruling, world
-        )
+        room = _ended(room, room.table, order.result or room.table.result or Result(None, CANCELLED), world)
     return Stepped(replace(room, club=replace(link, shown=shown, sequence=command.sequence, players=players)))
 
 
@@ -125,6 +124,8 @@ def _named(room: Room, member: Member, order: Order) -> Room:
     """A player is called what the club calls them."""
     player, seated = member.player, replace(member, seat=room.seat_of(member.player))
     room = with_profile(room, player, order.profiles.get(player))
+    if room.profiles.get(player, NO_PROFILE).forgotten:
+        return room  # The order may be older than that.
     profile = replace(room.profiles.get(player, NO_PROFILE), given=member.name, inherited=False)
     room = replace(room, profiles={**room.profiles, player: profile})
     if room.member(player) == seated:
@@ -132,10 +133,7 @@ def _named(room: Room, member: Member, order: Order) -> Room:
     return replace(with_member(room, seated), table=game_of(room).renamed(room.table, player, seated))
 
 
-def _ended(room: Room, table: FourShoreTable, result: Result, ruling: str | None, world: World) -> Room:
-    if ruling:
-        # Released clients know only these reasons. The view's `club.ruling` has the true one.
-        result = Result(result.winner, "resignation" if result.winner else "agreement")
+def _ended(room: Room, table: FourShoreTable, result: Result, world: World) -> Room:
     if result == table.result:
         return room
     table = table.at(table.position, result, clock.charged(table, world, None), world.uptime, table.played_by)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from shorewalk_protocol.actions import Action
 
-from ..documents.kind import Due
+from ..documents.kind import Due, Records
 from .club.messages import Obey, Reported
 from .document import Profile
 
@@ -73,8 +73,18 @@ class Seen(Struct, frozen=True):
 
 
 class SetProfile(Struct, frozen=True):
+    """Someone who is forgotten is known to have had these `names`."""
+
     player: str
     profile: Profile
+    names: frozenset[str] = frozenset()
+
+
+class ReplaceRecords(Struct, frozen=True):
+    """Unless the room's `record_edits` is no longer this."""
+
+    records: Records
+    record_edits: int
 
 
 class Notify(Struct, frozen=True):

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 else:
     Table = TypeVar("Table")
 
-FORMAT = 2
+FORMAT = 3
+# The name of someone who has asked to be forgotten.
+FORGOTTEN = "?"
 
 
 class SeatCode(Struct, frozen=True):
@@ -51,6 +53,7 @@ class Profile(Struct, frozen=True, array_like=True):
     devices: tuple[str, ...]
     inherited: bool = False
     given: str | None = None
+    forgotten: bool = False
 
 
 NO_PROFILE = Profile(0, None, ())
@@ -92,12 +95,14 @@ class ClubLink(Struct, frozen=True, array_like=True):
     sequence: int
     players: tuple[str | None, ...]
     record: FourShoreRecord | None = None
+    played_by: tuple[str, ...] | None = None
 
 
 class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     """One version of a room. Its dicts are never changed in place.
 
     A `deleted` room is kept, emptied, so that a `create` or a `delete` that is sent again still finds its receipt.
+    It also keeps what a restore has to know of its revocations.
     """
 
     format: int
@@ -156,6 +161,16 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
     # A private server let its first host make it only because they had a bot's code.
     by_uninvited: bool = False
     club: ClubLink | None = None
+    # Someone else has come in, or it has had a label or a challenge of its own. So it does not expire as unplayed.
+    cared_for: bool = False
+    # Everyone who has left after playing here or has lost their place, and who has that place now ("" for nobody).
+    former: dict[str, str] = {}
+    # When a code was last replaced, or someone lost their place: see revocations.py.
+    revoked_at: int = 0
+    # Who was in it when it was deleted.
+    last_members: tuple[str, ...] = ()
+    # How often a record has been deleted or changed.
+    record_edits: int = 0
 
     def member(self, player: str) -> Member | None:
         for member in self.members:
@@ -190,8 +205,17 @@ class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
 
 
 class Stepped(Struct, frozen=True, gc=False):
-    """The next version of a room and, to be stored in the same write, the game that it finished or its effects."""
+    """The next version of a room and, to be stored in the same write, the game that it finished or its effects.
+
+    `played_by` has the player for each name in the record. It is empty for an imported one, and None where not known.
+    """
 
     room: Room
     record: GameRecord | None = None
     effects: tuple[Effect, ...] = ()
+    played_by: tuple[str, ...] | None = ()
+
+
+def named_tag(player: str) -> str:
+    """A room has this tag if it may hold the player's name, and is not in their list of rooms."""
+    return f"named:{player}"

@@ -1,7 +1,7 @@
 """The interface that a game implements for rooms, and the helpers that games share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -83,6 +83,14 @@ class Game(ABC, Generic[TableT]):
     def renamed(self, table: TableT, old: str, new: Member, /) -> TableT:
         """The table, after the player `old` became `new`: with another token, or another name."""
         return table
+
+    def names(self, table: TableT) -> Iterable[tuple[str, str]]:
+        """The players whose names the table itself holds, each with that name. They may have left."""
+        return ()
+
+    def is_own_work(self, table: TableT) -> bool:
+        """Whether someone wrote or drew something to set this table up."""
+        return False
 
     def put_away(self, table: TableT) -> TableT | None:
         """What to keep of a table that the room switches away from."""

@@ -49,3 +49,9 @@ def due_at(room: Room) -> int | None:
 
 def replay(record: Record) -> tuple[View, ...]:
     return GAMES[protocol.definition_of(record).name].replay(record)
+
+
+def is_cared_for(room: Room) -> bool:
+    """Whether it is more than a room that one person made and left alone."""
+    labelled = any(each.label for each in room.preferences.values())
+    return len(room.people()) > 1 or bool(room.departed) or labelled or game_of(room).is_own_work(room.table)

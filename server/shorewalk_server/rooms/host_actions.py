@@ -8,7 +8,7 @@ from shorewalk_protocol.wire import Score
 
 from ..documents.world import World
 from .document import Keys, Room
-from .game import need_host, need_member
+from .game import ANY_WORLD, need_host, need_member
 from .games import set_up
 from .keys import replace_codes, replace_recovery
 from .members import without_member
@@ -63,7 +63,7 @@ def delete_record(room: Room, player: str, action: DeleteRecord, world: World) -
     _need_established_host(room, player, world)
     if action.number > room.records:
         raise no_such_record(action.number)
-    return room
+    return replace(room, record_edits=room.record_edits + 1)
 
 
 def no_such_record(number: int) -> Refused:
@@ -72,11 +72,11 @@ def no_such_record(number: int) -> Refused:
 
 def delete(room: Room, player: str, action: Delete, world: World) -> Room:
     _need_established_host(room, player, world)
-    return deleted(room, world)
+    return deleted(room, world.now)
 
 
-def deleted(room: Room, world: World) -> Room:
-    return Room(
+def deleted(room: Room, now: int) -> Room:
+    emptied = Room(
         format=room.format,
         id=room.id,
         version=room.version,
@@ -84,9 +84,19 @@ def deleted(room: Room, world: World) -> Room:
         keys=Keys("", "", ""),
         first_keys=room.first_keys,
         # A room always has a table, and this one needs no engine.
-        table=set_up("four-shore", None, world),
+        table=set_up("four-shore", None, ANY_WORLD),
         score=Score({}, 0, ()),
-        active_at=world.now,
+        active_at=now,
         receipts=room.receipts,
         deleted=True,
+    )
+    if not room.revoked_at:
+        return emptied
+    return replace(
+        emptied,
+        keys=replace(room.keys, seats={}),
+        locked=room.locked,
+        former=room.former,
+        revoked_at=room.revoked_at,
+        last_members=tuple(room.people()),
     )

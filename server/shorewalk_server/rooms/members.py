@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.wire import Member
 
 from .document import Room
@@ -13,6 +14,8 @@ T = TypeVar("T")
 
 # So many of those who left are remembered, with their receipts.
 DEPARTURES_KEPT = 16
+# Everyone who has played in a room is remembered, so that their name can be found. Past so many it takes no newcomer.
+MOST_FORMER = 5000
 
 
 def with_member(room: Room, member: Member) -> Room:
@@ -24,6 +27,8 @@ def with_member(room: Room, member: Member) -> Room:
 
 def _admitted(room: Room, member: Member) -> Room:
     player = member.player
+    if len(room.former) >= MOST_FORMER and not (member.level or player == room.host or player in room.former):
+        raise not_allowed("room-full", f"This room has had {MOST_FORMER:,} players, and takes no more. Make a new one.")
     if wins := room.departed_wins.get(player):
         room = replace(room, score=replace(room.score, wins={**room.score.wins, player: wins}))
     # This player may have been here before and had their receipts dropped, so acts from back then must be refused.
@@ -34,6 +39,7 @@ def _admitted(room: Room, member: Member) -> Room:
         members=(*room.members, member),
         trial=room.trial and (player == room.host or member.level is not None),
         knocks=tuple(knock for knock in room.knocks if knock.player != player),
+        former={**room.former, player: ""} if player in room.former else room.former,
         departed=without_key(room.departed, player),
         departed_wins=without_key(room.departed_wins, player),
     )
@@ -66,6 +72,7 @@ def without_member(room: Room, player: str, reason: str) -> Room:
         room,
         members=members,
         departed=departed,
+        former={player: "", **room.former} if player in room.movers else room.former,
         departed_wins=_only({**room.departed_wins, **room.score.wins}, departed),
         receipts=receipts,
         receipts_dropped_at=room.version if len(receipts) < len(room.receipts) else room.receipts_dropped_at,

@@ -7,12 +7,10 @@ from shorewalk_protocol.names import clean_name
 
 from ..documents.effects import Effect
 from ..documents.world import World
-from .document import NO_PROFILE, Preferences, Profile, Room
+from .document import FORGOTTEN, NO_PROFILE, Preferences, Profile, Room
 from .games import game_of
 from .members import with_member, without_key
 
-# The name of someone who has asked to be forgotten.
-FORGOTTEN = "?"
 NO_PREFERENCES = Preferences()
 
 
@@ -26,11 +24,11 @@ class NameInherited(Effect, frozen=True, tag="name"):
 def with_profile(room: Room, player: str, profile: Profile | None) -> Room:
     """The same room if its copy is as new."""
     known = room.profiles.get(player, NO_PROFILE)
-    if profile is None or profile.version <= known.version:
+    if profile is None or profile.version <= known.version or known.forgotten:
         return room
     if profile.name is None:
         profile = replace(profile, name=known.name, inherited=known.inherited)
-    profile = replace(profile, given=None if profile.name == FORGOTTEN else known.given)
+    profile = replace(profile, given=None if profile.forgotten else known.given)
     room = replace(room, profiles={**room.profiles, player: profile})
     member, name = room.member(player), shown_name(room, player)
     if member is None or name is None or name == member.name:

@@ -46,6 +46,7 @@ def _transfer_place(room: Room, old: str, new: Member) -> Room:
     return replace(
         room,
         table=table,
+        former={**{each: new.player if to == old else to for each, to in room.former.items()}, old: new.player},
         put_away=tuple(put_away),
         score=replace(room.score, wins=wins),
         movers=tuple(dict.fromkeys(new.player if player == old else player for player in room.movers)),

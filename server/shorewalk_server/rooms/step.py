@@ -9,11 +9,22 @@ from shorewalk_protocol import actions
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_record
-from shorewalk_protocol.wire import GameRecord, Score
+from shorewalk_protocol.wire import Score
 
 from ..documents.kind import Due
 from ..documents.world import World
-from . import club_tables, host_actions, joining, notices, profiles, receipts, returning, standing_bots, table_actions
+from . import (
+    club_tables,
+    forgetting,
+    host_actions,
+    joining,
+    notices,
+    profiles,
+    receipts,
+    returning,
+    standing_bots,
+    table_actions,
+)
 from .club import orders
 from .club.adapter import CLUB
 from .club.messages import Obey, Reported
@@ -21,7 +32,7 @@ from .club.table import ClubTable
 from .commands import Act, Command, Create, DeleteRoom, Join, Knock, Notify, Recover, Seen, SetProfile
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped
-from .game import need_seat_or_host, new_table
+from .game import need_seat_or_host, new_table, note_move
 from .games import BY_TABLE, due_at, game_of, set_up
 from .keys import new_keys, replace_recovery, unknown_code
 from .members import seating
@@ -72,8 +83,8 @@ def _telling_people(room: Room, stepped: Stepped, command: Command, world: World
     after = notices.with_notices(
         room, stepped.room, command.player if isinstance(command, _BY_A_PLAYER) else None, world
     )
-    effects = stepped.effects if after.profiles is room.profiles else profiles.inherited_names(room, after)
-    return Stepped(after, stepped.record, effects)
+    effects = () if after.profiles is room.profiles else profiles.inherited_names(room, after)
+    return replace(stepped, room=after, effects=(*stepped.effects, *effects))
 
 
 def _other(room: Room | None, command: Command, world: World) -> Stepped | None:
@@ -92,13 +103,17 @@ def _in_a_room(room: Room, command: Command, world: World) -> Stepped | None:
     match command:
         case Due() if (due := due_at(room)) is not None and due <= world.uptime:
             stepped = game_of(room).when_due(replace(room, version=version), room.table, world)
-            return _with_record(room, stepped.room, stepped.record) if stepped.record else stepped
+            return _with_record(room, stepped.room, stepped) if stepped.record else stepped
         case Due():
             return notices.send(room, [player for player, each in room.notices.items() if each.due <= world.uptime])
         case Notify(players):
             return notices.send(room, players)
         case Seen(player, seen):
             return notices.seen(room, player, seen)
+        case SetProfile(player, profile, names) if profile.forgotten:
+            after, effect = forgetting.forget(room, player, names)
+            after = after if after == room else replace(after, version=version)
+            return Stepped(after, None, (effect,) if room.records else ()) if room.records or after != room else None
         case SetProfile(player, profile):
             after = profiles.with_profile(room, player, profile) if room.knows(player) else room
             if after.members is room.members:
@@ -109,7 +124,7 @@ def _in_a_room(room: Room, command: Command, world: World) -> Stepped | None:
         case Reported(reports):
             return orders.reported(room, reports, world)
         case DeleteRoom():
-            after = host_actions.deleted(room, world)
+            after = host_actions.deleted(room, world.now)
         case _:
             after = replace_recovery(room, world) if isinstance(command, Recover) else room
     return Stepped(replace(after, version=version))
@@ -187,14 +202,18 @@ def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
     if after.members is not room.members or after.round != room.round:
         after = _after_reseating(room, after, world)
     if stepped.record:
-        return _with_record(room, after, stepped.record)
+        return _with_record(room, after, stepped)
     return stepped if after is stepped.room else Stepped(after)
 
 
-def _with_record(before: Room, after: Room, record: GameRecord) -> Stepped:
+def _with_record(before: Room, after: Room, stepped: Stepped) -> Stepped:
+    assert stepped.record is not None
     imported = after.table is before.table
-    unpaid = after.unpaid_bytes if imported else record_bytes(record)
-    return Stepped(replace(after, records=after.records + 1, unpaid_bytes=unpaid), record)
+    unpaid = after.unpaid_bytes if imported else record_bytes(stepped.record)
+    for member in after.members:
+        if member.player in (stepped.played_by or ()) and not member.level:
+            after = note_move(after, member.player)
+    return replace(stepped, room=replace(after, records=after.records + 1, unpaid_bytes=unpaid))
 
 
 def _room_action(room: Room, player: str, action: actions.Action, world: World) -> Stepped:

@@ -2,15 +2,46 @@
 
 from msgspec.structs import replace
 
+from shorewalk_protocol.four_shore.position import Result
+
 from .document import Room
 from .four_shore.table import FourShoreTable
+from .games import game_of, is_cared_for
 from .members import DEPARTURES_KEPT
+from .walk_the_dog.table import WalkTheDogTable
 
 
 def upgraded(room: Room) -> Room:
+    if room.format == 1:
+        room = _to_format_2(room)
+    return _to_format_3(room) if room.format == 2 else room
+
+
+def _to_format_3(room: Room) -> Room:
+    table, link = room.table, room.club
+    if isinstance(table, WalkTheDogTable) and table.number is None and table.day is None:
+        # It may have been dealt, but format 2 does not say so.
+        table = replace(table, own=True)
+    if isinstance(table, FourShoreTable) and table.result and link and link.shown.ruling:
+        table = replace(table, result=Result(table.result.winner, link.shown.ruling))
+    named = [*room.departed, *(player for player, _ in game_of(room).names(table))]
+    has_revoked = (room.keys.play, room.keys.watch, room.keys.recovery) != room.first_keys or (
+        "moved" in room.departed.values()
+    )
+    room = replace(
+        room,
+        format=3,
+        table=table,
+        former={player: "" for player in named if room.member(player) is None},
+        movers=tuple(dict.fromkeys([*room.movers, *(filter(room.member, named))])),
+        # No time was noted. The version is below any time of day, and tells which of two copies is the later.
+        revoked_at=room.version if has_revoked and not (room.deleted or link) else 0,
+    )
+    return replace(room, cared_for=not room.deleted and is_cared_for(room))
+
+
+def _to_format_2(room: Room) -> Room:
     """Format 1 did not say when an offer, a claim or a step was made. So only its latest view is taken to show them."""
-    if room.format != 1:
-        return room
     table, seated = room.table, tuple(member for member in room.members if member.seat)
     movers = {member.player for member in seated if room.records and member.player in room.receipts}
     if isinstance(table, FourShoreTable):

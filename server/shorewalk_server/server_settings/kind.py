@@ -8,7 +8,7 @@ from ..documents.kind import Change, Kind, Lifetime, Listing, Unreadable, decode
 from ..documents.world import World
 
 ID = "server:settings"
-FORMAT = 1
+FORMAT = 3
 # A private key on the curve P-256 is a number above 0 and below this.
 _CURVE_ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
 
@@ -23,6 +23,8 @@ class ServerSettings(Struct, frozen=True):
     hosts_invited_up_to: str = ""
     # Where the server was at its last private start.
     url: str | None = None
+    # The last room that has been stored anew in today's format, or None once all documents have.
+    rewritten_up_to: str | None = ""
 
 
 class MakeSettings(Struct, frozen=True):
@@ -32,6 +34,10 @@ class MakeSettings(Struct, frozen=True):
 class HostsInvited(Struct, frozen=True):
     """The hosts of the rooms `up_to` this id are invited. None means all of them."""
 
+    up_to: str | None
+
+
+class RoomsRewritten(Struct, frozen=True):
     up_to: str | None
 
 
@@ -53,7 +59,7 @@ class ServerSettingsKind(Kind[ServerSettings]):
         settings = decode_format(_decode_settings, data, FORMAT)
         if id != ID or len(settings.private_key) != 32 or not 0 < int.from_bytes(settings.private_key) < _CURVE_ORDER:
             raise Unreadable("it is damaged")
-        return settings
+        return replace(settings, format=FORMAT)
 
     def step(self, settings: ServerSettings | None, command: object, world: World) -> Change[ServerSettings] | None:
         if settings is None and isinstance(command, MakeSettings):
@@ -65,6 +71,8 @@ class ServerSettingsKind(Kind[ServerSettings]):
                 return Change(replace(settings, hosts_invited=True))
             case HostsInvited(str(up_to)) if not settings.hosts_invited and up_to > settings.hosts_invited_up_to:
                 return Change(replace(settings, hosts_invited_up_to=up_to))
+            case RoomsRewritten(up_to) if settings.rewritten_up_to is not None:
+                return Change(replace(settings, rewritten_up_to=up_to))
             case NoteAddress(url) if url != settings.url:
                 return Change(replace(settings, url=url))
         return None
@@ -74,9 +82,10 @@ class ServerSettingsKind(Kind[ServerSettings]):
     ) -> ServerSettings:
         """A server's own earlier backup does not bring its first private start back. The address stays this store's."""
         if replaced is None:
-            return settings
+            return replace(settings, rewritten_up_to="")
         invited = settings.hosts_invited or (replaced.hosts_invited and replaced.private_key == settings.private_key)
-        return replace(settings, hosts_invited=invited, url=replaced.url or settings.url)
+        url = replaced.url or settings.url
+        return replace(settings, hosts_invited=invited, url=url, rewritten_up_to=replaced.rewritten_up_to)
 
     def listing(self, before: ServerSettings | None, after: ServerSettings) -> Listing:
         return Listing(frozenset(), frozenset(), Lifetime.ENDLESS)

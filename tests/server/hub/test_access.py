@@ -131,7 +131,7 @@ async def test_an_old_invitation_admits_nobody_new(node):
         INVITATIONS.step(made, Admit(made.code, "ben"), later)
 
 
-async def test_a_restore_keeps_all_rights_and_brings_back_none_that_were_taken(node):
+async def test_a_restore_keeps_invitations_and_brings_back_no_right_that_was_taken(node):
     public = await node()
     await public.rooms.create("ann", "a", "four-shore", None)
     await admit(public, "ann")
@@ -142,7 +142,7 @@ async def test_a_restore_keeps_all_rights_and_brings_back_none_that_were_taken(n
     other = await node("other", private=True)
     await owner.owner_code(other)
     await backup.restore(other.store, lambda done, total: None, overwrite=False)
-    assert await other.access.is_owner("kim") and await other.access.may_create("ann")
+    assert not await other.access.is_owner("kim") and await other.access.may_create("ann")
 
     await node(private=True)
     await owner.withdraw(public, "ann")

@@ -50,7 +50,7 @@ async def test_nodes_that_start_together_agree_and_take_up_a_restored_key(redis,
 
     saved = await save(old.store, file := io.BytesIO(), KINDS, quietly)
     restorer, store = Restorer(file, KINDS, quietly), (await node(redis)).store
-    assert not saved.documents.total() and not await restorer.already_in(store)
+    assert not saved.documents.total()
     await restorer.restore(store, quietly, overwrite=False)
     await eventually(lambda: {hub.server_settings.private_key for hub in hubs} == {old.server_settings.private_key})
     assert {hub.server_settings.push_key for hub in hubs} == {old.server_settings.push_key}
@@ -61,7 +61,7 @@ async def test_nodes_that_start_together_agree_and_take_up_a_restored_key(redis,
     [
         b"\xc1",
         SERVER_SETTINGS.encode(ServerSettings(1, bytes(32))),
-        SERVER_SETTINGS.encode(ServerSettings(2, b"k" * 32)),
+        SERVER_SETTINGS.encode(ServerSettings(99, b"k" * 32)),
     ],
     ids=["garbled", "no key", "newer"],
 )

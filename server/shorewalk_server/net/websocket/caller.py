@@ -56,11 +56,12 @@ class Caller:
             self.shut_out = before.online.person.shut_out
             self.hub.logins.remove(before)
 
-    def pay(self, size: int) -> None:
+    def pay(self, size: int, optional: bool) -> None:
         """Charge this address for bytes that are about to be stored."""
-        self.hub.store_cap.check()
         stored = self.rate_limits.stored_bytes
-        if wait := stored.wait(self.address):
+        if optional:
+            self.hub.store_cap.check()
+        if optional and (wait := stored.wait(self.address)):
             # Not `slow-down`: clients retry that silently, which would hold up their moves in other games.
             message = "This address has stored too much lately. Games under way go on. Begin another in a while."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "too-much-stored", math.ceil(wait))

@@ -113,6 +113,12 @@ class Club(Game[ClubTable]):
         )
         return replace(table, slots=tuple(slots), tournament=tournament, past=tuple(map(entered, table.past)))
 
+    def names(self, table: ClubTable) -> list[tuple[str, str]]:
+        return [(each.player, each.name) for tournament in table.tournaments for each in tournament.entrants]
+
+    def is_own_work(self, table: ClubTable) -> bool:
+        return table.name is not None
+
     def due_at(self, room: Room, table: ClubTable) -> int | None:
         return 0 if table.restored else None
 

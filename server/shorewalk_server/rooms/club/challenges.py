@@ -30,14 +30,12 @@ def challenge(room: Room, club: ClubTable, player: str, action: wire.ChallengeMe
         return club
     if sum(slot.players[0] == player for slot in unfinished) >= world.limits.challenges_per_member:
         raise not_allowed("too-many-challenges", "You have too many unfinished challenges. Finish or close one first.")
-    if len(unfinished) >= world.limits.challenges_per_club:
-        raise not_allowed("too-many-tables", "This club has too many unfinished challenges. Its host can close some.")
     start = new_table(game_named(_GAMES, action.game), action.options, world)
     is_full = len(challenges) >= world.limits.challenges_per_club
     done = {slot.id for slot in challenges if slot.over and (is_full or player in slot.players)}
     slot = Slot(f"{new_prefix(room, world)}000000", "challenge", players, start, asked)
     slots = (*(each for each in club.slots if each.id not in done), slot)
-    return replace(club, slots=slots, tables_paid=club.tables_paid + 1)
+    return replace(club, slots=slots)
 
 
 def close_table(room: Room, club: ClubTable, player: str, action: wire.CloseTable, world: World) -> ClubTable:
@@ -79,4 +77,4 @@ def with_puzzle_tables(room: Room, club: ClubTable, pairs: Iterable[tuple[str, .
     groups += [(member.player,) for member in room.members if member.player not in seated and not member.bot]
     prefix = new_prefix(room, world)
     slots = (Slot(f"{prefix}{number:06}", "puzzle", group, club.puzzle) for number, group in enumerate(groups))
-    return replace(club, slots=(*club.slots, *slots), tables_paid=club.tables_paid + len(groups))
+    return replace(club, slots=(*club.slots, *slots))

@@ -34,6 +34,7 @@ class Report(Struct, frozen=True, omit_defaults=True):
     records: int
     record: FourShoreRecord | None
     declined: str | None
+    played_by: tuple[str, ...] | None = None
 
 
 class SendOrders(Effect, frozen=True, tag="club-orders"):
@@ -48,6 +49,14 @@ class SendReport(Effect, frozen=True, tag="club-report"):
 
 class DeleteTables(Effect, frozen=True, tag="club-deleted"):
     pass
+
+
+class AlignTable(Effect, frozen=True, tag="club-align-table"):
+    """The table has been restored, and may be behind its club."""
+
+
+class AlignTables(Effect, frozen=True, tag="club-align-tables"):
+    """The club has been restored, and may not know some of its tables."""
 
 
 class Obey(Struct, frozen=True):

@@ -48,7 +48,7 @@ def start(room: Room, club: ClubTable, player: str, action: wire.StartTournament
     if not club.is_puzzling:
         club = replace(club, puzzle=None, slots=tuple(slot for slot in club.slots if slot.kind != "puzzle"))
     tournament = Tournament(number, action.system, prefix, table, entrants, rounds, world.now, action.held)
-    return _next_round(replace(club, past=past, tables_paid=club.tables_paid + count // 2 * rounds), tournament, world)
+    return _next_round(replace(club, past=past), tournament, world)
 
 
 def add_player(room: Room, club: ClubTable, player: str, action: wire.AddPlayer, world: World) -> ClubTable:
@@ -59,7 +59,6 @@ def add_player(room: Room, club: ClubTable, player: str, action: wire.AddPlayer,
             raise not_allowed("round-robin", "A round robin's games are fixed when it starts. Nobody can be added.")
         if len(entrants) >= min(2 * world.limits.members_per_room, MOST_ENTRANTS):
             raise not_allowed("too-many-players", f"This tournament has had {len(entrants)} players already.")
-        club = replace(club, tables_paid=club.tables_paid + tournament.rounds - len(tournament.pairings))
     entrants[member.player] = Entrant(member.player, member.name)
     return replace(club, tournament=replace(tournament, entrants=tuple(entrants.values())))
 

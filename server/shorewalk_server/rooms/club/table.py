@@ -49,8 +49,6 @@ class ClubTable(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=G
     past: tuple[Tournament, ...] = ()
     puzzle: WalkTheDogTable | None = None
     puzzle_over: bool = False
-    # How many tables have been charged for, ever: see cost.py.
-    tables_paid: int = 0
     # The number of the last orders that were sent to tables. A table ignores older ones.
     sequence: int = 0
     # It came from a backup, which may have caught its tables a little earlier or later than itself.

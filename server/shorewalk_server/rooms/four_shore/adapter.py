@@ -9,6 +9,7 @@ from shorewalk_protocol.errors import Illegal, not_allowed
 from shorewalk_protocol.four_shore import wire
 from shorewalk_protocol.four_shore.definition import DEFINITION
 from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other, played_through
+from shorewalk_protocol.four_shore.rules import WAVES
 from shorewalk_protocol.four_shore.wire import Advice, BotLevel, FourShoreOptions, FourShoreRecord, FourShoreView
 from shorewalk_protocol.wire import Depends, Hint, Member, Phase
 
@@ -83,6 +84,12 @@ class FourShore(Game[FourShoreTable]):
     def renamed(self, table: FourShoreTable, old: str, new: Member) -> FourShoreTable:
         played_by = (replace(new, seat=each.seat) if each.player == old else each for each in table.played_by)
         return replace(table, played_by=tuple(played_by))
+
+    def names(self, table: FourShoreTable) -> list[tuple[str, str]]:
+        return [(each.player, each.name) for each in table.played_by if each.level is None]
+
+    def is_own_work(self, table: FourShoreTable) -> bool:
+        return table.options.area not in (None, WAVES.area) or bool(table.options.opening)
 
     def resumed(self, table: FourShoreTable, stopped_at: int, uptime: int) -> FourShoreTable:
         return replace(table, since=uptime - max(0, stopped_at - table.since))

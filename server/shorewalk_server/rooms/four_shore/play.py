@@ -74,4 +74,4 @@ def finish(room: Room, table: FourShoreTable, result: Result, world: World) -> S
     record = FourShoreRecord(
         world.now, options, names[starfish.player], names[crab.player], table.first, table.moves, result
     )
-    return Stepped(replace(room, table=table, score=score, played=True), record)
+    return Stepped(replace(room, table=table, score=score, played=True), record, (), (starfish.player, crab.player))

@@ -78,6 +78,9 @@ class WalkTheDog(Game[WalkTheDogTable]):
             return history.undo_shown_since(room, table, player)
         return table.changed_at if table.park.solved else 0
 
+    def is_own_work(self, table: WalkTheDogTable) -> bool:
+        return table.own
+
     def put_away(self, table: WalkTheDogTable) -> WalkTheDogTable | None:
         return history.put_away(table) if table.pieces and not table.park.solved else None
 
@@ -139,7 +142,7 @@ def _own_challenge(text: str, world: World) -> WalkTheDogTable:
     if len(solutions) > 1:
         message = "This challenge has more than one solution. Add a clue, a cat or the tree."
         raise Refused(ErrorCode.MANY_SOLUTIONS, message, "many-solutions")
-    return WalkTheDogTable(letters, level)
+    return WalkTheDogTable(letters, level, own=True)
 
 
 def _changed(room: Room, table: WalkTheDogTable, player: str, action: Action) -> WalkTheDogTable:
@@ -157,7 +160,7 @@ def _hinted(table: WalkTheDogTable, world: World) -> WalkTheDogTable:
 
 
 def _finished(room: Room, table: WalkTheDogTable, world: World) -> Stepped:
-    names = tuple(name for player, name in recorded_names(room).items() if player in table.solvers)
+    names = {player: name for player, name in recorded_names(room).items() if player in table.solvers}
     steps = tuple(each.step for each in table.steps)
     score = room.score
     if table.number is not None:
@@ -166,7 +169,8 @@ def _finished(room: Room, table: WalkTheDogTable, world: World) -> Stepped:
         score = replace(score, dailies=(*score.dailies, daily)[-DAILIES_KEPT:])
     return Stepped(
         replace(room, table=replace(table, changes=(), steps=(), solvers=()), score=score),
-        WalkTheDogRecord(world.now, table.challenge, table.level, table.number, names, steps),
+        WalkTheDogRecord(world.now, table.challenge, table.level, table.number, tuple(names.values()), steps),
+        played_by=tuple(names),
     )
 
 

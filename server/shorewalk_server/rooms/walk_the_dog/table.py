@@ -58,6 +58,8 @@ class WalkTheDogTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fi
     # The version in which a piece last moved, and in which each player's own steps last changed ("" for the resets).
     changed_at: int = 0
     undo_changed_at: dict[str, int] = {}
+    # The challenge was given by its letters, and not dealt.
+    own: bool = False
 
     @cached_property
     def park(self) -> Park:

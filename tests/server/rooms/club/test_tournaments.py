@@ -12,7 +12,7 @@ from shorewalk_protocol.club import standings_csv
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
 from shorewalk_server.documents.kind import Due
-from shorewalk_server.rooms.club.messages import Obey, Reported, SendOrders
+from shorewalk_server.rooms.club.messages import Obey, Reported, SendOrders, SendReport
 from shorewalk_server.rooms.club.rounds import PAST_KEPT
 from shorewalk_server.rooms.club_tables import report_of
 from shorewalk_server.rooms.commands import SetProfile
@@ -33,8 +33,9 @@ class Club(Table):
 
     def carry_out(self, effect):
         effect = msgspec.msgpack.decode(msgspec.msgpack.encode(effect), type=type(effect))
-        if not isinstance(effect, SendOrders):
+        if isinstance(effect, SendReport):
             self.run(Reported((effect.report,)))
+        if not isinstance(effect, SendOrders):
             return
         for order in effect.orders:
             if order.id not in self.tables:

@@ -1,0 +1,43 @@
+"""Looking into a server's store from outside."""
+
+import asyncio
+import gzip
+import subprocess
+
+from shorewalk_server.documents.snapshot import decode_document
+from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.stores import open_store
+
+from .servers import BIN, PATIENCE, clean_environment
+
+
+def backup_bytes(store):
+    """All that a backup of the store holds, unpacked."""
+    command = [BIN / "shorewalk-server", "backup", "-", "--store", str(store)]
+    made = subprocess.run(command, capture_output=True, check=True, env=clean_environment(), timeout=PATIENCE)
+    return gzip.decompress(made.stdout.partition(b"\n")[2])
+
+
+async def until_no_backup_holds(store, *names):
+    async with asyncio.timeout(PATIENCE):
+        while True:
+            held = await asyncio.to_thread(backup_bytes, store)
+            if not any(name.encode() in held for name in names):
+                return held
+
+
+async def stored_room(place, id):
+    """None if the store has no trace of it."""
+    store = await open_store(str(place), serving=False)
+    try:
+        stored = await store.load(id)
+        return stored and decode_document(ROOMS, id, stored.document)[0]
+    finally:
+        await store.close()
+
+
+async def until_stored(place, id, wanted):
+    async with asyncio.timeout(PATIENCE):
+        while not wanted(room := await stored_room(place, id)):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return room
