@@ -101,6 +101,34 @@ async def test_a_plain_start_backs_up_and_each_stop_renews_one_more_with_every_m
     assert (await ann.view(room))["moves"] == ["a1", "b1"]
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("crash", ["nothing", "the server", "the backup"])
+async def test_a_sign_out_renews_the_latest_whatever_crashes(start_server, wire, tmp_path, disk, crash):
+    server, folder = start_server(backups=True, env=disk), tmp_path / "backups"
+    backed_up(server)
+    daily = contents(folder)
+    phone, tablet = await wire(server), await wire(server)
+    await phone.host()
+    await tablet.ok("redeem", code=(await phone.ok("link-device"))["code"])
+    (other,) = [each for each in (await phone.ok("list-devices"))["devices"] if not each["current"]]
+    (tmp_path / "stuck").touch()
+    await phone.ok("sign-out", device=other["device"])
+    await eventually(lambda: list(folder.glob(".*.partial")))
+    if crash == "the backup":
+        children = psutil.Process(server.process.pid).children(recursive=True)
+        next(each for each in children if "auto_backup" in each.cmdline()[-1] and not each.children()).kill()
+        await eventually(lambda: "ended half-way" in server.output)
+        assert contents(folder) == daily
+    if crash != "nothing":
+        await asyncio.to_thread(server.restart)
+    (tmp_path / "stuck").unlink()
+    backed_up(server, times=2)
+
+    assert daily.items() < contents(folder).items() and len(contents(folder)) == 2
+    new = restored(latest_in(folder), start_server)
+    assert [(await wire(new, token=each.token)).player == phone.player for each in (phone, tablet)] == [True, False]
+
+
 def test_never_makes_no_backup_even_at_a_stop(start_server, tmp_path):
     assert start_server("--backup-every", "never").stop() == 0 and not (tmp_path / "backups").exists()
 
@@ -163,6 +191,15 @@ async def test_nodes_that_stop_together_during_a_backup_leave_one_latest_with_ev
             assert await asyncio.to_thread(node.process.wait, PATIENCE) == 0
             assert "not ready" not in node.output and "failed" not in node.output
     assert list(folder.iterdir()) == [latest_in(folder)] and rooms_in(latest_in(folder)) == 2
+
+
+@pytest.mark.long
+def test_on_redis_a_command_s_revocation_renews_the_latest(tmp_path):
+    with RedisProcess(tmp_path) as redis, ServerProcess(redis.patient_url, "--backups", tmp_path / "backups") as node:
+        old = node.owner_link
+        backed_up(node)
+        assert run_command(node.store, "owner", "--replace").strip() != old
+        wait_for(lambda: list(tmp_path.glob("backups/*latest*.backup")), "the latest")
 
 
 async def test_a_failure_shows_everywhere_until_a_backup_succeeds(start_server, wire, tmp_path):
