@@ -41,3 +41,23 @@ def test_turning_hints_off_takes_a_watcher_s_forecast_away_and_asks_for_no_other
     eve.sees("past.move", move=4, moves=5)
     expect(eve.button("forecast.title")).to_have_count(0)
     assert sent and not [frame for frame in sent if "analyse" in frame]
+
+
+@pytest.mark.parametrize(
+    ("winner", "words", "why"),
+    [
+        ("neither", "club.neither", "result.forfeit"),
+        (None, "news.over", "result.cancelled"),
+        ("draw", "result.draw", "result.decision"),
+    ],
+)
+def test_only_a_draw_looks_like_one(watched, winner, words, why):
+    host, eve = watched
+    if winner:
+        host.act("decide", room=host.view()["tables"][0]["room"], winner=winner)
+    else:
+        host.act("end-tournament")
+    expect(eve.status).to_contain_text(eve.text(words))
+    expect(eve.status).to_contain_text(eve.text(why))
+    assert ("equal" in eve.status.inner_html()) == (winner == "draw")
+    expect(eve.button("review.title")).to_have_count(0)

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from shorewalk_client.game import game_of
 from shorewalk_client.terminal import club_moves, commands
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.records import read_record
@@ -152,3 +153,23 @@ async def test_a_typed_terminal_makes_a_club_goes_to_a_table_and_finds_the_club_
         assert link in (await asyncio.to_thread(teacher.says, "To come back")).splitlines()[-1]
     listed = (await asyncio.to_thread(shorewalk, "rooms")).stdout
     assert "the club Class 3b" in listed and "with Ann, in Class 3b" in listed and listed.count(link) == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "reason", "status", "for_a_bot"),
+    [
+        ("decide 1 Ann neither", "forfeit", "Both lose this game.", "Ann loses by forfeit."),
+        ("end-tournament", "cancelled", "This game was stopped, and does not count.", "does not count."),
+    ],
+)
+async def test_a_game_that_both_lose_or_that_is_stopped_is_no_draw(seats, line, reason, status, for_a_bot):
+    teacher, ann, _ = await class_of(seats, "Ann", "Ben")
+    await teacher.do("tournament swiss")
+    await ann.sees(lambda view: view.tables)
+    await ann.do("play")
+    await teacher.sees(lambda view: view.tables)
+    await teacher.do(line)
+    await ann.sees(lambda view: view.result)
+    assert (ann.view.result.reason, ann.controller.facts.status, ann.view.score.draws) == (reason, status, 0)
+    member = next(each for each in ann.view.members if each.name == "Ann")
+    assert game_of(ann.view).bot_progress(ann.view, member).endswith(f"{for_a_bot}\n")

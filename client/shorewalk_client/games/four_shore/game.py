@@ -18,7 +18,7 @@ from ...words import are_alike, counted, listed, side
 from . import setups
 
 _ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
-_ENDINGS = {"line": "by a line", "full": "on a full beach", "time": "on time"}
+_ENDINGS = {"line": "by a line", "full": "on a full beach", "time": "on time", "decision": "as the host decided"}
 _WITH_NO_WINNER = {
     "full": "A draw: the beach is full.",
     "decision": "A draw, as the host decided.",
@@ -48,8 +48,7 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         ways = "across, along or diagonally" if rules.diagonals else "across or along"
         wave = "Pick a column: a wave carries your piece to its free cell furthest from the sea."
         goal = f"Whoever gets {rules.line} in a row, {ways}, {'loses' if rules.line_loses else 'wins'}."
-        ruling = view.club and view.club.ruling
-        result = Result(view.result.winner, ruling) if view.result and ruling else view.result
+        result = view.result
         return Facts(
             title=_title(view.options),
             board=position,
@@ -135,9 +134,12 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         seat = next((each.seat for each in view.played_by or view.members if each.player == bot.player), None)
         if seat is None:
             return f"{bot.name} has a seat, and waits for the next game."
-        winner, how = view.result.winner, _ENDINGS.get(view.result.reason, f"by {printable(view.result.reason)}")
-        outcome = "draws" if winner is None else "wins" if winner == seat else "loses"
-        return f"\n{view.position}\n\n{' '.join(view.moves)}\n{bot.name} {outcome} {how}.\n"
+        winner, reason = view.result.winner, view.result.reason
+        how = _ENDINGS.get(reason, f"by {printable(reason)}")
+        is_draw = winner is None and reason != "forfeit"
+        outcome = f"{bot.name} {'draws' if is_draw else 'wins' if winner == seat else 'loses'} {how}."
+        ending = _WITH_NO_WINNER[reason] if reason == "cancelled" else outcome
+        return f"\n{view.position}\n\n{' '.join(view.moves)}\n{ending}\n"
 
 
 GAME = FourShore()

@@ -54,7 +54,6 @@ export function outcomeWords(club, game, tournament) {
   const { result } = game;
   if (!result) return t("club.under-way");
   if (result.reason === "cancelled") return t("result.cancelled");
-  if (result.reason === "forfeit" && !result.winner) return t("club.neither");
   const words = resultWords(result, (creature) => nameIn(club, game[creature], tournament));
   const why = `result.${result.reason}`;
   return result.reason !== "line" && hasText(why) ? `${words} ${t(why)}` : words;

@@ -19,12 +19,14 @@ import { Past } from "./past.js";
 import { nextRobots, openRobots, robotPicture, seatedRobot } from "./robots.js";
 import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
-import { memberAt, offerWords, reasonWords, statusWords } from "./words.js";
+import { isDraw, memberAt, offerWords, reasonWords, statusWords } from "./words.js";
 
 /** @import {FourShoreOptions, OfferKind} from "./types.js" */
 /** @import {Table} from "./words.js" */
 
 const OFFER_ICONS = { takeback: "undo", draw: "equal", rematch: "again" };
+// A game that a club ended has no record to review.
+const RULINGS = ["decision", "forfeit", "cancelled"];
 
 /**
  * @param {Table} table
@@ -113,7 +115,7 @@ export function play(table, pointer) {
     const level = !result && creature && memberAt(table.view, creature)?.level;
     const drawing = level
       ? robotPicture(level, { class: "hop" })
-      : picture(creature ?? (result ? "equal" : "letter"), { class: highlighted && "hop" });
+      : picture(creature ?? (result ? (isDraw(result) ? "equal" : "flag") : "letter"), { class: highlighted && "hop" });
     const early =
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
     const aside = [early && t(early), outlookWords || houseRules(options)].filter(Boolean).join(" ");
@@ -138,7 +140,9 @@ export function play(table, pointer) {
     );
   }
 
-  const reviewButton = () => !table.view.club?.ruling && iconButton("lens", t("review.title"), () => openReview(table));
+  const reviewButton = () =>
+    !RULINGS.includes(table.view.result?.reason ?? "") &&
+    iconButton("lens", t("review.title"), () => openReview(table));
 
   /**
    * Make an offer. Two players who share a device have agreed aloud, so the page accepts it for the other.

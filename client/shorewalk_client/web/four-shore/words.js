@@ -37,14 +37,23 @@ export const clockWords = ({ seconds, increment }) =>
 const isYou = (table, creature) => table.seated.length === 1 && Boolean(table.channelAt(creature));
 
 /**
+ * In a club, a game without a winner may also be lost by both, or count for nothing.
+ * @param {Result} result
+ */
+export const isDraw = ({ winner, reason }) => !winner && reason !== "forfeit" && reason !== "cancelled";
+
+/**
  * @param {Result} result
  * @param {(creature: Creature) => string} name
  */
-export const resultWords = ({ winner }, name) => (winner ? t("result.wins", { name: name(winner) }) : t("result.draw"));
+export function resultWords(result, name) {
+  if (result.winner) return t("result.wins", { name: name(result.winner) });
+  return t(isDraw(result) ? "result.draw" : result.reason === "forfeit" ? "club.neither" : "news.over");
+}
 
 /** @param {FourShoreView} view One with a result. */
-export function reasonWords({ result, options, members, played_by, club }) {
-  const reason = club?.ruling ?? result?.reason;
+export function reasonWords({ result, options, members, played_by }) {
+  const reason = result?.reason;
   if (reason === "line" && options.line_loses) {
     const loser = (played_by ?? members).find(({ seat }) => seat && seat !== result?.winner);
     return t("result.line-loses", { name: nameOf(loser) });
@@ -58,8 +67,6 @@ export function statusWords(table) {
   const { view } = table;
   const name = (/** @type {Creature} */ creature) => nameOf(memberAt(view, creature));
   if (view.result) {
-    // In a club, a game without a winner may be lost by both, or count for nothing.
-    if (!view.result.winner && view.club?.ruling && view.club.ruling !== "decision") return t("news.over");
     // Others may sit in the seats by now.
     const players = (view.played_by ?? view.members).filter(({ seat }) => seat);
     const winner = players.find(({ seat }) => seat === view.result?.winner);
