@@ -31,12 +31,8 @@ help: ## List these targets. ARGS="..." passes arguments to what a target runs
 
 ## Every change
 
-PAGE := client/shorewalk_client/web
-PAGE_TOOLS := tests/page/tools
-NODE_BIN := $(PAGE_TOOLS)/node_modules/.bin
-# Biome looks for import cycles below the folder that it runs in. At the root it would find its own settings a second time.
-BIOME := cd $(PAGE) && ../../../$(NODE_BIN)/biome
-BIOME_FLAGS := --config-path ../../../$(PAGE_TOOLS) --error-on-warnings
+PAGE := client/web
+TEST_TOOLS := tests/page/tools
 
 test: $(TOOLS) cluster-programs page-tools ## Run the tests, installing what they need
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
@@ -51,17 +47,16 @@ lint: $(TOOLS) lint-page ## Check style, types and imports
 	$(BIN)/lint-imports
 	$(BIN)/python make/import_cycles.py
 
-lint-page: node-tools ## The same, for the JavaScript only
-	$(NODE_BIN)/tsc --project $(PAGE_TOOLS)
-	$(BIOME) check $(BIOME_FLAGS)
-	$(BIOME) lint $(BIOME_FLAGS) $$(find ../../../bench ../../../examples ../../../tests -name node_modules -prune -o -name '*.js' -print -o -name '*.mjs' -print)
+lint-page: page-packages ## The same, for the JavaScript only
+	cd $(PAGE) && npm run --silent lint
+	cd $(PAGE) && node_modules/.bin/biome lint --error-on-warnings --config-path . $$(find ../../bench ../../examples ../../tests -name node_modules -prune -o -name '*.js' -print -o -name '*.mjs' -print)
 
 format: $(TOOLS) format-page ## Format the Python and the page, and sort their imports
 	$(BIN)/ruff check --select I --fix --quiet
 	$(BIN)/ruff format
 
-format-page: node-tools ## The same, for the page only
-	$(BIOME) check --write $(BIOME_FLAGS)
+format-page: page-packages ## The same, for the page only
+	cd $(PAGE) && npm run --silent format
 
 ## Long checks
 
@@ -142,10 +137,9 @@ bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
 BOOKMAKING := shorewalk_server.engines.four_shore.bookmaking
 BOOKLET := protocol/shorewalk_protocol/walk_the_dog/booklet.py
 
-schema: $(INSTALLED) node-tools ## Write the schema, and the page's files that follow from the protocol
+schema: $(INSTALLED) page-packages ## Write the schema, and the page's files that follow from the protocol
 	$(BIN)/python -m shorewalk_protocol.schema > protocol/schema.json
-	$(BIN)/python tests/page/depends_on.py > $(PAGE)/net/depends-on.js
-	node $(PAGE_TOOLS)/wire-types.mjs > $(PAGE)/wire.d.ts
+	node $(PAGE)/tools/from-schema.mjs $(PAGE)/src
 
 page: ## Build the bundle that the server sends from the page's sources
 	$(PYTHON) make/page.py --force
@@ -186,10 +180,16 @@ cluster-programs:
 	$(NEED) nginx nginx-light
 	$(NEED) faketime faketime
 
-node-tools:
+# Installs the packages of the folder $(1), unless they are those of its lock file already.
+NODE_PACKAGES = cmp -s $(1)/package-lock.json $(1)/node_modules/installed.json || ! command -v npm >/dev/null || \
+	(cd $(1) && $(NPM_CI) --silent && cp package-lock.json node_modules/installed.json)
+
+page-packages:
 	$(NEED) npm nodejs npm
-	@cmp -s $(PAGE_TOOLS)/package-lock.json $(PAGE_TOOLS)/node_modules/installed.json || ! command -v npm >/dev/null || \
-		(cd $(PAGE_TOOLS) && $(NPM_CI) --silent && cp package-lock.json node_modules/installed.json)
+	@$(call NODE_PACKAGES,$(PAGE))
+
+node-tools: page-packages
+	@$(call NODE_PACKAGES,$(TEST_TOOLS))
 
 page-tools: node-tools
 	$(NEED) chromium-headless-shell chromium-headless-shell fonts-dejavu-core

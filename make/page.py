@@ -6,17 +6,17 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SOURCE, BUNDLE = (ROOT / "client" / "shorewalk_client" / name for name in ("web", "bundle"))
-TOOLS = ROOT / "tests" / "page" / "tools"
-STAMP = BUNDLE / "sources.sha256"
+PAGE = ROOT / "client" / "web"
+STAMP = ROOT / "client" / "shorewalk_client" / "bundle" / "sources.sha256"
 
 
 def digest() -> str:
     """By content, because a checkout gives files new times, and on Windows new line ends."""
-    sources = [path for path in SOURCE.rglob("[!.]*") if path.is_file() and not path.name.endswith(".d.ts")]
+    sources = [path for path in (PAGE / "src").rglob("[!.]*") if path.is_file() and not path.name.endswith(".d.ts")]
+    sources += [PAGE / "tools" / "bundle.mjs", PAGE / "package-lock.json", PAGE / "tsconfig.json"]
     total = hashlib.sha256()
-    for name in sorted(path.relative_to(ROOT).as_posix() for path in [*sources, TOOLS / "bundle.mjs"]):
-        total.update(name.encode() + (ROOT / name).read_bytes().replace(b"\r\n", b"\n"))
+    for name in sorted(path.relative_to(PAGE).as_posix() for path in sources):
+        total.update(name.encode() + (PAGE / name).read_bytes().replace(b"\r\n", b"\n"))
     return total.hexdigest()
 
 
@@ -26,8 +26,8 @@ def main() -> None:
         return
     print("Building the page's bundle from its sources.", flush=True)
     try:
-        subprocess.run(["make", "--silent", "node-tools"], cwd=ROOT, check=True)
-        subprocess.run(["node", TOOLS / "bundle.mjs", SOURCE, BUNDLE], check=True)
+        subprocess.run(["make", "--silent", "page-packages"], cwd=ROOT, check=True)
+        subprocess.run(["node", PAGE / "tools" / "bundle.mjs", PAGE / "src", STAMP.parent], check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"The page's sources have changed, and its bundle could not be built: {error}")
     STAMP.write_text(f"{sources}\n", newline="\n")

@@ -51,7 +51,7 @@ def test_the_wheel_holds_every_file_and_plays_both_games(wheel, tmp_path):
         file.relative_to(package.parent).as_posix()
         for package in ROOT.glob("*/shorewalk_*")
         for file in package.rglob("*")
-        if file.is_file() and "__pycache__" not in file.parts and not file.is_relative_to(package / "web")
+        if file.is_file() and "__pycache__" not in file.parts
     }
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == sources

@@ -12,9 +12,10 @@ from playwright.sync_api import expect
 from tests.support.programs import need_program
 from tests.support.servers import PATIENCE, wait_for
 
-WEB = Path(__file__).parents[2] / "client" / "shorewalk_client" / "web"
-BUNDLE = WEB.with_name("bundle")
-SCREENSHOTS = Path(__file__).parents[2] / "build" / "screens"
+ROOT = Path(__file__).parents[2]
+WEB = ROOT / "client" / "web" / "src"
+BUNDLE = ROOT / "client" / "shorewalk_client" / "bundle"
+SCREENSHOTS = ROOT / "build" / "screens"
 LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "da", "no", "sv", "fi", "el", "zh", "ko", "ja")
 SIZES = {
     "small-phone": (320, 568),

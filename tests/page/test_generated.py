@@ -5,29 +5,26 @@ import subprocess
 from pathlib import Path
 
 from shorewalk_protocol.actions import VERSIONED
-from tests.page import depends_on
-from tests.page.people import BUNDLE, WEB
+from tests.page.people import BUNDLE, ROOT, WEB
 from tests.support.programs import need_program
 
-
-def test_the_page_s_list_of_versioned_actions_is_the_protocol_s():
-    text = (WEB / "net" / "depends-on.js").read_text(encoding="utf-8")
-    assert text == depends_on.module_text(), "run `make schema`"
-    assert all(f'["{name}", "{kind.depends_on}"]' in text for name, kind in VERSIONED.items())
+TOOLS = WEB.with_name("tools")
 
 
-def test_the_wire_types_are_the_schema_s():
-    command = [need_program("node"), Path(__file__).parent / "tools" / "wire-types.mjs"]
-    generated = subprocess.run(command, capture_output=True, check=True).stdout
-    assert (WEB / "wire.d.ts").read_bytes() == generated, "run `make schema`"
+def test_the_wire_types_and_the_versioned_actions_are_the_schema_s(tmp_path):
+    subprocess.run([need_program("node"), TOOLS / "from-schema.mjs", tmp_path], check=True)
+    for name in "wire.d.ts", "net/depends-on.js":
+        assert (WEB / name).read_bytes() == (tmp_path / name).read_bytes(), "run `make schema`"
+    listed = (WEB / "net" / "depends-on.js").read_text(encoding="utf-8")
+    assert all(f'["{name}", "{kind.depends_on}"]' in listed for name, kind in VERSIONED.items())
 
 
 def test_the_bundle_is_the_sources(tmp_path):
-    subprocess.run([need_program("node"), Path(__file__).parent / "tools" / "bundle.mjs", WEB, tmp_path], check=True)
+    subprocess.run([need_program("node"), TOOLS / "bundle.mjs", WEB, tmp_path], check=True)
     built, kept = (
         {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")} for folder in (tmp_path, BUNDLE)
     )
     stamp = kept.pop(Path("sources.sha256")).decode().strip()
     assert [name for name in built | kept if built.get(name) != kept.get(name)] == [], "run `make page`"
     # With a wrong one, `make run` would ask for Node.
-    assert stamp == runpy.run_path(str(WEB.parents[2] / "make" / "page.py"))["digest"](), "run `make page`"
+    assert stamp == runpy.run_path(str(ROOT / "make" / "page.py"))["digest"](), "run `make page`"

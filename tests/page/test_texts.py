@@ -12,9 +12,8 @@ from shorewalk_protocol.errors import ErrorCode
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, OfferKind, Outcome
 from shorewalk_protocol.signals import PICTURES
 from shorewalk_protocol.walk_the_dog.wire import LEVELS, PIECES
-from tests.page.people import LANGUAGES, WEB, text_files, texts_of
+from tests.page.people import LANGUAGES, ROOT, WEB, text_files, texts_of
 
-ROOT = WEB.parents[2]
 ENGLISH = texts_of("en")
 # The functions and classes that make a refusal, and which of their arguments is its reason.
 RAISERS = {
