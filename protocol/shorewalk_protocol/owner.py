@@ -19,7 +19,9 @@ class NamedPlayer(Value, frozen=True):
 
 
 class ServerStatus(Value, frozen=True, omit_defaults=False):
-    """`problems` is empty while all is well. It may hold `store-full`, `unreadable` and `backup-failed`."""
+    """`problems` is empty while all is well. It may hold `store-full`, `unsafe-store`, `unreadable` and
+    `backup-failed`.
+    """
 
     rooms: int
     records: int

@@ -80,6 +80,8 @@ async def test_a_full_store_refuses_what_is_new_until_rooms_are_deleted(start_se
     assert (await play(under_way, ann, ben, "abababa"))["records"] == 1
     assert await refusals_of_new_things(ann, under_way) == [("not-allowed", "store-full")] * 4
     assert server.output.count("is full") == 1
+    assert "--limit store-bytes" in server.output
+    assert "--limit store-bytes" in (await ann.ask("create", game="four-shore"))["message"]
     await ann.ok("act", room=large, action={"type": "delete"})
     await eventually(lambda: "has room again" in server.output)
     await ann.act(under_way, "arrange")

@@ -48,8 +48,8 @@ async def test_metrics_count_what_happened_on_a_port_of_their_own(start_server, 
         "shorewalk_errors_total not-your-turn": 1,
         "shorewalk_errors_total unavailable": 0,
         "shorewalk_store_up": 1,
-        # One write made the server's settings.
-        "shorewalk_store_delay_seconds_count": 8,
+        # Two writes made the server's settings.
+        "shorewalk_store_delay_seconds_count": 9,
     }
     assert {name: found[name] for name in expected} == expected
     names = {re.sub(r"_(bucket|count|sum)$", "", name.split()[0]) for name in found if name.startswith("shorewalk_")}
@@ -62,7 +62,7 @@ async def test_metrics_count_what_happened_on_a_port_of_their_own(start_server, 
 async def test_a_json_log_tells_of_an_outage_and_holds_no_secret(tmp_path, start_server, wire):
     with RedisProcess(tmp_path, "--requirepass", "hunter2", "--appendfsync", "everysec") as redis:
         store = redis.patient_url.replace("//", "//:hunter2@")
-        server = start_server("--metrics-port", 0, store=store, env={"SHOREWALK_LOG_FORMAT": "json"})
+        server = start_server("--metrics-port", 0, "--unsafe-store", store=store, env={"SHOREWALK_LOG_FORMAT": "json"})
         ann = await wire(server)
         _, codes = await ann.host()
         redis.kill()
@@ -75,10 +75,8 @@ async def test_a_json_log_tells_of_an_outage_and_holds_no_secret(tmp_path, start
 
     lines = [json.loads(line) for line in server.output.splitlines()]
     assert all(line.keys() == {"time", "level", "logger", "message"} for line in lines)
-    levels = {
-        word: line["level"] for line in lines for word in ("appendfsync", "not answer") if word in line["message"]
-    }
-    assert levels == {"appendfsync": "warning", "not answer": "error"}
+    levels = {word: line["level"] for line in lines for word in ("can lose", "not answer") if word in line["message"]}
+    assert levels == {"can lose": "warning", "not answer": "error"}
     for secret in "hunter2", ann.token, *codes.values():
         assert secret not in server.output
 

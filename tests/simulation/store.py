@@ -239,6 +239,9 @@ class SimulatedStore:
     async def has_other_writes(self):
         return False
 
+    async def is_unsafe(self):
+        return False
+
     async def tick(self):
         return await self.call(self._disk.tick, routine=True)
 

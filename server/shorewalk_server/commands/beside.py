@@ -18,7 +18,7 @@ from ..hub import owner
 from ..hub.hub import Hub, Settings
 from ..stores import open_store
 from ..stores.interface import IfOlder
-from .options import chosen_store, flag
+from .options import chosen_store, flag, unsafe_allowed
 
 T = TypeVar("T")
 PAGE = 100
@@ -32,7 +32,7 @@ url_flag = flag(
 
 @asynccontextmanager
 async def open_hub(store: str | None, if_older: IfOlder = "refuse") -> AsyncIterator[Hub]:
-    opened = await open_store(chosen_store(store), serving=False, if_older=if_older)
+    opened = await open_store(chosen_store(store), serving=False, if_older=if_older, unsafe=unsafe_allowed())
     hub = Hub(opened, Pool(1, 1), Settings())
     # Whatever follows from a write, such as a notification, is stored with it and is left to the server.
     hub.runner.on_saved = lambda document, before, sender: None

@@ -40,6 +40,11 @@ def chosen_store(store: str | None) -> str:
     return store or click.get_current_context().find_root().params.get("store") or default_place()
 
 
+def unsafe_allowed() -> bool:
+    """Whether --unsafe-store was given before the command, or by its variable."""
+    return bool(click.get_current_context().find_root().params.get("unsafe_store"))
+
+
 def duration(text: str) -> float:
     """Seconds, from such as `90s`, `12h`, `7d` or `never`."""
     if text.strip().lower() == "never":

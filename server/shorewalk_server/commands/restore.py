@@ -18,7 +18,7 @@ from ..invitations.kind import OWNER_ID
 from ..kinds import KINDS
 from ..stores import is_redis, open_store, shown_place
 from ..stores.interface import Store, Unavailable
-from .options import chosen_store, flag, one_line_errors, run, store_flag
+from .options import chosen_store, flag, one_line_errors, run, store_flag, unsafe_allowed
 from .progress import Progress, counted, counted_by_kind
 from .restore_plan import ADD, ROLL_BACK, Plan, make_plan
 
@@ -66,7 +66,7 @@ def restore(
         if dry_run:
             run(_dry_run(restorer, chosen_store(store), rooms, existing))
         elif not check_only:
-            run(_restore(restorer, chosen_store(store), rooms, existing, unsafe_store))
+            run(_restore(restorer, chosen_store(store), rooms, existing, unsafe_store or unsafe_allowed()))
 
 
 def _made(restorer: Restorer) -> str:

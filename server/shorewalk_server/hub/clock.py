@@ -24,6 +24,7 @@ class Clock:
         self._ticking = asyncio.Lock()
         self._failure: tuple[float, str] | None = None
         self._failing_since = 0.0
+        self._causes: set[str] = set()
 
     @property
     def fresh(self) -> bool:
@@ -68,7 +69,11 @@ class Clock:
         except Unavailable as error:
             if self._failure is None:
                 log.error("The store does not answer: %s", error)
-                self._failing_since = self._time()
+                self._failing_since, self._causes = self._time(), set()
+            elif str(error) not in self._causes:
+                # Such as a Redis that is back, but with settings that have to be mended.
+                log.error("The store still cannot be used: %s", error)
+            self._causes.add(str(error))
             self._failure = self._time(), str(error)
             raise
         if self._failure is not None:

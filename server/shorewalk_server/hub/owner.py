@@ -70,7 +70,12 @@ async def status(hub: Hub) -> ServerStatus:
         if state := await hub.runner.read(backups.BACKUP_STATE, backups.ID):
             last = state.last.at if state.last else None
             failure = state.failure.why if state.failure else None
-    found = {"store-full": hub.store_cap.full, "unreadable": hub.runner.unreadable, "backup-failed": failure}
+    found = {
+        "store-full": hub.store_cap.full,
+        "unsafe-store": await hub.store.is_unsafe(),
+        "unreadable": hub.runner.unreadable,
+        "backup-failed": failure,
+    }
     return ServerStatus(rooms, records, size, tuple(name for name, has in found.items() if has), last, failure)
 
 

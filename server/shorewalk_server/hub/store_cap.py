@@ -9,6 +9,7 @@ from ..stores.interface import Store
 log = logging.getLogger(__name__)
 
 MEASURE_SECONDS = 2
+_REMEDY = "raise --limit store-bytes=NUMBER, delete rooms, or let idle ones go with --expire-idle 1y"
 
 
 class StoreCap:
@@ -23,13 +24,17 @@ class StoreCap:
         if self.full and not was_full:
             log.error(
                 "The store holds %s bytes, and is full. New games and imports are refused, and games under way go on. "
-                "Delete rooms, or raise --limit store-bytes.",
+                "To make room, %s.",
                 f"{size:,}",
+                _REMEDY,
             )
         elif was_full and not self.full:
             log.info("The store has room again.")
 
     def check(self) -> None:
         if self.full:
-            message = "The server's storage is full. Games under way go on, but nothing new fits. Tell whoever runs it."
-            raise not_allowed("store-full", message)
+            raise not_allowed(
+                "store-full",
+                "The server's storage is full. Games under way go on, but nothing new fits. "
+                f"Whoever runs it can {_REMEDY}.",
+            )

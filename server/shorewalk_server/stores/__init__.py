@@ -17,6 +17,8 @@ async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "m
 
     A command that works beside a running server passes `serving=False`: it takes no lock and makes no new store.
     It never migrates one either, since that server may be an older release.
+
+    Nothing is written to a Redis that can lose it, unless `unsafe` allows that. A command can still read one.
     """
     if not serving and if_older == "migrate":
         if_older = "refuse"
@@ -24,7 +26,7 @@ async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "m
     if is_redis(place):
         from .redis import RedisStore
 
-        return await RedisStore.open(place.strip(), serving, if_older)
+        return await RedisStore.open(place.strip(), serving, if_older, unsafe)
     from .sqlite import SqliteStore
 
     return await SqliteStore.open(Path(place).expanduser(), serving, if_older)

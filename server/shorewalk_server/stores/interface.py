@@ -16,7 +16,7 @@ IfOlder = Literal["migrate", "read", "refuse"]
 
 
 class CannotOpen(Exception):
-    """The store cannot be used. The message is one line for whoever runs the server."""
+    """The store cannot be used. The message is for whoever runs the server."""
 
 
 class Unavailable(Exception):
@@ -162,8 +162,14 @@ class Store(Protocol):
     async def has_other_writes(self) -> bool:
         """Whether another process has written since the last call, and no feed has said so."""
 
+    async def is_unsafe(self) -> bool:
+        """Whether it is set up so that it can lose an acknowledged write, or will not say."""
+
     async def tick(self) -> StoreTime:
-        """Read the clock, and move uptime on by the time since the last tick, unless that is over `LONGEST_GAP`."""
+        """Read the clock, and move uptime on by the time since the last tick, unless that is over `LONGEST_GAP`.
+
+        A crash may set the uptime back, by as much as uptime.py allows, but not to before a write that has a `due_at`.
+        """
 
     async def close(self) -> None: ...
 

@@ -26,7 +26,7 @@ def pair(tmp_path):
 
 async def test_a_name_that_leads_to_a_new_primary_is_followed_by_commands_and_by_the_feed(pair, listening, opened):
     async with Relay(pair.primary) as name:
-        store, heard = await listening(f"redis://127.0.0.1:{name.port}{PATIENT}", "a")
+        store, heard = await listening(f"redis://127.0.0.1:{name.port}{PATIENT}&replicas=0", "a")
         await (await opened(pair.url + PATIENT)).swap(FIRST)
         pair.promote()
         # Demoted, and following nobody: its connections stay open, and it has nothing more to publish.
@@ -43,7 +43,7 @@ async def test_a_name_that_leads_to_a_new_primary_is_followed_by_commands_and_by
 
 async def test_a_replica_that_is_behind_is_not_taken_for_lost_data(pair, opened):
     async with Relay(pair.primary) as name:
-        store = await opened(f"redis://127.0.0.1:{name.port}{PATIENT}")
+        store = await opened(f"redis://127.0.0.1:{name.port}{PATIENT}&replicas=0")
         pair.cut_replication()
         await store.swap(FIRST)
         name.server = pair.replica
@@ -82,9 +82,9 @@ async def test_what_the_replica_lacks_is_not_acknowledged_read_or_shown_and_not_
     assert await once_back(lambda: writer.swap(SECOND))
 
 
-async def test_without_waiting_the_same_failover_loses_an_acknowledged_write_and_says_so(pair, opened):
+async def test_with_replicas_0_the_same_failover_loses_an_acknowledged_write_and_says_so(pair, opened):
     async with Relay(pair.primary) as name:
-        store = await opened(f"redis://127.0.0.1:{name.port}{PATIENT}")
+        store = await opened(f"redis://127.0.0.1:{name.port}{PATIENT}&replicas=0")
         pair.cut_replication()
         assert await store.swap(FIRST)
         pair.promote()

@@ -1,4 +1,4 @@
-"""Which Redis a node accepts, what it warns of, and that no message holds the password."""
+"""Which Redis a node accepts, how it says to mend one, and that no message holds the password."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,6 @@ from shorewalk_server.stores.interface import CannotOpen, Write
 from tests.support.nginx import certificate
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import free_port
-from tests.support.wire import eventually
 
 from .test_every_store import given, listed_as
 
@@ -26,6 +25,13 @@ async def refusal(place, **settings):
     assert "hunter2" not in str(refused.value)
     assert "\n" not in str(refused.value)
     return str(refused.value)
+
+
+async def mending_lines(place):
+    with pytest.raises(CannotOpen, match="can lose acknowledged moves") as refused:
+        await open_store(place)
+    assert "hunter2" not in str(refused.value)
+    return re.findall(r"^  (.*)$", str(refused.value), re.MULTILINE)
 
 
 def as_documented_user(redis, *changes):
@@ -71,37 +77,37 @@ async def test_a_user_who_lacks_something_is_refused_at_the_start(redis, change,
 
 
 @pytest.mark.parametrize(
-    ("setting", "unsafe", "advice"),
+    ("setting", "unsafe", "safe"),
     [
-        ("appendonly", "no", "appendonly yes"),
-        ("appendfsync", "everysec", "appendfsync always"),
-        ("no-appendfsync-on-rewrite", "yes", "no-appendfsync-on-rewrite no"),
-        ("maxmemory-policy", "allkeys-lru", "maxmemory-policy noeviction"),
+        ("appendonly", "no", "yes"),
+        ("appendfsync", "everysec", "always"),
+        ("no-appendfsync-on-rewrite", "yes", "no"),
+        ("maxmemory-policy", "allkeys-lru", "noeviction"),
     ],
 )
-async def test_each_setting_that_can_lose_a_move_is_warned_of(redis, opened, caplog, setting, unsafe, advice):
+async def test_each_setting_that_can_lose_a_move_is_refused_unless_asked(redis, opened, caplog, setting, unsafe, safe):
     redis.client.config_set(setting, unsafe)
-    await opened(redis.patient_url)
+    assert await mending_lines(redis.patient_url) == [f"CONFIG SET {setting} {safe}", "CONFIG REWRITE"]
+    assert redis.contents() == {}
+    assert await (await opened(redis.patient_url, unsafe=True)).is_unsafe()
     (warning,) = caplog.messages
-    assert "can lose acknowledged moves" in warning and advice in warning
+    assert "can lose acknowledged moves" in warning
 
 
-async def test_a_redis_that_hides_its_settings_is_warned_of_and_used(redis, opened, caplog):
-    await opened(as_documented_user(redis, "-config"))
-    await opened(as_documented_user(redis, "-config", "-info"))
-    some, every, uncapped = caplog.messages
-    assert "+info" in uncapped
-    assert "appendfsync always" in some and "appendonly" not in some
-    assert "appendonly yes" in every and "noeviction" in every
+@pytest.mark.parametrize("hidden", ["-config", "-info"])
+async def test_a_redis_that_hides_its_settings_is_refused_unless_asked(redis, opened, hidden):
+    url = as_documented_user(redis, hidden)
+    lines = await mending_lines(url)
+    store = await opened(url, unsafe=True)
+    assert await store.swap(Write("a", None, 1, b"")) and await store.is_unsafe()
+    for line in lines:
+        redis.client.execute_command(*line.split())
+    assert not await (await opened(url)).is_unsafe()
 
 
-async def test_a_replica_is_refused_and_its_primary_is_warned_of(redis, opened, caplog, tmp_path):
+async def test_a_replica_is_refused(redis, tmp_path):
     with RedisProcess(tmp_path, "--replicaof", "127.0.0.1", redis.port) as replica:
         assert "is a replica" in await refusal(replica.patient_url)
-        await eventually(lambda: redis.client.info()["connected_slaves"])
-        await opened(redis.patient_url)
-    (warning,) = caplog.messages
-    assert "failover" in warning and "replicas=1" in warning
 
 
 async def test_redis_cluster_is_refused(tmp_path):

@@ -35,11 +35,15 @@ class Host(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """Any of the `hosts` may be the primary. `replicas` is how many others must have a write before it counts."""
+    """Any of the `hosts` may be the primary. `replicas` is how many others must have a write before it counts.
+
+    Unless the URL has `fixed` that number, it is only the least: see primary.py.
+    """
 
     shown: str
     hosts: tuple[Host, ...]
     replicas: int
+    fixed: bool
     database: int
     timeout: float
     _settings: dict[str, Any] = field(repr=False)
@@ -68,13 +72,18 @@ class Address:
         if not timeout > 0:
             raise CannotOpen("The Redis URL's socket_timeout needs a number of seconds above 0.")
         # Without a replica to wait for, nodes could write to two hosts that each take themselves for the primary.
+        fixed = "replicas" in settings
         replicas, least = settings.pop("replicas", str(len(hosts) - 1)), min(1, len(hosts) - 1)
         if not (replicas.isdecimal() and len(replicas) < 3 and int(replicas) >= least):
             raise CannotOpen(f"The Redis URL's replicas needs a whole number from {least} to 99.")
         database = settings.get("db", 0)
         return cls(
-            printable(f"{parts.scheme}://{listed}/{database}"), hosts, int(replicas), database, timeout, settings
+            printable(f"{parts.scheme}://{listed}/{database}"), hosts, int(replicas), fixed, database, timeout, settings
         )
+
+    @property
+    def user(self) -> str:
+        return printable(self._settings.get("username") or "default")
 
     def connection(self, host: Host) -> AbstractConnection:
         """Not yet connected. It has no timeout, since connection.py keeps its own, and never sends a command again."""

@@ -42,7 +42,7 @@ class Connection:
         self,
         address: Address,
         connect: Callable[[], Awaitable[AbstractConnection]],
-        confirmation: Confirms | None = None,
+        confirmation: Callable[[], Confirms | None] = lambda: None,
         on_message: Callable[[bytes, bytes], None] | None = None,
         on_break: Callable[[], None] = lambda: None,
     ) -> None:
@@ -54,8 +54,11 @@ class Connection:
         self._loop = asyncio.get_running_loop()
         self._unsent: list[tuple[Argument, ...]] = []
         self._replies: deque[asyncio.Future[Any] | None] = deque()
+        # While a confirmation is awaited: that, and how many replies come before it.
+        self._round: tuple[Confirms, int] | None = None
         self._to_send = asyncio.Event()
         self._to_drop = asyncio.Event()
+        self._why_dropped = ""
         self._task: asyncio.Task[None] | None = None
         self._silent_checks = 0
         self._connected = self._closed = False
@@ -75,9 +78,10 @@ class Connection:
         if not self._closed:
             self._queue(command, None)
 
-    def drop(self) -> None:
+    def drop(self, why: str = "the primary may have changed") -> None:
         """Break the connection, if there is one. The next command makes another."""
         if self._task is not None:
+            self._why_dropped = why
             self._to_drop.set()
 
     async def aclose(self) -> None:
@@ -95,7 +99,7 @@ class Connection:
             self._task = asyncio.create_task(self._run())
 
     async def _run(self) -> None:
-        self._silent_checks = 0
+        self._silent_checks, self._round = 0, None
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._time_out())
@@ -103,11 +107,8 @@ class Connection:
                 connection = await self._connect()
                 try:
                     self._connected, self._failure, self._silent_checks = True, None, 0
-                    if self._confirmation is None:
-                        tasks.create_task(self._write(connection))
-                        await self._read(connection)
-                    else:
-                        await self._write_and_confirm(connection, self._confirmation)
+                    tasks.create_task(self._write(connection))
+                    await self._read(connection)
                 finally:
                     await connection.disconnect(nowait=True)
         except* Exception as errors:
@@ -120,31 +121,34 @@ class Connection:
     async def _write(self, connection: AbstractConnection) -> None:
         # Left to itself, redis-py would connect again to send, and the replies would no longer match their callers.
         while connection.is_connected:
-            commands, self._unsent = self._unsent, []
             self._to_send.clear()
-            if commands:
+            # Commands that come while a round waits for its confirmation share the next one.
+            if self._unsent and self._round is None:
+                commands, self._unsent = self._unsent, []
+                if confirmation := self._confirmation():
+                    self._round = confirmation, len(self._replies)
+                    commands += confirmation.commands
                 await connection.send_packed_command(connection.pack_commands(commands), check_health=False)
             await self._to_send.wait()
 
     async def _read(self, connection: AbstractConnection) -> None:
+        # Not even an error is passed on unconfirmed.
+        held = []
         while True:
             value = await self._next_reply(connection)
             if self._on_message is not None and type(value) is list and value[0] == b"message":
                 self._on_message(value[1], value[2])
+            elif self._round is None:
+                self._settle(value)
             else:
-                self._settle(value)
-
-    async def _write_and_confirm(self, connection: AbstractConnection, confirmation: Confirms) -> None:
-        """Not even an error is passed on unconfirmed. Commands that come meanwhile share the next round."""
-        while await self._to_send.wait():
-            commands, self._unsent = self._unsent, []
-            self._to_send.clear()
-            packed = connection.pack_commands(commands + confirmation.commands)
-            await connection.send_packed_command(packed, check_health=False)
-            values = [await self._next_reply(connection) for _ in commands]
-            await confirmation.read(connection)
-            for value in values:
-                self._settle(value)
+                held.append(value)
+                confirmation, replies = self._round
+                if len(held) == replies:
+                    await confirmation.read(connection)
+                    for value in held:
+                        self._settle(value)
+                    held, self._round = [], None
+                    self._to_send.set()
 
     async def _next_reply(self, connection: AbstractConnection) -> Any:
         try:
@@ -166,7 +170,7 @@ class Connection:
 
     async def _break_if_dropped(self) -> None:
         await self._to_drop.wait()
-        raise Unavailable("the primary may have changed")
+        raise Unavailable(self._why_dropped)
 
     async def _time_out(self) -> None:
         while self._silent_checks <= CHECKS_PER_TIMEOUT:

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from ..interface import Unavailable
 from .address import Argument
 from .connection import Connection, ErrorReply
+from .primary import Primary
 from .scripts import FORMAT, META, Script
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,8 @@ _REFUSAL = "Redis has lost data, and this process has to be started again"
 
 
 class CheckedConnection:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, primary: Primary) -> None:
+        self.primary = primary
         self._connection = connection
         # -1 until Redis is known to hold a store.
         self._writes = -1
@@ -30,10 +32,10 @@ class CheckedConnection:
 
     async def read(self, *command: Argument) -> Any:
         self._check()
-        seen = self._writes
+        seen, changes = self._writes, self.primary.changes
         # One after the other on the one connection, so the count is never older than the reply.
-        reply, (format, writes) = await asyncio.gather(
-            self._connection.call(*command), self._connection.call(b"HMGET", META, b"format", b"writes")
+        reply, (format, writes, replicas) = await asyncio.gather(
+            self._connection.call(*command), self._connection.call(b"HMGET", META, b"format", b"writes", b"replicas")
         )
         if format is not None and int(format) > FORMAT:
             raise Unavailable(f"the database now has format {int(format)}, and this Shorewalk reads up to {FORMAT}")
@@ -42,18 +44,27 @@ class CheckedConnection:
             self._report_loss()
         self._check()
         self._writes = max(self._writes, count)
+        await self._follow(int(replicas or 0), changes)
         return reply
 
     async def run(self, script: Script, *arguments: Argument) -> Any:
         self._check()
+        changes, counting = self.primary.changes, int(self.primary.counting)
         try:
-            count, *reply = await script.run(self._connection, *arguments, self._writes)
+            count, replicas, *reply = await script.run(self._connection, *arguments, counting, self._writes)
         except ErrorReply as error:
             if _LOST in str(error):
                 self._report_loss()
             raise
         self._writes = max(self._writes, count)
+        await self._follow(replicas, changes)
         return reply[0] if reply else None
+
+    async def _follow(self, replicas: int, changes: int) -> None:
+        """A reply may be the first to tell of a new replica. One more round then waits for that one too."""
+        self.primary.follow(replicas)
+        if self.primary.changes != changes:
+            await self.read(b"PING")
 
     def vouches_for(self, count: int) -> bool:
         """For a write that came over the feed: whether it may be shown. Its loss would be noticed from now on."""

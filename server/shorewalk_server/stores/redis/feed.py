@@ -27,10 +27,9 @@ class RedisFeed:
         self.sender = _CHANGED + os.urandom(_SENDER_LENGTH - 1)
         self.following: set[str] = set()
         self._commands = commands
-        # A message goes out before the replicas have its write. Where they must, a node reads the document instead.
-        self.carries_documents = not address.replicas
+        self._primary = primary
         self._checked = checked
-        self._connection = Connection(address, primary.connect, None, self._on_message, self._on_break)
+        self._connection = Connection(address, primary.connect, on_message=self._on_message, on_break=self._on_break)
         # A primary that was replaced may go on answering pings, and never publish again.
         primary.on_found = self._connection.drop
         self._wanted: dict[str, asyncio.Future[object] | None] = {}
@@ -103,7 +102,8 @@ class RedisFeed:
             self._listener.told(id, message[1:])
         elif message.startswith(_CHANGED):
             revision, *more = message[_SENDER_LENGTH:].split(b" ", 3)
-            if len(more) == 3 and self.carries_documents and self._checked.vouches_for(int(more[1])):
+            # A message goes out before the replicas have its write. Where they must, this node reads it instead.
+            if len(more) == 3 and not self._primary.replicas and self._checked.vouches_for(int(more[1])):
                 self._listener.written(id, Written(int(more[0]), int(revision), more[2]))
             else:
                 self._listener.changed(id, int(revision) if revision.isdigit() else None)

@@ -1,28 +1,39 @@
-"""Finding the primary among the URL's hosts, and making sure that its replicas have what it has.
+"""Finding the primary among the URL's hosts, and making sure that it keeps a write, and that its replicas have it.
 
 docs/cluster.md says under which conditions that keeps a move through a failover.
 """
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import ReadOnlyError, RedisError, ResponseError
 
 from ..interface import Unavailable
 from .address import Address, Argument, Host
-from .scripts import PREFIX
+from .connection import Connection, ErrorReply
+from .safety import Risk, Safety, explain
+from .scripts import META, PREFIX
+from .startup_checks import read_info
+
+log = logging.getLogger(__name__)
+
+# How often a node reads Redis's settings again. In seconds.
+LOOK_EVERY = 10
 
 
 async def connect(
-    address: Address, host: Host, check: Callable[[AbstractConnection], Awaitable[None]] | None = None
+    address: Address, host: Host, check: Callable[[Host, AbstractConnection], Awaitable[None]] | None = None
 ) -> AbstractConnection:
     connection = address.connection(host)
     try:
         await connection.connect()  # type: ignore[no-untyped-call]
         if check is not None:
-            await check(connection)
+            await check(host, connection)
     except BaseException:
         with suppress(RedisError):
             await connection.disconnect(nowait=True)
@@ -33,30 +44,60 @@ async def connect(
 class Confirmation:
     """Sent after any commands, it shows that the replicas have all that those wrote, and all that they read."""
 
-    def __init__(self, address: Address) -> None:
-        self._replicas = address.replicas
+    def __init__(self, address: Address, replicas: int) -> None:
+        self._replicas = replicas
         # WAIT covers the replication stream up to this connection's last write, and a read may show a later write by
         # another node. PUBLISH counts as a write there, and needs neither the disk nor free memory.
         self.commands: list[tuple[Argument, ...]] = [
             (b"PUBLISH", f"{PREFIX}{address.database}:", b""),
-            (b"WAIT", address.replicas, max(1, round(address.timeout * 1000 / 2))),
+            (b"WAIT", replicas, max(1, round(address.timeout * 1000 / 2))),
         ]
 
     async def read(self, connection: AbstractConnection) -> None:
         await connection.read_response()
         if (count := await connection.read_response()) < self._replicas:
-            raise Unavailable(f"{count} of the {self._replicas} replicas that it needs have its writes")
+            raise Unavailable(
+                f"{count} of the {self._replicas} replicas that it needs have its writes. If one is gone for good, "
+                "start a node with a URL that names only those that are left, and has their number as ?replicas=N"
+            )
 
 
 class Primary:
-    """`on_found` is called each time that it has been looked for and found, since it may be another Redis now."""
+    """`on_found` is called each time that it has been looked for and found, since it may be another Redis now.
 
-    def __init__(self, address: Address, serving: bool) -> None:
-        self.confirmation = Confirmation(address) if address.replicas else None
+    For `writing`, it is not found while it lacks a replica, or while its settings are unsafe and that is not allowed.
+    """
+
+    def __init__(self, address: Address, writing: bool, unsafe: bool) -> None:
         self.on_found: Callable[[], None] = lambda: None
+        # Why it was refused, if that was for its settings.
+        self.risks: list[Risk] = []
+        # Whether the number of replicas to wait for follows the store's count, and how often it has changed.
+        self.counting, self.changes = writing and not address.fixed, 0
+        self.replicas = address.replicas if writing else 0
         self._address = address
-        self._serving = serving
+        self._writing = writing
+        self._safety = None if unsafe or not writing else {host: Safety(address.user) for host in address.hosts}
+        self._time = asyncio.get_running_loop().time
+        self._looked_at = self._time()
         self._host = address.hosts[0]
+
+    def confirmation(self) -> Confirmation | None:
+        return Confirmation(self._address, self.replicas) if self.replicas else None
+
+    def follow(self, counted: int) -> None:
+        """`counted` is the most replicas that the store has seen online at once."""
+        if self.counting and (replicas := max(self._address.replicas, counted)) != self.replicas:
+            log.info("Replicas that must have each write from now on: %d.", replicas)
+            self.replicas, self.changes = replicas, self.changes + 1
+
+    async def look_again(self, connection: Connection) -> None:
+        """If it is time to. An unsafe Redis loses its connection, and gets no other until it is mended."""
+        if self._safety is not None and self._time() - self._looked_at >= LOOK_EVERY:
+            if risks := await self._safety[self._host].risks(connection.call):
+                connection.drop(why := explain(risks))
+                raise Unavailable(why)
+            self._looked_at = self._time()
 
     async def connect(self) -> AbstractConnection:
         """To where the primary was last found."""
@@ -64,7 +105,7 @@ class Primary:
 
     async def find(self) -> AbstractConnection:
         """Asks all hosts at once, so that a silent one holds up nothing. A host's name is looked up each time."""
-        check = self._check if self._serving or self.confirmation else None
+        check = self._check if self._writing else self._check_for_reading if self._address.hosts[1:] else None
         tries = {asyncio.create_task(connect(self._address, host, check)): host for host in self._address.hosts}
         waiting, found = set(tries), None
         try:
@@ -79,21 +120,44 @@ class Primary:
             causes = [(host, self._address.explain(each.exception())) for each, host in tries.items()]
             raise Unavailable("; ".join(f"{host.shown}: {why}" if len(tries) > 1 else why for host, why in causes))
         self._host = tries[found]
+        self.risks = []
         self.on_found()
         return found.result()
 
-    async def _check(self, connection: AbstractConnection) -> None:
-        """Before any other command: a replica may be behind, which would look like lost data."""
-        # A write that changes nothing. ROLE would need a permission that the documented Redis user lacks.
-        await connection.send_command(b"DEL", f"{PREFIX}no-such-key", check_health=False)
-        try:
-            await connection.read_response()
-        except ReadOnlyError:
-            raise Unavailable("it is a replica") from None
-        except ResponseError:
-            pass  # Such as a full disk, with which it can still be read.
+    async def _check(self, host: Host, connection: AbstractConnection) -> None:
+        call = partial(self._call, connection)
+        await self._check_role(connection)
+        if self._safety is not None and (risks := await self._safety[host].risks(call)):
+            self.risks = risks
+            raise Unavailable(explain(risks))
+        if self.counting:
+            # What else that key may hold is for the other checks to find.
+            with suppress(ErrorReply, ValueError):
+                self.follow(int(await call(b"HGET", META, b"replicas") or 0))
         # A primary that was replaced may not know it yet, but it has lost its replica. And while no move can be
         # confirmed, no tick may get through either, or the games' clocks would run.
-        if self.confirmation is not None:
-            await connection.send_packed_command(connection.pack_commands(self.confirmation.commands), False)
-            await self.confirmation.read(connection)
+        if confirmation := self.confirmation():
+            await connection.send_packed_command(connection.pack_commands(confirmation.commands), False)
+            await confirmation.read(connection)
+
+    async def _check_for_reading(self, host: Host, connection: AbstractConnection) -> None:
+        await self._check_role(connection)
+        # One with no replica may have been replaced, so any other gets a head start.
+        if (await read_info(partial(self._call, connection), b"replication")).get("connected_slaves") == "0":
+            await asyncio.sleep(min(0.5, self._address.timeout / 4))
+
+    async def _check_role(self, connection: AbstractConnection) -> None:
+        """Before any other command: a replica may be behind, which would look like lost data."""
+        # A write that changes nothing. ROLE would need a permission that the documented Redis user lacks.
+        # With any other error, such as a full disk, it can still be read.
+        with suppress(ErrorReply):
+            await self._call(connection, b"DEL", f"{PREFIX}no-such-key")
+
+    async def _call(self, connection: AbstractConnection, *command: Argument) -> Any:
+        await connection.send_command(*command, check_health=False)
+        try:
+            return await connection.read_response()
+        except ReadOnlyError:
+            raise Unavailable("it is a replica") from None
+        except ResponseError as error:
+            raise ErrorReply(self._address.explain(error)) from None

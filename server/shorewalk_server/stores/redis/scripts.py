@@ -28,12 +28,13 @@ def lua(name: str) -> str:
 
 
 class Script:
-    """Run it through a `CheckedConnection`, which takes the count of writes off the front of its reply."""
+    """Run it through a `CheckedConnection`, which takes the counts of writes and replicas off its reply."""
 
     def __init__(self, body: str, *flags: str, oldest_format: int = FORMAT) -> None:
         self._source = (
             f"#!lua flags={','.join(('no-cluster', *flags))}\nlocal OLDEST_FORMAT = {oldest_format}{_CONSTANTS}"
-            f"{lua('common')}local function main()\n{body}\nend\nlocal reply = main()\nreturn {{writes, reply}}"
+            f"{lua('common')}local function main()\n{body}\nend\n"
+            "local reply = main()\nreturn {writes, replicas, reply}"
         ).encode()
         self._digest = hashlib.sha1(self._source, usedforsecurity=False).hexdigest()
 
@@ -45,6 +46,7 @@ class Script:
 
 
 SWAP = Script(lua("swap"))
+SET_REPLICAS = Script("set_replicas(tonumber(ARGV[1]))")
 STAGE = Script(lua("stage"))
 TICK = Script(lua("tick"))
 # Documents still expire when Redis's memory is full.
@@ -53,6 +55,6 @@ ADD_TIME_SERVED = Script(lua("time_served"), "allow-oom")
 FIND_IDLE = Script(lua("idle"), "allow-oom")
 TIDY = Script(lua("tidy"), "allow-oom")
 # A backup and the status need only these. They work on a full Redis, and on one that has not been migrated.
-READ_CLOCK = Script(lua("tick"), "no-writes", oldest_format=1)
+READ_CLOCK = Script("return {read_clock(0)}", "no-writes", oldest_format=1)
 READ_RECORDS = Script(lua("records"), "no-writes", oldest_format=1)
 COUNT = Script(lua("count"), "no-writes", oldest_format=1)

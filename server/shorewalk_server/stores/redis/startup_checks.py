@@ -8,13 +8,6 @@ from .scripts import FORMAT, META, PREFIX
 
 OLDEST = 7
 
-_RISKS = {
-    "appendonly": ("yes", "it keeps no log of writes, so a crash loses all since its last snapshot"),
-    "appendfsync": ("always", "it answers before a write is on disk, so a power cut loses the latest moves"),
-    "no-appendfsync-on-rewrite": ("no", "it does not sync while it rewrites its log"),
-    "maxmemory-policy": ("noeviction", "it may throw keys away when its memory is full"),
-}
-
 
 async def read_info(call: Call, *sections: bytes) -> dict[str, str]:
     """What INFO says, or nothing if this user may not ask."""
@@ -84,26 +77,3 @@ async def check_channels(connection: Connection, channels: str, shown: str) -> N
             f"Nodes cannot tell one another of moves through {shown}: {error}. "
             f"Give the Redis user &{PREFIX}* +publish +subscribe +unsubscribe."
         ) from None
-
-
-async def risks(connection: Connection, info: dict[str, str], awaited: int) -> list[str]:
-    """A sentence for each way in which this Redis can lose a write that it has acknowledged."""
-    settings = {}
-    if "aof_enabled" in info:
-        settings["appendonly"] = "yes" if info["aof_enabled"] == "1" else "no"
-    if "maxmemory_policy" in info:
-        settings["maxmemory-policy"] = info["maxmemory_policy"]
-    settings |= await read_settings(connection.call, *_RISKS)
-    found = [
-        f"Redis can lose acknowledged moves: {risk}. Set `{name} {safe}`."
-        for name, (safe, risk) in _RISKS.items()
-        if settings.get(name, safe) != safe
-    ]
-    if unknown := [f"`{name} {safe}`" for name, (safe, _) in _RISKS.items() if name not in settings]:
-        found.append(f"Redis does not show its settings. It can lose acknowledged moves without {', '.join(unknown)}.")
-    if (replicas := int(info.get("connected_slaves", 0))) > awaited:
-        found.append(
-            "Redis has a replica that this node does not wait for, so a failover can lose acknowledged moves. "
-            f"Put replicas={replicas} in the URL, or never let such a replica take over."
-        )
-    return found

@@ -9,15 +9,17 @@ from msgspec.structs import replace
 
 from ...documents.kind import Lifetime, Records
 from ..batches import Batches
-from ..interface import LONGEST_GAP, CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
+from ..interface import CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
 from ..rounds import Rounds
 from . import history, scripts, startup_checks
 from .address import Address, Argument
+from .clock import SharedClock
 from .connection import Connection
 from .data_loss import CheckedConnection
 from .feed import RedisFeed
 from .migrations import migrate
 from .primary import Primary
+from .safety import Safety, explain
 from .scripts import DOCUMENT, DUE, FORMAT, IDS, TAGS, UNIQUE_KEYS
 from .writing import LIFETIME_INDEXES, escaped, stage, swap_all
 
@@ -28,35 +30,40 @@ PAGE, COUNT_PAGE = 200, 1000
 
 
 class RedisStore:
-    def __init__(self, address: Address, serving: bool) -> None:
+    def __init__(self, address: Address, serving: bool, unsafe: bool) -> None:
         self._address = address
-        self._primary = primary = Primary(address, serving)
-        self._connection = Connection(address, primary.find, primary.confirmation)
-        self._checked = CheckedConnection(self._connection)
+        self._primary = primary = Primary(address, serving, unsafe)
+        self._connection = self._for_writes = Connection(address, primary.find, primary.confirmation)
+        self._checked = self._writer = CheckedConnection(self._connection, primary)
         self.feed = RedisFeed(address, primary, self._connection, self._checked)
-        # Uptime is the time for which a server has run, so other commands do not advance it.
-        self._longest_gap = round(LONGEST_GAP * 1000) if serving else 0
-        self._swap_all = partial(swap_all, self._checked, self.feed, self._longest_gap)
+        if not serving:
+            # A command reads any Redis, and waits for no replica. Its writes are held to the same as a node's.
+            primary = Primary(address, True, unsafe)
+            self._for_writes = Connection(address, primary.find, primary.confirmation)
+            self._writer = CheckedConnection(self._for_writes, primary)
+        self._clock = SharedClock(self._checked, serving)
+        self._swap_all = partial(swap_all, self._writer, self.feed, self._clock)
         self._batches = Batches(self._swap_all)
         self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
         self._erasing = Rounds(self._erase)
         self.erase_history = self._erasing.join
 
     @classmethod
-    async def open(cls, url: str, serving: bool, if_older: IfOlder) -> "RedisStore":
+    async def open(cls, url: str, serving: bool, if_older: IfOlder, unsafe: bool) -> "RedisStore":
         address = Address.parse(url)
-        store = cls(address, serving)
+        store = cls(address, serving, unsafe)
         try:
-            await store._check(address, serving, if_older)
+            await store._check(address, serving, if_older, unsafe)
         except BaseException as error:
             await store.close()
             if isinstance(error, Unavailable):
-                raise CannotOpen(f"Cannot keep the rooms in {address.shown}: {error}.") from None
+                why = explain(store._primary.risks, lines=True) if store._primary.risks else f"{error}."
+                raise CannotOpen(f"Cannot keep the rooms in {address.shown}: {why}") from None
             raise
         return store
 
-    async def _check(self, address: Address, serving: bool, if_older: IfOlder) -> None:
-        if address.replicas:
+    async def _check(self, address: Address, serving: bool, if_older: IfOlder, unsafe: bool) -> None:
+        if address.hosts[1:]:
             await self._connection.call(b"PING")  # It finds the primary.
         # On a connection of its own, because one that has subscribed takes no other commands.
         async with aclosing(Connection(address, self._primary.connect)) as connection:
@@ -66,10 +73,7 @@ class RedisStore:
             if format < FORMAT and if_older == "refuse":
                 raise needs_migration(address.shown, format)
             if serving:
-                for risk in await startup_checks.risks(connection, info, address.replicas):
-                    log.warning("%s", risk)
-                if not info:
-                    log.warning("The store's size cannot be capped: give the Redis user +info.")
+                await self._warn(connection, info, unsafe)
                 await startup_checks.check_channels(connection, self.feed.channels, address.shown)
         # These test the permissions to read. The first tick tests those to write, and creates the store.
         await self.find("")
@@ -77,16 +81,18 @@ class RedisStore:
         if format < FORMAT and if_older == "migrate":
             await migrate(self._checked, address.shown)
         await self.tick()
+        if serving and address.fixed:
+            await self._checked.run(scripts.SET_REPLICAS, address.replicas)
 
     async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
-        staged = await stage(self._checked, pages)
+        staged = await stage(self._writer, pages)
         (outcome,) = await self._swap_all([replace(await write(), drop_records=True)], staged)
         if isinstance(outcome, Unavailable):
             raise outcome
         return outcome
 
     async def drop(self, id: str, expected: int) -> bool:
-        return bool(await self._checked.run(scripts.DROP, id, expected, self.feed.channels + id, self.feed.sender))
+        return bool(await self._writer.run(scripts.DROP, id, expected, self.feed.channels + id, self.feed.sender))
 
     async def load(self, id: str) -> Stored | None:
         revision, document = await self._checked.read(b"HMGET", DOCUMENT + id, b"revision", b"document")
@@ -113,7 +119,7 @@ class RedisStore:
         return await self._range(DUE, b"-inf", until, b"BYSCORE", most)
 
     async def add_time_served(self, expected: int | None, more: int) -> int:
-        return int(await self._checked.run(scripts.ADD_TIME_SERVED, "" if expected is None else expected, more))
+        return int(await self._writer.run(scripts.ADD_TIME_SERVED, "" if expected is None else expected, more))
 
     async def idle(self, lifetime: Lifetime, until: int) -> list[tuple[str, int]]:
         index = LIFETIME_INDEXES.get(lifetime)
@@ -121,13 +127,13 @@ class RedisStore:
         found: dict[str, int] = {}
         first, looked_at = 0, PAGE
         while index and looked_at == PAGE:
-            looked_at, some = await self._checked.run(scripts.FIND_IDLE, index, first, first + PAGE - 1, until)
+            looked_at, some = await self._writer.run(scripts.FIND_IDLE, index, first, first + PAGE - 1, until)
             found.update((id.decode(), int(revision)) for id, revision in some)
             first += PAGE
         return list(found.items())
 
     async def tidy(self) -> None:
-        while await self._checked.run(scripts.TIDY):
+        while await self._writer.run(scripts.TIDY):
             pass
 
     async def _erase(self) -> None:
@@ -150,15 +156,34 @@ class RedisStore:
     async def has_other_writes(self) -> bool:
         return False
 
+    async def is_unsafe(self) -> bool:
+        return bool(await Safety(self._address.user).risks(self._connection.call))
+
     async def tick(self) -> StoreTime:
-        script = scripts.TICK if self._longest_gap else scripts.READ_CLOCK
-        return StoreTime(*await self._checked.run(script, self._longest_gap))
+        await self._primary.look_again(self._connection)
+        return await self._clock.tick()
 
     async def close(self) -> None:
         await self._erasing.stop()
         await self._batches.finish()
+        await self._clock.close()
         await self.feed.close()
+        await self._for_writes.aclose()
         await self._connection.aclose()
+
+    async def _warn(self, connection: Connection, info: dict[str, str], unsafe: bool) -> None:
+        """Of the risks that whoever runs the node has asked for."""
+        if unsafe:
+            for risk in await Safety(self._address.user).risks(connection.call):
+                log.warning("With --unsafe-store, Redis can lose acknowledged moves: %s.", risk.why)
+            if not info:
+                log.warning("Neither Redis's replicas nor its size can be seen: give the Redis user +info.")
+        if self._address.fixed and 0 < self._address.replicas < (replicas := int(info.get("connected_slaves", 0))):
+            log.warning(
+                "Redis has a replica that this node does not wait for, so a failover to it can lose acknowledged "
+                "moves. Put replicas=%d in the URL, or leave that option out.",
+                replicas,
+            )
 
     async def _range(self, key: str, low: Argument, high: Argument, by: bytes, most: int) -> list[str]:
         return [entry.decode() for entry in await self._checked.read(b"ZRANGE", key, low, high, by, b"LIMIT", 0, most)]

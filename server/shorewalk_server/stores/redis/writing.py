@@ -7,6 +7,7 @@ import msgpack
 
 from ...documents.kind import Lifetime, Records
 from ..interface import Unavailable, Write
+from .clock import SharedClock
 from .data_loss import CheckedConnection
 from .feed import RedisFeed
 from .scripts import LONG_LIVED, OTHER_RECORDS, SHORT_LIVED, STAGE, SWAP
@@ -19,11 +20,17 @@ Staged = tuple[str, int]
 
 
 async def swap_all(
-    connection: CheckedConnection, feed: RedisFeed, longest_gap: int, writes: list[Write], staged: Staged | None = None
+    connection: CheckedConnection,
+    feed: RedisFeed,
+    clock: SharedClock,
+    writes: list[Write],
+    staged: Staged | None = None,
 ) -> list[bool | Unavailable]:
     """`staged` goes with a single write, whose document takes those records."""
     packed = _pack([_arguments(write, write.id in feed.following, staged) for write in writes])
-    outcomes = await connection.run(SWAP, packed, feed.channels, feed.sender, longest_gap, int(feed.carries_documents))
+    outcomes = await connection.run(
+        SWAP, packed, feed.channels, feed.sender, connection.primary.replicas, *clock.arguments
+    )
     return [
         Unavailable(f"the keys of {write.id} hold data of another program")
         if outcome == _FOREIGN

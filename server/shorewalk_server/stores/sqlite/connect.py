@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -10,6 +10,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from shorewalk_protocol.text import printable
 
 from ..interface import CannotOpen, IfOlder, needs_migration
+from . import names
 from .migrations import APPLICATION_ID, FORMAT, VIEWS, create_tables, format_of, migrate
 
 # Checking every page of a larger file would hold up the start. Damage there shows when its document is read.
@@ -28,44 +29,57 @@ _COLUMNS = {
     "home": "path",
 }
 _DAMAGE_ERRORS = sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
+# The device and inode of the file, for each connection that this process has open.
+_open_here: list[tuple[int, int]] = []
 
 
-def open_file(path: Path, serving: bool, if_older: IfOlder) -> tuple[sqlite3.Connection, BaseFileLock | None]:
-    """A connection and, for a server, the lock that keeps a second one out."""
+def open_file(path: Path, serving: bool, if_older: IfOlder) -> tuple[sqlite3.Connection, ExitStack]:
+    """A connection, and what to close after it: for a server, that has the lock which keeps a second one out."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise CannotOpen(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Shorewalk needs "
             f"{'.'.join(map(str, OLDEST_SQLITE))} or later. Install a newer Python, or give --store a Redis."
         )
-    lock = None
     try:
-        if not serving and not path.exists():
-            raise CannotOpen(f"There is no store at {path}. Name the server's with --store.")
-        _check_header(path)
-        if serving:
-            _check_writable(path)
-            lock = _lock(path)
-        return _connect(path, serving, if_older), lock
-    except BaseException as error:
-        if lock is not None:
-            lock.release()
-        if isinstance(error, OSError | sqlite3.Error):
-            cause = getattr(error, "strerror", None) or error
-            raise CannotOpen(f"Cannot keep the rooms in {path}: {cause}. Choose another file with --store.") from None
-        raise
+        with ExitStack() as held:
+            if not serving and not path.exists():
+                raise CannotOpen(f"There is no store at {path}. Name the server's with --store.")
+            # Closing a file drops all of this process's locks on it, SQLite's too. So the checks that open it
+            # themselves are made only before the process's first connection.
+            first = path.exists() and _identity(path) not in _open_here
+            if first:
+                _check_header(path)
+            if path.exists():
+                path = names.name_with_log(path, writing=serving or if_older != "read")
+            if serving:
+                _check_writable(path)
+                held.callback(_lock(path).release)
+            if first:
+                names.check_not_open_elsewhere(path)
+            if not path.exists():
+                path.touch(mode=0o600)
+            _open_here.append(identity := _identity(path))
+            held.callback(_open_here.remove, identity)
+            return _connect(path, serving, if_older), held.pop_all()
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise CannotOpen(f"Cannot keep the rooms in {path}: {cause}. Choose another file with --store.") from None
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    found = path.stat()
+    return found.st_dev, found.st_ino
 
 
 def _check_header(path: Path) -> None:
     # SQLite may write to a file that it only opens, so read the header first, to leave another program's file alone.
-    if not path.exists():
-        return
     if not path.is_file():
         raise CannotOpen(f"Cannot keep the rooms in {path}: it is not a file. Name one with --store.")
     with path.open("rb") as file:
         header = file.read(100)
     if not header:
         # SQLite would begin a new store, and delete the log.
-        if _size_beside(path, "wal"):
+        if names.log_size(path):
             raise _damaged(path, "it is empty, but the log beside it is not")
     elif not header.startswith(b"SQLite format 3\0") or int.from_bytes(header[68:72]) != APPLICATION_ID:
         raise CannotOpen(f"{path} is not a Shorewalk store, and was left as it is. Choose another file with --store.")
@@ -83,13 +97,6 @@ def _check_writable(path: Path) -> None:
                 f"Cannot keep the rooms in {path}: {needed} is read-only for this user. "
                 "Give the user permission to write it, or choose another file with --store."
             )
-
-
-def _size_beside(path: Path, kind: str) -> int:
-    try:
-        return Path(f"{path.resolve()}-{kind}").stat().st_size
-    except FileNotFoundError:
-        return 0
 
 
 def _check_format(path: Path, format: int) -> None:
@@ -113,10 +120,8 @@ def _lock(path: Path) -> BaseFileLock:
 
 
 def _connect(path: Path, serving: bool, if_older: IfOlder) -> sqlite3.Connection:
-    if not path.exists():
-        path.touch(mode=0o600)
     # A journal is left only by a crash while the file was being made, and takes a writer to roll back.
-    if path.stat().st_size and not _size_beside(path, "journal"):
+    if path.stat().st_size and not names.log_size(path, "journal"):
         _check_contents(path)
     connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False, cached_statements=256)
     try:
@@ -139,6 +144,9 @@ def _connect(path: Path, serving: bool, if_older: IfOlder) -> sqlite3.Connection
             else:
                 connection.executescript(f"{VIEWS[format]} PRAGMA query_only = ON;")
         if serving:
+            # On a full disk the server still starts, and the checks of names.py hold without this.
+            with suppress(sqlite3.OperationalError):
+                names.note_home(connection, path)
             # A killed server's last commit may be readable and not yet synced, and its receipts are about to be
             # acknowledged. A checkpoint syncs the log first, also if it then finds the disk full.
             with suppress(sqlite3.OperationalError):

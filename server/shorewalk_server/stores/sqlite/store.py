@@ -4,19 +4,19 @@ import asyncio
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-from filelock import BaseFileLock
 
 from ...documents.kind import Lifetime, Records, Unreadable
 from ..batches import Batches
 from ..interface import LONGEST_GAP, IfOlder, Stored, StoreTime, Unavailable, Write
 from ..rounds import Rounds
+from ..uptime import worth_saving
 from . import expiry, history, writing
 from .connect import open_file
-from .thread import DatabaseThread
+from .thread import DatabaseThread, T
 
 # How many documents one query counts, so that writes get their turn in between.
 COUNT_AT_ONCE = 1000
@@ -25,10 +25,12 @@ COUNT_AT_ONCE = 1000
 class SqliteStore:
     feed = None
 
-    def __init__(self, db: sqlite3.Connection, lock: BaseFileLock | None) -> None:
+    def __init__(self, db: sqlite3.Connection, held: ExitStack, serving: bool) -> None:
         self._loop = asyncio.get_running_loop()
-        self._lock = lock
-        self._uptime: float = db.execute("SELECT max(uptime) FROM clock").fetchone()[0] or 0
+        self._held = held
+        self._serving = serving
+        self._saved: int = db.execute("SELECT max(uptime) FROM clock").fetchone()[0] or 0
+        self._uptime: float = self._saved
         self._ticked_at = time.monotonic()
         self._data_version = db.execute("PRAGMA data_version").fetchall()
         self._thread = DatabaseThread(db)
@@ -40,35 +42,35 @@ class SqliteStore:
 
     @classmethod
     async def open(cls, path: Path, serving: bool, if_older: IfOlder) -> "SqliteStore":
-        return cls(*await asyncio.to_thread(open_file, path, serving, if_older))
+        return cls(*await asyncio.to_thread(open_file, path, serving, if_older), serving)
 
     async def _commit(self, writes: list[Write]) -> list[bool]:
         # Save the uptime too. Otherwise after a crash a document could hold a later uptime than the store does.
-        timed = self._lock is not None and any(write.due_at is not None for write in writes)
-        uptime = round(self._uptime_at(time.monotonic()))
+        timed = self._serving and any(write.due_at is not None for write in writes)
+        uptime = round(self._uptime_at(time.monotonic())) if timed else None
+        return await self._write(lambda db: writing.swap_all(db, writes), uptime)
 
-        def swap_all(db: sqlite3.Connection) -> list[bool]:
-            if timed:
+    async def _write(self, job: Callable[[sqlite3.Connection], T], uptime: int | None) -> T:
+        """A commit that shows whether the disk works, and saves the uptime if that is given."""
+
+        def write(db: sqlite3.Connection) -> T:
+            if uptime is not None:
                 writing.save_uptime(db, uptime)
-            return writing.swap_all(db, writes)
+            return job(db)
 
         try:
-            swapped = await self._thread.commit(swap_all)
+            result = await self._thread.commit(write)
         except Unavailable:
             self._failing = True
             raise
         self._failing = False
-        return swapped
+        if uptime is not None:
+            self._saved = uptime
+        return result
 
     async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
-        made, uptime = await write(), round(self._uptime)
-
-        def swap(db: sqlite3.Connection) -> bool:
-            if self._lock is not None:
-                writing.save_uptime(db, uptime)
-            return writing.swap_with_records(db, made, pages)
-
-        return await self._thread.commit(swap)
+        made, uptime = await write(), round(self._uptime) if self._serving else None
+        return await self._write(lambda db: writing.swap_with_records(db, made, pages), uptime)
 
     async def drop(self, id: str, expected: int) -> bool:
         return await self._thread.commit(lambda db: writing.drop(db, id, expected))
@@ -138,17 +140,21 @@ class SqliteStore:
         before, self._data_version = self._data_version, await self._rows("PRAGMA data_version")
         return before != self._data_version
 
+    async def is_unsafe(self) -> bool:
+        return False
+
     async def tick(self) -> StoreTime:
         ticked_at, now = time.monotonic(), time.time()
         uptime = self._uptime_at(ticked_at)
-        # With nothing due the uptime does not matter, so an idle server need not write. After a failed write it
-        # does write, to find out when the disk works again.
-        any_due = "SELECT 1 FROM documents WHERE due_at IS NOT NULL LIMIT 1"
-        if self._lock and (self._failing or await self._rows(any_due)):
-            await self._thread.commit(lambda db: writing.save_uptime(db, round(uptime)))
-            self._failing = False
+        # After a failed write every tick writes, to find out when the disk works again.
+        if self._serving and (self._failing or worth_saving(self._saved, uptime, await self._next_due())):
+            await self._write(lambda db: None, round(uptime))
         self._uptime, self._ticked_at = uptime, ticked_at
         return StoreTime(round(now * 1000), round(uptime))
+
+    async def _next_due(self) -> int | None:
+        due_at: int | None = (await self._rows("SELECT min(due_at) FROM documents WHERE due_at > ?", self._saved))[0][0]
+        return due_at
 
     def _uptime_at(self, moment: float) -> float:
         gap = moment - self._ticked_at
@@ -158,10 +164,12 @@ class SqliteStore:
         try:
             await self._erasing.stop()
             await self._batches.finish()
+            with suppress(Unavailable):
+                if self._serving and self._uptime > self._saved and await self._next_due() is not None:
+                    await self._write(lambda db: None, round(self._uptime))
             await self._thread.close()
         finally:
-            if self._lock is not None:
-                self._lock.release()
+            self._held.close()
 
     async def _rows(self, query: str, *values: object) -> list[Any]:
         return await self._thread.run(lambda db: db.execute(query, values).fetchall())

@@ -8,7 +8,7 @@ local function refuse(why)
   error(redis.error_reply('ERR ' .. why))
 end
 
-local meta = call('HMGET', META, 'format', 'uptime', 'ticked_at', 'writes')
+local meta = call('HMGET', META, 'format', 'uptime', 'ticked_at', 'writes', 'saved', 'replicas')
 local stored_format = tonumber(meta[1]) or FORMAT
 if stored_format < OLDEST_FORMAT or stored_format > FORMAT then
   refuse('the database now has format ' .. meta[1] .. ', and this Shorewalk writes ' .. FORMAT)
@@ -18,16 +18,38 @@ end
 local writes = meta[1] and (tonumber(meta[4]) or 0) or -1
 if writes < tonumber(ARGV[#ARGV]) then refuse('writes were lost') end
 
+-- How many replicas a node waits for, unless its URL says.
+local replicas = tonumber(meta[6]) or 0
+
+local function set_replicas(count)
+  if count ~= replicas then call('HSET', META, 'replicas', count) end
+  replicas = count
+end
+
+-- The last argument but one is 1 if the caller goes by that count. It is raised in the script that writes, so that
+-- there is no moment in which a replica is online and not waited for. Returns how many the caller will wait for by it.
+local function count_replicas()
+  if ARGV[#ARGV - 1] ~= '1' then return 0 end
+  local info = redis.pcall('INFO', 'replication')
+  if type(info) == 'string' then set_replicas(math.max(replicas, select(2, info:gsub('state=online', '')))) end
+  return replicas
+end
+
 -- The time of day and the uptime in milliseconds. Uptime stands still through a pause longer than `longest_gap`.
-local function read_clock(longest_gap)
+-- The caller's last reading may be given too. It is later than Redis's own if Redis has restarted and nobody has ticked.
+local function read_clock(longest_gap, last_now, last_uptime)
   local time = call('TIME')
   local now = time[1] * 1000 + math.floor(time[2] / 1000)
-  local gap = now - (tonumber(meta[3]) or now)
-  return now, (tonumber(meta[2]) or 0) + ((gap > 0 and gap <= longest_gap) and gap or 0)
+  local uptime, ticked_at = tonumber(meta[2]) or 0, tonumber(meta[3]) or now
+  if last_now and tonumber(last_now) > ticked_at and tonumber(last_uptime) > uptime then
+    uptime, ticked_at = tonumber(last_uptime), tonumber(last_now)
+  end
+  local gap = now - ticked_at
+  return now, uptime + ((gap > 0 and gap <= tonumber(longest_gap)) and gap or 0)
 end
 
 local function save_clock(now, uptime)
-  call('HSET', META, 'format', FORMAT, 'uptime', uptime, 'ticked_at', now)
+  call('HSET', META, 'format', FORMAT, 'uptime', uptime, 'ticked_at', now, 'saved', uptime)
   writes = math.max(writes, 0)
 end
 

@@ -3,6 +3,7 @@
 local id = ARGV[1]
 if call('HGET', DOCUMENT .. id, 'revision') ~= ARGV[2] then return 0 end
 check_can_write()
+count_replicas()
 remove_from_indexes(id, stored_listing(id))
 call('ZREM', IDS, id)
 call('ZREM', DUE, id)

@@ -1,10 +1,11 @@
--- ARGV: the writes as msgpack (see `_arguments` in writing.py), the channels' prefix, this node's sender id, the longest
--- gap between ticks, 1 if messages carry their documents.
+-- ARGV: the writes as msgpack (see `_arguments` in writing.py), the channels' prefix, this node's sender id, how many
+-- replicas it waits for, and the three arguments of `read_clock`.
 -- Replies with a letter for each write: y stored, n refused, x its Redis keys hold foreign data.
 
-local batch, channels, sender, longest_gap = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[4])
-local now, uptime = read_clock(longest_gap)
-local next_count = ARGV[5] == '1' and string.format(' %d ', math.max(writes, 0) + 1)
+local batch, channels, sender, longest_gap = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[5])
+local now, uptime = read_clock(longest_gap, ARGV[6], ARGV[7])
+-- A message goes out before the replicas have its write. So where they must, it does not carry the document.
+local next_count = count_replicas() == 0 and ARGV[4] == '0' and string.format(' %d ', math.max(writes, 0) + 1)
 local checked, timed, wrote = false, false, false
 
 local function key_is_taken(id, listing)

@@ -1,10 +1,19 @@
--- ARGV: the longest gap between ticks, or 0 to read the clock and leave it. Replies with the time and the uptime.
+-- ARGV: the three arguments of `read_clock`, and 1 to save the uptime.
+-- Replies with the time, the uptime, the uptime that was last saved, and the earliest due time after that.
 
-local longest_gap = tonumber(ARGV[1])
-local now, uptime = read_clock(longest_gap)
-if longest_gap > 0 then
-  -- So that the health check fails if no document could be written.
-  check_can_write()
+local now, uptime = read_clock(ARGV[1], ARGV[2], ARGV[3])
+-- So that the health check fails if no document could be written.
+check_can_write()
+local saved = tonumber(meta[5]) or 0
+if ARGV[4] == '1' or not meta[1] then
   save_clock(now, uptime)
+  saved = uptime
+else
+  -- This goes neither to Redis's log nor to its replicas.
+  redis.set_repl(redis.REPL_NONE)
+  call('HSET', META, 'uptime', uptime, 'ticked_at', now)
+  redis.set_repl(redis.REPL_ALL)
 end
-return {now, uptime}
+count_replicas()
+local due_at = call('ZRANGE', DUE, saved + 1, '+inf', 'BYSCORE', 'LIMIT', 0, 1, 'WITHSCORES')[2]
+return {now, uptime, saved, tonumber(due_at) or false}
