@@ -1,6 +1,7 @@
 """Measurements, run by run, and how they are shown."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from statistics import median
 
 from rich.console import Console
@@ -22,14 +23,41 @@ class Figures:
     def __getitem__(self, key: tuple[str, str]) -> list[float]:
         return self._runs.get(key, [])
 
-    def ratios(self, over: tuple[str, str], under: tuple[str, str]) -> list[float]:
-        """Run by run, since a machine's speed drifts."""
-        return [top / bottom for top, bottom in zip(self[over], self[under], strict=False)]
+    def over(self, top: str, bottom: str, measure: str) -> list[float]:
+        """The ratios, run by run, since a machine's speed drifts."""
+        return [above / below for above, below in zip(self[top, measure], self[bottom, measure], strict=False)]
 
     def show(self, servers: list[str], measures: list[str]) -> None:
         table = Table("", *measures)
         for server in servers:
             table.add_row(server, *(spread(self[server, measure]) for measure in measures))
+        console.print(table)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The median of `values` may be `target` at most, or with `at_least` must be that or more."""
+
+    name: str
+    values: list[float]
+    target: float
+    goal: float | None = None
+    at_least: bool = False
+
+    def meets(self, bound: float | None) -> bool:
+        middle = round(median(self.values), 2)
+        return bound is not None and (middle >= bound if self.at_least else middle <= bound)
+
+
+def show_targets(targets: list[Target]) -> None:
+    table = Table("CPU, unless said", "Measured", "Target", "Goal", "")
+    for each in targets:
+        if each.values:
+            verdict = "goal met" if each.meets(each.goal) else "holds" if each.meets(each.target) else "MISSED"
+            table.add_row(
+                each.name, spread(each.values), f"{each.target:g}", f"{each.goal:g}" if each.goal else "", verdict
+            )
+    if table.rows:
         console.print(table)
 
 

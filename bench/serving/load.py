@@ -73,26 +73,18 @@ class Load:
             played = [{"moves": game["moves"][:-1], "result": None} for game in played]
         for _ in range(count):
             self.order("open", games=played, watchers=watchers)
-            self.settle()
+            self._server.settle()
             cpu, redis_cpu, began = self._server.cpu(), self._server.redis_cpu(), time.perf_counter()
             cost.latencies += self.order("pace" if rate else "play", rate=rate).get("latencies", [])
             cost.seconds += time.perf_counter() - began
             if self._server.whole_games and self._server.driver_variables.get("PLAYERS") == "club":
-                self.settle()  # The last results are still on their way to the clubs.
+                self._server.settle()  # The last results are still on their way to the clubs.
             cost.cpu += self._server.cpu() - cpu
             cost.redis_cpu += self._server.redis_cpu() - redis_cpu
             cost.moves += sum(len(game["moves"]) for game in played)
             if (misled := self.order("close")["misled"]) and self._server.judges:
                 raise RuntimeError(f"{misled} people saw a game end as it should not have")
         return cost
-
-    def settle(self) -> None:
-        """Wait until the server has finished with the new connections."""
-        for _ in range(50):
-            before = self._server.cpu()
-            time.sleep(0.06)
-            if self._server.cpu() - before < 0.006:
-                return
 
 
 @contextmanager

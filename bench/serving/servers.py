@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -66,6 +67,14 @@ class Running:
     def redis_cpu(self) -> float:
         return _cpu(self.redis) if self.redis else 0
 
+    def settle(self) -> None:
+        """Wait until the server has finished what it was doing, such as greeting new connections."""
+        for _ in range(50):
+            before = self.cpu()
+            time.sleep(0.06)
+            if self.cpu() - before < 0.006:
+                return
+
     def memory(self) -> int:
         return sum(process.memory_info().rss for process in self._tree())
 
@@ -101,17 +110,24 @@ def find_checkout(name: str) -> Path:
         raise ValueError(f"{name!r} is neither a checkout of Shorewalk nor a revision in this one.")
     folder = SCRATCH / commit.stdout.strip()[:12]
     folder.mkdir(parents=True, exist_ok=True)
-    archive = subprocess.check_output([*git, "archive", folder.name, *SOURCES])
+    archive = subprocess.check_output([*git, "archive", folder.name, "pyproject.toml", *SOURCES])
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     return folder
 
 
-def _shorewalk(running: Running, store: str | Path, checkout: Path = ROOT, *flags: str, **variables: str) -> None:
+def _shorewalk(
+    running: Running, store: str | Path, checkout: Path, *flags: str, limited: bool = False, preload: Path | None = None
+) -> None:
     # Every checkout runs on this Python and its libraries, so that only Shorewalk's own code differs.
-    program = Path(sys.executable).with_name("shorewalk-server")
+    # Each names its own entry point, since the installed command knows only this checkout's.
+    scripts = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))["project"]["scripts"]
+    program = "from {0} import {1}; {1}()".format(*scripts["shorewalk-server"].split(":"))
     path = os.pathsep.join(str(checkout / source) for source in SOURCES)
-    command = program, "--store", store, "--no-rate-limits", *flags
-    running.ports.append(running.launch(lambda port: [*command, "--port", port], PYTHONPATH=path, **variables))
+    command = sys.executable, "-c", program, "--store", store, *flags, *([] if limited else ["--no-rate-limits"])
+    variables = {"PYTHONPATH": path, "SHOREWALK_LOG_LEVEL": "warning"} | (
+        {"LD_PRELOAD": str(preload)} if preload else {}
+    )
+    running.ports.append(running.launch(lambda port: [*command, "--port", port], **variables))
 
 
 @contextmanager
@@ -122,9 +138,9 @@ def _scratch(driver: str, judges: bool = True) -> Iterator[Running]:
 
 
 @contextmanager
-def on_sqlite(store: Path | None = None, checkout: Path = ROOT) -> Iterator[Running]:
+def on_sqlite(store: Path | None = None, checkout: Path = ROOT, *, limited: bool = False) -> Iterator[Running]:
     with _scratch("shorewalk") as running:
-        _shorewalk(running, store or running.folder / "rooms.sqlite", checkout)
+        _shorewalk(running, store or running.folder / "rooms.sqlite", checkout, limited=limited)
         yield running
 
 
@@ -133,7 +149,7 @@ def on_slow_disk(milliseconds: int, checkout: Path = ROOT) -> Iterator[Running]:
     with _scratch("shorewalk") as running:
         source, library = Path(__file__).with_name("slow_disk.c"), running.folder / "slow_disk.so"
         subprocess.run(["cc", "-shared", "-fPIC", f"-DSYNC_MS={milliseconds}", "-o", library, source], check=True)
-        _shorewalk(running, running.folder / "rooms.sqlite", checkout, LD_PRELOAD=str(library))
+        _shorewalk(running, running.folder / "rooms.sqlite", checkout, preload=library)
         yield running
 
 
@@ -154,13 +170,13 @@ def at_tables(*, in_clubs: bool, whole_games: bool) -> Iterator[Running]:
 
 
 @contextmanager
-def on_redis(nodes: int = 1) -> Iterator[Running]:
+def on_redis(nodes: int = 1, checkout: Path = ROOT) -> Iterator[Running]:
     with _scratch("shorewalk") as running:
         synced = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
         port = running.launch(lambda port: ["redis-server", "--port", port, "--bind", "127.0.0.1", *synced])
         running.redis = running.processes[-1]
         for _ in range(nodes):
-            _shorewalk(running, f"redis://127.0.0.1:{port}")
+            _shorewalk(running, f"redis://127.0.0.1:{port}", checkout)
         yield running
 
 
@@ -172,7 +188,9 @@ def relay() -> Iterator[Running]:
 
 
 @contextmanager
-def peer(name: str) -> Iterator[Running]:
+def peer(name: str, *arguments: str) -> Iterator[Running]:
     with _scratch(name) as running:
-        running.ports.append(running.launch(lambda port: ["node", NODE_FOLDER / "peers" / f"{name}.js", port]))
+        running.ports.append(
+            running.launch(lambda port: ["node", NODE_FOLDER / "peers" / f"{name}.js", port, *arguments])
+        )
         yield running

@@ -1,6 +1,9 @@
 """What is measured. Each trial starts its servers afresh, and is one run."""
 
 import os
+import shutil
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -9,7 +12,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from . import servers
-from .figures import Figures
+from .figures import Figures, console
 from .load import Cost, Load, load_on
 from .servers import SCRATCH, Running
 
@@ -20,17 +23,18 @@ SQLITE, REDIS, RELAY, COLYSEUS, BOARDGAME = (
     "Colyseus",
     "boardgame.io",
 )
-BESIDE = "Shorewalk, other"
+BESIDE, SYNCING, SLOW_DISK = "Shorewalk, other", "Colyseus, syncing", "A slow disk"
 Contestants = dict[str, Callable[[], AbstractContextManager[Running]]]
 SERVERS: Contestants = {
     SQLITE: servers.on_sqlite,
     RELAY: servers.relay,
     COLYSEUS: lambda: servers.peer("colyseus"),
+    SYNCING: lambda: servers.peer("colyseus", "rooms.sqlite"),
     REDIS: servers.on_redis,
     BOARDGAME: lambda: servers.peer("boardgame"),
 }
 # Node compiles hot code as it goes, so its servers play more rounds before they are measured.
-WARM_UP = {COLYSEUS: 8, BOARDGAME: 3}
+WARM_UP = {COLYSEUS: 8, SYNCING: 8, BOARDGAME: 3}
 ROOMS, WATCHERS, RATE, IDLE = 200, 1000, 2000, 10_000
 # Fewer, since each takes 300 requests to fill.
 CROWDED_ROOMS = 25
@@ -41,16 +45,38 @@ IN_REDIS = "of which in Redis"
 FEW, MANY, STORED = f"{ROOMS} rooms", f"{ROOMS * 10:,} rooms", "a million stored"
 
 
-def compare(figures: Figures, contestants: Contestants, *, only_moves: bool = False) -> None:
-    with _started(contestants) as loads:
-        for name, load in loads.items():
-            load.rounds(WARM_UP.get(name, 1), ROOMS)
+def can_run(server: str) -> bool:
+    missing = None
+    if server == REDIS and not shutil.which("redis-server"):
+        missing = "redis-server"
+    if server == SLOW_DISK and not (sys.platform == "linux" and shutil.which("cc")):
+        missing = "Linux and a C compiler"
+    if (
+        server in (COLYSEUS, SYNCING)
+        and int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"])) < 22
+    ):
+        missing = "Node 22 or later"
+    if missing:
+        console.print(f"Left out: {server}, which needs {missing}.")
+    return not missing
+
+
+def compare(figures: Figures, contestants: Contestants) -> None:
+    with _warm(contestants) as loads:
         _flat_out(figures, loads, 10)
-        if only_moves:
-            return
         _paced(figures, loads, 2)
         for name, cost in _in_turn(loads, 3, 1, WATCHERS).items():
             figures.note(name, WATCHER, cost.microseconds_a_move / (WATCHERS + 2))
+
+
+def flat_out(figures: Figures, contestants: Contestants) -> None:
+    with _warm(contestants) as loads:
+        _flat_out(figures, loads, 10)
+
+
+def paced(figures: Figures, contestants: Contestants) -> None:
+    with _warm(contestants) as loads:
+        _paced(figures, loads, 2)
 
 
 def slow_disks(figures: Figures, contestants: Contestants) -> None:
@@ -68,6 +94,14 @@ def crowds(figures: Figures, contestants: Contestants) -> None:
 def _started(contestants: Contestants) -> Iterator[dict[str, Load]]:
     with ExitStack() as stack:
         yield {name: stack.enter_context(load_on(stack.enter_context(start()))) for name, start in contestants.items()}
+
+
+@contextmanager
+def _warm(contestants: Contestants) -> Iterator[dict[str, Load]]:
+    with _started(contestants) as loads:
+        for name, load in loads.items():
+            load.rounds(WARM_UP.get(name, 1), ROOMS)
+        yield loads
 
 
 def _flat_out(figures: Figures, loads: dict[str, Load], rounds: int, rooms: int = ROOMS) -> None:
@@ -117,7 +151,7 @@ def idle_memory(figures: Figures) -> None:
     with servers.on_sqlite() as server, load_on(server) as load:
         before = server.memory()
         load.order("open", games=[{}] * (IDLE // 2), watchers=0)
-        load.settle()
+        server.settle()
         figures.note(SQLITE, MEMORY, (server.memory() - before) / IDLE / 1000)
 
 

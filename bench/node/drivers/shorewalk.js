@@ -7,7 +7,7 @@ import WebSocket from "ws";
 
 const packr = new Packr({ useRecords: false });
 const RESULTS = { starfish: "first", crab: "second" };
-// "named": each player has chosen a name and listens for news, as on the page. "subscribed": and gets Web Push.
+// "subscribed": each player has chosen a name and listens for news, as on the page, and gets Web Push.
 // "club": the table is a club's, and its players stay in the club meanwhile.
 // "crowd": the room has 98 more members, who have each acted once and are away.
 const { PLAYERS, PUSH_ORIGIN } = process.env;
@@ -45,11 +45,9 @@ async function connect(port, onView) {
   });
   await once(socket, "open");
   person.player = (await person.ask({ type: "hello", name: "Player" })).player;
-  if (PLAYERS === "named" || PLAYERS === "subscribed") {
+  if (PLAYERS === "subscribed") {
     await person.ask({ type: "rename", name: "Player" });
     await person.ask({ type: "listen", changes: true });
-  }
-  if (PLAYERS === "subscribed") {
     const keys = { p256dh: createECDH("prime256v1").generateKeys("base64url"), auth: randomBytes(16).toString("base64url") };
     await person.ask({ type: "subscribe", endpoint: `${PUSH_ORIGIN}/${requests}`, keys });
   }

@@ -1,9 +1,14 @@
-// A Colyseus server: node peers/colyseus.js PORT
+// A Colyseus server: node peers/colyseus.js PORT [FILE]
+// With a file, it does the same work as Shorewalk: a room is synced to SQLite before anyone is told of its move.
 
 import { defineRoom, defineServer, Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { COLUMNS, makesLine, ROWS, washedTo } from "./beach.js";
+import { storeIn } from "./store.js";
+
+const [port, file] = process.argv.slice(2);
+const store = file && storeIn(file);
 
 const State = schema({ beach: t.array("uint8"), played: t.uint8(), result: t.string() }, "State");
 
@@ -21,7 +26,9 @@ class FourShore extends Room {
       state.played++;
       if (makesLine(state.beach, cell)) state.result = seat ? "second" : "first";
       else if (state.played === COLUMNS * ROWS) state.result = "draw";
-      this.broadcastPatch();
+      if (!store) return this.broadcastPatch();
+      const document = { seats: this.seats, beach: [...state.beach], played: state.played, result: state.result };
+      store(this.roomId, JSON.stringify(document), () => this.broadcastPatch());
     },
   };
 
@@ -43,4 +50,4 @@ const server = defineServer({
   transport: new WebSocketTransport(),
   rooms: { "four-shore": defineRoom(FourShore) },
 });
-await server.listen(Number(process.argv[2]), "127.0.0.1");
+await server.listen(Number(port), "127.0.0.1");
