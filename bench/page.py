@@ -148,6 +148,7 @@ async def running_server() -> AsyncIterator[int]:
             "0",
             "--store",
             f"{folder}/rooms.sqlite",
+            "--backup-every=never",
         ]
         process = await asyncio.create_subprocess_exec(*map(str, command), stdout=PIPE, stderr=STDOUT)
         try:

@@ -124,7 +124,7 @@ def _shorewalk(
     program = "from {0} import {1}; {1}()".format(*scripts["shorewalk-server"].split(":"))
     path = os.pathsep.join(str(checkout / source) for source in SOURCES)
     command = sys.executable, "-c", program, "--store", store, *flags, *([] if limited else ["--no-rate-limits"])
-    variables = {"PYTHONPATH": path, "SHOREWALK_LOG_LEVEL": "warning"} | (
+    variables = {"PYTHONPATH": path, "SHOREWALK_LOG_LEVEL": "warning", "SHOREWALK_BACKUP_EVERY": "never"} | (
         {"LD_PRELOAD": str(preload)} if preload else {}
     )
     running.ports.append(running.launch(lambda port: [*command, "--port", port], **variables))

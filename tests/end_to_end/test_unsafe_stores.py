@@ -143,6 +143,16 @@ async def test_a_hard_link_lets_in_no_second_server_and_hides_no_room(start_serv
     assert "Another Shorewalk server is using" in refusal(first.store)
 
 
+def test_a_file_in_use_is_refused_under_a_name_that_leads_to_neither_its_log_nor_its_lock(start_server, tmp_path):
+    """As in a container that has only the file mounted."""
+    server = start_server(store=tmp_path / "inside" / "rooms.sqlite")
+    (link := tmp_path / "link.sqlite").hardlink_to(server.store)
+    hidden = server.store.parent.rename(tmp_path / "hidden")
+    assert "has a hard link" in refusal(link)
+    (hidden / "rooms.sqlite").unlink()
+    assert "under another name" in refusal(link)
+
+
 async def test_a_file_that_is_moved_from_its_log_is_refused_until_it_is_back(start_server, wire, tmp_path):
     server = start_server()
     _, codes = await (await wire(server)).host()
