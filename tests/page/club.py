@@ -44,6 +44,6 @@ def open_member(person, name):
 def standings(person):
     """Each name's points, as its screen shows them."""
     rows = person.front.locator(".standings tbody tr").evaluate_all(
-        "rows => rows.map(({ cells }) => [cells[1].firstChild.data, cells[2].textContent])"
+        "rows => rows.map(({ cells }) => [cells[1].firstChild.textContent, cells[2].textContent])"
     )
     return dict(rows)

@@ -214,7 +214,16 @@ class Person:
     def open_sources(self, url):
         """An empty tab of this person's, in which a script can import the page's modules: `./net/table.js`."""
         page = self.new_tab()
-        page.route("**/*.js", lambda route: route.fulfill(path=WEB / route.request.url.removeprefix(url)))
+
+        def send(route):
+            # A browser finds a library only by its address.
+            source = (WEB / route.request.url.removeprefix(url)).read_text(encoding="utf-8")
+            route.fulfill(body=source.replace('from "preact"', 'from "/preact.mjs"'), content_type="text/javascript")
+
+        page.route("**/*.js", send)
+        page.route(
+            "**/preact.mjs", lambda route: route.fulfill(path=WEB.parent / "node_modules/preact/dist/preact.mjs")
+        )
         page.goto(f"{url}healthz")
         return page
 

@@ -1,8 +1,9 @@
 """What a first visit fetches, and the QR code that the page makes."""
 
 import io
+import re
 
-import segno
+import pytest
 import zxingcpp
 from PIL import Image
 
@@ -49,18 +50,19 @@ def test_the_page_works_under_a_sub_path_behind_tls(person, start_server, tmp_pa
         assert ann.link("play") == link
 
 
-def test_the_qr_code_scans_and_is_the_one_that_segno_makes(person, server):
-    ann = person("Ann", device_scale_factor=1)
-    link, page = ann.host(server.url), ann.page
+@pytest.mark.parametrize("path", ["", "shorewalk/" * 30])
+def test_the_qr_code_scans_with_medium_error_correction_or_better(person, start_server, path):
+    address = f"https://games.example/{path}"
+    ann = person("Ann", size="tablet", device_scale_factor=2)
+    ann.host(start_server("--public-url", address).url)
     ann.tap("invite.title")
-    assert ann.shown_link() == link
-    assert zxingcpp.read_barcode(Image.open(io.BytesIO(page.screenshot()))).text == link
+    link = ann.shown_link()
+    scanned = zxingcpp.read_barcode(Image.open(io.BytesIO(ann.front.locator(".qr svg").screenshot())))
+    assert link.startswith(f"{address}#")
+    assert (scanned.text, scanned.ec_level in ("M", "Q", "H")) == (link, True)
 
-    page = ann.open_sources(server.url)
-    make = "async (text) => (await import('./ui/qr.js')).qrCode(text)"
-    # The most that each version holds. With room to spare, the two pad differently.
-    for length in 17, 32, 53, 78, 106, 134, 154, 192, 230:
-        text = ("https://example.org/#CFHJ-2345-KMRT" * 9)[:length]
-        expected = segno.make_qr(text, error="l", mode="byte", mask=0, boost_error=False).matrix
-        assert page.evaluate(make, text) == [list(map(bool, row)) for row in expected], length
-    assert page.evaluate(make, "x" * 231) is None
+
+def test_the_libraries_licences_are_sent_with_the_page(person, server):
+    notices = person("Ann").context.request.get(f"{server.url}licences.txt").text()
+    assert re.findall(r"^(\S+) [\d.]+$", notices, re.MULTILINE) == ["lean-qr", "preact"]
+    assert notices.count("Permission is hereby granted") == 2

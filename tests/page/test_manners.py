@@ -8,6 +8,7 @@ from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
 from tests.page.people import BUNDLE, take_turns
+from tests.page.tour import CHALLENGE
 
 
 def sheets(who):
@@ -205,3 +206,50 @@ def test_a_browser_without_focus_visible_shows_a_focus_ring(person, server):
     for control, ringed in (radio, radio.locator("+ .card")), (switch, switch.locator("~ .lever")), (play, play):
         ann.tab_to(control)
         expect(ringed).to_have_css("outline-style", "solid")
+
+
+# Notes where each animation of a piece starts from now on, and its name.
+NOTE_ANIMATIONS = """() => {
+  window.started = [];
+  addEventListener("animationstart", ({ target, animationName }) => {
+    const piece = target.closest(".piece, .park-piece");
+    if (piece) started.push(`${piece.dataset.at ?? "park"} ${animationName}`);
+  });
+}"""
+
+
+def test_a_piece_arrives_once_and_leaves_once_whatever_else_is_redrawn(person, partner):
+    ben = person("Ben", reduced_motion="no-preference")
+
+    def has_seen(*animations):
+        ben.until(lambda: ben.page.evaluate("started.length") >= len(animations))
+        expect(ben.page.locator(".leaving")).to_have_count(0)
+        assert sorted(ben.page.evaluate("started.splice(0)")) == sorted(animations)
+
+    ann = partner(free_takebacks=True)
+    ben.join(ann.link).page.evaluate(NOTE_ANIMATIONS)
+    ann.act("place", cell="c")
+    has_seen("c1 wash", "c1 fade")
+    ben.tap("menu.title", "close")
+    ann.act("ask", what="takeback")
+    has_seen("c1 ebb")
+
+    ann.act("switch", game="walk-the-dog", options={"challenge": CHALLENGE})
+    ann.act("put", piece="loose", dog="e5")
+    has_seen("park land", "park wag")
+    ann.act("lift", piece="loose")
+    has_seen("park fade")
+
+
+def test_typing_goes_on_in_the_middle_of_a_text_while_the_room_changes(person, partner):
+    ann = partner()
+    ben = person("Ben").join(ann.link)
+    ben.tap("menu.title", "settings.title")
+    field = ben.front.get_by_label(ben.text("name.owner"), exact=True)
+    field.focus()
+    ben.keys("End", "ArrowLeft", "r")
+    ann.act("place", cell="c")
+    ben.hears("turn.mine")
+    ben.keys("g", "e")
+    expect(field).to_have_value("Bergen")
+    assert field.evaluate("field => field.spellcheck") is False

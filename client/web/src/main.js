@@ -1,6 +1,7 @@
 // Starts the page, and shows the screen that the address asks for: a room for `#CODE`, `#CODE&watch` or a
 // notification's `#room=ID&player=ID`, the owner's page for `#owner`, and otherwise home.
 
+import { render } from "preact";
 import { ask } from "./net/channel.js";
 import { Cancelled, connectionOf, Refusal } from "./net/connection.js";
 import "./games.js";
@@ -14,7 +15,7 @@ import { drawTab, followRooms } from "./screens/attention.js";
 import { cardScreen, welcomeScreen } from "./screens/cards.js";
 import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
-import { attempt, h, patch, redraw, startDrawing } from "./ui/dom.js";
+import { attempt, group, h, redraw, startDrawing } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { followAddress } from "./ui/history.js";
 import { announce, drawNotice, notify, notifyError } from "./ui/notices.js";
@@ -120,11 +121,12 @@ function draw() {
   if (warning !== lastWarning) announce(warning || t("connection.back"));
   lastWarning = warning;
   const notice = drawNotice(warning);
-  patch(/** @type {Element} */ (document.getElementById("page")), [
+  const page = group([
     h(".screen", { inert: sheetOpen, "aria-hidden": sheetOpen || undefined }, screen?.draw(!sheetOpen && notice)),
     drawSheets(),
     (sheetOpen || !screen?.placesNotice?.()) && notice,
   ]);
+  render(page, /** @type {Element} */ (document.getElementById("page")));
   drawTab([screen?.title?.(), "Shorewalk"].filter(Boolean).join(" · "));
   restoreFocus(focused);
 }

@@ -89,12 +89,21 @@ function texts() {
   return merged;
 }
 
+/** The notices of the libraries that the scripts hold. */
+function licences() {
+  const { dependencies } = JSON.parse(read("../package.json"));
+  const notice = ([name, version]) => `${name} ${version}\n\n${read(`../node_modules/${name}/LICENSE`)}`;
+  files.set("licences.txt", Object.entries(dependencies).map(notice).join("\n\n"));
+  files.set("main.js", `/*! The licences of its libraries are in licences.txt. */\n${files.get("main.js")}`);
+}
+
 async function standalone(name, define = {}) {
   return (await build({ ...options, target, define, entryPoints: [`./${name}`] })).outputFiles[0].text.trim();
 }
 
 await Promise.all([scripts(), styles()]);
 pictures();
+licences();
 const offline = Object.entries(texts()).map(([language, all]) => [language, all["connection.offline"]]);
 const loader = await standalone("loader.js", { OFFLINE_TEXTS: JSON.stringify(Object.fromEntries(offline)) });
 for (const name of matching(/^[^/]+\.(svg|png|webmanifest)$/)) files.set(name, readFileSync(join(source, name)));

@@ -1,7 +1,7 @@
 // The picture of a beach: sand with a hollow for each cell, the creatures on it, and the sea below.
 
 import { cellName, cellPlace, lettersOf, sizeOf, spot } from "../ui/board.js";
-import { h } from "../ui/dom.js";
+import { fadeOut, h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 
 /** @import {Child} from "../ui/dom.js" */
@@ -44,7 +44,7 @@ export function drawBeach(beach, animateFrom = Infinity, ...above) {
       move === moves.length - 1 && "last",
       beach.unsent?.includes(cell) && "unsent",
     ];
-    const props = { key: `${beach.round} ${cell} ${creature}`, class: ["piece", ...classes], fadesOut: true };
+    const props = { key: `${beach.round} ${cell} ${creature}`, class: ["piece", ...classes], ref: fadeOut };
     const style = { "--order": line.indexOf(cell) };
     return spot(cell, { ...props, style, "data-creature": creature }, h(".carried", picture(creature)));
   });

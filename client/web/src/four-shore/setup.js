@@ -85,7 +85,7 @@ function houseRules(last, atTable) {
     const sample = { style: { "--side": Math.max(...sizeOf(area)) }, "aria-hidden": true };
     return h(
       ".stack.house-rules",
-      { mounted: justChosen ? reveal : undefined },
+      { ref: justChosen ? reveal : undefined },
       h(
         "button.entry.area-button",
         { type: "button", onclick: drawArea },

@@ -99,5 +99,5 @@ function recordDetails({ message, reason }, text) {
  */
 function drawError(words, details = [], lang = undefined) {
   const small = details.map((detail) => h("small", { lang }, detail));
-  return h("p.verdict.wrong", { role: "alert", mounted: reveal }, picture("oops"), h("span", words, small));
+  return h("p.verdict.wrong", { role: "alert", ref: reveal }, picture("oops"), h("span", words, small));
 }

@@ -116,7 +116,7 @@ export async function ownerScreen() {
       ),
       section("owner.rooms", rooms.draw()),
       section("owner.people-shut-out", shutOut.draw()),
-      h("p.aside", t("owner.replace"), " ", h("code", { translate: "no" }, "shorewalk-server owner --replace")),
+      h("p.aside", t("owner.replace"), " ", h("code", { translate: false }, "shorewalk-server owner --replace")),
     );
   }
 

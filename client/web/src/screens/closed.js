@@ -62,7 +62,7 @@ export function closedScreen(code, { ended, primary }) {
 
   function draw() {
     if (knock?.number) {
-      const digits = h("p.digits", { role: "status", translate: "no" }, knock.number);
+      const digits = h("p.digits", { role: "status", translate: false }, knock.number);
       // Whoever was turned away is not told, and their number is void.
       const again = button("again", t("knock.again"), ask);
       const home = button("home", t("home"), () => navigate());

@@ -15,6 +15,9 @@ import { nameOf, t } from "../ui/texts.js";
 const PICTURES = ["wave", "smile", "laugh", "wow", "think", "oops", "clap", "heart"];
 const SHOWN_MS = 3000;
 
+/** @param {Element | null} tray */
+const focusFirst = (tray) => tray?.querySelector("button")?.focus();
+
 export class Gestures {
   /** Whether the next tap on a cell is meant to point at it. */
   armed = false;
@@ -99,8 +102,7 @@ export class Gestures {
       focusCell("c3");
     };
     const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && close();
-    const mounted = (/** @type {Element} */ tray) => tray.querySelector("button")?.focus();
-    const props = { role: "group", "aria-label": t("react.title"), onkeydown, mounted };
+    const props = { role: "group", "aria-label": t("react.title"), onkeydown, ref: focusFirst };
     return h(
       ".faces",
       props,

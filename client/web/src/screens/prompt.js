@@ -28,6 +28,9 @@ export function status(drawing, words, { small, advice, highlighted, long, more,
   return h(".status", { class: [highlighted && "highlighted", long && "long"] }, drawing, text, more);
 }
 
+/** @param {Element | null} element */
+const readAloud = (element) => element && speak(element.textContent ?? "");
+
 /**
  * @param {string} name Its key: a new prompt gets new elements, so a tap begun on one never answers another.
  * @param {Child} drawing
@@ -35,7 +38,6 @@ export function status(drawing, words, { small, advice, highlighted, long, more,
  * @param {Child[]} buttons
  */
 export function prompt(name, drawing, words, ...buttons) {
-  const mounted = (/** @type {Element} */ element) => speak(element.textContent ?? "");
-  const question = h("p", drawing, h("span", { id: "question", mounted }, words));
+  const question = h("p", drawing, h("span", { id: "question", ref: readAloud }, words));
   return h(".prompt", { key: name, role: "group", "aria-labelledby": "question" }, question, h(".answers", buttons));
 }

@@ -24,7 +24,7 @@ export const listDevices = async (/** @type {Connection} */ connection) =>
  * @param {() => unknown} onAdded
  */
 function deviceCode(connection, onAdded) {
-  const link = { code: "", mounted: (/** @type {Element} */ element) => attempt(() => follow(element)) };
+  const link = { code: "", ref: (/** @type {Element | null} */ element) => element && attempt(() => follow(element)) };
   /** @param {Element} element */
   async function follow(element) {
     // An animal follows from the token, and so would differ on the new device.
@@ -58,7 +58,7 @@ export function openAddDevice(connection, onAdded = () => {}) {
   const about = () => t("device.about", { name: chosenName(connection.who) });
   openSheet({
     title: "device.add",
-    body: () => h(".stack", { mounted: link.mounted }, drawLink(connection, link.code, about())),
+    body: () => h(".stack", { ref: link.ref }, drawLink(connection, link.code, about())),
     footer: () => linkButtons(connection, link.code),
   });
 }
@@ -73,9 +73,9 @@ export function openHomeScreen(connection) {
     title: "push.title",
     size: "small",
     body: () => [
-      h("p.question", { key: "install", mounted: link.mounted }, picture("share"), t("push.install")),
+      h("p.question", { key: "install", ref: link.ref }, picture("share"), t("push.install")),
       h("p.question", picture("key"), t("push.install-code")),
-      h("h2", { translate: "no" }, link.code || "…"),
+      h("h2", { translate: false }, link.code || "…"),
     ],
   });
 }

@@ -8,10 +8,9 @@ import { t } from "../ui/texts.js";
 /** @import {Connection} from "../net/connection.js" */
 /** @typedef {string | null | undefined} Code It is missing until the server has told it. */
 
-const QUIET_ZONE = 4;
-
 /** @type {typeof import("../ui/qr.js") | undefined} It is loaded when the first link is shown. */
 let qr;
+const loadQr = () => qr || attempt(async () => (qr = await import("../ui/qr.js")));
 
 /** @type {(connection: Connection, code: Code) => string} */
 export const linkTo = (connection, code) => `${connection.address}#${code}`;
@@ -24,11 +23,10 @@ export const linkTo = (connection, code) => `${connection.address}#${code}`;
 export function drawLink(connection, code, about) {
   const link = linkTo(connection, code);
   const select = (/** @type {{target: HTMLInputElement}} */ event) => event.target.select();
-  const mounted = () => attempt(async () => (qr = await import("../ui/qr.js")));
   return [
     h(
       ".invitation",
-      h(".qr", { mounted }, code && drawQr(link), h("strong", { translate: "no" }, code)),
+      h(".qr", { ref: loadQr }, code && drawQr(link), h("strong", { translate: false }, code)),
       h(
         ".stack",
         h("p", about),
@@ -56,10 +54,7 @@ export function linkButtons(connection, code, onPassedOn = () => {}) {
 
 /** @param {string} url */
 function drawQr(url) {
-  const rows = qr?.qrCode(url);
-  if (!rows) return null;
-  const d = rows.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
-  const side = rows.length + 2 * QUIET_ZONE;
-  const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
-  return h("svg", { viewBox, role: "img", "aria-label": t("invite.qr") }, h("path", { d }));
+  const code = qr?.qrCode(url);
+  if (!code) return null;
+  return h("svg", { viewBox: code.viewBox, role: "img", "aria-label": t("invite.qr") }, h("path", { d: code.d }));
 }

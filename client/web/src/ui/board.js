@@ -60,15 +60,17 @@ export function spot(cell, props, ...children) {
  * @param {Child[]} children
  */
 export function stage(...children) {
-  return h(".stage", { mounted: watchSize }, children);
+  return h(".stage", { ref: watchSize }, children);
 }
 
 /** @param {HTMLElement} element */
 function watchSize(element) {
-  new ResizeObserver(([{ contentRect }]) => {
+  const observer = new ResizeObserver(([{ contentRect }]) => {
     element.style.setProperty("--width", `${contentRect.width}px`);
     element.style.setProperty("--height", `${contentRect.height}px`);
-  }).observe(element);
+  });
+  observer.observe(element);
+  return () => observer.disconnect();
 }
 
 /**

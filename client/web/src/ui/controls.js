@@ -71,7 +71,7 @@ export function toggle(icon, label, on, set) {
  */
 export function field(label, value, set, props = {}) {
   const oninput = (/** @type {{target: HTMLInputElement}} */ event) => set(event.target.value);
-  const plain = { autocomplete: "off", autocorrect: "off", spellcheck: "false" };
+  const plain = { autocomplete: "off", autocorrect: false, spellcheck: false };
   const input = h(props.rows ? "textarea" : "input", { ...plain, ...props, value, oninput });
   return h("label.field", h("span", label), input);
 }
@@ -84,8 +84,8 @@ export function field(label, value, set, props = {}) {
  */
 export function dropDown(label, options, chosen, choose) {
   const onchange = (/** @type {{target: HTMLSelectElement}} */ event) => choose(event.target.value);
-  const entries = options.map(([value, words]) => h("option", { value, selected: value === chosen }, words));
-  return h("label.field", h("span", label), h("select", { onchange }, entries));
+  const entries = options.map(([value, words]) => h("option", { value }, words));
+  return h("label.field", h("span", label), h("select", { value: chosen, onchange }, entries));
 }
 
 /**

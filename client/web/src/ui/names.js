@@ -66,7 +66,7 @@ export function withNamesCut(sentence, { members, played_by = [] }) {
     .find((each) => each.length > LONGEST_WHOLE_NAME && sentence.includes(each));
   if (!name) return sentence;
   const parts = sentence.split(name).map((part) => withNamesCut(part, { members, played_by }));
-  return parts.map((part, nth) => [nth > 0 && h("span.name.cut", { translate: "no" }, name), part]);
+  return parts.map((part, nth) => [nth > 0 && h("span.name.cut", { translate: false }, name), part]);
 }
 
 /**
@@ -75,5 +75,5 @@ export function withNamesCut(sentence, { members, played_by = [] }) {
  */
 export function drawName(name) {
   const start = withoutNumber(name);
-  return h("span.numbered", { translate: "no" }, h("span.name", start), name.slice(start.length));
+  return h("span.numbered", { translate: false }, h("span.name", start), name.slice(start.length));
 }

@@ -1,17 +1,20 @@
 // The drawings in the SVG files. Each use is a copy, so that style sheets can colour and move its parts.
 
-import { h } from "./dom.js";
+import { group, h } from "./dom.js";
 
 /** @import {Props, VNode} from "./dom.js" */
 
 const CRESTS = 40;
 
-/** @type {Map<string, VNode>} */
+/** @type {Map<string, {viewBox: string | null, class: string | null, parts: VNode}>} */
 const symbols = new Map();
 
 /** @param {Document} file */
 export function addPictures(file) {
-  for (const symbol of file.querySelectorAll("symbol")) symbols.set(symbol.id, vnodeOf(symbol));
+  for (const symbol of file.querySelectorAll("symbol")) {
+    const parts = group(partsOf(symbol));
+    symbols.set(symbol.id, { viewBox: symbol.getAttribute("viewBox"), class: symbol.getAttribute("class"), parts });
+  }
 }
 
 /** @param {string} name */
@@ -25,9 +28,9 @@ export const hasPicture = (name) => symbols.has(name);
 export function picture(name, props = {}) {
   const symbol = symbols.get(name);
   if (!symbol) throw new Error(`There is no picture "${name}".`);
-  const classes = [symbol.props.class, `is-${name}`, props.class].flat();
-  const own = { key: name, viewBox: symbol.props.viewBox, "aria-hidden": true };
-  return h("svg.picture", { ...own, ...props, class: classes }, symbol.children);
+  const classes = [symbol.class, `is-${name}`, props.class].flat();
+  const own = { key: name, viewBox: symbol.viewBox, "aria-hidden": true };
+  return h("svg.picture", { ...own, ...props, class: classes }, symbol.parts);
 }
 
 /** The water's edge, and the sea beyond it. */
@@ -49,9 +52,11 @@ export function drawShore() {
 
 /**
  * @param {Element} element
- * @returns {VNode}
+ * @returns {VNode[]}
  */
-function vnodeOf(element) {
-  const props = Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value]));
-  return { tag: element.localName, props, children: [...element.children].map(vnodeOf) };
+function partsOf(element) {
+  return [...element.children].map((part) => {
+    const props = Object.fromEntries([...part.attributes].map(({ name, value }) => [name, value]));
+    return h(part.localName, props, ...partsOf(part));
+  });
 }

@@ -59,6 +59,9 @@ export function confirmFirst(title, icon, question, onYes) {
   });
 }
 
+/** @param {HTMLElement | null} element */
+const focus = (element) => element?.focus();
+
 export function drawSheets() {
   return open.map(({ sheet }, depth) => {
     const classes = [sheet.size, sheet.footer && sheet.size !== "small" && "has-footer"];
@@ -70,7 +73,7 @@ export function drawSheets() {
       h(".shade", { onclick: closeSheet }),
       h(
         ".sheet",
-        { ...dialog, mounted: (/** @type {HTMLElement} */ element) => element.focus() },
+        { ...dialog, ref: focus },
         h(
           ".sheet-top",
           h("h1", { id: title }, t(sheet.title)),

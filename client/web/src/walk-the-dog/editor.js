@@ -35,10 +35,9 @@ function readPlainly(text) {
   return Array.from({ length: SIDE }, (_, nth) => (rows[nth] ?? "").padEnd(SIDE, ".")).join("/");
 }
 
-/** @param {Element} verdict Typing may have scrolled the park away. */
+/** @param {Element | null} verdict Typing may have scrolled the park away. */
 function revealWithPark(verdict) {
-  const park = verdict.closest(".editor")?.firstElementChild;
-  if (park) reveal(park);
+  reveal(verdict?.closest(".editor")?.firstElementChild);
   reveal(verdict);
 }
 
@@ -150,7 +149,7 @@ export function openEditor(channel, start) {
       h(
         ".stack",
         // Next to the park, so that a phone shows the verdict together with the cells that it marks.
-        shown && h(".stack", { key: "verdict", mounted: revealWithPark }, shown),
+        shown && h(".stack", { key: "verdict", ref: revealWithPark }, shown),
         choice(t("editor.brush"), brushes, brush, (letter) => (brush = letter), "brushes"),
         field(t("editor.text"), text, write, {
           rows: SIDE,

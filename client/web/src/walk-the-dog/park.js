@@ -1,7 +1,7 @@
 // The picture of a park: the lawn with its clues, cats and tree, and the walkers, dogs and leashes on it.
 
 import { cellPlace, lettersOf, sizeOf, spot } from "../ui/board.js";
-import { h } from "../ui/dom.js";
+import { fadeOut, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { figureOn, leashCells, PIECES, treeOf, WALKER_CLUES } from "./leash.js";
 
@@ -72,7 +72,7 @@ export function drawPiece(challenge, piece, { walker, dog }, look, { barking = f
   const fromAbove = beforeDog && cellPlace(beforeDog)[1] < cellPlace(dog)[1];
   return h(
     ".park-piece",
-    { key: `${look} ${piece}`, class: [piece, look, unsent && "unsent"], fadesOut: look === "placed" },
+    { key: `${look} ${piece}`, class: [piece, look, unsent && "unsent"], ref: look === "placed" ? fadeOut : undefined },
     walker && drawLeash(challenge, walker, dog),
     walker && spot(walker, { key: `walker ${walker}`, class: "figure walker" }, picture("walker")),
     spot(

@@ -24,6 +24,7 @@ _CONTENT_TYPES = {
     ".webmanifest": "application/manifest+json",
     ".svg": "image/svg+xml",
     ".png": "image/png",
+    ".txt": "text/plain; charset=utf-8",
 }
 _POLICY = (
     "default-src 'none'; script-src 'self' {loader}; style-src 'self'; img-src 'self'; manifest-src 'self'; "
