@@ -52,7 +52,7 @@ class Visitor:
 
     async def ask(self, type: str, **fields: object) -> Message:
         id = uuid4().hex
-        self._replies[id] = answered = asyncio.get_running_loop().create_future()
+        self._replies[id] = answered = asyncio.Future[Message]()
         await self._socket.send(msgspec.msgpack.encode({"type": type, "id": id, **fields}))
         if (reply := await answered)["type"] == "error":
             raise RuntimeError(f"{type} was refused: {reply['message']}")

@@ -1,9 +1,11 @@
 """Running things side by side."""
 
 import asyncio
+import signal
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -11,15 +13,40 @@ T = TypeVar("T")
 
 async def until_one_ends(*jobs: Coroutine[Any, Any, object]) -> None:
     """Run the jobs side by side. The first to return or to raise ends the others."""
+    await _side_by_side(jobs, asyncio.FIRST_COMPLETED)
+
+
+async def until_all_end(*jobs: Coroutine[Any, Any, object]) -> None:
+    """Run the jobs side by side. The first to raise ends the others. Its error comes as it is, in no group."""
+    await _side_by_side(jobs, asyncio.FIRST_EXCEPTION)
+
+
+async def _side_by_side(jobs: Iterable[Coroutine[Any, Any, object]], until: str) -> None:
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
-        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        ended, _ = await asyncio.wait(tasks, return_when=until)
     finally:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
     for task in ended:
         task.result()
+
+
+def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    """SIGTERM acts like Ctrl-C: the work is cancelled, and so stops its processes and deletes its rooms."""
+
+    async def stoppable() -> None:
+        task = asyncio.create_task(work)
+        # Windows has no such handlers.
+        with suppress(NotImplementedError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        await task
+
+    try:
+        asyncio.run(stoppable())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
 
 
 def in_daemon_thread(work: Callable[[], T]) -> asyncio.Future[T]:

@@ -9,9 +9,9 @@ from urllib.parse import urljoin
 import pytest
 from click.testing import CliRunner
 
-from shorewalk_client.checking.page_files import named_in
-from shorewalk_client.checking.target import Target
 from shorewalk_client.commands import main
+from shorewalk_client.commands.checking.page_files import named_in
+from shorewalk_client.commands.checking.target import Target
 from shorewalk_server.rooms.storing import decode_room
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import ids_of_kind

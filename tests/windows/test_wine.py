@@ -136,7 +136,7 @@ asyncio.run(main())
 
 def test_cmd_reads_back_what_the_client_tells_people_to_type(env, tmp_path):
     words = ["Ann", "Mary Jo", "O'Neil & Co", 'the "Crab"', "back\\", "https://example.org/games/#7KMC-49XT-HW2R"]
-    quote = "import sys; from shorewalk_client.words import shell_word; print(*map(shell_word, sys.argv[1:]))"
+    quote = "import sys; from shorewalk_client.terminal.words import shell_word; print(*map(shell_word, sys.argv[1:]))"
     show = '-c "import json, sys; print(json.dumps(sys.argv[1:]))"'
     (tmp_path / "typed.cmd").write_text(f'@"{on_windows(PYTHON)}" {show} {wine(env, PYTHON, "-c", quote, *words)}')
     assert json.loads(wine(env, "cmd", "/c", on_windows(tmp_path / "typed.cmd"))) == words

@@ -15,7 +15,7 @@ import msgspec
 from shorewalk_protocol import Illegal, Malformed, ShorewalkError, View
 from shorewalk_protocol.text import printable
 
-from ..game import Move, game_of
+from .games import Move, describe, move_for
 
 Choose = Callable[[Any], Any]
 
@@ -31,7 +31,7 @@ class BotError(ShorewalkError):
 
 
 def fault(reason: str, headline: str, view: View | None = None, lines: str = "") -> BotError:
-    parts = [printable(headline), lines.rstrip(), game_of(view).bot_position(view) if view else ""]
+    parts = [printable(headline), lines.rstrip(), describe(view) if view else ""]
     # An exception's text can hold a lone surrogate, which neither JSON nor a terminal takes.
     return BotError("\n\n".join(filter(None, parts)).encode(errors="backslashreplace").decode(), reason)
 
@@ -74,7 +74,7 @@ class Call:
 
     def checked(self, answer: object) -> Move:
         try:
-            return game_of(self._view).bot_move(self._view, answer)
+            return move_for(self._view, answer)
         except (Illegal, Malformed) as error:
             raise self.wrong(answer, str(error)) from None
 

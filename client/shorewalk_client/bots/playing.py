@@ -10,12 +10,13 @@ from typing import Any, TypeVar
 
 from shorewalk_protocol import ErrorCode, Refused, View
 from shorewalk_protocol.errors import not_allowed
+from shorewalk_protocol.four_shore import FourShoreView
 
 from ..connection import log_wait
-from ..game import Move, facts_of, game_of
 from ..room import Room
 from ..tasks import in_daemon_thread, until_one_ends
 from .calls import Call, Choose
+from .games import Move, board_of, game_of, must_answer, usually_accepts
 from .process import BotProcess
 
 T = TypeVar("T")
@@ -62,23 +63,22 @@ async def take_part(room: Room, think: Think, games: int | None, consider: Consi
 
     async def accepts(view: View) -> bool:
         if consider is None:
-            return facts_of(view).bot_accepts
+            return usually_accepts(view)
         async with calling:
             return await consider(view)
 
-    await until_one_ends(_make_moves(room, think_in_turn), _answer_offers(room, games, accepts))
+    await until_one_ends(make_moves(room, think_in_turn), _answer_offers(room, games, accepts))
 
 
-async def _make_moves(room: Room, think: Think) -> None:
+async def make_moves(room: Room, think: Think) -> None:
+    """Until the bot is no longer in the room."""
     # A bot is written for one game. It sits out while the room plays another.
     game = game_of(room.view)
 
     def position(view: View) -> object:
-        if not room.my_turn or game_of(view) is not game:
-            return None
-        facts = game.facts(view)
         # A move would cancel an offer that the bot is yet to answer.
-        return None if facts.offer and facts.answerer == room.seat else (view.round, facts.board)
+        is_free = room.my_turn and game_of(view) == game and not must_answer(view, room.seat)
+        return (view.round, board_of(view)) if is_free else None
 
     asked: object = None
     move: Move = None
@@ -88,7 +88,7 @@ async def _make_moves(room: Room, think: Think) -> None:
         if asked != now:
             asked, move = now, await think(view)
         # The position may have changed meanwhile. The answer is kept, since a takeback can bring it back.
-        if move is not None and position(room.view) == asked and await _attempt(room, move):
+        if move is not None and position(room.view) == asked and await attempt(room, move):
             asked = None
 
 
@@ -101,21 +101,21 @@ async def _answer_offers(room: Room, games: int | None, accepts: Consider) -> No
             return
         if room.seat is None:
             continue
-        facts, rematch = facts_of(view), game_of(view).rematch
+        match = view if isinstance(view, FourShoreView) else None
         if view.phase == "over" and view.round != counted:
             counted = view.round
-            finished += any(each.player == room._player for each in facts.played_by or view.members)
+            finished += any(each.player == room._player for each in (match and match.played_by) or view.members)
             if finished == games:
                 return
-        if facts.answerer == room.seat:
+        if must_answer(view, room.seat):
             # Another offer may be open by the time that the bot has decided.
             version = room.version
-            await _attempt(room, {"type": "answer", "yes": await accepts(view)}, version)
-        elif games and rematch and view.phase == "over" and not facts.offer and asked_again != view.round:
-            asked_again = view.round if await _attempt(room, rematch) else None
+            await attempt(room, {"type": "answer", "yes": await accepts(view)}, version)
+        elif games and match and view.phase == "over" and not match.offer and asked_again != view.round:
+            asked_again = view.round if await attempt(room, {"type": "ask", "what": "rematch"}) else None
 
 
-async def _attempt(room: Room, action: dict[str, Any], version: int | None = None) -> bool:
+async def attempt(room: Room, action: dict[str, Any], version: int | None = None) -> bool:
     """False if the room changed first."""
     try:
         await when_storable(partial(room.act, action["type"], version=version or room.version, **action))

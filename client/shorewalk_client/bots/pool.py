@@ -4,7 +4,8 @@ import asyncio
 import heapq
 import itertools
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from .calls import BotError
@@ -19,42 +20,46 @@ RELOAD_SECONDS = 5
 
 
 class BotPool:
-    """At most `size` processes. All but the `first` are started when they are needed."""
+    """All processes but the `first` are started when they are needed."""
 
-    def __init__(self, first: BotProcess, start: Callable[[], Awaitable[BotProcess]], size: int) -> None:
+    def __init__(self, first: BotProcess, start: Callable[[], Awaitable[BotProcess]], size: int = 1) -> None:
         self._start = start
         self._idle = [first]
         self._free = size
         self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self._arrivals = itertools.count()
 
+    @asynccontextmanager
+    async def lend(self, process: BotProcess | None = None) -> AsyncIterator[BotProcess]:
+        """A process to keep for a while, with no wait for `size`. It is used again unless the block raises."""
+        process = process or (self._idle.pop() if self._idle else await self._start())
+        try:
+            yield process
+        except BaseException:
+            await process.stop()
+            raise
+        self._idle.append(process)
+
     async def call(self, deadline: float, ask: Callable[[BotProcess], Awaitable[T]]) -> T:
-        """Of the calls that wait for a process, that with the earliest `deadline` is next. Raises `BotError`."""
+        """At most `size` calls run at once, and the earliest `deadline` is next. Raises `BotError`."""
         await self._acquire(deadline)
         try:
             if self._idle:
                 try:
-                    return await self._ask(self._idle.pop(), ask)
+                    async with self.lend() as process:
+                        return await ask(process)
                 except BotError as error:
                     # The process may have died before this call, of something that another room left in it.
                     if error.reason != "exit":
                         raise
-            return await self._ask(await self._new_process(), ask)
+            async with self.lend(await self._new_process()) as process:
+                return await ask(process)
         finally:
             self._release()
 
     async def stop(self) -> None:
         """Cancel the calls first."""
         await asyncio.gather(*(process.stop() for process in self._idle))
-
-    async def _ask(self, process: BotProcess, ask: Callable[[BotProcess], Awaitable[T]]) -> T:
-        try:
-            answer = await ask(process)
-        except BaseException:
-            await process.stop()
-            raise
-        self._idle.append(process)
-        return answer
 
     async def _new_process(self) -> BotProcess:
         """A file that does not load is no one room's fault, so it costs none its game."""

@@ -14,10 +14,10 @@ import msgspec
 
 from shorewalk_protocol import View
 
-from ..game import Move
 from . import connectx
 from .calls import BotError, fault
 from .descendants import ending, kill_descendants
+from .games import Move
 
 # A program that forgets to flush would otherwise wait for ever. A Python bot cannot make that mistake.
 PROGRAM_SECONDS = 30

@@ -18,9 +18,9 @@ import msgspec
 from shorewalk_protocol import Illegal, Malformed, View
 from shorewalk_protocol.text import printable, quoted
 
-from ..game import Move, game_of
 from .calls import BotError, fault
 from .descendants import any_descendant_is_computing, ending, kill_descendants
+from .games import Move, answer_in, move_for
 
 _LONGEST_SOURCE = 1 << 27
 _LONGEST_LINE = 4096
@@ -75,11 +75,10 @@ class Program:
         threading.Thread(target=self._wait_for_exit, daemon=True).start()
 
     def choose(self, view: View) -> Move:
-        game = game_of(view)
         # A program that answers offers tells the two questions apart by `offer`.
         line = self._ask(view, {"offer": None} if self.answers_offers else {})
         try:
-            return game.bot_move(view, game.bot_answer(line))
+            return move_for(view, answer_in(view, line))
         except (Illegal, Malformed) as error:
             advice = _ONLY_ANSWERS if isinstance(error, Malformed) else ""
             raise fault("illegal-move", f"{self._path} wrote {quoted(line)}. {error}", view, advice) from None

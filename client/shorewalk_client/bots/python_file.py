@@ -14,9 +14,9 @@ from typing import Any
 from shorewalk_protocol import Illegal, View
 from shorewalk_protocol.four_shore import Rules
 
-from ..game import Move, facts_of
 from . import connectx
 from .calls import Call, Choose, authors_stack, authors_traceback, fault
+from .games import Move, usually_accepts
 
 
 class PythonFile:
@@ -67,7 +67,7 @@ class ConnectXFile:
         return call.checked(cell)
 
     def answer_offer(self, view: View) -> bool:
-        return facts_of(view).bot_accepts
+        return usually_accepts(view)
 
 
 def load(path: Path) -> PythonFile | ConnectXFile:

@@ -12,14 +12,15 @@ from typing import TypeVar
 
 from shorewalk_protocol import Refused, ShorewalkError, View
 from shorewalk_protocol.bots import Accepted, DeclineReason
+from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.replies import RoomSummary
 
 from ..client import Client
 from ..errors import Closed
-from ..game import facts_of, game_of
 from ..room import Room
 from ..tasks import until_one_ends
 from .calls import BotError
+from .games import game_of, must_answer, options_of
 from .playing import take_part
 from .pool import BotPool
 from .process import BotProcess
@@ -41,7 +42,7 @@ UNTIMED_MILLISECONDS = 3600 * 1000
 class Standing:
     """`loaded` is any process of the bot, which tells what kind it is. `seconds` is the limit for each answer.
 
-    With the id of a `club`, it plays at that club's tables only.
+    `outcome` words a finished game for the log. With the id of a `club`, it plays at that club's tables only.
     """
 
     def __init__(
@@ -51,9 +52,10 @@ class Standing:
         loaded: BotProcess,
         accepts: Sequence[Accepted],
         seconds: float,
+        outcome: Callable[[View], object],
         club: str | None = None,
     ) -> None:
-        self._club = club
+        self._outcome, self._club = outcome, club
         self._client, self._pool, self._accepts, self._seconds = client, pool, accepts, seconds
         self._check_rules, self._answers_offers = loaded.check_rules, loaded.answers_offers
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -155,7 +157,7 @@ class Standing:
                 await until_one_ends(self._watch(room), take_part(room, choose, None, consider))
         except BotError as error:
             log.error("Room %s: %s", room.id, error)
-            if room.view.phase == "playing" and game.sides:
+            if room.view.phase == "playing" and isinstance(room.view, FourShoreView):
                 await _resign(room)
             # A tournament's table closes with its result, and the bot plays the next round.
             if not (room.view.club and room.view.club.kind == "tournament" and room.view.phase == "over"):
@@ -170,7 +172,7 @@ class Standing:
                     raise
                 await _resign(room)
                 await self._decline(room.id, reason)
-        elif game_of(room.view) is not game:
+        elif game_of(room.view) != game:
             self._hinted.add(room.id)
 
     async def _watch(self, room: Room) -> None:
@@ -180,12 +182,12 @@ class Standing:
         with suppress(TimeoutError):
             async with asyncio.timeout(None) as quiet:
                 async for view in room:
-                    if game_of(view) is not game or self._why_not(room):
+                    if game_of(view) != game or self._why_not(room):
                         return
                     if view.phase == "over" and view.round != reported:
                         reported = view.round
-                        log.info("Room %s: %s", room.id, facts_of(view).status)
-                    is_awaited = room.seat and (view.waits_for(room.seat) or facts_of(view).answerer == room.seat)
+                        log.info("Room %s: %s", room.id, self._outcome(view))
+                    is_awaited = room.seat and (view.waits_for(room.seat) or must_answer(view, room.seat))
                     is_puzzling = room.my_turn and not is_awaited
                     seconds = patience + self._seconds * is_puzzling
                     quiet.reschedule(None if is_awaited else asyncio.get_running_loop().time() + seconds)
@@ -194,14 +196,13 @@ class Standing:
         """Why the bot does not play in the seat that it has."""
         if room.seat is None:
             return None
-        game = game_of(room.view)
-        options = game.options_of(room.view)
-        if not (fitting := [each for each in self._accepts if each.game == game.id]):
+        game, options = game_of(room.view), options_of(room.view)
+        if not (fitting := [each for each in self._accepts if each.game == game]):
             return "game"
         if not (fitting := [each for each in fitting if each.rules in (None, options.get("rules"))]):
             return "rules"
         try:
-            self._check_rules(game.id, options)
+            self._check_rules(game, options)
         except BotError:
             return "rules"
         clock = options.get("clock")
@@ -210,9 +211,8 @@ class Standing:
     async def _ask(self, room: Room, method: Callable[[BotProcess, View, float], Awaitable[T]], view: View) -> T:
         if self._why_not(room):
             await asyncio.Future()  # `_watch` has seen the same view, and cancels this.
-        now = self._client.now()
-        left = game_of(view).time_left(view, str(room.seat), now)
-        deadline = now + (UNTIMED_MILLISECONDS if left is None else left)
+        now, clock = self._client.now(), view.clock if isinstance(view, FourShoreView) else None
+        deadline = now + (clock.left(str(room.seat), now) if clock else UNTIMED_MILLISECONDS)
         return await self._pool.call(deadline, lambda process: method(process, view, self._seconds))
 
     async def _decline(self, id: str, reason: DeclineReason) -> None:

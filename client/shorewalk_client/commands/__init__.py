@@ -8,11 +8,10 @@ import click
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.text import printable
 
-from ..game import games
 from ..terminal.options import is_plain, name_option, plain_option, server_option
 from ..terminal.plain import say
 from ..terminal.waits import showing_waits
-from . import bots, check, person, playing, records, rooms
+from . import analysis, arena, bots, check, person, playing, puzzles, records, rooms
 from .menu import run_menu
 
 _INTERRUPTED = 130
@@ -61,7 +60,8 @@ for command in (
     *(person.rename_command, person.forget_command),
     playing.club_command,
     bots.bot_command,
-    *(each for game in games().values() if (cli := game.load("cli")) for each in cli.COMMANDS),
+    *(arena.arena_command, analysis.grade_command, analysis.analyse_command),
+    *(puzzles.solve_command, puzzles.booklet_command),
     check.check,
 ):
     main.add_command(command)

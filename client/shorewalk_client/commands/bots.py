@@ -8,10 +8,11 @@ from typing import Any
 import click
 
 from ..bots.process import PROGRAM_SECONDS
-from ..bots.running import BotFile, run_bot, run_until_stopped
-from ..game import games as all_games
+from ..tasks import run_until_stopped
+from ..terminal.games import GAMES
 from ..terminal.options import bots_server_option, read_link
 from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
+from .running import BotFile, run_bot
 from .standing import STANDING_OPTIONS, StandingSettings, run_standing
 
 
@@ -87,7 +88,7 @@ def bot_command(
             raise click.UsageError("--against and a game's options are for a new room. Leave them out, or the LINK.")
         found = read_link(link, server)
         where, server = found.code, found.server
-    elif against and against not in all_games()[setup.game].house_levels:
+    elif against and against not in GAMES[setup.game].house_levels:
         raise click.UsageError(f"The house plays only {HOUSE_GAMES}.")
     if against and games is None:
         games = 1

@@ -31,7 +31,7 @@ def check(context: click.Context, url: str, timeout: float, idle: float) -> None
 
     URL is the server's address, or any link to it. The check makes one room, plays a move in it, and deletes it.
     """
-    from ..checking import steps
+    from .checking import steps
 
     server = server_in(url.partition("#")[0])
     click.echo(f"Checking {printable(server_address(server))}")

@@ -7,12 +7,12 @@ import click
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.text import printable
 
-from ..dialog import Choice, Dialog
-from ..game import games
 from ..terminal import plain as lines
+from ..terminal.dialog import Choice, Dialog
+from ..terminal.games import GAMES
 from ..terminal.setups import HOUSE_LEVELS, setup_choices, split_flags
+from ..terminal.words import listed
 from ..tokens import TokenFile
-from ..words import listed
 from .names import last_name
 from .rooms import my_rooms
 
@@ -26,7 +26,7 @@ _CHOICES = (
     Choice("Make a room, to invite others to", "page new"),
     Choice("Join a room…", "join", "Paste its link, or type its code"),
     Choice("Watch a room…", "watch", "Paste its link, or type its code"),
-    *(choice for game in games().values() for choice in game.shortcuts),
+    *(choice for game in GAMES.values() for choice in game.shortcuts),
     Choice("Add a device, such as your phone", "add-device"),
     Choice("Quit", ""),
 )
@@ -45,7 +45,7 @@ def run_menu(context: click.Context, plain: bool, name: str | None, server: str 
     rejoins = {f"room {n}": ["join", str(room.link), f"--name={room.known.name}"] for n, room in enumerate(rooms)}
     choices = [*(Choice(str(room), line) for room, line in zip(rooms, rejoins, strict=True)), *_CHOICES]
     trouble: list[str] = []
-    title = f"Shorewalk: {listed(game.name for game in games().values())}"
+    title = f"Shorewalk: {listed(game.name for game in GAMES.values())}"
     while line := pick(Dialog(title, trouble, choices)):
         if line in _PAGES and not (line := pick(_PAGES[line])):
             continue

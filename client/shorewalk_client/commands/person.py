@@ -20,8 +20,8 @@ from ..terminal.commands.seats import ONLY_HERE
 from ..terminal.controller import connect_as
 from ..terminal.options import any_server_option, is_plain, name_option, plain_option
 from ..terminal.plain import is_typed, say
+from ..terminal.words import moment, shell_word
 from ..tokens import Known, TokenFile
-from ..words import moment, shell_word
 from .names import last_name, remember_name
 
 T = TypeVar("T")

@@ -15,19 +15,19 @@ from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 
 from ..bots.own_server import on_server
 from ..client import Client
-from ..dialog import Choice, Dialog
 from ..errors import Unreachable
-from ..game import games
 from ..room import Room
 from ..terminal.commands.bots import if_asleep
 from ..terminal.commands.hosting import recovery
 from ..terminal.commands.seats import invite
 from ..terminal.controller import Controller, enter_room
+from ..terminal.dialog import Choice, Dialog
+from ..terminal.games import GAMES
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import Plain, dialog_lines, is_typed, pick, say
 from ..terminal.setups import GAME_ARGUMENT, HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
+from ..terminal.words import listed, rejoin_command, shell_word
 from ..tokens import TokenFile
-from ..words import listed, rejoin_command, shell_word
 from .names import last_name, player_name, remember_name
 from .redeeming import open_if_no_room
 
@@ -42,7 +42,7 @@ _with_option = click.option(
     "new",
     help=f"""Make a room, and get the link to invite others with.
 
-    GAME is {listed(games(), "or")}. Left out, the options tell, and with none it is {next(iter(games()))}.
+    GAME is {listed(GAMES, "or")}. Left out, the options tell, and with none it is {next(iter(GAMES))}.
     """,
 )
 @name_option
@@ -58,7 +58,7 @@ def new_command(
     name: str | None, others: Sequence[str], bot: str | None, server: str | None, plain: bool, **flags: Any
 ) -> None:
     setup = Setup.read(**flags)
-    game = games()[setup.game]
+    game = GAMES[setup.game]
     if bot and bot not in game.house_levels:
         raise ShorewalkError(f"House bots play only {HOUSE_GAMES}.{' In a puzzle, ask for a hint.' * (not game.sides)}")
 
@@ -173,7 +173,7 @@ async def _enter(client: Client, *, code: str, merge: bool, knock: bool) -> Room
 
 async def _new_room_with_bot(client: Client, code: str) -> Room:
     bot = await client.bot(code)
-    first = next((each for each in bot.accepts if each.game in games()), Accepted(next(iter(games()))))
+    first = next((each for each in bot.accepts if each.game in GAMES), Accepted(next(iter(GAMES))))
     room = await client.create(first.game, bot=code, **({"rules": first.rules} if first.rules else {}))
     say(filter(None, [if_asleep(bot)]))
     return room

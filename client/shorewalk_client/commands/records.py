@@ -8,10 +8,10 @@ import click
 
 from shorewalk_protocol.records import read_record, write_record
 
-from ..game import Replay, summary
 from ..terminal.commands.records import NO_RECORDS, import_record, numbered_record
 from ..terminal.controller import connect_as, enter_room
 from ..terminal.files import read_saved, save_new
+from ..terminal.games import Replay, summary
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import NEXT_STEP, is_typed, replay_steps, say
 from .names import last_name, player_name

@@ -11,8 +11,8 @@ from shorewalk_protocol.replies import Redeemed
 from ..client import connect
 from ..terminal.controller import connect_as
 from ..terminal.plain import say
+from ..terminal.words import counted, shell_word
 from ..tokens import TokenFile
-from ..words import counted, shell_word
 from .names import last_name, player_name, remember_name
 
 

@@ -19,8 +19,8 @@ from ..errors import Unreachable, signed_out
 from ..terminal.elsewhere import headline, title
 from ..terminal.options import any_server_option, with_credentials
 from ..terminal.plain import ring, say
+from ..terminal.words import ago, counted, names, rejoin_command
 from ..tokens import Known, TokenFile
-from ..words import ago, counted, names, rejoin_command
 
 _PHASES = {"waiting": "waiting for a player", "playing": "being played", "over": "finished"}
 _SECONDS_BETWEEN_TRIES = 5

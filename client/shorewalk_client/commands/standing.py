@@ -17,21 +17,21 @@ from ..bots.own_server import on_server
 from ..bots.players import bot_name
 from ..bots.pool import BotPool
 from ..bots.process import PROGRAM_SECONDS, BotProcess
-from ..bots.running import BotFile, show_log
 from ..bots.standing import Standing
 from ..client import Client, connect
 from ..connection import LONGEST_PAUSE
 from ..errors import Unreachable
-from ..game import games
+from ..terminal.games import GAMES
+from ..terminal.words import listed
 from ..tokens import TokenFile
-from ..words import listed
+from .running import BotFile, show_log, status_of
 
 log = logging.getLogger("shorewalk_client.bots")
 
 # For a Python file that loads a large model.
 LOAD_SECONDS = 300
 # Each word of --accept, with its game and rules.
-ACCEPTABLE = {rules or id: (id, rules) for id, game in games().items() for rules in (None, *game.rule_sets)}
+ACCEPTABLE = {rules or id: (id, rules) for id, game in GAMES.items() for rules in (None, *game.rule_sets)}
 STANDING_OPTIONS = [
     click.Option(["--standing"], is_flag=True, help="Print a link, and play everyone who opens it, until stopped."),
     click.Option(
@@ -99,7 +99,7 @@ async def run_standing(
                 log.warning(
                     "Its server is temporary, and for this machine only. Add --server URL for a link that lasts."
                 )
-            await Standing(client, pool, first, settings.accepts, file.seconds or PROGRAM_SECONDS).run()
+            await Standing(client, pool, first, settings.accepts, file.seconds or PROGRAM_SECONDS, status_of).run()
 
     try:
         await on_server(server, work)
@@ -153,6 +153,6 @@ async def _stand(client: Client, server: str, accepts: Sequence[Accepted]) -> st
 
 
 def _in_words(settings: StandingSettings) -> str:
-    played = listed(games()[each.game].name + (f" ({each.rules})" if each.rules else "") for each in settings.accepts)
+    played = listed(GAMES[each.game].name + (f" ({each.rules})" if each.rules else "") for each in settings.accepts)
     clock = f", with no clock under {settings.shortest_clock} s" if settings.shortest_clock else ""
     return f"It accepts {played}{clock}."

@@ -4,13 +4,13 @@ import re
 
 from shorewalk_protocol.text import printable
 
-from ..game import games
-from ..words import names
 from . import commands
 from .commands.command import Command
 from .controller import Controller
+from .games import GAMES
 from .news import REACTIONS
 from .setups import SETUP_OPTIONS
+from .words import names
 
 
 def completions(controller: Controller, typed: str) -> list[str]:
@@ -36,7 +36,7 @@ def _arguments(controller: Controller, command: Command) -> list[str]:
         "CELL": cells,
         "CELLS": cells,
         "CREATURE": game.sides,
-        "GAME": [*games()],
+        "GAME": [*GAMES],
         "LEVEL": game.house_levels,
         "NAME": [*map(printable, names(controller.view.members).values())],
         "OPTIONS": [flag for option in SETUP_OPTIONS for flag in (*option.opts, *option.secondary_opts)],

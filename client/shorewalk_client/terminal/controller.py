@@ -13,10 +13,10 @@ from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.pushes import Presence, Signalled, Update
 
 from ..client import SYSTEM, Client, connect
-from ..game import facts_of, game_of
 from ..room import Connection, Event, Room
 from ..tasks import until_one_ends
 from . import news
+from .games import facts_of, game_of
 
 Listener = Callable[[Event, Sequence[str]], None]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from shorewalk_protocol.replies import RoomSummary
 
-from ..game import games
-from ..words import counted, listed, names
+from .games import GAMES
+from .words import counted, listed, names
 
 _NEWS = {
     "turn": "your turn",
@@ -26,7 +26,7 @@ def title(summary: RoomSummary, me: str) -> str:
         club = f"the club {summary.name}" if summary.name else f"a club of {counted(len(summary.members), 'member')}"
         return f"{summary.label} ({club})" if summary.label else club
     others = [name for player, name in names(summary.members).items() if player != me]
-    game = games()[summary.game].name if summary.game in games() else summary.game
+    game = GAMES[summary.game].name if summary.game in GAMES else summary.game
     game += f" with {listed(others)}" if others else ""
     game += f", in {summary.name or 'a club'}" if summary.club else ""
     return f"{summary.label} ({game})" if summary.label else game

@@ -6,8 +6,8 @@ from shorewalk_protocol import View
 from shorewalk_protocol.pushes import Presence, Signalled
 from shorewalk_protocol.signals import Picture, Point
 
-from ..game import facts_of, game_of
-from ..words import listed, name_of, names
+from .games import facts_of, game_of
+from .words import listed, name_of, names
 
 CONNECTED_AGAIN = "Connected again."
 REACTIONS: dict[Picture, tuple[str, str]] = {

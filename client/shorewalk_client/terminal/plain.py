@@ -11,18 +11,17 @@ from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.pushes import Update
 from shorewalk_protocol.text import decode_saved, fold_to_ascii, printable
 
-from .. import words
-from ..dialog import Dialog
-from ..game import Replay, facts_of
 from ..room import Event
 from ..tasks import in_daemon_thread, until_one_ends
-from . import commands, state
+from . import commands, state, words
 from .bell import Bell
 from .club_moves import follow_club
 from .commands.command import Answer, Command
 from .commands.next_game import is_fixed
 from .completion import completions
 from .controller import Controller
+from .dialog import Dialog
+from .games import Replay, facts_of
 from .line_editing import can_edit_lines, edited_lines
 
 _LONGEST_LINE = 1 << 16

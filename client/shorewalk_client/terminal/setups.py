@@ -10,14 +10,14 @@ import click
 from shorewalk_protocol import Malformed
 from shorewalk_protocol.text import quoted
 
-from ..dialog import Choice
-from ..game import games
-from ..words import listed
+from .dialog import Choice
+from .games import GAMES
+from .words import listed
 
 GAME_ARGUMENT = click.Argument(["game"], nargs=-1, metavar="[GAME]")
-SETUP_OPTIONS = [option for game in games().values() for option in game.options]
-HOUSE_LEVELS = [level for game in games().values() for level in game.house_levels]
-HOUSE_GAMES = listed(game.name for game in games().values() if game.house_levels)
+SETUP_OPTIONS = [option for game in GAMES.values() for option in game.options]
+HOUSE_LEVELS = [level for game in GAMES.values() for level in game.house_levels]
+HOUSE_GAMES = listed(game.name for game in GAMES.values() if game.house_levels)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +31,13 @@ class Setup:
     def read(cls, game: tuple[str, ...], **flags: Any) -> "Setup":
         """From the values of `GAME_ARGUMENT` and `SETUP_OPTIONS`. If no game is named, the options decide."""
         given = {name: value for name, value in flags.items() if value is not None}
-        own = {id: {option.name for option in each.options} for id, each in games().items()}
+        own = {id: {option.name for option in each.options} for id, each in GAMES.items()}
         implied = next((id for id in reversed(own) if own[id] & given.keys()), next(iter(own)))
         named = _read_game(" ".join(game)) if game else implied
         for name in given:
             if name not in own[named]:
                 raise Malformed(f"--{name.replace('_', '-')} is an option of the other game, not of {named}.")
-        return cls(named, games()[named].read_options(given))
+        return cls(named, GAMES[named].read_options(given))
 
     @classmethod
     def parse(cls, line: str) -> "Setup":
@@ -56,7 +56,7 @@ def read_flags(line: str, extra: Sequence[click.Option] = ()) -> dict[str, Any]:
 
 def setup_choices(command: str, only: str | None = None) -> list[Choice]:
     """The usual setups, of all games or `only` one, as lines that begin with `command`."""
-    wanted = (game for game in games().values() if only in (None, game.id))
+    wanted = (game for game in GAMES.values() if only in (None, game.id))
     presets = (preset for game in wanted for preset in game.presets or [Choice(game.name, game.id)])
     return [Choice(each.label, f"{command} {each.line}", each.ask) for each in presets]
 
@@ -68,10 +68,10 @@ def split_flags(line: str) -> list[str]:
 
 
 def _read_game(text: str) -> str:
-    for game in games().values():
+    for game in GAMES.values():
         if _squeezed(text) in (_squeezed(game.id), _squeezed(game.name)):
             return game.id
-    raise Malformed(f"There is no game {quoted(text)}. The games are {listed(games())}.")
+    raise Malformed(f"There is no game {quoted(text)}. The games are {listed(GAMES)}.")
 
 
 def _squeezed(name: str) -> str:

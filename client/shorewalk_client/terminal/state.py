@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from shorewalk_protocol import View
+from shorewalk_protocol.club import ClubView
 from shorewalk_protocol.pushes import Presence
 from shorewalk_protocol.wire import Member
 
-from ..game import club_as_game, facts_of, game_of
-from ..words import name_of, names, namesake, side
+from .games import facts_of, game_of
+from .words import name_of, names, namesake, side
 
 _WHY_DECLINED = {
     "game": "it does not play this game",
@@ -80,7 +81,7 @@ def traits(view: View, member: Member, mine: Collection[str], away: Collection[s
         "host": member.player == view.host,
         "bot": member.bot,
         "away": member.player in away,
-        "no seat": member.seat is None and game is not club_as_game(),
+        "no seat": member.seat is None and not isinstance(view, ClubView),
     }
     return [words for words, true in said.items() if true] + game.traits(view, member.player, presence)
 

@@ -92,6 +92,12 @@ class Clock(Value, frozen=True):
     running: Creature | None
     since: int
 
+    def left(self, creature: str, now: int) -> int:
+        """A side's milliseconds at the server's time `now`."""
+        left = self.starfish if creature == "starfish" else self.crab
+        # Never zero: a server that was down does not count that time, so only it knows when time is up.
+        return max(1, left - max(0, now - self.since)) if self.running == creature else left
+
 
 class Advice(Value, frozen=True):
     """The cell that a hint suggested to the side on turn."""

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from shorewalk_client.bots.arena.entrants import read_entrants
+from shorewalk_client.bots.arena.games import Plan, run_arena
 from shorewalk_client.commands import main
-from shorewalk_client.games.four_shore.arena.entrants import read_entrants
-from shorewalk_client.games.four_shore.arena.games import Plan, run_arena
 from shorewalk_protocol.records import read_record
 from shorewalk_server.rooms.storing import decode_room
 from tests.support.bots import bot_file, program_file, running, soon

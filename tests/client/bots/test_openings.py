@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from shorewalk_client.games.four_shore.arena.openings import draw_openings
+from shorewalk_client.bots.arena.openings import draw_openings
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, Position, Rules
 from shorewalk_server.engines import four_shore as engine

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from shorewalk_client.games.four_shore.arena.ratings import rate
+from shorewalk_client.bots.arena.ratings import rate
 
 
 def chance(lead):

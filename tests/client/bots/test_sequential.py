@@ -5,7 +5,7 @@ from statistics import median
 
 import pytest
 
-from shorewalk_client.games.four_shore.arena.sequential import ERROR_RATE, SequentialTest
+from shorewalk_client.bots.arena.sequential import ERROR_RATE, SequentialTest
 
 
 def independent(elo, draws):

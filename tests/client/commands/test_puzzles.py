@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
-from shorewalk_client.games.walk_the_dog.cli import booklet_command, solve_command
+from shorewalk_client.commands.puzzles import booklet_command, solve_command
 from shorewalk_protocol.errors import ShorewalkError
 from shorewalk_protocol.walk_the_dog import BOOKLET
 from tests.support.puzzles import EMPTY, EXAMPLE

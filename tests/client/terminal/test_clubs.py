@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from shorewalk_client.game import game_of
 from shorewalk_client.terminal import club_moves, commands
+from shorewalk_client.terminal.games import game_of
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.records import read_record
 from tests.support.terminal import Typed, play, shorewalk

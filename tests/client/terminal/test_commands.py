@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from shorewalk_client.dialog import Dialog
-from shorewalk_client.games.walk_the_dog.game import SOLVED
 from shorewalk_client.terminal import commands, state
+from shorewalk_client.terminal.dialog import Dialog
+from shorewalk_client.terminal.games.walk_the_dog import SOLVED
 from shorewalk_protocol import ShorewalkError
 from tests.support.terminal import play, seats_at
 

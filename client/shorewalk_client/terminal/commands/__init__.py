@@ -6,12 +6,12 @@ import re
 from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.text import drop_invisible, fold_to_ascii, quoted
 
-from ...dialog import Choice, Dialog
-from ...game import club_as_game, games
 from .. import state
 from ..controller import INVOCATION, Controller, Invocation
-from . import bots as bots  # It adds to the host's commands.
-from .club import CLUB, RUNNING
+from ..dialog import Choice, Dialog
+from . import bots, four_shore, walk_the_dog  # noqa: F401  Each adds its commands to the groups.
+from .club import CLUB
+from .club_hosting import RUNNING
 from .command import Answer, Command, Group, Incomplete, never, one_of
 from .hosting import HOSTING
 from .listing import LISTING
@@ -94,13 +94,6 @@ async def wait(controller: Controller, _: str) -> None:
 @_SCREEN.command("quit", "Close this screen. Your seat is kept")
 async def quit_screen(controller: Controller, _: str) -> None:
     raise Quit
-
-
-# Importing a game's commands adds them to the groups.
-for _game in games().values():
-    _game.load("commands")
-club_as_game().load("commands")
-club_as_game().load("hosting")
 
 
 def all_commands() -> list[Command]:

@@ -2,8 +2,8 @@
 
 from shorewalk_protocol.bots import StandingBot
 
-from ...dialog import Choice, Dialog
 from ..controller import Controller
+from ..dialog import Choice, Dialog
 from .command import Answer
 from .hosting import HOSTING
 

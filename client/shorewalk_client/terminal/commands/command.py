@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.text import quoted
 
-from ...dialog import Choice, Dialog
-from ...game import Replay
-from ...words import find_member, listed, name_of, names
 from ..controller import INVOCATION, Controller, Player
+from ..dialog import Choice, Dialog
+from ..games import Replay
+from ..words import find_member, listed, name_of, names
 
 WordT = TypeVar("WordT", bound=str)
 

@@ -1,11 +1,12 @@
 """What only the room's host may do."""
 
 from shorewalk_protocol import Illegal, Malformed, View
+from shorewalk_protocol.club import ClubView
 
-from ...dialog import Choice, Dialog
-from ...game import club_as_game, game_of, summary
-from ...words import find_member, name_of
 from ..controller import Controller
+from ..dialog import Choice, Dialog
+from ..games import summary
+from ..words import find_member, name_of
 from .command import Answer, Group, never, one_of, whom
 from .records import numbered_record, whole_number
 from .seats import invite, other_people
@@ -44,7 +45,7 @@ def _is_house_bot(view: View, player: str) -> bool:
 def _cost_of_removing(view: View, player: str) -> list[str]:
     if _is_house_bot(view, player):
         return ["Its wins leave the score."]
-    is_club = game_of(view) is club_as_game()
+    is_club = isinstance(view, ClubView)
     loss = (
         "They lose their tables, and are withdrawn."
         if is_club

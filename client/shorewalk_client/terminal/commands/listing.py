@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from ...dialog import Choice, Dialog
 from ..controller import Controller
+from ..dialog import Choice, Dialog
 from .command import Answer, Group, is_member
 
 LISTING = Group("listing", "In your list of rooms")

@@ -2,9 +2,9 @@
 
 from shorewalk_protocol.errors import Illegal
 
-from ...dialog import Choice, Dialog
-from ...game import games
 from ..controller import Controller, Player
+from ..dialog import Choice, Dialog
+from ..games import GAMES
 from ..setups import Setup, setup_choices
 from .command import Answer, Group, never, one_of
 
@@ -43,9 +43,9 @@ async def switch(controller: Controller, rest: str) -> Answer:
 def _unfinished_choices(controller: Controller) -> list[Choice]:
     kept = enumerate(controller.view.unfinished, 1)
     return [
-        Choice(f"Go on with {games()[each.game].unfinished(each)}", f"resume {number}")
+        Choice(f"Go on with {GAMES[each.game].unfinished(each)}", f"resume {number}")
         for number, each in kept
-        if each.game in games()
+        if each.game in GAMES
     ]
 
 

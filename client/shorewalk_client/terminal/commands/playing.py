@@ -7,8 +7,8 @@ from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.signals import PICTURES
 from shorewalk_protocol.wire import Claim
 
-from ...dialog import Choice, Dialog
 from ..controller import Controller, Player
+from ..dialog import Choice, Dialog
 from ..news import REACTIONS
 from .command import Answer, Group, Incomplete, is_member, never, one_of, whom
 from .next_game import arranger

@@ -7,11 +7,11 @@ from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.text import quoted
 
-from ...dialog import Choice, Dialog
-from ...game import Replay, game_of, summary
 from ...room import Room
 from ..controller import Controller
+from ..dialog import Choice, Dialog
 from ..files import holds, path_of, read_saved, save_new
+from ..games import Replay, game_of, summary
 from .command import Answer, Group
 from .next_game import arranger
 

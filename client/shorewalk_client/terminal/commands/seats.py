@@ -2,12 +2,11 @@
 
 from shorewalk_protocol import View
 
-from ... import words
-from ...dialog import Choice, Dialog
-from ...game import games
 from ...sockets import is_this_machine
-from .. import state
+from .. import state, words
 from ..controller import Controller
+from ..dialog import Choice, Dialog
+from ..games import GAMES
 from .command import Answer, Group, is_member, members_here, player_here, seated_here, whom, whose
 
 SEATS = Group("seats", "People and seats")
@@ -27,7 +26,7 @@ async def who(controller: Controller, _: str) -> Dialog:
     view = controller.view
     roster = state.roster(view, controller.mine, controller.away, controller.presence)
     lines = [f"{name}: {said}." for name, said in roster.items()]
-    totals = [f"{total}." for game in games().values() for total in game.totals(view)]
+    totals = [f"{total}." for game in GAMES.values() for total in game.totals(view)]
     lines += [f"{controller.presence.watchers} watching."]
     lines += [] if controller.in_club else [words.score(view), *totals]
     return Dialog("In this room", [*lines, *state.clocks(view, controller.now())])

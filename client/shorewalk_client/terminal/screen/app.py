@@ -11,9 +11,9 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widgets import Input
 
-from ...dialog import Dialog
-from ...game import Replay
 from ..controller import Controller
+from ..dialog import Dialog
+from ..games import Replay
 from ..waits import showing_waits
 from .dialogs import DialogScreen, Question, ReplayScreen
 from .repeats import Repeats

@@ -12,9 +12,9 @@ from textual.widgets import Input, OptionList, Static
 
 from shorewalk_protocol.text import printable
 
-from ...dialog import Dialog
-from ...game import AnyGame, Replay
-from .board import Board
+from ..dialog import Dialog
+from ..games import Replay
+from .boards import BOARDS
 from .canvas import text
 
 _NARROWEST = 44
@@ -34,11 +34,6 @@ class Key(Static):
     def on_click(self, event: events.Click) -> None:
         event.stop()
         self.app.simulate_key(self.key)
-
-
-def board_for(game: AnyGame, shown: object) -> Board:
-    board: Board = game.load("board").BOARD(shown)
-    return board
 
 
 class _Modal(ModalScreen[str | None]):
@@ -130,7 +125,7 @@ class ReplayScreen(_Modal):
     def __init__(self, replay: Replay) -> None:
         super().__init__()
         self._replay, self._step = replay, replay.start
-        self.board = board_for(replay.game, replay.frames[0][0])
+        self.board = BOARDS[replay.game.id](replay.frames[0][0])
         self.board.can_focus = False
         self._caption = Static(id="status")
 

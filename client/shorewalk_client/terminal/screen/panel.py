@@ -11,8 +11,7 @@ from rich.text import Text
 
 from shorewalk_protocol.wire import Member
 
-from ... import words
-from .. import state
+from .. import state, words
 from ..controller import Controller
 from .board import Board
 from .canvas import text

@@ -20,8 +20,6 @@ from shorewalk_protocol.pushes import Signalled, Update
 from shorewalk_protocol.signals import Point, React
 from shorewalk_protocol.text import printable
 
-from ...dialog import Choice, Dialog
-from ...game import Replay, games
 from ...room import Connection, Event
 from .. import commands, state
 from ..bell import Bell
@@ -30,15 +28,17 @@ from ..commands.command import Command
 from ..commands.playing import is_asked
 from ..completion import completions
 from ..controller import Controller
+from ..dialog import Choice, Dialog
+from ..games import Replay
 from ..news import REACTIONS, connection_lost
 from . import panel
 from .board import Board, Mark, RunCommand
+from .boards import BOARD_KEYS, BOARDS
 from .canvas import text
 from .command_line import CommandLine
-from .dialogs import DialogScreen, Key, Question, ReplayScreen, board_for
+from .dialogs import DialogScreen, Key, Question, ReplayScreen
 
 _KEYED = [command for command in commands.all_commands() if command.key]
-_BOARD_KEYS = [each for game in games().values() for each in game.load("board").BOARD.LABELS.items()]
 _POINTING_SECONDS = 6
 _NEWS_KEPT = 4
 
@@ -60,7 +60,7 @@ class TableScreen(Screen[None]):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
-        self.board = board_for(controller.game, controller.facts.board)
+        self.board = BOARDS[controller.game.id](controller.facts.board)
         self._scene = controller.scene
         # The version of the view that is on the screen, which can be a moment behind the controller's.
         self._shown = controller.version
@@ -73,7 +73,7 @@ class TableScreen(Screen[None]):
         self._notes = Text()
         self._parts = {id: Static(id=id) for id in ("title", "connection", "members", "notes", "news", "status")}
         self._command_keys = {Key(str(each.key), each.name.title()): each for each in _KEYED}
-        self._board_keys = [Key(*each) for each in dict.fromkeys(_BOARD_KEYS)]
+        self._board_keys = [Key(*each) for each in dict.fromkeys(BOARD_KEYS)]
         self._scroll = VerticalScroll(self._parts["notes"], id="scroll", can_focus=False)
 
     def compose(self) -> ComposeResult:
@@ -162,7 +162,7 @@ class TableScreen(Screen[None]):
             if self.board.holding:
                 self.run_worker(self._let_go())
             self.board.remove()
-            self.board = board_for(self.controller.game, facts.board)
+            self.board = BOARDS[self.controller.game.id](facts.board)
             self.query_one("#frame").mount(self.board)
             self.board.focus()
         self.query_one("#frame").styles.width = self.board.WIDTH

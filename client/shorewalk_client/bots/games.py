@@ -1,0 +1,90 @@
+"""What the bot kit needs to know of each game."""
+
+from typing import Any
+
+import msgspec
+
+from shorewalk_protocol import Malformed, View
+from shorewalk_protocol.four_shore import FourShoreView
+from shorewalk_protocol.walk_the_dog import Park, Step, WalkTheDogView
+
+# An action as the protocol spells it, such as {"type": "place", "cell": "c1"}. None means to wait.
+Move = dict[str, Any] | None
+
+
+def game_of(view: View) -> str:
+    return str(view.__struct_config__.tag)
+
+
+def move_for(view: View, answer: object) -> Move:
+    """The action for what a bot's `choose` returned. Raises `Illegal` or `Malformed`."""
+    if isinstance(view, WalkTheDogView):
+        return _step(view, answer)
+    assert isinstance(view, FourShoreView)
+    if not isinstance(answer, str):
+        raise Malformed(f'A move is one of the cells in view.legal, such as "{view.legal[0]}".')
+    if answer.strip().lower() == "resign":
+        return {"type": "resign"}
+    # The view's own string, since the answer may be of a subclass, such as NumPy's, that cannot be sent.
+    return {"type": "place", "cell": view.legal[view.legal.index(view.position.play(answer).moves[-1])]}
+
+
+def _step(view: WalkTheDogView, answer: object) -> Move:
+    if answer is None:
+        return None
+    if not isinstance(answer, Step):
+        raise Malformed("In a puzzle, return a Step(piece, placement), or None to wait.")
+    try:
+        step = msgspec.convert(msgspec.to_builtins(answer), Step)
+    except (TypeError, msgspec.ValidationError) as error:
+        raise Malformed(f"{error}.") from None
+    park = Park.from_view(view)
+    # A put that changes nothing would make the kit ask about the same park for ever.
+    if park.play(step) == park:
+        return None
+    if step.placement is None:
+        return {"type": "lift", "piece": step.piece}
+    return {"type": "put", "piece": step.piece, "dog": step.placement.dog, "walker": step.placement.walker}
+
+
+def answer_in(view: View, line: str) -> object:
+    """What `choose` would return, for the line that a program wrote. Raises `Malformed`."""
+    try:
+        return msgspec.json.decode(line, type=Step | None) if isinstance(view, WalkTheDogView) else line
+    except msgspec.DecodeError as error:
+        raise Malformed(f"In a puzzle, write a step as JSON, or null to wait. {error}.") from None
+
+
+def board_of(view: View) -> object:
+    """Equal for two views just where a bot has the same choice."""
+    return (
+        view.position if isinstance(view, FourShoreView) else view.pieces if isinstance(view, WalkTheDogView) else None
+    )
+
+
+def describe(view: View) -> str:
+    """The position, for the report of a bot's fault."""
+    if isinstance(view, WalkTheDogView):
+        return f"The park of {view.challenge}:\n\n{Park.from_view(view)}"
+    assert isinstance(view, FourShoreView)
+    after = f"after {' '.join(view.moves)}" if view.moves else "on the empty beach"
+    if view.turn is None:
+        return f"The game was over, {after}:\n\n{view.position}"
+    return f"The {view.turn} was to move, {after}:\n\n{view.position}\n\nLegal: {' '.join(view.legal)}"
+
+
+def must_answer(view: View, seat: str | None) -> bool:
+    """Whether an offer waits for this seat."""
+    return isinstance(view, FourShoreView) and view.offer is not None and seat not in (None, view.offer.by)
+
+
+def usually_accepts(view: View) -> bool:
+    """The answer of a bot that gives none of its own."""
+    return isinstance(view, FourShoreView) and view.offer is not None and view.offer.what != "draw"
+
+
+def options_of(view: View) -> dict[str, Any]:
+    """The protocol's options that the room plays under, as far as a bot may want to decline them."""
+    if not isinstance(view, FourShoreView):
+        return {}
+    return {"rules": view.options.rules, **msgspec.to_builtins(view.options)}

@@ -1,1 +1,0 @@
-"""One package for each game. Shared code reaches them only through `shorewalk_client.game`."""

@@ -1,1 +1,0 @@
-"""4 Shore in the terminal and for bots."""

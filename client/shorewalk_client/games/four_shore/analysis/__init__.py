@@ -1,1 +1,0 @@
-"""The engine on the command line, with no server: `shorewalk analyse` and `shorewalk grade`."""

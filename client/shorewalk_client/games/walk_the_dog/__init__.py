@@ -1,1 +1,0 @@
-"""Walk the Dog in the terminal and for bots."""

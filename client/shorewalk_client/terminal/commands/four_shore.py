@@ -1,0 +1,209 @@
+"""What can be typed in a game of 4 Shore."""
+
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from shorewalk_protocol import Illegal
+from shorewalk_protocol.four_shore import BOT_LEVELS, FourShoreRecord, FourShoreView, Turning, other
+from shorewalk_protocol.four_shore.position import CREATURES
+from shorewalk_protocol.replies import Reviewed
+from shorewalk_protocol.text import fold_to_ascii
+
+from ..controller import Controller, Player
+from ..dialog import Choice, Dialog
+from ..games import game_of
+from ..games.four_shore import FOUR_SHORE, mover
+from ..games.four_shore_flags import read_clock
+from ..state import is_agreed
+from ..words import counted, listed, name_of, names
+from .bots import bot_choices, invite_bot
+from .command import Answer, Incomplete, never, one_of, player_here, seated_here, whom, whose
+from .next_game import NEXT_GAME, arranger, between_games, is_fixed, may_arrange
+from .playing import PLAYING, in_play, turn_has_come
+from .records import RECORDS, has_records, numbered, whole_number
+
+_OUTCOMES = {"win": "a forced win", "draw": "a draw with best play", "loss": "a loss against best play"}
+_CLOCKS = {"No clock": "off", "1 minute": "1m", "5 minutes, and 3 seconds a move": "5m+3", "15 minutes": "15m"}
+_command = partial(PLAYING.command, game=FOUR_SHORE.id, offered=in_play)
+_setting = partial(NEXT_GAME.command, game=FOUR_SHORE.id, offered=may_arrange, ready=between_games)
+
+
+def _has_begun(controller: Controller) -> bool:
+    return not controller.seated or controller.view.phase != "waiting"
+
+
+@_command(
+    "place CELL",
+    "Play a cell or a column. c3 or c alone will do",
+    before="yes",
+    shorthand=r"[a-z] ?[0-9]*",
+    offered=never,
+    ready=turn_has_come,
+)
+async def place(controller: Controller, cell: str) -> None:
+    await controller.act(controller.mover, "place", cell="".join(fold_to_ascii(cell).lower().split()))
+
+
+@_command(
+    "rematch",
+    "Ask for a rematch",
+    before="hint",
+    offered=lambda controller: controller.seated and controller.view.phase == "over" and not is_fixed(controller),
+    ready=lambda controller: not controller.seated or controller.view.phase == "over",
+    key="r",
+)
+async def rematch(controller: Controller, _: str) -> None:
+    await controller.act(controller.mover, "ask", what="rematch")
+    if is_agreed(controller.view, controller.mine) and (answerer := controller.at(controller.facts.answerer)):
+        await controller.act(answerer, "answer", yes=True, version=controller.version)
+
+
+@_command("takeback [NAME]", "Ask to take your move back", before="hint", ready=_has_begun, key="t")
+async def takeback(controller: Controller, name: str) -> None:
+    last_mover = next((controller.at(other(each)) for each in CREATURES if controller.view.may_move(each)), None)
+    asker = player_here(controller, name) if name else last_mover or controller.mover
+    await controller.act(asker, "ask", what="takeback")
+
+
+@_command("draw [NAME]", "Offer a draw", before="point", ready=_has_begun)
+async def draw(controller: Controller, name: str) -> None:
+    player = whose(controller, name, "Who offers a draw?", seated_here(controller), controller.mover)
+    await controller.act(player, "ask", what="draw")
+
+
+def _asker(controller: Controller) -> Player | None:
+    view = controller.view
+    return controller.at(view.offer.by) if isinstance(view, FourShoreView) and view.offer else None
+
+
+@_command("withdraw", "Withdraw your offer", before="point", offered=lambda controller: bool(_asker(controller)))
+async def withdraw(controller: Controller, _: str) -> None:
+    await controller.act(_asker(controller) or controller.mover, "withdraw-offer")
+
+
+def _confirm_resigning(controller: Controller, name: str) -> Dialog | None:
+    if name:
+        return Dialog(f"Give this game up for {name_of(controller.view, player_here(controller, name).id)}?")
+    return None if len(seated_here(controller)) > 1 else Dialog("Give this game up?")
+
+
+@_command("resign [NAME]", "Give up", before="point", ready=_has_begun, confirm=_confirm_resigning)
+async def resign(controller: Controller, name: str) -> None:
+    player = whose(controller, name, "Who gives up?", seated_here(controller), controller.mover)
+    await controller.act(player, "resign")
+
+
+def _may_add_bot(controller: Controller) -> bool:
+    view = controller.view
+    return controller.is_host and (view.phase == "waiting" or any(member.level for member in view.members))
+
+
+@NEXT_GAME.command("bot [LEVEL]", "Play against a house bot", game=FOUR_SHORE.id, offered=_may_add_bot)
+async def bot(controller: Controller, level: str) -> Answer:
+    if not level:
+        raise Incomplete("Which bot?", {each.title(): each for each in BOT_LEVELS}, *await bot_choices(controller))
+    if "#" in level:
+        return await invite_bot(controller, level)
+    await controller.act(controller.host, "add-bot", level=one_of(level, BOT_LEVELS))
+    return None
+
+
+@_setting("arrange", "Choose who plays which creature, and who starts")
+async def arrange(controller: Controller, _: str) -> Answer:
+    called = names(controller.view.members)
+    seats = [
+        Choice(f"{called[member.player]} plays the {creature}", f"{creature} {called[member.player]}")
+        for creature in CREATURES
+        for member in controller.view.members
+        if member.seat != creature
+    ]
+    starts = [Choice(f"The {each} starts", f"starts {each}") for each in CREATURES]
+    return Dialog("The next game", choices=starts + seats)
+
+
+async def _seat(creature: str, controller: Controller, name: str) -> None:
+    player = whom(controller, name, f"Who plays the {creature}?", names(controller.view.members))
+    await controller.act(arranger(controller), "arrange", **{creature: player})
+
+
+_setting("starfish NAME", "Say who plays the starfish", offered=never)(partial(_seat, "starfish"))
+_setting("crab NAME", "Say who plays the crab", offered=never)(partial(_seat, "crab"))
+
+
+@_setting("starts CREATURE", "Say who starts", offered=never)
+async def starts(controller: Controller, creature: str) -> None:
+    await controller.act(arranger(controller), "arrange", starts=one_of(creature, CREATURES))
+
+
+async def _adjust(controller: Controller, **changed: Any) -> None:
+    """Start a new game, with these options changed and the others as they are."""
+    view = controller.view
+    assert isinstance(view, FourShoreView)
+    options = msgspec.to_builtins(view.options) | {"starts": view.first} | changed
+    await controller.act(arranger(controller), "switch", game=FOUR_SHORE.id, options=options)
+
+
+@_setting("clock [TIME|off]", "Set the clocks")
+async def clock(controller: Controller, time: str) -> None:
+    if not time:
+        other_time = Choice("Another time…", "clock", "How long? Such as 300+2 (seconds), 10m or 3d")
+        raise Incomplete("Time for each side", _CLOCKS, other_time)
+    await _adjust(controller, clock=None if time.lower() == "off" else read_clock(time))
+
+
+async def _toggle(option: str, controller: Controller, typed: str) -> Answer:
+    what = option.replace("_", " ").capitalize()
+    if not typed:
+        raise Incomplete(what, {"On": "on", "Off": "off"})
+    await _adjust(controller, **{option: one_of(typed, ("on", "off")) == "on"})
+    return f"{what} are {typed.lower()}."
+
+
+_setting("hints [on|off]", "Allow hints")(partial(_toggle, "hints"))
+_setting("free-takebacks [on|off]", "Allow taking back without asking")(partial(_toggle, "free_takebacks"))
+
+
+@RECORDS.command("review [N]", "See where a game of 4 Shore turned", before="export", is_slow=True, offered=has_records)
+async def review(controller: Controller, typed: str) -> Answer:
+    number, found, _ = await numbered(controller, typed and str(whole_number(typed)))
+    if not isinstance(found, FourShoreRecord):
+        kind = "another game" if game_of(found).sides else "a puzzle"
+        raise Illegal(f"Record {number} is {kind}. Only a game of 4 Shore has a review.")
+    reviewed = await controller.me.client.review(found.moves, **msgspec.to_builtins(found.options))
+    choices = [
+        Choice(f"Look at the beach before move {turning.move}", f"replay {number} {turning.move - 1}")
+        for turning in reversed(reviewed.turnings)
+    ]
+    return Dialog(f"Review of record {number}", _review(found, reviewed), choices)
+
+
+def _review(record: FourShoreRecord, reviewed: Reviewed) -> list[str]:
+    """What decided the game comes first."""
+    sides = {"win": 1, "loss": 2}
+    winner = record.result.winner
+    result = "draw" if winner is None else "win" if winner == record.first else "loss"
+    lines, slips, label = [], list(reviewed.turnings), "At move"
+    if reviewed.end not in ("unknown", result):
+        side = sides.get(reviewed.end)
+        standing = f"{mover(record, side)} could still force a win" if side else "best play still led to a draw"
+        lines.append(f"The game was not decided on the beach: at the end, {standing}.")
+    elif slips:
+        last, label = slips.pop(), "Earlier, at move"
+        lines.append(f"The game turned at move {last.move}: {_turning(record, last)}")
+    lines += [f"{label} {turning.move}: {_turning(record, turning)}" for turning in slips]
+    if side := sides.get(reviewed.start):
+        since = f"By move {reviewed.unproved}" if reviewed.unproved else "From the start"
+        lines.append(f"{since}, {mover(record, side)} could force a win, whatever {mover(record, 3 - side)} did.")
+    if not reviewed.turnings:
+        lines.append(f"No move{' that could be judged' * bool(reviewed.unproved)} gave anything away.")
+    if reviewed.unproved:
+        lines.append(f"The search could not judge the first {counted(reviewed.unproved, 'move')}.")
+    return lines
+
+
+def _turning(record: FourShoreRecord, turning: Turning) -> str:
+    had, left = _OUTCOMES[turning.had], _OUTCOMES[turning.left]
+    held = listed(turning.held, "or")
+    return f"{mover(record, turning.move)} played {turning.cell}, and {had} became {left}. {held} would have held."

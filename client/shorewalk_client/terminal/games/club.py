@@ -1,0 +1,102 @@
+"""What a terminal shows of a club."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from shorewalk_protocol import Illegal
+from shorewalk_protocol.club import ClubView
+
+from ..dialog import Choice
+from ..game import Facts, Game
+from ..words import counted
+from .club_words import called, heading, podium, standings_line, table_line
+
+_RULES = [
+    "Challenge another member, or wait for the host to start a tournament or a puzzle for all.",
+    "You are taken to your table when it is ready, and back when it closes.",
+    "A win is 1 point, and a draw half a point.",
+    "Ties are broken by Buchholz, then by Sonneborn-Berger, then by wins.",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """The tables and the standings, which take the place of a board. A table's row has the line that opens it."""
+
+    rows: tuple[Choice, ...]
+
+    def __str__(self) -> str:
+        return "\n".join(row.label for row in self.rows)
+
+
+class Club(Game[ClubView, Any]):
+    id = "club"
+    name = "Club"
+    legend = ""
+
+    def facts(self, view: ClubView) -> Facts:
+        return Facts(
+            title=view.name or self.name,
+            board=Overview(tuple(_rows(view)) or (Choice("No tables yet.", ""),)),
+            cells=(),
+            rules=_RULES,
+            example_move="",
+            status=_status(view),
+        )
+
+    def picture(self, board: Overview) -> list[str]:
+        return str(board).splitlines()
+
+    def changes(self, before: ClubView, after: ClubView) -> Iterator[str]:
+        names, earlier = called(after), {table.room: table for table in before.tables}
+        if after.name != before.name:
+            yield f"The club is now called {after.name}." if after.name else "The club has no name now."
+        if after.hints != before.hints:
+            yield f"Hints are {'allowed' if after.hints else 'off'} at the club's tables."
+        for table in after.tables:
+            was = earlier.get(table.room)
+            if table != was and (table.over or (was is None and table.kind != "puzzle")):
+                yield f"{table_line(table, names)}."
+        now, then = after.tournament, before.tournament
+        if now and now.bye and not now.over and not (then and (then.number, then.round) == (now.number, now.round)):
+            yield f"{names[now.bye]} sits out round {now.round}."
+        if now and then and now.number == then.number:
+            was_out = {row.player: row.withdrawn for row in then.standings}
+            for row in now.standings:
+                if row.withdrawn != was_out.get(row.player):
+                    yield f"{names[row.player]} {'is withdrawn' if row.withdrawn else 'plays from the next round'}."
+
+    def _is_no_game(self, *_: object, **__: object) -> NoReturn:
+        raise Illegal("Games are played at a club's tables, and not in the club itself.")
+
+    summary = frames = _is_no_game
+
+
+CLUB = Club()
+
+
+def _status(view: ClubView) -> str:
+    tournament, said = view.tournament, []
+    if view.puzzle and (tables := [table for table in view.tables if table.kind == "puzzle"]):
+        solved = f"solved at {sum(table.over for table in tables)} of {counted(len(tables), 'table')}"
+        said.append(f"The puzzle for all {'is over, and was' if view.puzzle.over else 'is'} {solved}.")
+    if tournament and not tournament.over:
+        said.append(f"{heading(tournament)}.")
+    elif tournament and not said:
+        said.append(podium(tournament, called(view)))
+    return " ".join(said) or f"{counted(len(view.members), 'member')}."
+
+
+def _rows(view: ClubView) -> Iterator[Choice]:
+    names, tournament = called(view), view.tournament
+    titles = {"tournament": heading(tournament) if tournament else "", "puzzle": "Puzzle for all"}
+    for kind in "tournament", "puzzle", "challenge":
+        if tables := [table for table in view.tables if table.kind == kind]:
+            yield Choice(titles.get(kind, "Challenges"), "")
+            yield from (Choice(f"  {table_line(table, names)}", f"watch {table.room}") for table in tables)
+            if kind == "tournament" and tournament and tournament.bye:
+                yield Choice(f"  {names[tournament.bye]} sits out", "")
+    if tournament:
+        yield Choice("Standings", "")
+        yield from (Choice(f"  {standings_line(row, names)}", "standings") for row in tournament.standings)

@@ -1,0 +1,170 @@
+"""4 Shore in words."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from shorewalk_protocol import Member
+from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
+from shorewalk_protocol.four_shore.wire import BOT_LEVELS, FourShoreOptions, FourShoreRecord, FourShoreView
+from shorewalk_protocol.text import printable
+
+from ..dialog import Choice
+from ..game import Facts, Game
+from ..words import are_alike, counted, listed, side
+from .four_shore_flags import OPTIONS, PRESETS, read_options
+
+_ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
+_ENDINGS = {"line": "by a line", "full": "on a full beach", "time": "on time", "decision": "as the host decided"}
+_WITH_NO_WINNER = {
+    "full": "A draw: the beach is full.",
+    "decision": "A draw, as the host decided.",
+    "forfeit": "Both lose this game.",
+    "cancelled": "This game was stopped, and does not count.",
+}
+
+
+class FourShore(Game[FourShoreView, FourShoreRecord]):
+    id = "four-shore"
+    name = "4 Shore"
+    legend = "S starfish, C crab. The sea is below."
+    sides = CREATURES
+    house_levels = BOT_LEVELS
+    rule_sets = "waves", "windless", "flotsam"
+    record_choices = (Choice("See where it turned", "review"),)
+    options, presets = OPTIONS, PRESETS
+    read_options = staticmethod(read_options)
+    shortcuts = (
+        Choice("Play 4 Shore against a house bot", "page bot"),
+        Choice("Play 4 Shore with someone at this device…", "new --with", "What is the other player's name?"),
+    )
+
+    def facts(self, view: FourShoreView) -> Facts:
+        position, rules, offer, hint = view.position, view.options.to_rules(), view.offer, view.hint
+        ways = "across, along or diagonally" if rules.diagonals else "across or along"
+        wave = "Pick a column: a wave carries your piece to its free cell furthest from the sea."
+        goal = f"Whoever gets {rules.line} in a row, {ways}, {'loses' if rules.line_loses else 'wins'}."
+        result = view.result
+        return Facts(
+            title=_title(view.options),
+            board=position,
+            cells=rules.cells,
+            rules=[wave if rules.waves else "Put your piece on any free cell.", goal],
+            example_move="c" if rules.waves else "c3",
+            status=_outcome(result, partial(side, view, seated=view.played_by), position) if result else None,
+            is_under_way=_is_under_way(view),
+            played_by=view.played_by,
+            allows_hints=view.options.hints,
+            hint=[f"{side(view, hint.to)} could play {hint.cell}."] if hint else [],
+            hinted_cells=[hint.cell] if hint else [],
+            running_clock=view.clock.running if view.clock else None,
+            offer=f"{side(view, offer.by)} {_ASKS[offer.what]}." if offer else None,
+            answerer=other(offer.by) if offer else None,
+            offer_is_rematch=offer is not None and offer.what == "rematch",
+        )
+
+    def look(self, board: Position) -> list[str]:
+        cells = board.rules.cells
+        lines = [f"The beach has {board.rules.columns} columns and {board.rules.rows} rows."]
+        for creature in CREATURES:
+            lines.append(f"{creature.title()}: {', '.join(c for c in cells if board.at(c) == creature) or 'none'}.")
+        return [*lines, f"Open: {', '.join(board.legal) or 'none'}."]
+
+    def changes(self, before: FourShoreView, after: FourShoreView) -> Iterator[str]:
+        common = 0
+        while common < min(len(before.moves), len(after.moves)) and before.moves[common] == after.moves[common]:
+            common += 1
+        if taken_back := before.moves[common:]:
+            yield f"Taken back: {listed(taken_back)}."
+        for number, cell in enumerate(after.moves[common:], common):
+            yield f"{side(after, other(after.first) if number % 2 else after.first, after.played_by)} played {cell}."
+        unchanged = (before.moves, before.result, before.members) == (after.moves, after.result, after.members)
+        if before.offer and before.offer == after.withdrawn:
+            yield f"{side(after, before.offer.by)} withdrew the offer of a {before.offer.what}."
+        elif before.offer and not after.offer and unchanged:
+            yield f"{side(after, other(before.offer.by))} said no to the {before.offer.what}."
+
+    def clocks(self, view: FourShoreView, now: int) -> dict[str, str]:
+        return {each: _as_clock(view.clock.left(each, now)) for each in CREATURES} if view.clock else {}
+
+    def summary(self, record: FourShoreRecord) -> str:
+        who = partial(_side if are_alike(record.starfish, record.crab) else getattr, record)
+        if (winner := record.result.winner) is None:
+            return f"{_title(record.options)}. {who('starfish')} and {who('crab')} drew"
+        return f"{_title(record.options)}. {who(winner)} beat {who(other(winner))}"
+
+    def frames(self, record: FourShoreRecord) -> list[tuple[Position, str]]:
+        position = Position.start(record.options.to_rules(), first=record.first)
+        frames = [(position, f"{_side(record, record.first)} starts.")]
+        for number, cell in enumerate(record.moves, 1):
+            position = position.play(cell)
+            frames.append((position, f"Move {number}: {mover(record, number)} played {cell}."))
+        frames[-1] = position, f"{frames[-1][1]} {_outcome(record.result, partial(_side, record), position)}"
+        return frames
+
+    def bot_progress(self, view: FourShoreView, bot: Member) -> str:
+        rival = next((printable(each.name) for each in view.members if each.seat not in (None, bot.seat)), None)
+        if view.result is None:
+            return f"{bot.name} plays the {bot.seat}{f' against {rival}' if rival else ', and waits for an opponent'}."
+        seat = next((each.seat for each in view.played_by or view.members if each.player == bot.player), None)
+        if seat is None:
+            return f"{bot.name} has a seat, and waits for the next game."
+        winner, reason = view.result.winner, view.result.reason
+        how = _ENDINGS.get(reason, f"by {printable(reason)}")
+        is_draw = winner is None and reason != "forfeit"
+        outcome = f"{bot.name} {'draws' if is_draw else 'wins' if winner == seat else 'loses'} {how}."
+        ending = _WITH_NO_WINNER[reason] if reason == "cancelled" else outcome
+        return f"\n{view.position}\n\n{' '.join(view.moves)}\n{ending}\n"
+
+
+FOUR_SHORE = FourShore()
+
+
+def _title(options: FourShoreOptions) -> str:
+    if options.rules != "flotsam":
+        return "4 Shore" if options.rules == "waves" else "4 Shore, Windless Day"
+    rules = options.to_rules()
+    house = [f"{rules.line} in a row {'loses' if rules.line_loses else 'wins'}"]
+    house += ["no waves"] * (not rules.waves) + ["no diagonals"] * (not rules.diagonals)
+    return f"4 Shore, Flotsam: {', '.join(house)}"
+
+
+def _outcome(result: Result, who: Callable[[str], str], position: Position) -> str:
+    """How a game ended. `who` names a creature's player."""
+    if result.winner is None:
+        return _WITH_NO_WINNER.get(result.reason, "A draw, by agreement.")
+    winner, loser = who(result.winner), who(other(result.winner))
+    if result.reason == "line":
+        cells = " ".join(position.line)
+        if position.rules.line_loses:
+            return f"{winner} wins: {loser} made the line {cells}."
+        return f"{winner} wins with the line {cells}."
+    why = {
+        "resignation": f": {loser} resigned",
+        "time": " on time",
+        "forfeit": " by forfeit",
+        "decision": ", as the host decided",
+    }
+    return f"{winner} wins{why.get(result.reason, '')}."
+
+
+def _as_clock(milliseconds: int) -> str:
+    minutes, seconds = divmod(max(0, math.ceil(milliseconds / 1000)), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours >= 24:
+        return counted(hours // 24, "day") + (f" {hours % 24} h" if hours % 24 else "")
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def _side(record: FourShoreRecord, creature: str) -> str:
+    return f"{getattr(record, creature)} ({creature})"
+
+
+def mover(record: FourShoreRecord, number: int) -> str:
+    return _side(record, record.first if number % 2 else other(record.first))
+
+
+def _is_under_way(view: FourShoreView) -> bool:
+    """As the server sees it: a house bot's first move does not count."""
+    bot_moved_last = any(member.level and member.seat not in (None, view.turn) for member in view.members)
+    return view.phase == "playing" and len(view.moves) - len(view.options.opening) > bot_moved_last
