@@ -134,7 +134,7 @@ bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
 
 ## Generated files
 
-BOOKMAKING := shorewalk_server.engines.four_shore.bookmaking
+BOOKMAKING := shorewalk_server.games.four_shore.engine.bookmaking
 BOOKLET := protocol/shorewalk_protocol/walk_the_dog/booklet.py
 
 schema: $(INSTALLED) page-packages ## Write the schema, and the page's files that follow from the protocol
@@ -149,7 +149,7 @@ book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening boo
 	$(BIN)/python -m $(BOOKMAKING).windless
 
 booklet: $(INSTALLED) ## Compute Walk the Dog's booklet of challenges
-	$(BIN)/python -m shorewalk_server.engines.walk_the_dog.booklet > $(BOOKLET).new
+	$(BIN)/python -m shorewalk_server.games.walk_the_dog.engine.booklet > $(BOOKLET).new
 	mv $(BOOKLET).new $(BOOKLET)
 
 page-pictures: $(TOOLS) page-tools current-page ## Take the manual's pictures of the page
@@ -219,6 +219,6 @@ $(WINDOWS)/libraries: pyproject.toml | $(TOOLS) $(WINDOWS)/python
 	rm -rf $@
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --target $@ --python-platform windows --python-version 3.12 -r pyproject.toml
 
-build/solve_waves: server/shorewalk_server/engines/four_shore/bookmaking/solve_waves.c
+build/solve_waves: server/shorewalk_server/games/four_shore/engine/bookmaking/solve_waves.c
 	mkdir -p build
 	$(CC) -O3 -Wall -Wextra -o $@ $<

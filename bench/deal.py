@@ -8,7 +8,7 @@ import click
 
 from shorewalk_protocol.walk_the_dog import LEVELS
 from shorewalk_protocol.walk_the_dog.placements import candidates_for
-from shorewalk_server.engines.walk_the_dog import deal
+from shorewalk_server.games.walk_the_dog.engine import deal
 
 
 @click.command()

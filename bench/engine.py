@@ -11,8 +11,8 @@ import time
 from collections.abc import Callable, Iterable
 
 from shorewalk_protocol.four_shore import BOT_LEVELS, WAVES, WINDLESS, Position, Rules
-from shorewalk_server.engines.four_shore import analyse, choose, review
-from shorewalk_server.engines.four_shore.books import waves as waves_book
+from shorewalk_server.games.four_shore.engine import analyse, choose, review
+from shorewalk_server.games.four_shore.engine.books import waves as waves_book
 
 BOT_SECONDS = 1.8
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from shorewalk_protocol.four_shore import BOT_LEVELS, WAVES, WINDLESS, Position, Rules
 from shorewalk_protocol.four_shore.position import CREATURES
 from shorewalk_protocol.four_shore.wire import BotLevel
-from shorewalk_server.engines.four_shore import choose
+from shorewalk_server.games.four_shore.engine import choose
 
 RULES = {
     "Waves": WAVES,

@@ -12,8 +12,8 @@ from statistics import median
 
 from websockets.sync.client import connect
 
-from shorewalk_server.hub.identity import device_of, players_of
 from shorewalk_server.people.document import FORMAT, Device, Person, person_id
+from shorewalk_server.people.identity import device_of, players_of
 from shorewalk_server.people.kind import PEOPLE
 from shorewalk_server.stores.interface import Write
 from shorewalk_server.stores.sqlite.writing import swap_all

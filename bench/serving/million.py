@@ -9,15 +9,15 @@ from random import Random
 from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore.wire import Place
-from shorewalk_server.documents.world import World
-from shorewalk_server.hub.identity import room_made_by
 from shorewalk_server.limits import Limits
+from shorewalk_server.people.identity import room_made_by
 from shorewalk_server.rooms.commands import Act, Command, Create, Join
 from shorewalk_server.rooms.document import Room
 from shorewalk_server.rooms.keys import new_keys
 from shorewalk_server.rooms.kind import listing
 from shorewalk_server.rooms.step import step
 from shorewalk_server.rooms.storing import encode_room
+from shorewalk_server.runtime.documents.world import World
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from shorewalk_server.stores.sqlite.writing import swap_all

@@ -1,5 +1,5 @@
 """`python -m shorewalk_server`, which is `shorewalk-server` without the need for a path."""
 
-from .commands import main
+from .operating.commands import main
 
 main(prog_name="shorewalk-server")

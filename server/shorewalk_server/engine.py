@@ -12,7 +12,7 @@ from shorewalk_protocol.four_shore import BOT_LEVELS, MoveValue, Position
 from shorewalk_protocol.four_shore.wire import BotLevel
 from shorewalk_protocol.text import quoted
 
-from .engines import four_shore
+from .games.four_shore import engine as four_shore
 
 __all__ = ["analyse", "choose"]
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from .documents.kind import Kind
-from .invitations.kind import INVITATIONS, OWNER_LINK
+from .operating.auto_backup.state import BACKUP_STATE
+from .owner.invitations import INVITATIONS, OWNER_LINK
+from .owner.settings import SERVER_SETTINGS
 from .people.kind import PEOPLE
 from .rooms.kind import ROOMS
-from .server_settings.backups import BACKUP_STATE
-from .server_settings.kind import SERVER_SETTINGS
+from .runtime.documents.kind import Kind
 
 KINDS: tuple[Kind[Any], ...] = (ROOMS, PEOPLE, SERVER_SETTINGS, BACKUP_STATE, INVITATIONS, OWNER_LINK)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgpack
 
-from shorewalk_server.backup.file import BackupReader
-from shorewalk_server.documents.kind import kind_name
+from shorewalk_server.operating.backup.file import BackupReader
+from shorewalk_server.runtime.documents.kind import kind_name
 from tests.support.servers import BIN, clean_environment
 
 RELEASE = "04ae6ae"

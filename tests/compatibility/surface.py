@@ -10,7 +10,7 @@ import click
 from shorewalk_client import Client, Room
 from shorewalk_client.commands import main as client_command
 from shorewalk_protocol.wire import GameRecord, RoomView, Tagged
-from shorewalk_server.commands import main as server_command
+from shorewalk_server.operating.commands import main as server_command
 
 MODULES = (
     "shorewalk_client",

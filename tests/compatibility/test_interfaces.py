@@ -6,7 +6,7 @@ import pytest
 
 from shorewalk_client import Room
 from shorewalk_protocol.schema import schema_text
-from shorewalk_server.commands import main
+from shorewalk_server.operating.commands import main
 
 from . import schemas, surface
 from .kept import missing_from, read_json

@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import pytest
 
-from shorewalk_server.backup import file as backup_file
-from shorewalk_server.documents.kind import Lifetime
+from shorewalk_server.operating.backup import file as backup_file
+from shorewalk_server.runtime.documents.kind import Lifetime
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen, Unavailable
 from shorewalk_server.stores.redis import migrations as redis_migrations
@@ -299,7 +299,7 @@ async def test_commands_read_an_older_store_and_never_migrate_it(old, place, tmp
         await open_store(place, serving=False)
 
 
-RELEASED_COMMAND = "from shorewalk_server.commands import main; main()"
+RELEASED_COMMAND = "from shorewalk_server.operating.commands import main; main()"
 
 
 async def test_the_release_refuses_a_migrated_store_and_a_new_backup_by_name(old, place, release, tmp_path):

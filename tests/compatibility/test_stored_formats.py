@@ -10,12 +10,12 @@ import msgspec
 import pytest
 
 from shorewalk_client import tokens
-from shorewalk_server.backup import file as backup_file
-from shorewalk_server.documents.kind import kind_name
-from shorewalk_server.documents.snapshot import decode_document
 from shorewalk_server.kinds import KINDS
+from shorewalk_server.operating.backup import file as backup_file
 from shorewalk_server.rooms.document import FORMAT
 from shorewalk_server.rooms.storing import StoredRoom, decode_record, decode_room, encode_record, encode_room
+from shorewalk_server.runtime.documents.kind import kind_name
+from shorewalk_server.runtime.documents.snapshot import decode_document
 from shorewalk_server.stores.redis import scripts
 from shorewalk_server.stores.sqlite import migrations
 from tests.support import servers

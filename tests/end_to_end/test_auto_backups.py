@@ -12,10 +12,10 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from shorewalk_server.auto_backup.status import backup_status
-from shorewalk_server.backup import Restorer
 from shorewalk_server.kinds import KINDS
-from shorewalk_server.server_settings.backups import ID
+from shorewalk_server.operating.auto_backup.state import ID
+from shorewalk_server.operating.auto_backup.status import backup_status
+from shorewalk_server.operating.backup import Restorer
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from tests.support.redis_server import RedisProcess

@@ -8,7 +8,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from shorewalk_server.commands import main
+from shorewalk_server.operating.commands import main
 
 STORE = '/rooms/100% $HOME "a" \\ ë'
 

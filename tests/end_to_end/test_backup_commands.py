@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from shorewalk_server.commands import main
+from shorewalk_server.operating.commands import main
 from tests.support.puzzles import EXAMPLE
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import BIN, PATIENCE, clean_environment

@@ -12,7 +12,7 @@ import msgpack
 import pytest
 
 from shorewalk_client import connect
-from shorewalk_server.documents.kind import Unreadable
+from shorewalk_server.runtime.documents.kind import Unreadable
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen, ids_of_kind
 from shorewalk_server.stores.sqlite import connect as sqlite_connect

@@ -13,8 +13,8 @@ import click
 import psutil
 import pytest
 
-from shorewalk_server.auto_backup.schedule import STOP_WAITS
-from shorewalk_server.commands import main
+from shorewalk_server.operating.auto_backup.schedule import STOP_WAITS
+from shorewalk_server.operating.commands import main
 from tests.support.programs import need_program
 from tests.support.servers import PATIENCE, clean_environment, free_port
 from tests.support.wire import eventually, play

@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from shorewalk_server.documents.snapshot import decode_document
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime.documents.snapshot import decode_document
 from shorewalk_server.stores import open_store
 from tests.end_to_end.test_backup_commands import command
 from tests.support.push_service import REDIRECT, SILENCE, PushService

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from shorewalk_server.backup.file import BackupReader, BackupWriter, Entry
+from shorewalk_server.operating.backup.file import BackupReader, BackupWriter, Entry
 from tests.support.clubs import Club
 from tests.support.servers import run_command
 from tests.support.stored import backup_bytes, until_stored

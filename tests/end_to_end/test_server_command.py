@@ -8,7 +8,7 @@ import click
 import psutil
 import pytest
 
-from shorewalk_server.commands import main
+from shorewalk_server.operating.commands import main
 from tests.support.servers import BIN, PATIENCE, clean_environment, free_port
 
 

@@ -14,15 +14,15 @@ from shorewalk_protocol.links import Link, socket_address
 from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.text import printable
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
-from shorewalk_server.backup import BadBackup, Restorer
-from shorewalk_server.backup.file import BackupWriter, Entry, Start
-from shorewalk_server.documents.world import World
 from shorewalk_server.kinds import KINDS
 from shorewalk_server.limits import Limits
+from shorewalk_server.operating.backup import BadBackup, Restorer
+from shorewalk_server.operating.backup.file import BackupWriter, Entry, Start
 from shorewalk_server.rooms.commands import Create, Join
 from shorewalk_server.rooms.games import replay
 from shorewalk_server.rooms.step import step
 from shorewalk_server.rooms.storing import encode_record, encode_room
+from shorewalk_server.runtime.documents.world import World
 
 CHALLENGE = ".CRD./....W/..T../.D.../.B..."
 MATCH = """> Game: 4 Shore

@@ -9,7 +9,7 @@ from random import Random
 
 from shorewalk_protocol.codecs import JSON, MSGPACK, BadMessage
 from shorewalk_protocol.errors import ErrorCode, Refused
-from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.limits import Limits
 from shorewalk_server.net.connection import Connection
 from shorewalk_server.net.context import READ_BYTES

@@ -22,8 +22,6 @@ def test_make_fuzz_runs_every_target():
 
 
 def test_a_fault_behind_the_codec_is_noticed(monkeypatch):
-    monkeypatch.setattr(
-        "shorewalk_server.net.websocket.person_handlers.clean_name", lambda name, most: name * (1 // (name != "Bob"))
-    )
+    monkeypatch.setattr("shorewalk_server.people.requests.clean_name", lambda name, most: name * (1 // (name != "Bob")))
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         server_input.json(b'{"type": "hello", "id": "1", "name": "Bob"}')

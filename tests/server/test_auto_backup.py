@@ -8,15 +8,12 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from shorewalk_server.auto_backup import folder as folders
-from shorewalk_server.auto_backup import worker
-from shorewalk_server.auto_backup.status import backup_status
-from shorewalk_server.backup import Restorer, save
-from shorewalk_server.documents.world import World
 from shorewalk_server.kinds import KINDS
 from shorewalk_server.limits import Limits
-from shorewalk_server.server_settings import backups
-from shorewalk_server.server_settings.backups import (
+from shorewalk_server.operating.auto_backup import folder as folders
+from shorewalk_server.operating.auto_backup import state as backups
+from shorewalk_server.operating.auto_backup import worker
+from shorewalk_server.operating.auto_backup.state import (
     BACKUP_STATE,
     FORMAT,
     Backup,
@@ -26,6 +23,9 @@ from shorewalk_server.server_settings.backups import (
     NoteOutdated,
     Renew,
 )
+from shorewalk_server.operating.auto_backup.status import backup_status
+from shorewalk_server.operating.backup import Restorer, save
+from shorewalk_server.runtime.documents.world import World
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 

@@ -10,14 +10,14 @@ import msgpack
 import pytest
 from msgspec.structs import replace
 
-from shorewalk_server.backup import BadBackup, Restorer, save
-from shorewalk_server.backup.file import BackupReader, BackupWriter, Entry, Start
-from shorewalk_server.documents.effects import MOST_TRIES, first_tries
-from shorewalk_server.documents.snapshot import encode_document
-from shorewalk_server.engines.pool import Pool
-from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.games.engines.pool import Pool
+from shorewalk_server.hub import Hub, Settings
+from shorewalk_server.operating.backup import BadBackup, Restorer, save
+from shorewalk_server.operating.backup.file import BackupReader, BackupWriter, Entry, Start
 from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.rooms.storing import decode_room, encode_room
+from shorewalk_server.runtime.documents.effects import MOST_TRIES, first_tries
+from shorewalk_server.runtime.documents.snapshot import encode_document
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from tests.support.ledgers import LEDGERS, WITH_LEDGERS, Ledger, Transfer

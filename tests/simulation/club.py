@@ -7,8 +7,8 @@ from contextlib import suppress
 from shorewalk_client import Closed
 from shorewalk_protocol import Refused
 from shorewalk_protocol.replies import Created, Done, Joined
-from shorewalk_server.documents.snapshot import decode_document
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime.documents.snapshot import decode_document
 
 from .history import require
 from .tables import SMALL_BEACH

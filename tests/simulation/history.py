@@ -6,14 +6,14 @@ from collections import Counter
 from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore import FourShoreView
-from shorewalk_server.documents.kind import kind_name
-from shorewalk_server.documents.snapshot import decode_document
-from shorewalk_server.documents.world import World
+from shorewalk_server.games.four_shore.table import FourShoreTable
+from shorewalk_server.games.walk_the_dog.table import WalkTheDogTable
 from shorewalk_server.rooms import receipts
-from shorewalk_server.rooms.four_shore.table import FourShoreTable
 from shorewalk_server.rooms.games import view_of
 from shorewalk_server.rooms.kind import ROOMS, listing
-from shorewalk_server.rooms.walk_the_dog.table import WalkTheDogTable
+from shorewalk_server.runtime.documents.kind import kind_name
+from shorewalk_server.runtime.documents.snapshot import decode_document
+from shorewalk_server.runtime.documents.world import World
 from shorewalk_server.stores.interface import LONGEST_GAP
 
 from .meaning import meant_the_same

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from shorewalk_protocol import Refused
-from shorewalk_server.rooms.walk_the_dog import history as steps
-from shorewalk_server.rooms.walk_the_dog.table import WalkTheDogTable
+from shorewalk_server.games.walk_the_dog import history as steps
+from shorewalk_server.games.walk_the_dog.table import WalkTheDogTable
 
 
 def _position(room, action):

@@ -7,9 +7,9 @@ from collections import deque
 from shorewalk_client.errors import Unreachable
 from shorewalk_client.sockets import Dropped
 from shorewalk_server.net.limits.bandwidth import Bandwidth
-from shorewalk_server.net.limits.rate_limits import Buckets
 from shorewalk_server.net.websocket.outbox import Outbox
 from shorewalk_server.net.websocket.session import Session
+from shorewalk_server.rate_limits import Buckets
 
 from .chaos import Fault
 

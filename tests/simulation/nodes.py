@@ -6,12 +6,12 @@ from random import Random
 from shorewalk_protocol import ErrorCode, Refused
 from shorewalk_protocol.four_shore import Position
 from shorewalk_protocol.walk_the_dog import BOOKLET
-from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.games.walk_the_dog.questions import Deal
+from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.limits import Limits
-from shorewalk_server.net.limits.rate_limits import RateLimits
 from shorewalk_server.net.websocket.outbox import Flusher
 from shorewalk_server.net.websocket.session import Service
-from shorewalk_server.rooms.walk_the_dog.questions import Deal
+from shorewalk_server.rate_limits import RateLimits
 from shorewalk_server.stores.interface import Unavailable
 from tests.support.ledgers import WITH_LEDGERS
 

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from shorewalk_server.documents.snapshot import decode_document
+from shorewalk_server.runtime.documents.snapshot import decode_document
 from shorewalk_server.stores.interface import Unavailable
 from tests.support.ledgers import LEDGERS, Open, Pay
 

@@ -8,19 +8,19 @@ from msgspec.structs import replace
 
 from shorewalk_client.connection import ServerConnection
 from shorewalk_protocol.four_shore.wire import Answer, Resign
-from shorewalk_server.documents.effects import tag_of
-from shorewalk_server.documents.snapshot import decode_document
-from shorewalk_server.hub import attempt, runner
-from shorewalk_server.hub.clock import Clock
-from shorewalk_server.hub.due import DueWork
-from shorewalk_server.hub.people import PeopleService
-from shorewalk_server.hub.rooms import RoomService
+from shorewalk_server.clubs import orders
+from shorewalk_server.clubs.messages import SendOrders
+from shorewalk_server.games.walk_the_dog.adapter import WalkTheDog
+from shorewalk_server.people.service import PeopleService
 from shorewalk_server.rooms import members, receipts, staleness, step
-from shorewalk_server.rooms.club import orders
-from shorewalk_server.rooms.club.messages import SendOrders
 from shorewalk_server.rooms.commands import Act, Join
 from shorewalk_server.rooms.kind import ROOMS
-from shorewalk_server.rooms.walk_the_dog.adapter import WalkTheDog
+from shorewalk_server.rooms.service import RoomService
+from shorewalk_server.runtime import attempt, runner
+from shorewalk_server.runtime.clock import Clock
+from shorewalk_server.runtime.documents.effects import tag_of
+from shorewalk_server.runtime.documents.snapshot import decode_document
+from shorewalk_server.runtime.due import DueWork
 
 from .chaos import Fault
 from .club import CLUB_SEEDS

@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from shorewalk_server.documents.kind import Lifetime
+from shorewalk_server.runtime.documents.kind import Lifetime
 from shorewalk_server.stores.interface import LONGEST_GAP, Stored, StoreTime, Unavailable, Written
 
 from .chaos import Fault

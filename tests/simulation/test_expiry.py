@@ -6,10 +6,10 @@ from types import MappingProxyType
 
 import pytest
 
-from shorewalk_server.documents.snapshot import Snapshot
-from shorewalk_server.hub.background_tasks import BackgroundTasks
-from shorewalk_server.hub.expiry import DAY, Expirer, Expiry
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime.background_tasks import BackgroundTasks
+from shorewalk_server.runtime.documents.snapshot import Snapshot
+from shorewalk_server.runtime.expiry import DAY, Expirer, Expiry
 from shorewalk_server.stores.interface import Write
 from tests.server.stores.test_every_store import make
 
@@ -38,7 +38,7 @@ class Node(Process):
 @pytest.fixture
 def run(monkeypatch):
     """`run(story)` tells it in simulated time, with a store that has one unplayed room."""
-    monkeypatch.setattr("shorewalk_server.hub.expiry.TIDY_EVERY", DAY)
+    monkeypatch.setattr("shorewalk_server.runtime.expiry.TIDY_EVERY", DAY)
 
     async def tell(story):
         store = SimulatedStore(Disk(), Chaos(Random(0), print), shared=True)

@@ -11,11 +11,11 @@ from random import Random
 from shorewalk_client import Client, Unreachable
 from shorewalk_protocol import Refused
 from shorewalk_protocol.codecs import JSON, MSGPACK
-from shorewalk_server.hub.bots import AWAKE_CHANNEL
-from shorewalk_server.hub.news import NEWS_CHANNEL
+from shorewalk_server.news.service import NEWS_CHANNEL
+from shorewalk_server.owner.settings import ID
+from shorewalk_server.people.bots import AWAKE_CHANNEL
 from shorewalk_server.rooms.games import due_at
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
-from shorewalk_server.server_settings.kind import ID
 from tests.support.hubs import in_memory
 
 from .chaos import Chaos, Fault

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from shorewalk_server.limits import Limits
-from shorewalk_server.net.limits.rate_limits import BURST_SECONDS
+from shorewalk_server.rate_limits import BURST_SECONDS
 from tests.support.raw import Raw, fetch, request
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not psutil.LINUX, reason="needs 127.0.0.2")]

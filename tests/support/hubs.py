@@ -1,7 +1,7 @@
 """Looking into a hub."""
 
+from shorewalk_server.owner.settings import ID
 from shorewalk_server.people.document import person_id
-from shorewalk_server.server_settings.kind import ID
 
 
 def in_memory(hub):

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shorewalk_protocol.errors import not_allowed
-from shorewalk_server.documents.effects import Effect
-from shorewalk_server.documents.kind import Change, Kind, Lifetime, Listing, Unreadable
 from shorewalk_server.kinds import KINDS
+from shorewalk_server.runtime.documents.effects import Effect
+from shorewalk_server.runtime.documents.kind import Change, Kind, Lifetime, Listing, Unreadable
 
 
 class Ledger(Struct, frozen=True):

@@ -4,8 +4,8 @@ import asyncio
 import gzip
 import subprocess
 
-from shorewalk_server.documents.snapshot import decode_document
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime.documents.snapshot import decode_document
 from shorewalk_server.stores import open_store
 
 from .servers import BIN, PATIENCE, clean_environment

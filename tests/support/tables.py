@@ -8,15 +8,15 @@ import pytest
 
 from shorewalk_protocol.actions import Action
 from shorewalk_protocol.errors import Refused
-from shorewalk_server.documents.kind import Due
-from shorewalk_server.documents.questions import Unanswered
-from shorewalk_server.documents.world import World
-from shorewalk_server.engines.answers import answer
+from shorewalk_server.games.engines.answers import answer
 from shorewalk_server.limits import Limits
 from shorewalk_server.rooms.commands import Act, Create, Join
 from shorewalk_server.rooms.games import view_of
 from shorewalk_server.rooms.step import is_overdue, step
 from shorewalk_server.rooms.storing import decode_room, encode_room
+from shorewalk_server.runtime.documents.kind import Due
+from shorewalk_server.runtime.documents.questions import Unanswered
+from shorewalk_server.runtime.documents.world import World
 
 CHRISTMAS = 1_798_209_000_000
 

@@ -114,7 +114,7 @@ def test_a_child_ends_with_a_server_that_is_killed(env):
     child = "import os, socket, sys, time; link = socket.create_connection(('127.0.0.1', sys.argv[1])); time.sleep(300)"
     parent = """
 import asyncio, os, sys
-from shorewalk_server.children.process import child_process
+from shorewalk_server.operating.children.process import child_process
 
 async def main():
     async with child_process([sys.executable, "-c", *sys.argv[1:]], os.environ) as output:

@@ -19,7 +19,7 @@ from ..tasks import until_one_ends
 # The server stops when its input ends, so it does not outlive this command even if that is killed.
 _LAUNCH = """
 import os, signal, threading
-from shorewalk_server.commands import main
+from shorewalk_server.operating.commands import main
 threading.Thread(target=lambda: (os.read(0, 1), signal.raise_signal(signal.SIGINT)), daemon=True).start()
 main()
 """

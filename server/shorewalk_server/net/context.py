@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ..hub.hub import Hub
+from ..hub import Hub
+from ..rate_limits import RateLimits
 from .http.origin_policy import OriginPolicy
 from .http.routes import Routes
 from .limits.connection_limits import ConnectionLimits
-from .limits.rate_limits import RateLimits
 from .websocket.outbox import Flusher
 from .websocket.request_queue import RequestQueue
 from .websocket.session import Service

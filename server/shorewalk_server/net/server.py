@@ -7,9 +7,9 @@ import sys
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
-from ..hub.background_tasks import BackgroundTasks
-from ..hub.clock import TICK
-from ..hub.hub import Hub
+from ..hub import Hub
+from ..runtime.background_tasks import BackgroundTasks
+from ..runtime.clock import TICK
 from .accepting import keep_accepting
 from .connection import Connection
 from .context import Context

@@ -3,12 +3,12 @@
 import msgspec
 from msgspec.structs import replace
 
-from ..documents.effects import Effect, Revoked
-from ..documents.kind import Change, Forgotten, Kind, Lifetime, Listing, decode_format
-from ..documents.world import World
-from ..invitations.kind import invited_tag
+from ..owner.invitations import invited_tag
 from ..rooms.document import FORGOTTEN, Profile
 from ..rooms.forgetting import fingerprints
+from ..runtime.documents.effects import Effect, Revoked
+from ..runtime.documents.kind import Change, Forgotten, Kind, Lifetime, Listing, decode_format
+from ..runtime.documents.world import World
 from .document import FORMAT, SHUT_OUT_TAG, Person, device_key, player_in
 from .step import Request, step
 

@@ -8,8 +8,8 @@ from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.people import Subscription
 
-from ..documents.world import World
 from ..rooms.document import FORGOTTEN
+from ..runtime.documents.world import World
 from .document import LINK_LIFE, Bot, Device, Link, Person
 
 RECEIPTS_KEPT = 16

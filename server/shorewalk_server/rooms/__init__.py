@@ -1,1 +1,1 @@
-"""The room document, and `step`, which makes the next one. Nothing here does I/O, or reads a clock."""
+"""Rooms: their members, codes and audience. What is played in them is in games/ and clubs/."""

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from shorewalk_protocol.actions import Action
 
-from ..documents.kind import Due, Records
-from .club.messages import Obey, Reported
+from ..clubs.messages import Obey, Reported
+from ..runtime.documents.kind import Due, Records
 from .document import Profile
 
 

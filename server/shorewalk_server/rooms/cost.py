@@ -9,7 +9,7 @@ import msgspec
 
 from shorewalk_protocol.wire import GameRecord
 
-from .club.table import ClubTable
+from ..clubs.table import ClubTable
 from .document import Room, Stepped
 
 ROOM_BYTES = 5000

@@ -7,7 +7,7 @@ from msgspec import Struct
 from shorewalk_protocol.four_shore.wire import FourShoreRecord
 from shorewalk_protocol.wire import AtClub, Claim, Declination, GameRecord, Member, Score
 
-from ..documents.effects import Effect
+from ..runtime.documents.effects import Effect
 
 # The games import this module, so it cannot name their tables. storing.py fills them in.
 if TYPE_CHECKING:

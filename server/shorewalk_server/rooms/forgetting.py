@@ -10,8 +10,8 @@ from shorewalk_protocol.four_shore.wire import FourShoreRecord
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.wire import Member
 
-from ..documents.effects import Effect
-from ..documents.kind import Unreadable
+from ..runtime.documents.effects import Effect
+from ..runtime.documents.kind import Unreadable
 from .document import FORGOTTEN, NO_PROFILE, Room
 from .game import recorded_names
 from .games import game_of

@@ -15,8 +15,8 @@ from shorewalk_protocol.names import distinct_names
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Claim, Depends, Member, Phase, Score, Unfinished
 
-from ..documents.world import World
 from ..limits import Limits
+from ..runtime.documents.world import World
 from .document import Room, Stepped
 
 TableT = TypeVar("TableT")

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from shorewalk_protocol import games as protocol
 from shorewalk_protocol.games import AnyView, Record, View
 
-from ..documents.world import World
-from .club.adapter import CLUB
+from ..clubs.adapter import CLUB
+from ..runtime.documents.world import World
 from .document import Room
 from .game import ANY_WORLD, Game, game_named, new_table
 
 # The game "four-shore" is the `ADAPTER` in four_shore/adapter.py.
 GAMES: dict[str, Game[Any]] = {
-    name: import_module(f".{name.replace('-', '_')}.adapter", __package__).ADAPTER for name in protocol.GAMES
+    name: import_module(f"..games.{name.replace('-', '_')}.adapter", __package__).ADAPTER for name in protocol.GAMES
 }
 BY_TABLE: dict[type, Game[Any]] = {game.table_type: game for game in (*GAMES.values(), CLUB)}
 

@@ -6,7 +6,7 @@ from shorewalk_protocol.actions import Delete, DeleteRecord, HandOver, Lock, Rem
 from shorewalk_protocol.errors import Refused, not_allowed
 from shorewalk_protocol.wire import Score
 
-from ..documents.world import World
+from ..runtime.documents.world import World
 from .document import Keys, Room
 from .game import ANY_WORLD, need_host, need_member
 from .games import set_up

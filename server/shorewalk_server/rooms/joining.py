@@ -6,7 +6,7 @@ from shorewalk_protocol.errors import Refused, not_allowed
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import AtClub, Member
 
-from ..documents.world import World
+from ..runtime.documents.world import World
 from .commands import Join
 from .document import Room
 from .games import game_of

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.errors import ErrorCode, Refused
 
-from ..documents.world import World
+from ..runtime.documents.world import World
 from .document import Keys, Room
 
 SEAT_CODE_LIFE = 10 * 60 * 1000

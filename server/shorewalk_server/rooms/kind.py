@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.actions import DeleteRecord
 
-from ..documents.effects import Effect, Revoked
-from ..documents.kind import Change, Forgotten, Kind, Lifetime, Listing, Unreadable
-from ..documents.world import World
+from ..clubs.messages import AlignTable
+from ..clubs.table import ClubTable, club_tag, keeping_tag
+from ..runtime.documents.effects import Effect, Revoked
+from ..runtime.documents.kind import Change, Forgotten, Kind, Lifetime, Listing, Unreadable
+from ..runtime.documents.world import World
 from . import forgetting, host_actions, receipts, revocations
-from .club.messages import AlignTable
-from .club.table import ClubTable, club_tag, keeping_tag
 from .commands import Act, Command, ReplaceRecords
 from .cost import cost, is_optional
 from .document import Room, named_tag

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from shorewalk_protocol.actions import Prefer
 from shorewalk_protocol.names import clean_name
 
-from ..documents.effects import Effect
-from ..documents.world import World
+from ..runtime.documents.effects import Effect
+from ..runtime.documents.world import World
 from .document import FORGOTTEN, NO_PROFILE, Preferences, Profile, Room
 from .games import game_of
 from .members import with_member, without_key

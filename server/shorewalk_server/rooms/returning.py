@@ -7,7 +7,7 @@ from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.text import fold_to_ascii
 from shorewalk_protocol.wire import Claim, Member
 
-from ..documents.world import World
+from ..runtime.documents.world import World
 from .document import Knock, Room, Takeover
 from .game import need_member, need_seat_or_host
 from .games import game_at

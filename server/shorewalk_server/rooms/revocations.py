@@ -6,7 +6,7 @@ a backup's, the restored room gets today's codes and host, and whoever is no lon
 
 from msgspec.structs import replace
 
-from ..documents.world import World
+from ..runtime.documents.world import World
 from .document import Room
 from .games import game_of
 from .members import seating, without_member

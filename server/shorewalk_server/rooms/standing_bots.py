@@ -6,7 +6,7 @@ from shorewalk_protocol.actions import Decline
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.wire import Declination, Member
 
-from ..documents.world import World
+from ..runtime.documents.world import World
 from .commands import InvitedBot
 from .document import Room
 from .game import need_host, need_member, need_no_game

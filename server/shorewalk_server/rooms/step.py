@@ -11,24 +11,15 @@ from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_record
 from shorewalk_protocol.wire import Score
 
-from ..documents.kind import Due
-from ..documents.world import World
-from . import (
-    club_tables,
-    forgetting,
-    host_actions,
-    joining,
-    notices,
-    profiles,
-    receipts,
-    returning,
-    standing_bots,
-    table_actions,
-)
-from .club import orders
-from .club.adapter import CLUB
-from .club.messages import Obey, Reported
-from .club.table import ClubTable
+from ..clubs import orders
+from ..clubs import tables as club_tables
+from ..clubs.adapter import CLUB
+from ..clubs.messages import Obey, Reported
+from ..clubs.table import ClubTable
+from ..news import notices
+from ..runtime.documents.kind import Due
+from ..runtime.documents.world import World
+from . import forgetting, host_actions, joining, profiles, receipts, returning, standing_bots, table_actions
 from .commands import Act, Command, Create, DeleteRoom, Join, Knock, Notify, Recover, Seen, SetProfile
 from .cost import record_bytes
 from .document import FORMAT, Room, Stepped

@@ -10,7 +10,7 @@ from msgspec import Struct
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.wire import GameRecord
 
-from ..documents.kind import decode_format
+from ..runtime.documents.kind import decode_format
 from .document import FORMAT, Room
 from .games import BY_TABLE
 from .upgrades import upgraded

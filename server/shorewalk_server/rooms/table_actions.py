@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from shorewalk_protocol.actions import FreeSeat, Leave, MoveSeat, Sit, Switch
 from shorewalk_protocol.errors import not_allowed
 
-from ..documents.world import World
+from ..runtime.documents.world import World
 from .document import Room, SeatCode
 from .game import need_host, need_member, need_no_game, need_seat_or_host, next_round
 from .games import game_at, game_of, set_up

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.four_shore.position import Result
 
+from ..games.four_shore.table import FourShoreTable
+from ..games.walk_the_dog.table import WalkTheDogTable
 from .document import Room
-from .four_shore.table import FourShoreTable
 from .games import game_of, is_cared_for
 from .members import DEPARTURES_KEPT
-from .walk_the_dog.table import WalkTheDogTable
 
 
 def upgraded(room: Room) -> Room:

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from ..documents.kind import Lifetime, Listing, Records, kind_name
+from ..runtime.documents.kind import Lifetime, Listing, Records, kind_name
 
 # Uptime stands still through any longer pause between two ticks. In seconds.
 LONGEST_GAP = 1.0

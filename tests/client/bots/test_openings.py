@@ -6,7 +6,7 @@ import pytest
 from shorewalk_client.bots.arena.openings import draw_openings
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, Position, Rules
-from shorewalk_server.engines import four_shore as engine
+from shorewalk_server.games.four_shore import engine
 
 TIC_TAC_TOE = Rules(".../.../...", line=3, waves=False)
 

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from shorewalk_protocol import Refused
 from shorewalk_protocol.four_shore import Position, Rules
-from shorewalk_server.documents.questions import Question
-from shorewalk_server.engines import processes
-from shorewalk_server.engines.four_shore import ANALYSIS_SECONDS
-from shorewalk_server.engines.pool import PLAY_QUEUE_FACTOR, Pool
-from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove, MoveValues
-from shorewalk_server.rooms.walk_the_dog.questions import Draft
+from shorewalk_server.games.engines import processes
+from shorewalk_server.games.engines.pool import PLAY_QUEUE_FACTOR, Pool
+from shorewalk_server.games.four_shore.engine import ANALYSIS_SECONDS
+from shorewalk_server.games.four_shore.questions import BestMove, BotMove, MoveValues
+from shorewalk_server.games.walk_the_dog.questions import Draft
+from shorewalk_server.runtime.documents.questions import Question
 from tests.support.servers import PATIENCE, wait_for
 from tests.support.wire import eventually
 from tests.support.workers import frozen, has_ended, workers
@@ -152,7 +152,7 @@ async def test_the_answer_to_a_question_that_was_given_up_reaches_nobody_else(po
 
 
 def test_a_worker_ends_with_its_input_even_in_the_middle_of_a_search():
-    command = sys.executable, "-m", "shorewalk_server.engines.worker"
+    command = sys.executable, "-m", "shorewalk_server.games.engines.worker"
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
         try:
             worker.stdin.write(pickle.dumps((HINT, 1)))

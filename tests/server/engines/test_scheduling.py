@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from shorewalk_protocol import Refused
 from shorewalk_protocol.four_shore import WAVES
-from shorewalk_server.engines.pool import PLAY_QUEUE_FACTOR, Pool
-from shorewalk_server.engines.processes import Processes
-from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove, MoveValues
-from shorewalk_server.rooms.walk_the_dog.questions import Draft
+from shorewalk_server.games.engines.pool import PLAY_QUEUE_FACTOR, Pool
+from shorewalk_server.games.engines.processes import Processes
+from shorewalk_server.games.four_shore.questions import BestMove, BotMove, MoveValues
+from shorewalk_server.games.walk_the_dog.questions import Draft
 
 
 class Bench:

@@ -8,16 +8,17 @@ import pytest
 from msgspec.structs import replace
 
 from shorewalk_protocol.errors import Refused
-from shorewalk_server.backup import Restorer, save
-from shorewalk_server.hub import access, owner
-from shorewalk_server.hub.expiry import Expiry
-from shorewalk_server.hub.hub import Hub, Settings
-from shorewalk_server.invitations.kind import INVITATIONS, LIFE, OWNER_ID, Admit, Make, invitation_id
+from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.kinds import KINDS
+from shorewalk_server.operating.backup import Restorer, save
+from shorewalk_server.owner import access
+from shorewalk_server.owner import service as owner
+from shorewalk_server.owner.invitations import INVITATIONS, LIFE, OWNER_ID, Admit, Make, invitation_id
+from shorewalk_server.owner.settings import ID, SERVER_SETTINGS
 from shorewalk_server.people.document import person_id
 from shorewalk_server.people.kind import PEOPLE
 from shorewalk_server.people.step import AdoptName, Stand
-from shorewalk_server.server_settings.kind import ID, SERVER_SETTINGS
+from shorewalk_server.runtime.expiry import Expiry
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from tests.support.servers import PATIENCE

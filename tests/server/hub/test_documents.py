@@ -7,11 +7,11 @@ from itertools import pairwise
 import pytest
 
 from shorewalk_protocol import Refused
-from shorewalk_server.documents import effects
-from shorewalk_server.hub import attempt
-from shorewalk_server.hub.attempt import Read
-from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime import attempt
+from shorewalk_server.runtime.attempt import Read
+from shorewalk_server.runtime.documents import effects
 from shorewalk_server.stores import open_store
 from tests.support.hubs import in_memory
 from tests.support.ledgers import LEDGERS, WITH_LEDGERS, Open, Pay, Transfer, transfer

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from shorewalk_protocol.four_shore import wire
-from shorewalk_server.hub import due
-from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.rooms.commands import Act, Join
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime import due
 from shorewalk_server.stores import open_store
 from tests.support.redis_server import RedisProcess
 from tests.support.wire import eventually

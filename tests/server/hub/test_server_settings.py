@@ -6,11 +6,11 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from shorewalk_server.backup import Restorer, save
-from shorewalk_server.documents.kind import Unreadable
-from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.kinds import KINDS
-from shorewalk_server.server_settings.kind import ID, SERVER_SETTINGS, ServerSettings
+from shorewalk_server.operating.backup import Restorer, save
+from shorewalk_server.owner.settings import ID, SERVER_SETTINGS, ServerSettings
+from shorewalk_server.runtime.documents.kind import Unreadable
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from tests.support.redis_server import RedisProcess

@@ -4,10 +4,10 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from shorewalk_server.hub.hub import Hub, Settings
+from shorewalk_server.games.walk_the_dog.questions import Deal
+from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.net.http.origin_policy import OriginPolicy
 from shorewalk_server.net.server import Server
-from shorewalk_server.rooms.walk_the_dog.questions import Deal
 from shorewalk_server.stores import open_store
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from shorewalk_server.net.limits.bandwidth import BATCH_BYTES
-from shorewalk_server.net.limits.rate_limits import Buckets
+from shorewalk_server.rate_limits import Buckets
 from tests.support.raw import Raw, fetch, http_request, request
 from tests.support.wire import eventually, play
 

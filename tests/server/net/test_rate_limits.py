@@ -9,8 +9,8 @@ from shorewalk_protocol.errors import Refused
 from shorewalk_server.limits import Limits
 from shorewalk_server.metrics import Metrics
 from shorewalk_server.net.limits.connection_limits import ConnectionLimits
-from shorewalk_server.net.limits.rate_limits import MOST_ADDRESSES, RateLimit, RateLimits
 from shorewalk_server.net.limits.throttle import Flooding, Throttle
+from shorewalk_server.rate_limits import MOST_ADDRESSES, RateLimit, RateLimits
 
 
 class Time:

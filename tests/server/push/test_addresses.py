@@ -3,7 +3,7 @@
 import pytest
 
 from shorewalk_protocol import Refused
-from shorewalk_server.push.addresses import NO_CONTACT, default_contact, push_contact, push_origin, target_of
+from shorewalk_server.news.push.addresses import NO_CONTACT, default_contact, push_contact, push_origin, target_of
 
 OWN = {"http://127.0.0.1:9000", "https://push.example.org"}
 

@@ -13,12 +13,12 @@ import pytest
 
 from shorewalk_protocol import Refused
 from shorewalk_protocol.people import PushKeys, Subscription
-from shorewalk_server.hub.push_service import Gone
-from shorewalk_server.hub.server_settings import public_key
 from shorewalk_server.metrics import Metrics
-from shorewalk_server.push import message, sender
-from shorewalk_server.push.addresses import target_of
-from shorewalk_server.push.sender import NotDelivered, WebPush
+from shorewalk_server.news.push import message, sender
+from shorewalk_server.news.push.addresses import target_of
+from shorewalk_server.news.push.sender import NotDelivered, WebPush
+from shorewalk_server.news.push_service import Gone
+from shorewalk_server.owner.current_settings import public_key
 from tests.support.push_service import ENDLESS_BODY, HANG_UP, REDIRECT, SILENCE, PushService, base64url
 from tests.support.wire import eventually
 
@@ -167,6 +167,10 @@ async def test_keys_are_checked_and_may_be_padded(push, service):
 
 def test_a_server_starts_without_the_http_client():
     subprocess.run(
-        [sys.executable, "-c", "import sys, shorewalk_server.commands.serve; sys.exit('aiohttp' in sys.modules)"],
+        [
+            sys.executable,
+            "-c",
+            "import sys, shorewalk_server.operating.commands.serve; sys.exit('aiohttp' in sys.modules)",
+        ],
         check=True,
     )

@@ -5,11 +5,11 @@ import pytest
 from shorewalk_protocol.actions import Lock
 from shorewalk_protocol.four_shore import Result
 from shorewalk_protocol.four_shore.wire import Offer
-from shorewalk_server.documents.kind import Due
 from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.commands import Act
 from shorewalk_server.rooms.games import due_at, replay
 from shorewalk_server.rooms.storing import encode_room
+from shorewalk_server.runtime.documents.kind import Due
 from tests.support.tables import Table
 
 FIRST_WINS = "abababa"

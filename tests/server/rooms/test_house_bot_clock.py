@@ -3,7 +3,7 @@
 import pytest
 
 from shorewalk_protocol.four_shore import Position
-from shorewalk_server.documents.kind import Due
+from shorewalk_server.runtime.documents.kind import Due
 from tests.support.tables import Table
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from shorewalk_server.news.concerns import news, waiting_for
 from shorewalk_server.rooms.commands import Join, Knock
-from shorewalk_server.rooms.news import news, waiting_for
 from tests.support.tables import Table
 
 DAY = 24 * 3600

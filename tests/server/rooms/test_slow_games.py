@@ -2,11 +2,11 @@
 
 import pytest
 
-from shorewalk_server.documents.kind import Due
+from shorewalk_server.news.notices import is_current
 from shorewalk_server.rooms.commands import Join, Notify, Seen, SetProfile
 from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.kind import ROOMS
-from shorewalk_server.rooms.notices import is_current
+from shorewalk_server.runtime.documents.kind import Due
 from tests.support.tables import Table
 
 

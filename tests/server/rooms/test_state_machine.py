@@ -20,17 +20,17 @@ from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.four_shore import FourShoreView, Position
 from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.walk_the_dog import PIECES, Park
-from shorewalk_server.documents.kind import Due
-from shorewalk_server.engines.answers import answer
+from shorewalk_server.games.engines.answers import answer
+from shorewalk_server.games.four_shore.questions import BestMove, BotMove
 from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.commands import Act, InvitedBot, Join, Knock, Recover, Touch
 from shorewalk_server.rooms.document import Profile
-from shorewalk_server.rooms.four_shore.questions import BestMove, BotMove
 from shorewalk_server.rooms.games import due_at, game_of
 from shorewalk_server.rooms.keys import all_codes
 from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
 from shorewalk_server.rooms.step import is_overdue, step
+from shorewalk_server.runtime.documents.kind import Due
 from tests.support.puzzles import EXAMPLE, SOLUTION, steps
 from tests.support.tables import Table
 

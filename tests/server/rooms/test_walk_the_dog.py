@@ -10,7 +10,7 @@ from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.walk_the_dog import BOOKLET, PIECES, Challenge, Park, Step, solutions
 from shorewalk_protocol.walk_the_dog.wire import GAME, Lift, Put, Reset, Undo
 from shorewalk_protocol.wire import Hint
-from shorewalk_server.engines.walk_the_dog import daily
+from shorewalk_server.games.walk_the_dog.engine import daily
 from shorewalk_server.rooms.games import game_of, replay
 from shorewalk_server.rooms.storing import encode_room
 from tests.support import tables

@@ -4,7 +4,7 @@ import asyncio
 
 from msgspec.structs import replace
 
-from shorewalk_server.documents.kind import Lifetime, Listing
+from shorewalk_server.runtime.documents.kind import Lifetime, Listing
 from shorewalk_server.stores.interface import LONGEST_GAP, Stored, Write, ids_of_kind
 from tests.support.servers import PATIENCE
 

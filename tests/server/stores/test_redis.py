@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from shorewalk_server.documents.kind import Lifetime, Listing
+from shorewalk_server.runtime.documents.kind import Lifetime, Listing
 from shorewalk_server.stores.interface import Stored, Unavailable, Write
 from shorewalk_server.stores.redis.scripts import FORMAT
 from tests.support.relay import Relay

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from shorewalk_server.documents.kind import Lifetime, Listing
+from shorewalk_server.runtime.documents.kind import Lifetime, Listing
 from shorewalk_server.stores import open_store, shown_place
 from shorewalk_server.stores.interface import CannotOpen, Write
 from tests.support.nginx import certificate

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from shorewalk_server.documents.kind import Lifetime, Listing
+from shorewalk_server.runtime.documents.kind import Lifetime, Listing
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen, Stored, Unavailable, Write
 from shorewalk_server.stores.sqlite import apple

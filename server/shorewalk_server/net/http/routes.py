@@ -13,7 +13,7 @@ from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.links import Link
 from shorewalk_protocol.schema import schema_text
 
-from ...hub.hub import Hub
+from ...hub import Hub
 from . import people_cookie
 from .origin_policy import OriginPolicy
 from .page import Page

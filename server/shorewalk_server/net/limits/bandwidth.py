@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 
-from .rate_limits import Buckets
+from ...rate_limits import Buckets
 
 # Bytes are charged in batches of this size, so that most moves skip the arithmetic. A sender's turn is one batch.
 BATCH_BYTES = 16 * 1024

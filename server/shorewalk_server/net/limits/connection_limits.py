@@ -6,8 +6,8 @@ from collections import Counter
 
 from ...limits import Limits
 from ...metrics import Metrics
+from ...rate_limits import RateLimits
 from .bandwidth import Bandwidth
-from .rate_limits import RateLimits
 
 # However many connect, the store and the engines can still open this many files.
 SPARE_FILES = 100

@@ -5,7 +5,7 @@ import math
 from typing import Protocol
 
 from ...limits import Limits
-from .rate_limits import Bucket
+from ...rate_limits import Bucket
 
 # Reading is counted in frames. So many bytes take about as long to read as a frame does, and count as one more.
 BYTES_PER_FRAME = 256

@@ -9,7 +9,7 @@ from websockets.frames import Frame, Opcode
 from shorewalk_protocol.codecs import Codec
 from shorewalk_protocol.replies import Reply
 
-from ...hub.audience import Outgoing
+from ...rooms.audience import Outgoing
 from ..limits.bandwidth import BATCH_BYTES, Bandwidth
 
 

@@ -15,20 +15,23 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.replies import Error, Reply
 from shorewalk_protocol.requests import Request
 
-from ...documents.kind import Unreadable
-from ...documents.snapshot import Snapshot
-from ...hub.analysis import EngineRequest
-from ...hub.attempt import Job
-from ...hub.audience import Listener
-from ...hub.hub import Hub
+from ...caller import Caller
+from ...games.analysis import EngineRequest
+from ...hub import Hub
 from ...limits import slow_down
+from ...owner import requests as owner_handlers
+from ...people import bot_requests as bot_handlers
+from ...people import requests as person_handlers
+from ...rate_limits import Bucket, RateLimits
+from ...rooms import requests as room_handlers
+from ...rooms.audience import Listener
 from ...rooms.commands import Act
 from ...rooms.document import Room
 from ...rooms.kind import ROOMS
+from ...runtime.attempt import Job
+from ...runtime.documents.kind import Unreadable
+from ...runtime.documents.snapshot import Snapshot
 from ...stores.interface import Unavailable
-from ..limits.rate_limits import Bucket, RateLimits
-from . import bot_handlers, owner_handlers, person_handlers, room_handlers
-from .caller import Caller
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ...documents.kind import Lifetime, Records
+from ...runtime.documents.kind import Lifetime, Records
 from ..batches import Batches
 from ..interface import CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
 from ..rounds import Rounds

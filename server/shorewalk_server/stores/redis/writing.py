@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import msgpack
 
-from ...documents.kind import Lifetime, Records
+from ...runtime.documents.kind import Lifetime, Records
 from ..interface import Unavailable, Write
 from .clock import SharedClock
 from .data_loss import CheckedConnection

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from ...documents.kind import Lifetime
+from ...runtime.documents.kind import Lifetime
 
 PAGE = 500
 

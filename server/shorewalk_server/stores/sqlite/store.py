@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...documents.kind import Lifetime, Records, Unreadable
+from ...runtime.documents.kind import Lifetime, Records, Unreadable
 from ..batches import Batches
 from ..interface import LONGEST_GAP, IfOlder, Stored, StoreTime, Unavailable, Write
 from ..rounds import Rounds

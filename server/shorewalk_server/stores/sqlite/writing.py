@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from msgspec.structs import replace
 
-from ...documents.kind import Listing, Records
+from ...runtime.documents.kind import Listing, Records
 from ..interface import Write
 
 # There is a prepared statement for each number of rows up to this.

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from shorewalk_server.engines import budget
+from shorewalk_server.games.engines import budget
 
 
 @pytest.fixture

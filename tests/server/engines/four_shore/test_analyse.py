@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, MoveValue, Position
-from shorewalk_server.engines.four_shore import analyse, choose
-from shorewalk_server.engines.four_shore.search import table
+from shorewalk_server.games.four_shore.engine import analyse, choose
+from shorewalk_server.games.four_shore.engine.search import table
 from tests.support.four_shore_oracle import flotsam_endings, key_of, minimax, played_out, rectangle, reference, seeded
 
 

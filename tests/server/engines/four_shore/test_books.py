@@ -5,14 +5,14 @@ from math import inf
 import pytest
 
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, Position
-from shorewalk_server.engines.budget import Budget
-from shorewalk_server.engines.four_shore import analyse, choose
-from shorewalk_server.engines.four_shore.beach import Beach, Pieces
-from shorewalk_server.engines.four_shore.bookmaking import waves as waves_making
-from shorewalk_server.engines.four_shore.bookmaking import windless as windless_making
-from shorewalk_server.engines.four_shore.books import waves, windless
-from shorewalk_server.engines.four_shore.prover import Prover, best_of
-from shorewalk_server.engines.four_shore.search import search_for
+from shorewalk_server.games.engines.budget import Budget
+from shorewalk_server.games.four_shore.engine import analyse, choose
+from shorewalk_server.games.four_shore.engine.beach import Beach, Pieces
+from shorewalk_server.games.four_shore.engine.bookmaking import waves as waves_making
+from shorewalk_server.games.four_shore.engine.bookmaking import windless as windless_making
+from shorewalk_server.games.four_shore.engine.books import waves, windless
+from shorewalk_server.games.four_shore.engine.prover import Prover, best_of
+from shorewalk_server.games.four_shore.engine.search import search_for
 from tests.support.four_shore_oracle import key_of, played_out
 
 

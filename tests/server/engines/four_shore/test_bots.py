@@ -7,7 +7,7 @@ from hypothesis import given
 
 from bench.levels import match
 from shorewalk_protocol.four_shore import BOT_LEVELS, WAVES, WINDLESS, Position, Rules
-from shorewalk_server.engines.four_shore import advise, analyse, choose
+from shorewalk_server.games.four_shore.engine import advise, analyse, choose
 from tests.support.four_shore_oracle import flotsam_endings, minimax, preference, rectangle, reference, seeded
 
 CAN_WIN = Position.start(WAVES, "afafae")

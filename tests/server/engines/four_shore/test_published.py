@@ -7,10 +7,10 @@ from math import inf
 import pytest
 
 from shorewalk_protocol.four_shore import WAVES, Position
-from shorewalk_server.engines.budget import Budget
-from shorewalk_server.engines.four_shore import analyse
-from shorewalk_server.engines.four_shore.beach import Beach, Pieces
-from shorewalk_server.engines.four_shore.search import search_for, table
+from shorewalk_server.games.engines.budget import Budget
+from shorewalk_server.games.four_shore.engine import analyse
+from shorewalk_server.games.four_shore.engine.beach import Beach, Pieces
+from shorewalk_server.games.four_shore.engine.search import search_for, table
 from tests.support.four_shore_oracle import preference, rectangle
 
 SLOW = [pytest.mark.slow, pytest.mark.timeout(3600)]

@@ -4,8 +4,8 @@ from math import inf
 import pytest
 
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, Position, Rules, Turning
-from shorewalk_server.engines.four_shore import analyse, choose, review
-from shorewalk_server.engines.four_shore.verdicts import judge_game
+from shorewalk_server.games.four_shore.engine import analyse, choose, review
+from shorewalk_server.games.four_shore.engine.verdicts import judge_game
 from tests.support.four_shore_oracle import RANK, minimax, rectangle
 
 

@@ -5,10 +5,10 @@ import pytest
 
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.walk_the_dog import BOOKLET, LEVELS, Challenge, Park, Step, booklet, next_hint, solutions, solve
-from shorewalk_server.engines.answers import answer
-from shorewalk_server.engines.walk_the_dog import daily, deal
-from shorewalk_server.engines.walk_the_dog.booklet import difficulty, module_text
-from shorewalk_server.rooms.walk_the_dog.questions import Deal, Draft
+from shorewalk_server.games.engines.answers import answer
+from shorewalk_server.games.walk_the_dog.engine import daily, deal
+from shorewalk_server.games.walk_the_dog.engine.booklet import difficulty, module_text
+from shorewalk_server.games.walk_the_dog.questions import Deal, Draft
 from tests.support.puzzles import EMPTY, EXAMPLE, SOLUTION, park_with
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shorewalk_protocol.club.wire import MOST_SWISS_ROUNDS
-from shorewalk_server.rooms.club.pairing import History, most_rounds, round_robin, swiss
+from shorewalk_server.clubs.pairing import History, most_rounds, round_robin, swiss
 
 
 @pytest.mark.parametrize("players", [*range(2, 14), 30, 99, 100])

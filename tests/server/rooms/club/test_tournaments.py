@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from shorewalk_protocol.club import standings_csv
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
-from shorewalk_server.documents.kind import Due
-from shorewalk_server.rooms.club.messages import Obey, Reported, SendOrders, SendReport
-from shorewalk_server.rooms.club.rounds import PAST_KEPT
-from shorewalk_server.rooms.club_tables import report_of
+from shorewalk_server.clubs.messages import Obey, Reported, SendOrders, SendReport
+from shorewalk_server.clubs.rounds import PAST_KEPT
+from shorewalk_server.clubs.tables import report_of
 from shorewalk_server.rooms.commands import SetProfile
 from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime.documents.kind import Due
 from tests.support.puzzles import EXAMPLE
 from tests.support.tables import Table
 

@@ -1,0 +1,90 @@
+"""The client at the other end of one connection: who it is, and what its address is charged."""
+
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from shorewalk_protocol.codes import read_code
+from shorewalk_protocol.errors import ErrorCode, Malformed, Refused
+from shorewalk_protocol.replies import Reply
+
+from .hub import Hub
+from .people.logins import Login
+from .rate_limits import RateLimits
+from .rooms.audience import Listener
+
+# A change to a person is a write, and counts as so many lookups. Each room that it reaches counts as one more.
+LOOKUPS_PER_CHANGE = 20
+
+
+@dataclass(slots=True, eq=False)
+class Caller:
+    """The fields from `login` on come from its hello. `url` is what links begin with, where that is known."""
+
+    hub: Hub
+    rate_limits: RateLimits
+    url: str | None
+    listener: Listener
+    address: str
+    on_signed_out: Callable[[], None] | None
+    login: Login | None = None
+    token: str | None = None
+    name: str = ""
+    bot: bool = False
+    # Whether the owner had shut the player out when the login ended.
+    shut_out: bool = False
+
+    def need_login(self) -> Login:
+        if self.login is None:
+            raise Refused(ErrorCode.HELLO_FIRST, "Say hello first.")
+        return self.login
+
+    @property
+    def player(self) -> str:
+        return self.need_login().online.player
+
+    def log_in(self, login: Login | None) -> None:
+        before, self.login = self.login, login
+        if login is not None:
+            login.on_signed_out = self.on_signed_out
+            if before is not None:
+                login.wants_news, login.wants_changes = before.wants_news, before.wants_changes
+                login.stands = before.stands
+        if before is not None:
+            self.shut_out = before.online.person.shut_out
+            self.hub.logins.remove(before)
+
+    def pay(self, size: int, optional: bool) -> None:
+        """Charge this address for bytes that are about to be stored."""
+        stored = self.rate_limits.stored_bytes
+        if optional:
+            self.hub.store_cap.check()
+        if optional and (wait := stored.wait(self.address)):
+            # Not `slow-down`: clients retry that silently, which would hold up their moves in other games.
+            message = "This address has stored too much lately. Games under way go on. Begin another in a while."
+            raise Refused(ErrorCode.NOT_ALLOWED, message, "too-much-stored", math.ceil(wait))
+        stored.spend(self.address, size)
+
+    @asynccontextmanager
+    async def trying_code(self, typed: str) -> AsyncIterator[tuple[str, str | None]]:
+        """Gives the code in its one spelling, and the document that has it. An `unknown-code` inside is counted."""
+        wrong_codes = self.rate_limits.wrong_codes
+        wrong_codes.check(self.address)
+        try:
+            try:
+                code = read_code(typed)
+            except Malformed as error:
+                raise Refused(ErrorCode.UNKNOWN_CODE, str(error), error.reason) from None
+            id = await self.hub.store.find(code)
+            # Parallel guesses may have used up the limit meanwhile. Then do not reveal if this one was right.
+            wrong_codes.check(self.address)
+            yield code, id
+        except Refused as refusal:
+            if refusal.code == ErrorCode.UNKNOWN_CODE:
+                wrong_codes.spend(self.address)
+            raise
+
+
+Handler = Callable[[Caller, Any], Awaitable[Reply]]

@@ -1,0 +1,80 @@
+"""Carrying orders from clubs to their tables, and reports back. rooms/club/messages.py says what they are."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from ..rooms.commands import DeleteRoom
+from ..rooms.kind import ROOMS
+from ..runtime.documents.kind import Unreadable
+from ..runtime.runner import Runner
+from ..stores.interface import Store
+from .messages import AlignTable, AlignTables, DeleteTables, Obey, Report, Reported, SendOrders, SendReport
+from .orders import order_for
+from .table import club_tag
+from .tables import report_of
+
+TABLES_AT_ONCE = 100
+
+
+class ClubService:
+    """Its methods are effects' handlers."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def send_orders(self, runner: Runner, effect: SendOrders, club: str, id: str) -> None:
+        """The club hears of all the tables in one write, so that a round appears in its view at once."""
+        commands = (Obey(effect.sequence, order) for order in effect.orders)
+        reports = list(filter(None, await asyncio.gather(*(_obey(runner, command) for command in commands))))
+        batches = [tuple(each for each in reports if not each.record), *((each,) for each in reports if each.record)]
+        for batch in filter(None, batches):
+            room = (await runner.run(ROOMS, club, Reported(batch))).value
+            if room is not None and room.deleted:
+                # These orders were under way as it was deleted, and may have opened a table since.
+                await self.delete_tables(runner, DeleteTables(), club, id)
+
+    async def send_report(self, runner: Runner, effect: SendReport, table: str, id: str) -> None:
+        await runner.run(ROOMS, effect.club, Reported((effect.report,)))
+
+    async def delete_tables(self, runner: Runner, effect: DeleteTables, club: str, id: str) -> None:
+        await self._for_each_table(runner, club, _delete)
+
+    async def align_table(self, runner: Runner, effect: AlignTable, table: str, id: str) -> None:
+        await _align(runner, table)
+
+    async def align_tables(self, runner: Runner, effect: AlignTables, club: str, id: str) -> None:
+        await self._for_each_table(runner, club, _align)
+
+    async def _for_each_table(self, runner: Runner, club: str, work: Callable[[Runner, str], Awaitable[None]]) -> None:
+        after = ""
+        while tables := await self._store.tagged(club_tag(club), after, TABLES_AT_ONCE):
+            await asyncio.gather(*(work(runner, table) for table in tables))
+            after = tables[-1]
+
+
+async def _align(runner: Runner, id: str) -> None:
+    with suppress(Unreadable):
+        # The table, and then its club: the other way round, a table that opened in between would look like a stray.
+        table = await runner.read(ROOMS, id)
+        if table is None or table.club is None or table.club.shown.closed:
+            return
+        club = await runner.read(ROOMS, table.club.shown.room)
+        if club is None or club.deleted:
+            await runner.run(ROOMS, id, DeleteRoom())
+        elif report := await _obey(runner, order_for(club, table, table.club)):
+            await runner.run(ROOMS, club.id, Reported((report,)))
+
+
+async def _obey(runner: Runner, command: Obey) -> Report | None:
+    """One damaged table must not hold up the others."""
+    with suppress(Unreadable):
+        room = (await runner.run(ROOMS, command.order.id, command)).value
+        if room is not None and room.club is not None and not command.order.club.closed:
+            return report_of(room, room.club)
+    return None
+
+
+async def _delete(runner: Runner, table: str) -> None:
+    with suppress(Unreadable):
+        await runner.run(ROOMS, table, DeleteRoom())

@@ -1,0 +1,23 @@
+"""Exact searches, one for each kind of rules. Each answers one question: does the side on turn reach this score?
+
+Asking for a high score is asking for a quick win, so the same question serves to look a few moves ahead.
+"""
+
+from typing import Protocol
+
+from ....engines.budget import Budget
+from ..beach import Beach, Pieces
+from .line_loses import LineLosesSearch
+from .waves import WavesSearch
+from .windless import WindlessSearch
+
+
+class Search(Protocol):
+    def reaches(self, pieces: Pieces, target: int) -> bool:
+        """Whether the side on turn, in an unfinished game, can force `target` or more. May raise `BudgetExceeded`."""
+
+
+def search_for(beach: Beach, budget: Budget) -> Search:
+    if beach.rules.line_loses:
+        return LineLosesSearch(beach, budget)
+    return WavesSearch(beach, budget) if beach.rules.waves else WindlessSearch(beach, budget)

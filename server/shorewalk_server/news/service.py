@@ -1,0 +1,75 @@
+"""Telling the connections that `listen` of changes in their player's rooms. It is a hint, and is not stored."""
+
+import asyncio
+from contextlib import suppress
+from functools import lru_cache
+
+import msgspec
+
+from shorewalk_protocol.pushes import Changed, News
+
+from ..people.logins import Logins
+from ..rooms.audience import Outgoing
+from ..rooms.document import Room
+from ..stores.interface import Feed
+from .concerns import news
+
+# Every node follows this one channel, and a node sends its news in batches, so a move costs no message of its own.
+NEWS_CHANNEL = "news:"
+BATCH_SECONDS = 0.1
+
+# A room, its people, and each piece of news with its player.
+_Item = tuple[str, list[str], list[tuple[str, str]]]
+_read_batch = msgspec.msgpack.Decoder(tuple[int, list[_Item]]).decode
+
+
+@lru_cache(maxsize=4096)
+def _news(room: str, what: str) -> Outgoing:
+    """Each move in a room brings the same message, so its frames are kept."""
+    return Outgoing(News(room, what))
+
+
+class NewsService:
+    def __init__(self, logins: Logins, feed: Feed | None, node: int) -> None:
+        # Until a connection has asked for news, a node that is alone need not work any out.
+        self.wanted = feed is not None
+        self._online = logins.online
+        self._feed = feed
+        self._node = node
+        self._batch: list[_Item] = []
+
+    def saved(self, before: Room | None, after: Room) -> None:
+        if before is not None and before.version == after.version:
+            return
+        people = after.people()
+        if before is not None and (before.members is not after.members or before.host != after.host):
+            people = list(dict.fromkeys(people + before.people()))
+        found = news(before, after)
+        self._deliver(after.id, people, found)
+        if self._feed is not None:
+            if not self._batch:
+                asyncio.get_running_loop().call_later(BATCH_SECONDS, self._send_batch, self._feed)
+            self._batch.append((after.id, people, found))
+
+    def told(self, data: bytes) -> None:
+        # One that cannot be read is from a newer node, during an upgrade.
+        with suppress(msgspec.DecodeError):
+            node, batch = _read_batch(data)
+            for item in batch if node != self._node else ():
+                self._deliver(*item)
+
+    def _send_batch(self, feed: Feed) -> None:
+        batch, self._batch = self._batch, []
+        feed.tell(NEWS_CHANNEL, msgspec.msgpack.encode((self._node, batch)))
+
+    def _deliver(self, room: str, people: list[str], found: list[tuple[str, str]]) -> None:
+        for player in people:
+            if online := self._online.get(player):
+                for login in online.logins:
+                    if login.wants_changes and room not in login.listener.rooms:
+                        login.listener.push((room, Changed), Outgoing(Changed(room)))
+        for player, what in found:
+            if online := self._online.get(player):
+                for login in online.logins:
+                    if login.wants_news:
+                        login.listener.push((room, what), _news(room, what))

@@ -1,0 +1,1 @@
+"""Running a server: its commands, backups, tunnels, start at log-in and metrics."""

@@ -1,0 +1,33 @@
+"""Reading a document whose kind is known only from its id."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from shorewalk_protocol.text import quoted
+
+from ...runtime.documents.effects import Pending
+from ...runtime.documents.kind import Kind, Unreadable, kind_name
+from ...runtime.documents.snapshot import decode_document
+
+Kinds = Sequence[Kind[Any]]
+
+
+class Decoded(NamedTuple):
+    id: str
+    kind: Kind[Any]
+    value: Any
+    effects: Pending
+
+    @property
+    def is_counted(self) -> bool:
+        """A deleted document is saved and restored, for its receipts, but no count that a user sees includes it."""
+        return not (self.kind.in_every_store or self.kind.is_deleted(self.value))
+
+
+def decode(kinds: Kinds, id: str, data: bytes) -> Decoded:
+    """Raises `Unreadable`."""
+    name = kind_name(id)
+    for kind in kinds:
+        if kind.name == name:
+            return Decoded(id, kind, *decode_document(kind, id, data))
+    raise Unreadable(f"this Shorewalk does not know the kind {quoted(name, 40)}, which a newer one may")

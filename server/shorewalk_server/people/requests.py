@@ -1,0 +1,140 @@
+"""The requests about who the caller is: hello, their devices, their name and their news."""
+
+from msgspec.structs import replace
+
+from shorewalk_protocol import replies, requests
+from shorewalk_protocol.errors import ErrorCode, Malformed, Refused, not_allowed
+from shorewalk_protocol.names import clean_name
+from shorewalk_protocol.people import Device, Subscription
+from shorewalk_protocol.replies import Reply
+
+from ..caller import LOOKUPS_PER_CHANGE, Caller, Handler
+from ..owner.invitations import INVITATIONS, OWNER_LINK
+from ..rooms.kind import ROOMS
+from ..runtime.documents.kind import kind_name
+from .bot_requests import bot_link
+from .document import Person
+from .identity import new_token
+from .step import OwnRequest, unknown_link
+
+
+async def hello(caller: Caller, request: requests.Hello) -> Reply:
+    hub = caller.hub
+    name = _clean(request.name, hub.settings.limits.name_length)
+    label = _clean(request.device, 64) if request.device else None
+    known = request.token if request.token is not None else caller.token
+    token = new_token(hub.settings.rng) if known is None else known
+    login = await hub.logins.add(caller.listener, token, label, new=known is None)
+    if caller.login is not None and caller.login.online is not login.online:
+        hub.logins.remove(login)
+        raise not_allowed("other-player", "This connection is already a player's. Open another for a second one.")
+    caller.log_in(login)
+    caller.token, caller.name, caller.bot = token, name, request.bot
+    chosen, now = login.online.person.name, hub.clock.read()[0]
+    push_key = hub.server_settings.push_key if hub.settings.push else None
+    welcome = replies.Welcome(request.id, caller.player, token, now, caller.url, chosen or name, bool(chosen), push_key)
+    if not hub.access.private:
+        return welcome
+    may_create = await hub.access.may_create(welcome.player)
+    owner = may_create and await hub.access.is_owner(welcome.player)
+    return replace(welcome, uninvited=not may_create, owner=owner, owner_name=hub.access.owner_name)
+
+
+def _clean(name: str, most: int) -> str:
+    try:
+        return clean_name(name, most)
+    except Malformed as error:
+        raise Refused(ErrorCode.BAD_MESSAGE, str(error), error.reason) from None
+
+
+async def _store(caller: Caller, request: OwnRequest) -> Person:
+    caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_CHANGE)
+    return await caller.hub.people.request(caller.need_login(), request, caller.name, caller)
+
+
+async def change(caller: Caller, request: OwnRequest) -> Reply:
+    before = caller.need_login().online.person
+    if (await _store(caller, request)).profile_version != before.profile_version:
+        # An effect does this too, whatever crashes. Waiting for it here means that the next move already sees it.
+        rooms = await caller.hub.people.update_rooms(caller.player)
+        caller.rate_limits.lookups.spend(caller.address, rooms)
+    return replies.Ok(request.id)
+
+
+async def rename(caller: Caller, request: requests.Rename) -> Reply:
+    return await change(caller, replace(request, name=_clean(request.name, caller.hub.settings.limits.name_length)))
+
+
+async def subscribe(caller: Caller, request: requests.Subscribe) -> Reply:
+    if caller.hub.settings.push is None:
+        raise not_allowed("push-off", "Whoever runs this server has switched notifications off.")
+    caller.hub.settings.push.check(Subscription(request.endpoint, request.keys))
+    return await change(caller, request)
+
+
+async def link_device(caller: Caller, request: requests.LinkDevice) -> Reply:
+    for link in (await _store(caller, request)).links:
+        if link.request == request.id:
+            return replies.DeviceLink(request.id, link.code)
+    raise unknown_link()
+
+
+async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
+    hub, login = caller.hub, caller.need_login()
+    async with caller.trying_code(request.code) as (code, id):
+        if id is not None and kind_name(id) in (INVITATIONS.name, OWNER_LINK.name):
+            caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_CHANGE)
+            await hub.access.redeem(id, code, caller.player, preview=request.preview)
+            name, owner = login.online.person.name or caller.name, kind_name(id) == OWNER_LINK.name
+            return replies.Redeemed(request.id, caller.player, name, "owner" if owner else "invitation")
+        is_room = id is not None and kind_name(id) == ROOMS.name
+        is_bot = await hub.bots.find(code, id) is not None
+        if not is_room and not is_bot:
+            player, person, link = await hub.people.find_link(login, code, id)
+    if is_room or is_bot:
+        # Not counted as a wrong code: the page tries each newcomer's link here first, and a class shares one address.
+        raise bot_link() if is_bot else unknown_link()
+    if not request.preview:
+        assert caller.token is not None
+        # Leaving its former person must not close this connection, unless joining the new one fails.
+        login.on_signed_out = None
+        try:
+            await hub.people.add_device(login, player, code, caller)
+            caller.log_in(await hub.logins.add(caller.listener, caller.token, login.device.label))
+        finally:
+            if caller.login is login:
+                login.on_signed_out = caller.on_signed_out
+                login.online.changed(login.online.person)
+        if caller.need_login().online is not login.online:
+            login.online.sign_out(login.device.id)
+    return replies.Redeemed(request.id, player, person.name or link.name)
+
+
+async def list_devices(caller: Caller, request: requests.ListDevices) -> Reply:
+    caller.rate_limits.lookups.take(caller.address)
+    person, mine = await caller.hub.people.read(caller.player), caller.need_login().device
+    # The first device is not stored until it has changed something.
+    devices = person.devices if person.device(mine.id) else (*person.devices, mine)
+    listed = (Device(each.id, each.id == mine.id, each.label, each.added, bool(each.subscription)) for each in devices)
+    return replies.Devices(request.id, tuple(listed))
+
+
+async def listen(caller: Caller, request: requests.Listen) -> Reply:
+    login = caller.need_login()
+    caller.hub.news.wanted = login.wants_news = True
+    login.wants_changes = request.changes
+    return replies.Ok(request.id)
+
+
+HANDLERS: dict[type, Handler] = {
+    requests.Hello: hello,
+    requests.LinkDevice: link_device,
+    requests.Redeem: redeem,
+    requests.ListDevices: list_devices,
+    requests.SignOut: change,
+    requests.Rename: rename,
+    requests.Forget: change,
+    requests.Listen: listen,
+    requests.Subscribe: subscribe,
+    requests.Unsubscribe: change,
+}

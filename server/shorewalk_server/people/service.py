@@ -1,0 +1,117 @@
+"""What people do with their devices and their name, and how their rooms hear of it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from shorewalk_protocol.errors import not_allowed
+
+from ..rooms import forgetting
+from ..rooms.commands import ReplaceRecords, SetProfile
+from ..rooms.document import Profile, named_tag
+from ..rooms.kind import ROOMS
+from ..rooms.profiles import NameInherited
+from ..runtime.attempt import Sender
+from ..runtime.documents.kind import Unreadable, kind_name
+from ..runtime.runner import Runner
+from ..stores.interface import Store
+from . import step
+from .document import Link, Person, person_id, player_in
+from .kind import NOBODY, PEOPLE, ProfileChanged, profile_of
+from .logins import Login
+
+ROOMS_AT_ONCE, RECORDS_AT_ONCE = 100, 250
+
+
+class PeopleService:
+    """Its methods raise `Refused`, `Unavailable` or `Unreadable`."""
+
+    def __init__(self, store: Store, runner: Runner) -> None:
+        self._store = store
+        self._runner = runner
+
+    async def read(self, player: str) -> Person:
+        return await self._runner.read(PEOPLE, person_id(player)) or NOBODY
+
+    async def request(self, login: Login, request: step.OwnRequest, name: str, sender: Sender) -> Person:
+        command = step.Request(request, login.device, login.first, name)
+        person = (await self._runner.run(PEOPLE, person_id(login.online.player), command, sender)).value
+        assert person is not None
+        return person
+
+    async def find_link(self, login: Login, code: str, id: str | None) -> tuple[str, Person, Link]:
+        """Whose link has this code, if the device may use it. `id` is the document that has the code."""
+        if id is None or kind_name(id) != PEOPLE.name:
+            raise step.unknown_link()
+        person = await self.read(player_in(id))
+        return player_in(id), person, step.usable_link(person, code, login.device.id, self._runner.world())
+
+    async def add_device(self, login: Login, player: str, code: str, sender: Sender) -> None:
+        """A device's key is unique, so it leaves the one person before it joins the other."""
+        if (former := login.online.player) != player:
+            if await self._store.tagged(former, "", 1):
+                message = "This device already plays as someone else. Two people are never merged: use a new token."
+                raise not_allowed("other-player", message)
+            await self._runner.run(PEOPLE, person_id(former), step.MoveDevice(login.device.id))
+        await self._runner.run(PEOPLE, person_id(player), step.AddDevice(code, login.device), sender)
+
+    async def update_rooms(self, player: str, names: frozenset[str] = frozenset()) -> int:
+        """Give each of the player's rooms their profile. Returns how many rooms that is."""
+        profile, count = profile_of(await self.read(player)), 0
+        # In this order, since a room that they leave meanwhile goes from the first tag to the second.
+        tags = [player, named_tag(player)] if profile.forgotten else [player]
+        if profile.forgotten:
+            # A room that they have left may hold a name in its older records, and not know that it is theirs.
+            async for ids in self._pages(tags):
+                names = names.union(*await asyncio.gather(*(self._names_in(id, player) for id in ids)))
+        async for ids in self._pages(tags):
+            await asyncio.gather(*(self._update_room(id, player, profile, names) for id in ids))
+            count += len(ids)
+        if profile.forgotten:
+            await self._store.erase_history()
+        return count
+
+    async def _pages(self, tags: list[str]) -> AsyncIterator[list[str]]:
+        for tag in tags:
+            after = ""
+            while ids := await self._store.tagged(tag, after, ROOMS_AT_ONCE):
+                yield ids
+                after = ids[-1]
+
+    async def _names_in(self, id: str, player: str) -> frozenset[str]:
+        with suppress(Unreadable):
+            if room := await self._runner.read(ROOMS, id):
+                return forgetting.names_in(room, player)
+        return frozenset()
+
+    async def entered(self, room: str, player: str, given: Profile) -> None:
+        """A change of profile that was under way as the player came in may have passed this room by."""
+        if (profile := profile_of(await self.read(player))).version > given.version:
+            await self._update_room(room, player, profile, frozenset())
+
+    async def _update_room(self, id: str, player: str, profile: Profile, names: frozenset[str]) -> None:
+        with suppress(Unreadable):
+            await self._runner.run(ROOMS, id, SetProfile(player, profile, names))
+
+    # Effects' handlers.
+
+    async def profile_changed(self, runner: Runner, effect: ProfileChanged, document: str, id: str) -> None:
+        await self.update_rooms(player_in(document), effect.names)
+
+    async def forget_in_records(self, runner: Runner, effect: forgetting.ForgetInRecords, room: str, id: str) -> None:
+        before, any_changed = 2**53, False
+        # The room first: the write is refused if a record has been deleted or changed since.
+        while (value := await runner.read(ROOMS, room)) and (
+            page := await self._store.records(room, before, RECORDS_AT_ONCE)
+        ):
+            changed = tuple((number, new) for number, old in page if (new := effect.applied_to(old)) != old)
+            if changed:
+                await runner.run(ROOMS, room, ReplaceRecords(changed, value.record_edits))
+                any_changed = True
+            else:
+                before = page[-1][0]
+        if any_changed:
+            await self._store.erase_history()
+
+    async def name_inherited(self, runner: Runner, effect: NameInherited, document: str, id: str) -> None:
+        await runner.run(PEOPLE, person_id(effect.player), step.AdoptName(effect.name))

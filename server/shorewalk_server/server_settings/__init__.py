@@ -1,1 +1,0 @@
-"""What a server keeps about itself, in documents that all its nodes share."""
