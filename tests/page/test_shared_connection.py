@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from tests.page.proxy import Proxy
 
 OPEN_TABLES = """async (codes) => {
-  const [{ Table }, { connectionOf }] = await Promise.all([import("./net/table.js"), import("./net/connection.js")]);
+  const { Table } = await import("./net/table.js");
   const listener = { predict: (view) => view, animationDelay: () => 0, changed() {}, signalled() {}, left() {} };
-  window.tables = codes.map((code) => new Table(code, connectionOf, listener));
+  window.tables = codes.map((code) => new Table(code, listener));
 }"""
 
 

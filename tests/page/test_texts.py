@@ -30,7 +30,7 @@ WITHOUT_TEXT = """
     area area-too-large bad-address bad-token both-sides cannot-claim cannot-host engine-busy leash-diagonal
     leash-slack leash-too-short line-length many-links needs-flotsam needs-row needs-walker no-hints
     not-a-cell not-a-piece not-a-record not-text off-board one-challenge other-player own-claim own-offer receipt-gone
-    no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-analyses too-many-codes
+    no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-codes
     too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms
     too-many-values too-many-waiting unknown-game unknown-option wave-carries not-watch-code
     cannot-decline own-bot

@@ -1,1 +1,1 @@
-import{O as e,P as t,R as l}from"./main.js";var s="club/styles.css",a=!1;async function d(){if(a)return;await Promise.all([l("club"),t(s)]);let i=Object.assign(document.createElement("link"),{rel:"stylesheet",href:e(s)});await new Promise((n,o)=>document.head.append(Object.assign(i,{onload:n,onerror:o}))),a=!0}export{d as a};
+import{L as t,M as e,O as l}from"./main.js";var a="club/styles.css",o=!1;async function c(){o||(await Promise.all([l("club"),e(a)]),await t(a),o=!0)}export{c as a};

@@ -2,7 +2,7 @@
 // needs at once, and loads the page again if any of it fails. What it imports is copied into it, so keep that small.
 
 import { askForCookie, isStorageEmpty, openSocket } from "./net/addresses.js";
-import { fetchFile, fetchPage, fileUrl } from "./net/files.js";
+import { addStyles, fetchFile, fetchPage, fileUrl } from "./net/files.js";
 import { preferredLanguage } from "./ui/languages.js";
 import { tab } from "./ui/storage.js";
 
@@ -33,13 +33,6 @@ function loadPictures() {
   });
 }
 
-function loadStyles() {
-  return new Promise((onload, onerror) => {
-    const props = { rel: "stylesheet", href: fileUrl("styles.css"), onload, onerror };
-    document.head.append(Object.assign(document.createElement("link"), props));
-  });
-}
-
 /** A browser remembers that a script failed, until the page is reloaded. The files that did come are in its cache. */
 async function reloadWhenReachable() {
   const reachable = (await fetchPage()) !== null;
@@ -61,7 +54,7 @@ const files = Promise.all([
   fetchFile(`texts/${language}.json`).then((answer) => answer.json()),
   loadPictures(),
   isStorageEmpty() ? askForCookie() : null,
-  loadStyles(),
+  addStyles("styles.css"),
 ]);
 
 const loaded = files.then(([texts, pictures, cookie]) => ({ language, texts, pictures, cookie }));

@@ -12,18 +12,18 @@ import { followUpgrades } from "./net/upgrade.js";
 import { registerWorker } from "./net/worker.js";
 import { codeInAddress, isJustWatching } from "./screens/address.js";
 import { drawTab, followRooms } from "./screens/attention.js";
-import { cardScreen, welcomeScreen } from "./screens/cards.js";
+import { drawEntering, welcomeScreen } from "./screens/cards.js";
 import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
 import { attempt, group, h, redraw, startDrawing } from "./ui/dom.js";
 import { ignoreDoubleTaps } from "./ui/double-taps.js";
 import { followAddress } from "./ui/history.js";
 import { announce, drawNotice, notify, notifyError } from "./ui/notices.js";
-import { addPictures, picture } from "./ui/pictures.js";
+import { addPictures } from "./ui/pictures.js";
 import { closeSheets, drawSheets, isSheetOpen, restoreFocus } from "./ui/sheets.js";
 import { unlockSound } from "./ui/sounds.js";
 import { tab } from "./ui/storage.js";
-import { setLanguage, t } from "./ui/texts.js";
+import { formatFacts, setLanguage, t } from "./ui/texts.js";
 
 /**
  * @typedef {object} Screen
@@ -101,7 +101,7 @@ function showWelcome(code) {
 function showLater(make) {
   screen?.close?.();
   const waiting = {
-    draw: () => cardScreen("connection.entering", picture("starfish", { class: "hop" })),
+    draw: drawEntering,
     warning: () => connectionOf("owner").unreachable && t("connection.lost"),
   };
   screen = waiting;
@@ -127,7 +127,7 @@ function draw() {
     (sheetOpen || !screen?.placesNotice?.()) && notice,
   ]);
   render(page, /** @type {Element} */ (document.getElementById("page")));
-  drawTab([screen?.title?.(), "Shorewalk"].filter(Boolean).join(" · "));
+  drawTab(formatFacts(screen?.title?.(), "Shorewalk"));
   restoreFocus(focused);
 }
 

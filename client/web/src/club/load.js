@@ -1,6 +1,6 @@
 // A club's texts and styles, which only those who meet a club fetch.
 
-import { fileUrl } from "../net/files.js";
+import { addStyles } from "../net/files.js";
 import { fetchPatiently } from "../net/parts.js";
 import { addTexts } from "../ui/texts.js";
 
@@ -11,7 +11,6 @@ export async function loadClubFiles() {
   if (loaded) return;
   // A <link> does not try again. After this fetch it finds its file in the cache.
   await Promise.all([addTexts("club"), fetchPatiently(STYLES)]);
-  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: fileUrl(STYLES) });
-  await new Promise((onload, onerror) => document.head.append(Object.assign(link, { onload, onerror })));
+  await addStyles(STYLES);
   loaded = true;
 }

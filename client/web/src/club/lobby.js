@@ -4,12 +4,11 @@ import { gameNamed } from "../game-registry.js";
 import { claimPrompt, knockButton } from "../screens/seat-prompts.js";
 import { isKeyUnsaved, openInvite } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
-import { confirmButton } from "../sheets/people.js";
 import { button, iconButton, tile, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
-import { confirmFirst } from "../ui/sheets.js";
-import { t } from "../ui/texts.js";
+import { confirmButton, confirmFirst } from "../ui/sheets.js";
+import { formatFacts, t } from "../ui/texts.js";
 import { challengeWords } from "../walk-the-dog/words.js";
 import { drawMembers, openClubSettings } from "./members.js";
 import { goToTable, goToWall } from "./places.js";
@@ -137,7 +136,7 @@ function drawPuzzle(club, tables) {
   return h(
     "section.panel.stack",
     { key: "puzzle" },
-    h("h2", [t("club.puzzle"), challengeWords(puzzle)].filter(Boolean).join(" · ")),
+    h("h2", formatFacts(t("club.puzzle"), challengeWords(puzzle))),
     club.host && !puzzle.over && h(".row.slim", confirmButton("club.end", "flag", [t("club.end-sure")], end)),
     drawTables(club, tables),
   );

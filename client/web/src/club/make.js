@@ -2,7 +2,7 @@
 
 import { NAME_LENGTH } from "../net/person.js";
 import { navigate } from "../screens/address.js";
-import { field, form, submitButton } from "../ui/controls.js";
+import { field, form, oneAtATime, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
@@ -13,14 +13,9 @@ import { loadClubFiles } from "./load.js";
 export async function openMakeClub(channel) {
   await loadClubFiles();
   let name = "";
-  let making = false;
-  async function make() {
-    // Another tap while a slow server answers must not make a second club.
-    if (making) return;
-    making = true;
-    const created = channel.request("create", { game: "club", options: { name } });
-    navigate((await created.finally(() => (making = false))).codes.play);
-  }
+  const make = oneAtATime(async () =>
+    navigate((await channel.request("create", { game: "club", options: { name } })).codes.play),
+  );
   const body = () =>
     form(
       make,

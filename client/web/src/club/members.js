@@ -2,16 +2,16 @@
 
 import { GAMES } from "../game-registry.js";
 import { NAME_LENGTH } from "../net/person.js";
-import { confirmButton, hostControls } from "../sheets/people.js";
+import { hostControls } from "../sheets/people.js";
 import { openSetup } from "../sheets/setup.js";
 import { standingBots } from "../sheets/standing-bots.js";
-import { button, field, form, submitButton, titled, toggle } from "../ui/controls.js";
+import { button, field, inlineForm, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { withoutNumber } from "../ui/names.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
-import { closeSheets, openSheet } from "../ui/sheets.js";
-import { nameOf, t } from "../ui/texts.js";
+import { closeSheets, confirmButton, openSheet } from "../ui/sheets.js";
+import { formatFacts, nameOf, t } from "../ui/texts.js";
 import { goToTable } from "./places.js";
 import { isMine, isOver, playersAt, runningTournament } from "./words.js";
 
@@ -34,7 +34,7 @@ function drawMember(club, member) {
     playing && t("club.playing"),
   ];
   const sign = picture(bot ? "robot" : around ? "sun" : "moon");
-  return [sign, titled(nameOf(member), facts.filter(Boolean).join(" · "))];
+  return [sign, titled(nameOf(member), formatFacts(...facts))];
 }
 
 /**
@@ -98,7 +98,7 @@ function openMember(club, opened) {
     return [
       h(".entry", drawMember(club, member)),
       !isMe && button("play", t("club.challenge", { name }), () => openChallenge(club, player), { class: "go" }),
-      club.host && form(rename, h(".inline", input, submitButton("yes", t("settings.save")))),
+      club.host && inlineForm(rename, input),
       h(
         ".row.slim",
         (isMe || club.host) && entryButton(club, member),
@@ -149,7 +149,7 @@ export function openClubSettings(club) {
   const body = () =>
     hostControls(
       club,
-      form(rename, h(".inline", input(), submitButton("yes", t("settings.save")))),
+      inlineForm(rename, input()),
       h(".row.slim", button("robot", t("club.add-bot"), openBots)),
       toggle("bulb", t("setup.hints"), club.view.hints, (hints) => club.act({ type: "configure", hints })),
     );

@@ -1,7 +1,7 @@
 // A tournament's results: its games round by round, the host's decisions, the files to take away, and past ones.
 
 import { openRecord } from "../sheets/replay.js";
-import { button, dropDown, iconButton, tile, titled } from "../ui/controls.js";
+import { button, dropDown, iconButton, oneAtATime, tile, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
 import { notify } from "../ui/notices.js";
@@ -23,28 +23,24 @@ export const decideButton = (club, game) =>
 /** @type {(club: Club, game: Pairing & {room: string}) => void} */
 function openDecide(club, opened) {
   const { room } = opened;
-  let [game, deciding] = [opened, false];
-  /** @param {Decide["winner"]} winner */
-  const decide = (winner) => async () => {
-    if (deciding) return;
-    deciding = true;
-    await club.act({ type: "decide", room, winner }).finally(() => (deciding = false));
-    closeSheet();
-  };
+  let game = opened;
+  const decide = oneAtATime((/** @type {Decide["winner"]} */ winner) =>
+    club.act({ type: "decide", room, winner }).then(closeSheet),
+  );
   const body = () => {
     // The game may end on the board while the host thinks.
     const listed = club.view.tables.find((each) => each.room === room);
     if (listed?.game === "four-shore") game = listed;
     const wins = (/** @type {"starfish" | "crab"} */ creature) =>
-      tile(creature, t("result.wins", { name: nameIn(club, game[creature]) }), decide(creature));
+      tile(creature, t("result.wins", { name: nameIn(club, game[creature]) }), () => decide(creature));
     return [
       h("p.entry", titled(pairingWords(club, game), outcomeWords(club, game))),
       h(
         ".tiles.two.decisions",
         wins("starfish"),
         wins("crab"),
-        tile("equal", t("result.draw"), decide("draw")),
-        tile("close", t("club.neither"), decide("neither")),
+        tile("equal", t("result.draw"), () => decide("draw")),
+        tile("close", t("club.neither"), () => decide("neither")),
       ),
     ];
   };

@@ -3,11 +3,11 @@
 import { Refusal } from "../net/connection.js";
 import { errorText } from "../net/errors.js";
 import { ownKey } from "../net/person.js";
-import { cardScreen } from "../screens/cards.js";
+import { listRooms } from "../net/room-list.js";
+import { drawEntering } from "../screens/cards.js";
 import { iconButton } from "../ui/controls.js";
 import { attempt, redraw } from "../ui/dom.js";
 import { notify, notifyError } from "../ui/notices.js";
-import { picture } from "../ui/pictures.js";
 import { isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
 import { device } from "../ui/storage.js";
@@ -32,8 +32,6 @@ const MOST_JOINS = 3;
 // A new table takes a player away from an unfinished game of a lower rank.
 const RANKS = { challenge: 0, puzzle: 1, tournament: 2 };
 
-const drawEntering = () => cardScreen("connection.entering", picture("starfish", { class: "hop" }));
-
 export async function prepare() {
   await loadClubFiles();
   /** @type {(table: Table<any>, attention: Attention, roomScreen: RoomScreen) => Screen} */
@@ -48,7 +46,7 @@ export async function prepare() {
  */
 function throughTheClub(table) {
   attempt(async () => {
-    const { rooms } = await table.primary.request("list-rooms", { room: table.view.club?.room, clubs: true });
+    const rooms = await listRooms(table.primary, { room: table.view.club?.room });
     location.replace(rooms.length ? `#${rooms[0].code}&table=${table.room}` : "#");
   });
   return { draw: drawEntering };

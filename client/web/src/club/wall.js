@@ -9,7 +9,7 @@ import { iconButton } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { drawName } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
-import { nameOf, t } from "../ui/texts.js";
+import { formatFacts, nameOf, t } from "../ui/texts.js";
 import { PIECES } from "../walk-the-dog/leash.js";
 import { isAround } from "./members.js";
 import { goBack, goToTable } from "./places.js";
@@ -141,7 +141,7 @@ export function wall(club) {
         ".wall-top",
         iconButton("back", t("club.back"), goBack),
         h("h1", clubName(view)),
-        h("p", about.filter(Boolean).join(" · ")),
+        h("p", formatFacts(...about)),
         knockButton(club, iconButton, "yellow hop"),
         claimPrompt(club),
       ),

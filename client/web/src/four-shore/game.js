@@ -3,6 +3,7 @@
 import { addGame } from "../game-registry.js";
 import { spot } from "../ui/board.js";
 import { picture } from "../ui/pictures.js";
+import { formatFacts } from "../ui/texts.js";
 import { drawBeach, drawSmallBeach, moverOf, other } from "./beach.js";
 import { play } from "./play.js";
 import { replay } from "./review.js";
@@ -66,7 +67,7 @@ const fourShore = {
     const name = (/** @type {import("./types.js").Creature} */ creature) => nameInRecord(record, creature);
     const { clock } = record.options;
     const facts = [resultWords(record.result, name), clock && clockWords(clock)];
-    return [`${name("starfish")} – ${name("crab")}`, facts.filter(Boolean).join(" · ")];
+    return [`${name("starfish")} – ${name("crab")}`, formatFacts(...facts)];
   },
 };
 

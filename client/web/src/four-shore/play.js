@@ -12,7 +12,7 @@ import { withNamesCut } from "../ui/names.js";
 import { notify, notifyError } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
-import { nameOf, t } from "../ui/texts.js";
+import { formatFacts, nameOf, t } from "../ui/texts.js";
 import { CREATURES, drawBeach, hasWaves, moverOf, other } from "./beach.js";
 import { allowsHints, forecast } from "./forecast.js";
 import { Past } from "./past.js";
@@ -296,5 +296,5 @@ function houseRules({ rules, line, diagonals, line_loses }) {
     diagonals === false && t("flotsam.no-diagonals"),
     line_loses && t("flotsam.line-loses"),
   ];
-  return facts.filter(Boolean).join(" · ");
+  return formatFacts(...facts);
 }

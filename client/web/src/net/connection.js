@@ -160,12 +160,6 @@ export class Connection {
     if (this.online) this.#socket?.send(JSON.stringify({ type, id: randomId(), ...fields }));
   }
 
-  /** Replace the socket, as after a change of name. */
-  reconnect() {
-    this.#disconnect();
-    if (!this.#closed) this.#connect();
-  }
-
   /** Learn the name that the server has for me. Another device may have changed it, or it may have come back with a seat. */
   refreshName() {
     if (this.online) this.#hello();
@@ -212,6 +206,11 @@ export class Connection {
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#reconnectLater();
     if (socket === early && socket.readyState === WebSocket.OPEN) this.#hello();
+  }
+
+  #reconnect() {
+    this.#disconnect();
+    if (!this.#closed) this.#connect();
   }
 
   #reconnectLater() {
@@ -360,7 +359,7 @@ export class Connection {
     const slept = this.online && !document.hidden && now - this.#receivedAt > PING_AFTER_MS + PONG_WITHIN_MS;
     if (slept || now >= this.#reconnectAt) {
       if (this.online) this.#healthyAt = now;
-      this.reconnect();
+      this.#reconnect();
     } else if (now - this.#receivedAt > PING_AFTER_MS && this.#reconnectAt === Infinity) this.#ping(PONG_WITHIN_MS);
 
     this.#partUnused();
@@ -379,7 +378,7 @@ export class Connection {
   #onWake() {
     if (document.hidden) return;
     if (this.online) this.#ping(PONG_AFTER_WAKING_MS);
-    else this.reconnect();
+    else this.#reconnect();
     this.#tick();
   }
 }

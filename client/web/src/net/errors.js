@@ -30,7 +30,6 @@ const REASON_ALIASES = {
   "nothing-to-take-back": "nothing-to-undo",
   "other-game": "stale",
   "too-many-cats": "too-many-figures",
-  "too-many-tables": "too-many-challenges",
   "too-many-trees": "too-many-figures",
   "too-many-watchers": "room-full",
   unreadable: "unavailable",

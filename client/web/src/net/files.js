@@ -19,6 +19,12 @@ export async function fetchFile(name) {
   return new Response(await answer.arrayBuffer());
 }
 
+/** @param {string} name */
+export function addStyles(name) {
+  const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: fileUrl(name) });
+  return new Promise((onload, onerror) => document.head.append(Object.assign(link, { onload, onerror })));
+}
+
 /**
  * Ask the server for the page, which also renews the browser's copy.
  * @returns {Promise<"same" | "other" | null>} Which version a reload would bring. It is null if a reload would fail.

@@ -7,6 +7,24 @@ import { withDistinctNames } from "../ui/names.js";
 // With more changes than this at once, listing every room takes fewer requests.
 const MOST_LISTED_SINGLY = 10;
 
+/**
+ * My rooms and clubs, from all pages of the list.
+ * @param {import("./channel.js").Channel} channel
+ * @param {{room?: string, views?: boolean}} fields With `room`, only that one.
+ */
+export async function listRooms(channel, fields) {
+  const rooms = [];
+  /** @type {string | null} */
+  let after = null;
+  do {
+    /** @type {import("../types.js").Rooms} */
+    const page = await channel.request("list-rooms", { ...fields, after, clubs: true });
+    rooms.push(...page.rooms);
+    after = page.after;
+  } while (after);
+  return rooms;
+}
+
 export class RoomList {
   /** @type {Map<string, RoomSummary>} */
   rooms = new Map();
@@ -50,7 +68,7 @@ export class RoomList {
         if (room) this.#changed.delete(room);
         else this.#changed.clear();
         this.#allChanged = false;
-        const listed = await this.#list(room);
+        const listed = await listRooms(this.#channel, { room, views: true });
         if (room) this.rooms.delete(room);
         else this.rooms.clear();
         for (const summary of listed) this.rooms.set(summary.room, withDistinctNames(summary));
@@ -64,16 +82,5 @@ export class RoomList {
     } finally {
       this.#loading = null;
     }
-  }
-
-  /** @param {string} [room] */
-  async #list(room) {
-    let page = await this.#channel.request("list-rooms", { room, views: true, clubs: true });
-    const { rooms } = page;
-    while (page.after) {
-      page = await this.#channel.request("list-rooms", { after: page.after, views: true, clubs: true });
-      rooms.push(...page.rooms);
-    }
-    return rooms;
   }
 }

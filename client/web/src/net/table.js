@@ -7,13 +7,12 @@ import { device, tab } from "../ui/storage.js";
 import { lastStep, rebase } from "./acts.js";
 import { splitFragment } from "./addresses.js";
 import { Channel } from "./channel.js";
-import { Cancelled, GRACE_MS, Refusal } from "./connection.js";
+import { Cancelled, connectionOf, GRACE_MS, Refusal } from "./connection.js";
 import { DEPENDS_ON } from "./depends-on.js";
 import { ownKey, randomId } from "./person.js";
 
 /** @import {Action, Gesture, Presence, Push, View} from "../types.js" */
 /** @import {Act} from "./acts.js" */
-/** @import {Connection} from "./connection.js" */
 /** @import {Who} from "./person.js" */
 /** @typedef {Omit<import("./channel.js").ByCode, "code">} Watching How to join without becoming a member. */
 /**
@@ -46,7 +45,6 @@ export class Table {
   /** Whether the host is on this device and gets no spare key yet, since a guest made them the host. */
   keyWithheld = false;
 
-  #connectionOf;
   #listener;
   /** @type {{version: number, view: View} | null} */
   #latest = null;
@@ -66,13 +64,11 @@ export class Table {
 
   /**
    * @param {string | import("./channel.js").ByRoom} target A code, or one of a club's tables.
-   * @param {(who: Who) => Connection} connectionOf
    * @param {Listener} listener
    * @param {Watching} [watching]
    * @param {boolean} [returning] Come back to the room as the member who was in it in this tab, or not at all.
    */
-  constructor(target, connectionOf, listener, watching, returning) {
-    this.#connectionOf = connectionOf;
+  constructor(target, listener, watching, returning) {
     this.#listener = listener;
     this.#lastSend = attempt(async () => {
       if (typeof target !== "string") return (await this.#addChannel("owner").join(target)) && this.#resendActs();
@@ -275,7 +271,7 @@ export class Table {
 
   /** @param {Who} who */
   #addChannel(who) {
-    const channel = new Channel(this.#connectionOf(who));
+    const channel = new Channel(connectionOf(who));
     channel.onRefused = (refusal) => this.#removeChannel(channel, refusal);
     channel.onPush = (push) => {
       if (push.type === "left") this.#removeChannel(channel, push.reason);

@@ -6,7 +6,7 @@ import { connectionOf, Refusal } from "../net/connection.js";
 import { errorText } from "../net/errors.js";
 import { navigate } from "../screens/address.js";
 import { cardScreen } from "../screens/cards.js";
-import { button, field, form, iconButton, submitButton, titled } from "../ui/controls.js";
+import { button, field, iconButton, inlineForm, oneAtATime, titled } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
@@ -30,7 +30,6 @@ export async function ownerScreen() {
   /** @type {Refusal | undefined} */
   let refusal;
   let note = "";
-  let inviting = false;
 
   /** @type {import("./sheets.js").Change} */
   async function change(request) {
@@ -88,14 +87,12 @@ export async function ownerScreen() {
   channel.onWelcome = refresh;
   if (connection.online) attempt(refresh);
 
-  async function invite() {
-    if (inviting) return;
-    inviting = true;
-    const made = await channel.request("owner-invite", { note }).finally(() => (inviting = false));
+  const invite = oneAtATime(async () => {
+    const made = await channel.request("owner-invite", { note });
     note = "";
     openInvitation(channel, change, made.invitations[0]);
-    await invitations.load();
-  }
+    attempt(invitations.load);
+  });
 
   const homeButton = () => button("play", t("play"), () => navigate(), { class: "go" });
   /** @type {(title: import("../ui/texts.js").TextKey, ...children: Child[]) => Child} */
@@ -109,11 +106,7 @@ export async function ownerScreen() {
       { key: "owner", tabindex: -1 },
       h(".home-top", h("h1", t("owner.title")), iconButton("again", t("owner.refresh"), refresh), homeButton()),
       status && drawStatus(status),
-      section(
-        "owner.invitations",
-        form(invite, h(".inline", noteField(), submitButton("share", t("invite.title")))),
-        invitations.draw(),
-      ),
+      section("owner.invitations", inlineForm(invite, noteField(), "share", t("invite.title")), invitations.draw()),
       section("owner.rooms", rooms.draw()),
       section("owner.people-shut-out", shutOut.draw()),
       h("p.aside", t("owner.replace"), " ", h("code", { translate: false }, "shorewalk-server owner --replace")),

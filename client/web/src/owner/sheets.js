@@ -1,10 +1,10 @@
 // What the owner can do with one room or one invitation.
 
 import { drawLink, linkButtons } from "../sheets/link.js";
-import { button, titled } from "../ui/controls.js";
+import { titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
-import { formatList, t } from "../ui/texts.js";
+import { closeSheets, confirmButton, openSheet } from "../ui/sheets.js";
+import { formatFacts, formatList, t } from "../ui/texts.js";
 
 /** @import {Channel} from "../net/channel.js" */
 /** @import {NamedPlayer, ServerInvitation, StoredRoom} from "./types.js" */
@@ -36,8 +36,8 @@ export function openRoom(channel, change, { room, people = [], records = 0 }) {
     body: () => [
       h("p.aside", `${room} · ${t("records.title")}: ${records}`),
       drawPeople(channel, change, people, people[0]),
-      button("key", t("host.new-key"), () => confirmFirst("host.new-key", "key", t("owner.key-sure"), recover)),
-      button("bin", t("host.delete"), () => confirmFirst("host.delete", "bin", t("host.delete-sure"), remove)),
+      confirmButton("host.new-key", "key", [t("owner.key-sure")], recover),
+      confirmButton("host.delete", "bin", [t("host.delete-sure")], remove),
     ],
   });
 }
@@ -56,9 +56,7 @@ export function openInvitation(channel, change, { invitation, note, code, places
       note && h("h2", note),
       code ? drawLink(channel.connection, code, about()) : h("p", t("owner.closed")),
       people.length > 0 && drawPeople(channel, change, people),
-      button("bin", t("owner.withdraw"), () =>
-        confirmFirst("owner.withdraw", "bin", t("owner.withdraw-sure"), withdraw),
-      ),
+      confirmButton("owner.withdraw", "bin", [t("owner.withdraw-sure")], withdraw),
     ],
     footer: code ? () => linkButtons(channel.connection, code) : undefined,
   });
@@ -75,15 +73,14 @@ function drawPeople(channel, change, people, host) {
   const drawPerson = (person) => {
     const { player } = person;
     const isMe = player === channel.player;
-    const details = [person === host && t("people.host"), isMe && t("people.you"), player].filter(Boolean).join(" · ");
+    const details = formatFacts(person === host && t("people.host"), isMe && t("people.you"), player);
     const shutOut = () => change(channel.request("owner-shut-out", { player }));
-    const ask = () =>
-      confirmFirst("owner.shut-out", "lock", t("owner.shut-out-sure", { name: nameOrId(person) }), shutOut);
+    const question = [t("owner.shut-out-sure", { name: nameOrId(person) })];
     return h(
       "li",
       { key: player },
       h(".entry", titled(nameOrId(person), details)),
-      !isMe && button("lock", t("owner.shut-out"), ask),
+      !isMe && confirmButton("owner.shut-out", "lock", question, shutOut),
     );
   };
   return h("ul.devices", people.map(drawPerson));

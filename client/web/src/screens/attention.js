@@ -4,6 +4,7 @@ import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
 import { fileUrl } from "../net/files.js";
 import { recall, remember } from "../net/person.js";
+import { listRooms } from "../net/room-list.js";
 import { button } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
@@ -54,19 +55,9 @@ export function followRooms() {
 
 /** @param {string} [room] Without one, all. */
 export async function refreshWaiting(room) {
-  const listed = [];
-  try {
-    let after;
-    do {
-      /** @type {import("../types.js").Rooms | undefined} */
-      const page = await channel?.request("list-rooms", { room, after, clubs: true });
-      listed.push(...(page?.rooms ?? []));
-      after = page?.after;
-    } while (after);
-  } catch {
-    // The user did not ask for this, and the next news or reconnect puts it right.
-    return;
-  }
+  // The user did not ask for this, and after a failure the next news or reconnect puts it right.
+  const listed = channel && (await listRooms(channel, { room }).catch(() => null));
+  if (!listed) return;
   const stillMine = new Set(listed.map((each) => each.room));
   for (const [each, what] of waiting) {
     if ((!room || each === room) && !(UNLISTED.includes(what) && stillMine.has(each))) waiting.delete(each);

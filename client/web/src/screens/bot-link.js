@@ -7,7 +7,7 @@ import { errorText } from "../net/errors.js";
 import { chosenName } from "../net/person.js";
 import { languageList, nameField } from "../sheets/settings.js";
 import { drawBot } from "../sheets/standing-bots.js";
-import { button, form, submitButton } from "../ui/controls.js";
+import { button, form, oneAtATime, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
@@ -36,16 +36,10 @@ export async function botLinkScreen(code) {
   const { game = GAMES[0].name, rules = undefined } = known ?? {};
   /** @type {object} */
   const options = rules ? { rules } : {};
-  let starting = false;
-
-  async function play() {
-    // Another tap while a slow server answers must not make a second room.
-    if (starting) return;
-    starting = true;
+  const play = oneAtATime(async () => {
     name?.save();
-    const created = channel.request("create", { game, options, bot: code });
-    navigate((await created.finally(() => (starting = false))).codes.play);
-  }
+    navigate((await channel.request("create", { game, options, bot: code })).codes.play);
+  });
 
   return {
     draw: () =>

@@ -1,7 +1,7 @@
 // The screens that are a single card: their frame, and the one that asks a newcomer's name.
 
 import { languageList, nameField } from "../sheets/settings.js";
-import { button, field, form, submitButton } from "../ui/controls.js";
+import { button, field, form, inlineForm, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
@@ -19,6 +19,8 @@ export function cardScreen(title, pictures, ...children) {
   const card = h(".card-body", h(".mascots", pictures), h("h1", t(title)), children);
   return h("main.card-screen.sand", { key: title, tabindex: -1 }, card, drawShore());
 }
+
+export const drawEntering = () => cardScreen("connection.entering", picture("starfish", { class: "hop" }));
 
 /**
  * @param {() => void} enter
@@ -44,5 +46,5 @@ export function codeForm() {
   let typed = "";
   const props = { required: true, autocapitalize: "characters", placeholder: "XXXX-XXXX-XXXX" };
   const input = () => field(t("code.label"), typed, (text) => (typed = text), props);
-  return () => form(() => navigate(typed), h(".inline", input(), submitButton("next", t("code.join"))));
+  return () => inlineForm(() => navigate(typed), input(), "next", t("code.join"));
 }

@@ -3,6 +3,7 @@
 import { Channel } from "../net/channel.js";
 import { Refusal } from "../net/connection.js";
 import { errorText } from "../net/errors.js";
+import { listRooms } from "../net/room-list.js";
 import { button } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
@@ -43,7 +44,7 @@ export function closedScreen(code, { ended, primary }) {
   let takeBackBy;
 
   /** @param {string} room It is listed only for those whom a join would let in as themselves. */
-  const listed = async (room) => (await channel.request("list-rooms", { room, clubs: true })).rooms[0];
+  const listed = async (room) => (await listRooms(channel, { room }))[0];
 
   async function check() {
     if (ended === "moved") takeBackBy = (await listed(primary.room))?.code;

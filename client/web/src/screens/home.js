@@ -9,7 +9,7 @@ import { openSetup } from "../sheets/setup.js";
 import { button, iconButton, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
-import { t } from "../ui/texts.js";
+import { formatFacts, t } from "../ui/texts.js";
 import { navigate } from "./address.js";
 import { codeForm } from "./cards.js";
 import { myRooms } from "./my-rooms.js";
@@ -71,7 +71,7 @@ export function homeScreen() {
         ),
         h(
           ".home-me.row",
-          button("device", [chosenName("owner"), t("me.title")].filter(Boolean).join(" · "), () => openMe(connection), {
+          button("device", formatFacts(chosenName("owner"), t("me.title")), () => openMe(connection), {
             class: "named",
           }),
           connection.access.owner && button("key", t("owner.title"), () => (location.hash = "owner")),

@@ -1,9 +1,10 @@
 // The screens on which a device becomes someone, or stops being them. They are rare, and are loaded when needed.
 
-import { ask } from "../net/channel.js";
+import { ask, Channel } from "../net/channel.js";
 import { Connection, connectionOf } from "../net/connection.js";
 import { errorText } from "../net/errors.js";
 import { chosenName, MOST_PEOPLE, newSlot, people, remember, slotOf, switchTo } from "../net/person.js";
+import { listRooms } from "../net/room-list.js";
 import { switchButtons } from "../sheets/me.js";
 import { button } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
@@ -117,11 +118,13 @@ export function followNotification(address) {
   if (slot && slot !== slotOf("owner")) return switchTo(slot, location.hash);
   const { hash } = location;
   attempt(async () => {
+    const channel = new Channel(connectionOf("owner"));
     let code = "";
     try {
       const room = address.get("room") ?? "";
-      if (slot) code = (await ask(connectionOf("owner"), "list-rooms", { room, clubs: true })).rooms[0]?.code ?? "";
+      if (slot) code = (await listRooms(channel, { room }))[0]?.code ?? "";
     } finally {
+      channel.close();
       if (location.hash === hash) location.replace(`#${code}`);
     }
   });

@@ -5,7 +5,7 @@ import { RoomList } from "../net/room-list.js";
 import { button, iconButton } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
 import { hasPicture, picture } from "../ui/pictures.js";
-import { formatAgo, formatList, nameOf, t } from "../ui/texts.js";
+import { formatAgo, formatFacts, formatList, nameOf, t } from "../ui/texts.js";
 
 /** @import {RoomSummary} from "../types.js" */
 /** @import {TextKey} from "../ui/texts.js" */
@@ -123,7 +123,7 @@ export function myRooms(channel) {
           { class: game.scene, "aria-hidden": true },
           (view && game.thumbnail?.(view)) ?? picture(isClub ? "castle" : game.mascot),
         ),
-        h("span", h("strong", title), state, h("small", facts.filter(Boolean).join(" · "))),
+        h("span", h("strong", title), state, h("small", formatFacts(...facts))),
         sign && h("span.sign.hop", picture(sign)),
       ),
       !replaced && iconButton("pencil", `${t("rooms.options")}: ${title}`, () => isMisaimed() || openOptions()),

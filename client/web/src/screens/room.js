@@ -1,7 +1,7 @@
 // The playing screen: the board, whose turn it is, and little else. Each game fills in its own parts.
 
 import { gameNamed } from "../game-registry.js";
-import { connectionOf, Refusal } from "../net/connection.js";
+import { Refusal } from "../net/connection.js";
 import { chosenName } from "../net/person.js";
 import { Table } from "../net/table.js";
 import { isKeyUnsaved } from "../sheets/invite.js";
@@ -14,10 +14,10 @@ import { announce, notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
-import { hasText, nameOf, t } from "../ui/texts.js";
+import { hasText, nameOf, sharedScoreWords, t } from "../ui/texts.js";
 import { attend, pushPrompt } from "./attention.js";
 import { BigScreen } from "./big-screen.js";
-import { cardScreen } from "./cards.js";
+import { drawEntering } from "./cards.js";
 import { closedScreen } from "./closed.js";
 import { Gestures } from "./gestures.js";
 import { drawMerge, wouldMerge } from "./merge.js";
@@ -81,13 +81,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     },
   };
   /** @type {Table} */
-  const table = new Table(
-    atClub ? { room: atClub.room, watch: atClub.watch } : code,
-    connectionOf,
-    listener,
-    watching,
-    returning,
-  );
+  const table = new Table(atClub ? { room: atClub.room, watch: atClub.watch } : code, listener, watching, returning);
   const gestures = new Gestures(table);
   const bigScreen = new BigScreen(Boolean(returning));
   const attention = attend(table);
@@ -119,6 +113,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     const menu = bigScreen.on
       ? iconButton("close", t("close"), () => bigScreen.close())
       : iconButton("menu", t("menu.title"), () => openMenu(table, tiles), { class: isKeyUnsaved(table) && "has-dot" });
+    const counts = bigScreen.on && sharedScoreWords(table.view.score).map((words) => words && h("p.pill", words));
     const classes = [
       game.scene,
       (prompt || table.view.phase === "over") && "asking",
@@ -130,7 +125,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
       { key: game.name, class: classes, tabindex: -1 },
       h("h1.visually-hidden", t(`game.${game.name}`)),
       h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop"), atClub?.back()),
-      h(".players", play.players?.(), bigScreen.on && drawCounts(table.view), drawWatchers(table)),
+      h(".players", play.players?.(), counts, drawWatchers(table)),
       play.board?.(),
       h(
         ".toolbar",
@@ -152,7 +147,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
       if (table.ended && !isOtherCode(table.ended)) closed ??= closedScreen(code, table);
       if (closed) return closed.draw();
       if (club || play) return drawQuestion() || (club ? club.draw(notice) : drawTable(notice));
-      return cardScreen("connection.entering", picture("starfish", { class: "hop" }));
+      return drawEntering();
     },
     title: () =>
       club?.title?.() ??
@@ -201,18 +196,6 @@ function tellDeclined({ name, reason }) {
 function followName({ me, primary }, before) {
   if (!me || me.name === before?.members.find(({ player }) => player === me.player)?.name) return;
   if (withoutNumber(me.name) !== chosenName(primary.who)) primary.connection.refreshName();
-}
-
-/**
- * The part of the score that belongs to no side.
- * @param {View} view
- */
-function drawCounts({ score: { draws, solved } }) {
-  const counts = [
-    draws > 0 && t("people.draws", { count: draws }),
-    solved.length > 0 && t("people.solved", { count: solved.length }),
-  ];
-  return counts.map((words) => words && h("p.pill", words));
 }
 
 /**

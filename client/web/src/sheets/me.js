@@ -7,8 +7,8 @@ import { isPushOn, pushSupport, switchPushOn } from "../screens/attention.js";
 import { button, titled, toggle } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { confirmFirst, openSheet } from "../ui/sheets.js";
-import { formatDate, t } from "../ui/texts.js";
+import { confirmButton, openSheet } from "../ui/sheets.js";
+import { formatDate, formatFacts, t } from "../ui/texts.js";
 import { listDevices, openAddDevice } from "./add-device.js";
 
 /** @import {Connection} from "../net/connection.js" */
@@ -39,18 +39,16 @@ export function openMe(connection) {
       await refresh();
     };
     const question = t("device.sign-out-sure", { device: label ?? "?", name: name() });
-    const details = [current && t("device.this"), added && formatDate(added)].filter(Boolean).join(" · ");
+    const details = formatFacts(current && t("device.this"), added && formatDate(added));
     return h(
       "li",
       { key: device },
       h(".entry", picture("device"), titled(label ?? "?", details)),
-      devices.length > 1 &&
-        button("door", t("device.sign-out"), () => confirmFirst("device.sign-out", "door", question, signOut)),
+      devices.length > 1 && confirmButton("device.sign-out", "door", [question], signOut),
     );
   };
   const setPush = (/** @type {boolean} */ on) => (on ? switchPushOn(connection) : switchOff(connection));
-  const forget = () =>
-    confirmFirst("me.forget", "bin", t("me.forget-sure", { name: name() }), () => ask(connection, "forget", {}));
+  const forget = () => ask(connection, "forget", {});
 
   openSheet({
     title: "me.title",
@@ -60,7 +58,7 @@ export function openMe(connection) {
       pushSupport(connection) && toggle("bell", t("push.title"), isPushOn(connection), setPush),
       h("ul.devices", devices.map(drawDevice)),
       button("device", t("device.add"), () => openAddDevice(connection, refresh), { class: "go" }),
-      name() && button("bin", t("me.forget"), forget),
+      name() && confirmButton("me.forget", "bin", [t("me.forget-sure", { name: name() })], forget),
     ],
   });
 }

@@ -5,8 +5,8 @@ import { button, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { hasPicture, picture } from "../ui/pictures.js";
-import { closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
-import { nameOf, t } from "../ui/texts.js";
+import { closeSheets, confirmButton, openSheet } from "../ui/sheets.js";
+import { formatFacts, nameOf, sharedScoreWords, t } from "../ui/texts.js";
 import { openInvite, rememberKeySaved } from "./invite.js";
 import { addDeviceButton } from "./settings.js";
 import { openStandingBots } from "./standing-bots.js";
@@ -14,25 +14,18 @@ import { openStandingBots } from "./standing-bots.js";
 /** @import {Table} from "../net/table.js" */
 /** @import {Member} from "../types.js" */
 
-/** @type {(label: import("../ui/texts.js").TextKey, icon: string, question: string[], onYes: () => unknown) => import("../ui/dom.js").Child} */
-export const confirmButton = (label, icon, question, onYes) =>
-  button(icon, t(label), () => confirmFirst(label, icon, question.join(" "), onYes));
-
 /** @param {Table} table */
 export function openPeople(table) {
   const body = () => {
     const { members, score, game } = table.view;
-    const counts = [
-      table.presence.watchers > 0 && t("people.watching", { count: table.presence.watchers }),
-      score.draws > 0 && t("people.draws", { count: score.draws }),
-      score.solved.length > 0 && t("people.solved", { count: score.solved.length }),
-    ].filter(Boolean);
+    const { watchers } = table.presence;
+    const counts = formatFacts(watchers > 0 && t("people.watching", { count: watchers }), ...sharedScoreWords(score));
     return [
       h(
         "ul.members",
         members.map((member) => drawMember(table, member)),
       ),
-      counts.length > 0 && h("p.aside", counts.join(" · ")),
+      counts && h("p.aside", counts),
       gameNamed(game).seating?.(table),
       table.host &&
         !gameNamed(game).seating &&
@@ -53,20 +46,20 @@ export function openPeople(table) {
 function drawMember(table, member) {
   const { player, seat, bot } = member;
   const { host, score, game } = table.view;
-  const facts = [
+  const facts = formatFacts(
     player === table.primary.player && t("people.you"),
     player === host && t("people.host"),
     bot && t("people.bot"),
     t(table.isAway(player) ? "people.away" : "people.here"),
     !seat && t("people.no-seat"),
     player in score.wins && t("people.wins", { count: score.wins[player] }),
-  ].filter(Boolean);
+  );
   const figure = seat && hasPicture(seat) ? seat : gameNamed(game).mascot;
   const name = nameOf(member);
   return h(
     "li",
     { key: player },
-    h(".entry", picture(bot ? "robot" : seat ? figure : "eye", { class: "loose" }), titled(name, facts.join(" · "))),
+    h(".entry", picture(bot ? "robot" : seat ? figure : "eye", { class: "loose" }), titled(name, facts)),
     table.me && h(".row.slim", { role: "group", "aria-label": name }, memberButtons(table, member)),
   );
 }

@@ -1,7 +1,6 @@
 // How one room appears in "My rooms": under a label of my own, or put away.
 
-import { button, field, form, submitButton } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { button, field, inlineForm } from "../ui/controls.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
 
@@ -22,7 +21,7 @@ export function openRoomOptions({ label, archived }, title, prefer) {
   const props = { maxlength: LABEL_LENGTH, placeholder: title };
   const input = () => field(t("rooms.label"), typed, (text) => (typed = text), props);
   const body = () => [
-    form(save, h(".inline", input(), submitButton("yes", t("settings.save")))),
+    inlineForm(save, input()),
     button("folder", t(archived ? "rooms.bring-back" : "rooms.put-away"), () => save({ archived: !archived })),
   ];
   openSheet({ title: "rooms.options", size: "small", body });

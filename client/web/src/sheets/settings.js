@@ -1,7 +1,17 @@
 // What each person chooses for themselves: name, language and sound.
 
 import { animalOf, chooseName, chosenName, NAME_LENGTH } from "../net/person.js";
-import { button, dropDown, field, form, iconButton, submitButton, toggle } from "../ui/controls.js";
+import {
+  button,
+  dropDown,
+  field,
+  form,
+  iconButton,
+  inlineForm,
+  oneAtATime,
+  submitButton,
+  toggle,
+} from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/languages.js";
 import { notify } from "../ui/notices.js";
@@ -29,10 +39,7 @@ export function nameField(who) {
  */
 export function openGuestName(join, who = "guest") {
   const name = nameField(who);
-  let joining = false;
-  const submit = async () => {
-    if (joining) return;
-    joining = true;
+  const submit = oneAtATime(async () => {
     const former = chosenName(who);
     name.save();
     try {
@@ -41,10 +48,8 @@ export function openGuestName(join, who = "guest") {
       // The device may have a second person already, who must keep their name.
       if (former) chooseName(who, former);
       throw error;
-    } finally {
-      joining = false;
     }
-  };
+  });
   openSheet({
     title: "guest.title",
     size: "small",
@@ -82,14 +87,13 @@ export function openSettings(connection) {
   const name = nameField(connection.who);
   const rename = () => {
     name.save();
-    connection.reconnect();
     notify(t("settings.saved"), "yes");
   };
   openSheet({
     title: "settings.title",
     size: "small",
     body: () => [
-      form(rename, h(".inline", name.draw(), submitButton("yes", t("settings.save")))),
+      inlineForm(rename, name.draw()),
       languageList(),
       toggle("sound", t("settings.sound"), !isMuted(), toggleMute),
       localVoice() && toggle("speech", t("settings.speech"), isSpeaking(), setSpeaking),

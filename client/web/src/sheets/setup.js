@@ -1,7 +1,7 @@
 // Choosing what to play, for a new room or for this one.
 
 import { GAMES, gameNamed } from "../game-registry.js";
-import { choice } from "../ui/controls.js";
+import { choice, oneAtATime } from "../ui/controls.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
@@ -30,15 +30,7 @@ export function gameChoice(chosen, choose) {
  */
 export function openSetup(first, channel, begin, view, myViews = () => []) {
   let chosen = first;
-  let starting = false;
-  /** @param {object} options */
-  const start = async (options) => {
-    // Another tap while a slow server answers must not make a second room.
-    if (starting) return;
-    starting = true;
-    await begin(chosen, options).finally(() => (starting = false));
-    closeSheets();
-  };
+  const start = oneAtATime((/** @type {object} */ options) => begin(chosen, options).then(closeSheets));
   let setup = gameNamed(chosen).setup(channel, start, view, myViews);
   /** @param {GameName} game */
   const choose = (game) => {

@@ -1,7 +1,7 @@
 // The host seats a standing bot: one that they have played, or one whose link they have.
 
 import { codeIn } from "../screens/address.js";
-import { field, form, submitButton, titled } from "../ui/controls.js";
+import { field, inlineForm, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
@@ -42,7 +42,7 @@ export function standingBots(table, seat = (action) => table.act(action, table.h
   const input = () => field(t("standing.link"), typed, (text) => (typed = text), { required: true });
   return () => [
     played.length > 0 && h(".stack", played.map(entry)),
-    form(inviteTyped, h(".inline", input(), submitButton("next", t("play")))),
+    inlineForm(inviteTyped, input(), "next", t("play")),
   ];
 }
 

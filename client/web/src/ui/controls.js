@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { picture } from "./pictures.js";
+import { t } from "./texts.js";
 
 /** @import {Child, Props} from "./dom.js" */
 
@@ -103,6 +104,24 @@ export function form(submit, ...children) {
 /** @type {(icon: string, label: string, className?: string) => Child} The button that submits a `form`. */
 export const submitButton = (icon, label, className) =>
   button(icon, label, () => {}, { type: "submit", class: className });
+
+/** @type {(submit: () => unknown, input: Child, icon?: string, label?: string) => Child} One field, with its button beside it. */
+export const inlineForm = (submit, input, icon = "yes", label = t("settings.save")) =>
+  form(submit, h(".inline", input, submitButton(icon, label)));
+
+/**
+ * A handler that ignores its calls while one is under way. So another tap while a slow server answers makes no second room.
+ * @template {unknown[]} A
+ * @param {(...given: A) => Promise<unknown>} work
+ */
+export function oneAtATime(work) {
+  let busy = false;
+  return async (/** @type {A} */ ...given) => {
+    if (busy) return;
+    busy = true;
+    await work(...given).finally(() => (busy = false));
+  };
+}
 
 /**
  * A list item's main text, with details in small print below it.

@@ -59,6 +59,10 @@ export function confirmFirst(title, icon, question, onYes) {
   });
 }
 
+/** @type {(label: TextKey, icon: string, question: string[], onYes: () => unknown) => Child} */
+export const confirmButton = (label, icon, question, onYes) =>
+  button(icon, t(label), () => confirmFirst(label, icon, question.join(" "), onYes));
+
 /** @param {HTMLElement | null} element */
 const focus = (element) => element?.focus();
 

@@ -56,6 +56,15 @@ export function formatList(words) {
   return new Intl.ListFormat(language).format(words);
 }
 
+/** @type {(...facts: unknown[]) => string} Short facts in one line. Those that are false or empty are left out. */
+export const formatFacts = (...facts) => facts.filter(Boolean).join(" · ");
+
+/** @param {import("../types.js").Score} score The part of it that belongs to no side. */
+export const sharedScoreWords = ({ draws, solved }) => [
+  draws > 0 && t("people.draws", { count: draws }),
+  solved.length > 0 && t("people.solved", { count: solved.length }),
+];
+
 /** @param {number} milliseconds Since 1970. */
 export function formatDate(milliseconds) {
   return new Date(milliseconds).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });

@@ -4,7 +4,7 @@ import { connectionOf } from "../net/connection.js";
 import { lettersOf } from "../ui/board.js";
 import { announce } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
-import { language, nameOf, t } from "../ui/texts.js";
+import { formatFacts, language, nameOf, t } from "../ui/texts.js";
 import { hintPages } from "./hints.js";
 import { figureOn, leashesOn, PIECES, samePlace, WALKER_CLUES } from "./leash.js";
 
@@ -25,7 +25,7 @@ export const dayWords = (day) =>
 /** @param {{number?: number | null, level?: Level | null, day?: string | null}} challenge */
 export function challengeWords({ number, level, day }) {
   const date = day && (day === today() ? t("setup.daily") : dayWords(day));
-  return [number && t("park.number", { number }), date, level && t(`level.${level}`)].filter(Boolean).join(" · ");
+  return formatFacts(number && t("park.number", { number }), date, level && t(`level.${level}`));
 }
 
 /** @param {Step} step */
