@@ -75,8 +75,8 @@ class Room:
 
     @property
     def club_view(self) -> ClubView:
-        """A club's `view`. That is typed as a game's, which programs rely on."""
-        view: object = self.view
+        """`view`, for a type checker that should know it to be a club's."""
+        view = self.view
         if not isinstance(view, ClubView):
             raise Illegal("This room is not a club.")
         return view

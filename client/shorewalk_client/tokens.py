@@ -3,6 +3,7 @@
 import hashlib
 import os
 import secrets
+import shutil
 import tempfile
 import unicodedata
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from pathlib import Path
 import msgspec
 import platformdirs
 from filelock import FileLock
+from msgspec.structs import replace
 
 from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.links import server_address
@@ -19,7 +21,7 @@ from shorewalk_protocol.text import decode_saved
 
 from .errors import BadTokenFile
 
-FORMAT = 1
+FORMAT = 3
 
 
 class Known(msgspec.Struct, frozen=True):
@@ -28,6 +30,8 @@ class Known(msgspec.Struct, frozen=True):
     server: str
     name: str
     token: str
+    # Who the token was when it was last used. If a server says otherwise, it has been signed out since.
+    player: str | None = None
 
 
 class _Stamp(msgspec.Struct):
@@ -46,14 +50,17 @@ class TokenFile:
     def __init__(self, path: Path | str | None = None) -> None:
         default = platformdirs.user_data_path("shorewalk", appauthor=False) / "players.json"
         self.path = Path(path or os.environ.get("SHOREWALK_TOKENS") or default).expanduser()
+        # Where format 1 kept each token's `player`, in a file named by the token's hash.
+        self._ids = Path(f"{self.path}.ids")
 
     def players(self, name: str | None = None) -> list[Known]:
         """Every name on every server, or only this one. The one used last comes first."""
         try:
             text = decode_saved(self.path.read_bytes())
-            if msgspec.json.decode(text, type=_Stamp).format > FORMAT:
+            if (format := msgspec.json.decode(text, type=_Stamp).format) > FORMAT:
                 raise BadTokenFile(f"{self.path} comes from a newer Shorewalk. Upgrade Shorewalk.")
             players = msgspec.json.decode(text, type=_Contents).players
+            players = [self._migrated(each) for each in players] if format == 1 else players
             return [each for each in players if name is None or _folded(each.name) == _folded(name)]
         except FileNotFoundError:
             return []
@@ -79,7 +86,8 @@ class TokenFile:
             known = next(
                 (each for each in players if player_key(each.server, each.name) == player_key(server, name)), None
             )
-            latest = Known(server, name, known.token if known else offered or new_token())
+            token = known.token if known else offered or new_token()
+            latest = Known(server, name, token, self.last_player(token))
             if players[:1] != [latest]:
                 self._write([latest, *(each for each in players if each is not known)])
             return latest.token
@@ -88,28 +96,25 @@ class TokenFile:
         """Keep this player under another name, at each of their server's addresses."""
         with self.locked():
             same = [each for each in self.players(known.name) if each.token == known.token]
-            self._write([Known(each.server, name, each.token) if each in same else each for each in self.players()])
+            self._write([replace(each, name=name) if each in same else each for each in self.players()])
 
     def drop(self, token: str) -> None:
         with self.locked():
             self._write([each for each in self.players() if each.token != token])
-            self._player_file(token).unlink(missing_ok=True)
 
     def last_player(self, token: str) -> str | None:
-        """Who this token was when it was last used. If a server says otherwise, it has been signed out since."""
-        with suppress(OSError, ValueError):
-            return self._player_file(token).read_text(encoding="utf-8") or None
-        return None
+        return next((each.player for each in self.players() if each.token == token), None)
 
     def note_player(self, token: str, player: str) -> None:
         # Without the note only a warning is lost, which is no reason to stop a game.
-        with suppress(OSError):
-            self._player_file(token).parent.mkdir(mode=0o700, exist_ok=True)
-            self._player_file(token).write_text(player, encoding="utf-8")
+        with suppress(BadTokenFile), self.locked():
+            self._write([replace(each, player=player) if each.token == token else each for each in self.players()])
 
-    def _player_file(self, token: str) -> Path:
-        # Apart from the tokens, so that an older client on this machine can go on reading their file.
-        return Path(f"{self.path}.ids", hashlib.sha256(token.encode()).hexdigest()[:32])
+    def _migrated(self, known: Known) -> Known:
+        with suppress(OSError, ValueError):
+            note = self._ids / hashlib.sha256(known.token.encode()).hexdigest()[:32]
+            return replace(known, player=note.read_text(encoding="utf-8") or None)
+        return known
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -125,6 +130,7 @@ class TokenFile:
 
     def _write(self, players: list[Known]) -> None:
         write_whole(self.path, msgspec.json.encode(_Contents(FORMAT, players)))
+        shutil.rmtree(self._ids, ignore_errors=True)
 
 
 def write_whole(path: Path, json: bytes) -> None:

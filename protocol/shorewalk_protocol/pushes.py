@@ -1,6 +1,6 @@
 """What a server sends unasked: to the connections that have joined a room, and to those that `listen`."""
 
-from .games import AnyView
+from .games import View
 from .signals import Point, React
 from .wire import Tagged
 
@@ -10,7 +10,7 @@ class Update(Tagged, frozen=True, tag="update"):
 
     room: str
     version: int
-    view: AnyView
+    view: View
 
 
 class Presence(Tagged, frozen=True, tag="presence"):

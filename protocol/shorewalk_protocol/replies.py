@@ -5,7 +5,7 @@ from typing import Literal
 from .bots import StandingBot
 from .club.wire import Tournament, TournamentGame
 from .four_shore.wire import MoveValue, Outcome, Turning
-from .games import AnyView, Record, View
+from .games import Frame, Record, View
 from .owner import NamedPlayer, ServerInvitation, ServerStatus, StoredRoom
 from .people import Device
 from .walk_the_dog.wire import Level, Piece, Placement
@@ -40,7 +40,7 @@ class RoomSummary(Value, frozen=True):
     label: str | None = None
     archived: bool = False
     muted: bool = False
-    view: AnyView | None = None
+    view: View | None = None
     name: str | None = None
     club: str | None = None
 
@@ -147,7 +147,7 @@ class Replayed(_Reply, frozen=True, tag="replayed"):
 
     record: Record
     text: str
-    views: tuple[View, ...]
+    views: tuple[Frame, ...]
 
 
 class Results(_Reply, frozen=True, tag="results"):

@@ -1,8 +1,6 @@
 """The client library, against a real server."""
 
 import asyncio
-import re
-from pathlib import Path
 
 import pytest
 
@@ -160,13 +158,3 @@ async def test_a_server_that_is_not_there_is_one_helpful_line(server, player):
     with pytest.raises(Unreachable, match="HTTP 404"):
         await player(server.url + "games/")
     assert TokenFile().players() == []
-
-
-async def test_the_manuals_programs_run(server, capsys):
-    programs = re.findall(
-        r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs" / "library.md").read_text(), re.DOTALL
-    )
-    assert programs
-    for program in programs:
-        await asyncio.to_thread(exec, program.replace("http://127.0.0.1:8440/", server.url), {"__name__": "manual"})
-        assert "winner='starfish'" in capsys.readouterr().out

@@ -4,7 +4,14 @@ import importlib
 import inspect
 from typing import get_args, get_origin, get_type_hints
 
-from tests.compatibility.surface import MODULES
+MODULES = (
+    "shorewalk_client",
+    "shorewalk_client.bots",
+    "shorewalk_protocol",
+    "shorewalk_protocol.four_shore",
+    "shorewalk_protocol.walk_the_dog",
+    "shorewalk_server.engine",
+)
 
 
 def is_ours(value):

@@ -22,6 +22,17 @@ def test_a_name_on_a_server_is_one_player_and_only_the_owner_can_read_the_file(f
     assert stat.S_IMODE(file.path.stat().st_mode) == 0o600
 
 
+def test_who_a_token_was_holds_under_each_of_its_names_and_addresses(file):
+    token = file.token_for(HOME, "Ann")
+    file.note_player(token, "anns-id")
+    file.token_for("https://example.com/", "Annie", token)
+    file.relabel(file.find(HOME, "Ann"), "Ann 2")
+    file.token_for(HOME, "Ann 2")
+    other = file.token_for(HOME, "Ben")
+    assert [known.player for known in file.players()] == [None, "anns-id", "anns-id"]
+    assert (file.last_player(token), file.last_player(other)) == ("anns-id", None)
+
+
 def test_programs_that_start_together_agree_and_lose_no_token(file):
     names = [f"bot {number % 5}" for number in range(20)]
     with ThreadPoolExecutor(8) as threads:
@@ -29,7 +40,7 @@ def test_programs_that_start_together_agree_and_lose_no_token(file):
     assert set(zip(names, tokens, strict=True)) == {(known.name, known.token) for known in file.players()}
 
 
-@pytest.mark.parametrize(("contents", "words"), [('{"format": 1, "pla', "is damaged"), ('{"format": 2}', "newer")])
+@pytest.mark.parametrize(("contents", "words"), [('{"format": 1, "pla', "is damaged"), ('{"format": 4}', "newer")])
 def test_a_file_that_cannot_be_read_is_named_and_left_alone(file, contents, words):
     file.path.parent.mkdir()
     file.path.write_text(contents)

@@ -7,13 +7,11 @@ import tempfile
 from pathlib import Path
 
 from shorewalk_client.tokens import TokenFile
-from shorewalk_protocol.schema import schema_text
 from tests.support.push_service import PushService
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import ServerProcess
 from tests.support.wire import Wire
 
-from . import surface
 from .household import NAMES, be_people, leave_traces, manage, play_bots, play_everything, run_a_club
 from .kept import SAMPLES, all_samples, redis_commands, run_command
 
@@ -26,6 +24,8 @@ def write_lines(path, items):
 
 async def play(server, service, tokens):
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
+    for person in people:
+        tokens.note_player(person.token, person.player)
     sent_before = await play_everything(*people)
     await run_a_club(*people)
     await leave_traces(server, people[0], people[2])
@@ -92,8 +92,6 @@ def make(sample, work):
     with RedisProcess(work) as redis:
         run_command("restore", sample / "rooms.backup", "--store", redis.patient_url)
         write_lines(sample / "redis.json", redis_commands(redis.client))
-    (sample / "schema.json").write_text(json.dumps(json.loads(schema_text()), sort_keys=True) + "\n", "utf-8")
-    (sample / "surface.txt").write_text("".join(f"{fact}\n" for fact in surface.facts()), "utf-8")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,13 @@ from shorewalk_client import tokens
 from shorewalk_server.kinds import KINDS
 from shorewalk_server.operating.backup import file as backup_file
 from shorewalk_server.rooms.document import FORMAT
-from shorewalk_server.rooms.storing import StoredRoom, decode_record, decode_room, encode_record, encode_room
+from shorewalk_server.rooms.storing import (
+    StoredRoom,
+    decode_room,
+    decode_stored_record,
+    encode_record,
+    encode_room,
+)
 from shorewalk_server.runtime.documents.kind import kind_name
 from shorewalk_server.runtime.documents.snapshot import decode_document
 from shorewalk_server.stores.redis import scripts
@@ -23,7 +29,7 @@ from tests.support.redis_server import RedisProcess
 from tests.support.stored import until_no_backup_holds
 
 from .household import NAMES
-from .kept import FOR_EVER, all_samples, documents, fill_redis, missing_from, read_json, run_command
+from .kept import FOR_EVER, SAMPLES, all_samples, documents, fill_redis, missing_from, read_json, run_command
 
 CHANGED_BY_FORMAT_3 = "rooms.table.tables_paid", "rooms.table.result.reason", "rooms.movers"
 ADD_SAMPLES = "Put it to use in household.py, and run: python -m tests.compatibility.keep"
@@ -71,16 +77,21 @@ async def test_the_host_is_told_the_same_and_plays_on(sample, place, start_serve
     assert views[daily]["pieces"]["red"] and not (await host.act(daily, "undo"))["pieces"]["red"]
 
 
-@pytest.mark.parametrize(
-    ("table", "decode", "encode"), [("rooms", decode_room, encode_room), ("records", decode_record, encode_record)]
-)
-def test_no_part_of_a_document_is_dropped(sample, table, decode, encode):
+def rewritten(table, document):
+    if table == "rooms":
+        return encode_room(decode_room(document))
+    stored = decode_stored_record(document)
+    return encode_record(stored.record, stored.players)
+
+
+@pytest.mark.parametrize("table", ["rooms", "records"])
+def test_no_part_of_a_document_is_dropped(sample, table):
     stored = documents(sample, table)
     assert len(stored) >= 4
     for document in stored:
         old = msgpack.unpackb(document)
         del old["format"]
-        gaps = missing_from(msgpack.unpackb(encode(decode(document))), old, table, more=1)
+        gaps = missing_from(msgpack.unpackb(rewritten(table, document)), old, table, more=1)
         assert [gap for gap in gaps if not gap.startswith(CHANGED_BY_FORMAT_3)] == []
 
 
@@ -115,6 +126,27 @@ def test_the_token_file_gives_the_same_players(sample, tmp_path):
     hello = read_json(sample / "conversation.json")[0]["request"]
     assert file.token_for("http://games.example/", hello["name"]) == hello["token"]
     assert len(file.players()) == 4
+
+
+def test_the_folder_that_said_who_each_token_was_moves_into_the_token_file(tmp_path):
+    sample = shutil.copytree(SAMPLES / "003", tmp_path / "sample")
+    noted = {path.read_text() for path in (sample / "players.json.ids").iterdir()}
+    welcome = read_json(sample / "conversation.json")[0]["reply"]
+    file = tokens.TokenFile(sample / "players.json")
+    before = file.players()
+    assert len(noted) == 3 and {known.player for known in before} == {*noted, None}
+    file.token_for("http://games.example/", "Newcomer")
+    assert not (sample / "players.json.ids").exists()
+    assert file.players()[1:] == before and file.last_player(welcome["token"]) == welcome["player"]
+
+
+def test_a_message_may_say_more_and_never_less():
+    old = {"moves": ["c1"], "result": None}
+    assert missing_from({**old, "more": 1}, old) == []
+    assert missing_from({"moves": ["d1"]}, old, "view") == [
+        "view.moves[0] was 'c1', and is 'd1'",
+        "view.result was None, and is gone",
+    ]
 
 
 def fields_of(kind, found):

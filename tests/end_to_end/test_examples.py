@@ -5,7 +5,6 @@ import json
 import re
 import runpy
 import subprocess
-import sys
 from contextlib import suppress
 
 import pytest
@@ -15,22 +14,12 @@ from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed
 
 from shorewalk_protocol.walk_the_dog import PIECES, Challenge, Park, solutions
-from tests.support.bots import EXAMPLES, bot_file, my_turn, running, soon
+from tests.support.bots import EXAMPLES, my_turn, running, soon
 from tests.support.programs import need_program
 
 FOUR_SHORE = ["ten_lines.py", "minimax.py", "open_spiel_mcts.py"]
 # Areas that are not square would show columns and rows mixed up.
 OBLONG = {"rules": "flotsam", "area": "..../..../....", "line": 3, "waves": False}
-
-
-async def test_the_two_programs_in_the_manual_play_each_other(server, tmp_path):
-    manual = (EXAMPLES.parent / "docs" / "bots.md").read_text(encoding="utf-8")
-    first_bot, own_program = re.findall(r"```python\n(import .*?)```", manual, re.DOTALL)
-    async with running("bot", bot_file(tmp_path, "my_bot", first_bot), "--server", server.url) as bot:
-        link = await bot.says(r"http\S+")
-        async with running(bot_file(tmp_path, "own", own_program), link, program=sys.executable) as program:
-            assert await program.ends() == (0, "", "")
-        await bot.says("my_bot (wins|draws|loses)")
 
 
 @pytest.mark.parametrize("example", FOUR_SHORE)

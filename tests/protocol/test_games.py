@@ -2,12 +2,14 @@ from typing import get_args
 
 from shorewalk_protocol import Record, View
 from shorewalk_protocol.actions import Action
-from shorewalk_protocol.games import GAMES, definition_of
+from shorewalk_protocol.club.wire import ClubView
+from shorewalk_protocol.games import GAMES, Frame
 from tests.support.tables import Table
 
 
 def test_the_unions_hold_every_game_and_a_shared_action_once():
-    assert get_args(View) == tuple(game.view for game in GAMES.values())
+    assert get_args(Frame) == tuple(game.view for game in GAMES.values())
+    assert View == Frame | ClubView
     assert get_args(Record) == tuple(game.record for game in GAMES.values())
     tags = [action.__struct_config__.tag for action in get_args(Action)]
     assert tags.count("hint") == 1 and len(set(tags)) == len(tags)
@@ -15,7 +17,7 @@ def test_the_unions_hold_every_game_and_a_shared_action_once():
 
 def test_in_a_game_of_turns_one_seat_may_move_and_is_waited_for():
     view = Table().view
-    assert isinstance(view, View) and definition_of(view).title == "4 Shore"
+    assert isinstance(view, GAMES["four-shore"].view)
     for seat in "starfish", "crab", None:
         assert view.may_move(seat) == view.waits_for(seat) == (seat == "starfish")
     waiting = Table(players=["ann"]).view

@@ -31,7 +31,7 @@ def documented():
 
 
 def test_the_manual_names_every_message_and_field(documented):
-    kinds = [*get_args(Request | Reply | Push | Action | Gesture | games.AnyView), *OPTIONS, ClubOptions]
+    kinds = [*get_args(Request | Reply | Push | Action | Gesture | games.View), *OPTIONS, ClubOptions]
     names = {name for kind in kinds for name in (kind.__struct_config__.tag, *kind.__struct_fields__) if name}
     closes = {code.name.lower().replace("_", "-") for code in CloseCode}
     assert (names | closes | set(ErrorCode) | set(PICTURES)) - documented == set()

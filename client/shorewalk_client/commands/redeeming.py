@@ -50,7 +50,7 @@ async def _become(link: Link, person: Redeemed, given: str | None) -> None:
     file, server, before = TokenFile(), str(link.server), last_name()
     name = given if given and not file.find(server, given) else person.name
     for known in file.players():
-        if file.last_player(known.token) == person.player and file.find(server, known.name) == known:
+        if known.player == person.player and file.find(server, known.name) == known:
             async with connect(server, name=known.name, token=known.token) as client:
                 if client.player == person.player:
                     say([f"This terminal is {known.name} already. Open the link on the other device."])

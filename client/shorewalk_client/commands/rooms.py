@@ -36,15 +36,10 @@ class MyRoom:
     def link(self) -> Link:
         return Link(self.summary.code, self.known.server)
 
-    @property
-    def waiting(self) -> tuple[str, ...]:
-        # An older server tells only of turns.
-        return self.summary.waiting or ("turn",) * self.summary.my_turn
-
     def __str__(self) -> str:
         room = title(self.summary, self.player)
-        if self.waiting:
-            return f"{headline(self.waiting)}, {self.known.name}: {room}"
+        if self.summary.waiting:
+            return f"{headline(self.summary.waiting)}, {self.known.name}: {room}"
         if self.summary.game == "club" and self.summary.phase == "waiting":
             return f"{self.known.name}: {room}"
         return f"{self.known.name}: {room}, {_PHASES[self.summary.phase]}"
@@ -56,10 +51,10 @@ class MyRoom:
         return [f"{self}. Last used {used}.{marks}", f"    {rejoin_command(self.link, [self.known.name])}"]
 
     def as_json(self) -> dict[str, Any]:
-        fields = "room", "game", "phase", "my_turn", "active", "label", "archived", "muted"
+        fields = "room", "game", "phase", "my_turn", "active", "label", "archived", "muted", "waiting"
         others = [name for player, name in names(self.summary.members).items() if player != self.player]
         mine = {"server": self.known.server, "link": str(self.link), "name": self.known.name, "with": others}
-        return {field: getattr(self.summary, field) for field in fields} | mine | {"waiting": self.waiting}
+        return {field: getattr(self.summary, field) for field in fields} | mine
 
 
 def _by_token(players: Iterable[Known]) -> list[list[Known]]:
@@ -83,7 +78,9 @@ async def my_rooms(players: list[Known], server: str | None, seconds: float) -> 
     """The rooms where something waits for me come first. The sentences are about servers that gave no list."""
     answers = await asyncio.gather(*(_rooms_of(each, server, seconds) for each in _by_token(players)))
     found = {(room.summary.room, room.player): room for each in answers if not isinstance(each, str) for room in each}
-    rooms = sorted(found.values(), key=lambda room: (room.summary.archived, not room.waiting, -room.summary.active))
+    rooms = sorted(
+        found.values(), key=lambda room: (room.summary.archived, not room.summary.waiting, -room.summary.active)
+    )
     return rooms, list(dict.fromkeys(answer for answer in answers if isinstance(answer, str)))
 
 

@@ -109,7 +109,7 @@ async def run_standing(
 
 def _has_stood(tokens: TokenFile, server: str, name: str) -> bool:
     known = tokens.find(server, name)
-    return known is not None and tokens.last_player(known.token) is not None
+    return known is not None and known.player is not None
 
 
 @asynccontextmanager

@@ -34,7 +34,7 @@ class Bell:
 
     async def _listen(self, player: Player) -> None:
         client = player.client
-        # An older server has no news, and the room itself reports a sign-out.
+        # The room itself reports a sign-out, or whatever else ends the connection.
         with suppress(ShorewalkError):
             old = {News(each.room, what) for each in await client.rooms(clubs=True) for what in each.waiting}
             async for news in client.news():

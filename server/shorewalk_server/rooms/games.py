@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from shorewalk_protocol import games as protocol
-from shorewalk_protocol.games import AnyView, Record, View
+from shorewalk_protocol.games import Frame, Record, View
 
 from ..clubs.adapter import CLUB
 from ..runtime.documents.world import World
@@ -33,8 +33,8 @@ def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
     return new_table(game_named(GAMES, name), options, world)
 
 
-def view_of(room: Room, world: World = ANY_WORLD) -> AnyView:
-    view: AnyView = BY_TABLE[type(room.table)].view(room, room.table, world)
+def view_of(room: Room, world: World = ANY_WORLD) -> View:
+    view: View = BY_TABLE[type(room.table)].view(room, room.table, world)
     if room.club:
         view = replace(view, club=room.club.shown)
     if room.put_away or room.knocks or room.declined:
@@ -47,7 +47,7 @@ def due_at(room: Room) -> int | None:
     return None if room.deleted else BY_TABLE[type(room.table)].due_at(room, room.table)
 
 
-def replay(record: Record) -> tuple[View, ...]:
+def replay(record: Record) -> tuple[Frame, ...]:
     return GAMES[protocol.definition_of(record).name].replay(record)
 
 

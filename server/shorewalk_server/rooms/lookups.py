@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from shorewalk_protocol.club import standings_csv
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
-from shorewalk_protocol.games import AnyView, Record
+from shorewalk_protocol.games import Record, View
 from shorewalk_protocol.records import write_record
 from shorewalk_protocol.replies import Codes, Invitation, NumberedRecord, Records, Replayed, Results, Rooms, RoomSummary
 from shorewalk_protocol.requests import GetResults, Invite, ListRecords, ListRooms, Replay
@@ -118,7 +118,7 @@ async def _my_room(hub: Hub, player: str, name: str) -> Room:
     return room
 
 
-def _summary(room: Room, player: str, view: AnyView, with_view: bool) -> RoomSummary:
+def _summary(room: Room, player: str, view: View, with_view: bool) -> RoomSummary:
     preferred = room.preferences.get(player, NO_PREFERENCES)
     return RoomSummary(
         room.id,

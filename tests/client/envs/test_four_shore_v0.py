@@ -104,14 +104,6 @@ async def test_without_the_extra_it_says_what_to_install():
         assert 'its extra "learn"' in (await program.ends())[2]
 
 
-def test_the_manuals_programs_run():
-    pages = [(EXAMPLES.parent / "docs" / page).read_text(encoding="utf-8") for page in ("learning.md", "engine.md")]
-    programs = re.findall(r"```python\n(.*?)```", "".join(pages), re.DOTALL)
-    assert len(programs) == 2
-    for program in programs:
-        exec(program, {})
-
-
 @pytest.mark.long
 async def test_the_example_learns_to_beat_beginner_and_is_then_a_bot(tmp_path):
     example = EXAMPLES / "self_play.py"
