@@ -299,7 +299,7 @@ async def test_commands_read_an_older_store_and_never_migrate_it(old, place, tmp
         await open_store(place, serving=False)
 
 
-RELEASED_COMMAND = "from shorewalk_server.operating.commands import main; main()"
+RELEASED_COMMAND = "from shorewalk_server.commands import main; main()"
 
 
 async def test_the_release_refuses_a_migrated_store_and_a_new_backup_by_name(old, place, release, tmp_path):
