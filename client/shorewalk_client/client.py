@@ -16,12 +16,12 @@ from shorewalk_protocol.four_shore import MoveValue
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.people import Device
-from shorewalk_protocol.pushes import Changed, Left, News, Push, Update
+from shorewalk_protocol.pushes import Changed, Left, News, Push
 from shorewalk_protocol.replies import Checked, Knocked, Ok, Redeemed, Replayed, Reply, Reviewed, RoomSummary
 
 from .clubs import unfinished_tables
-from .connection import ROOM_KINDS, WAITS_LOG, ServerConnection
-from .errors import Closed, signed_out, unknown_game
+from .connection import WAITS_LOG, ServerConnection
+from .errors import Closed, signed_out
 from .listening import Listening
 from .room import Event, Room
 from .sockets import Socket, TurnedAway, is_this_machine, open_socket
@@ -294,9 +294,7 @@ class _Rooms:
 
     def on_message(self, message: Reply | Push) -> None:
         client = self._client
-        if isinstance(message, Update) and (game := str(message.view.__struct_config__.tag)) not in ROOM_KINDS:
-            self.on_unreadable(message.room, unknown_game(game))
-        elif isinstance(message, Event):
+        if isinstance(message, Event):
             if room := self.by_id.get(message.room):
                 room._receive(message)
         elif isinstance(message, replies.Joined):

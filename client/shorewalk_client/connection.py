@@ -32,7 +32,7 @@ OTHER_NODES = 3
 # A request that is delayed by less than this many seconds in all is not logged.
 _NOTICEABLE = 1.0
 
-ROOM_KINDS = {*GAMES, "club"}
+_ROOM_KINDS = {*GAMES, "club"}
 
 # Says at INFO why a request is kept waiting, in sentences for a person.
 WAITS_LOG = logging.getLogger("shorewalk_client.waits")
@@ -234,7 +234,7 @@ class ServerConnection:
         with suppress(msgspec.DecodeError, RecursionError, LookupError, TypeError, BadMessage):
             match (msgspec.msgpack if self._codec.binary else msgspec.json).decode(frame):
                 case {"type": "update", "room": str(room), "view": {"game": str(game)}}:
-                    why = Closed(too_old, "bad-message") if game in ROOM_KINDS else unknown_game(game)
+                    why = Closed(too_old, "bad-message") if game in _ROOM_KINDS else unknown_game(game)
                     self._listener.on_unreadable(room, why)
                 case {"type": "records", "records": list(records)} as page:
                     known = [each for each in records if each["record"]["game"] in GAMES]

@@ -57,7 +57,7 @@ class BotPool:
         finally:
             self._release()
 
-    async def stop(self) -> None:
+    async def aclose(self) -> None:
         """Cancel the calls first."""
         await asyncio.gather(*(process.stop() for process in self._idle))
 

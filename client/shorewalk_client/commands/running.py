@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -135,14 +135,11 @@ async def _play_in_club(client: Client, club: Room, bot: BotProcess, file: BotFi
 
     show_log()
     echo(f"{client.name} is in the club, and plays 4 Shore at every table that it gets. Ctrl-C stops it.")
-    pool = BotPool(bot, file.start)
     seconds = file.seconds or (_DEBUG_SECONDS if file.debug else PROGRAM_SECONDS)
-    try:
+    async with aclosing(BotPool(bot, file.start)) as pool:
         await until_one_ends(
             Standing(client, pool, bot, [Accepted("four-shore")], seconds, status_of, club.id).run(), narrate()
         )
-    finally:
-        await pool.stop()
 
 
 def status_of(view: View) -> str | None:

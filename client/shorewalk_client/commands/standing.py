@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -101,10 +101,8 @@ async def run_standing(
                 )
             await Standing(client, pool, first, settings.accepts, file.seconds or PROGRAM_SECONDS, status_of).run()
 
-    try:
+    async with aclosing(pool):
         await on_server(server, work)
-    finally:
-        await pool.stop()
 
 
 def _has_stood(tokens: TokenFile, server: str, name: str) -> bool:

@@ -68,7 +68,7 @@ async def standing_here(client, path, processes=1):
     finally:
         task.cancel()
         await asyncio.wait([task])
-        await pool.stop()
+        await pool.aclose()
 
 
 async def declined(room):

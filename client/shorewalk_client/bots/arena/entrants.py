@@ -1,7 +1,7 @@
 """Who plays: bots' files and the house's levels."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -71,12 +71,9 @@ async def pool_of(file: Path, options: Mapping[str, Any], prints: IO[bytes] | No
     """Raises `BotError` if the file does not load, or cannot play these rules."""
     start = partial(BotProcess.start, file, LOAD_SECONDS, prints)
     first = await start()
-    pool = BotPool(first, start)
-    try:
+    async with aclosing(BotPool(first, start)) as pool:
         first.check_rules(GAME, options)
         yield pool
-    finally:
-        await pool.stop()
 
 
 @asynccontextmanager
