@@ -11,9 +11,11 @@ from msgspec.structs import replace
 from shorewalk_protocol.four_shore.wire import Place
 from shorewalk_server.limits import Limits
 from shorewalk_server.people.identity import room_made_by
-from shorewalk_server.rooms.commands import Act, Command, Create, Join
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.commands import Act, Create
 from shorewalk_server.rooms.document import Room
-from shorewalk_server.rooms.keys import new_keys
+from shorewalk_server.rooms.events import Command
+from shorewalk_server.rooms.keys import new_door
 from shorewalk_server.rooms.kind import listing
 from shorewalk_server.rooms.step import step
 from shorewalk_server.rooms.storing import encode_room
@@ -35,7 +37,7 @@ def fill(path: Path, rooms: int) -> None:
             writes = []
             for number in range(start, min(rooms, start + _AT_ONCE)):
                 id = room_made_by("filler", str(number))
-                room = replace(model, id=id, keys=new_keys(world))
+                room = replace(model, id=id, door=new_door(world))
                 listed = replace(listing(room), tags=frozenset({id + "a", id + "b"}))
                 writes.append(Write(id, None, number, encode_room(room), listing=listed))
             with db:
@@ -51,15 +53,15 @@ async def make_store(path: Path) -> World:
 
 
 def _game_under_way(world: World) -> Room:
-    def after(room: Room | None, command: Command) -> Room:
+    def after(room: Room | None, command: Command | Act) -> Room:
         stepped = step(room, command, world)
         assert stepped is not None
-        return stepped.room
+        return stepped.value
 
     players = [room_made_by("player", name) for name in "ab"]
     room = after(None, Create("model", players[0], "four-shore", None))
     for player in players:
-        room = after(room, Join(player, "Player", False, room.keys.play))
+        room = after(room, Join(player, "Player", False, room.door.play))
     for ply, column in enumerate("cdcddcbeeb"):
         room = after(room, Act(players[ply % 2], f"request-{ply:08}", Place(column)))
     return room

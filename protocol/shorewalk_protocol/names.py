@@ -1,6 +1,5 @@
 """What a player may be called."""
 
-import itertools
 import unicodedata
 from collections.abc import Iterable
 
@@ -30,14 +29,17 @@ def folded_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
-def distinct_names(names: Iterable[str]) -> list[str]:
-    """A second Ben is "Ben 2". It follows from the order alone, so that everyone numbers them alike."""
-    found: dict[str, str] = {}
+def distinct_names(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:
+    """A second Ben is "Ben 2", and so is the first where that name is `reserved`."""
+    taken, last_number, found = set(map(folded_name, reserved)), dict[str, int](), []
     for name in names:
-        numbered = (f"{name[: LONGEST_NAME - len(f' {number}')]} {number}" for number in itertools.count(2))
-        distinct = next(each for each in itertools.chain([name], numbered) if folded_name(each) not in found)
-        found[folded_name(distinct)] = distinct
-    return list(found.values())
+        distinct, folded = name, folded_name(name)
+        while folded_name(distinct) in taken:
+            number = last_number[folded] = last_number.get(folded, 1) + 1
+            distinct = f"{name[: LONGEST_NAME - len(f' {number}')]} {number}"
+        taken.add(folded_name(distinct))
+        found.append(distinct)
+    return found
 
 
 def _is_visible(character: str) -> bool:

@@ -103,6 +103,18 @@ class Joined(_Reply, frozen=True, tag="joined"):
     newcomer: bool = False
 
 
+class Opened(_Reply, frozen=True, tag="opened"):
+    """What `kind` of code it is. A room's code comes with its `room`, and `member` if I am in that already.
+
+    A `play`, `watch`, `recovery` or `seat` code is for `join`. A `device` link, an `invitation` and the `owner`'s link
+    are for `redeem`. A `bot`'s code is for `create` and `invite-bot`.
+    """
+
+    kind: str
+    room: str | None = None
+    member: bool = False
+
+
 class Knocked(_Reply, frozen=True, tag="knocked"):
     """Tell someone at the table this `number`, for their `admit`. It is null if I belong to the room already."""
 
@@ -269,6 +281,7 @@ Reply = (
     | Pong
     | Created
     | Joined
+    | Opened
     | Knocked
     | Done
     | Ok

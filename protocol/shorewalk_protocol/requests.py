@@ -64,6 +64,12 @@ class Join(_Request, frozen=True, tag="join"):
     watch_code_only: bool = False
 
 
+class Open(_Request, frozen=True, tag="open"):
+    """Ask what a code is. It changes nothing, and a wrong code counts as for `join`. Answered by `opened`."""
+
+    code: str
+
+
 class Knock(_Request, frozen=True, tag="knock"):
     """Ask to come back into a room that is locked, or by a play code that was replaced. Answered by `knocked`."""
 
@@ -305,6 +311,7 @@ Request = (
     | Ping
     | Create
     | Join
+    | Open
     | Knock
     | Part
     | Act

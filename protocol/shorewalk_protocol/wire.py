@@ -18,13 +18,17 @@ class Tagged(Value, frozen=True, tag_field="type"):
 
 
 class Member(Value, frozen=True):
-    """Someone who came in by the play code. `level` is a house bot's."""
+    """Someone who came in by the play code. `level` is a house bot's.
+
+    `shown` is the name to show, where that is not `name`: a second Sam is "Sam 2".
+    """
 
     player: str
     name: str
     seat: str | None
     bot: bool = False
     level: str | None = None
+    shown: str | None = None
 
 
 class Score(Value, frozen=True):

@@ -13,10 +13,17 @@ from shorewalk_protocol.replies import Reply
 from .hub import Hub
 from .people.logins import Login
 from .rate_limits import RateLimits
-from .rooms.audience import Listener
+from .rooms.admission import refusal
+from .rooms.audience import Listener as Listener
+from .rooms.document import Room
+from .rooms.kind import ROOMS
 
 # A change to a person is a write, and counts as so many lookups. Each room that it reaches counts as one more.
 LOOKUPS_PER_CHANGE = 20
+# Reading a record's text counts as one lookup for so many characters, and as so many more for checking its challenge.
+CHARACTERS_PER_LOOKUP, LOOKUPS_PER_TEXT = 32, 50
+# Laying out an area finds every line in it, which takes as long as this many lookups.
+LOOKUPS_PER_AREA = 30
 
 
 @dataclass(slots=True, eq=False)
@@ -29,6 +36,8 @@ class Caller:
     listener: Listener
     address: str
     on_signed_out: Callable[[], None] | None
+    # For a handler that has no task: see `Handler`.
+    answer: Callable[[Reply | Exception], None]
     login: Login | None = None
     token: str | None = None
     name: str = ""
@@ -44,6 +53,36 @@ class Caller:
     @property
     def player(self) -> str:
         return self.need_login().online.player
+
+    @property
+    def is_bot(self) -> bool:
+        return self.bot or self.need_login().online.person.bot is not None
+
+    def look_up(self, lookups: float = 1) -> None:
+        """Raises `slow-down` if the address has none left."""
+        self.rate_limits.lookups.take(self.address, lookups)
+
+    def looked_up(self, lookups: float) -> None:
+        """For work whose size is known only afterwards."""
+        self.rate_limits.lookups.spend(self.address, lookups)
+
+    def pay_for_text(self, text: str) -> None:
+        self.look_up(LOOKUPS_PER_TEXT + len(text) / CHARACTERS_PER_LOOKUP)
+
+    def pay_for_options(self, options: dict[str, Any] | None) -> None:
+        if options and "area" in options:
+            self.look_up(LOOKUPS_PER_AREA)
+
+    async def read_room(self, id: str, *, or_joined: bool = False) -> Room:
+        """One that the player belongs to or, with `or_joined`, that this connection watches."""
+        room = await self.hub.runner.read(ROOMS, id)
+        if (
+            room is None
+            or room.deleted
+            or not (self.player in room.members or (or_joined and id in self.listener.rooms))
+        ):
+            raise refusal("not-a-member")
+        return room
 
     def log_in(self, login: Login | None) -> None:
         before, self.login = self.login, login
@@ -87,4 +126,5 @@ class Caller:
             raise
 
 
-Handler = Callable[[Caller, Any], Awaitable[Reply]]
+# One that returns None calls `Caller.answer` instead, once. A task for each move would cost a third more.
+Handler = Callable[[Caller, Any], Awaitable[Reply] | None]

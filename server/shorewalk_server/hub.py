@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from random import Random, SystemRandom
 from typing import Any
 
-from .clubs.messages import AlignTable, AlignTables, DeleteTables, SendOrders, SendReport
 from .clubs.service import ClubService
 from .kinds import KINDS
 from .limits import Limits
@@ -26,19 +25,17 @@ from .people.service import PeopleService
 from .rooms.forgetting import ForgetInRecords
 from .rooms.kind import ROOMS
 from .rooms.presence import RENEW_SECONDS, PresenceTracker
-from .rooms.profiles import NameInherited
+from .rooms.returning import NameInherited
 from .rooms.service import RoomService
-from .runtime.attempt import Sender
 from .runtime.background_tasks import BackgroundTasks
 from .runtime.clock import TICK, Clock
 from .runtime.documents.effects import Effect, Revoked
 from .runtime.documents.kind import Kind, kind_name
 from .runtime.documents.questions import Engines
-from .runtime.documents.snapshot import Snapshot
-from .runtime.documents.world import World
 from .runtime.due import DueWork
 from .runtime.effects import EffectWorker, Handler
 from .runtime.expiry import Expirer, Expiry
+from .runtime.jobs import Sender
 from .runtime.runner import Loaded, Runner
 from .runtime.store_cap import MEASURE_SECONDS, StoreCap
 from .stores.interface import Store, Unavailable, Written
@@ -73,7 +70,7 @@ class Hub:
         self.tasks = tasks = BackgroundTasks()
         self.clock = Clock(store, lambda: self.rooms.note_outage())
         self.runner = runner = Runner(
-            settings.kinds, store, engines, self.clock, tasks, self._read_world, settings.rng, settings.metrics
+            settings.kinds, store, engines, self.clock, tasks, settings.limits, settings.rng, settings.metrics
         )
         node = settings.rng.getrandbits(62)
         self._presence = PresenceTracker(store.feed, node)
@@ -84,24 +81,19 @@ class Hub:
         self.people = PeopleService(store, runner)
         self.access = Access(store, runner, settings.private, settings.owner_name)
         self.bots = BotService(store, self.people, self.logins, self.access)
-        self.news = NewsService(self.logins, store.feed, node)
-        self._due = DueWork(store, runner, self.clock, tasks)
+        self.news = NewsService(runner, self.logins, store.feed, node)
+        self._due = DueWork(store, runner, tasks)
         self._expirer = Expirer(store, runner, tasks, settings.expiry)
-        clubs = ClubService(store)
         handlers: dict[type[Effect], Handler] = {
             ProfileChanged: self.people.profile_changed,
             ForgetInRecords: self.people.forget_in_records,
             NameInherited: self.people.name_inherited,
             Notification: Notifier(settings.push, lambda: self.server_settings.private_key).send,
             Revoked: note_revocation,
-            SendOrders: clubs.send_orders,
-            SendReport: clubs.send_report,
-            DeleteTables: clubs.delete_tables,
-            AlignTable: clubs.align_table,
-            AlignTables: clubs.align_tables,
+            **ClubService(store, tasks).effect_handlers,
             **settings.effect_handlers,
         }
-        runner.on_saved = self._saved
+        runner.on_due_at = self._expect_due
         runner.on_effects = EffectWorker(runner, tasks, handlers).start
 
     async def start(self) -> None:
@@ -114,6 +106,7 @@ class Hub:
         self._due.start()
         if self.store.feed is not None:
             self.store.feed.listen(self)
+            self.news.start()
             await self.store.feed.follow(NEWS_CHANNEL)
             await self.store.feed.follow(AWAKE_CHANNEL)
             self.tasks.every(RENEW_SECONDS, self.rooms.renew_presence)
@@ -147,23 +140,14 @@ class Hub:
         """A node cannot tell whether the others still reach the store. If they do, its players' clocks are running."""
         return self.store.feed is not None and self.clock.failing_for >= CUT_OFF_SECONDS
 
-    def _saved(self, document: Loaded, before: Snapshot[Any], sender: Sender | None) -> None:
-        after = document.copy
-        if after.due_at is not None or before.due_at is not None:
-            self._due.expect(document.id, after.due_at, sender)
-        if document.kind is ROOMS and (room := after.value) is not None:
-            if self.news.wanted:
-                self.news.saved(before.value, room)
-            if room.notices:
-                self.rooms.notify_absent(room)
+    def _expect_due(self, document: Loaded, sender: Sender | None) -> None:
+        self._due.expect(document.id, document.copy.due_at, sender)
+        if document.kind is ROOMS:
+            self.rooms.notify_absent(document.copy.value)
 
     async def _notice_other_writers(self) -> None:
         if await self.store.has_other_writes():
             self.missed()
-
-    def _read_world(self) -> World:
-        now, uptime = self.clock.read()
-        return World(now, uptime, self.settings.rng.randrange, {}, self.settings.limits)
 
     # What the feed calls.
 

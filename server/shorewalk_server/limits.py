@@ -53,6 +53,7 @@ class Limits:
     members_per_room: float = 100
     challenges_per_member: float = 10
     challenges_per_club: float = 100
+    club_bytes_per_second: float = 250_000
     devices_per_person: float = 20
     watchers_per_room: float = 2000
     connections: float = 20000

@@ -9,6 +9,9 @@ PushOutcome = Literal["sent", "failed", "refused", "gone"]
 
 
 class Metrics:
+    # A move skips its calls where this is False.
+    are_kept = False
+
     def connected(self, change: int) -> None:
         """A websocket opened (+1) or closed (-1)."""
 

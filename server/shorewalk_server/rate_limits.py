@@ -2,7 +2,10 @@
 
 import asyncio
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from shorewalk_protocol.errors import Refused
 
 from .limits import Limits, slow_down
 
@@ -28,13 +31,15 @@ class Bucket:
         self._at = now
         return 0 if self._level >= 1 else (1 - self._level) / self._per_second
 
-    def take(self, amount: float = 1) -> None:
-        self._level -= amount
+    def take_up_to(self, most: int) -> int:
+        taken = int(min(most, self._level))
+        self._level -= taken
+        return taken
 
     def spend(self, amount: float, now: float) -> float:
         """Take what was used, whether or not it was there. Returns the wait."""
         self.wait(now)
-        self.take(amount)
+        self._level -= amount
         return self.wait(now)
 
     def is_full(self, now: float) -> bool:
@@ -87,6 +92,16 @@ class RateLimit(Buckets):
     def take(self, address: str, amount: float = 1) -> None:
         self.check(address)
         self.spend(address, amount)
+
+    @contextmanager
+    def taken_unless_refused(self, address: str) -> Iterator[None]:
+        """It is taken beforehand, so that connections cannot race for the last one."""
+        self.take(address)
+        try:
+            yield
+        except Refused:
+            self.spend(address, -1)
+            raise
 
 
 class RateLimits:

@@ -15,8 +15,8 @@ from .people.document import player_in
 from .people.kind import PEOPLE
 from .people.service import PeopleService
 from .rooms.kind import ROOMS
-from .runtime.attempt import Rewrite
 from .runtime.documents.kind import Kind, Unreadable
+from .runtime.jobs import Rewrite
 from .runtime.runner import Runner
 from .stores.interface import Store, Unavailable, ids_of_kind
 

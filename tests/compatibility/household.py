@@ -41,6 +41,11 @@ async def leave_traces(server, ann, cy):
     await ann.act(room, "replace-codes")
     await ann.ok("act", room=room, action={"type": "delete"})
 
+    namesake = await Wire.open(server, NAMES[2])
+    club = Club(ann, *await ann.host("club", cy, namesake), [cy, namesake])
+    await club.start("round-robin")
+    await namesake.drop()
+
     fay = await Wire.open(server, "Fay")
     club = Club(ann, *await ann.host("club", fay, cy, name="Klasse 2a"), [fay, cy])
     await club.play(*await club.start("round-robin"))
@@ -187,7 +192,7 @@ async def _in_the_park(ann, ben, cy, dee):
 
 async def _slips_and_a_crowd(ann, ben, cy, dee):
     room, codes = await ann.host("four-shore", ben, cy)
-    for number in range(DEPARTURES_KEPT + 1):
+    for number in range(DEPARTURES_KEPT + 2):
         guest = await Wire.open(f"ws://127.0.0.1:{ann.socket.remote_address[1]}/ws", f"Guest {number}")
         await guest.ok("join", code=codes["play"])
         await guest.ok("act", room=room, action={"type": "leave"})

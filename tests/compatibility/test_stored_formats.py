@@ -10,16 +10,14 @@ import msgspec
 import pytest
 
 from shorewalk_client import tokens
+from shorewalk_server.clubs.document import Club
+from shorewalk_server.games.four_shore.table import FourShoreTable
+from shorewalk_server.games.walk_the_dog.table import WalkTheDogTable
 from shorewalk_server.kinds import KINDS
 from shorewalk_server.operating.backup import file as backup_file
-from shorewalk_server.rooms.document import FORMAT
-from shorewalk_server.rooms.storing import (
-    StoredRoom,
-    decode_room,
-    decode_stored_record,
-    encode_record,
-    encode_room,
-)
+from shorewalk_server.rooms.document import FORMAT, Room
+from shorewalk_server.rooms.records import decode_record, encode_record
+from shorewalk_server.rooms.storing import decode_room, encode_room
 from shorewalk_server.runtime.documents.kind import kind_name
 from shorewalk_server.runtime.documents.snapshot import decode_document
 from shorewalk_server.stores.redis import scripts
@@ -30,6 +28,7 @@ from tests.support.stored import until_no_backup_holds
 
 from .household import NAMES
 from .kept import FOR_EVER, SAMPLES, all_samples, documents, fill_redis, missing_from, read_json, run_command
+from .old_rooms import in_the_old_layout
 
 CHANGED_BY_FORMAT_3 = "rooms.table.tables_paid", "rooms.table.result.reason", "rooms.movers"
 ADD_SAMPLES = "Put it to use in household.py, and run: python -m tests.compatibility.keep"
@@ -77,21 +76,24 @@ async def test_the_host_is_told_the_same_and_plays_on(sample, place, start_serve
     assert views[daily]["pieces"]["red"] and not (await host.act(daily, "undo"))["pieces"]["red"]
 
 
-def rewritten(table, document):
-    if table == "rooms":
-        return encode_room(decode_room(document))
-    stored = decode_stored_record(document)
-    return encode_record(stored.record, stored.players)
-
-
 @pytest.mark.parametrize("table", ["rooms", "records"])
 def test_no_part_of_a_document_is_dropped(sample, table):
     stored = documents(sample, table)
     assert len(stored) >= 4
     for document in stored:
         old = msgpack.unpackb(document)
+        if table == "records":
+            today = msgpack.unpackb(encode_record(decode_record(document), old.get("players")))
+        else:
+            room = decode_room(document)
+            assert decode_room(encode_room(room)) == room
+            today = in_the_old_layout(room) if old["format"] < 3 else msgpack.unpackb(encode_room(room))
+            # Format 2 went on noting when a claim was made after the claim had ended.
+            claiming = {claim["player"] for claim in old.get("claims", ())}
+            if "claimed_at" in old:
+                old["claimed_at"] = {who: version for who, version in old["claimed_at"].items() if who in claiming}
         del old["format"]
-        gaps = missing_from(msgpack.unpackb(rewritten(table, document)), old, table, more=1)
+        gaps = missing_from(today, old, table, more=1)
         assert [gap for gap in gaps if not gap.startswith(CHANGED_BY_FORMAT_3)] == []
 
 
@@ -175,14 +177,16 @@ def fields_used(value):
 
 def test_the_samples_use_every_part_of_a_room():
     rooms = tuple(decode_room(document) for sample in all_samples() for document in documents(sample, "rooms"))
-    # Who starts is an option, but a table keeps it as `first`. A name is `inherited` only until its person has it.
+    # Who starts is an option, but a table keeps it as `first`.
     # Only a private server notes `by_uninvited`.
-    never_stored = {"FourShoreOptions.starts", "Profile.inherited", "Room.by_uninvited"}
+    never_stored = {"FourShoreOptions.starts", "Door.by_uninvited"}
     # A club adds `by` as it makes its view, and is `restored` only until a server has looked at it.
-    never_stored |= {"ListedGame.by", "ListedPuzzle.by", "ClubTable.restored"}
-    assert fields_of(msgspec.inspect.type_info(StoredRoom), set()) - set(fields_used(rooms)) == never_stored, (
-        ADD_SAMPLES
-    )
+    never_stored |= {"ListedGame.by", "ListedPuzzle.by", "Club.restored"}
+    assert (
+        fields_of(msgspec.inspect.type_info(Room[FourShoreTable | WalkTheDogTable | Club]), set())
+        - set(fields_used(rooms))
+        == never_stored
+    ), ADD_SAMPLES
 
 
 def test_the_newest_samples_have_today_s_formats():

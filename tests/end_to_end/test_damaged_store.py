@@ -259,7 +259,7 @@ async def test_unreadable_rooms_do_not_stop_the_others(start_server, wire):
 async def test_a_bad_page_in_a_large_file_costs_only_its_own_rooms(sound, tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite_connect, "CHECKED_UP_TO", 0)
     path = copy_of(sound["stopped"], tmp_path)
-    overwrite(path, path.read_bytes().rindex(b"first_keys") // PAGE * PAGE, bytes(PAGE))
+    overwrite(path, path.read_bytes().rindex(b"recovery") // PAGE * PAGE, bytes(PAGE))
     store = await open_store(str(path))
     loads = await asyncio.gather(*map(store.load, await ids_of_kind(store, "room", "", 99)), return_exceptions=True)
     await store.close()

@@ -112,7 +112,10 @@ async def test_play_goes_on_once_there_is_room(disk, start_server, wire, killed)
     version, act = await act_until_refused(ann, room)
     assert (await ann.refused("act", **act))[0] == (await ben.refused("create", game="four-shore"))[0] == "unavailable"
     assert (await ben.latest("update", room, lambda update: update["version"] >= version))["version"] == version
-    wait_for(lambda: health(server) == 503, "the health check to fail")
+    async with asyncio.timeout(PATIENCE):
+        # The last block may have room for the health check's small write, and none for an act's.
+        while await asyncio.to_thread(health, server) != 503:
+            await ann.refused("act", **act)
     assert "disk" in server.output
 
     if killed:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.raw import fetch, handshake
+from tests.support.raw import Raw, fetch, handshake
 from tests.support.servers import ServerProcess
 
 
@@ -24,7 +24,6 @@ def told(tmp_path_factory):
         ("Attic.local:8440", "http://attic.local:8440"),
         ("attic", "http://attic"),
         ("any.example", None),
-        (None, None),
     ],
 )
 async def test_the_home_network_and_bots_need_no_flag(server, host, origin):
@@ -41,7 +40,6 @@ async def test_the_home_network_and_bots_need_no_flag(server, host, origin):
         ("localhost:8440", "null", "--allow-origin null"),
         ("localhost:8440", "", "--allow-origin"),
         ("localhost:8440", "http://[", "--allow-origin"),
-        (None, "http://localhost", "--allow-origin"),
         # A stranger's name that was pointed at the home network is its own origin.
         ("rebound.example:8440", "http://rebound.example:8440", "--allow-host rebound.example"),
         ("127.0.0.1.rebound.example", "http://127.0.0.1.rebound.example", "--allow-host"),
@@ -77,8 +75,10 @@ async def test_the_page_is_not_served_under_a_foreign_name_but_health_is(server,
     assert b"--allow-host games.example" in refused.body
     assert (await fetch(server, "/", headers={"Host": "games.example:port"})).status == 403
     assert (await fetch(told, "/", headers={"Host": "games.example"})).status != 403
-    for host in "games.example", None:
-        assert (await fetch(server, "/healthz", headers={"Host": host})).status == 200
+    assert (await fetch(server, "/healthz", headers={"Host": "games.example"})).status == 200
+    with await Raw.open(server) as balancer:
+        balancer.send(b"GET /healthz HTTP/1.0\r\n\r\n")
+        assert (await balancer.answer()).status == 200
 
 
 async def test_the_host_reads_in_the_log_which_flag_is_missing_once_and_safely(start_server):

@@ -72,6 +72,7 @@ TABLE = {
     "get-results": ({"room": "ROOM"}, for_the_guest("no-tournament")),
     "seen": ({"room": "ROOM", "version": 1}, everyone("ok")),
     "link-device": ({}, everyone("device-link")),
+    "open": ({"code": "BOT"}, everyone("opened")),
     "redeem": ({"code": "PLAY"}, everyone("link-gone")),
     "list-devices": ({}, everyone("devices")),
     "sign-out": ({"device": "another"}, everyone("no-such-device")),

@@ -94,8 +94,9 @@ async def all_sent(node, room):
     try:
         async with asyncio.timeout(PATIENCE):
             while True:
-                value, effects = decode_document(ROOMS, room, (await store.load(room)).document)
-                if not value.notices and not effects:
+                stored = await store.load(room)
+                value, effects = decode_document(ROOMS, room, stored.document, stored.base)
+                if not any(member.notice for member in value.joined) and not effects:
                     return
                 await asyncio.sleep(0.02)
     finally:

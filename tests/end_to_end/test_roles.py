@@ -113,6 +113,7 @@ ROWS = {
     "join by the old watch code": Row(frozenset(), {"code": "$old_watch"}),
     "join to watch by the old watch code": Row(frozenset(), {"code": "$old_watch", "watch": True}),
     "join to watch by the room's id": Row(MEMBERS, IN_ROOM | {"watch": True}),
+    "open the old play code": Row(SEATED, {"code": "$old_play"}),
     "part": Row(ANYONE, IN_ROOM),
     "invite": Row(MEMBERS, IN_ROOM),
     "list-rooms": Row(ANYONE),

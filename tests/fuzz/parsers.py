@@ -18,10 +18,12 @@ from shorewalk_server.kinds import KINDS
 from shorewalk_server.limits import Limits
 from shorewalk_server.operating.backup import BadBackup, Restorer
 from shorewalk_server.operating.backup.file import BackupWriter, Entry, Start
-from shorewalk_server.rooms.commands import Create, Join
-from shorewalk_server.rooms.games import replay
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.commands import Create
+from shorewalk_server.rooms.held import replay
+from shorewalk_server.rooms.records import encode_record
 from shorewalk_server.rooms.step import step
-from shorewalk_server.rooms.storing import encode_record, encode_room
+from shorewalk_server.rooms.storing import encode_room
 from shorewalk_server.runtime.documents.world import World
 
 CHALLENGE = ".CRD./....W/..T../.D.../.B..."
@@ -111,8 +113,8 @@ def _backups():
     world, file = World(1, 1, Random(0).randrange, {}, Limits()), io.BytesIO()
     writer = BackupWriter(file, Start(1, 1))
     for game, options in ("four-shore", {"clock": {"seconds": 9}, "opening": ["a"]}), ("walk-the-dog", {"number": 1}):
-        room = step(None, Create(game, "ann", game, options), world).room
-        room = step(room, Join("ann", "Ann", False, room.keys.play), world).room
+        room = step(None, Create(game, "ann", game, options), world).value
+        room = step(room, Join("ann", "Ann", False, room.door.play), world).value
         room = msgspec.structs.replace(room, records=1)
         with closing(Entry(room.id, encode_room(room))) as entry:
             entry.add_older([(1, encode_record(read_record(MATCH)))])

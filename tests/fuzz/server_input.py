@@ -17,6 +17,7 @@ from shorewalk_server.net.http.origin_policy import OriginPolicy
 from shorewalk_server.net.server import Server
 from tests.simulation.store import Disk, SimulatedStore
 from tests.support.raw import BINARY, CLOSE, PING, TEXT, UPGRADE, frame, http_request, request
+from tests.support.tables import create_room
 
 from .parsers import CHALLENGE, MATCH, PUZZLE, may_refuse
 
@@ -84,7 +85,7 @@ async def _converse(server, data, in_a_room):
         feed(http_request("/ws", headers=UPGRADE) + request("hello", name="Ann"))
         await _answered(connection)
         game = ("walk-the-dog", {"number": 1}) if b"piece" in data else ("four-shore", {})
-        room = await hub.rooms.create(connection.session._caller.player, "room", *game)
+        room = await create_room(hub, connection.session._caller.player, "room", *game)
         feed(request("join", room=room.id) + request("act", room=room.id, action={"type": "add-bot", "level": "easy"}))
         await _answered(connection)
         socket.written.clear()
@@ -102,7 +103,6 @@ async def _converse(server, data, in_a_room):
 
 
 async def _answered(connection):
-    connection._context.request_queue.dispatch()
     if connection._responding is not None:
         await connection._responding
     while (session := connection.session) and not session.ended.done():

@@ -8,12 +8,13 @@ from contextlib import closing
 
 import msgpack
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from shorewalk_server.games.engines.pool import Pool
 from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.operating.backup import BadBackup, Restorer, save
 from shorewalk_server.operating.backup.file import BackupReader, BackupWriter, Entry, Start
+from shorewalk_server.rooms.document import Room
 from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.rooms.storing import decode_room, encode_room
 from shorewalk_server.runtime.documents.effects import MOST_TRIES, first_tries
@@ -23,9 +24,14 @@ from shorewalk_server.stores.interface import Write
 from tests.support.ledgers import LEDGERS, WITH_LEDGERS, Ledger, Transfer
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import PATIENCE
+from tests.support.stored import stored_room
 from tests.support.wire import play
 
 KINDS = WITH_LEDGERS["kinds"]
+
+
+class Newer(Room, tag=99):
+    pass
 
 
 def quietly(done, rooms):
@@ -38,10 +44,7 @@ async def room(server, wire):
     ann, ben = await wire(server, "Ann"), await wire(server, "Ben")
     name, _ = await ann.host("four-shore", ben, clock={"seconds": 3600})
     await play(name, ann, ben, "cd")
-    store = await open_store(str(server.store), serving=False)
-    document = (await store.load(name)).document
-    await store.close()
-    return decode_room(document)
+    return await stored_room(server.store, name)
 
 
 @pytest.fixture(params=["sqlite", "redis"])
@@ -57,14 +60,14 @@ async def store(request, tmp_path):
 
 def copy_of(room, name, records=0):
     """Another room, with codes of its own and no clock."""
-    keys = replace(room.keys, play=f"{name}-play", watch=f"{name}-watch", recovery=f"{name}-recovery")
-    return replace(room, id=name, keys=keys, records=records, table=replace(room.table, time_left=None))
+    keys = replace(room.door, play=f"{name}-play", watch=f"{name}-watch", recovery=f"{name}-recovery")
+    return replace(room, id=name, door=keys, records=records, table=replace(room.table, time_left=None))
 
 
 def against_the_rules(room):
     """A house bot faces a position that no game leads to."""
-    bot = replace(room.members[1], level="perfect")
-    return replace(room, members=(room.members[0], bot), table=replace(room.table, moves=("c1", "c1", "c1")))
+    bot = replace(room.joined[1], level="perfect")
+    return replace(room, members=room.members | {bot.player: bot}, table=replace(room.table, moves=("c1", "c1", "c1")))
 
 
 def numbered(count):
@@ -164,7 +167,7 @@ async def test_a_running_clock_goes_on_from_where_it_stood(store, room, stopped_
 
 async def test_a_room_that_is_there_is_kept_or_overwritten_as_asked(store, room):
     old, other = copy_of(room, "a", records=1), copy_of(room, "b")
-    newer = replace(old, version=old.version + 50, records=3, keys=replace(old.keys, play="replaced"))
+    newer = replace(old, version=old.version + 50, records=3, door=replace(old.door, play="replaced"))
     await put(store, newer)
     await put(store, copy_of(room, "not in the backup"))
     data = backup_of(old, other)
@@ -175,7 +178,7 @@ async def test_a_room_that_is_there_is_kept_or_overwritten_as_asked(store, room)
     assert (await restore(store, data, overwrite=True)).documents["room"] == 2
     version = newer.version + 1
     assert decode_room((await store.load("a")).document) == replace(
-        old, version=version, began_at=version, moved_at=version
+        old, version=version, round=replace(old.round, began_at=version), moved_at=version
     )
     assert await store.records("a", 9, 9) == [(1, b"game 1")]
     assert (await store.find("a-play"), await store.find("replaced")) == ("a", None)
@@ -218,7 +221,7 @@ async def test_each_kind_of_wrong_file_is_named(room):
         (head + b"\n" + gzip.compress(b"\xff\xff\xff\xff\x01"), "cannot be read"),
         (backup_of(room, uptime=2**63), "cannot be read"),
         (backup_of(against_the_rules(room)), "it is damaged"),
-        (backup_of(replace(room, format=99)), "newer Shorewalk"),
+        (backup_of(Newer(**asdict(room))), "newer Shorewalk"),
     ]:
         with pytest.raises(BadBackup, match=named):
             contents(wrong)

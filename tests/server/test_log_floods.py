@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from shorewalk_server import logs
-from shorewalk_server.runtime import attempt
+from shorewalk_server.runtime import jobs
 from shorewalk_server.runtime.documents import effects
 from tests.server.hub.test_documents import ANN, BEN, node, settled
 from tests.support.ledgers import LEDGERS, Pay, transfer
@@ -32,7 +32,7 @@ def test_a_long_outage_is_recalled_and_one_that_comes_and_goes_ends_on_the_truth
 async def test_many_effects_that_fail_are_given_up_or_succeed_later_take_a_line_each(tmp_path, monkeypatch, caplog):
     caplog.set_level(logging.INFO, "shorewalk_server")
     monkeypatch.setattr(effects, "FIRST_PAUSE", 20)
-    monkeypatch.setattr(attempt, "MOST_TRIES", 3)
+    monkeypatch.setattr(jobs, "MOST_TRIES", 3)
     tried = set()
 
     async def at_the_second_try(runner, effect, document, id):

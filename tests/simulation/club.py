@@ -74,18 +74,19 @@ class Club:
                 await room.part()
 
     def pending(self, documents):
-        stored = (decode_document(ROOMS, room.id, documents[room.id].document) for room in (self._room, *self.tables))
+        stored = ((room.id, documents[room.id]) for room in (self._room, *self.tables))
+        stored = (decode_document(ROOMS, id, its.document, its.base) for id, its in stored)
         return next((effects for _, effects in stored if effects), None)
 
     def check(self, records):
         """`records` are the store's, by room. The count goes by the tables, and not by what the club has noted."""
         tournament, points = self._room.table.tournament.shown, Counter()
         pairings = sorted((game.starfish, game.crab) for game in self._room.table.tournament.games())
-        seated = sorted(tuple(member.player for member in room.members) for room in self.tables)
+        seated = sorted(tuple(member.player for member in room.joined) for room in self.tables)
         require(seated == pairings, "every pairing has exactly one table", seated, "for", pairings)
         for room in self.tables:
             winner = room.table.result.winner
-            points.update({each.player: 0.5 if winner is None else each.seat == winner for each in room.members})
+            points.update({each.player: 0.5 if winner is None else each.seat == winner for each in room.joined})
         require(all(room.club.shown.closed for room in self.tables), "a finished table is closed")
         rule = "every finished game counts exactly once"
         for row in tournament.standings:

@@ -9,7 +9,7 @@ from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_server.games.four_shore.table import FourShoreTable
 from shorewalk_server.games.walk_the_dog.table import WalkTheDogTable
 from shorewalk_server.rooms import receipts
-from shorewalk_server.rooms.games import view_of
+from shorewalk_server.rooms.held import view_of
 from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.runtime.documents.kind import kind_name
 from shorewalk_server.runtime.documents.snapshot import decode_document
@@ -49,6 +49,15 @@ def deadline(table):
     return table.since + getattr(left, left.running) if left and left.running else None
 
 
+def _as_seen(room):
+    members = {player: replace(each, notice=None, profile=None) for player, each in room.members.items()}
+    return replace(room, members=members)
+
+
+def _with_receipts(room):
+    return [player for player, each in (*room.members.items(), *room.former.items()) if each.receipts]
+
+
 class History:
     """`versions[room][n - 1]` is version n. `stored[id]` is the version that an act made, and when.
 
@@ -73,13 +82,13 @@ class History:
         if kind_name(write.id) != ROOMS.name:
             self._note("stored:", write.id)
             return
-        room, _ = decode_document(ROOMS, write.id, write.document)
+        room, _ = decode_document(ROOMS, write.id, write.document, write.base)
         versions = self.versions.setdefault(room.id, [])
-        if versions and room == replace(versions[-1], notices=room.notices, profiles=room.profiles):
+        if versions and _as_seen(room) == _as_seen(versions[-1]):
             # What no view shows makes no new version.
             self._note("stored again:", room.id, room.version)
             return
-        acts = {id: by for by in room.receipts for id, made in receipts.of(room, by).items() if made == room.version}
+        acts = {id: by for by in _with_receipts(room) for id, at in receipts.of(room, by).items() if at == room.version}
         self._note("stored:", room.id, room.version, *acts)
         rule = "each version follows the last"
         if not require(room.version == len(versions) + 1, rule, room.version, "came after", len(versions)):
@@ -88,9 +97,8 @@ class History:
             self._check_meaning(self.requests[id], player, versions)
             require(id not in self.stored, "no act is played twice", id, self.stored.get(id), "and", room.version)
             self.stored[id] = room.version, asyncio.get_running_loop().time()
-        if new := write.listing:
-            names = self._listings[room.id] if new.same_keys else new
-            self._listings[room.id] = replace(names, lifetime=new.lifetime)
+        self._listings[room.id] = write.listing or self._listings[room.id]
+        self.seen["amendments"] += bool(write.base)
         require(self._listings[room.id] == listing(room), "the indexes follow the room", room.id)
         if versions and not room.deleted:
             self._compare(versions[-1], room, write, bool(acts), uptime)
@@ -110,8 +118,8 @@ class History:
 
     def _compare(self, before, after, write, by_an_act, uptime):
         old, new = before.table, after.table
-        self.seen["leavers' receipts dropped"] += bool(before.receipts.keys() - after.receipts.keys())
-        if before.round != after.round or not isinstance(new, FourShoreTable):
+        self.seen["leavers' receipts dropped"] += bool(set(_with_receipts(before)) - set(_with_receipts(after)))
+        if before.round.number != after.round.number or not isinstance(new, FourShoreTable):
             self.seen["puzzles solved"] += bool(write.records) and isinstance(new, WalkTheDogTable)
             return
         ended = old.result is None and new.result is not None

@@ -8,30 +8,33 @@ from shorewalk_server.games.walk_the_dog.table import WalkTheDogTable
 
 
 def _position(room, action):
-    return room.round, getattr(room.table, "moves", None)
+    return room.round.number, getattr(room.table, "moves", None)
 
 
 def _round(room, action):
-    return room.round
+    return room.round.number
 
 
 def _offer(room, action):
-    return room.round, getattr(room.table, "offer", None)
+    return room.round.number, getattr(room.table, "offer", None)
 
 
 _SUBJECTS = {
     "put": _round,
     "lift": _round,
     "resign": _round,
-    "reset": lambda room, action: (room.round, isinstance(room.table, WalkTheDogTable) and room.table.park.solved),
+    "reset": lambda room, action: (
+        room.round.number,
+        isinstance(room.table, WalkTheDogTable) and room.table.park.solved,
+    ),
     "answer": _offer,
     "withdraw-offer": _offer,
     "undo": lambda room, action: (
-        room.round,
+        room.round.number,
         getattr(room.table, "changes", None),
         getattr(room.table, "pieces", None),
     ),
-    "vouch": lambda room, action: (_position(room, action), room.claims),
+    "vouch": lambda room, action: (_position(room, action), room.door.comebacks),
 }
 
 
@@ -44,7 +47,7 @@ def is_unchanged(rooms, action):
 def meant_the_same(rooms, action, player):
     """Whether the action did, on the last of these versions, what its player meant on the first."""
     seen, found = rooms[0], rooms[-1]
-    if action["type"] != "undo" or seen.round != found.round:
+    if action["type"] != "undo" or seen.round.number != found.round.number:
         return is_unchanged(rooms, action)
     last_step = [change for change in seen.table.changes if change.player in (player, None)][-1:]
     return _taken_back(found, player) in (*last_step, _taken_back(seen, player))

@@ -1,7 +1,7 @@
 """Bugs to plant in the product, from outside it. Each is a function of pytest's `monkeypatch`."""
 
 import asyncio
-from types import SimpleNamespace
+import math
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -10,13 +10,14 @@ from shorewalk_client.connection import ServerConnection
 from shorewalk_protocol.four_shore.wire import Answer, Resign
 from shorewalk_server.clubs import orders
 from shorewalk_server.clubs.messages import SendOrders
-from shorewalk_server.games.walk_the_dog.adapter import WalkTheDog
+from shorewalk_server.games.walk_the_dog.game import WalkTheDog
 from shorewalk_server.people.service import PeopleService
-from shorewalk_server.rooms import members, receipts, staleness, step
-from shorewalk_server.rooms.commands import Act, Join
+from shorewalk_server.rooms import members, receipts, step
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.commands import Act
 from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.rooms.service import RoomService
-from shorewalk_server.runtime import attempt, runner
+from shorewalk_server.runtime import jobs, runner
 from shorewalk_server.runtime.clock import Clock
 from shorewalk_server.runtime.documents.effects import tag_of
 from shorewalk_server.runtime.documents.snapshot import decode_document
@@ -59,7 +60,8 @@ def acknowledging_before_storing(patch):
 
 @caught_by("no act is played twice")
 def no_receipts(patch):
-    patch.setattr(step, "receipts", SimpleNamespace(**{**vars(receipts), "find": lambda *_: None}))
+    added = receipts.added
+    patch.setattr(receipts, "added", lambda kept, id, version: added(kept, id, version) or added(b"", id, version))
 
 
 @caught_by("each version follows the last")
@@ -74,14 +76,14 @@ def a_copy_that_outlives_its_receipt_is_played(patch):
 
 @caught_by("no act is played twice", under=[Fault.STRAGGLER])
 def a_leaver_s_copy_that_outlives_their_receipts_is_played(patch):
-    admitted = members._admitted
-    patch.setattr(members, "_admitted", lambda room, member: admitted(replace(room, receipts_dropped_at=0), member))
+    came = members._returning_or_new
+    patch.setattr(members, "_returning_or_new", lambda made, player: replace(came(made, player), receipts_since=0))
 
 
 def _unchecked(patch, *actions):
-    shown_since = staleness._shown_since
+    shown_since = step._shown_since
     patch.setattr(
-        staleness,
+        step,
         "_shown_since",
         lambda room, player, action: 0 if isinstance(action, actions) else shown_since(room, player, action),
     )
@@ -121,11 +123,13 @@ def a_client_that_never_sends_again(patch):
     under=[Fault.CUT, Fault.SKIP, Fault.FEED_BREAK],
 )
 def trusting_a_copy_that_another_node_has_outdated(patch):
-    def trusting(kind, id, copy, job, *more):
-        job.confirmed = job.confirmed or isinstance(job.command, Act | Join)
-        return attempt.attempt(kind, id, copy, job, *more)
+    attempt = runner.Runner._attempt
 
-    patch.setattr(runner, "attempt", trusting)
+    def trusting(self, document, job):
+        job.confirmed = job.confirmed or isinstance(job.command, Act | Join)
+        return attempt(self, document, job)
+
+    patch.setattr(runner.Runner, "_attempt", trusting)
 
 
 @caught_by("all screens end the same", "play goes on", under=[Fault.SKIP])
@@ -136,11 +140,11 @@ def trusting_the_feed(patch):
 @caught_by("versions never fall", under=[Fault.FREEZE, Fault.SLOW_STORE, Fault.CUT])
 def taking_a_write_from_the_feed_that_a_read_has_overtaken(patch):
     def gullible(kind, id, copy, job, *more):
-        if isinstance(job.command, attempt.Read) and job.command.written and copy.revision is not None:
+        if isinstance(job.command, jobs.Read) and job.command.written and copy.revision is not None:
             job.command = replace(job.command, written=replace(job.command.written, expected=copy.revision))
-        return attempt.attempt(kind, id, copy, job, *more)
+        return jobs.attempt_common(kind, id, copy, job, *more)
 
-    patch.setattr(runner, "attempt", gullible)
+    patch.setattr(runner, "attempt_common", gullible)
 
 
 @caught_by("all screens end the same", "play goes on", under=[Fault.CRASH])
@@ -150,7 +154,7 @@ def timers_that_die_with_their_node(patch):
 
 @caught_by("an outage is charged to no one", under=[Fault.SLOW_STORE])
 def a_clock_that_runs_through_an_outage(patch):
-    patch.setattr(Clock, "fresh", True)
+    patch.setattr(Clock, "fresh_until", property(lambda clock: math.inf, lambda clock, until: None), raising=False)
 
 
 @caught_by("all screens end the same", under=[Fault.OUTAGE])
@@ -169,7 +173,7 @@ def rooms_that_age_by_the_time_of_day(patch):
         disk = store._disk
         a_week_ago = disk.time().now - 7 * 24 * 3600 * 1000
         stored = {id: it for id, it in disk.documents.items() if ":" not in id}
-        rooms = {id: decode_document(ROOMS, id, it.document)[0] for id, it in stored.items()}
+        rooms = {id: decode_document(ROOMS, id, it.document, it.base)[0] for id, it in stored.items()}
         return [(id, stored[id].revision) for id, room in rooms.items() if room.active_at < a_week_ago]
 
     patch.setattr(SimulatedStore, "idle", idle)
@@ -177,18 +181,18 @@ def rooms_that_age_by_the_time_of_day(patch):
 
 @caught_by("no effect is lost", under=[Fault.CRASH, Fault.LOST_ANSWER])
 def an_effect_that_is_not_stored_with_its_cause(patch):
-    patch.setattr(attempt, "encode_document", lambda kind, value, effects: kind.encode(value))
+    patch.setattr(runner, "encode_document", lambda kind, value, effects: kind.encode(value))
 
 
 @caught_by("a repeated effect does no harm", under=[Fault.CRASH, Fault.LOST_ANSWER])
 def an_effect_that_gets_a_new_id_with_each_try(patch):
-    next_try = attempt.next_try
-    patch.setattr(attempt, "next_try", lambda effect, uptime: replace(next_try(effect, uptime), id=f"{effect.id}+"))
+    next_try = jobs.next_try
+    patch.setattr(jobs, "next_try", lambda effect, uptime: replace(next_try(effect, uptime), id=f"{effect.id}+"))
 
 
 @caught_by("no notification is lost", under=[Fault.PUSH_FAILS])
 def a_notification_that_gets_one_try(patch):
-    patch.setattr(attempt, "MOST_TRIES", 1)
+    patch.setattr(jobs, "MOST_TRIES", 1)
 
 
 @caught_by("a chosen name reaches every room", under=[Fault.CRASH, Fault.LOST_ANSWER])
@@ -198,7 +202,7 @@ def a_new_name_that_only_its_request_passes_on(patch):
 
 @caught_by("every pairing has exactly one table", under=[Fault.CRASH, Fault.LOST_ANSWER], seeds=CLUB_SEEDS)
 def a_table_that_gets_a_new_id_with_each_try(patch):
-    next_try = attempt.next_try
+    next_try = jobs.next_try
 
     def with_new_ids(effect, uptime):
         if effect.tag == tag_of(SendOrders):
@@ -207,15 +211,28 @@ def a_table_that_gets_a_new_id_with_each_try(patch):
             effect = replace(effect, body=msgpack.encode(sent))
         return next_try(effect, uptime)
 
-    patch.setattr(attempt, "next_try", with_new_ids)
+    patch.setattr(jobs, "next_try", with_new_ids)
 
 
 @caught_by("every finished game counts exactly once", under=[Fault.LOST_ANSWER], seeds=CLUB_SEEDS)
 def a_club_that_takes_a_report_twice(patch):
-    reported = orders.reported
+    apply = orders.Reported.apply
 
-    def forgetful(room, reports, world):
-        slots = tuple(replace(slot, version=0, records=0) for slot in room.table.slots)
-        return reported(replace(room, table=replace(room.table, slots=slots)), reports, world)
+    def forgetful(reported, made):
+        slots = tuple(replace(slot, version=0, records=0) for slot in made.room.table.slots)
+        made.room.table = replace(made.room.table, slots=slots)
+        apply(reported, made)
 
-    patch.setattr(orders, "reported", forgetful)
+    patch.setattr(orders.Reported, "apply", forgetful)
+
+
+@caught_by("what is shown is stored", "each version follows the last", under=[Fault.CRASH])
+def an_amendment_whose_base_is_not_renewed(patch):
+    swap = Disk.swap
+
+    def forgetful(disk, write, *more):
+        is_first = write.id not in disk.__dict__.setdefault("bases", {})
+        base = write.base and disk.bases.setdefault(write.id, write.base)
+        return swap(disk, write if is_first else replace(write, base=base), *more)
+
+    patch.setattr(Disk, "swap", forgetful)

@@ -82,11 +82,12 @@ class Disk:
             if any(other != id and listing.unique & its.unique for other, its in self.listings.items()):
                 return False
             self.listings[id] = listing
-        self.documents[id], self.due[id] = Stored(write.revision, write.document), write.due_at
+        base = self.documents.get(id, Stored(0, b"")).base if write.base is None else write.base
+        self.documents[id], self.due[id] = Stored(write.revision, write.document, base), write.due_at
         if write.drop_records or id not in self.records:
             self.records[id] = {}
         self.records[id].update(write.records)
-        self._on_write(write, uptime)
+        self._on_write(replace(write, base=base), uptime)
         if id in self.at_next_write:
             self.at_next_write.pop(id)()
         if write.expected is None or not self.carries_documents:

@@ -17,6 +17,7 @@ REACHED = (
     "acts answered from a receipt",
     "acts played from an old view",
     "acts refused as stale",
+    "amendments",
     "devices signed out",
     "effects stored",
     "flags fallen",

@@ -14,7 +14,7 @@ from shorewalk_protocol.codecs import JSON, MSGPACK
 from shorewalk_server.news.service import NEWS_CHANNEL
 from shorewalk_server.owner.settings import ID
 from shorewalk_server.people.bots import AWAKE_CHANNEL
-from shorewalk_server.rooms.games import due_at
+from shorewalk_server.rooms.held import table_due_at
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
 from tests.support.hubs import in_memory
 
@@ -169,7 +169,7 @@ class _Trial:
         time = self._disk.time()
         for table in self._tables:
             room = self._history.versions[table.id][-1]
-            if (due := due_at(room)) is not None and due <= time.uptime:
+            if (due := table_due_at(room)) is not None and due <= time.uptime:
                 return f"work that was due at {due} is not done"
             if len(self._disk.records[room.id]) != room.records:
                 return "a record is missing"
@@ -182,7 +182,7 @@ class _Trial:
         for table in self._tables:
             room = self._history.versions[table.id][-1]
             screens = [screen for screen in table.screens if screen.left is None]
-            here = tuple(member.player for member in room.members if not member.name.startswith("Guest"))
+            here = tuple(member.player for member in room.joined if not member.name.startswith("Guest"))
             watchers = sum(not screen.member for screen in screens)
             for screen in screens:
                 if (screen.presence.here, screen.presence.watchers) != (here, watchers):
@@ -200,7 +200,7 @@ class _Trial:
 
 
 def _wrong_on(screen, room, time):
-    shut_out = room.deleted or (not screen.member and room.keys.watch != room.first_keys[1])
+    shut_out = room.deleted or (not screen.member and room.door.watch != room.door.first[1])
     if shut_out or screen.left is not None:
         return None if shut_out and screen.left else f"shut out: {shut_out}, but told: {screen.left}"
     if screen.version != room.version:

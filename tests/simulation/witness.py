@@ -38,7 +38,7 @@ class Witness:
         elif isinstance(message, Created):
             first = self._history.versions.get(message.room)
             codes = message.codes.play, message.codes.watch, message.recovery
-            require(first and first[0].first_keys == codes, "what is acknowledged is stored", message)
+            require(first and first[0].door.first == codes, "what is acknowledged is stored", message)
         elif isinstance(message, Error):
             self._refused(message)
         return message

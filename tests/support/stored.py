@@ -31,7 +31,7 @@ async def stored_room(place, id):
     store = await open_store(str(place), serving=False)
     try:
         stored = await store.load(id)
-        return stored and decode_document(ROOMS, id, stored.document)[0]
+        return stored and decode_document(ROOMS, id, stored.document, stored.base)[0]
     finally:
         await store.close()
 

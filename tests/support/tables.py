@@ -10,10 +10,14 @@ from shorewalk_protocol.actions import Action
 from shorewalk_protocol.errors import Refused
 from shorewalk_server.games.engines.answers import answer
 from shorewalk_server.limits import Limits
-from shorewalk_server.rooms.commands import Act, Create, Join
-from shorewalk_server.rooms.games import view_of
+from shorewalk_server.people.identity import room_made_by
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.commands import Act, Create
+from shorewalk_server.rooms.held import view_of
+from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.rooms.records import decode_record
 from shorewalk_server.rooms.step import is_overdue, step
-from shorewalk_server.rooms.storing import decode_room, encode_room
+from shorewalk_server.rooms.storing import amended, decode_room, encode_room
 from shorewalk_server.runtime.documents.kind import Due
 from shorewalk_server.runtime.documents.questions import Unanswered
 from shorewalk_server.runtime.documents.world import World
@@ -41,7 +45,7 @@ class Table:
 
     @property
     def seats(self):
-        return {member.player: member.seat for member in self.room.members}
+        return {member.player: member.seat for member in self.room.joined}
 
     def wait(self, seconds, *, serving=True):
         self.now += round(seconds * 1000)
@@ -55,13 +59,17 @@ class Table:
         except Unanswered as asked:
             stepped = step(self.room, command, self.world({asked.question: self._engine(asked.question)}))
         if stepped is not None:
-            self.room = decode_room(encode_room(stepped.room))
+            if stepped.amendment is None:
+                self._whole = decode_room(encode_room(stepped.value))
+            self.room = self._whole if stepped.amendment is None else amended(self._whole, stepped.amendment)
+            assert self.room == stepped.value
+            self.events = stepped.events
             self.effects += stepped.effects
-            self.records += filter(None, [stepped.record])
+            self.records += (decode_record(record) for _, record in stepped.records if record)
         return self.view
 
-    def join(self, player, code=None):
-        return self.run(Join(player, player.title(), False, code or self.room.keys.play))
+    def join(self, player, code=None, **fields):
+        return self.run(Join(player, player.title(), False, code or self.room.door.play, **fields))
 
     def act(self, player, action, /, *, id=None, version=None, since=None, **fields):
         """`action` is a typed action, or its `type` on the wire."""
@@ -82,3 +90,8 @@ class Table:
         for cell in cells:
             self.act(self.room.seated(self.view.turn).player, "place", cell=cell)
         return self.view
+
+
+async def create_room(hub, player, request, game, options, **fields):
+    command = Create(room_made_by(player, request), player, game, options, **fields)
+    return (await hub.runner.run(ROOMS, command.room, command)).value

@@ -6,6 +6,7 @@ export type Request =
   | Ping
   | Create
   | Join
+  | Open
   | Knock
   | Part
   | Act
@@ -44,6 +45,7 @@ export type Reply =
   | Pong
   | Created
   | Joined
+  | Opened
   | Knocked
   | Done
   | Ok
@@ -128,6 +130,11 @@ export interface Join {
   type: "join";
   watch?: boolean;
   watch_code_only?: boolean;
+}
+export interface Open {
+  code: string;
+  id: string;
+  type: "open";
 }
 export interface Knock {
   code: string;
@@ -697,6 +704,13 @@ export interface Joined {
   room: string;
   type: "joined";
 }
+export interface Opened {
+  id: string;
+  kind: string;
+  member?: boolean;
+  room?: string | null;
+  type: "opened";
+}
 export interface Knocked {
   id: string;
   number: string | null;
@@ -748,6 +762,7 @@ export interface Member {
   name: string;
   player: string;
   seat: string | null;
+  shown?: string | null;
 }
 export interface FourShoreView {
   area: string;
@@ -926,6 +941,7 @@ export interface StandingsRow {
   place: number;
   player: string;
   points: number;
+  shown?: string | null;
   sonneborn_berger: number;
   wins: number;
   withdrawn?: boolean;

@@ -18,7 +18,9 @@ def standings_csv(tournament: Tournament) -> str:
     rows = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     for row in tournament.standings:
         numbers = (float(getattr(row, column)) for column in _COLUMNS[1:])
-        rows.writerow([_as_text(row.name), *(int(each) if each.is_integer() else each for each in numbers)])
+        rows.writerow(
+            [_as_text(row.shown or row.name), *(int(each) if each.is_integer() else each for each in numbers)]
+        )
     return text.getvalue()
 
 

@@ -57,7 +57,10 @@ class ListedPuzzle(Value, frozen=True, tag_field="game", tag=walk_the_dog.GAME):
 
 
 class StandingsRow(Value, frozen=True):
-    """`buchholz`, `sonneborn_berger` and `wins` break ties, in that order. Those still equal share a `place`."""
+    """`buchholz`, `sonneborn_berger` and `wins` break ties, in that order. Those still equal share a `place`.
+
+    `shown` is the name to show, where that is not `name`.
+    """
 
     player: str
     points: float
@@ -70,6 +73,7 @@ class StandingsRow(Value, frozen=True):
     losses: int
     byes: int
     withdrawn: bool = False
+    shown: str | None = None
 
 
 class Tournament(Value, frozen=True):
@@ -112,7 +116,10 @@ class PuzzleForAll(Value, frozen=True):
 
 
 class ClubView(RoomView, frozen=True, tag=GAME):
-    """A club. `past` holds the tournaments before `tournament`, the latest first, with only the first three places."""
+    """A club. `past` holds the tournaments before `tournament`, the latest first, with only the first three places.
+
+    It is empty in the view of a connection that only watches.
+    """
 
     name: str | None
     hints: bool

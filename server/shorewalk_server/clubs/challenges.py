@@ -8,17 +8,18 @@ from msgspec.structs import replace
 from shorewalk_protocol.club import wire
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 
-from ..games.four_shore.adapter import ADAPTER as FOUR_SHORE
-from ..games.walk_the_dog.adapter import ADAPTER as WALK_THE_DOG
+from ..games.four_shore.game import GAME as FOUR_SHORE
+from ..games.walk_the_dog.game import GAME as WALK_THE_DOG
 from ..rooms.document import Room
-from ..rooms.game import Game, game_named, need_host, need_member, new_table
+from ..rooms.game import Game, game_named, new_table
+from ..rooms.members import need_host, need_member
 from ..runtime.documents.world import World
-from .table import ClubTable, Slot, new_prefix
+from .document import Club, Slot, new_prefix
 
 _GAMES: dict[str, Game[Any]] = {game.definition.name: game for game in (FOUR_SHORE, WALK_THE_DOG)}
 
 
-def challenge(room: Room, club: ClubTable, player: str, action: wire.ChallengeMember, world: World) -> ClubTable:
+def challenge(room: Room, club: Club, player: str, action: wire.ChallengeMember, world: World) -> Club:
     players = need_member(room, player).player, need_member(room, action.player).player
     if player == action.player:
         raise not_allowed("own-challenge", "Challenge another member.")
@@ -38,7 +39,7 @@ def challenge(room: Room, club: ClubTable, player: str, action: wire.ChallengeMe
     return replace(club, slots=slots)
 
 
-def close_table(room: Room, club: ClubTable, player: str, action: wire.CloseTable, world: World) -> ClubTable:
+def close_table(room: Room, club: Club, player: str, action: wire.CloseTable, world: World) -> Club:
     slot = next((slot for slot in club.slots if slot.id == action.room), None)
     if slot is None:
         return club
@@ -49,7 +50,7 @@ def close_table(room: Room, club: ClubTable, player: str, action: wire.CloseTabl
     return replace(club, slots=tuple(each for each in club.slots if each is not slot))
 
 
-def start_puzzle(room: Room, club: ClubTable, player: str, action: wire.StartPuzzle, world: World) -> ClubTable:
+def start_puzzle(room: Room, club: Club, player: str, action: wire.StartPuzzle, world: World) -> Club:
     if club.is_puzzling:
         raise not_allowed("under-way", "A puzzle for all is under way. End it first.")
     paired = [need_member(room, each).player for pair in action.pairs for each in pair]
@@ -61,20 +62,20 @@ def start_puzzle(room: Room, club: ClubTable, player: str, action: wire.StartPuz
     return with_puzzle_tables(room, club, action.pairs, world)
 
 
-def end_puzzle(room: Room, club: ClubTable, player: str, action: wire.EndPuzzle, world: World) -> ClubTable:
+def end_puzzle(room: Room, club: Club, player: str, action: wire.EndPuzzle, world: World) -> Club:
     if club.puzzle is None:
         raise not_allowed("no-puzzle", "No puzzle for all is under way.")
     return replace(club, puzzle_over=True)
 
 
-def with_puzzle_tables(room: Room, club: ClubTable, pairs: Iterable[tuple[str, ...]], world: World) -> ClubTable:
+def with_puzzle_tables(room: Room, club: Club, pairs: Iterable[tuple[str, ...]], world: World) -> Club:
     """A table for each of these pairs, and for anyone else who has none, except the host and bots."""
     if club.puzzle is None or club.puzzle_over:
         return club
     groups = list(pairs)
     taken = [*groups, *(slot.players for slot in club.slots if slot.kind == "puzzle")]
     seated = {player for group in taken for player in group} | {room.host}
-    groups += [(member.player,) for member in room.members if member.player not in seated and not member.bot]
+    groups += [(member.player,) for member in room.joined if member.player not in seated and not member.bot]
     prefix = new_prefix(room, world)
     slots = (Slot(f"{prefix}{number:06}", "puzzle", group, club.puzzle) for number, group in enumerate(groups))
     return replace(club, slots=(*club.slots, *slots))

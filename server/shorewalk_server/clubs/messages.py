@@ -12,7 +12,7 @@ from shorewalk_protocol.wire import AtClub, Member
 
 from ..rooms.document import Profile
 from ..runtime.documents.effects import Effect
-from .table import GameTable, Listed
+from .document import GameTable, Listed
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
@@ -57,16 +57,3 @@ class AlignTable(Effect, frozen=True, tag="club-align-table"):
 
 class AlignTables(Effect, frozen=True, tag="club-align-tables"):
     """The club has been restored, and may not know some of its tables."""
-
-
-class Obey(Struct, frozen=True):
-    """A table's command."""
-
-    sequence: int
-    order: Order
-
-
-class Reported(Struct, frozen=True):
-    """A club's command. At most one of the reports has a record."""
-
-    reports: tuple[Report, ...]

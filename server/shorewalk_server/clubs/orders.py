@@ -5,120 +5,130 @@ from msgspec.structs import replace
 from shorewalk_protocol.club.wire import ListedGame
 from shorewalk_protocol.four_shore.position import Result
 from shorewalk_protocol.four_shore.wire import FourShoreRecord
-from shorewalk_protocol.wire import AtClub, Member
+from shorewalk_protocol.wire import AtClub
 
-from ..rooms.document import FORGOTTEN, ClubLink, Room, Stepped
-from ..runtime.documents.world import World
+from ..rooms.document import FORGOTTEN, ClubLink, Room
+from ..rooms.events import Command, Step
+from ..rooms.game import note_play
+from ..rooms.records import add_record
 from . import challenges, rounds
-from .messages import AlignTables, DeleteTables, Obey, Order, Report, SendOrders
-from .table import ClubTable, Slot
-from .tournament import FORFEIT, RULINGS
+from .document import TABLE_BYTES, Club, Slot
+from .messages import DeleteTables, Order, Report, SendOrders
+from .tournament import FORFEIT, RULINGS, Entrant
 
 
-def reported(room: Room, reports: tuple[Report, ...], world: World) -> Stepped | None:
-    club, record, played_by = room.table, None, None
-    if not isinstance(club, ClubTable):
-        return None
-    slots, tournament = {slot.id: slot for slot in club.slots}, club.tournament
-    active_at = room.active_at
-    for report in reports:
-        listed = report.listed
-        slot = slots.get(listed.room)
-        if slot is None or report.version <= slot.version:
-            continue
-        active_at = active_at if listed == slot.listed else world.now
-        slots[slot.id] = replace(slot, listed=listed, version=report.version, records=report.records)
-        is_new = report.record is not None and report.records > slot.records
-        if is_new and report.record is not None:
-            record, played_by = _without_forgotten(room, report.record, report.played_by), report.played_by
-        if tournament and (game := tournament.game_at(slot.id)) and isinstance(listed, ListedGame):
-            if game.is_open and listed.result:
-                game = game.ended(listed.result)
-            elif game.is_open and report.declined:
-                game = game.ended(Result("crab" if report.declined == slot.players[0] else "starfish", FORFEIT))
-            tournament = tournament.with_game(slot.id, replace(game, record=room.records + 1) if is_new else game)
-        elif report.declined and slot.kind == "challenge":
-            del slots[slot.id]
-    if tuple(slots.values()) == club.slots:
-        return None
-    club = replace(club, slots=tuple(slots.values()), tournament=tournament)
-    records = room.records + (record is not None)
-    room = replace(room, version=room.version + 1, active_at=active_at, table=club, records=records)
-    return Stepped(room, record, (), played_by)
+class Reported(Command, frozen=True):
+    reports: tuple[Report, ...]
+
+    def apply(self, step: Step) -> None:
+        room, club = step.room, step.room.table
+        if not isinstance(club, Club):
+            return
+        slots, tournament = {slot.id: slot for slot in club.slots}, club.tournament
+        is_progress = True
+        for report in self.reports:
+            listed = report.listed
+            slot = slots.get(listed.room)
+            if slot is None or report.version <= slot.version:
+                continue
+            if listed != slot.listed:
+                room.active_at = step.world.now
+            is_progress &= slot.listed is not None and not (
+                slot.over or listed.over or report.record or report.declined
+            )
+            slots[slot.id] = replace(slot, listed=listed, version=report.version, records=report.records)
+            if record := report.record if report.records > slot.records else None:
+                add_record(step, _without_forgotten(room, record, report.played_by), report.played_by)
+            if tournament and (game := tournament.game_at(slot.id)) and isinstance(listed, ListedGame):
+                if game.is_open and listed.result:
+                    game = game.ended(listed.result)
+                elif game.is_open and report.declined:
+                    game = game.ended(Result("crab" if report.declined == slot.players[0] else "starfish", FORFEIT))
+                tournament = tournament.with_game(slot.id, replace(game, record=room.records) if record else game)
+            elif report.declined and slot.kind == "challenge":
+                del slots[slot.id]
+        if tuple(slots.values()) != club.slots:
+            room.table = replace(club, slots=tuple(slots.values()), tournament=tournament)
+            # Pieces that were put at its tables are a plain move for the club, which stores no tournament for them.
+            step.moving_part = Club(slots=room.table.slots)
+            step.note("moved" if is_progress else "changed")
 
 
 def _without_forgotten(room: Room, record: FourShoreRecord, played_by: tuple[str, ...] | None) -> FourShoreRecord:
     """The report may have been on its way while one of its players was forgotten."""
     entrants = room.table.tournament.entrants if room.table.tournament else ()
-    gone = {each.player for each in (*room.members, *entrants) if each.name == FORGOTTEN}
+    gone = {each.player for each in (*room.joined, *entrants) if each.name == FORGOTTEN}
     starfish, crab = played_by or ("", "")
     record = replace(record, starfish=FORGOTTEN) if starfish in gone else record
     return replace(record, crab=FORGOTTEN) if crab in gone else record
 
 
-def settled(before: Room, stepped: Stepped, world: World) -> Stepped:
-    """Any change of a club, with what has to follow from it: forfeits, the next round, and orders for its tables."""
-    room = stepped.room
+def follow_up(before: Room, step: Step) -> None:
+    """Forfeits, the next round, and orders for its tables."""
+    room, world = step.room, step.world
     if room.deleted:
-        return replace(stepped, effects=(*stepped.effects, DeleteTables()))
-    club = room.table
-    restored = before.table.restored and not club.restored
-    if restored:
-        stepped = replace(stepped, effects=(*stepped.effects, AlignTables()))
-    if room.members is not before.members or restored:
+        step.add_effect(DeleteTables())
+        return
+    was: Club = before.table
+    club: Club = room.table
+    restored = was.restored and not club.restored
+    if step.has("came", "left") or restored:
         club = challenges.with_puzzle_tables(room, _following_members(room, club), (), world)
-    club = rounds.advanced(club, world)
+    room.table = club = rounds.advanced(club, world)
     # Whoever has had a table has played here, and a seat link must not merge them with another unasked.
     seated = {player for slot in club.slots if slot.kind != "puzzle" or slot.over for player in slot.players}
     seated.update(each.player for each in (club.tournament.entrants if club.tournament else ()))
-    movers = (*room.movers, *(each.player for each in room.members if each.player in seated.difference(room.movers)))
-    room = replace(room, table=club, movers=movers, played=True)
-    sent = {} if restored else _orders(before, before.table.slots)
+    room.trial, room.cared_for = False, True
+    note_play(step, *(seated & room.members.keys()))
+    step.cost += TABLE_BYTES * len({slot.id for slot in club.slots} - {slot.id for slot in was.slots})
+    # Only a tournament's first round can be refused for its size.
+    step.optional = not (was.running and club.tournament and len(club.tournament.pairings) > len(was.running.pairings))
+    sent = {} if restored else _orders(before, was.slots)
     # A table that the club has let go of gets one last order, which closes it.
-    last = tuple(slot for slot in before.table.slots if slot.id not in sent or not sent[slot.id].club.closed)
-    orders = tuple(order for id, order in _orders(room, (*last, *club.slots)).items() if order != sent.get(id))
-    if not orders:
-        return replace(stepped, room=room)
-    # From the clock, so that it still rises after an older backup of the club was restored.
-    sequence = max(club.sequence + 1, world.now)
-    effects = (*stepped.effects, SendOrders(sequence, orders))
-    return replace(stepped, room=replace(room, table=replace(club, sequence=sequence)), effects=effects)
+    last = tuple(slot for slot in was.slots if slot.id not in sent or not sent[slot.id].club.closed)
+    if orders := tuple(order for id, order in _orders(room, (*last, *club.slots)).items() if order != sent.get(id)):
+        # From the clock, so that it still rises after an older backup of the club was restored.
+        room.table = replace(club, sequence=max(club.sequence + 1, world.now))
+        step.add_effect(SendOrders(room.table.sequence, orders))
 
 
-def order_for(room: Room, table: Room, link: ClubLink) -> Obey:
-    """What the club now has to say to an open table. One that it does not hold is closed."""
-    club: ClubTable = room.table
+def order_for(room: Room, table: Room, link: ClubLink) -> tuple[int, Order]:
+    """What the club now has to say to an open table, and under which number. One that it does not hold is closed."""
+    club: Club = room.table
     slot = next((slot for slot in club.slots if slot.id == table.id), None)
     stray = Slot(table.id, link.shown.kind, tuple(player or "" for player in link.players), table.table)
-    order = _orders(room, (slot or stray,))[table.id]
-    return Obey(club.sequence if slot else link.sequence + 1, order)
+    return club.sequence if slot else link.sequence + 1, _orders(room, (slot or stray,))[table.id]
 
 
-def _following_members(room: Room, club: ClubTable) -> ClubTable:
+def _following_members(room: Room, club: Club) -> Club:
     """Whoever is no longer a member loses their tables, and is withdrawn."""
-    names = {member.player: member.name for member in room.members}
+    members = {member.player: member.in_view for member in room.joined}
     if tournament := club.running:
-        entrants = tuple(replace(each, name=names.get(each.player, each.name)) for each in tournament.entrants)
-        gone = {each.player for each in entrants} - names.keys()
+        entrants = tuple(
+            Entrant.of(members[each.player], each.withdrawn) if each.player in members else each
+            for each in tournament.entrants
+        )
+        gone = {each.player for each in entrants} - members.keys()
         club = replace(club, tournament=rounds.without_players(replace(tournament, entrants=entrants), gone))
 
     def is_kept(slot: Slot) -> bool:
-        present = [player in names for player in slot.players]
+        present = [player in members for player in slot.players]
         return slot.kind == "tournament" or (any(present) if slot.kind == "puzzle" else all(present))
 
     return replace(club, slots=tuple(filter(is_kept, club.slots)))
 
 
 def _orders(room: Room, slots: tuple[Slot, ...]) -> dict[str, Order]:
-    club: ClubTable = room.table
-    members: dict[str, Member] = {member.player: member for member in room.members}
-    kept, orders = {slot.id for slot in club.slots}, {}
-    for slot in slots:
-        game = next(filter(None, (each.game_at(slot.id) for each in club.tournaments)), None)
-        result = game.result if game else None
+    club: Club = room.table
+    kept, tournaments, orders = {slot.id for slot in club.slots}, club.tournaments, {}
+    for slot in {slot.id: slot for slot in slots}.values():
+        games = (each.game_at(slot.id) for each in tournaments if slot.kind == "tournament")
+        result = game.result if (game := next(filter(None, games), None)) else None
         closed = slot.id not in kept or result is not None or (slot.kind == "puzzle" and club.puzzle_over)
         ruling = result.reason if result and result.reason in RULINGS else None
         at_club = AtClub(room.id, slot.kind, club.name, club.hints, closed, ruling)
-        profiles = {player: room.profiles[player] for player in slot.players if player in room.profiles}
-        orders[slot.id] = Order(slot.id, at_club, slot.start, tuple(map(members.get, slot.players)), profiles, result)
+        members = [room.member(player) for player in slot.players]
+        profiles = {each.player: each.profile for each in members if each and each.profile.version}
+        in_view = tuple(each.in_view if each else None for each in members)
+        orders[slot.id] = Order(slot.id, at_club, slot.start, in_view, profiles, result)
     return orders

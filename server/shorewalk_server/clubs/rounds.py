@@ -9,12 +9,13 @@ from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.four_shore.position import Result
 from shorewalk_protocol.text import quoted
 
-from ..games.four_shore.adapter import ADAPTER as FOUR_SHORE
+from ..games.four_shore.game import GAME as FOUR_SHORE
 from ..rooms.document import Room
-from ..rooms.game import need_host, need_member, new_table
+from ..rooms.game import new_table
+from ..rooms.members import need_host, need_member
 from ..runtime.documents.world import World
 from . import pairing
-from .table import ClubTable, Slot, new_prefix
+from .document import Club, Slot, new_prefix
 from .tournament import CANCELLED, DECISION, FORFEIT, MOST_ENTRANTS, Entrant, Pairing, Tournament
 
 # A club forgets its oldest tournaments past either of these.
@@ -27,13 +28,13 @@ _DECISIONS = {
 }
 
 
-def start(room: Room, club: ClubTable, player: str, action: wire.StartTournament, world: World) -> ClubTable:
+def start(room: Room, club: Club, player: str, action: wire.StartTournament, world: World) -> Club:
     if club.running:
         raise not_allowed("under-way", "A tournament is under way. End it first.")
     count = len(action.players)
     if count < 2 or len(set(action.players)) < count:
         raise Refused(ErrorCode.BAD_OPTIONS, "A tournament needs two players or more, each listed once.", "players")
-    entrants = tuple(Entrant(each, need_member(room, each).name) for each in action.players)
+    entrants = tuple(Entrant.of(need_member(room, each).in_view) for each in action.players)
     most = usual = pairing.most_rounds(count)
     if action.system == "swiss":
         most, usual = min(most, wire.MOST_SWISS_ROUNDS), (count - 1).bit_length()
@@ -51,7 +52,7 @@ def start(room: Room, club: ClubTable, player: str, action: wire.StartTournament
     return _next_round(replace(club, past=past), tournament, world)
 
 
-def add_player(room: Room, club: ClubTable, player: str, action: wire.AddPlayer, world: World) -> ClubTable:
+def add_player(room: Room, club: Club, player: str, action: wire.AddPlayer, world: World) -> Club:
     tournament, member = _need_running(club), need_member(room, action.player)
     entrants = {each.player: each for each in tournament.entrants}
     if member.player not in entrants:
@@ -59,11 +60,11 @@ def add_player(room: Room, club: ClubTable, player: str, action: wire.AddPlayer,
             raise not_allowed("round-robin", "A round robin's games are fixed when it starts. Nobody can be added.")
         if len(entrants) >= min(2 * world.limits.members_per_room, MOST_ENTRANTS):
             raise not_allowed("too-many-players", f"This tournament has had {len(entrants)} players already.")
-    entrants[member.player] = Entrant(member.player, member.name)
+    entrants[member.player] = Entrant.of(member.in_view)
     return replace(club, tournament=replace(tournament, entrants=tuple(entrants.values())))
 
 
-def withdraw(room: Room, club: ClubTable, player: str, action: wire.WithdrawPlayer, world: World) -> ClubTable:
+def withdraw(room: Room, club: Club, player: str, action: wire.WithdrawPlayer, world: World) -> Club:
     whom = player if action.player is None else action.player
     if whom != player:
         need_host(room, player)
@@ -73,24 +74,24 @@ def withdraw(room: Room, club: ClubTable, player: str, action: wire.WithdrawPlay
     return replace(club, tournament=without_players(tournament, [whom]))
 
 
-def decide(room: Room, club: ClubTable, player: str, action: wire.Decide, world: World) -> ClubTable:
+def decide(room: Room, club: Club, player: str, action: wire.Decide, world: World) -> Club:
     if club.tournament is None or (game := club.tournament.game_at(action.room)) is None:
         raise not_allowed("no-such-table", f"{quoted(action.room)} is not a game of the club's latest tournament.")
     return replace(club, tournament=club.tournament.with_game(action.room, game.ended(_DECISIONS[action.winner])))
 
 
-def hold(room: Room, club: ClubTable, player: str, action: wire.HoldRounds, world: World) -> ClubTable:
+def hold(room: Room, club: Club, player: str, action: wire.HoldRounds, world: World) -> Club:
     return replace(club, tournament=replace(_need_running(club), held=action.held))
 
 
-def next_round(room: Room, club: ClubTable, player: str, action: wire.NextRound, world: World) -> ClubTable:
+def next_round(room: Room, club: Club, player: str, action: wire.NextRound, world: World) -> Club:
     tournament = _need_running(club)
     if any(game.is_open for game in tournament.present_round):
         raise not_allowed("under-way", "This round is still being played. Decide its open games, or wait for them.")
     return _next_round(club, tournament, world)
 
 
-def end(room: Room, club: ClubTable, player: str, action: wire.EndTournament, world: World) -> ClubTable:
+def end(room: Room, club: Club, player: str, action: wire.EndTournament, world: World) -> Club:
     tournament, cancelled = _need_running(club), Result(None, CANCELLED)
     round = tuple(game.ended(cancelled) if game.is_open else game for game in tournament.present_round)
     if not any(game.reason not in (None, CANCELLED) for game in round):
@@ -105,7 +106,7 @@ def without_players(tournament: Tournament, players: Container[str]) -> Tourname
     return replace(tournament, entrants=entrants, pairings=(*tournament.pairings[:-1], round))
 
 
-def advanced(club: ClubTable, world: World) -> ClubTable:
+def advanced(club: Club, world: World) -> Club:
     """The club, once every round that can start by itself has."""
     while (tournament := club.running) and not any(game.is_open for game in tournament.present_round):
         if tournament.held and len(tournament.pairings) < tournament.rounds:
@@ -114,7 +115,7 @@ def advanced(club: ClubTable, world: World) -> ClubTable:
     return club
 
 
-def _next_round(club: ClubTable, tournament: Tournament, world: World) -> ClubTable:
+def _next_round(club: Club, tournament: Tournament, world: World) -> Club:
     """Or the end, if there can be no further round."""
     played, playing = len(tournament.pairings), tournament.histories()
     pairs: list[pairing.Pair] | None
@@ -144,11 +145,11 @@ def _forfeited(game: Pairing, entrants: tuple[Entrant, ...]) -> Pairing:
     return game.ended(Result("crab" if starfish_left else "starfish", FORFEIT))
 
 
-def _finished(club: ClubTable, tournament: Tournament, world: World) -> ClubTable:
+def _finished(club: Club, tournament: Tournament, world: World) -> Club:
     return replace(club, tournament=replace(tournament, held=False, finished=world.now))
 
 
-def _need_running(club: ClubTable) -> Tournament:
+def _need_running(club: Club) -> Tournament:
     if club.running is None:
         raise not_allowed("no-tournament", "No tournament is under way.")
     return club.running

@@ -1,41 +1,64 @@
-"""Carrying orders from clubs to their tables, and reports back. rooms/club/messages.py says what they are."""
+"""Carrying orders from clubs to their tables, and reports back. messages.py says what they are."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from ..rooms.commands import DeleteRoom
+from ..rooms.host_actions import DeleteRoom
 from ..rooms.kind import ROOMS
+from ..runtime.background_tasks import BackgroundTasks
+from ..runtime.documents.effects import Effect
 from ..runtime.documents.kind import Unreadable
+from ..runtime.effects import Handler
 from ..runtime.runner import Runner
 from ..stores.interface import Store
-from .messages import AlignTable, AlignTables, DeleteTables, Obey, Report, Reported, SendOrders, SendReport
-from .orders import order_for
-from .table import club_tag
-from .tables import report_of
+from .document import club_tag
+from .messages import AlignTable, AlignTables, DeleteTables, Report, SendOrders, SendReport
+from .orders import Reported, order_for
+from .tables import Obey, report_of
 
 TABLES_AT_ONCE = 100
+# A class reports each piece of a puzzle for all. Those that come within so many seconds are one write for the club.
+GATHER_SECONDS = 0.05
 
 
 class ClubService:
-    """Its methods are effects' handlers."""
-
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, tasks: BackgroundTasks) -> None:
         self._store = store
+        self._tasks = tasks
+        # By club, the reports that wait, and the task that will hand them over.
+        self._gathered: dict[str, tuple[list[Report], asyncio.Task[None]]] = {}
+        self.effect_handlers: dict[type[Effect], Handler] = {
+            SendOrders: self.send_orders,
+            SendReport: self.send_report,
+            DeleteTables: self.delete_tables,
+            AlignTable: self.align_table,
+            AlignTables: self.align_tables,
+        }
 
     async def send_orders(self, runner: Runner, effect: SendOrders, club: str, id: str) -> None:
         """The club hears of all the tables in one write, so that a round appears in its view at once."""
         commands = (Obey(effect.sequence, order) for order in effect.orders)
-        reports = list(filter(None, await asyncio.gather(*(_obey(runner, command) for command in commands))))
-        batches = [tuple(each for each in reports if not each.record), *((each,) for each in reports if each.record)]
-        for batch in filter(None, batches):
-            room = (await runner.run(ROOMS, club, Reported(batch))).value
+        if reports := tuple(filter(None, await asyncio.gather(*(_obey(runner, command) for command in commands)))):
+            room = (await runner.run(ROOMS, club, Reported(reports))).value
             if room is not None and room.deleted:
                 # These orders were under way as it was deleted, and may have opened a table since.
                 await self.delete_tables(runner, DeleteTables(), club, id)
 
     async def send_report(self, runner: Runner, effect: SendReport, table: str, id: str) -> None:
-        await runner.run(ROOMS, effect.club, Reported((effect.report,)))
+        club, report = effect.club, effect.report
+        if report.listed.over or report.record or report.declined:
+            await runner.run(ROOMS, club, Reported((report,)))
+            return
+        if club not in self._gathered:
+            self._gathered[club] = [], self._tasks.start(self._hand_over(runner, club))
+        reports, handing_over = self._gathered[club]
+        reports.append(report)
+        await asyncio.shield(handing_over)
+
+    async def _hand_over(self, runner: Runner, club: str) -> None:
+        await asyncio.sleep(GATHER_SECONDS)
+        await runner.run(ROOMS, club, Reported(tuple(self._gathered.pop(club)[0])))
 
     async def delete_tables(self, runner: Runner, effect: DeleteTables, club: str, id: str) -> None:
         await self._for_each_table(runner, club, _delete)
@@ -62,7 +85,7 @@ async def _align(runner: Runner, id: str) -> None:
         club = await runner.read(ROOMS, table.club.shown.room)
         if club is None or club.deleted:
             await runner.run(ROOMS, id, DeleteRoom())
-        elif report := await _obey(runner, order_for(club, table, table.club)):
+        elif report := await _obey(runner, Obey(*order_for(club, table, table.club))):
             await runner.run(ROOMS, club.id, Reported((report,)))
 
 
@@ -71,7 +94,7 @@ async def _obey(runner: Runner, command: Obey) -> Report | None:
     with suppress(Unreadable):
         room = (await runner.run(ROOMS, command.order.id, command)).value
         if room is not None and room.club is not None and not command.order.club.closed:
-            return report_of(room, room.club)
+            return report_of(room)
     return None
 
 

@@ -1,26 +1,33 @@
 """A room that is one of a club's tables: it obeys the club's orders, reports to it, and allows little but play."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
-from shorewalk_protocol import actions
+from shorewalk_protocol import actions, wire
 from shorewalk_protocol.club.wire import ListedGame, ListedPuzzle
 from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.four_shore import wire as four_shore
 from shorewalk_protocol.four_shore.position import Result
 from shorewalk_protocol.walk_the_dog import wire as walk_the_dog
-from shorewalk_protocol.wire import Hint, Member, Score
 
-from ..games.four_shore import clock
+from ..games.four_shore import play
+from ..games.four_shore.game import GAME as FOUR_SHORE
 from ..games.four_shore.table import FourShoreTable
-from ..rooms.document import FORMAT, NO_PROFILE, ClubLink, Room, Stepped
-from ..rooms.games import game_at, game_of
-from ..rooms.keys import new_keys
-from ..rooms.members import with_member, without_member
-from ..rooms.profiles import with_profile
+from ..games.walk_the_dog.game import GAME as WALK_THE_DOG
+from ..games.walk_the_dog.table import WalkTheDogTable
+from ..rooms.contents import Policy
+from ..rooms.document import ClubLink, Room, named_tag
+from ..rooms.events import Command, Step
+from ..rooms.keys import new_door
+from ..rooms.members import add_member, remove_member, set_seats
+from ..rooms.profiles import set_profile
 from ..rooms.returning import replace_member
+from ..runtime.documents.kind import Lifetime
 from ..runtime.documents.world import World
-from .messages import Obey, Order, Report, SendReport
-from .table import Listed
+from .document import TABLE_BYTES, Listed, club_tag
+from .messages import AlignTable, Order, Report, SendReport
 from .tournament import CANCELLED
 
 _MOVES = frozenset(
@@ -28,113 +35,154 @@ _MOVES = frozenset(
 )
 
 
-def check_action(room: Room, link: ClubLink, action: actions.Action) -> None:
-    club, is_challenge = link.shown, link.shown.kind == "challenge"
-    if type(action) in _MOVES and not club.closed:
-        return
-    match action:
-        case actions.Prefer():
+class TableRules(Policy):
+    def part_of(self, room: Room) -> str:
+        return _link(room).shown.room
+
+    def title(self, room: Room) -> str | None:
+        return _link(room).shown.name
+
+    def check_action(self, room: Room, action: actions.Action) -> None:
+        club = _link(room).shown
+        if type(action) in _MOVES and not club.closed:
             return
-        case Hint() if not club.hints:
-            raise not_allowed("no-hints", "This club plays without hints.")
-        case _ if club.closed:
-            raise not_allowed("table-closed", "This table is closed. Go back to the club.")
-        case Hint() | actions.Decline() | four_shore.WithdrawOffer():
-            allowed = True
-        case four_shore.Ask(what):
-            allowed = is_challenge or what != "rematch"
-        case walk_the_dog.Reset():
-            allowed = is_challenge or not game_of(room).status(room, room.table)[0]
-        case _:
-            allowed = is_challenge and isinstance(action, actions.Switch | four_shore.Arrange)
-    if not allowed:
-        raise not_allowed("club-table", "That cannot be done at this table, which belongs to a club.")
+        is_challenge = club.kind == "challenge"
+        match action:
+            case actions.Prefer():
+                return
+            case wire.Hint() if not club.hints:
+                raise not_allowed("no-hints", "This club plays without hints.")
+            case _ if club.closed:
+                raise not_allowed("table-closed", "This table is closed. Go back to the club.")
+            case wire.Hint() | actions.Decline() | four_shore.WithdrawOffer():
+                allowed = True
+            case four_shore.Ask(what):
+                allowed = is_challenge or what != "rematch"
+            case walk_the_dog.Reset():
+                allowed = is_challenge or not (isinstance(room.table, WalkTheDogTable) and room.table.park.solved)
+            case _:
+                allowed = is_challenge and isinstance(action, actions.Switch | four_shore.Arrange)
+        if not allowed:
+            raise not_allowed("club-table", "That cannot be done at this table, which belongs to a club.")
+
+    def follow_up(self, before: Room, step: Step) -> None:
+        """A report, if the club's list of tables would show the change. In 4 Shore only the last move does."""
+        room, link = step.room, _link(before)
+        if room.deleted or (type(room.table) is FourShoreTable and len(step.events) == 1 and step.has("moved")):
+            return
+        if link.shown.kind == "tournament":
+            # A game pays for a table of the next round, which opens with nobody there to charge.
+            step.cost, step.optional = TABLE_BYTES * bool(step.record), False
+        if step.record is not None:
+            # A puzzle's record stays at its table, since it gives the solution away.
+            shared = step.record if isinstance(step.record, four_shore.FourShoreRecord) else None
+            room.club = replace(link, record=shared, played_by=step.played_by)
+        # Whoever carries an order takes the report back.
+        was_ordered = _link(room).sequence != link.sequence
+        if not was_ordered and (_listed(room), room.declined) != (_listed(before), before.declined):
+            step.add_effect(SendReport(link.shown.room, report_of(room)))
+
+    def listed(self, room: Room, tags: list[str], lifetime: Lifetime) -> tuple[list[str], Lifetime]:
+        club = _link(room).shown
+        if club.closed:
+            # It leaves its players' lists of rooms, and its club has what came of it.
+            tags, lifetime = list(map(named_tag, tags)), Lifetime.SHORT
+        return [*tags, club_tag(club.room)], lifetime
+
+    def restored(self, step: Step) -> None:
+        if not _link(step.room).shown.closed:
+            step.add_effect(AlignTable())
+
+    def change_record(self, room: Room, change: Callable[[Any, tuple[str, ...] | None], Any]) -> None:
+        if (link := _link(room)).record is not None:
+            room.club = replace(link, record=change(link.record, link.played_by))
 
 
-def reporting(before: Room, link: ClubLink, stepped: Stepped) -> Stepped:
-    """The change, with a report if the club's list of tables would show it. In 4 Shore only the last move does."""
-    room, record = stepped.room, stepped.record
-    is_same_game = room.round == before.round and room.members is before.members
-    if record is None and is_same_game and type(room.table) is FourShoreTable:
-        return stepped
-    if room.deleted or (_listed(room, link) == _listed(before, link) and room.declined == before.declined):
-        return stepped
-    if record is not None:
-        # A puzzle's record stays at its table, since it gives the solution away.
-        shared = record if isinstance(record, four_shore.FourShoreRecord) else None
-        link = replace(link, record=shared, played_by=stepped.played_by)
-    room = replace(room, club=link)
-    return replace(stepped, room=room, effects=(*stepped.effects, SendReport(link.shown.room, report_of(room, link))))
+CLUBS_TABLE = TableRules()
 
 
-def report_of(room: Room, link: ClubLink) -> Report:
-    declined = next((player for player in link.players if player and room.member(player) is None), None)
-    return Report(room.version, _listed(room, link), room.records, link.record, declined, link.played_by)
+class Obey(Command, frozen=True):
+    sequence: int
+    order: Order
+
+    def new_room(self, world: World) -> Room:
+        """The club's id stands for its host, so that nobody has a host's powers here."""
+        order, door = self.order, replace(new_door(world), locked=True)
+        return Room(order.id, 0, order.club.room, door, order.start, world.now, club=ClubLink(order.club, 0, ()))
+
+    def apply(self, step: Step) -> None:
+        room, order, link = step.room, self.order, step.room.club
+        if link is None or self.sequence <= link.sequence:
+            return
+        players = tuple(member.player if member else None for member in order.members)
+        if step.has("created"):
+            _seat_players(step, order)
+        for old, member in zip(link.players or players, order.members, strict=True):
+            if old is None or old not in room.members:
+                continue
+            if member is not None:
+                add_member(step, member.player, member.name, bot=member.bot)
+                replace_member(step, old, member.player)
+                _name(step, member, order)
+            elif old not in players:
+                remove_member(step, old, "removed")
+        room.club = replace(link, shown=order.club, sequence=self.sequence, players=players)
+        if order.club.closed:
+            _close(step, order)
+        step.note("changed")
 
 
-def _listed(room: Room, link: ClubLink) -> Listed:
-    table, kind = room.table, link.shown.kind
-    if isinstance(table, FourShoreTable):
-        starfish, crab = room.seated("starfish"), room.seated("crab")
-        return ListedGame(room.id, kind, starfish.player if starfish else "", crab.player if crab else "", table.result)
-    return ListedPuzzle(
-        room.id, kind, tuple(each.player for each in room.members), len(table.pieces), table.park.solved
-    )
-
-
-def obey(room: Room | None, command: Obey, world: World) -> Stepped | None:
-    order = command.order
-    if room is None:
-        room = _opened(order, world)
-    elif room.club is None or command.sequence <= room.club.sequence:
-        return None
-    assert room.club is not None
-    link, players = room.club, tuple(member.player if member else None for member in order.members)
-    room = replace(room, version=room.version + 1)
-    for old, member in zip(link.players, order.members, strict=True):
-        if old is None or room.member(old) is None:
+def _seat_players(step: Step, order: Order) -> None:
+    game = FOUR_SHORE if isinstance(order.start, FourShoreTable) else WALK_THE_DOG
+    for place, (member, seat) in enumerate(zip(order.members, game.seats, strict=False)):
+        if member is None:
             continue
-        if member is not None:
-            room = _named(replace_member(room, old, member), member, order)
-        elif old not in players:
-            room = without_member(room, old, "removed")
-    shown = order.club
-    if shown.closed:
-        room = replace(room, invited=())
-    if shown.closed and isinstance(room.table, FourShoreTable):
-        if order.result is None and room.table.result is None:
-            shown = replace(shown, ruling=CANCELLED)
-        room = _ended(room, room.table, order.result or room.table.result or Result(None, CANCELLED), world)
-    return Stepped(replace(room, club=replace(link, shown=shown, sequence=command.sequence, players=players)))
+        add_member(step, member.player, member.name, bot=member.bot)
+        set_seats(step, {member.player: seat})
+        # Whoever made a challenge needs no telling.
+        if not order.club.closed and (place or order.club.kind != "challenge"):
+            step.room.update(member.player, invited=True)
+            step.note("invited", member.player)
 
 
-def _opened(order: Order, world: World) -> Room:
-    """The club's id stands for its host, so that nobody has a host's powers here."""
-    keys, seats = new_keys(world), game_at(order.start).seats
-    members = tuple(replace(each, seat=seat) for each, seat in zip(order.members, seats, strict=False) if each)
-    players = tuple(member.player if member else None for member in order.members)
-    # Whoever made a challenge needs no telling.
-    invited = tuple(filter(None, players[order.club.kind == "challenge" :]))
-    first_keys = keys.play, keys.watch, keys.recovery
-    room = Room(FORMAT, order.id, 0, order.club.room, keys, first_keys, order.start, Score({}, 0, ()), world.now)
-    return replace(room, members=members, locked=True, invited=invited, club=ClubLink(order.club, 0, players))
-
-
-def _named(room: Room, member: Member, order: Order) -> Room:
+def _name(step: Step, member: wire.Member, order: Order) -> None:
     """A player is called what the club calls them."""
-    player, seated = member.player, replace(member, seat=room.seat_of(member.player))
-    room = with_profile(room, player, order.profiles.get(player))
-    if room.profiles.get(player, NO_PROFILE).forgotten:
-        return room  # The order may be older than that.
-    profile = replace(room.profiles.get(player, NO_PROFILE), given=member.name, inherited=False)
-    room = replace(room, profiles={**room.profiles, player: profile})
-    if room.member(player) == seated:
-        return room
-    return replace(with_member(room, seated), table=game_of(room).renamed(room.table, player, seated))
+    room, player = step.room, member.player
+    set_profile(step, player, order.profiles.get(player))
+    known = room.members[player]
+    # The order may be older than their being forgotten.
+    if not known.forgotten:
+        room.update(player, name=member.name, given=member.name, shown=member.shown, bot=member.bot)
+        if (known.name, known.shown) != (member.name, member.shown):
+            step.note("renamed", player)
 
 
-def _ended(room: Room, table: FourShoreTable, result: Result, world: World) -> Room:
-    if result == table.result:
-        return room
-    table = table.at(table.position, result, clock.charged(table, world, None), world.uptime, table.played_by)
-    return replace(room, table=table, moved_at=room.version)
+def _close(step: Step, order: Order) -> None:
+    room, table = step.room, step.room.table
+    for player in list(room.members):
+        room.update(player, invited=False)
+    if isinstance(table, FourShoreTable):
+        if order.result is None and table.result is None:
+            room.club = replace(_link(room), shown=replace(order.club, ruling=CANCELLED))
+        if (result := order.result or table.result or Result(None, CANCELLED)) != table.result:
+            room.table, room.moved_at = play.ended(table, result, step.world, table.played_by), room.version
+            if table.result is None:
+                step.note("over")
+
+
+def report_of(room: Room) -> Report:
+    link = _link(room)
+    declined = next((player for player in link.players if player and player not in room.members), None)
+    return Report(room.version, _listed(room), room.records, link.record, declined, link.played_by)
+
+
+def _listed(room: Room) -> Listed:
+    table, kind = room.table, _link(room).shown.kind
+    if isinstance(table, FourShoreTable):
+        return ListedGame(room.id, kind, room.seats.get("starfish", ""), room.seats.get("crab", ""), table.result)
+    return ListedPuzzle(room.id, kind, tuple(room.members), len(table.pieces), table.park.solved)
+
+
+def _link(room: Room) -> ClubLink:
+    assert room.club is not None, "these rules are only for a club's table"
+    return room.club

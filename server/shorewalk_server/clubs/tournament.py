@@ -10,8 +10,11 @@ from msgspec.structs import replace
 from shorewalk_protocol.club import wire
 from shorewalk_protocol.club.wire import StandingsRow, System, TournamentGame
 from shorewalk_protocol.four_shore.position import Creature, Result
+from shorewalk_protocol.names import distinct_names
+from shorewalk_protocol.wire import Member
 
 from ..games.four_shore.table import FourShoreTable
+from ..rooms.document import FORGOTTEN
 from .pairing import History
 
 # The reasons for a result that was not played out. With no winner, the first is a draw, the second a loss for both,
@@ -24,11 +27,16 @@ _TABLE_ID = re.compile("([0-9]{3})" * 3)
 
 
 class Entrant(Struct, frozen=True, array_like=True):
-    """The name is kept for when they are no longer a member."""
+    """The names are kept for when they are no longer a member."""
 
     player: str
     name: str
     withdrawn: bool = False
+    shown: str | None = None
+
+    @classmethod
+    def of(cls, member: Member, withdrawn: bool = False) -> "Entrant":
+        return cls(member.player, member.name, withdrawn, member.shown)
 
 
 class Pairing(Struct, frozen=True, array_like=True):
@@ -127,11 +135,14 @@ class Tournament(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def _standings(self) -> tuple[StandingsRow, ...]:
         tallies, rows = self._tallies(), []
-        for entrant, tally in zip(self.entrants, tallies, strict=True):
+        # Someone who has left may have been shown under the name that another has now.
+        names = distinct_names(each.shown or each.name for each in self.entrants)
+        for entrant, tally, name in zip(self.entrants, tallies, names, strict=True):
+            shown = None if entrant.name in (name, FORGOTTEN) else name
             scores = list(tally.scores.values())
             buchholz = sum(tallies[opponent].half_points for opponent in tally.scores) / 2
             berger = sum(tallies[opponent].half_points * score for opponent, score in tally.scores.items()) / 4
-            counts = scores.count(2), scores.count(1), scores.count(0), tally.byes, entrant.withdrawn
+            counts = scores.count(2), scores.count(1), scores.count(0), tally.byes, entrant.withdrawn, shown
             rows.append(StandingsRow(entrant.player, tally.half_points / 2, entrant.name, 0, buchholz, berger, *counts))
         rows.sort(key=_rank, reverse=True)
         places: dict[tuple[float, ...], int] = {}

@@ -7,26 +7,34 @@ from contextlib import suppress
 from http import HTTPStatus
 from typing import cast
 
+from websockets.frames import Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from shorewalk_protocol.close_codes import CloseCode
-from shorewalk_protocol.codecs import CODECS, JSON
+from shorewalk_protocol.codecs import CODECS, JSON, MSGPACK
 
 from .context import Context
 from .http.request_reader import RequestReader
 from .http.responses import retry_later
 from .limits.bandwidth import Bandwidth
 from .limits.throttle import BATCH_FRAMES, BYTES_PER_FRAME, DOWNLOAD_FRAMES, UPGRADE_FRAMES, Flooding, FlowControl
-from .websocket.frame_reader import FrameReader
+from .websocket.frame_reader import LONG, FrameReader
 from .websocket.outbox import Outbox
 from .websocket.session import Session
+
+try:
+    from websockets.speedups import apply_mask
+except ImportError:
+    from websockets.utils import apply_mask
 
 # At DEBUG websockets logs frames, and so tokens. This logger has no parent, so no setting can turn that on.
 _FRAMES_LOG = logging.Logger("shorewalk_server.net.frames", logging.CRITICAL)
 _SUBPROTOCOLS = [Subprotocol(name) for name in CODECS]
+# The first byte of a frame that is a whole message, and the bit of the second that every client sets.
+_WHOLE, _MASKED = {0x80 | Opcode.TEXT: JSON, 0x80 | Opcode.BINARY: MSGPACK}, 0x80
 
 # Left alone, the kernel would buffer megabytes of old views for a reader who stalls.
 SEND_BUFFER = 32 * 1024
@@ -59,12 +67,13 @@ class Connection(asyncio.BufferedProtocol):
     )
     _transport: asyncio.Transport
     _flow: FlowControl
+    # Both only once there is a `session`.
     _outbox: Outbox
+    _ws: ServerProtocol
 
     def __init__(self, context: Context, all_connections: set["Connection"]) -> None:
         self._context = context
         self._all_connections = all_connections
-        self._ws = ServerProtocol(max_size=context.limits.frame_bytes, logger=_FRAMES_LOG)
         # Bytes go to the first until the HTTP request is complete, and to the second after an upgrade.
         self._request_reader: RequestReader | None = None
         self._frame_reader: FrameReader | None = None
@@ -81,7 +90,7 @@ class Connection(asyncio.BufferedProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         context, self._transport = self._context, cast(asyncio.Transport, transport)
         self._flow = FlowControl(self._transport, context.limits)
-        self._request_reader = RequestReader(self._ws, context.limits.header_bytes, self._transport.write)
+        self._request_reader = RequestReader(context.limits.header_bytes)
         address = context.origin_policy.peer_address(transport.get_extra_info("peername"))
         refusal = None
         if len(self._all_connections) >= context.connection_limits.capacity:
@@ -105,7 +114,7 @@ class Connection(asyncio.BufferedProtocol):
         context = self._context
         self._heard_at = context.uptime
         data = context.read_buffer[:nbytes]
-        frames = 1 if self._frame_reader is not None and self._frame_reader.take_whole(data) else self._parse(data)
+        frames = 1 if self._take_whole(data) else self._parse(data)
         self._uncharged += frames + nbytes / BYTES_PER_FRAME
         if self._uncharged >= BATCH_FRAMES:
             self._charge()
@@ -137,8 +146,6 @@ class Connection(asyncio.BufferedProtocol):
         elif self._responding is not None:
             self._responding.cancel()
         self._uncount()
-        # The parser is a generator that refers to its owner. Ending it frees both without the garbage collector.
-        self._ws.parser.close()
 
     def check_timeouts(self) -> None:
         """The server calls this about once a second, which costs less than a timer for each connection."""
@@ -174,7 +181,7 @@ class Connection(asyncio.BufferedProtocol):
     def close(self, code: CloseCode, reason: str) -> None:
         if self._closing_since is not None:
             return
-        if self._ws.state is not State.OPEN:
+        if self.session is None or self._ws.state is not State.OPEN:
             self.abort()
             return
         self._ws.send_close(code, reason)
@@ -191,14 +198,38 @@ class Connection(asyncio.BufferedProtocol):
         with suppress(AttributeError):
             self._transport.abort()
 
-    def _parse(self, data: bytearray) -> int:
+    def _take_whole(self, data: bytearray) -> bool:
+        """Pass the message on, if these bytes are exactly one, and need only unmasking.
+
+        Nearly every move arrives like that. websockets' parser, which reads all else, would add a tenth to its cost.
+        """
+        reader, session = self._frame_reader, self.session
+        if len(data) <= 6 or reader is None or session is None or not reader.is_between_messages:
+            return False
+        codec, length, start = _WHOLE.get(data[0]), data[1] - _MASKED, 6
+        if length == LONG:
+            length, start = data[2] << 8 | data[3], 8
+        elif length > LONG:
+            return False
+        if codec is None or not 0 < length == len(data) - start <= self._context.limits.frame_bytes:
+            return False
+        message = apply_mask(data[start:], data[start - 4 : start])
+        if codec is JSON and not message.isascii():
+            return False
+        session.receive(message, codec)
+        return True
+
+    def _parse(self, data: bytes | bytearray) -> int:
         """Returns how many frames the bytes count as."""
-        if self._request_reader is not None:
-            request, data = self._request_reader.read(data)
-            if request is not None:
-                self._request_reader = None
-                self._on_request(request)
-        frames = self._frame_reader.parse(data) if self._frame_reader is not None else 0
+        if (reader := self._request_reader) is not None and (read := reader.read(data)) is not None:
+            self._request_reader, data = None, reader.rest
+            if isinstance(read, Request):
+                self._on_request(read)
+            else:
+                self._send_response(read)
+        if self._frame_reader is None:
+            return 1
+        frames = self._frame_reader.parse(data)
         self._write_control()
         return frames or 1
 
@@ -224,11 +255,10 @@ class Connection(asyncio.BufferedProtocol):
         else:
             self._upgrade(request, address)
             self._uncharged += UPGRADE_FRAMES
-            # The parser keeps its request for as long as the connection lives.
-            request.headers.clear()
 
     def _upgrade(self, request: Request, address: str) -> None:
-        context, ws = self._context, self._ws
+        context = self._context
+        ws = ServerProtocol(state=State.OPEN, max_size=context.limits.frame_bytes, logger=_FRAMES_LOG)
         # websockets would refuse a client that offers no subprotocol, and that one speaks JSON.
         if "Sec-WebSocket-Protocol" in request.headers:
             ws.available_subprotocols = _SUBPROTOCOLS
@@ -237,9 +267,10 @@ class Connection(asyncio.BufferedProtocol):
             response = self._count(address, socket=True) or response
         if response.status_code == HTTPStatus.SWITCHING_PROTOCOLS:
             codec, bandwidth = CODECS.get(ws.subprotocol or "", JSON), context.connection_limits.bandwidths[address]
+            self._ws = ws
             self._outbox = Outbox(context.flusher, self._transport, codec, bandwidth, self._flow.hold)
             self.session = Session(context.service, self._outbox, address, self._close_signed_out)
-            self._frame_reader = FrameReader(ws, context.limits.frame_bytes, context.request_queue, self.session)
+            self._frame_reader = FrameReader(ws, self.session)
         self._send_response(response)
 
     async def _respond(self, request: Request, address: str) -> None:
@@ -264,29 +295,32 @@ class Connection(asyncio.BufferedProtocol):
             bandwidth.forget(self)
 
     def _send_response(self, response: Response) -> None:
-        self._ws.send_response(response)
-        self._write_control()
+        self._write(response.serialize())
+        if self.session is None:
+            self._closing_since = self._context.uptime
+            self._write(b"")
 
     def _write_control(self) -> None:
-        """Write what websockets has produced: HTTP responses, pings, pongs and close frames."""
-        if self._closing_since is None and self._ws.close_expected():
-            self._closing_since, self._request_reader = self._context.uptime, None
-            if self.session is not None:
-                # A request that arrived together with the close frame is still started.
-                self._context.request_queue.dispatch()
-                self._outbox.close()
-                self.session.lost()
+        """Write what websockets has produced: pings, pongs and close frames."""
+        if self._closing_since is None and self.session is not None and self._ws.close_expected():
+            self._closing_since = self._context.uptime
+            self._outbox.close()
+            self.session.lost()
         for data in self._ws.data_to_send():
-            if self._transport.is_closing():
-                return
-            if data and self._bandwidth is not None:
-                self._bandwidth.write(self._transport, data)
-            elif data:
-                self._transport.write(data)
-            else:
-                # Half-close: a full close with unread input would reset the connection, and lose the close frame.
-                with suppress(OSError):
-                    self._transport.write_eof()
+            self._write(data)
+
+    def _write(self, data: bytes) -> None:
+        """With no data, half-close: a full close with unread input would reset the connection, and lose the end."""
+        if self._transport.is_closing():
+            return
+        if not data:
+            with suppress(OSError):
+                self._transport.write_eof()
+            return
+        self._transport.write(data)
+        if self._bandwidth is not None:
+            self._bandwidth.uncharged += len(data)
+            self._bandwidth.charge()
 
     def _charge(self) -> None:
         """Stop reading for a while, if this connection or its address has sent more than its share."""

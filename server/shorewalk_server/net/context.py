@@ -8,7 +8,6 @@ from .http.origin_policy import OriginPolicy
 from .http.routes import Routes
 from .limits.connection_limits import ConnectionLimits
 from .websocket.outbox import Flusher
-from .websocket.request_queue import RequestQueue
 from .websocket.session import Service
 
 READ_BYTES = 2048
@@ -19,7 +18,6 @@ class Context:
         self.limits = hub.settings.limits
         self.origin_policy = origin_policy
         self.routes = Routes(hub, origin_policy, url)
-        self.request_queue = RequestQueue()
         self.flusher = Flusher()
         self.service = Service(hub, RateLimits(self.limits), url)
         self.connection_limits = ConnectionLimits(self.limits, self.service.rate_limits, hub.settings.metrics)

@@ -1,52 +1,44 @@
-"""What a change in a room means to each person, and what waits for them there."""
+"""What a room's events mean to each person, and what waits for them there."""
+
+from collections.abc import Sequence
 
 from ..rooms.document import Room
-from ..rooms.games import BY_TABLE, game_of
+from ..rooms.events import Event
+from ..rooms.held import contents_of
+
+# The events that are news to their own player, and the `what` of that news.
+_FOR_ITS_PLAYER = {"moved": "turn", "turn": "turn", "offer": "offer", "invited": "invited"}
 
 
-def news(before: Room | None, after: Room) -> list[tuple[str, str]]:
-    """Each player whom the change concerns, with the `what` of their news."""
-    if after.deleted:
-        return []
-    if before is None:
-        return [(player, "invited") for player in after.invited]
-    same = after.members is before.members and after.claims is before.claims and after.knocks is before.knocks
-    found = [] if same else _about_people(before, after)
-    over, turn, asked = BY_TABLE[type(after.table)].status(after, after.table)
-    if after.moved_at == before.moved_at or over:
-        was_over, last_turn, last_asked = BY_TABLE[type(before.table)].status(before, before.table)
-        if over and not was_over:
-            found += [(player, "over") for player in after.people()]
-        if asked != last_asked and (player := _person_at(after, asked)):
-            found.append((player, "offer"))
-        if turn == last_turn and _person_at(after, turn) == _person_at(before, turn):
-            return found
-    for member in after.members:
-        if member.seat == turn and turn is not None and member.level is None:
-            found.append((member.player, "turn"))
+def news(room: Room, events: Sequence[Event]) -> list[tuple[str, str]]:
+    """Each player whom the events concern, with the `what` of their news."""
+    found = []
+    for what, player in events:
+        if what in _FOR_ITS_PLAYER:
+            if player:
+                found.append((player, _FOR_ITS_PLAYER[what]))
+        elif what == "over":
+            found += [(each, "over") for each in room.people()]
+        elif what == "asked-back" or (what == "came" and player in room.people() and events[0][0] != "created"):
+            found += [
+                (each, "arrived" if what == "came" else "claim") for each in _at_the_table(room) if each != player
+            ]
     return found
 
 
-def _about_people(before: Room, after: Room) -> list[tuple[str, str]]:
-    known = {member.player for member in before.members}
-    causes = [(each.player, "arrived") for each in after.members if each.level is None and each.player not in known]
-    causes += [(claim.player, "claim") for claim in after.claims if claim not in before.claims]
-    if after.knock_announced_at != before.knock_announced_at:
-        causes.append(("", "claim"))
-    invited = [(player, "invited") for player in after.invited if player not in before.invited]
-    return invited + [(player, what) for by, what in causes for player in _at_the_table(after) if player != by]
-
-
 def waiting_for(room: Room, player: str) -> tuple[str, ...]:
-    _, turn, asked = game_of(room).status(room, room.table)
-    claimed = bool(room.knocks) or any(claim.player != player for claim in room.claims)
+    turn, asked = contents_of(room).waits_for(room, room.table)
     waits = {
         "turn": _person_at(room, turn) == player,
         "offer": _person_at(room, asked) == player,
-        "claim": claimed and player in _at_the_table(room),
-        "invited": player in room.invited,
+        "claim": any(each.player != player for each in room.door.comebacks) and player in _at_the_table(room),
+        "invited": room.members[player].invited,
     }
     return tuple(what for what, so in waits.items() if so)
+
+
+def person_on_turn(room: Room) -> str | None:
+    return _person_at(room, contents_of(room).waits_for(room, room.table)[0])
 
 
 def _at_the_table(room: Room) -> list[str]:

@@ -1,4 +1,4 @@
-"""Sending a room's notification by Web Push. rooms/notices.py says when there is one."""
+"""Sending a room's notification by Web Push. notices.py says when there is one."""
 
 from collections.abc import Callable
 
@@ -8,9 +8,8 @@ from ..people.document import person_id
 from ..people.kind import PEOPLE
 from ..people.step import DropSubscription
 from ..rooms.document import Room
-from ..rooms.games import game_of
+from ..rooms.held import contents_of
 from ..rooms.kind import ROOMS
-from ..rooms.profiles import NO_PREFERENCES
 from ..runtime.runner import Runner
 from .notices import Notification, is_current
 from .push_service import Gone, PushService
@@ -41,15 +40,15 @@ class Notifier:
 def _payload(room: Room, notification: Notification, language: str | None) -> bytes:
     """A `news` message, with what a device needs to word it. `player` tells apart those who share a device."""
     player, what = notification.player, notification.what
-    others = [each for each in room.members if each.player != player and (each.seat or what == "arrived")]
+    others = [each for each in room.joined if each.player != player and (each.seat or what == "arrived")]
     message = {
         "type": "news",
         "room": room.id,
         "what": what,
         "player": player,
-        "game": game_of(room).definition.name,
-        "with": others[-1].name if others and others[-1].level is None else None,
-        "label": room.preferences.get(player, NO_PREFERENCES).label,
+        "game": contents_of(room).definition.name,
+        "with": others[-1].shown or others[-1].name if others and others[-1].level is None else None,
+        "label": room.members[player].label,
         "language": language,
     }
     return msgspec.json.encode(message)

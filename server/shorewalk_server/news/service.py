@@ -2,15 +2,16 @@
 
 import asyncio
 from contextlib import suppress
-from functools import lru_cache
 
 import msgspec
 
 from shorewalk_protocol.pushes import Changed, News
 
 from ..people.logins import Logins
-from ..rooms.audience import Outgoing
 from ..rooms.document import Room
+from ..rooms.events import Event
+from ..rooms.kind import ROOMS
+from ..runtime.runner import Runner
 from ..stores.interface import Feed
 from .concerns import news
 
@@ -23,33 +24,28 @@ _Item = tuple[str, list[str], list[tuple[str, str]]]
 _read_batch = msgspec.msgpack.Decoder(tuple[int, list[_Item]]).decode
 
 
-@lru_cache(maxsize=4096)
-def _news(room: str, what: str) -> Outgoing:
-    """Each move in a room brings the same message, so its frames are kept."""
-    return Outgoing(News(room, what))
-
-
 class NewsService:
-    def __init__(self, logins: Logins, feed: Feed | None, node: int) -> None:
-        # Until a connection has asked for news, a node that is alone need not work any out.
-        self.wanted = feed is not None
+    def __init__(self, runner: Runner, logins: Logins, feed: Feed | None, node: int) -> None:
+        self._runner = runner
         self._online = logins.online
         self._feed = feed
         self._node = node
         self._batch: list[_Item] = []
 
-    def saved(self, before: Room | None, after: Room) -> None:
-        if before is not None and before.version == after.version:
-            return
-        people = after.people()
-        if before is not None and (before.members is not after.members or before.host != after.host):
-            people = list(dict.fromkeys(people + before.people()))
-        found = news(before, after)
-        self._deliver(after.id, people, found)
+    def start(self) -> None:
+        """Until a connection has asked for news, a node that is alone need not work any out."""
+        self._runner.on_events[ROOMS] = self._happened
+
+    def _happened(self, room: Room, events: tuple[Event, ...]) -> None:
+        people, found = [*room.members], news(room, events)
+        for what, player in events:
+            if what == "left" and player:
+                people.append(player)
+        self._deliver(room.id, people, found)
         if self._feed is not None:
             if not self._batch:
                 asyncio.get_running_loop().call_later(BATCH_SECONDS, self._send_batch, self._feed)
-            self._batch.append((after.id, people, found))
+            self._batch.append((room.id, people, found))
 
     def told(self, data: bytes) -> None:
         # One that cannot be read is from a newer node, during an upgrade.
@@ -67,9 +63,9 @@ class NewsService:
             if online := self._online.get(player):
                 for login in online.logins:
                     if login.wants_changes and room not in login.listener.rooms:
-                        login.listener.push((room, Changed), Outgoing(Changed(room)))
+                        login.listener.push((room, Changed), login.listener.frame(Changed(room)))
         for player, what in found:
             if online := self._online.get(player):
                 for login in online.logins:
                     if login.wants_news:
-                        login.listener.push((room, what), _news(room, what))
+                        login.listener.push((room, what), login.listener.frame(News(room, what)))

@@ -105,7 +105,7 @@ class Access:
     async def _invite_host_of(self, id: str) -> None:
         with suppress(Unreadable):
             room = await self._runner.read(ROOMS, id)
-            if room is None or room.deleted or room.by_uninvited or room.club:
+            if room is None or room.deleted or room.door.by_uninvited or ROOMS.part_of(room):
                 return
             if not await self._is_invited(room.host):
                 await self._runner.run(INVITATIONS, invitation_id(f"host-{room.host}"), InviteHost(room.host))

@@ -8,12 +8,12 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from ..runtime.documents.kind import Unreadable
-from ..runtime.runner import Runner
+from ..runtime.runner import Observer, Runner
 from ..stores.interface import Store
 from .settings import ID, SERVER_SETTINGS, MakeSettings, ServerSettings
 
 
-class CurrentSettings:
+class CurrentSettings(Observer):
     """It follows the store, since a restore can replace the settings under a running node."""
 
     def __init__(self, store: Store, runner: Runner) -> None:

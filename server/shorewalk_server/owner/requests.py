@@ -14,7 +14,7 @@ PAGE = 50
 
 async def answer(caller: Caller, request: requests.OwnerRequest) -> Reply:
     hub, id = caller.hub, request.id
-    caller.rate_limits.lookups.take(caller.address)
+    caller.look_up()
     if not await hub.access.is_owner(caller.player):
         raise not_allowed("not-owner", "Only the server's owner may do this. Open the owner's link first.")
     match request:
@@ -33,7 +33,7 @@ async def answer(caller: Caller, request: requests.OwnerRequest) -> Reply:
             made = await owner.invite(hub, invitation_made_by(caller.player, id), Make(note.strip()))
             return replies.Invitations(id, (made,), None)
         case requests.OwnerRecover(_, room):
-            return replies.Recovery(id, (await owner.recover(hub, room)).keys.recovery)
+            return replies.Recovery(id, (await owner.recover(hub, room)).door.recovery)
         case requests.OwnerWithdraw(_, invitation):
             await owner.withdraw(hub, invitation)
         case requests.OwnerDelete(_, room):

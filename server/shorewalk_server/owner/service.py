@@ -13,9 +13,9 @@ from ..operating.auto_backup import state as backups
 from ..people.document import SHUT_OUT_TAG, person_id, player_in
 from ..people.kind import NOBODY, PEOPLE
 from ..people.step import ShutOut
-from ..rooms.commands import DeleteRoom, Recover
 from ..rooms.document import Room
-from ..rooms.games import game_of
+from ..rooms.held import contents_of
+from ..rooms.host_actions import DeleteRoom, Recover
 from ..rooms.kind import ROOMS
 from ..runtime.documents.kind import Unreadable
 from ..stores.interface import ids_of_kind
@@ -157,9 +157,8 @@ def _room_id(id: str) -> str:
 
 
 def shown_room(room: Room) -> StoredRoom:
-    names = {member.player: member.name for member in room.members}
-    people = tuple(NamedPlayer(player, names.get(player)) for player in room.people())
-    return StoredRoom(room.id, game_of(room).definition.name, room.active_at, people, room.records)
+    people = tuple(NamedPlayer(player, room.members[player].name or None) for player in room.people())
+    return StoredRoom(room.id, contents_of(room).definition.name, room.active_at, people, room.records)
 
 
 async def _stored_room(hub: Hub, id: str) -> StoredRoom | None:

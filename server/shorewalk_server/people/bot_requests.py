@@ -2,15 +2,13 @@
 
 from contextlib import suppress
 
-from shorewalk_protocol import actions, replies, requests
+from shorewalk_protocol import replies, requests
 from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.replies import Reply
 
 from ..caller import LOOKUPS_PER_CHANGE, Caller, Handler
-from ..rooms import receipts
-from ..rooms.commands import Act, InvitedBot
 from ..rooms.kind import ROOMS
-from ..rooms.standing_bots import unknown_bot
+from ..rooms.standing_bots import InvitedBot, unknown_bot
 from . import step
 from .document import person_id
 from .identity import room_made_by
@@ -26,7 +24,7 @@ def bot_link() -> Refused:
 
 async def stand(caller: Caller, request: requests.Stand) -> Reply:
     hub, login, author = caller.hub, caller.need_login(), None
-    caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_CHANGE)
+    caller.look_up(LOOKUPS_PER_CHANGE)
     if request.author is not None:
         authors_login = await hub.logins.add(caller.listener, request.author, None)
         author = authors_login.online.player
@@ -39,10 +37,10 @@ async def stand(caller: Caller, request: requests.Stand) -> Reply:
 
 
 async def list_bots(caller: Caller, request: requests.ListBots) -> Reply:
-    caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_BOT)
+    caller.look_up(LOOKUPS_PER_BOT)
     if request.code is None:
         bots = await caller.hub.bots.played_by(caller.player)
-        caller.rate_limits.lookups.spend(caller.address, LOOKUPS_PER_BOT * len(bots))
+        caller.looked_up(LOOKUPS_PER_BOT * len(bots))
         return replies.Bots(request.id, bots)
     async with caller.trying_code(request.code) as (code, id):
         if (bot := await caller.hub.bots.describe(code, id)) is None:
@@ -63,27 +61,10 @@ async def bot_for_new_room(caller: Caller, request: requests.Create) -> tuple[st
     return None
 
 
-async def invite_bot(caller: Caller, request: requests.Act) -> Reply:
-    """The one act that needs a task, since the code has to be looked up first."""
-    hub, player, action = caller.hub, caller.player, request.action
-    assert isinstance(action, actions.InviteBot)
-    caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_BOT)
-    async with caller.trying_code(action.code) as (code, id):
-        bot = await hub.bots.find(code, id)
-        command = Act(player, request.id, action, request.version, request.since, bot)
-        room = (await hub.runner.run(ROOMS, request.room, command, caller)).value
-    version = room and receipts.find(room, player, request.id)
-    assert version, "an act that was not refused left no receipt"
-    hub.settings.metrics.acted(action)
-    if bot:
-        await note_played(caller, code)
-    return replies.Done(request.id, version)
-
-
 async def note_played(caller: Caller, code: str) -> None:
     # The room is stored by now, so a full store must not turn the reply into a refusal.
     with suppress(Refused):
         await caller.hub.runner.run(PEOPLE, person_id(caller.player), step.PlayedBot(code), caller)
 
 
-HANDLERS: dict[type, Handler] = {requests.Stand: stand, requests.ListBots: list_bots, requests.Act: invite_bot}
+HANDLERS: dict[type, Handler] = {requests.Stand: stand, requests.ListBots: list_bots}

@@ -10,8 +10,8 @@ from contextlib import suppress
 from shorewalk_protocol.bots import StandingBot
 
 from ..owner.access import Access
-from ..rooms.commands import InvitedBot
 from ..rooms.presence import ANSWER_SECONDS
+from ..rooms.standing_bots import InvitedBot
 from ..runtime.documents.kind import Unreadable, kind_name
 from ..stores.interface import Store
 from .document import person_id, player_in

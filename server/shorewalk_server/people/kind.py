@@ -42,12 +42,12 @@ class PersonKind(Kind[Person]):
             cost = 0  # A full store must not keep anyone from signing out or being forgotten.
         revoked = (after.signed_out, after.revoked_at) != (before.signed_out, before.revoked_at)
         effects: tuple[Effect, ...] = (Revoked(),) if revoked else ()
-        if profile_of(after) == profile_of(before):
-            return Change(after, cost, effects=effects)
+        if (profile_of(after), after.forgotten) == (profile_of(before), before.forgotten):
+            return Change(after, effects=effects, cost=cost)
         # From the clock, so that it still rises after an older backup of this document was restored.
         after = replace(after, profile_version=max(before.profile_version + 1, world.now))
         names = names_of(before, command.name) if after.forgotten and isinstance(command, Request) else frozenset()
-        return Change(after, cost, effects=(*effects, ProfileChanged(names)))
+        return Change(after, effects=(*effects, ProfileChanged(names)), cost=cost)
 
     def listing(self, before: Person | None, after: Person) -> Listing:
         keys = {*(device_key(device.id) for device in after.devices), *(link.code for link in after.links)}
@@ -107,7 +107,7 @@ def _remains(person: Person) -> Person | None:
 def profile_of(person: Person) -> Profile:
     """What their rooms keep of a person."""
     subscribed = tuple(each.id for each in person.devices if each.subscription and not person.shut_out)
-    return Profile(person.profile_version, person.name, subscribed, forgotten=person.forgotten)
+    return Profile(person.profile_version, person.name, subscribed)
 
 
 PEOPLE = PersonKind()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from shorewalk_protocol.errors import ErrorCode, Refused
 
 from ..rooms.audience import Listener
-from ..runtime.runner import Runner
+from ..runtime.runner import Observer, Runner
 from ..stores.interface import Store
 from .document import Device, Person, device_key, person_id, player_in
 from .identity import device_of, players_of
@@ -37,7 +37,7 @@ class Login:
 
 
 @dataclass(slots=True, eq=False)
-class OnlinePerson:
+class OnlinePerson(Observer):
     player: str
     person: Person = NOBODY
     logins: list[Login] = field(default_factory=list)

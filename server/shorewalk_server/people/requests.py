@@ -1,4 +1,4 @@
-"""The requests about who the caller is: hello, their devices, their name and their news."""
+"""The requests about who the caller is: hello, their devices and their name."""
 
 from msgspec.structs import replace
 
@@ -30,7 +30,7 @@ async def hello(caller: Caller, request: requests.Hello) -> Reply:
         raise not_allowed("other-player", "This connection is already a player's. Open another for a second one.")
     caller.log_in(login)
     caller.token, caller.name, caller.bot = token, name, request.bot
-    chosen, now = login.online.person.name, hub.clock.read()[0]
+    chosen, now = login.online.person.name, hub.runner.world().now
     push_key = hub.server_settings.push_key if hub.settings.push else None
     welcome = replies.Welcome(request.id, caller.player, token, now, caller.url, chosen or name, bool(chosen), push_key)
     if not hub.access.private:
@@ -48,7 +48,7 @@ def _clean(name: str, most: int) -> str:
 
 
 async def _store(caller: Caller, request: OwnRequest) -> Person:
-    caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_CHANGE)
+    caller.look_up(LOOKUPS_PER_CHANGE)
     return await caller.hub.people.request(caller.need_login(), request, caller.name, caller)
 
 
@@ -57,7 +57,7 @@ async def change(caller: Caller, request: OwnRequest) -> Reply:
     if (await _store(caller, request)).profile_version != before.profile_version:
         # An effect does this too, whatever crashes. Waiting for it here means that the next move already sees it.
         rooms = await caller.hub.people.update_rooms(caller.player)
-        caller.rate_limits.lookups.spend(caller.address, rooms)
+        caller.looked_up(rooms)
     return replies.Ok(request.id)
 
 
@@ -83,7 +83,7 @@ async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
     hub, login = caller.hub, caller.need_login()
     async with caller.trying_code(request.code) as (code, id):
         if id is not None and kind_name(id) in (INVITATIONS.name, OWNER_LINK.name):
-            caller.rate_limits.lookups.take(caller.address, LOOKUPS_PER_CHANGE)
+            caller.look_up(LOOKUPS_PER_CHANGE)
             await hub.access.redeem(id, code, caller.player, preview=request.preview)
             name, owner = login.online.person.name or caller.name, kind_name(id) == OWNER_LINK.name
             return replies.Redeemed(request.id, caller.player, name, "owner" if owner else "invitation")
@@ -111,19 +111,12 @@ async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
 
 
 async def list_devices(caller: Caller, request: requests.ListDevices) -> Reply:
-    caller.rate_limits.lookups.take(caller.address)
+    caller.look_up()
     person, mine = await caller.hub.people.read(caller.player), caller.need_login().device
     # The first device is not stored until it has changed something.
     devices = person.devices if person.device(mine.id) else (*person.devices, mine)
     listed = (Device(each.id, each.id == mine.id, each.label, each.added, bool(each.subscription)) for each in devices)
     return replies.Devices(request.id, tuple(listed))
-
-
-async def listen(caller: Caller, request: requests.Listen) -> Reply:
-    login = caller.need_login()
-    caller.hub.news.wanted = login.wants_news = True
-    login.wants_changes = request.changes
-    return replies.Ok(request.id)
 
 
 HANDLERS: dict[type, Handler] = {
@@ -134,7 +127,6 @@ HANDLERS: dict[type, Handler] = {
     requests.SignOut: change,
     requests.Rename: rename,
     requests.Forget: change,
-    requests.Listen: listen,
     requests.Subscribe: subscribe,
     requests.Unsubscribe: change,
 }

@@ -7,12 +7,12 @@ from contextlib import suppress
 from shorewalk_protocol.errors import not_allowed
 
 from ..rooms import forgetting
-from ..rooms.commands import ReplaceRecords, SetProfile
 from ..rooms.document import Profile, named_tag
 from ..rooms.kind import ROOMS
-from ..rooms.profiles import NameInherited
-from ..runtime.attempt import Sender
+from ..rooms.profiles import SetProfile
+from ..rooms.returning import NameInherited
 from ..runtime.documents.kind import Unreadable, kind_name
+from ..runtime.jobs import Sender
 from ..runtime.runner import Runner
 from ..stores.interface import Store
 from . import step
@@ -57,17 +57,17 @@ class PeopleService:
 
     async def update_rooms(self, player: str, names: frozenset[str] = frozenset()) -> int:
         """Give each of the player's rooms their profile. Returns how many rooms that is."""
-        profile, count = profile_of(await self.read(player)), 0
+        person, count = await self.read(player), 0
         # In this order, since a room that they leave meanwhile goes from the first tag to the second.
-        tags = [player, named_tag(player)] if profile.forgotten else [player]
-        if profile.forgotten:
+        tags = [player, named_tag(player)] if person.forgotten else [player]
+        if person.forgotten:
             # A room that they have left may hold a name in its older records, and not know that it is theirs.
             async for ids in self._pages(tags):
                 names = names.union(*await asyncio.gather(*(self._names_in(id, player) for id in ids)))
         async for ids in self._pages(tags):
-            await asyncio.gather(*(self._update_room(id, player, profile, names) for id in ids))
+            await asyncio.gather(*(self._update_room(id, player, person, names) for id in ids))
             count += len(ids)
-        if profile.forgotten:
+        if person.forgotten:
             await self._store.erase_history()
         return count
 
@@ -86,12 +86,13 @@ class PeopleService:
 
     async def entered(self, room: str, player: str, given: Profile) -> None:
         """A change of profile that was under way as the player came in may have passed this room by."""
-        if (profile := profile_of(await self.read(player))).version > given.version:
-            await self._update_room(room, player, profile, frozenset())
+        if (person := await self.read(player)).profile_version > given.version:
+            await self._update_room(room, player, person, frozenset())
 
-    async def _update_room(self, id: str, player: str, profile: Profile, names: frozenset[str]) -> None:
+    async def _update_room(self, id: str, player: str, person: Person, names: frozenset[str]) -> None:
+        command = forgetting.Forget(player, names) if person.forgotten else SetProfile(player, profile_of(person))
         with suppress(Unreadable):
-            await self._runner.run(ROOMS, id, SetProfile(player, profile, names))
+            await self._runner.run(ROOMS, id, command)
 
     # Effects' handlers.
 
@@ -106,7 +107,7 @@ class PeopleService:
         ):
             changed = tuple((number, new) for number, old in page if (new := effect.applied_to(old)) != old)
             if changed:
-                await runner.run(ROOMS, room, ReplaceRecords(changed, value.record_edits))
+                await runner.run(ROOMS, room, forgetting.ReplaceRecords(changed, value.record_edits))
                 any_changed = True
             else:
                 before = page[-1][0]

@@ -2,30 +2,32 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
-from msgspec import Struct
+from msgspec import Raw
+from msgspec.structs import replace
 
+from shorewalk_protocol.codecs import Codec
 from shorewalk_protocol.pushes import Left, Presence, Push, Update
 
 from ..runtime.documents.world import World
+from ..runtime.runner import Observer
+from .admission import why_sent_away
 from .document import Room
-from .games import view_of
-
-
-class Outgoing(Struct):
-    """A push for many connections. The first of each encoding leaves its frame here for the others."""
-
-    message: Push
-    frames: dict[Hashable, bytes] = {}
+from .held import CONTENTS, contents_of, room_fields
+from .pacing import Pacer
 
 
 class Listener(Protocol):
     """A connection, and the rooms that it has joined."""
 
     rooms: set[str]
+    codec: Codec
 
-    def push(self, key: Hashable, outgoing: Outgoing) -> None:
+    def frame(self, message: Push) -> bytes:
+        """It does for every listener with the same codec."""
+
+    def push(self, key: Hashable, frame: bytes) -> None:
         """Send soon. A later push with the same key replaces one that still waits."""
 
 
@@ -49,7 +51,7 @@ class NodePresence:
 
 
 @dataclass(slots=True, eq=False)
-class Audience:
+class Audience(Observer):
     """`on_presence_change` is called when who is here may have changed. `joining` counts the joins under way."""
 
     id: str
@@ -63,34 +65,57 @@ class Audience:
     other_nodes: dict[int, NodePresence] = field(default_factory=dict)
     # Whether the other nodes have had the time to say who is with them.
     has_asked: bool = False
-    # The update for newcomers. Few versions see one, so it is made only then.
-    _update: Outgoing | None = None
+    pacer: Pacer[Listener] | None = None
+    # For each codec, the part of the view that a plain move cannot change, with its members encoded.
+    _fields: dict[Codec, Any] = field(default_factory=dict)
+    # This version's update, for each codec, and for members and for watchers.
+    _frames: dict[tuple[Codec, bool], bytes] = field(default_factory=dict)
+
+    def amended(self, room: Room) -> None:
+        """By a plain move."""
+        self.room = room
+        self._frames.clear()
+        if self.pacer is not None:
+            self.pacer.send(self.visits, ())
+            return
+        codec, frame = None, b""
+        for listener in self.visits:
+            if listener.codec is not codec:
+                codec, frame = listener.codec, self._update(listener)
+            listener.push(self.id, frame)
 
     def changed(self, room: Room | None) -> None:
-        before, self.room, self._update = self.room, room, None
-        # A room from another node shares no objects with the one before. Tuples compare by identity first.
-        if before is None or room is None or (room.members, room.keys) != (before.members, before.keys):
-            for listener in list(self.visits):
-                self.send_away_if_shut_out(listener)
+        before, self.room = self.room, room
+        self._fields.clear()
+        self._frames.clear()
+        sent_away = [listener for listener in list(self.visits) if self.send_away_if_shut_out(listener)]
+        if sent_away or before is None or room is None or list(room.members) != list(before.members):
             self.on_presence_change(self)
-        if room is not None and self.visits and (before is None or before.version != room.version):
-            update = Outgoing(Update(self.id, room.version, view_of(room, self.world())))
-            for listener in self.visits:
-                listener.push(self.id, update)
+        if room is None or room.deleted or (before is not None and before.version == room.version):
+            return
+        if (concerns := contents_of(room).concerns(room, room.table)) is None:
+            self.amended(room)
+            return
+        self.pacer = self.pacer or Pacer(
+            self._send_update, self._is_in_front, self.world().limits.club_bytes_per_second
+        )
+        urgent = self.pacer.changed_concerns(concerns)
+        self.pacer.send(
+            self.visits, [each for each, its in self.visits.items() if None in urgent or its.player in urgent]
+        )
 
     def add(self, listener: Listener, visit: Visit) -> None:
         self.visits[listener] = visit
         listener.rooms.add(self.id)
         # The room may have changed again since it let this visitor in.
-        if not self.send_away_if_shut_out(listener) and self.room is not None:
-            self._update = self._update or Outgoing(
-                Update(self.id, self.room.version, view_of(self.room, self.world()))
-            )
-            listener.push(self.id, self._update)
+        if not self.send_away_if_shut_out(listener):
+            self._send_update(listener)
 
     def remove(self, listener: Listener) -> None:
         del self.visits[listener]
         listener.rooms.discard(self.id)
+        if self.pacer is not None:
+            self.pacer.forget(listener)
         self.on_removed(self, listener)
 
     def absent(self, players: Iterable[str]) -> set[str]:
@@ -103,25 +128,42 @@ class Audience:
         return absent.difference(*(node.here for node in self.other_nodes.values()))
 
     def tell(self, key: Hashable, message: Push) -> None:
-        outgoing = Outgoing(message)
+        frames: dict[Codec, bytes] = {}
         for listener in self.visits:
-            listener.push(key, outgoing)
+            if listener.codec not in frames:
+                frames[listener.codec] = listener.frame(message)
+            listener.push(key, frames[listener.codec])
 
     def send_away_if_shut_out(self, listener: Listener) -> bool:
-        reason = _why_shut_out(self.room, self.visits[listener], listener)
+        visit = self.visits[listener]
+        reason = why_sent_away(self.room, visit.player, visit.watch_code, listener.rooms)
         if reason is not None:
             self.remove(listener)
-            listener.push(self.id, Outgoing(Left(self.id, reason)))
+            listener.push(self.id, listener.frame(Left(self.id, reason)))
         return reason is not None
 
+    def _is_in_front(self, listener: Listener) -> bool:
+        visit = self.visits[listener]
+        return visit.watch_code is not None or (self.room is not None and visit.player == self.room.host)
 
-def _why_shut_out(room: Room | None, visit: Visit, listener: Listener) -> str | None:
-    if room is None or room.deleted:
-        return "deleted" if room else "expired"
-    if room.member(visit.player):
-        return None
-    if room.club is not None and visit.watch_code:
-        return None if room.club.shown.room in listener.rooms and room.club.shown.may_be_watched else "left-club"
-    if visit.watch_code == room.keys.watch:
-        return None
-    return room.departed.get(visit.player, "codes-replaced" if visit.watch_code else "removed")
+    def _send_update(self, listener: Listener) -> int:
+        """Returns its size."""
+        frame = self._update(listener, self.visits[listener].watch_code is not None)
+        listener.push(self.id, frame)
+        return len(frame)
+
+    def _update(self, listener: Listener, watching: bool = False) -> bytes:
+        room, codec = self.room, listener.codec
+        assert room is not None, "nobody stays in a room that is gone"
+        if (frame := self._frames.get((codec, watching))) is not None:
+            return frame
+        if codec not in self._fields:
+            (members, *others), rare = room_fields(room)
+            self._fields[codec] = (Raw(codec.encode(members)), *others), rare
+        (fields, rare), contents = self._fields[codec], CONTENTS[type(room.table)]
+        view = contents.view(room, room.table, fields, self.world())
+        if rare:
+            view = replace(view, **rare)
+        update = Update(self.id, room.version, contents.for_watchers(view) if watching else view)
+        frame = self._frames[codec, watching] = listener.frame(update)
+        return frame

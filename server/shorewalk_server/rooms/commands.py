@@ -1,4 +1,4 @@
-"""Everything that can happen to a room."""
+"""Making a room, and acting in one. Each other command stands beside the rules that it is for."""
 
 from typing import Any
 
@@ -6,20 +6,19 @@ from msgspec import Struct
 
 from shorewalk_protocol.actions import Action
 
-from ..clubs.messages import Obey, Reported
-from ..runtime.documents.kind import Due, Records
-from .document import Profile
+from ..runtime.documents.world import World
+from .document import Member, Profile, Room
+from .events import Command, Step
+from .held import set_up
+from .keys import new_door
+from .profiles import set_profile
+from .standing_bots import InvitedBot, invite_bot
+
+# What a room is charged for. It covers its first game, and all that a game adds to the document.
+ROOM_BYTES = 5000
 
 
-class InvitedBot(Struct, frozen=True):
-    """The standing bot whose code a request held."""
-
-    player: str
-    name: str
-    profile: Profile
-
-
-class Create(Struct, frozen=True):
+class Create(Command, frozen=True):
     """A player's `create`."""
 
     room: str
@@ -31,23 +30,20 @@ class Create(Struct, frozen=True):
     by_uninvited: bool = False
     trial: bool = False
 
+    def new_room(self, world: World) -> Room:
+        table, host = set_up(self.game, self.options, world), {self.player: Member(self.player)}
+        return Room(self.room, 0, self.player, new_door(world), table, world.now, host, trial=self.trial)
 
-class Join(Struct, frozen=True):
-    """A player's `join`. Without a code, it is a member coming back."""
-
-    player: str
-    name: str
-    bot: bool
-    code: str | None
-    watch: bool = False
-    merge: bool = False
-    profile: Profile | None = None
-    watch_code_only: bool = False
-    # The rooms that its connection has joined. A club among them lets it watch that club's tables.
-    joined: frozenset[str] = frozenset()
+    def apply(self, step: Step) -> None:
+        if step.has("created"):
+            step.cost = ROOM_BYTES
+            step.room.update_door(by_uninvited=self.by_uninvited)
+            set_profile(step, self.player, self.profile)
+            if self.bot is not None:
+                invite_bot(step, self.player, self.bot)
 
 
-class Act(Struct, frozen=True):
+class Act(Struct, frozen=True, gc=False):
     """A player's `act`."""
 
     player: str
@@ -58,53 +54,8 @@ class Act(Struct, frozen=True):
     bot: InvitedBot | None = None
 
 
-class Knock(Struct, frozen=True):
-    """A player's `knock`."""
-
-    player: str
-    code: str
-
-
-class Seen(Struct, frozen=True):
-    """A player's `seen`."""
-
-    player: str
-    version: int
-
-
-class SetProfile(Struct, frozen=True):
-    """Someone who is forgotten is known to have had these `names`."""
-
-    player: str
-    profile: Profile
-    names: frozenset[str] = frozenset()
-
-
-class ReplaceRecords(Struct, frozen=True):
-    """Unless the room's `record_edits` is no longer this."""
-
-    records: Records
-    record_edits: int
-
-
-class Notify(Struct, frozen=True):
-    """These players are not in the room, so their notices need not wait."""
-
-    players: frozenset[str]
-
-
-class Touch(Struct, frozen=True):
+class Touch(Command, frozen=True):
     """Make a new version, so that everyone is sent the view afresh."""
 
-
-class Recover(Struct, frozen=True):
-    """Whoever runs the server issues a new recovery code."""
-
-
-class DeleteRoom(Struct, frozen=True):
-    """Whoever runs the server deletes the room."""
-
-
-Command = (
-    Create | Join | Act | Knock | Seen | SetProfile | Notify | Due | Touch | Recover | DeleteRoom | Obey | Reported
-)
+    def apply(self, step: Step) -> None:
+        step.note("changed")

@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from shorewalk_protocol import wire
 from shorewalk_protocol.four_shore.wire import FourShoreRecord
-from shorewalk_protocol.wire import AtClub, Claim, Declination, GameRecord, Member, Score
-
-from ..runtime.documents.effects import Effect
 
 # The games import this module, so it cannot name their tables. storing.py fills them in.
 if TYPE_CHECKING:
@@ -22,47 +21,12 @@ FORMAT = 3
 FORGOTTEN = "?"
 
 
-class SeatCode(Struct, frozen=True):
-    code: str
-    expires: int
-
-
-class Keys(Struct, frozen=True, omit_defaults=True):
-    """Every code that opens the room.
-
-    `kept` holds the codes that were replaced or used up, but still work for one member. `seats` holds the single-use
-    codes that move a member's place to another device.
-    """
-
-    play: str
-    watch: str
-    recovery: str
-    kept: dict[str, tuple[str, ...]] = {}
-    seats: dict[str, SeatCode] = {}
-
-
 class Profile(Struct, frozen=True, array_like=True):
-    """A room's copy of a person's chosen name and subscribed devices. One with a higher `version` replaces it.
-
-    An `inherited` name came with the place of the player that they were before. A club's host may have `given`
-    them another, which holds in this room only.
-    """
+    """A room's copy of a person's chosen name and subscribed devices. One with a higher `version` replaces it."""
 
     version: int
     name: str | None
     devices: tuple[str, ...]
-    inherited: bool = False
-    given: str | None = None
-    forgotten: bool = False
-
-
-NO_PROFILE = Profile(0, None, ())
-
-
-class Preferences(Struct, frozen=True, omit_defaults=True):
-    label: str | None = None
-    archived: bool = False
-    muted: bool = False
 
 
 class Notice(Struct, frozen=True, array_like=True):
@@ -73,12 +37,80 @@ class Notice(Struct, frozen=True, array_like=True):
     due: int
 
 
-class Knock(Struct, frozen=True):
-    """Someone outside asks to come back in, with a code that once worked."""
+class SeatCode(Struct, frozen=True):
+    """It moves a member's place to another device, once."""
+
+    code: str
+    expires: int
+
+
+class Member(Struct, frozen=True, omit_defaults=True, gc=False):
+    """All that a room keeps about one of its members. A host who has not joined yet has a record, with no `name`."""
 
     player: str
-    code: str
-    number: str
+    name: str = ""
+    seat: str | None = None
+    bot: bool = False
+    # A house bot's.
+    level: str | None = None
+    # The name to show, where that is another: "Sam 2".
+    shown: str | None = None
+    # The name that a club's host has given them. It comes before the one that they chose.
+    given: str | None = None
+    forgotten: bool = False
+    profile: Profile = Profile(0, None, ())
+    # See receipts.py. An act that was first sent before the version `receipts_since` cannot be checked.
+    receipts: bytes = b""
+    receipts_since: int = 0
+    wins: int = 0
+    has_played: bool = False
+    # Their seat was freed, so opening the link again does not seat them.
+    stood_up: bool = False
+    # Someone else brought them in, and they have not joined since.
+    invited: bool = False
+    # How they like the room to be listed.
+    label: str | None = None
+    archived: bool = False
+    muted: bool = False
+    notice: Notice | None = None
+    # The codes that were replaced or used up, and still work for them alone.
+    codes: tuple[str, ...] = ()
+    seat_code: SeatCode | None = None
+    # They were vouched into the seat of this member, who stays in the room, as a host does.
+    vouched_as: str | None = None
+
+    @property
+    def in_view(self) -> wire.Member:
+        return wire.Member(self.player, self.name, self.seat, self.bot, self.level, self.shown)
+
+
+class Leaver(Struct, frozen=True, omit_defaults=True):
+    """Someone who has left, or has lost their place to a `successor`.
+
+    The last few have the `reason`, and what they get back if they return. Whoever is `named` in the room's records or
+    its table is remembered for good, so that their name can be found when they ask to be forgotten.
+    """
+
+    named: bool = False
+    successor: str | None = None
+    reason: str | None = None
+    wins: int = 0
+    receipts: bytes = b""
+    receipts_since: int = 0
+
+
+class Comeback(Struct, frozen=True, omit_defaults=True):
+    """A player's request to get their place back, after losing their token.
+
+    A claim comes from inside the room, and asks for the place `of` a member. A knock comes from outside, with a `code`
+    that once worked, and is answered by its `number`.
+    """
+
+    player: str
+    version: int = 0
+    of: str | None = None
+    code: str | None = None
+    number: str | None = None
 
 
 class Takeover(Struct, frozen=True):
@@ -88,132 +120,113 @@ class Takeover(Struct, frozen=True):
     until: int
 
 
+class Door(Struct, frozen=True, omit_defaults=True):
+    """The room's codes, and all else that decides who comes in. admission.py has the rules."""
+
+    play: str
+    watch: str
+    recovery: str
+    # The three as `create` was answered with them, for when it is sent again.
+    first: tuple[str, str, str]
+    locked: bool = False
+    comebacks: tuple[Comeback, ...] = ()
+    # The time of day of the last knock that made news.
+    knock_announced_at: int = 0
+    takeover: Takeover | None = None
+    # When a code was last replaced, or someone lost their place: see revocations.py.
+    revoked_at: int = 0
+    # A private server let its first host make it only because they had a bot's code.
+    by_uninvited: bool = False
+
+
+class Round(Struct, frozen=True, array_like=True):
+    """`began_at` is a version. `unpaid_bytes` is the size of its record, which is charged with the next round."""
+
+    number: int = 1
+    began_at: int = 0
+    unpaid_bytes: int = 0
+
+
+class Score(Struct, frozen=True, omit_defaults=True):
+    """The part of the score that is no single member's."""
+
+    draws: int = 0
+    solved: tuple[int, ...] = ()
+    dailies: tuple[str, ...] = ()
+
+
 class ClubLink(Struct, frozen=True, array_like=True):
     """What a club's table keeps of its last order, and the last record, which each of its reports repeats."""
 
-    shown: AtClub
+    shown: wire.AtClub
     sequence: int
     players: tuple[str | None, ...]
     record: FourShoreRecord | None = None
     played_by: tuple[str, ...] | None = None
 
 
-class Room(Struct, Generic[Table], frozen=True, omit_defaults=True):
-    """One version of a room. Its dicts are never changed in place.
+class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="format", tag=FORMAT):
+    """One version of a room. Only a step changes one, and only the copy that it has just made.
 
     A `deleted` room is kept, emptied, so that a `create` or a `delete` that is sent again still finds its receipt.
     It also keeps what a restore has to know of its revocations.
     """
 
-    format: int
     id: str
     version: int
     host: str
-    keys: Keys
-    # The play, watch and recovery codes that `create` was answered with, for when it is sent again.
-    first_keys: tuple[str, str, str]
+    door: Door
     table: Table
-    score: Score
     active_at: int
-    members: tuple[Member, ...] = ()
-    receipts: dict[str, bytes] = {}
-    # The versions in which the round began and the position last changed. They tell which acts are stale.
-    began_at: int = 0
-    moved_at: int = 0
-    round: int = 1
-    records: int = 0
-    # The size of the last game's record. It is charged to whoever begins the next game: see cost.py.
-    unpaid_bytes: int = 0
-    # The last few tables that were put away unfinished, the latest first.
-    put_away: tuple[Table, ...] = ()
-    played: bool = False
-    # Made to try something out, and not yet shared or labelled. Unless it was `played` in, it is in nobody's list.
-    trial: bool = False
-    # The members who have made a move of their own.
-    movers: tuple[str, ...] = ()
-    locked: bool = False
-    claims: tuple[Claim, ...] = ()
-    # The version in which each claimant made their claim.
-    claimed_at: dict[str, int] = {}
-    # Who was vouched into the place of a member who stays in the room, as the host does.
-    vouched_as: dict[str, str] = {}
-    # The members whose seat was freed, so that opening the link again does not seat them.
-    standing: tuple[str, ...] = ()
-    # Why the last few who left did so, and the wins that they get back if they return.
-    departed: dict[str, str] = {}
-    departed_wins: dict[str, int] = {}
+    # By player, in the order in which they came.
+    members: dict[str, Member] = {}
+    # The player in each seat that is taken. members.py keeps it, so that a move need not look through all members.
+    seats: dict[str, str] = {}
+    former: dict[str, Leaver] = {}
     # The version in which the receipts of someone who had left were last dropped.
     receipts_dropped_at: int = 0
-    # `receipts_dropped_at` as it was when each later member joined. Their acts from before it cannot be checked.
-    receipts_since: dict[str, int] = {}
-    deleted: bool = False
-    # By player.
-    profiles: dict[str, Profile] = {}
-    preferences: dict[str, Preferences] = {}
-    notices: dict[str, Notice] = {}
-    knocks: tuple[Knock, ...] = ()
-    # The time of day of the last knock that made news.
-    knock_announced_at: int = 0
-    takeover: Takeover | None = None
-    # The members whom someone else brought in, until they join.
-    invited: tuple[str, ...] = ()
-    declined: Declination | None = None
-    # A private server let its first host make it only because they had a bot's code.
-    by_uninvited: bool = False
-    club: ClubLink | None = None
-    # Someone else has come in, or it has had a label or a challenge of its own. So it does not expire as unplayed.
-    cared_for: bool = False
-    # Everyone who has left after playing here or has lost their place, and who has that place now ("" for nobody).
-    former: dict[str, str] = {}
-    # When a code was last replaced, or someone lost their place: see revocations.py.
-    revoked_at: int = 0
-    # Who was in it when it was deleted.
-    last_members: tuple[str, ...] = ()
+    round: Round = Round()
+    # The version in which the position last changed. It tells which acts are stale.
+    moved_at: int = 0
+    score: Score = Score()
+    records: int = 0
     # How often a record has been deleted or changed.
     record_edits: int = 0
+    # The last few tables that were put away unfinished, the latest first.
+    put_away: tuple[Table, ...] = ()
+    declined: wire.Declination | None = None
+    club: ClubLink | None = None
+    # Made to try something out, and not yet played in, shared or labelled. It is in nobody's list.
+    trial: bool = False
+    # It is more than a room that one person made and left alone, and so does not expire as unplayed.
+    cared_for: bool = False
+    deleted: bool = False
 
-    def member(self, player: str) -> Member | None:
-        for member in self.members:
-            if member.player == player:
-                return member
-        return None
+    @property
+    def joined(self) -> list[Member]:
+        return [member for member in self.members.values() if member.name]
 
-    def knows(self, player: str) -> bool:
-        """The host belongs to the room even before joining it."""
-        return player == self.host or self.member(player) is not None
+    def member(self, player: str | None) -> Member | None:
+        """Whoever has joined."""
+        member = self.members.get(player or "")
+        return member if member and member.name else None
 
     def people(self) -> list[str]:
-        """The host, and the other members who are not house bots. A club's table has no host."""
-        people = [] if self.club else [self.host]
-        for member in self.members:
-            if member.level is None and member.player != self.host:
-                people.append(member.player)
-        return people
+        """The members who are not house bots, the host first."""
+        people = (player for player, member in self.members.items() if member.level is None)
+        return sorted(people, key=lambda player: player != self.host)
 
     def seated(self, seat: str | None) -> Member | None:
-        """Whoever has this seat."""
-        for member in self.members:
-            if member.seat == seat and seat is not None:
-                return member
-        return None
+        return self.members[self.seats[seat]] if seat in self.seats else None
 
     def seat_of(self, player: str) -> str | None:
-        for member in self.members:
-            if member.player == player:
-                return member.seat
-        return None
+        return self.members[player].seat if player in self.members else None
 
+    def update(self, player: str, /, **fields: Any) -> None:
+        self.members[player] = replace(self.members[player], **fields)
 
-class Stepped(Struct, frozen=True, gc=False):
-    """The next version of a room and, to be stored in the same write, the game that it finished or its effects.
-
-    `played_by` has the player for each name in the record. It is empty for an imported one, and None where not known.
-    """
-
-    room: Room
-    record: GameRecord | None = None
-    effects: tuple[Effect, ...] = ()
-    played_by: tuple[str, ...] | None = ()
+    def update_door(self, **fields: Any) -> None:
+        self.door = replace(self.door, **fields)
 
 
 def named_tag(player: str) -> str:

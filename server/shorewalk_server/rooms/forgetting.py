@@ -6,17 +6,16 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from shorewalk_protocol import wire
 from shorewalk_protocol.four_shore.wire import FourShoreRecord
 from shorewalk_protocol.games import Record
-from shorewalk_protocol.wire import Member
 
-from ..runtime.documents.effects import Effect
-from ..runtime.documents.kind import Unreadable
-from .document import FORGOTTEN, NO_PROFILE, Room
-from .game import recorded_names
-from .games import game_of
-from .members import without_key
-from .storing import decode_stored_record, encode_record
+from ..runtime.documents.effects import Effect, Revoked
+from ..runtime.documents.kind import Records, Unreadable
+from .document import FORGOTTEN, Profile, Room
+from .events import Command, Step
+from .held import contents_of, policy_of
+from .records import decode_stored_record, encode_record
 
 R = TypeVar("R", bound=Record)
 MINUTE = 60_000
@@ -59,44 +58,65 @@ class ForgetInRecords(Effect, frozen=True, tag="forget"):
         return replace(record, solvers=kept)
 
 
+class Forget(Command, frozen=True):
+    """`names` are the fingerprints of those that the player has had elsewhere."""
+
+    player: str
+    names: frozenset[str]
+
+    def apply(self, step: Step) -> None:
+        effect = forget(step, self.player, self.names)
+        if step.room.records:
+            step.add_effect(effect)
+
+
+class ReplaceRecords(Command, frozen=True):
+    """Unless the room's `record_edits` is no longer this."""
+
+    records: Records
+    record_edits: int
+
+    def apply(self, step: Step) -> None:
+        if step.room.record_edits == self.record_edits:
+            step.room.record_edits += 1
+            step.records = self.records
+            step.add_effect(Revoked())
+
+
 def names_in(room: Room, player: str) -> frozenset[str]:
     """The fingerprints of the names that this room knows the player by."""
-    profile = room.profiles.get(player, NO_PROFILE)
+    member = room.members.get(player)
     names = [name for whose, name in _named(room) if whose == player]
-    return fingerprints([*names, profile.name, profile.given])
+    return fingerprints([*names, member.profile.name, member.given] if member else names)
 
 
-def forget(room: Room, player: str, names: Collection[str]) -> tuple[Room, ForgetInRecords]:
-    """`names` are those that the player has had elsewhere. Their places in the room stay, with no name."""
-    players = frozenset({player, *(old for old, new in room.former.items() if new == player and not room.knows(old))})
-    recorded = recorded_names(room)
-    others = fingerprints(name for whose, name in (*_named(room), *recorded.items()) if whose not in players)
+def forget(step: Step, player: str, names: Collection[str]) -> ForgetInRecords:
+    """Their places in the room stay, with no name."""
+    room, contents, policy = step.room, contents_of(step.room), policy_of(step.room)
+    earlier = (old for old, leaver in room.former.items() if leaver.successor == player and old not in room.members)
+    players, member = frozenset({player, *earlier}), room.members.get(player)
+    shown = ((each.player, each.shown) for each in room.joined)
+    others = fingerprints(name for whose, name in (*_named(room), *shown) if whose not in players)
     mine = {*names, *(name for each in players for name in names_in(room, each))} - others
-    effect = ForgetInRecords(players, fingerprints(_own_recorded(room, player)) | mine)
-    table = room.table
+    # Of two Sams, the second is "Sam 2" in the records. A club's older records do not tell the two apart.
+    is_numbered = contents.seats and not policy.part_of(room)
+    recorded = [member.shown if member.shown and is_numbered else member.name] if member else []
+    effect = ForgetInRecords(players, fingerprints(recorded) | mine)
+    before = room.table, room.declined
     for each in players:
-        table = game_of(room).renamed(table, each, Member(each, FORGOTTEN, None))
-    if room.knows(player):
-        profile = replace(room.profiles.get(player, NO_PROFILE), name=FORGOTTEN, devices=(), given=None, forgotten=True)
-        room = replace(room, profiles={**room.profiles, player: profile})
-    if room.club is not None and room.club.record is not None:
-        record = effect.without_names(room.club.record, room.club.played_by)
-        room = replace(room, club=replace(room.club, record=record))
-    return replace(
-        room,
-        table=table,
-        members=tuple(replace(each, name=FORGOTTEN) if each.player == player else each for each in room.members),
-        preferences=without_key(room.preferences, player),
-        declined=None if room.declined and effect.covers(room.declined.name) else room.declined,
-    ), effect
-
-
-def _own_recorded(room: Room, player: str) -> set[str]:
-    """Of two Sams, the second is "Sam 2" in the records. A club's older records do not tell the two apart."""
-    if (member := room.member(player)) is None:
-        return set()
-    return {recorded_names(room)[player] if game_of(room).seats else member.name}
+        room.table = contents.renamed(room.table, each, wire.Member(each, FORGOTTEN, None))
+    policy.change_record(room, effect.without_names)
+    if room.declined and effect.covers(room.declined.name):
+        room.declined = None
+    if member and not member.forgotten:
+        profile = Profile(member.profile.version, FORGOTTEN, ())
+        room.update(player, name=member.name and FORGOTTEN, shown=None, given=None, forgotten=True, profile=profile)
+        room.update(player, label=None, archived=False, muted=False)
+        step.note("renamed", player)
+    elif before != (room.table, room.declined):
+        step.note("changed")
+    return effect
 
 
 def _named(room: Room) -> list[tuple[str, str]]:
-    return [*((each.player, each.name) for each in room.members), *game_of(room).names(room.table)]
+    return [*((each.player, each.name) for each in room.joined), *contents_of(room).names(room.table)]

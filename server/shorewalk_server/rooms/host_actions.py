@@ -1,102 +1,104 @@
-"""What only a room's host may do."""
+"""What only a room's host may do, and whoever runs the server."""
 
 from msgspec.structs import replace
 
 from shorewalk_protocol.actions import Delete, DeleteRecord, HandOver, Lock, Remove, ReplaceCodes
-from shorewalk_protocol.errors import Refused, not_allowed
-from shorewalk_protocol.wire import Score
+from shorewalk_protocol.errors import not_allowed
 
-from ..runtime.documents.world import World
-from .document import Keys, Room
-from .game import ANY_WORLD, need_host, need_member
-from .games import set_up
+from .document import Door, Member, Room
+from .events import Command, Step
+from .game import ANY_WORLD
+from .held import set_up
 from .keys import replace_codes, replace_recovery
-from .members import without_member
+from .members import need_host, need_member, remove_member
+from .records import no_such_record
 from .returning import former_host
 
 
-def lock(room: Room, player: str, action: Lock, world: World) -> Room:
-    need_host(room, player)
-    return replace(room, locked=action.locked)
+class Recover(Command, frozen=True):
+    """Whoever runs the server issues a new recovery code."""
+
+    def apply(self, step: Step) -> None:
+        replace_recovery(step)
 
 
-def _need_established_host(room: Room, player: str, world: World) -> None:
-    need_host(room, player)
-    if former_host(room, world):
+class DeleteRoom(Command, frozen=True):
+    """Whoever runs the server deletes the room."""
+
+    def apply(self, step: Step) -> None:
+        step.note("changed")
+        for player in step.room.people():
+            step.note("left", player)
+        step.room = deleted(step.room, step.world.now)
+
+
+def lock(step: Step, player: str, action: Lock) -> None:
+    need_host(step.room, player)
+    step.room.update_door(locked=action.locked)
+
+
+def _need_established_host(step: Step, player: str) -> None:
+    need_host(step.room, player)
+    if former_host(step.room, step.world):
         message = "A guest made you the host less than 7 days ago. Wait until then, or open the room's recovery link."
         raise not_allowed("new-host", message)
 
 
-def remove(room: Room, player: str, action: Remove, world: World) -> Room:
-    need_host(room, player)
-    member = need_member(room, action.player)
+def remove(step: Step, player: str, action: Remove) -> None:
+    need_host(step.room, player)
+    member = need_member(step.room, action.player)
     if member.level is None:
-        _need_established_host(room, player, world)
+        _need_established_host(step, player)
     if member.player == player:
         raise not_allowed("host-stays", "The host cannot be removed. Hand the room over first, or delete it.")
-    room = without_member(room, member.player, "removed")
+    remove_member(step, member.player, "removed")
     # A house bot knows no code, so removing one replaces none.
-    return room if member.level else replace_codes(room, world)
+    if member.level is None:
+        replace_codes(step)
 
 
-def new_codes(room: Room, player: str, action: ReplaceCodes, world: World) -> Room:
-    need_host(room, player)
+def new_codes(step: Step, player: str, action: ReplaceCodes) -> None:
+    need_host(step.room, player)
     if action.recovery:
-        _need_established_host(room, player, world)
-        room = replace_recovery(room, world)
-    return replace_codes(room, world)
+        _need_established_host(step, player)
+        replace_recovery(step)
+    replace_codes(step)
 
 
-def hand_over(room: Room, player: str, action: HandOver, world: World) -> Room:
-    _need_established_host(room, player, world)
-    new_host = need_member(room, action.player)
+def hand_over(step: Step, player: str, action: HandOver) -> None:
+    _need_established_host(step, player)
+    new_host = need_member(step.room, action.player)
     if new_host.player == player or new_host.level is not None:
         raise not_allowed("cannot-host", "Hand the room over to another person in it.")
-    if room.member(player) is None:
-        room = without_member(room, player, "left")
+    step.room.host = new_host.player
+    if step.room.member(player) is None:
+        remove_member(step, player, "left")
     # The former host knows the recovery code, and could take the room back with it.
-    return replace_recovery(replace(room, host=new_host.player), world)
+    replace_recovery(step)
 
 
-def delete_record(room: Room, player: str, action: DeleteRecord, world: World) -> Room:
-    """kind.py empties the record, in the same write."""
-    _need_established_host(room, player, world)
-    if action.number > room.records:
+def delete_record(step: Step, player: str, action: DeleteRecord) -> None:
+    _need_established_host(step, player)
+    if action.number > step.room.records:
         raise no_such_record(action.number)
-    return replace(room, record_edits=room.record_edits + 1)
+    step.room.record_edits += 1
+    step.records = ((action.number, b""),)
 
 
-def no_such_record(number: int) -> Refused:
-    return not_allowed("no-such-record", f"This room has no record {number}.")
-
-
-def delete(room: Room, player: str, action: Delete, world: World) -> Room:
-    _need_established_host(room, player, world)
-    return deleted(room, world.now)
+def delete(step: Step, player: str, action: Delete) -> None:
+    _need_established_host(step, player)
+    DeleteRoom().apply(step)
 
 
 def deleted(room: Room, now: int) -> Room:
-    emptied = Room(
-        format=room.format,
-        id=room.id,
-        version=room.version,
-        host=room.host,
-        keys=Keys("", "", ""),
-        first_keys=room.first_keys,
-        # A room always has a table, and this one needs no engine.
-        table=set_up("four-shore", None, ANY_WORLD),
-        score=Score({}, 0, ()),
-        active_at=now,
-        receipts=room.receipts,
-        deleted=True,
-    )
-    if not room.revoked_at:
-        return emptied
-    return replace(
-        emptied,
-        keys=replace(room.keys, seats={}),
-        locked=room.locked,
-        former=room.former,
-        revoked_at=room.revoked_at,
-        last_members=tuple(room.people()),
-    )
+    has_revoked = bool(room.door.revoked_at)
+    door = replace(room.door, comebacks=()) if has_revoked else Door("", "", "", room.door.first)
+    members = {
+        player: Member(player, receipts=member.receipts, codes=member.codes if has_revoked else ())
+        for player, member in room.members.items()
+        if member.receipts or has_revoked
+    }
+    former = {player: leaver for player, leaver in room.former.items() if leaver.receipts or has_revoked}
+    # A room always has a table, and this one needs no engine.
+    table = set_up("four-shore", None, ANY_WORLD)
+    return Room(room.id, room.version, room.host, door, table, now, members, former=former, deleted=True)

@@ -1,51 +1,53 @@
-"""Which code opens a room, and for whom."""
-
-from msgspec.structs import replace
+"""A room's codes."""
 
 from shorewalk_protocol.errors import ErrorCode, Refused
 
 from ..runtime.documents.world import World
-from .document import Keys, Room
+from .document import Door, Member, Room
+from .events import Step
 
 SEAT_CODE_LIFE = 10 * 60 * 1000
 # Each member keeps the first code that they knew and the latest ones, so that the document stays small.
 CODES_KEPT = 8
 
 
-def new_keys(world: World) -> Keys:
-    return Keys(world.new_code(), world.new_code(), world.new_code())
+def new_door(world: World) -> Door:
+    codes = world.new_code(), world.new_code(), world.new_code()
+    return Door(*codes, codes)
 
 
-def all_codes(keys: Keys) -> frozenset[str]:
-    kept = (code for codes in keys.kept.values() for code in codes)
-    return frozenset({keys.play, keys.watch, keys.recovery, *kept, *(seat.code for seat in keys.seats.values())})
+def all_codes(room: Room) -> frozenset[str]:
+    door, members = room.door, room.members.values()
+    kept = (code for member in members for code in member.codes)
+    return frozenset({door.play, door.watch, door.recovery, *kept, *(m.seat_code.code for m in members if m.seat_code)})
 
 
-def with_kept_codes(keys: Keys, player: str, *codes: str) -> Keys:
-    """The keys, with these codes still working for this player."""
-    known = tuple(dict.fromkeys([*keys.kept.get(player, ()), *codes]))
-    return replace(keys, kept={**keys.kept, player: known[:1] + known[1:][1 - CODES_KEPT :]}) if known else keys
+def keep_codes(room: Room, player: str, *codes: str) -> None:
+    """These codes go on working for this member."""
+    known = tuple(dict.fromkeys([*room.members[player].codes, *codes]))
+    room.update(player, codes=known[:1] + known[1:][1 - CODES_KEPT :])
 
 
-def replace_codes(room: Room, world: World) -> Room:
-    keys = room.keys
-    for player in room.people():
-        keys = with_kept_codes(keys, player, keys.play)
-    return replace(room, keys=replace(keys, play=world.new_code(), watch=world.new_code()))
+def replace_codes(step: Step) -> None:
+    for player in step.room.people():
+        keep_codes(step.room, player, step.room.door.play)
+    step.room.update_door(play=step.world.new_code(), watch=step.world.new_code())
+    step.note("revoked")
 
 
-def replace_recovery(room: Room, world: World) -> Room:
-    return replace(room, keys=replace(room.keys, recovery=world.new_code()))
+def replace_recovery(step: Step) -> None:
+    step.room.update_door(recovery=step.world.new_code())
+    step.note("revoked")
 
 
-def seat_codes(room: Room, world: World) -> dict[str, str]:
-    """The players whose seat code still works, and their codes."""
-    seats = room.keys.seats.items()
-    return {player: seat.code for player, seat in seats if world.is_before(seat.expires, SEAT_CODE_LIFE)}
+def seat_code(member: Member, world: World) -> str | None:
+    """If it still works."""
+    code = member.seat_code
+    return code.code if code and world.is_before(code.expires, SEAT_CODE_LIFE) else None
 
 
-def is_replaced(keys: Keys, code: str) -> bool:
-    return any(code in codes for codes in keys.kept.values())
+def is_replaced(room: Room, code: str) -> bool:
+    return any(code in member.codes for member in room.members.values())
 
 
 def unknown_code(reason: str | None = None) -> Refused:

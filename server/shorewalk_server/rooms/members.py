@@ -1,99 +1,120 @@
-"""Adding, seating and removing a room's members."""
+"""Adding, seating and removing a room's members, and what an action needs its member to be."""
 
-from collections.abc import Container, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from shorewalk_protocol.errors import not_allowed
-from shorewalk_protocol.wire import Member
+from shorewalk_protocol.text import quoted
 
-from .document import Room
+from .document import Leaver, Member, Room
+from .events import Step
 
-T = TypeVar("T")
-
-# So many of those who left are remembered, with their receipts.
+# So many of those who left are remembered with their receipts.
 DEPARTURES_KEPT = 16
 # Everyone who has played in a room is remembered, so that their name can be found. Past so many it takes no newcomer.
 MOST_FORMER = 5000
 
 
-def with_member(room: Room, member: Member) -> Room:
-    """The room with this member added, or changed in place."""
-    if room.member(member.player) is None:
-        return _admitted(room, member)
-    return replace(room, members=tuple(member if each.player == member.player else each for each in room.members))
+def add_member(step: Step, player: str, name: str, *, bot: bool = False, level: str | None = None) -> None:
+    """With no seat. For someone who has joined already, it does nothing."""
+    room = step.room
+    if room.member(player):
+        return
+    member = room.members.pop(player, None) or (Member(player) if level else _returning_or_new(step, player))
+    room.members[player] = replace(member, name=name, bot=bot, level=level)
+    room.trial = room.trial and (player == room.host or level is not None)
+    room.update_door(comebacks=tuple(each for each in room.door.comebacks if each.player != player))
+    step.note("came", player)
 
 
-def _admitted(room: Room, member: Member) -> Room:
-    player = member.player
-    if len(room.former) >= MOST_FORMER and not (member.level or player == room.host or player in room.former):
+def _returning_or_new(step: Step, player: str) -> Member:
+    room, leaver = step.room, step.room.former.get(player)
+    if leaver is None and len(room.former) >= MOST_FORMER:
         raise not_allowed("room-full", f"This room has had {MOST_FORMER:,} players, and takes no more. Make a new one.")
-    if wins := room.departed_wins.get(player):
-        room = replace(room, score=replace(room.score, wins={**room.score.wins, player: wins}))
+    if leaver is not None:
+        room.former = {each: its for each, its in room.former.items() if each != player}
+        if leaver.named:
+            room.former[player] = Leaver(named=True)
+        if leaver.successor:
+            step.note("revoked")
+        if leaver.reason:
+            return Member(player, wins=leaver.wins, receipts=leaver.receipts, receipts_since=leaver.receipts_since)
     # This player may have been here before and had their receipts dropped, so acts from back then must be refused.
-    if room.receipts_dropped_at and player not in room.departed and player != room.host and not member.level:
-        room = replace(room, receipts_since={**room.receipts_since, player: room.receipts_dropped_at})
-    return replace(
-        room,
-        members=(*room.members, member),
-        trial=room.trial and (player == room.host or member.level is not None),
-        knocks=tuple(knock for knock in room.knocks if knock.player != player),
-        former={**room.former, player: ""} if player in room.former else room.former,
-        departed=without_key(room.departed, player),
-        departed_wins=without_key(room.departed_wins, player),
-    )
+    return Member(player, receipts_since=room.receipts_dropped_at)
 
 
-def with_seats(room: Room, seats: Mapping[str, str]) -> Room:
-    """The room with exactly these players seated."""
-    members = tuple(replace(member, seat=seats.get(member.player)) for member in room.members)
-    return replace(room, members=members, standing=tuple(player for player in room.standing if player not in seats))
-
-
-def seating(room: Room) -> dict[str, str]:
-    return {member.player: member.seat for member in room.members if member.seat is not None}
-
-
-def free_seat(room: Room, seats: tuple[str, ...]) -> str | None:
-    return next((seat for seat in seats if room.seated(seat) is None), None)
-
-
-def without_member(room: Room, player: str, reason: str) -> Room:
-    """The room with no trace of this player but why they went, their wins and their receipts."""
-    leaver, departed = room.member(player), room.departed
+def remove_member(step: Step, player: str, reason: str) -> None:
+    room = step.room
+    member = room.members.pop(player)
+    room.update_door(comebacks=tuple(each for each in room.door.comebacks if player not in (each.player, each.of)))
+    set_seats(step, {})
+    step.note("left", player)
     # A house bot never comes back, and must not push a person out of the few who are remembered.
-    if leaver is None or leaver.level is None:
-        departed = dict([*without_key(departed, player).items(), (player, reason)][-DEPARTURES_KEPT:])
-    members = tuple(member for member in room.members if member.player != player)
-    remembered = {room.host, *departed, *(member.player for member in members)}
-    receipts, keys = _only(room.receipts, remembered), room.keys
-    return replace(
-        room,
-        members=members,
-        departed=departed,
-        former={player: "", **room.former} if player in room.movers else room.former,
-        departed_wins=_only({**room.departed_wins, **room.score.wins}, departed),
-        receipts=receipts,
-        receipts_dropped_at=room.version if len(receipts) < len(room.receipts) else room.receipts_dropped_at,
-        receipts_since=_only(room.receipts_since, remembered),
-        keys=replace(keys, kept=without_key(keys.kept, player), seats=without_key(keys.seats, player)),
-        score=replace(room.score, wins=without_key(room.score.wins, player)),
-        movers=tuple(each for each in room.movers if each != player),
-        claims=tuple(claim for claim in room.claims if player not in (claim.player, claim.of)),
-        claimed_at=without_key(room.claimed_at, player),
-        vouched_as={new: old for new, old in room.vouched_as.items() if player not in (new, old)},
-        standing=tuple(each for each in room.standing if each != player),
-        invited=tuple(each for each in room.invited if each != player),
-        profiles=without_key(room.profiles, player),
-        preferences=without_key(room.preferences, player),
-        notices=without_key(room.notices, player),
+    if member.level:
+        return
+    room.former = former = room.former.copy()
+    known = former.pop(player, Leaver())
+    former[player] = Leaver(
+        known.named or member.has_played, known.successor, reason, member.wins, member.receipts, member.receipts_since
     )
+    for earliest in [each for each, its in former.items() if its.reason][:-DEPARTURES_KEPT]:
+        leaver = former.pop(earliest)
+        if leaver.receipts:
+            room.receipts_dropped_at = room.version
+        if leaver.named:
+            former[earliest] = Leaver(True, leaver.successor)
 
 
-def _only(mapping: Mapping[str, T], players: Container[str]) -> dict[str, T]:
-    return {player: value for player, value in mapping.items() if player in players}
+def set_seats(step: Step, changes: Mapping[str, str | None]) -> None:
+    """Give each of these players a seat, or none. The caller sees to it that no two end up in one."""
+    room = step.room
+    for player, seat in changes.items():
+        room.update(player, seat=seat, stood_up=seat is None and room.members[player].stood_up)
+    seats = {member.seat: player for player, member in room.members.items() if member.seat}
+    if seats != room.seats:
+        room.seats, room.declined = seats, None
+        step.note("seats")
 
 
-def without_key(mapping: Mapping[str, T], player: str) -> dict[str, T]:
-    return {key: value for key, value in mapping.items() if key != player}
+def seat_only(step: Step, seats: Mapping[str, str]) -> None:
+    """Exactly these players are seated."""
+    set_seats(step, dict.fromkeys(step.room.seats.values()) | dict(seats))
+
+
+def free_seats(room: Room, seats: tuple[str, ...]) -> list[str]:
+    return [seat for seat in seats if seat not in room.seats]
+
+
+def need_space(step: Step) -> None:
+    if (count := len(step.room.joined)) >= step.world.limits.members_per_room:
+        raise not_allowed("room-full", f"This room is full, with {count} members. Use the watch link.")
+
+
+def need_seat(room: Room, player: str) -> str:
+    seat = room.seat_of(player)
+    if seat is None:
+        raise not_allowed("not-seated", "Only someone with a seat can do that.")
+    return seat
+
+
+def need_seat_or_host(room: Room, player: str) -> None:
+    if player != room.host:
+        need_seat(room, player)
+
+
+def need_host(room: Room, player: str) -> None:
+    if player != room.host:
+        raise not_allowed("not-host", "Only the room's host can do that.")
+
+
+def need_no_game(under_way: bool) -> None:
+    if under_way:
+        raise not_allowed("under-way", "A game is under way. Finish it, or resign, first.")
+
+
+def need_member(room: Room, player: str) -> Member:
+    member = room.member(player)
+    if member is None:
+        raise not_allowed("no-such-member", f"{quoted(player)} is not a member of this room.")
+    return member

@@ -8,7 +8,7 @@ from msgspec import Struct
 from shorewalk_protocol.pushes import Presence, Signalled
 
 from ..stores.interface import Feed
-from .audience import Audience, Listener, NodePresence, Outgoing
+from .audience import Audience, Listener, NodePresence
 
 # Arrivals are told in batches, or a thousand watchers coming in would make a million pushes.
 BATCH_SECONDS = 0.05
@@ -46,7 +46,7 @@ class PresenceTracker:
 
     def arrived(self, audience: Audience, listener: Listener) -> None:
         if audience.presence is not None:
-            listener.push((audience.id, Presence), Outgoing(audience.presence))
+            listener.push((audience.id, Presence), listener.frame(audience.presence))
         self.changed(audience)
 
     def changed(self, audience: Audience, *, here: bool = True) -> None:
@@ -123,14 +123,14 @@ def _show(audience: Audience, signalled: Signalled) -> None:
 
 def _count(audience: Audience) -> NodePresence:
     players = {visit.player for visit in audience.visits.values()}
-    here = tuple(member.player for member in audience.room.members if member.player in players) if audience.room else ()
+    here = tuple(member.player for member in audience.room.joined if member.player in players) if audience.room else ()
     holding = {visit.player: visit.holding for visit in audience.visits.values() if visit.holding}
     return NodePresence(here, len(players) - len(here), holding)
 
 
 def _merge(audience: Audience, nodes: list[NodePresence]) -> Presence:
     players = {player for node in nodes for player in node.here}
-    members = audience.room.members if audience.room else ()
+    members = audience.room.joined if audience.room else ()
     # A house bot is always here.
     here = tuple(member.player for member in members if member.player in players or member.level)
     holding = {player: piece for node in nodes for player, piece in node.holding.items() if player in here}

@@ -3,17 +3,16 @@
 from msgspec.structs import replace
 
 from shorewalk_protocol.actions import Admit, ClaimSeat, TurnAway, Vouch
-from shorewalk_protocol.errors import not_allowed
+from shorewalk_protocol.errors import Refused, not_allowed
 from shorewalk_protocol.text import fold_to_ascii
-from shorewalk_protocol.wire import Claim, Member
 
+from ..runtime.documents.effects import Effect
 from ..runtime.documents.world import World
-from .document import Knock, Room, Takeover
-from .game import need_member, need_seat_or_host
-from .games import game_at
-from .keys import is_replaced, unknown_code, with_kept_codes
-from .members import with_member, without_key, without_member
-from .profiles import inherit, shown_name
+from .document import FORGOTTEN, Comeback, Leaver, Member, Room, Takeover
+from .events import Command, Step
+from .keys import is_replaced, keep_codes, unknown_code
+from .members import add_member, need_member, need_seat_or_host, remove_member, set_seats
+from .profiles import set_name
 
 TAKEOVER_PERIOD = 7 * 24 * 3600 * 1000
 KNOCKS_KEPT = 20
@@ -22,115 +21,154 @@ KNOCK_DIGITS = 4
 KNOCK_NEWS_EVERY = 6 * 3600 * 1000
 
 
-def replace_member(room: Room, old: str, new: Member) -> Room:
-    """`new` takes the place of the player `old`, who is gone afterwards."""
-    if old == new.player:
-        return room
-    room = _transfer_place(room, old, new)
-    return without_member(replace(room, host=new.player if room.host == old else room.host), old, "moved")
+class NameInherited(Effect, frozen=True, tag="name"):
+    """The player is to be called this everywhere, unless they have chosen a name meanwhile."""
+
+    player: str
+    name: str
 
 
-def _transfer_place(room: Room, old: str, new: Member) -> Room:
-    """`new` gets the seat, the wins and the chosen name of `old`, and the replaced codes that still work for `old`."""
-    seat = room.seat_of(old) or room.seat_of(new.player)
-    if former := room.member(old):
-        room = with_member(room, replace(former, seat=None))
-    room = inherit(room, old, new.player)
-    new = replace(new, seat=seat, name=shown_name(room, new.player) or new.name)
-    room = with_member(room, new)
-    wins = without_key(room.score.wins, old)
-    if old in room.score.wins:
-        wins[new.player] = wins.get(new.player, 0) + room.score.wins[old]
-    standing = [player for player in room.standing if player != new.player]
-    table, *put_away = (game_at(each).renamed(each, old, new) for each in (room.table, *room.put_away))
-    return replace(
-        room,
-        table=table,
-        former={**{each: new.player if to == old else to for each, to in room.former.items()}, old: new.player},
-        put_away=tuple(put_away),
-        score=replace(room.score, wins=wins),
-        movers=tuple(dict.fromkeys(new.player if player == old else player for player in room.movers)),
-        keys=with_kept_codes(room.keys, new.player, *room.keys.kept.get(old, ())),
-        claims=tuple(claim for claim in room.claims if claim.player != new.player and claim.of != old),
-        vouched_as={new.player if player == old else player: of for player, of in room.vouched_as.items()},
-        standing=(*standing, new.player) if seat is None and old in standing else tuple(standing),
-    )
+class Knock(Command, frozen=True):
+    """A player's `knock`."""
+
+    player: str
+    code: str
+
+    def without_room(self) -> Refused:
+        return unknown_code()
+
+    def apply(self, step: Step) -> None:
+        room, door, world = step.room, step.room.door, step.world
+        if self.code != door.play and not is_replaced(room, self.code):
+            raise unknown_code()
+        if self.player in room.members or comeback_of(room, self.player):
+            return
+        if room.former.get(self.player, Leaver()).reason == "removed":
+            message = "You were removed from this room. Only a new link from its host lets you back in."
+            raise not_allowed("removed", message)
+        knocks = [each for each in door.comebacks if each.number]
+        while (number := f"{world.roll(10**KNOCK_DIGITS):0{KNOCK_DIGITS}}") in (each.number for each in knocks):
+            pass
+        knock = Comeback(self.player, room.version, code=self.code, number=number)
+        room.update_door(comebacks=(*_claims(room), *knocks[1 - KNOCKS_KEPT :], knock))
+        if world.is_before(door.knock_announced_at + KNOCK_NEWS_EVERY, KNOCK_NEWS_EVERY):
+            step.note("changed")
+        else:
+            room.update_door(knock_announced_at=world.now)
+            step.note("asked-back", self.player)
 
 
-def is_newcomer(room: Room, player: str) -> bool:
-    """Whether this guest has neither acted here nor taken the place of someone who has played."""
-    return not (player == room.host or player in room.receipts or player in room.movers or player in room.score.wins)
+def comeback_of(room: Room, player: str) -> Comeback | None:
+    return next((each for each in room.door.comebacks if each.player == player), None)
 
 
-def claim_seat(room: Room, player: str, action: ClaimSeat, world: World) -> Room:
+def _claims(room: Room) -> tuple[Comeback, ...]:
+    return tuple(each for each in room.door.comebacks if each.of)
+
+
+def claim_seat(step: Step, player: str, action: ClaimSeat) -> None:
+    room, earlier = step.room, comeback_of(step.room, player)
     need_member(room, player)
-    claimed = _need_other_person(room, player, action.player)
-    others = [claim for claim in room.claims if claim.player != player]
-    made_at = {claim.player: room.claimed_at[claim.player] for claim in others} | {player: room.version}
-    return replace(room, claims=(*others, Claim(player, claimed.player)), claimed_at=made_at)
+    _need_other_person(room, player, action.player)
+    others = (each for each in room.door.comebacks if each != earlier)
+    room.update_door(comebacks=(*others, Comeback(player, room.version, of=action.player)))
+    if earlier is None or earlier.of != action.player:
+        step.note("asked-back", player)
 
 
-def vouch(room: Room, player: str, action: Vouch, world: World) -> Room:
-    claim = next((claim for claim in room.claims if claim.player == action.player), None)
-    if claim is None:
+def vouch(step: Step, player: str, action: Vouch) -> None:
+    room, claim = step.room, comeback_of(step.room, action.player)
+    if claim is None or claim.of is None:
         raise not_allowed("no-claim", "That member has not asked for a seat.")
     if not action.yes:
         if player not in (claim.player, claim.of):
             need_seat_or_host(room, player)
-        return replace(room, claims=tuple(each for each in room.claims if each != claim))
+        room.update_door(comebacks=tuple(each for each in room.door.comebacks if each != claim))
+        return
     if player == claim.player and player != room.host:
         raise not_allowed("own-claim", "Someone else at the table has to agree.")
     need_seat_or_host(room, player)
-    claimant = need_member(room, claim.player)
     if claim.of == room.host and player != room.host and not action.host:
-        room = _transfer_place(room, claim.of, claimant)
-        return replace(room, vouched_as={**room.vouched_as, claim.player: claim.of})
-    return _give_place(room, player, claim.of, claimant, world)
+        _transfer_place(step, claim.of, claim.player)
+        room.update(claim.player, vouched_as=claim.of)
+    else:
+        _give_place(step, player, claim.of, claim.player)
 
 
-def knock(room: Room, player: str, code: str, world: World) -> Room:
-    if code != room.keys.play and not is_replaced(room.keys, code):
-        raise unknown_code()
-    if room.knows(player) or any(each.player == player for each in room.knocks):
-        return room
-    if room.departed.get(player) == "removed":
-        raise not_allowed("removed", "You were removed from this room. Only a new link from its host lets you back in.")
-    taken = {each.number for each in room.knocks}
-    while (number := f"{world.roll(10**KNOCK_DIGITS):0{KNOCK_DIGITS}}") in taken:
-        pass
-    quiet = world.is_before(room.knock_announced_at + KNOCK_NEWS_EVERY, KNOCK_NEWS_EVERY)
-    knocks = (*room.knocks[1 - KNOCKS_KEPT :], Knock(player, code, number))
-    return replace(room, knocks=knocks, knock_announced_at=room.knock_announced_at if quiet else world.now)
-
-
-def admit(room: Room, player: str, action: Admit, world: World) -> Room:
+def admit(step: Step, player: str, action: Admit) -> None:
     """No view shows a knock's number. Whoever gives it has heard from the one outside, and knows who it is."""
+    room = step.room
     need_seat_or_host(room, player)
     place = _need_other_person(room, player, action.player)
     number = "".join(filter(str.isdigit, fold_to_ascii(action.number)))
-    found = next((each for each in room.knocks if each.number == number), None)
-    if found is None:
+    knock = next((each for each in room.door.comebacks if each.number == number), None)
+    if knock is None or knock.code is None:
         raise not_allowed("wrong-number", "Nobody who asks to come back has that number. Ask them to read it again.")
-    room = _give_place(room, player, place.player, replace(place, player=found.player), world)
-    return replace(room, keys=with_kept_codes(room.keys, found.player, found.code))
+    add_member(step, knock.player, place.name, bot=place.bot)
+    _give_place(step, player, place.player, knock.player)
+    keep_codes(room, knock.player, knock.code)
 
 
-def turn_away(room: Room, player: str, action: TurnAway, world: World) -> Room:
-    need_seat_or_host(room, player)
-    return replace(room, knocks=())
+def turn_away(step: Step, player: str, action: TurnAway) -> None:
+    need_seat_or_host(step.room, player)
+    step.room.update_door(comebacks=_claims(step.room))
 
 
 def former_host(room: Room, world: World) -> str | None:
     """Who can still take the host's place back. Until they cannot, the new host can do nothing that is for good."""
-    takeover = room.takeover
+    takeover = room.door.takeover
     return takeover.former if takeover and world.is_before(takeover.until, TAKEOVER_PERIOD) else None
 
 
-def _give_place(room: Room, by: str, old: str, new: Member, world: World) -> Room:
+def is_newcomer(room: Room, player: str) -> bool:
+    """Whether this guest has neither acted here nor taken the place of someone who has played."""
+    member = room.members[player]
+    return not (player == room.host or member.receipts or member.has_played or member.wins)
+
+
+def _give_place(step: Step, by: str, old: str, new: str) -> None:
+    room, world = step.room, step.world
     if old == room.host != by:
         # Any guest with two tokens can do this, so it has to be reversible.
-        room = replace(room, takeover=Takeover(former_host(room, world) or old, world.now + TAKEOVER_PERIOD))
-    return replace_member(room, old, new)
+        room.update_door(takeover=Takeover(former_host(room, world) or old, world.now + TAKEOVER_PERIOD))
+    replace_member(step, old, new)
+
+
+def replace_member(step: Step, old: str, new: str) -> None:
+    """The member `new` takes the place of the member `old`, who is gone afterwards."""
+    if old != new:
+        _transfer_place(step, old, new)
+        if step.room.host == old:
+            step.room.host = new
+        remove_member(step, old, "moved")
+
+
+def _transfer_place(step: Step, old: str, new: str) -> None:
+    """`new` gets the seat, the wins and the codes of `old`. Their own name and preferences come first."""
+    room = step.room
+    was, now = room.members[old], room.members[new]
+    if (name := was.profile.name) and name != FORGOTTEN and now.profile.name is None:
+        room.update(new, profile=replace(now.profile, name=name))
+        step.add_effect(NameInherited(new, name))
+    if not (now.label or now.archived or now.muted):
+        room.update(new, label=was.label, archived=was.archived, muted=was.muted)
+    room.update(old, wins=0, has_played=False, vouched_as=None)
+    room.update(
+        new,
+        given=was.given or now.given,
+        wins=was.wins + now.wins,
+        has_played=was.has_played or now.has_played,
+        stood_up=was.stood_up,
+        vouched_as=was.vouched_as or now.vouched_as,
+    )
+    set_name(step, new, now.name)
+    set_seats(step, {old: None, new: was.seat or now.seat})
+    keep_codes(room, new, *was.codes)
+    room.update_door(comebacks=tuple(each for each in room.door.comebacks if each.player != new and each.of != old))
+    former = {each: replace(its, successor=new) if its.successor == old else its for each, its in room.former.items()}
+    room.former = {**former, old: Leaver(named=True, successor=new)}
+    step.handed_on += ((old, new),)
+    step.note("revoked")
 
 
 def _need_other_person(room: Room, player: str, other: str) -> Member:

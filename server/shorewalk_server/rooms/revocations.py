@@ -6,44 +6,31 @@ a backup's, the restored room gets today's codes and host, and whoever is no lon
 
 from msgspec.structs import replace
 
-from ..runtime.documents.world import World
-from .document import Room
-from .games import game_of
-from .members import seating, without_member
+from .document import Leaver, Member, Room
+from .events import Step
+from .members import add_member, remove_member
 from .returning import replace_member
 
 
-def noted(before: Room, after: Room, world: World) -> Room:
-    """The same room, unless the change is a revocation. A club's table has none: it follows its club."""
-    if after.club or after.deleted or _rights(before) == _rights(after):
-        return after
-    return replace(after, revoked_at=max(before.revoked_at + 1, world.now))
-
-
-def _rights(room: Room) -> tuple[object, ...]:
-    """Removing someone replaces the codes."""
-    moved = {old: new for old, new in room.former.items() if new}
-    return room.keys.play, room.keys.watch, room.keys.recovery, room.host, moved
-
-
-def carried_over(saved: Room, present: Room, world: World) -> Room:
-    """The room from a backup, with the revocations that the store's copy has had since."""
-    # A seat link works once, and may have been used.
-    room = replace(saved, keys=replace(saved.keys, seats={}), locked=saved.locked or present.locked)
-    if present.revoked_at <= saved.revoked_at:
-        return room
-    staying = present.last_members if present.deleted else present.people()
-    for member in saved.members:
-        successor = present.former.get(member.player)
-        if member.level or (member.player in staying and not successor):
-            continue
-        if successor in staying:
-            room = replace_member(room, member.player, replace(member, player=successor))
-        else:
-            room = without_member(room, member.player, present.departed.get(member.player, "removed"))
-    if seating(room) != seating(saved):
-        room = replace(room, table=game_of(room).reseated(room, room.table, world))
-    keys = replace(present.keys, seats={})
-    return replace(
-        room, keys=keys, host=present.host, takeover=present.takeover, knocks=(), revoked_at=present.revoked_at
-    )
+def carry_over(step: Step, present: Room) -> None:
+    """Give the room from a backup the revocations that the store's copy has had since."""
+    room = step.room
+    room.update_door(locked=room.door.locked or present.door.locked)
+    for player in list(room.members):
+        # A seat link works once, and may have been used.
+        room.update(player, seat_code=None)
+    if present.door.revoked_at <= room.door.revoked_at:
+        return
+    for member in [each for each in room.members.values() if each.level is None]:
+        leaver = present.former.get(member.player, Leaver())
+        if leaver.successor in present.members and member.name:
+            add_member(step, leaver.successor, member.name, bot=member.bot)
+            replace_member(step, member.player, leaver.successor)
+        elif leaver.successor or member.player not in present.members:
+            remove_member(step, member.player, leaver.reason or "removed")
+    room.host = present.host
+    room.members.setdefault(room.host, Member(room.host))
+    for player in room.members.keys() & present.members.keys():
+        room.update(player, codes=present.members[player].codes)
+    claims = tuple(each for each in room.door.comebacks if each.of)
+    room.door = replace(present.door, locked=room.door.locked, comebacks=claims)

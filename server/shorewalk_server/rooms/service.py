@@ -1,25 +1,23 @@
-"""What connections do with rooms: make, join and leave them, and make gestures in them."""
+"""What connections do with rooms: join and leave them, and make gestures in them."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.pushes import Signalled
 from shorewalk_protocol.signals import Gesture, Hold
 
-from ..clubs.table import ClubTable
 from ..limits import Limits
-from ..people.identity import room_made_by
-from ..runtime.attempt import Job, Sender
+from ..news.notices import Notify
 from ..runtime.background_tasks import BackgroundTasks
+from ..runtime.jobs import Job, Sender
 from ..runtime.runner import Runner
 from ..stores.interface import Store, Unavailable
+from .admission import Join, club_to_ask, refusal
 from .audience import Audience, Listener, Visit
-from .commands import Create, InvitedBot, Join, Notify, Touch
-from .document import Profile, Room
-from .games import due_at
-from .joining import not_a_member
+from .commands import Touch
+from .document import Room
+from .held import GAME_AT, table_due_at
 from .kind import ROOMS
 from .presence import PresenceTracker
 
@@ -41,37 +39,17 @@ class RoomService:
         # Rooms about which the other nodes are being asked who is there.
         self._asking: set[str] = set()
 
-    async def create(
-        self,
-        player: str,
-        request: str,
-        game: str,
-        options: dict[str, Any] | None,
-        profile: Profile | None = None,
-        sender: Sender | None = None,
-        bot: InvitedBot | None = None,
-        by_uninvited: bool = False,
-        trial: bool = False,
-    ) -> Room:
-        id = room_made_by(player, request)
-        command = Create(id, player, game, options, profile, bot, by_uninvited, trial)
-        room = (await self._runner.run(ROOMS, id, command, sender)).value
-        assert room is not None
-        return room
-
     async def join(
         self, listener: Listener, id: str, command: Join, sender: Sender | None = None
     ) -> tuple[Room, Visit]:
         async with self._following(id) as audience:
             room = (await self._runner.run(ROOMS, id, command, sender)).value
             assert room is not None
-            if room.club is not None and room.club.shown.closed and room.member(command.player):
-                # A club sends no more orders to a table that it has closed, and may have removed this player since.
-                club = await self._runner.read(ROOMS, room.club.shown.room)
-                if club is not None and not club.knows(command.player):
-                    raise not_a_member()
-            watching = command.watch or command.code == room.keys.watch
-            visit = Visit(command.player, room.keys.watch if watching else None)
+            club = await self._runner.read(ROOMS, club_id) if (club_id := club_to_ask(room, command.player)) else None
+            if club and (club.deleted or command.player not in club.members):
+                raise refusal("not-a-member")
+            watching = command.watch or command.code == room.door.watch
+            visit = Visit(command.player, room.door.watch if watching else None)
             watchers = len(audience.visits) - len(room.members)
             if watching and listener not in audience.visits and watchers >= self._limits.watchers_per_room:
                 raise not_allowed("too-many-watchers", "This room has as many watchers as it can hold.")
@@ -106,7 +84,7 @@ class RoomService:
         audience = self.audiences.get(id)
         visit = audience.visits.get(listener) if audience else None
         if audience is None or audience.room is None or visit is None or audience.room.member(visit.player) is None:
-            raise not_a_member()
+            raise refusal("not-a-member")
         if not isinstance(gesture, Hold):
             self._presence.gesture(audience, Signalled(id, visit.player, gesture))
         elif gesture.piece is not None and audience.room.seat_of(visit.player) is None:
@@ -122,10 +100,10 @@ class RoomService:
 
     def notify_absent(self, room: Room | None) -> None:
         """Those who have a notice and are not in the room get it now."""
-        if room is None or not room.notices:
+        if room is None or not (waiting := [each.player for each in room.members.values() if each.notice]):
             return
         audience = self.audiences.get(room.id)
-        if absent := room.notices.keys() if audience is None else audience.absent(room.notices):
+        if absent := waiting if audience is None else audience.absent(waiting):
             if self._store.feed is None or (audience is not None and audience.has_asked):
                 self._runner.submit(ROOMS, room.id, Job(Notify(frozenset(absent))))
             elif room.id not in self._asking:
@@ -161,16 +139,16 @@ class RoomService:
     async def _correct_clock(self, id: str) -> None:
         try:
             room = await self._runner.read(ROOMS, id)
-            if room is not None and due_at(room) is not None:
+            if room is not None and table_due_at(room) is not None:
                 await self._runner.run(ROOMS, id, Touch())
         except Unavailable:
             self._miscounting[id] = None
 
     def _removed(self, audience: Audience, listener: Listener) -> None:
         """Whoever is no longer in a club stops watching its tables."""
-        if audience.room is not None and isinstance(audience.room.table, ClubTable):
+        if audience.room is not None and type(audience.room.table) not in GAME_AT:
             for table in [self.audiences[id] for id in listener.rooms]:
-                if table.room and table.room.club and table.send_away_if_shut_out(listener):
+                if table.room and ROOMS.part_of(table.room) == audience.id and table.send_away_if_shut_out(listener):
                     self._presence_changed(table)
 
     def _presence_changed(self, audience: Audience) -> None:

@@ -1,18 +1,24 @@
 """A standing bot in a room: it is invited, and it may decline."""
 
-from msgspec.structs import replace
+from msgspec import Struct
 
 from shorewalk_protocol.actions import Decline
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
-from shorewalk_protocol.wire import Declination, Member
+from shorewalk_protocol.wire import Declination
 
-from ..runtime.documents.world import World
-from .commands import InvitedBot
-from .document import Room
-from .game import need_host, need_member, need_no_game
-from .games import game_of
-from .members import with_member, without_member
-from .profiles import with_profile
+from .document import Profile
+from .events import Step
+from .held import contents_of
+from .members import add_member, free_seats, need_host, need_member, need_no_game, need_space, remove_member, set_seats
+from .profiles import set_name, set_profile
+
+
+class InvitedBot(Struct, frozen=True):
+    """The standing bot whose code a request held."""
+
+    player: str
+    name: str
+    profile: Profile
 
 
 def unknown_bot() -> Refused:
@@ -20,43 +26,46 @@ def unknown_bot() -> Refused:
     return Refused(ErrorCode.UNKNOWN_CODE, message, "no-such-bot")
 
 
-def invite_bot(room: Room, player: str, bot: InvitedBot | None, world: World) -> Room:
+def invite_bot(step: Step, player: str, bot: InvitedBot | None) -> None:
     """`bot` is None if the code was no bot's."""
+    room = step.room
     need_host(room, player)
     if bot is None:
         raise unknown_bot()
     if bot.player == player:
         raise not_allowed("own-bot", "This is your own bot code. Someone else has to use it.")
     if room.seat_of(bot.player) is not None:
-        return room
-    # A club has members, and no seats.
-    room, seat = _with_free_seat(room) if game_of(room).seats else (room, None)
-    if room.member(bot.player) is None and len(room.members) >= world.limits.members_per_room:
-        raise not_allowed("room-full", f"This room is full, with {len(room.members)} members.")
-    room = with_member(with_profile(room, bot.player, bot.profile), Member(bot.player, bot.name, seat, bot=True))
-    return replace(
-        room,
-        invited=tuple(dict.fromkeys([*room.invited, bot.player])),
-        standing=tuple(each for each in room.standing if each != bot.player),
-    )
+        return
+    seat = _clear_a_seat(step) if contents_of(room).seats else None
+    if bot.player not in room.members:
+        need_space(step)
+    add_member(step, bot.player, bot.name)
+    set_profile(step, bot.player, bot.profile)
+    set_name(step, bot.player, bot.name)
+    set_seats(step, {bot.player: seat})
+    if not room.members[bot.player].invited:
+        step.note("invited", bot.player)
+    room.update(bot.player, bot=True, invited=True)
 
 
-def _with_free_seat(room: Room) -> tuple[Room, str]:
-    game = game_of(room)
-    if free := [seat for seat in game.seats if room.seated(seat) is None]:
+def _clear_a_seat(step: Step) -> str:
+    room, game = step.room, contents_of(step.room)
+    if free := free_seats(room, game.seats):
         # The first seat is left for a host who is yet to join.
-        return room, free[1] if len(free) > 1 and room.member(room.host) is None else free[0]
-    for member in room.members:
+        return free[1] if len(free) > 1 and room.member(room.host) is None else free[0]
+    for member in room.joined:
         if member.level and member.seat:
             need_no_game(game.under_way(room, room.table))
-            return without_member(room, member.player, "removed"), member.seat
+            remove_member(step, member.player, "removed")
+            return member.seat
     raise not_allowed("no-free-seat", "Every seat is taken. Free one for the bot first.")
 
 
-def decline(room: Room, player: str, action: Decline, world: World) -> Room:
-    member = need_member(room, player)
+def decline(step: Step, player: str, action: Decline) -> None:
+    room, member = step.room, need_member(step.room, player)
     if not member.bot or player == room.host:
         raise not_allowed("cannot-decline", "Only a bot can decline, and not one that is the host.")
     # It may have been seated in the middle of a game. Once it has moved, it cannot dodge a loss by this.
-    need_no_game(member.seat is not None and player in room.movers and game_of(room).under_way(room, room.table))
-    return replace(without_member(room, player, "left"), declined=Declination(member.name, action.reason))
+    need_no_game(member.seat is not None and member.has_played and contents_of(room).under_way(room, room.table))
+    remove_member(step, player, "left")
+    room.declined = Declination(member.name, action.reason)

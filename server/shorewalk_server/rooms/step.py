@@ -1,40 +1,38 @@
-"""`step`: from a room and a command to the next room."""
+"""`step`: from a room and a command to the next room, and the events that led to it."""
 
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from shorewalk_protocol import actions
 from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
-from shorewalk_protocol.games import Record
-from shorewalk_protocol.records import read_record
-from shorewalk_protocol.wire import Score
+from shorewalk_protocol.wire import Depends
 
-from ..clubs import orders
-from ..clubs import tables as club_tables
-from ..clubs.adapter import CLUB
-from ..clubs.messages import Obey, Reported
-from ..clubs.table import ClubTable
 from ..news import notices
-from ..runtime.documents.kind import Due
+from ..news.concerns import person_on_turn
+from ..runtime.documents.effects import Revoked
+from ..runtime.documents.kind import Change, Due
 from ..runtime.documents.world import World
-from . import forgetting, host_actions, joining, profiles, receipts, returning, standing_bots, table_actions
-from .commands import Act, Command, Create, DeleteRoom, Join, Knock, Notify, Recover, Seen, SetProfile
-from .cost import record_bytes
-from .document import FORMAT, Room, Stepped
-from .game import need_seat_or_host, new_table, note_move
-from .games import BY_TABLE, due_at, game_of, set_up
-from .keys import new_keys, replace_recovery, unknown_code
-from .members import seating
-from .staleness import check_view
+from . import host_actions, profiles, receipts, returning, standing_bots, table_actions
+from .admission import refusal
+from .commands import Act
+from .document import Room
+from .events import Command, Step, draft
+from .following import follow_members
+from .held import CONTENTS, contents_of, is_cared_for, policy_of, table_due_at
 
-_ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
+MEMBER_BYTES = 1000
+# So many members are in a room's price. A player who has lost their token comes in as a new one, to claim their seat.
+MEMBERS_INCLUDED = 10
+_ROOM_ACTIONS: dict[type, Callable[[Step, str, Any], None]] = {
     actions.Switch: table_actions.switch,
     actions.Sit: table_actions.sit,
     actions.FreeSeat: table_actions.vacate_seat,
     actions.Leave: table_actions.leave,
     actions.MoveSeat: table_actions.move_seat,
+    actions.Import: table_actions.import_record,
     actions.ClaimSeat: returning.claim_seat,
     actions.Vouch: returning.vouch,
     actions.Admit: returning.admit,
@@ -48,178 +46,145 @@ _ROOM_ACTIONS: dict[type, Callable[[Room, str, Any, World], Room]] = {
     actions.HandOver: host_actions.hand_over,
     actions.Delete: host_actions.delete,
 }
-_BY_A_PLAYER = Act, Join
+# Looking a member up on its enum is slow enough to show in the cost of a move.
+_ON_THE_POSITION = Depends.POSITION, Depends.NOTHING
+_encode = msgspec.msgpack.Encoder().encode
 
 
-def step(room: Room | None, command: Command, world: World) -> Stepped | None:
+def step(before: Room | None, command: Act | Command | Due, world: World) -> Change[Room] | None:
     """What to store, or None where the room already is as the command would have it.
 
     Raises `Refused`, or `Unanswered` where an engine has to be asked first.
     """
-    stepped = _act(room, command, world) if type(command) is Act else _other(room, command, world)
-    if stepped is None:
+    made = _act(before, command, world) if type(command) is Act else _other(before, command, world)  # type: ignore[arg-type]
+    if made is None:
         return None
-    if room is None:
-        return Stepped(notices.with_notices(None, stepped.room, None, world)) if stepped.room.club else stepped
-    if stepped.room.profiles or room.preferences:
-        stepped = _telling_people(room, stepped, command, world)
-    if room.club is not None:
-        return stepped if type(command) is Obey else club_tables.reporting(room, room.club, stepped)
-    return orders.settled(room, stepped, world) if type(room.table) is ClubTable else stepped
+    room, events = made.room, made.events
+    if before is None or len(events) != 1 or events[0][0] != "moved":
+        return _follow_up(before, made)
+    # A plain move.
+    if (on_turn := events[0][1]) and (room.members[on_turn].profile.devices or room.members[on_turn].archived):
+        notices.give(made, on_turn, "turn")
+    if room.club:
+        policy_of(room).follow_up(before, made)
+        if made.effects:
+            return Change(room, events, effects=made.effects)
+    # The fields of `Amendment`, in storing.py.
+    table, seated = made.moving_part or room.table, [*map(room.members.get, room.seats.values())]
+    return Change(room, events, _encode((room.version, room.active_at, room.moved_at, table, seated)))
 
 
-def _telling_people(room: Room, stepped: Stepped, command: Command, world: World) -> Stepped:
-    if stepped.room.profiles is room.profiles and not notices.are_possible(room):
-        return stepped
-    after = notices.with_notices(
-        room, stepped.room, command.player if isinstance(command, _BY_A_PLAYER) else None, world
-    )
-    effects = () if after.profiles is room.profiles else profiles.inherited_names(room, after)
-    return replace(stepped, room=after, effects=(*stepped.effects, *effects))
-
-
-def _other(room: Room | None, command: Command, world: World) -> Stepped | None:
-    if isinstance(command, Create):
-        return None if room else Stepped(_create(command, world))
-    if isinstance(command, Join):
-        return _join(room, command, world)
-    if isinstance(command, Obey):
-        return club_tables.obey(room, command, world)
-    return None if room is None or room.deleted else _in_a_room(room, command, world)
-
-
-def _in_a_room(room: Room, command: Command, world: World) -> Stepped | None:
-    version = room.version + 1
-    # What no view shows makes no new version.
-    match command:
-        case Due() if (due := due_at(room)) is not None and due <= world.uptime:
-            stepped = game_of(room).when_due(replace(room, version=version), room.table, world)
-            return _with_record(room, stepped.room, stepped) if stepped.record else stepped
-        case Due():
-            return notices.send(room, [player for player, each in room.notices.items() if each.due <= world.uptime])
-        case Notify(players):
-            return notices.send(room, players)
-        case Seen(player, seen):
-            return notices.seen(room, player, seen)
-        case SetProfile(player, profile, names) if profile.forgotten:
-            after, effect = forgetting.forget(room, player, names)
-            after = after if after == room else replace(after, version=version)
-            return Stepped(after, None, (effect,) if room.records else ()) if room.records or after != room else None
-        case SetProfile(player, profile):
-            after = profiles.with_profile(room, player, profile) if room.knows(player) else room
-            if after.members is room.members:
-                return None if after is room else Stepped(after)
-        case Knock(player, code):
-            if (after := returning.knock(room, player, code, world)) is room:
-                return None
-        case Reported(reports):
-            return orders.reported(room, reports, world)
-        case DeleteRoom():
-            after = host_actions.deleted(room, world.now)
-        case _:
-            after = replace_recovery(room, world) if isinstance(command, Recover) else room
-    return Stepped(replace(after, version=version))
-
-
-def is_overdue(room: Room | None, world: World) -> bool:
-    """Whether `Due` has to be stored before any other command is looked at."""
-    if room is None or room.deleted:
-        return False
-    deadline = game_of(room).deadline(room.table)
-    return deadline is not None and world.uptime >= deadline
-
-
-def checked_record(text: str) -> Record:
-    try:
-        return read_record(text)
-    except (Malformed, Illegal) as error:
-        raise Refused(ErrorCode.BAD_RECORD, str(error), error.reason) from None
-
-
-def _create(command: Create, world: World) -> Room:
-    game, options = command.game, command.options
-    table = new_table(CLUB, options, world) if game == CLUB.definition.name else set_up(game, options, world)
-    keys = new_keys(world)
-    first_keys = (keys.play, keys.watch, keys.recovery)
-    room = Room(FORMAT, command.room, 1, command.player, keys, first_keys, table, Score({}, 0, ()), world.now)
-    room = replace(room, by_uninvited=command.by_uninvited, trial=command.trial)
-    room = profiles.with_profile(room, command.player, command.profile)
-    if command.bot is None:
-        return room
-    return _after_reseating(room, standing_bots.invite_bot(room, command.player, command.bot, world), world)
-
-
-def _join(room: Room | None, command: Join, world: World) -> Stepped | None:
-    if room is None or room.deleted:
-        raise joining.not_a_member() if command.code is None else unknown_code()
-    joined = joining.join(room, command, world)
-    if joined is room:
-        return None
-    after = _after_reseating(room, replace(joined, version=room.version + 1, active_at=world.now), world)
-    # A bot can decline a new room before its host has joined, and the host still has to see why.
-    return Stepped(replace(after, declined=room.declined) if command.player == room.host else after)
-
-
-def _act(room: Room | None, command: Act, world: World) -> Stepped | None:
+def _act(before: Room | None, command: Act, world: World) -> Step | None:
     player, action = command.player, command.action
-    if room is not None and receipts.find(room, player, command.id) is not None:
+    if before is None or before.deleted or (member := before.members.get(player)) is None:
+        if before is not None and command.id in receipts.of(before, player):
+            return None
+        raise refusal("not-a-member")
+    kept = receipts.added(member.receipts, command.id.encode(), before.version + 1)
+    if kept is None:
         return None
-    if room is None or room.deleted or not room.knows(player):
-        raise joining.not_a_member()
-    if command.since is not None and receipts.may_be_forgotten(room, player, command.since):
+    if command.since is not None and receipts.may_be_forgotten(before, member, command.since):
         message = "Too much has happened since this was first sent to tell whether it was carried out. Look again."
         raise Refused(ErrorCode.STALE, message, "receipt-gone")
     if command.version is not None:
-        check_view(room, player, action, command.version)
-    if room.club is not None:
-        club_tables.check_action(room, room.club, action)
-    version = room.version + 1
-    kept = receipts.with_receipt(room, player, command.id, version)
+        since = before.moved_at if action.depends_on in _ON_THE_POSITION else _shown_since(before, player, action)
+        if since is None or not since <= command.version <= before.version:
+            raise Refused(ErrorCode.STALE, "The table has changed since the view that you acted on. Look again.")
+    play = CONTENTS[type(before.table)].actions.get(type(action))
+    if before.club or play is None:
+        policy_of(before).check_action(before, action)
+    room = replace(before, version=before.version + 1, members=before.members.copy())
+    # Only an act shows that someone has seen their news. A sleeping tablet joins again by itself.
+    room.members[player] = replace(member, receipts=kept, notice=None)
     # Others see when a room was last used, and one's preferences are not their business.
-    active_at = room.active_at if type(action) is actions.Prefer else world.now
+    if type(action) is not actions.Prefer:
+        room.active_at = world.now
+    made = Step(room, world, player)
     try:
-        after, game = replace(room, version=version, active_at=active_at, receipts=kept), BY_TABLE[type(room.table)]
-        if type(action) in game.definition.actions:
-            stepped = game.act(after, room.table, player, action, world)
-        elif isinstance(action, actions.InviteBot):
-            stepped = Stepped(standing_bots.invite_bot(after, player, command.bot, world))
+        if play is not None:
+            play(made, room.table, player, action)
         else:
-            stepped = _room_action(after, player, action, world)
+            _room_action(made, command)
     except Malformed as error:
         raise Refused(ErrorCode.BAD_MESSAGE, str(error), error.reason) from None
     except Illegal as error:
         raise Refused(ErrorCode.ILLEGAL_MOVE, str(error), error.reason) from None
-    after = stepped.room
-    if after.members is not room.members or after.round != room.round:
-        after = _after_reseating(room, after, world)
-    if stepped.record:
-        return _with_record(room, after, stepped)
-    return stepped if after is stepped.room else Stepped(after)
+    if not made.events:
+        made.note("changed")
+    return made
 
 
-def _with_record(before: Room, after: Room, stepped: Stepped) -> Stepped:
-    assert stepped.record is not None
-    imported = after.table is before.table
-    unpaid = after.unpaid_bytes if imported else record_bytes(stepped.record)
-    for member in after.members:
-        if member.player in (stepped.played_by or ()) and not member.level:
-            after = note_move(after, member.player)
-    return replace(stepped, room=replace(after, records=after.records + 1, unpaid_bytes=unpaid))
+def _shown_since(room: Room, player: str, action: actions.Action) -> int | None:
+    """The first version whose view showed what the action `depends_on` as it is now."""
+    if isinstance(action, actions.Vouch):
+        claim = returning.comeback_of(room, action.player)
+        return max(room.moved_at, claim.version if claim else 0)
+    contents = contents_of(room)
+    if action.depends_on is Depends.ROUND or type(action) not in contents.actions:
+        return room.round.began_at
+    since = contents.shown_since(room, room.table, player, action.depends_on)
+    return None if since is None else max(room.round.began_at, since)
 
 
-def _room_action(room: Room, player: str, action: actions.Action, world: World) -> Stepped:
-    if isinstance(action, actions.Import):
-        need_seat_or_host(room, player)
-        return Stepped(replace(room, played=True), checked_record(action.text))
-    if type(action) in _ROOM_ACTIONS:
-        return Stepped(_ROOM_ACTIONS[type(action)](room, player, action, world))
-    message = f'This is a {game_of(room).definition.name} room, which has no "{action.__struct_config__.tag}".'
-    raise not_allowed("other-game", message)
+def _room_action(made: Step, command: Act) -> None:
+    action = command.action
+    if isinstance(action, actions.InviteBot):
+        standing_bots.invite_bot(made, command.player, command.bot)
+    elif type(action) in _ROOM_ACTIONS:
+        _ROOM_ACTIONS[type(action)](made, command.player, action)
+    else:
+        name = contents_of(made.room).definition.name
+        raise not_allowed("other-game", f'This is a {name} room, which has no "{action.__struct_config__.tag}".')
 
 
-def _after_reseating(before: Room, after: Room, world: World) -> Room:
-    """Call the game's `reseated` if a seat changed hands or a new round began."""
-    if after.round == before.round and seating(after) == seating(before):
-        return after
-    declined = None if after.declined is before.declined else after.declined
-    return replace(after, table=game_of(after).reseated(after, after.table, world), declined=declined)
+def _other(before: Room | None, command: Command | Due, world: World) -> Step | None:
+    room = draft(before) if before else None if isinstance(command, Due) else command.new_room(world)
+    if room is None or room.deleted:
+        if isinstance(command, Command) and (refused := command.without_room()):
+            raise refused
+        return None
+    room.version += 1
+    made = Step(room, world, None, () if before else (("created", None),))
+    if isinstance(command, Command):
+        command.apply(made)
+    elif (due := table_due_at(room)) is not None and due <= world.uptime:
+        contents_of(room).when_due(made, room.table)
+    else:
+        notices.send_due(made)
+    if not made.events:
+        room.version -= 1
+    return made if made.events or made.effects or room != before else None
+
+
+def _follow_up(before: Room | None, made: Step) -> Change[Room]:
+    """All that follows from a step's events, unless it was a plain move."""
+    room = made.room
+    if made.events and not room.deleted:
+        follow_members(made)
+        on_turn = None if made.has("moved") else person_on_turn(room)
+        if before and on_turn and (made.has("round") or on_turn != person_on_turn(before)):
+            made.note("turn", on_turn)
+        notices.give_all(made)
+        if made.has("revoked") and policy_of(room).part_of(room) is None:
+            room.update_door(revoked_at=max(room.door.revoked_at + 1, made.world.now))
+            made.add_effect(Revoked())
+        if before and len(room.members) > max(len(before.members), MEMBERS_INCLUDED):
+            made.cost += MEMBER_BYTES
+        room.cared_for = room.cared_for or is_cared_for(room)
+    if before is not None:
+        policy_of(before).follow_up(before, made)
+    return Change(room, made.events, None, made.effects, made.cost, made.optional, made.records, room.deleted)
+
+
+def due_at(room: Room) -> int | None:
+    due = None if room.deleted else CONTENTS[type(room.table)].due_at(room, room.table)
+    for member in room.members.values():
+        if member.notice is not None and (due is None or member.notice.due < due):
+            due = member.notice.due
+    return due
+
+
+def is_overdue(room: Room | None, world: World) -> bool:
+    """Whether `Due` has to be stored before any other command is looked at."""
+    deadline = None if room is None or room.deleted else contents_of(room).deadline(room.table)
+    return deadline is not None and world.uptime >= deadline

@@ -1,48 +1,39 @@
-"""Rooms and records as bytes."""
+"""Rooms as bytes."""
 
 from functools import reduce
 from operator import or_
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
-from shorewalk_protocol.games import Record
-from shorewalk_protocol.wire import GameRecord
+from ..runtime.documents.kind import decode_format, format_of
+from .document import FORMAT, Member, Room
+from .events import draft
+from .held import CONTENTS
+from .upgrades import OldRoom, upgraded
 
-from ..runtime.documents.kind import decode_format
-from .document import FORMAT, Room
-from .games import BY_TABLE
-from .upgrades import upgraded
-
-RECORD_FORMAT = 3
-StoredRoom: Any = Room[reduce(or_, BY_TABLE)]  # type: ignore[misc]
-
-
-class StoredRecord(Struct, frozen=True):
-    """`players` has the player for each name. It is empty for an imported record, and None in one of format 1."""
-
-    format: int
-    record: Record
-    players: tuple[str, ...] | None = None
-
+_Table: Any = reduce(or_, CONTENTS)
+# What a plain move stores in place of its room: the version, `active_at`, `moved_at`, the table and the seated members.
+Amendment = tuple[int, int, int, _Table, list[Member]]
 
 encode_room = msgspec.msgpack.Encoder().encode
-_decode_room = msgspec.msgpack.Decoder(StoredRoom).decode
-_decode_record = msgspec.msgpack.Decoder(StoredRecord).decode
+_decode_room = msgspec.msgpack.Decoder(Room[_Table]).decode
+_decode_old_room = msgspec.msgpack.Decoder(OldRoom[_Table]).decode
+_decode_amendment = msgspec.msgpack.Decoder(Amendment).decode
 
 
 def decode_room(document: bytes) -> Room:
-    return decode_format(lambda data: upgraded(_decode_room(data)), document, FORMAT)
+    return decode_format(_decode_any_format, document, FORMAT)
 
 
-def encode_record(record: GameRecord, players: tuple[str, ...] | None = None) -> bytes:
-    return msgspec.msgpack.encode({"format": RECORD_FORMAT, "record": record, "players": players})
+def _decode_any_format(data: bytes) -> Room:
+    return _decode_room(data) if format_of(data) == FORMAT else upgraded(_decode_old_room(data))
 
 
-def decode_stored_record(document: bytes) -> StoredRecord:
-    return decode_format(_decode_record, document, RECORD_FORMAT)
-
-
-def decode_record(document: bytes) -> Record:
-    return decode_stored_record(document).record
+def amended(before: Room, amendment: bytes) -> Room:
+    room = draft(before)
+    room.version, room.active_at, room.moved_at, table, seated = _decode_amendment(amendment)
+    room.table = CONTENTS[type(before.table)].moved(before.table, table)
+    for member in seated:
+        room.members[member.player] = member
+    return room

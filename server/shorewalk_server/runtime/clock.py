@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable
 
-from ..stores.interface import LONGEST_GAP, Store, StoreTime, Unavailable
+from ..stores.interface import LONGEST_GAP, Store, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -19,8 +20,10 @@ class Clock:
         self._store = store
         self._on_jump = on_jump
         self._time = asyncio.get_running_loop().time
-        self._last: StoreTime | None = None
-        self._last_at = 0.0
+        # The time of day and the uptime are the event loop's time in milliseconds, plus these. `Runner.world` adds
+        # them. Only a reading up to `fresh_until` is fit to judge a game by.
+        self.now_offset = self.uptime_offset = 0
+        self.fresh_until = self._last_at = -math.inf
         self._ticking = asyncio.Lock()
         self._failure: tuple[float, str] | None = None
         self._failing_since = 0.0
@@ -28,7 +31,7 @@ class Clock:
 
     @property
     def fresh(self) -> bool:
-        return self._last is not None and self._time() - self._last_at <= LONGEST_GAP
+        return self._time() <= self.fresh_until
 
     @property
     def failing(self) -> bool:
@@ -38,12 +41,6 @@ class Clock:
     def failing_for(self) -> float:
         """The seconds from the first failed tick to the latest, or 0 if the latest succeeded."""
         return self._failure[0] - self._failing_since if self._failure else 0
-
-    def read(self) -> tuple[int, int]:
-        """The time of day and the uptime, in milliseconds. Only `fresh` readings are fit to judge a game by."""
-        assert self._last is not None, "the hub has not started"
-        since = round((self._time() - self._last_at) * 1000)
-        return self._last.now + since, self._last.uptime + since
 
     async def refresh(self) -> None:
         """Tick until the reading is fresh. An answer that was long on its way is not: an outage may have come since."""
@@ -59,13 +56,13 @@ class Clock:
             # Those who queued behind a tick share its outcome, or an outage would cost each of them a time-out.
             if self._failure is not None and self._failure[0] > wanted_at:
                 raise Unavailable(self._failure[1])
-            if self._last is None or self._last_at < wanted_at:
+            if self._last_at < wanted_at:
                 await self._ask()
 
     async def _ask(self) -> None:
-        asked_at, before = self._time(), self._last
+        asked_at = self._time()
         try:
-            self._last = await self._store.tick()
+            told = await self._store.tick()
         except Unavailable as error:
             if self._failure is None:
                 log.error("The store does not answer: %s", error)
@@ -78,10 +75,13 @@ class Clock:
             raise
         if self._failure is not None:
             log.info("The store answers again.")
+        is_first, lead = self._last_at == -math.inf, self.now_offset - self.uptime_offset
         self._last_at, self._failure = asked_at, None
-        if self._store.feed is None and (waited := self._time() - asked_at) > LONGEST_GAP:
+        if self._store.feed is None and self._time() - asked_at > LONGEST_GAP:
             # Only this node moves the uptime on, so it has stood still. Play goes on, however slow the disk.
-            self._last = StoreTime(self._last.now + round(waited * 1000), self._last.uptime)
-            self._last_at += waited
-        if before and abs((self._last.now - before.now) - (self._last.uptime - before.uptime)) > LONGEST_GAP * 500:
+            self._last_at = self._time()
+        self.now_offset = told.now - round(asked_at * 1000)
+        self.uptime_offset = told.uptime - round(self._last_at * 1000)
+        self.fresh_until = self._last_at + LONGEST_GAP
+        if not is_first and abs(self.now_offset - self.uptime_offset - lead) > LONGEST_GAP * 500:
             self._on_jump()

@@ -7,10 +7,10 @@ import asyncio
 from typing import Any, NamedTuple
 
 from ..stores.interface import Store
-from .attempt import Read, Sender
 from .background_tasks import BackgroundTasks
-from .clock import TICK, Clock
+from .clock import TICK
 from .documents.kind import Due, Kind
+from .jobs import Read, Sender
 from .runner import Runner
 
 # The node that wrote a document does its due work. The others leave it this many milliseconds before they step in: a
@@ -37,10 +37,9 @@ class _Attempt(NamedTuple):
 
 
 class DueWork:
-    def __init__(self, store: Store, runner: Runner, clock: Clock, tasks: BackgroundTasks) -> None:
+    def __init__(self, store: Store, runner: Runner, tasks: BackgroundTasks) -> None:
         self._store = store
         self._runner = runner
-        self._clock = clock
         self._tasks = tasks
         self._timers: dict[str, _Timer] = {}
         self._working: dict[str, _Attempt] = {}
@@ -62,7 +61,7 @@ class DueWork:
                 return
             self._timers.pop(id).handle.cancel()
         if due is not None and not self._stopped:
-            wait = min(LONGEST_WAIT, max(1, due - self._clock.read()[1]) / 1000)
+            wait = min(LONGEST_WAIT, max(1, due - self._runner.world().uptime) / 1000)
             self._timers[id] = _Timer(due, asyncio.get_running_loop().call_later(wait, self._on_timer, id, due, sender))
 
     def _on_timer(self, id: str, due: int, sender: Sender | None) -> None:
@@ -71,7 +70,7 @@ class DueWork:
 
     async def _sweep(self) -> None:
         shared, loads = self._store.feed is not None, 0
-        until = self._clock.read()[1] - shared * SHORT_HEAD_START
+        until = self._runner.world().uptime - shared * SHORT_HEAD_START
         # The latest first: a flag that has just fallen must not wait while a backlog is loaded.
         for id in reversed(await self._store.due(until, MOST_DUE)):
             due = self._runner.loaded[id].copy.due_at if self._runner.is_observed(id) else None

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from ..logs import Outages
-from .attempt import ClearEffects
 from .background_tasks import BackgroundTasks
 from .documents.effects import Effect, Pending, PendingEffect, tag_of
 from .documents.kind import Kind
+from .jobs import ClearEffects
 from .runner import Runner
 
 log = logging.getLogger(__name__)

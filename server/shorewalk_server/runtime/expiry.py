@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from ..stores.interface import Store
-from .attempt import Expire
 from .background_tasks import BackgroundTasks
 from .documents.kind import Lifetime, Unreadable
+from .jobs import Expire
 from .runner import Runner
 
 log = logging.getLogger(__name__)

@@ -1,4 +1,15 @@
-"""The one way of every command: into its document's queue, through `attempt`, to the store, and only then to anyone.
+"""The one way of every command: into its document's queue, through the kind's step, to the store, and then to anyone.
+
+An attempt at a command never waits. It says what is needed next, and the runner gets that and tries again.
+
+| The copy in memory, or the step           | Next                                               |
+|-------------------------------------------|----------------------------------------------------|
+| is missing or in doubt                    | `NeedLoad`                                         |
+| would be judged by an old reading of time | `NeedClock`                                        |
+| makes a change                            | `Save`, which works only on a copy that is current |
+| makes none, on a copy older than the job  | `NeedLoad`: another process may have written       |
+| asks an engine                            | `NeedEngine`                                       |
+| refuses, or has nothing to do             | `Done`                                             |
 
 It works by callbacks, because a task for each move would cost a third more. `run` wraps that for a caller that awaits.
 """
@@ -6,28 +17,44 @@ It works by callbacks, because a task for each move would cost a third more. `ru
 import asyncio
 import logging
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
 from msgspec.structs import replace
 
-from shorewalk_protocol.errors import not_allowed
+from shorewalk_protocol.errors import Refused, not_allowed
 
+from ..limits import Limits, slow_down
 from ..logs import Outages
 from ..metrics import Metrics
-from ..stores.interface import Store, Unavailable, Written
-from .attempt import Adopt, Done, Drop, Job, NeedClock, NeedEngine, NeedLoad, Next, Read, Save, Sender, attempt
+from ..stores.interface import Store, Unavailable, Write, Written
 from .background_tasks import BackgroundTasks
 from .clock import Clock
-from .documents.effects import Pending
-from .documents.kind import Kind, T, Unreadable, kind_name
-from .documents.questions import Engines, Question
-from .documents.snapshot import Snapshot, decode_document, snapshot_of
+from .documents.effects import MOST_PENDING, Effect, Pending, first_tries
+from .documents.kind import Due, Kind, T, Unreadable, kind_name
+from .documents.questions import Engines, Question, Unanswered
+from .documents.snapshot import AMENDMENT, Snapshot, decode_document, encode_document, snapshot_of
 from .documents.world import World
+from .jobs import (
+    COMMON_COMMANDS,
+    Adopt,
+    Done,
+    Drop,
+    Job,
+    NeedClock,
+    NeedEngine,
+    NeedLoad,
+    Next,
+    Read,
+    Save,
+    Sender,
+    attempt_common,
+)
 
 log = logging.getLogger(__name__)
 
@@ -35,9 +62,16 @@ log = logging.getLogger(__name__)
 MOST_ATTEMPTS = 100
 
 
-class Observer(Protocol):
+class Observer(ABC):
+    __slots__ = ()
+
+    @abstractmethod
     def changed(self, value: Any) -> None:
         """This is the document's stored value now. None means that there is no such document."""
+
+    def amended(self, value: Any) -> None:
+        """In place of `changed`, where only an amendment lies between the last value and this."""
+        self.changed(value)
 
 
 @dataclass(slots=True, eq=False)
@@ -64,21 +98,23 @@ class Runner:
         engines: Engines,
         clock: Clock,
         tasks: BackgroundTasks,
-        make_world: Callable[[], World],
+        limits: Limits,
         rng: Random,
         metrics: Metrics,
     ) -> None:
         self.kinds = {kind.name: kind for kind in kinds}
         self.loaded: dict[str, Loaded] = {}
         self.unreadable: set[str] = set()
-        # Called after each write: with the revisions before and after, and with the effects that it stored a try of.
-        self.on_saved: Callable[[Loaded, Snapshot[Any], Sender | None], None] = lambda document, before, sender: None
+        # Called after a write: if the document has or had a time at which it is due, if the write stored tries of
+        # effects, and if the step had events.
+        self.on_due_at: Callable[[Loaded, Sender | None], None] = lambda document, sender: None
         self.on_effects: Callable[[Kind[Any], str, Pending], None] = lambda kind, id, effects: None
+        self.on_events: dict[Kind[Any], Callable[[Any, tuple[Any, ...]], None]] = {}
         self._store = store
         self._engines = engines
         self._clock = clock
         self._tasks = tasks
-        self._make_world = make_world
+        self._limits, self._roll = limits, rng.randrange
         # Revisions need only differ. They are not secret, and a system call for each would show in a move's cost.
         self._random_bits = Random(rng.getrandbits(128)).getrandbits
         self._metrics = metrics
@@ -109,9 +145,10 @@ class Runner:
 
     def world(self) -> World:
         if (moment := self._time()) != self._moment:
-            self._world = self._make_world()
-            # Checked after the reading and not before, since the process can be stopped between any two lines.
-            self._moment, self._fresh = moment, self._clock.fresh
+            clock, milliseconds = self._clock, round(moment * 1000)
+            now, uptime = milliseconds + clock.now_offset, milliseconds + clock.uptime_offset
+            self._world = World(now, uptime, self._roll, {}, self._limits)
+            self._moment, self._fresh = moment, moment <= clock.fresh_until
         return self._world
 
     def kind_of(self, id: str) -> Kind[Any] | None:
@@ -170,29 +207,16 @@ class Runner:
     def _advance(self, document: Loaded) -> None:
         """Work through the queue until something has to be waited for. Whatever ends that wait calls this again."""
         while document.queue:
-            job = document.queue[0]
-            job.attempts += 1
             try:
-                if job.attempts > MOST_ATTEMPTS:
-                    raise Unavailable("the document keeps changing")
-                if document.needs_reload:
-                    needed: Next = NeedLoad()
-                else:
-                    world = self.world() if job.answers is None else replace(self.world(), answers=job.answers)
-                    revision = self._random_bits(62)
-                    needed = attempt(
-                        document.kind, document.id, document.copy, job, world if self._fresh else None, revision
-                    )
+                needed = self._attempt(document, document.queue[0])
+                if type(needed) is Save:
+                    self._save(document, needed)
+                    return
             except Exception as error:
                 needed = Done(error)
-            if type(needed) is Save:
-                # Unless the swap is seen to succeed, the next attempt starts from what the store has.
-                document.needs_reload = True
-                self._store.swap_then(needed.write, partial(self._swapped, document, needed, self._moment))
-                return
             match needed:
                 case Adopt(copy):
-                    self._adopt(document, copy)
+                    self._adopt(document, copy, copy.is_amended)
                     self._finish(document, copy)
                     continue
                 case Done(outcome):
@@ -211,12 +235,71 @@ class Runner:
             return
         self._rest(document)
 
-    def _swapped(self, document: Loaded, save: Save, began: float, swapped: bool | Exception) -> None:
+    def _attempt(self, document: Loaded, job: Job) -> Next:
+        job.attempts += 1
+        if job.attempts > MOST_ATTEMPTS:
+            raise Unavailable("the document keeps changing")
+        if document.needs_reload:
+            return NeedLoad()
+        kind, copy, command = document.kind, document.copy, job.command
+        world = self.world() if job.answers is None else replace(self.world(), answers=job.answers)
+        if type(command) in COMMON_COMMANDS and (
+            needed := attempt_common(kind, document.id, copy, job, world if self._fresh else None)
+        ):
+            return needed
+        if not self._fresh:
+            return NeedClock()
+        try:
+            # One reading of the time decides between a fallen flag and the move that raced it.
+            due = copy.due_at is not None and copy.due_at <= world.uptime
+            overdue = due and type(command) is not Due and kind.is_overdue(copy.value, world)
+            change = kind.step(copy.value, Due() if overdue else command, world)
+            if change is not None:
+                new = self._first_tries(document, change.effects, world) if change.effects else ()
+                if change.cost and job.sender is not None:
+                    job.sender.pay(change.cost, change.optional)
+                return Save(change, copy.effects + new, new, overdue)
+            needed = Done(copy)
+        except Refused as refusal:
+            needed = Done(refusal)
+        except Unanswered as unanswered:
+            needed = NeedEngine(unanswered.question)
+        return needed if job.confirmed else NeedLoad()
+
+    def _first_tries(self, document: Loaded, effects: tuple[Effect, ...], world: World) -> Pending:
+        if len(document.copy.effects) + len(effects) > MOST_PENDING:
+            raise slow_down("too-many-effects", "The server has too much left to do for this. Try again shortly.", 1)
+        return first_tries(effects, f"{document.id} {self._random_bits(62):x}", world.uptime)
+
+    def _save(self, document: Loaded, save: Save) -> None:
+        kind, before, change, revision = document.kind, document.copy, save.change, self._random_bits(62)
+        value = change.value
+        if change.amendment is not None and not save.effects:
+            after = Snapshot(value, revision, (), kind.due_at(value), True)
+            data, base = AMENDMENT + change.amendment, None if before.is_amended else kind.encode(value)
+            write = Write(document.id, before.revision, revision, data, after.due_at, None, (), False, base)
+        else:
+            after = snapshot_of(kind, value, revision, save.effects)
+            data, base = encode_document(kind, value, save.effects), b"" if before.is_amended else None
+            listing = kind.listing(None if save.relist else before.value, value)
+            records = change.records, change.drop_records
+            write = Write(document.id, before.revision, revision, data, after.due_at, listing, *records, base)
+        # Unless the swap is seen to succeed, the next attempt starts from what the store has.
+        document.needs_reload = True
+        self._store.swap_then(write, partial(self._swapped, document, save, after, self._moment))
+
+    def _swapped(
+        self, document: Loaded, save: Save, after: Snapshot[Any], began: float, swapped: bool | Exception
+    ) -> None:
         if swapped is True:
-            self._metrics.stored(self._time() - began)
+            if self._metrics.are_kept:
+                self._metrics.stored(self._time() - began)
             before, job = document.copy, document.queue[0]
-            self._adopt(document, save.snapshot)
-            self.on_saved(document, before, job.sender)
+            self._adopt(document, after, after.is_amended)
+            if after.due_at is not None or before.due_at is not None:
+                self.on_due_at(document, job.sender)
+            if self.on_events and save.change.events and document.kind in self.on_events:
+                self.on_events[document.kind](after.value, save.change.events)
             if save.to_try:
                 self.on_effects(document.kind, document.id, save.to_try)
             for effect in save.given_up:
@@ -224,7 +307,7 @@ class Runner:
                 self._given_up.failed(effect.tag, message)
             if not save.again:
                 job.stored = True
-                self._finish(document, save.snapshot)
+                self._finish(document, after)
         elif swapped is not False:
             self._finish(document, swapped)
         if document.queue or document.needs_reload or document.observer is None:
@@ -248,8 +331,8 @@ class Runner:
             if stored is None:
                 copy = Snapshot()
             elif stored.revision != copy.revision:
-                value, effects = decode_document(kind, id, stored.document)
-                copy = snapshot_of(kind, value, stored.revision, effects)
+                value, effects = decode_document(kind, id, stored.document, stored.base)
+                copy = snapshot_of(kind, value, stored.revision, effects, bool(stored.base))
         except Unreadable as error:
             if id not in self.unreadable:
                 self.unreadable.add(id)
@@ -274,23 +357,27 @@ class Runner:
         try:
             answer = await self._engines.ask(question, job.sender.address if job.sender else "")
         except Exception as error:
-            job.on_done(error)
+            job.on_done(job, error)
         else:
             job.answers, job.confirmed = {**(job.answers or {}), question: answer}, False
             self.submit(kind, id, job)
 
-    def _adopt(self, document: Loaded, copy: Snapshot[Any]) -> None:
+    def _adopt(self, document: Loaded, copy: Snapshot[Any], by_amendment: bool = False) -> None:
         before, document.copy, document.needs_reload = document.copy, copy, False
         if document.observer is not None and copy.value is not before.value:
             try:
-                document.observer.changed(copy.value)
+                if by_amendment:
+                    document.observer.amended(copy.value)
+                else:
+                    document.observer.changed(copy.value)
             except Exception:
                 log.exception("A change could not be passed on.")
 
     def _finish(self, document: Loaded, outcome: Snapshot[Any] | Exception) -> None:
         # The job stays in the queue during its callback, so that one which the callback submits waits for its turn.
         try:
-            document.queue[0].on_done(outcome)
+            job = document.queue[0]
+            job.on_done(job, outcome)
         except Exception:
             log.exception("A command's outcome could not be passed on.")
         del document.queue[0]
@@ -303,7 +390,7 @@ class Runner:
             self._in_doubt[document.id] = None
 
 
-def _settle(done: asyncio.Future[Snapshot[T]], outcome: Snapshot[T] | Exception) -> None:
+def _settle(done: asyncio.Future[Snapshot[T]], job: Job, outcome: Snapshot[T] | Exception) -> None:
     if done.cancelled():
         return
     if isinstance(outcome, Exception):

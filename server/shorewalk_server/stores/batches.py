@@ -30,11 +30,6 @@ class Batches:
         if self._writing is None:
             self._writing = self._loop.create_task(self._write_all())
 
-    def swap(self, write: Write) -> asyncio.Future[bool]:
-        swapped: asyncio.Future[bool] = self._loop.create_future()
-        self.swap_then(write, partial(_settle, swapped))
-        return swapped
-
     async def finish(self) -> None:
         if self._writing is not None:
             await asyncio.wait([self._writing])
@@ -59,6 +54,13 @@ class Batches:
                 spacing = min(MOST_SPACING, (len(batch) - SMALL_BATCH) * SPACING_PER_WRITE)
                 await asyncio.sleep(began + spacing - self._loop.time())
         self._writing = None
+
+
+def swap(swap_then: Callable[[Write, Swapped], None], write: Write) -> asyncio.Future[bool]:
+    """A store's `swap`, made of its `swap_then`."""
+    swapped: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+    swap_then(write, partial(_settle, swapped))
+    return swapped
 
 
 def _settle(swapped: asyncio.Future[bool], outcome: bool | Exception) -> None:

@@ -26,6 +26,7 @@ class Unavailable(Exception):
 class Stored(Struct, frozen=True):
     revision: int
     document: bytes
+    base: bytes = b""
 
 
 class Write(Struct, frozen=True, gc=False):
@@ -34,6 +35,8 @@ class Write(Struct, frozen=True, gc=False):
     It applies only if the stored revision is `expected`, or if that is None and there is no such document. Revisions
     are random and below 2**62. `listing` is None where the stored one still holds. `records` are added by number, after
     `drop_records` has cleared the old ones. Ids, keys and tags are any printable text.
+
+    `base` is kept beside the document, so that it is not written again with each revision. None keeps the stored one.
     """
 
     id: str
@@ -44,6 +47,7 @@ class Write(Struct, frozen=True, gc=False):
     listing: Listing | None = None
     records: Records = ()
     drop_records: bool = False
+    base: bytes | None = b""
 
 
 # Called with what `swap` would have returned or raised.

@@ -22,6 +22,7 @@ from shorewalk_server.runtime.expiry import Expiry
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import Write
 from tests.support.servers import PATIENCE
+from tests.support.tables import create_room
 
 HOSTS = [f"host{number}" for number in range(30)]
 
@@ -69,10 +70,10 @@ async def test_the_first_private_start_survives_a_stop_and_invites_each_host_onc
     monkeypatch.setattr(access, "ROOMS_AT_ONCE", 2)
     monkeypatch.setattr(access, "PAGES_BEFORE_SERVING", 2)
     public = await node()
-    rooms = [await public.rooms.create(host, id, "four-shore", None) for host in HOSTS for id in "ab"]
-    await owner.delete(public, (await public.rooms.create("former", "a", "four-shore", None)).id)
+    rooms = [await create_room(public, host, id, "four-shore", None) for host in HOSTS for id in "ab"]
+    await owner.delete(public, (await create_room(public, "former", "a", "four-shore", None)).id)
 
-    await public.rooms.create("a bot's guest", "a", "four-shore", None, by_uninvited=True)
+    await create_room(public, "a bot's guest", "a", "four-shore", None, by_uninvited=True)
 
     first = await node(private=True)
     assert await first.access.may_create(max(rooms, key=lambda room: room.id).host)
@@ -87,7 +88,7 @@ async def test_the_first_private_start_survives_a_stop_and_invites_each_host_onc
     await until(is_done)
     assert await invited(one) == sorted(HOSTS)
 
-    await public.rooms.create("latecomer", "a", "four-shore", None)
+    await create_room(public, "latecomer", "a", "four-shore", None)
     await owner.withdraw(one, "host-host0")
     later = await node(private=True)
     assert [await later.access.may_create(each) for each in ("host0", "host1", "latecomer")] == [False, True, False]
@@ -134,7 +135,7 @@ async def test_an_old_invitation_admits_nobody_new(node):
 
 async def test_a_restore_keeps_invitations_and_brings_back_no_right_that_was_taken(node):
     public = await node()
-    await public.rooms.create("ann", "a", "four-shore", None)
+    await create_room(public, "ann", "a", "four-shore", None)
     await admit(public, "ann")
     code, _ = await owner.owner_code(public)
     await public.access.redeem(OWNER_ID, code, "kim", preview=False)

@@ -9,9 +9,9 @@ import pytest
 from shorewalk_protocol import Refused
 from shorewalk_server.hub import Hub, Settings
 from shorewalk_server.rooms.kind import ROOMS
-from shorewalk_server.runtime import attempt
-from shorewalk_server.runtime.attempt import Read
+from shorewalk_server.runtime import jobs, runner
 from shorewalk_server.runtime.documents import effects
+from shorewalk_server.runtime.jobs import Read
 from shorewalk_server.stores import open_store
 from tests.support.hubs import in_memory
 from tests.support.ledgers import LEDGERS, WITH_LEDGERS, Open, Pay, Transfer, transfer
@@ -116,7 +116,7 @@ async def test_an_effect_that_hangs_holds_up_no_other_and_no_command(place):
 
 
 async def test_an_effect_that_keeps_failing_is_given_up_with_a_line_in_the_log(place, monkeypatch, caplog):
-    monkeypatch.setattr(attempt, "MOST_TRIES", 3)
+    monkeypatch.setattr(jobs, "MOST_TRIES", 3)
     async with node(place) as hub:
         await hub.runner.run(LEDGERS, ANN, Pay("gift", "ledger:nobody", 3))
         assert await settled(hub) == [7, 10, 10]
@@ -125,7 +125,7 @@ async def test_an_effect_that_keeps_failing_is_given_up_with_a_line_in_the_log(p
 
 
 async def test_a_document_holds_only_so_many_effects(place, monkeypatch):
-    monkeypatch.setattr(attempt, "MOST_PENDING", 2)
+    monkeypatch.setattr(runner, "MOST_PENDING", 2)
     async with node(place, never_ends) as hub:
         for id in "ab":
             await hub.runner.run(LEDGERS, ANN, Pay(id, BEN, 1))

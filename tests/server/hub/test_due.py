@@ -6,13 +6,16 @@ from types import SimpleNamespace
 
 import pytest
 
+from shorewalk_protocol.codecs import JSON
 from shorewalk_protocol.four_shore import wire
 from shorewalk_server.hub import Hub, Settings
-from shorewalk_server.rooms.commands import Act, Join
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.commands import Act
 from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.runtime import due
 from shorewalk_server.stores import open_store
 from tests.support.redis_server import RedisProcess
+from tests.support.tables import create_room
 from tests.support.wire import eventually
 
 
@@ -28,11 +31,16 @@ class StuckEngines:
 
 
 class Screen:
+    codec = JSON
+
     def __init__(self):
         self.rooms, self.view = set(), SimpleNamespace(result=None)
 
-    def push(self, key, outgoing):
-        self.view = getattr(outgoing.message, "view", self.view)
+    def frame(self, message):
+        return [message]
+
+    def push(self, key, frame):
+        self.view = getattr(frame[0], "view", self.view)
 
 
 @asynccontextmanager
@@ -48,16 +56,16 @@ async def node(place):
 
 
 async def bot_on_turn(hub, name, level):
-    room = await hub.rooms.create("ann", name, "four-shore", {"starts": "crab"})
-    await hub.runner.run(ROOMS, room.id, Join("ann", "Ann", False, room.keys.play))
+    room = await create_room(hub, "ann", name, "four-shore", {"starts": "crab"})
+    await hub.runner.run(ROOMS, room.id, Join("ann", "Ann", False, room.door.play))
     await hub.runner.run(ROOMS, room.id, Act("ann", "bot", wire.AddBot(level), None))
     return room.id
 
 
 async def clock_running(hub):
-    room = await hub.rooms.create("ann", "timed", "four-shore", {"clock": {"seconds": 1}})
+    room = await create_room(hub, "ann", "timed", "four-shore", {"clock": {"seconds": 1}})
     for player in "ann", "ben":
-        await hub.runner.run(ROOMS, room.id, Join(player, player, False, room.keys.play))
+        await hub.runner.run(ROOMS, room.id, Join(player, player, False, room.door.play))
     for player in "ann", "ben":
         await hub.runner.run(ROOMS, room.id, Act(player, "move", wire.Place("a"), None))
     return room.id

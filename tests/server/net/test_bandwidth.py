@@ -5,21 +5,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from shorewalk_server.net.limits.bandwidth import BATCH_BYTES
 from shorewalk_server.rate_limits import Buckets
 from tests.support.raw import Raw, fetch, http_request, request
 from tests.support.wire import eventually, play
 
 ADDRESS, ELSEWHERE = "127.0.0.1", {"local_addr": ("127.0.0.2", 0)}
 SIZE = 1_000_000
-
-
-class NullTransport(asyncio.WriteTransport):
-    def is_closing(self):
-        return False
-
-    def write(self, data):
-        pass
 
 
 @pytest.fixture
@@ -31,7 +22,7 @@ def refill(local_server):
     def refill(amount):
         buckets.spend(ADDRESS, -amount)
         if amount < 0:
-            local_server.context.connection_limits.bandwidths[ADDRESS].write(NullTransport(), bytes(BATCH_BYTES))
+            local_server.context.connection_limits.bandwidths[ADDRESS].charge()
 
     return refill
 

@@ -9,6 +9,8 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from shorewalk_protocol.codecs import JSON, MSGPACK
+from shorewalk_server.limits import Limits
+from shorewalk_server.net.connection import Connection
 from shorewalk_server.net.websocket.frame_reader import FrameReader
 from tests.support.raw import BINARY, PING, TEXT, frame
 
@@ -70,12 +72,14 @@ def by_websockets(sent):
 
 def by_the_inbox(reads, ways):
     ws, messages = opened(), []
-    request_queue = SimpleNamespace(add=lambda session, message, codec: messages.append((bytes(message), codec)))
-    reader = FrameReader(ws, LARGEST, request_queue, None)
+    session = SimpleNamespace(receive=lambda message, codec: messages.append((bytes(message), codec)))
+    reader, context = FrameReader(ws, session), SimpleNamespace(limits=Limits(frame_bytes=LARGEST), uptime=0)
+    connection = Connection(context, set())
+    connection.session, connection._frame_reader = session, reader
     for read in reads:
         if ws.close_sent:
             break
-        whole = reader.take_whole(read)
+        whole = connection._take_whole(read)
         ways[whole] += 1
         if not whole:
             reader.parse(read)

@@ -44,15 +44,16 @@ async def test_nothing_else_is_served(server, path):
     [
         (b"\x16\x03\x01\x02\x00\x01\r\n", 400),
         (b"GET /\r\n\r\n", 400),
+        (http_request("/", headers={"Host": None}), 400),
         (b"GET /\xff HTTP/1.1\r\n\r\n", 400),
         (http_request("/", "POST", {"Content-Length": 2}) + b"hi", 400),
-        (http_request("/" + "a" * 33000), 414),
+        (http_request("/" + "a" * 33000), 431),
         (http_request("/", headers={"Cookie": "a" * 33000}), 431),
         (http_request("/", headers={f"X-{number}": "a" * 1000 for number in range(100)}), 431),
         (http_request("/ws"), 426),
         (http_request("/ws", headers=UPGRADE | {"Sec-WebSocket-Version": 8}), 400),
     ],
-    ids=["tls", "0.9", "not-ascii", "body", "path", "header", "headers", "no-upgrade", "old-websocket"],
+    ids=["tls", "0.9", "no-host", "not-ascii", "body", "path", "header", "headers", "no-upgrade", "old-websocket"],
 )
 async def test_a_bad_request_is_told_why(server, sent, status):
     with await Raw.open(server) as raw:

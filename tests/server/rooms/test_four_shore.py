@@ -7,7 +7,7 @@ from shorewalk_protocol.four_shore import Result
 from shorewalk_protocol.four_shore.wire import Offer
 from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.commands import Act
-from shorewalk_server.rooms.games import due_at, replay
+from shorewalk_server.rooms.held import replay, table_due_at
 from shorewalk_server.rooms.storing import encode_room
 from shorewalk_server.runtime.documents.kind import Due
 from tests.support.tables import Table
@@ -193,7 +193,7 @@ def test_a_child_takes_back_without_asking_but_not_into_the_opening():
 def test_clocks_start_once_both_have_moved_and_add_the_increment():
     table = Table(clock={"seconds": 10, "increment": 2})
     for cell in "ab":
-        assert (table.view.clock.running, due_at(table.room)) == (None, None)
+        assert (table.view.clock.running, table_due_at(table.room)) == (None, None)
         table.wait(500)
         table.place(cell)
     table.wait(3)
@@ -235,7 +235,7 @@ def test_the_clock_waits_while_a_seat_is_empty_but_not_for_an_offer_or_a_new_dev
     table.wait(1)
     table.act("ann", "ask", what="draw")
     table.act("ben", "move-seat")
-    table.join("tablet", table.room.keys.seats["ben"].code)
+    table.join("tablet", table.room.members["ben"].seat_code.code)
     table.wait(1)
     assert table.act("ann", "free-seat", player="tablet").clock.running is None
     table.wait(100)
@@ -262,7 +262,7 @@ def test_the_table_chooses_who_plays_which_creature_and_who_starts():
 def test_a_house_bot_is_due_on_its_turn_and_can_be_swapped_between_games():
     table = Table(players=["ann"])
     table.act("ann", "add-bot", level="beginner")
-    assert due_at(table.room) is None
+    assert table_due_at(table.room) is None
     table.place("a")
     assert len(table.run(Due()).moves) == len(table.run(Due()).moves) == 2
     assert table.refusal("ann", "add-bot", level="easy").reason == "under-way"

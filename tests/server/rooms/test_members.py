@@ -3,7 +3,9 @@
 import pytest
 
 from shorewalk_protocol.wire import Claim
-from shorewalk_server.rooms.commands import Create, Join, Recover
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.commands import Create
+from shorewalk_server.rooms.host_actions import Recover
 from shorewalk_server.rooms.keys import CODES_KEPT
 from shorewalk_server.rooms.kind import listing
 from shorewalk_server.rooms.storing import encode_room
@@ -20,7 +22,7 @@ def test_the_play_code_seats_and_the_watch_code_leaves_no_trace():
     table = Table()
     assert table.seats == {"ann": "starfish", "ben": "crab", "cy": None}
     before = table.room
-    table.join("di", before.keys.watch)
+    table.join("di", before.door.watch)
     table.join("ben")
     assert table.room == before
 
@@ -79,17 +81,17 @@ def test_a_locked_room_lets_in_only_its_members_and_watchers():
     table.act("ann", "lock")
     assert refused_entry(table, "di") == "locked"
     table.join("cy")
-    table.join("di", table.room.keys.watch)
+    table.join("di", table.room.door.watch)
     table.act("ann", "lock", locked=False)
     assert table.join("di").members[-1].name == "Di"
 
 
 def test_removing_someone_replaces_the_codes_and_only_members_keep_the_old_one():
     table = Table()
-    old = table.room.keys
+    old = table.room.door
     table.act("ann", "remove", player="ben")
     assert list(table.seats) == ["ann", "cy"]
-    assert {old.play, old.watch}.isdisjoint({table.room.keys.play, table.room.keys.watch})
+    assert {old.play, old.watch}.isdisjoint({table.room.door.play, table.room.door.watch})
     for player, code in ("ben", old.play), ("ben", old.watch), ("ben-in-disguise", old.play):
         assert refused_entry(table, player, code) == ("code-replaced" if code == old.play else "unknown-code")
     assert table.refusal("ben", "sit").reason == "not-a-member"
@@ -99,9 +101,9 @@ def test_removing_someone_replaces_the_codes_and_only_members_keep_the_old_one()
 
 def test_a_members_first_link_outlasts_any_number_of_new_codes():
     table = Table()
-    first = table.room.keys.play
+    first = table.room.door.play
     for _ in range(30):
-        last = table.room.keys.play
+        last = table.room.door.play
         table.act("ann", "replace-codes")
     table.join("ben", first)
     table.join("ben", last)
@@ -110,7 +112,7 @@ def test_a_members_first_link_outlasts_any_number_of_new_codes():
 
 def test_the_former_host_cannot_take_the_room_back():
     table = Table()
-    recovery = table.room.keys.recovery
+    recovery = table.room.door.recovery
     assert table.refusal("ann", "leave").reason == "host-stays"
     assert table.act("ann", "hand-over", player="ben").host == "ben"
     assert table.refusal("ann", "lock").reason == "not-host"
@@ -128,7 +130,7 @@ def test_one_who_has_left_still_gets_the_receipt_for_it():
 
 def test_a_deleted_room_keeps_no_name_and_no_code_and_is_not_made_again():
     table = Table()
-    keys = table.room.keys
+    keys = table.room.door
     table.place("abababa")
     table.act("ann", "delete", id="gone")
     deleted = table.room
@@ -143,12 +145,12 @@ def test_a_deleted_room_keeps_no_name_and_no_code_and_is_not_made_again():
 
 def test_a_seat_code_moves_everything_once():
     table = Table()
-    bookmark = table.room.keys.play
+    bookmark = table.room.door.play
     table.place("abababa")
     table.act("ann", "replace-codes")
     table.act("ann", "lock")
     table.act("ann", "move-seat")
-    code = table.room.keys.seats["ann"].code
+    code = table.room.members["ann"].seat_code.code
     table.join("ann", code)
     view = table.join("tablet", code)
     assert table.seats == {"ben": "crab", "cy": None, "tablet": "starfish"}
@@ -161,7 +163,7 @@ def test_a_seat_code_expires():
     table = Table()
     table.act("ben", "move-seat")
     table.wait(600)
-    assert refused_entry(table, "tablet", table.room.keys.seats["ben"].code) == "unknown-code"
+    assert refused_entry(table, "tablet", table.room.members["ben"].seat_code.code) == "unknown-code"
 
 
 def test_a_lost_seat_comes_back_when_someone_at_the_table_agrees():
@@ -185,14 +187,14 @@ def test_guests_can_give_away_the_hosts_seat_but_not_the_room():
     table.act("cy", "claim", player="ann")
     assert table.act("ben", "vouch", player="cy", yes=True).host == "ann"
     assert table.seats == {"ann": None, "ben": "crab", "cy": "starfish"}
-    assert table.join("cy", table.room.keys.recovery).host == "cy"
+    assert table.join("cy", table.room.door.recovery).host == "cy"
     assert table.seats == {"ben": "crab", "cy": "starfish"}
 
 
 def test_a_whole_family_that_lost_its_tokens_gets_back_in():
     table = Table(players=["ann", "ben"])
     table.place("abc")
-    recovery = table.room.keys.recovery
+    recovery = table.room.door.recovery
     for year in "1", "2":
         former_ben = table.room.seated("crab").player
         table.join(f"ben{year}")
@@ -203,20 +205,20 @@ def test_a_whole_family_that_lost_its_tokens_gets_back_in():
     assert table.view.moves == ("a1", "b1", "c1")
     table.run(Recover())
     assert refused_entry(table, "ann3", recovery) == "unknown-code"
-    assert table.join("ann3", table.room.keys.recovery).host == "ann3"
+    assert table.join("ann3", table.room.door.recovery).host == "ann3"
 
 
 def test_one_who_asks_only_to_watch_takes_no_seat_by_any_code():
     table = Table(players=["ann"])
     table.act("ann", "move-seat")
-    before, keys = table.room, table.room.keys
+    before, keys = table.room, table.room.door
 
     def watch(code):
         return table.run(Join("di", "Di", False, code, watch=True))
 
     assert watch(keys.play) == watch(keys.watch)
     assert table.room == before
-    refusals = [table.refusal_of(watch, code) for code in (keys.recovery, keys.seats["ann"].code, None)]
+    refusals = [table.refusal_of(watch, code) for code in (keys.recovery, before.members["ann"].seat_code.code, None)]
     assert [refusal.code for refusal in refusals] == ["unknown-code", "unknown-code", "not-allowed"]
     table.act("ann", "lock")
     assert table.refusal_of(watch, keys.play).reason == "locked"
@@ -225,20 +227,20 @@ def test_one_who_asks_only_to_watch_takes_no_seat_by_any_code():
 def test_trying_for_a_watch_code_changes_nothing_whatever_the_code_is():
     table = Table(players=["ann"])
     table.act("ann", "move-seat")
-    before, keys = table.room, table.room.keys
+    before, keys = table.room, table.room.door
 
     def attempt(code):
         return table.run(Join("di", "Di", False, code, watch_code_only=True))
 
     attempt(keys.watch)
-    others = keys.play, keys.recovery, keys.seats["ann"].code, None
+    others = keys.play, keys.recovery, before.members["ann"].seat_code.code, None
     assert {table.refusal_of(attempt, code).reason for code in others} == {"not-watch-code"}
     assert table.room == before
 
 
 def a_link_of_ann_s(table, kind):
     table.act("ann", "move-seat")
-    return table.room.keys.recovery if kind == "recovery" else table.room.keys.seats["ann"].code
+    return table.room.door.recovery if kind == "recovery" else table.room.members["ann"].seat_code.code
 
 
 def ben_moves(table):
@@ -284,8 +286,8 @@ def test_one_who_was_vouched_into_the_host_s_seat_and_played_on_can_use_the_reco
     table.act("cy", "claim", player="ann")
     table.act("ben", "vouch", player="cy", yes=True)
     table.act("cy", "move-seat")
-    table.join("tablet", table.room.keys.seats["cy"].code)
-    view = table.join("tablet", table.room.keys.recovery)
+    table.join("tablet", table.room.members["cy"].seat_code.code)
+    view = table.join("tablet", table.room.door.recovery)
     assert (view.host, view.score.wins) == ("tablet", {"tablet": 1})
 
 
@@ -315,5 +317,5 @@ def test_a_clock_that_is_put_back_leaves_no_wait_and_no_code_that_lasts_for_year
     table.wait(-400 * 24 * 3600, serving=False)
     table.join("ann")
     assert table.room.active_at == table.now, "a visit still counts as use"
-    assert refused_entry(table, "tablet", table.room.keys.seats["ben"].code) == "unknown-code"
+    assert refused_entry(table, "tablet", table.room.members["ben"].seat_code.code) == "unknown-code"
     assert table.act("ben", "ask", what="draw").offer

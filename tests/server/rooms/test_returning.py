@@ -3,7 +3,8 @@
 import pytest
 
 from shorewalk_server.news.concerns import news, waiting_for
-from shorewalk_server.rooms.commands import Join, Knock
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.returning import Knock
 from tests.support.tables import Table
 
 DAY = 24 * 3600
@@ -16,12 +17,12 @@ def table():
 
 def knock(table, player, code):
     table.run(Knock(player, code))
-    return next(each.number for each in table.room.knocks if each.player == player)
+    return next(each.number for each in table.room.door.comebacks if each.player == player)
 
 
 @pytest.mark.parametrize("barrier", ["locked", "code-replaced"])
 def test_a_relative_knocks_and_is_let_in_by_the_number_that_only_they_see(table, barrier):
-    code = table.room.keys.play
+    code = table.room.door.play
     table.place("a")
     table.act("ann", "lock") if barrier == "locked" else table.act("ann", "remove", player="cy")
     assert table.refusal_of(table.join, "new-ben", code).reason == barrier
@@ -38,18 +39,17 @@ def test_a_relative_knocks_and_is_let_in_by_the_number_that_only_they_see(table,
 
 
 def test_a_removed_member_and_other_codes_cannot_knock(table):
-    code = table.room.keys.play
+    code = table.room.door.play
     table.act("ann", "remove", player="cy")
     assert table.refusal_of(table.run, Knock("cy", code)).reason == "removed"
-    assert table.refusal_of(table.run, Knock("eve", table.room.keys.watch)).code == "unknown-code"
+    assert table.refusal_of(table.run, Knock("eve", table.room.door.watch)).code == "unknown-code"
 
 
 def test_many_knocks_are_bounded_and_make_news_once_in_a_while(table):
     announced = []
     for number in range(50):
-        before = table.room
-        table.run(Knock(f"token-{number}", table.room.keys.play))
-        announced += [number] if news(before, table.room) else []
+        table.run(Knock(f"token-{number}", table.room.door.play))
+        announced += [number] if news(table.room, table.events) else []
         table.wait(600)
     assert (announced, table.view.knocks) == ([0, 36], 20)
 
@@ -77,7 +77,7 @@ def test_a_host_who_is_vouched_for_leaves_no_ghost_and_can_destroy_nothing_for_a
 
 @pytest.mark.parametrize("way", ["own token", "recovery link"])
 def test_the_real_host_takes_back_a_room_that_a_guest_took(table, way):
-    recovery = table.room.keys.recovery
+    recovery = table.room.door.recovery
     vouched_as_host(table)
     table.act("cy", "replace-codes")
     table.join("dee")

@@ -2,10 +2,11 @@
 
 import pytest
 
-from shorewalk_server.news.notices import is_current
-from shorewalk_server.rooms.commands import Join, Notify, Seen, SetProfile
+from shorewalk_server.news.notices import Notify, Seen, is_current
+from shorewalk_server.rooms.admission import Join
 from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.rooms.profiles import SetProfile
 from shorewalk_server.runtime.documents.kind import Due
 from tests.support.tables import Table
 
@@ -58,7 +59,7 @@ def test_what_was_seen_is_not_sent_and_what_came_after_is(table):
     looked_at = table.room.version
     table.act("ann", "ask", what="draw")
     table.run(Seen("ben", looked_at))
-    assert table.room.notices["ben"].news == ("turn", "offer")
+    assert table.room.members["ben"].notice.news == ("turn", "offer")
     table.run(Seen("ben", table.room.version))
     table.run(Notify(frozenset(["ben"])))
     assert sent(table) == []
@@ -67,7 +68,7 @@ def test_what_was_seen_is_not_sent_and_what_came_after_is(table):
 def test_a_join_that_brings_a_new_name_does_not_cancel_a_notice(table):
     table.place("a")
     table.run(Join("ben", "Ben", False, None, profile=Profile(9, "Grandpa", ("phone",))))
-    assert (table.room.member("ben").name, table.room.notices["ben"].news) == ("Grandpa", ("turn",))
+    assert (table.room.member("ben").name, table.room.members["ben"].notice.news) == ("Grandpa", ("turn",))
 
 
 def test_a_muted_room_sends_nothing_and_an_archived_one_comes_back_with_news(table):
@@ -77,8 +78,13 @@ def test_a_muted_room_sends_nothing_and_an_archived_one_comes_back_with_news(tab
     table.act("cy", "prefer", archived=True)
     assert table.room.active_at == active
     table.place("a")
-    mine, theirs = table.room.preferences["ben"], table.room.preferences["cy"]
-    assert (table.room.notices, mine.label, mine.archived, theirs.archived) == ({}, "Sunday", False, True)
+    mine, theirs = table.room.members["ben"], table.room.members["cy"]
+    assert (table.room.members["ben"].notice, mine.label, mine.archived, theirs.archived) == (
+        None,
+        "Sunday",
+        False,
+        True,
+    )
     assert table.refusal("ben", "prefer", label="a\nb").reason == "name-control"
 
 
@@ -86,4 +92,4 @@ def test_an_older_profile_does_not_replace_a_newer(table):
     table.run(SetProfile("ben", Profile(3, "Grandpa", ())))
     table.run(SetProfile("ben", Profile(2, "Gramps", ("phone",))))
     assert table.place("a").members[1].name == "Grandpa"
-    assert table.room.notices == {}
+    assert table.room.members["ben"].notice is None

@@ -23,12 +23,16 @@ from shorewalk_protocol.walk_the_dog import PIECES, Park
 from shorewalk_server.games.engines.answers import answer
 from shorewalk_server.games.four_shore.questions import BestMove, BotMove
 from shorewalk_server.rooms import receipts
-from shorewalk_server.rooms.commands import Act, InvitedBot, Join, Knock, Recover, Touch
+from shorewalk_server.rooms.admission import Join
+from shorewalk_server.rooms.commands import Act, Touch
 from shorewalk_server.rooms.document import Profile
-from shorewalk_server.rooms.games import due_at, game_of
+from shorewalk_server.rooms.held import contents_of, table_due_at
+from shorewalk_server.rooms.host_actions import Recover
 from shorewalk_server.rooms.keys import all_codes
 from shorewalk_server.rooms.kind import ROOMS, listing
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
+from shorewalk_server.rooms.returning import Knock
+from shorewalk_server.rooms.standing_bots import InvitedBot
 from shorewalk_server.rooms.step import is_overdue, step
 from shorewalk_server.runtime.documents.kind import Due
 from tests.support.puzzles import EXAMPLE, SOLUTION, steps
@@ -49,7 +53,7 @@ SEATED_ONLY = {"place", "resign", "ask", "answer", "withdraw-offer", "hint", "pu
 def fields_for(tag, rng, room):
     """Mostly sensible, so that games get somewhere. An action with no entry fails the test."""
     someone = rng.choice(
-        [*PEOPLE[:2], *(member.player for member in room.members), *(claim.player for claim in room.claims)]
+        [*PEOPLE[:2], *(member.player for member in room.joined), *(claim.player for claim in room.door.comebacks)]
     )
     put = rng.choice(steps(SOLUTION) * 3 + steps("loose:a1 blue:d1-d2 red:a1-a2"))
     plain = "sit", "leave", "delete", "move-seat", "resign", "hint", "undo", "reset", "turn-away", "withdraw-offer"
@@ -70,7 +74,10 @@ def fields_for(tag, rng, room):
             "crab": rng.choice([*PEOPLE, None, None]),
             "starts": rng.choice(["crab", None]),
         },
-        "admit": {"player": someone, "number": rng.choice(["0000", *(knock.number for knock in room.knocks)])},
+        "admit": {
+            "player": someone,
+            "number": rng.choice(["0000", *(each.number for each in room.door.comebacks if each.number)]),
+        },
         "prefer": {"archived": rng.random() < 0.5, "label": rng.choice(["", "Sunday"])},
         "delete-record": {"number": rng.randint(1, 3)},
         "invite-bot": {"code": "looked up before the step"},
@@ -100,7 +107,7 @@ class Family(RuleBasedStateMachine):
         table = self.table
         if is_overdue(table.room, table.world()) and not isinstance(command, Due):
             self.run(Due())
-        before, stored = table.room, msgspec.msgpack.encode(table.room)
+        before, view, stored = table.room, table.view, msgspec.msgpack.encode(table.room)
         try:
             table.run(command)
         except Refused as refusal:
@@ -110,9 +117,10 @@ class Family(RuleBasedStateMachine):
         finally:
             assert msgspec.msgpack.encode(before) == stored, "a step changed the room that it was given"
         after = table.room
-        assert after == before or after.version == before.version + 1
+        assert after.version == before.version + 1 or (after.version, table.view) == (before.version, view)
+        assert after.deleted or ROOMS.is_sound(after.id, after)
         assert listing(after) == (ROOMS.listing(before, after) or listing(before))
-        self.codes += sorted(all_codes(after.keys) - {"", *self.codes})
+        self.codes += sorted(all_codes(after) - {"", *self.codes})
         return True
 
     def perform(self, player, tag):
@@ -132,7 +140,7 @@ class Family(RuleBasedStateMachine):
 
     @rule(player=st.sampled_from(PEOPLE))
     def someone_knocks(self, player):
-        self.run(Knock(player, self.rng.choice([self.table.room.keys.play, *self.codes[:3]])))
+        self.run(Knock(player, self.rng.choice([self.table.room.door.play, *self.codes[:3]])))
 
     @precondition(lambda self: len(self.done) > 60)
     @rule()
@@ -142,13 +150,13 @@ class Family(RuleBasedStateMachine):
     @rule()
     def members_try_things(self):
         for _ in range(8):
-            players = [self.table.room.host, *(member.player for member in self.table.room.members if not member.level)]
+            players = [self.table.room.host, *(member.player for member in self.table.room.joined if not member.level)]
             self.perform(self.rng.choice(players), self.rng.choice([tag for tag in TAGS if tag != "delete"]))
 
     @rule(times=st.integers(1, 20))
     def the_table_plays(self, times):
         for _ in range(times):
-            if seated := [member.player for member in self.table.room.members if member.seat and not member.level]:
+            if seated := [member.player for member in self.table.room.joined if member.seat and not member.level]:
                 self.perform(self.rng.choice(seated), self.rng.choice(["place", "put"] * 3 + ["ask", "answer"]))
                 if getattr(self.table.room.table, "offer", None) and self.rng.random() < 0.3:
                     self.perform(self.rng.choice(seated), "withdraw-offer")
@@ -156,11 +164,11 @@ class Family(RuleBasedStateMachine):
     @rule(player=st.sampled_from(PEOPLE))
     def someone_joins(self, player):
         before = self.table.room
-        code = self.rng.choice([None, before.keys.play or None, *self.codes[-6:]])
+        code = self.rng.choice([None, before.door.play or None, *self.codes[-6:]])
         if self.run(Join(player, player.title(), False, code)) and not before.member(player) and player != before.host:
-            returned = before.takeover and before.takeover.former == player
-            assert returned or code in {before.keys.play, before.keys.watch, before.keys.recovery} | {
-                seat.code for seat in before.keys.seats.values()
+            returned = before.door.takeover and before.door.takeover.former == player
+            assert returned or code in {before.door.play, before.door.watch, before.door.recovery} | {
+                each.seat_code.code for each in before.joined if each.seat_code
             }
 
     @rule(
@@ -177,27 +185,26 @@ class Family(RuleBasedStateMachine):
         room = self.table.room
         for player in PEOPLE:
             for command, version in [each for each in self.done if each[0].player == player][-receipts.KEPT :]:
-                assert receipts.find(room, player, command.id) == version
+                assert receipts.of(room, player)[command.id] == version
                 assert step(room, command, self.table.world()) is None
 
     @invariant()
     def members_and_seats_add_up(self):
         room = self.table.room
         players, seats = (
-            [member.player for member in room.members],
-            [member.seat for member in room.members if member.seat],
+            [member.player for member in room.joined],
+            [member.seat for member in room.joined if member.seat],
         )
         assert len(set(players)) == len(players)
-        assert len(set(seats)) == len(seats) and set(seats) <= set(game_of(room).seats)
-        assert {*room.score.wins, *room.standing, *room.keys.seats} <= set(players)
-        assert set(room.keys.kept) <= {room.host, *players}
-        assert all(
-            claim.player in players and claim.of in players and claim.player != claim.of for claim in room.claims
-        )
-        assert not any(room.seat_of(player) for player in room.standing)
-        assert room.host in PEOPLE and room.host not in room.departed
-        assert len(room.departed) <= DEPARTURES_KEPT and set(room.departed).isdisjoint(players)
-        assert sum(member.level is not None for member in room.members) <= 2
+        assert len(set(seats)) == len(seats) and set(seats) <= set(contents_of(room).seats)
+        assert set(room.members) <= {room.host, *players} or room.deleted
+        for claim in (each for each in room.door.comebacks if each.of):
+            assert claim.player in players and claim.of in players and claim.player != claim.of
+        assert not any(member.seat and member.stood_up for member in room.joined)
+        departed = {player for player, leaver in room.former.items() if leaver.reason}
+        assert room.host in PEOPLE and room.host not in departed
+        assert len(departed) <= DEPARTURES_KEPT and departed.isdisjoint(players)
+        assert sum(member.level is not None for member in room.joined) <= 2
 
     @invariant()
     def the_view_keeps_the_rules_and_the_secrets(self):
@@ -220,13 +227,13 @@ class Family(RuleBasedStateMachine):
             assert min(view.clock.starfish, view.clock.crab) >= 0
             assert view.clock.running == (view.turn if len(view.moves) - len(view.options.opening) >= 2 else None)
         bot_on_turn = playing and table.room.seated(view.turn).level
-        assert (due_at(table.room) is not None) == bool(bot_on_turn or (view.clock and view.clock.running))
+        assert (table_due_at(table.room) is not None) == bool(bot_on_turn or (view.clock and view.clock.running))
 
     @invariant()
     def every_finished_game_is_kept_once(self):
         room, records = self.table.room, self.table.records
         assert room.deleted or room.records == len(records)
-        assert sum(room.score.wins.values()) + room.score.draws <= len(records)
+        assert sum(member.wins for member in room.joined) + room.score.draws <= len(records)
         for record in records[-1:]:
             assert write_record(read_record(write_record(record))) == write_record(record)
 

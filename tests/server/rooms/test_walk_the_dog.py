@@ -11,7 +11,7 @@ from shorewalk_protocol.walk_the_dog import BOOKLET, PIECES, Challenge, Park, St
 from shorewalk_protocol.walk_the_dog.wire import GAME, Lift, Put, Reset, Undo
 from shorewalk_protocol.wire import Hint
 from shorewalk_server.games.walk_the_dog.engine import daily
-from shorewalk_server.rooms.games import game_of, replay
+from shorewalk_server.rooms.held import replay
 from shorewalk_server.rooms.storing import encode_room
 from tests.support import tables
 from tests.support.puzzles import EMPTY, EXAMPLE, SOLUTION, park_with, steps
@@ -186,10 +186,7 @@ def test_a_busy_partner_does_not_use_up_my_undo(table):
 
 def test_my_pieces_and_my_undo_follow_me_to_another_device(table):
     table.play("ann", "loose:a1 loose:a2")
-    members = tuple(replace(one, player="tablet") if one.player == "ann" else one for one in table.room.members)
-    table.room = replace(
-        table.room, members=members, table=game_of(table.room).renamed(table.room.table, "ann", members[0])
-    )
+    table.join("tablet", table.room.door.recovery, merge=True)
     assert table.act("tablet", Undo()).put_by == {"loose": "tablet"}
     assert table.park == park_with("loose:a1")
 
@@ -281,6 +278,6 @@ def test_a_park_that_was_put_away_follows_me_to_another_device(table):
     table.play("ben", "loose:d1")
     table.act("ann", Switch(GAME, {"number": 1}))
     table.act("ben", "move-seat")
-    table.join("tablet", table.room.keys.seats["ben"].code)
+    table.join("tablet", table.room.members["ben"].seat_code.code)
     assert table.act("ann", Switch(GAME, {"challenge": EXAMPLE})).put_by == {"loose": "tablet"}
     assert table.act("tablet", Undo()).put_by == {}

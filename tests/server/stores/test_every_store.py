@@ -2,8 +2,6 @@
 
 import asyncio
 
-from msgspec.structs import replace
-
 from shorewalk_server.runtime.documents.kind import Lifetime, Listing
 from shorewalk_server.stores.interface import LONGEST_GAP, Stored, Write, ids_of_kind
 from tests.support.servers import PATIENCE
@@ -139,14 +137,19 @@ async def test_a_listing_replaces_the_last_and_none_keeps_it(store):
     assert (await listed_as(store, SHORT), await listed_as(store, LONG)) == ([], ["a"])
 
 
-async def test_a_listing_with_the_same_keys_changes_only_the_lifetime(store):
-    await make(store, "a", keys=["ONE"], tags=["ann"])
-    later = replace(listing(["ONE"], ["ann"], LONG), same_keys=True)
-    assert not await store.swap(Write("a", 7, 2, b"no", listing=later))
-    assert await listed_as(store, SHORT) == ["a"]
-    assert await store.swap(Write("a", 1, 2, b"second", listing=later))
-    assert (await listed_as(store, SHORT), await listed_as(store, LONG)) == ([], ["a"])
-    assert (await store.find("ONE"), await store.tagged("ann", "", 9)) == ("a", ["a"])
+async def test_a_base_is_kept_until_a_write_replaces_it(store):
+    await make(store, "a")
+    assert not await store.swap(Write("a", 7, 2, b"no", base=b"wrong"))
+    assert await store.load("a") == Stored(1, b"first")
+    assert await store.swap(Write("a", 1, 2, b"one", base=b"base"))
+    assert await store.swap(Write("a", 2, 3, b"two", base=None))
+    assert not await store.swap(Write("a", 7, 4, b"no"))
+    assert await store.load("a") == Stored(3, b"two", b"base")
+    assert await store.swap(Write("a", 3, 4, b"whole"))
+    assert await store.load("a") == Stored(4, b"whole")
+    assert await store.swap(Write("a", 4, 5, b"one", base=b"base")) and await store.drop("a", 5)
+    assert await store.swap(Write("a", None, 6, b"new", base=None))
+    assert await store.load("a") == Stored(6, b"new")
 
 
 async def test_a_unique_key_belongs_to_one_document_only(store):

@@ -10,7 +10,8 @@ import pytest
 from shorewalk_server.runtime.documents.kind import Lifetime, Listing
 from shorewalk_server.stores import open_store
 from shorewalk_server.stores.interface import CannotOpen, Stored, Unavailable, Write
-from shorewalk_server.stores.sqlite import apple
+from shorewalk_server.stores.sqlite import apple, writing
+from tests.support.wire import eventually
 
 from .test_every_store import make
 
@@ -30,14 +31,50 @@ async def test_the_file_is_private_and_every_commit_is_synced(store, tmp_path):
     assert {stat.S_IMODE(file.stat().st_mode) for file in files} == {0o600}
 
 
-async def test_many_writes_share_a_commit_off_the_event_loop(store):
-    statements = []
-    await store._thread.run(
-        lambda db: db.set_trace_callback(lambda sql: statements.append((sql, threading.get_ident())))
-    )
+async def commits_of(store):
+    """A list that gets, for each commit from now on, whether the event loop made it."""
+    on_loop, loop = [], threading.get_ident()
+
+    def trace(sql):
+        if sql == "COMMIT":
+            on_loop.append(threading.get_ident() == loop)
+
+    await store._thread.run(lambda db: db.set_trace_callback(trace))
+    return on_loop
+
+
+async def test_the_writes_of_one_turn_share_a_commit_on_the_event_loop(store):
+    on_loop = await commits_of(store)
     await asyncio.gather(*(make(store, f"room{number}") for number in range(100)))
-    assert [sql for sql, _ in statements].count("COMMIT") == 1
-    assert threading.get_ident() not in {thread for _, thread in statements}
+    assert on_loop == [True]
+
+
+async def test_while_another_process_has_the_lock_the_loop_goes_on_and_the_write_waits(store, place):
+    on_loop = await commits_of(store)
+    with closing(sqlite3.connect(place, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        swapped = store.swap(Write("a", None, 1, b"first"))
+        # Only the loop can give the lock back, so a loop that waited for it would fail the write.
+        await eventually(lambda: not store._thread.is_free, "the thread to take over")
+        other.execute("ROLLBACK")
+    assert (await swapped, on_loop) == (True, [False])
+
+
+async def test_a_slow_disk_is_left_to_the_thread_until_it_is_quick_again(store, monkeypatch):
+    on_loop, disk = await commits_of(store), SimpleNamespace(now=0, sync=0.5)
+
+    def slow_swap(db, writes, swap_all=writing.swap_all):
+        disk.now += disk.sync
+        return swap_all(db, writes)
+
+    monkeypatch.setattr(writing, "monotonic", lambda: disk.now)
+    monkeypatch.setattr(writing, "swap_all", slow_swap)
+    for number in range(50):
+        await make(store, f"slow{number}")
+    assert on_loop == [True] + [False] * 49
+    disk.now, disk.sync = disk.now + 60, 0
+    await make(store, "quick")
+    assert on_loop[-1]
 
 
 async def test_a_second_server_is_refused_also_through_a_link(store, place, tmp_path):

@@ -1,11 +1,13 @@
 """A house bot's turn. Its clock is charged for thinking and not for waiting on the server, so it never runs out."""
 
+from typing import cast
+
 from msgspec.structs import replace
 
-from shorewalk_protocol.four_shore.wire import BotLevel
+from shorewalk_protocol.four_shore.position import Creature
+from shorewalk_protocol.four_shore.wire import BotLevel, Place
 
-from ...rooms.document import Room, Stepped
-from ...runtime.documents.world import World
+from ...rooms.events import Step
 from . import clock, play
 from .questions import BotMove
 from .table import FourShoreTable
@@ -17,18 +19,18 @@ CLOCK_SHARE = 0.1
 RESERVE = 500
 
 
-def take_turn(room: Room, table: FourShoreTable, level: BotLevel, world: World) -> Stepped:
-    seconds, time_left = BOT_SECONDS, table.time_left
-    if time_left is not None:
-        creature = table.position.turn
-        assert creature is not None, "a game that is over has no turn"
+def take_turn(step: Step, table: FourShoreTable, creature: Creature) -> None:
+    room, uptime, seconds = step.room, step.world.uptime, BOT_SECONDS
+    if time_left := table.time_left:
         left = clock.left_for(time_left, creature)
-        if time_left.running and world.uptime >= table.since + left:
+        if time_left.running and uptime >= table.since + left:
             # No move may follow a clock that has run out, so the turn starts again.
-            time_left = replace(time_left, **{creature: max(left, RESERVE)})
-            return Stepped(replace(room, table=replace(table, time_left=time_left, since=world.uptime)))
+            room.table = replace(table, time_left=replace(time_left, **{creature: max(left, RESERVE)}), since=uptime)
+            step.note("changed")
+            return
         seconds = min(seconds, left / 1000 * CLOCK_SHARE)
         most_charged = min(round(seconds * 1000), max(0, left - RESERVE))
-        table = table.at(table.position, None, time_left, max(table.since, world.uptime - most_charged))
-    cell = world.ask(BotMove(table.position.rules, table.moves, level, seconds, room.id))
-    return play.place(room, table, cell, world)
+        table = play.table_at(table, table.position, None, time_left, max(table.since, uptime - most_charged))
+    level = cast(BotLevel, play.level_at(room, creature))
+    cell = step.world.ask(BotMove(table.position.rules, table.moves, level, seconds, room.id))
+    play.place(step, table, room.seats[creature], Place(cell))

@@ -6,7 +6,8 @@ from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
 from shorewalk_protocol.four_shore.position import Creature, Position, Result, other
 from shorewalk_protocol.four_shore.wire import Answer, Ask, Offer, Resign, WithdrawOffer
 
-from ...rooms.document import Room, Stepped
+from ...rooms.document import Room
+from ...rooms.events import Step
 from ...rooms.game import next_round
 from ...runtime.documents.world import World
 from . import play
@@ -16,20 +17,21 @@ from .table import Declined, FourShoreTable
 ASK_AGAIN_AFTER = 60 * 1000
 
 
-def resign(room: Room, table: FourShoreTable, player: str, action: Resign, world: World) -> Stepped:
-    creature = play.creature_of(room, player)
-    _need_playing(room, table)
-    return play.finish(room, table, Result(other(creature), "resignation"), world)
+def resign(step: Step, table: FourShoreTable, player: str, action: Resign) -> None:
+    creature = play.creature_of(step.room, player)
+    _need_playing(step.room, table)
+    play.finish(step, table, Result(other(creature), "resignation"))
 
 
-def ask(room: Room, table: FourShoreTable, player: str, action: Ask, world: World) -> Stepped:
+def ask(step: Step, table: FourShoreTable, player: str, action: Ask) -> None:
+    room, world = step.room, step.world
     offer = Offer(action.what, play.creature_of(room, player))
     _need_valid_offer(room, table, offer)
     if offer.what == "takeback" and table.options.free_takebacks:
-        return _grant(room, table, offer, world)
+        return _grant(step, table, offer)
     if table.offer is not None:
         if table.offer == Offer(offer.what, other(offer.by)) and offer.what != "takeback":
-            return _grant(room, table, table.offer, world)
+            return _grant(step, table, table.offer)
         raise not_allowed("offer-open", f"The {table.offer.by}'s offer of a {table.offer.what} needs an answer first.")
     for declined in table.declined:
         if declined.offer == offer and 0 < (wait := declined.at + ASK_AGAIN_AFTER - world.now) <= ASK_AGAIN_AFTER:
@@ -38,33 +40,36 @@ def ask(room: Room, table: FourShoreTable, player: str, action: Ask, world: Worl
                 raise Refused(ErrorCode.NOT_ALLOWED, message, "just-withdrawn", wait / 1000)
             message = f"That {offer.what} was just declined. Wait a little before you ask again."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "just-declined", wait / 1000)
-    if play.member_at(room, other(offer.by)).level is None:
-        return Stepped(replace(room, table=replace(table, offer=offer, offered_at=room.version)))
+    if play.level_at(room, other(offer.by)) is None:
+        room.table = replace(table, offer=offer, offered_at=room.version)
+        return step.note("offer", room.seats[other(offer.by)])
     if offer.what == "draw":
         raise not_allowed("bot-plays-on", "A house bot always plays on to the end.")
-    return _grant(room, table, offer, world)
+    return _grant(step, table, offer)
 
 
-def answer(room: Room, table: FourShoreTable, player: str, action: Answer, world: World) -> Stepped:
+def answer(step: Step, table: FourShoreTable, player: str, action: Answer) -> None:
+    room, world = step.room, step.world
     creature, offer = play.creature_of(room, player), table.offer
     if offer is None:
         raise not_allowed("no-offer", "There is no offer to answer.")
     if offer.by == creature:
         raise not_allowed("own-offer", "Only the other side can answer your offer.")
     if action.yes:
-        return _grant(room, table, offer, world)
-    declined = _declined_with(table, offer, world)
-    return Stepped(replace(room, table=replace(table, offer=None, declined=declined, withdrawn=None)))
+        _grant(step, table, offer)
+    else:
+        room.table = replace(table, offer=None, declined=_declined_with(table, offer, world), withdrawn=None)
 
 
-def withdraw(room: Room, table: FourShoreTable, player: str, action: WithdrawOffer, world: World) -> Stepped:
+def withdraw(step: Step, table: FourShoreTable, player: str, action: WithdrawOffer) -> None:
+    room, world = step.room, step.world
     creature, offer = play.creature_of(room, player), table.offer
     if offer is None or offer.by != creature:
         raise not_allowed("no-offer", "You have no offer to withdraw.")
     # Each new offer rings at the other side, so asking and withdrawing in turn must not go on for ever.
     again = table.withdrawn is not None and table.withdrawn.by == creature
     declined = _declined_with(table, offer, world) if again else table.declined
-    return Stepped(replace(room, table=replace(table, offer=None, declined=declined, withdrawn=offer)))
+    room.table = replace(table, offer=None, declined=declined, withdrawn=offer)
 
 
 def _declined_with(table: FourShoreTable, offer: Offer, world: World) -> tuple[Declined, ...]:
@@ -91,10 +96,11 @@ def _to_take_back(table: FourShoreTable, asker: Creature) -> int:
     return 2 if table.position.turn == asker else 1
 
 
-def _grant(room: Room, table: FourShoreTable, offer: Offer, world: World) -> Stepped:
+def _grant(step: Step, table: FourShoreTable, offer: Offer) -> None:
     if offer.what == "draw":
-        return play.finish(room, table, Result(None, "agreement"), world)
-    if offer.what == "rematch":
-        return Stepped(next_round(room, play.new_table(table.options, other(table.first))))
-    earlier = Position.start(table.position.rules, table.moves[: -_to_take_back(table, offer.by)], table.first)
-    return Stepped(replace(room, table=play.moved_to(table, earlier, world), moved_at=room.version))
+        play.finish(step, table, Result(None, "agreement"))
+    elif offer.what == "rematch":
+        next_round(step, play.new_table(table.options, other(table.first)))
+    else:
+        moves = table.moves[: -_to_take_back(table, offer.by)]
+        play.move_to(step, table, Position.start(table.position.rules, moves, table.first))

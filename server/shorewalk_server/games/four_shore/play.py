@@ -1,33 +1,124 @@
-"""A game of 4 Shore begins, goes on and ends."""
+"""A game of 4 Shore begins, goes on and ends, and how it looks meanwhile."""
 
 from typing import cast
 
 from msgspec.structs import replace
 
-from shorewalk_protocol.errors import ErrorCode, Refused
+from shorewalk_protocol.errors import ErrorCode, Illegal, Refused
 from shorewalk_protocol.four_shore.position import Creature, Position, Result
-from shorewalk_protocol.four_shore.wire import FourShoreOptions, FourShoreRecord
-from shorewalk_protocol.wire import Member
+from shorewalk_protocol.four_shore.wire import FourShoreOptions, FourShoreRecord, FourShoreView, Place
+from shorewalk_protocol.wire import Member, Phase
 
-from ...rooms.document import Room, Stepped
-from ...rooms.game import need_seat, recorded_names, scored
+from ...rooms.contents import RoomFields
+from ...rooms.document import Room
+from ...rooms.events import Step
+from ...rooms.game import end_round, note_play
+from ...rooms.members import need_seat
 from ...runtime.documents.world import World
 from . import clock
-from .table import FourShoreTable
+from .table import FourShoreTable, TimeLeft
 
 
 def new_table(options: FourShoreOptions, first: Creature) -> FourShoreTable:
     return FourShoreTable(options, first, options.opening, time_left=clock.initial_time(options.clock))
 
 
+def place(step: Step, table: FourShoreTable, player: str, action: Place) -> None:
+    """For a house bot too."""
+    room, position = step.room, table.position
+    member = room.members[player]
+    if member.seat != position.turn or len(room.seats) < 2 or table.result is not None:
+        need_turn(room, table, player, turn(room, table) or early_turn(room, table))
+    position = position.play(action.cell)
+    if not (member.has_played and room.cared_for):
+        note_play(step, player)
+    move_to(step, table, position, table.options.clock.increment if table.options.clock else 0)
+    if position.result is not None:
+        finish(step, room.table, position.result)
+
+
+def move_to(step: Step, table: FourShoreTable, position: Position, increment: float = 0) -> None:
+    room, world = step.room, step.world
+    if time_left := table.time_left:
+        both_moved = len(position.moves) - len(table.options.opening) >= 2
+        time_left = clock.charged(table, world, position.turn if both_moved else None, increment)
+    room.table, room.moved_at = table_at(table, position, position.result, time_left, world.uptime), room.version
+    step.events += (("moved", room.seats.get(position.turn)),)  # type: ignore[arg-type]
+
+
+def table_at(
+    table: FourShoreTable,
+    position: Position,
+    result: Result | None,
+    time_left: TimeLeft | None,
+    since: int,
+    played_by: tuple[Member, ...] = (),
+) -> FourShoreTable:
+    """The table at another position, or at its end. Nothing that was asked or hinted before holds there."""
+    table = FourShoreTable(
+        table.options, table.first, position.moves, result, since, time_left, None, (), None, 0, played_by
+    )
+    # Hand the position on, so that the next view does not replay the game.
+    table.__dict__["position"] = position
+    return table
+
+
+def finish(step: Step, table: FourShoreTable, result: Result) -> None:
+    """End the game, count it in the score, and hand out its record."""
+    room, world = step.room, step.world
+    starfish, crab = room.seated("starfish"), room.seated("crab")
+    if starfish is None or crab is None:
+        raise Refused(ErrorCode.NOT_YOUR_TURN, "That would end the game, and the other seat is still empty.", "waiting")
+    room.table = ended(table, result, world, (starfish.in_view, crab.in_view))
+    if winner := room.seated(result.winner):
+        room.update(winner.player, wins=winner.wins + 1)
+    else:
+        room.score = replace(room.score, draws=room.score.draws + 1)
+    # Two house bots of one level are the same player, and readers know them by their exact name.
+    names = [each.name if each.level else each.shown or each.name for each in (starfish, crab)]
+    record = FourShoreRecord(
+        world.now, table.options.of_the_game(), names[0], names[1], table.first, table.moves, result
+    )
+    end_round(step, record, (starfish.player, crab.player))
+
+
+def ended(table: FourShoreTable, result: Result, world: World, played_by: tuple[Member, ...]) -> FourShoreTable:
+    return table_at(table, table.position, result, clock.charged(table, world, None), world.uptime, played_by)
+
+
+def view(room: Room, table: FourShoreTable, fields: RoomFields, world: World) -> FourShoreView:
+    position, result = table.position, table.result
+    phase: Phase = "over" if result is not None else "playing" if len(room.seats) == 2 else "waiting"
+    on_turn = position.turn if phase == "playing" else early_turn(room, table)
+    have_left = table.played_by and any(room.seat_of(each.player) != each.seat for each in table.played_by)
+    return FourShoreView(
+        phase,
+        *fields,
+        table.options,
+        position.rules.area,
+        table.first,
+        on_turn,
+        table.moves,
+        position.legal if on_turn else (),
+        result,
+        position.line,
+        table.offer,
+        clock.shown(table, world) if table.time_left else None,
+        table.hint,
+        table.played_by if have_left else (),
+        None if table.offer else table.withdrawn,
+    )
+
+
+def due_at(room: Room, table: FourShoreTable) -> int | None:
+    if table.result is None and len(room.seats) == 2 and room.members[room.seats[table.position.turn]].level:  # type: ignore[index]
+        return table.since
+    return clock.deadline(table) if table.time_left else None
+
+
 def turn(room: Room, table: FourShoreTable) -> Creature | None:
-    seated = 0
-    for member in room.members:
-        if member.seat:
-            seated += 1
-            if seated == 2:
-                return table.position.turn if table.result is None else None
-    return None
+    """None unless a game is being played."""
+    return table.position.turn if table.result is None and len(room.seats) == 2 else None
 
 
 def early_turn(room: Room, table: FourShoreTable) -> Creature | None:
@@ -38,40 +129,20 @@ def early_turn(room: Room, table: FourShoreTable) -> Creature | None:
     return table.position.turn if starter and starter.level is None else None
 
 
+def need_turn(room: Room, table: FourShoreTable, player: str, on_turn: Creature | None) -> None:
+    if creature_of(room, player) == on_turn:
+        return
+    if table.result is not None:
+        raise Illegal("The game is over.", "game-over")
+    if on_turn is None:
+        raise Refused(ErrorCode.NOT_YOUR_TURN, "The other seat is still empty.", "waiting")
+    raise Refused(ErrorCode.NOT_YOUR_TURN, f"It is the {on_turn}'s turn.")
+
+
 def creature_of(room: Room, player: str) -> Creature:
     return cast(Creature, need_seat(room, player))
 
 
-def member_at(room: Room, creature: Creature) -> Member:
-    member = room.seated(creature)
-    assert member is not None, "a game is only played with both seats taken"
-    return member
-
-
-def place(room: Room, table: FourShoreTable, cell: str, world: World) -> Stepped:
-    increment = table.options.clock.increment if table.options.clock else 0
-    table = moved_to(table, table.position.play(cell), world, increment)
-    room = replace(room, table=table, moved_at=room.version, played=True)
-    return Stepped(room) if table.result is None else finish(room, table, table.result, world)
-
-
-def moved_to(table: FourShoreTable, position: Position, world: World, increment: float = 0) -> FourShoreTable:
-    if time_left := table.time_left:
-        both_moved = len(position.moves) - len(table.options.opening) >= 2
-        time_left = clock.charged(table, world, position.turn if both_moved else None, increment)
-    return table.at(position, position.result, time_left, world.uptime)
-
-
-def finish(room: Room, table: FourShoreTable, result: Result, world: World) -> Stepped:
-    """End the game, count it in the score, and hand out its record."""
-    starfish, crab = room.seated("starfish"), room.seated("crab")
-    if starfish is None or crab is None:
-        raise Refused(ErrorCode.NOT_YOUR_TURN, "That would end the game, and the other seat is still empty.", "waiting")
-    table = table.at(table.position, result, clock.charged(table, world, None), world.uptime, (starfish, crab))
-    score = scored(room, room.seated(result.winner))
-    options = table.options.of_the_game()
-    names = recorded_names(room)
-    record = FourShoreRecord(
-        world.now, options, names[starfish.player], names[crab.player], table.first, table.moves, result
-    )
-    return Stepped(replace(room, table=table, score=score, played=True), record, (), (starfish.player, crab.player))
+def level_at(room: Room, creature: Creature) -> str | None:
+    """A house bot's. A game is only played with both seats taken."""
+    return room.members[room.seats[creature]].level

@@ -49,26 +49,3 @@ class FourShoreTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fie
     def moves_played(self) -> int:
         """How many moves the players made themselves."""
         return len(self.moves) - len(self.options.opening)
-
-    def at(
-        self,
-        position: Position,
-        result: Result | None,
-        time_left: TimeLeft | None,
-        since: int,
-        played_by: tuple[Member, ...] = (),
-    ) -> "FourShoreTable":
-        """The table at another position, or at its end. Nothing that was asked or hinted before holds there."""
-        table = FourShoreTable(
-            self.options, self.first, position.moves, result, since, time_left, None, (), None, 0, played_by
-        )
-        # Hand the position on, so that the next view does not replay the game.
-        table.__dict__["position"] = position
-        return table
-
-
-def reuse_position(before: FourShoreTable, table: FourShoreTable) -> None:
-    """Where `table` is one move on, play that move, so that its view does not replay the game."""
-    moves = table.moves
-    if moves and moves[:-1] == before.moves and table.first == before.first and table.options == before.options:
-        table.__dict__["position"] = before.position.play(moves[-1])

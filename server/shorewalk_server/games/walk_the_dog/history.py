@@ -93,7 +93,7 @@ def _undo_targets(room: Room, table: WalkTheDogTable, change: Change) -> dict[Pi
         piece = next(iter(change.before))
         now = table.pieces.get(piece)
         mover = room.member(now.by) if now else None
-        who = mover.name if mover else "Someone else"
+        who = mover.shown or mover.name if mover else "Someone else"
         raise not_allowed("undo-moved", f"{who} has {'moved' if now else 'lifted'} the {piece} dog since then.")
     for piece, before in untouched.items():
         if before:

@@ -1,43 +1,54 @@
 """The HTTP request with which every connection begins."""
 
-from collections.abc import Callable
 from http import HTTPStatus
-from typing import cast
 
-from websockets import http11
-from websockets.exceptions import InvalidMessage
-from websockets.http11 import Request
-from websockets.server import ServerProtocol
+import h11
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHeaderValue
+from websockets.http11 import Request, Response
 
 from .responses import text_response
 
 
 class RequestReader:
-    __slots__ = ("_largest", "_size", "_write", "_ws")
+    """Not websockets' own reader, which takes no long line: all of a host's cookies come in one, other programs' too."""
 
-    def __init__(self, ws: ServerProtocol, largest: int, write: Callable[[bytes], None]) -> None:
-        self._ws = ws
-        self._write = write
+    __slots__ = ("_http", "_largest", "_size")
+
+    def __init__(self, largest: int) -> None:
+        self._http = h11.Connection(h11.SERVER, largest)
         self._largest = largest
         self._size = 0
-        # All of a host's cookies come in one line, other programs' too. websockets has only this global for its length.
-        http11.MAX_LINE_LENGTH = largest
 
-    def read(self, data: bytearray) -> tuple[Request | None, bytearray]:
-        """The request, once it is complete, and the bytes after it. After a refusal, `ws` expects to close."""
-        ws = self._ws
+    @property
+    def rest(self) -> bytes:
+        """What came after the request."""
+        return self._http.trailing_data[0]
+
+    def read(self, data: bytes | bytearray) -> Request | Response | None:
+        """The request once it is complete, or its refusal."""
         self._size += len(data)
-        # A line at a time, because websockets would go on to parse any frames that follow the request.
-        while data and not ws.close_expected():
-            line, end, data = data.partition(b"\n")
-            ws.receive_data(line + end)
-            if events := ws.events_received():
-                return cast(Request, events[0]), data
-        if isinstance(ws.handshake_exc, InvalidMessage):
-            # websockets would hang up without a word.
-            refusal = text_response(HTTPStatus.BAD_REQUEST, "This is not an HTTP/1.1 request without a body.")
-            self._write(refusal.serialize())
-        elif self._size > self._largest and not ws.close_expected():
-            too_large = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
-            ws.send_response(text_response(too_large, f"A request's headers hold at most {self._largest} bytes."))
-        return None, data
+        self._http.receive_data(bytes(data))
+        try:
+            head = self._http.next_event()
+            if head is h11.NEED_DATA:
+                return None
+            if self._size - len(self.rest) <= self._largest:
+                if isinstance(head, h11.Request) and isinstance(self._http.next_event(), h11.EndOfMessage):
+                    fields = ((name.decode(), value.decode("latin-1")) for name, value in head.headers)
+                    return Request(
+                        head.target.decode(),
+                        Headers(fields),
+                        head.method.decode(),
+                        f"HTTP/{head.http_version.decode()}",
+                    )
+                return _malformed()
+        except (h11.RemoteProtocolError, InvalidHeaderValue):
+            if self._size <= self._largest:
+                return _malformed()
+        too_large = HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE
+        return text_response(too_large, f"A request's path and headers hold at most {self._largest} bytes.")
+
+
+def _malformed() -> Response:
+    return text_response(HTTPStatus.BAD_REQUEST, "This is not an HTTP/1.1 request with a Host header and no body.")

@@ -7,7 +7,6 @@ from websockets.http11 import Response
 
 
 def response(status: HTTPStatus, content_type: str, body: bytes) -> Response:
-    """A new response each time: websockets cannot send one twice."""
     headers = Headers(
         [
             ("Content-Type", content_type),

@@ -14,24 +14,18 @@ SHORTEST_WAIT = 0.02
 class Bandwidth:
     """All connections of an address share one. While it is `exhausted`, they queue, and take turns to send."""
 
-    __slots__ = ("_address", "_buckets", "_timer", "_uncharged", "_waiting", "exhausted")
+    __slots__ = ("_address", "_buckets", "_timer", "_waiting", "exhausted", "uncharged")
 
     def __init__(self, buckets: Buckets, address: str) -> None:
         self.exhausted = False
         self._buckets = buckets
         self._address = address
-        self._uncharged = 0
+        # Whoever sends adds to this, and calls `charge`.
+        self.uncharged = 0
         self._waiting: OrderedDict[Hashable, Callable[[], None]] = OrderedDict()
         self._timer: asyncio.TimerHandle | None = None
         # Connecting anew must not clear what the address owes.
         self._pause(buckets.wait(address))
-
-    def write(self, transport: asyncio.Transport | None, data: bytes) -> None:
-        if data and transport is not None and not transport.is_closing():
-            transport.write(data)
-            self._uncharged += len(data)
-            if self._uncharged >= BATCH_BYTES:
-                self._charge()
 
     def in_turn(self, sender: Hashable, send: Callable[[], None]) -> None:
         """Call `send` now, or when it is this sender's turn. One that already waits keeps its place."""
@@ -45,12 +39,12 @@ class Bandwidth:
 
     def close(self) -> None:
         """The address's last connection has gone."""
-        self._buckets.spend(self._address, self._uncharged)
+        self._buckets.spend(self._address, self.uncharged)
         if self._timer is not None:
             self._timer.cancel()
 
-    def _charge(self) -> None:
-        sent, self._uncharged = self._uncharged, 0
+    def charge(self) -> None:
+        sent, self.uncharged = self.uncharged, 0
         self._pause(self._buckets.spend(self._address, sent))
 
     def _pause(self, seconds: float) -> None:
@@ -60,6 +54,6 @@ class Bandwidth:
 
     def _resume(self) -> None:
         self.exhausted = False
-        self._charge()
+        self.charge()
         while self._waiting and not self.exhausted:
             self._waiting.popitem(last=False)[1]()

@@ -7,16 +7,10 @@ from functools import lru_cache
 from websockets.frames import Frame, Opcode
 
 from shorewalk_protocol.codecs import Codec
+from shorewalk_protocol.pushes import Push
 from shorewalk_protocol.replies import Reply
 
-from ...rooms.audience import Outgoing
 from ..limits.bandwidth import BATCH_BYTES, Bandwidth
-
-
-def frame(codec: Codec, message: object) -> bytes:
-    # A server's frames are not masked and, with no compression, depend on nothing but their message.
-    payload = codec.encode(message)
-    return _header(codec.binary, len(payload)) + payload
 
 
 @lru_cache(maxsize=2048)
@@ -50,13 +44,13 @@ class Outbox:
 
     __slots__ = (
         "_bandwidth",
-        "_codec",
         "_flusher",
         "_held_replies",
         "_on_held",
         "_pushes",
         "_replies",
         "_transport",
+        "codec",
         "rooms",
         "stalled",
     )
@@ -74,24 +68,26 @@ class Outbox:
         self.stalled = False
         self._flusher = flusher
         self._transport: asyncio.Transport | None = transport
-        self._codec = codec
+        self.codec = codec
         self._bandwidth = bandwidth
         self._on_held = on_held
         self._replies = b""
         self._held_replies: list[bytes] = []
         self._pushes: dict[Hashable, bytes] = {}
 
+    def frame(self, message: Reply | Push) -> bytes:
+        # A server's frames are not masked and, with no compression, depend on nothing but their message.
+        payload = self.codec.encode(message)
+        return _header(self.codec.binary, len(payload)) + payload
+
     def reply(self, reply: Reply) -> None:
-        self._replies += frame(self._codec, reply)
+        self._replies += self.frame(reply)
         if not self._flusher.pending:
             self._flusher.schedule()
         self._flusher.pending[self] = None
 
-    def push(self, key: Hashable, outgoing: Outgoing) -> None:
-        ready = outgoing.frames.get(self._codec)
-        if ready is None:
-            ready = outgoing.frames[self._codec] = frame(self._codec, outgoing.message)
-        self._pushes[key] = ready
+    def push(self, key: Hashable, frame: bytes) -> None:
+        self._pushes[key] = frame
         if not self._flusher.pending:
             self._flusher.schedule()
         self._flusher.pending[self] = None
@@ -106,16 +102,23 @@ class Outbox:
         if self._pushes and not self.stalled:
             data += b"".join(self._pushes.values())
             self._pushes.clear()
-        self._bandwidth.write(self._transport, data)
+        self._write(data)
 
     def close(self) -> None:
         """Write the replies that are waiting, and nothing after them: no message may follow a close frame."""
         self.flush()
-        self._bandwidth.write(self._transport, b"".join(self._held_replies))
+        self._write(b"".join(self._held_replies))
         self._transport = None
         self._held_replies.clear()
         self._bandwidth.forget(self)
         self._on_held(False)
+
+    def _write(self, data: bytes) -> None:
+        if data and self._transport is not None and not self._transport.is_closing():
+            self._transport.write(data)
+            self._bandwidth.uncharged += len(data)
+            if self._bandwidth.uncharged >= BATCH_BYTES:
+                self._bandwidth.charge()
 
     def _wait_for_turn(self) -> None:
         if self._transport is not None:
@@ -133,5 +136,5 @@ class Outbox:
             data += self._held_replies.pop(0)
         while self._pushes and not self.stalled and len(data) < BATCH_BYTES:
             data += self._pushes.pop(next(iter(self._pushes)))
-        self._bandwidth.write(self._transport, data)
+        self._write(data)
         self._wait_for_turn()

@@ -4,33 +4,23 @@ import asyncio
 import logging
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from shorewalk_protocol import actions, replies, requests
+from shorewalk_protocol import replies, requests
 from shorewalk_protocol.codecs import BadMessage, Codec
 from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.replies import Error, Reply
 from shorewalk_protocol.requests import Request
 
-from ...caller import Caller
-from ...games.analysis import EngineRequest
+from ...caller import Caller, Listener
+from ...handlers import HANDLERS, OUT_OF_ORDER
 from ...hub import Hub
 from ...limits import slow_down
-from ...owner import requests as owner_handlers
-from ...people import bot_requests as bot_handlers
-from ...people import requests as person_handlers
 from ...rate_limits import Bucket, RateLimits
-from ...rooms import requests as room_handlers
-from ...rooms.audience import Listener
-from ...rooms.commands import Act
-from ...rooms.document import Room
-from ...rooms.kind import ROOMS
-from ...runtime.attempt import Job
 from ...runtime.documents.kind import Unreadable
-from ...runtime.documents.snapshot import Snapshot
 from ...stores.interface import Unavailable
 
 log = logging.getLogger(__name__)
@@ -39,8 +29,8 @@ log = logging.getLogger(__name__)
 BURST_SECONDS = 3
 # A request that waits counts as one more for every so many bytes.
 BYTES_PER_REQUEST = 1024
-
-_HANDLERS = room_handlers.HANDLERS | person_handlers.HANDLERS | bot_handlers.HANDLERS | owner_handlers.HANDLERS
+# So many requests are charged ahead at once, so that most moves skip the arithmetic.
+PREPAID = 8
 
 
 class Peer(Listener, Protocol):
@@ -68,12 +58,12 @@ class Session:
         "_caller",
         "_current",
         "_hub",
-        "_job",
         "_limits",
         "_loop",
         "_on_signed_out",
         "_open",
         "_peer",
+        "_prepaid",
         "_queue",
         "_queue_weight",
         "_rate_limit",
@@ -88,17 +78,19 @@ class Session:
         self._limits = service.hub.settings.limits
         self._peer = peer
         self._loop = asyncio.get_running_loop()
-        self._caller = Caller(service.hub, service.rate_limits, service.url, peer, address, self._sign_out)
+        self._caller = Caller(
+            service.hub, service.rate_limits, service.url, peer, address, self._sign_out, self._answered
+        )
         self._on_signed_out: Callable[[], None] | None = on_signed_out
         self._signed_out = False
         rate = self._limits.requests_per_second
         self._rate_limit = None if rate == math.inf else Bucket(rate * BURST_SECONDS, BURST_SECONDS, self._loop.time())
+        self._prepaid = 0 if self._rate_limit else math.inf
         # Kept encoded, since a decoded request can take seventy times the memory.
         self._queue: deque[tuple[bytes, Codec]] = deque()
         self._queue_weight = 0
-        # The request that is being answered, with its job if it is an act, and otherwise its task.
+        # The request that is being answered, with its task if it has one.
         self._current: Request | None = None
-        self._job: Job | None = None
         self._task: asyncio.Task[None] | None = None
         self._analyses: set[asyncio.Task[None]] = set()
         self._open = True
@@ -125,13 +117,14 @@ class Session:
         except BadMessage as error:
             self._refuse(error.id, error)
             return
-        if self._rate_limit is not None:
+        if not self._prepaid and self._rate_limit is not None:
             if wait := self._rate_limit.wait(self._loop.time()):
                 self._refuse(request.id, slow_down("too-fast", "This connection sends too many requests.", wait))
                 return
-            self._rate_limit.take()
+            self._prepaid = self._rate_limit.take_up_to(PREPAID)
+        self._prepaid -= 1
         if type(request) is requests.Ping:
-            self._peer.reply(replies.Pong(request.id, self._hub.clock.read()[0]))
+            self._peer.reply(replies.Pong(request.id, self._hub.runner.world().now))
         elif (self._current or self._queue or self._analyses) and self.waiting >= self._limits.requests_waiting:
             self._refuse(request.id, slow_down("too-many-waiting", "Too many requests wait for an answer.", 0.1))
         elif self._current is None and not self._queue:
@@ -158,48 +151,28 @@ class Session:
         self.lost()
 
     def _start(self, request: Request) -> None:
+        caller, its_type = self._caller, type(request)
         self._current = request
-        if type(request) is requests.Act and type(request.action) is not actions.InviteBot:
-            try:
-                caller, action = self._caller, request.action
-                player = (caller.login or caller.need_login()).online.player
-                if type(action) in room_handlers.DEAR_ACTIONS:
-                    room_handlers.pay_for(caller, action)
-                job = self._job = Job(
-                    Act(player, request.id, action, request.version, request.since), self._acted, caller
-                )
-                self._hub.runner.submit(ROOMS, request.room, job)
-            except Exception as error:
-                self._job = None
-                self._answered(error)
-        elif not isinstance(request, EngineRequest):
-            self._task = self._loop.create_task(self._answer(request, self._answered))
-        else:
-            if self._open:
-                task = self._loop.create_task(self._answer(request, partial(self._reply, request)))
-                self._analyses.add(task)
-                task.add_done_callback(self._analyses.discard)
-            self._current = None
-            self._loop.call_soon(self._start_next)
-
-    async def _answer(self, request: Request, on_done: Callable[[Reply | Exception], None]) -> None:
         try:
-            if type(request) is not requests.Hello:
-                self._caller.need_login()
-            reply = await _HANDLERS[type(request)](self._caller, request)
+            if caller.login is None and its_type is not requests.Hello:
+                caller.need_login()
+            if its_type in OUT_OF_ORDER:
+                self._start_beside(request)
+            elif (reply := HANDLERS[its_type](caller, request)) is not None:
+                self._task = self._loop.create_task(_pass_on(reply, self._answered))
         except Exception as error:
-            on_done(error)
-        else:
-            on_done(reply)
+            self._answered(error)
 
-    def _acted(self, outcome: Snapshot[Room] | Exception) -> None:
-        job, self._job = self._job, None
-        assert job is not None
-        if job.stored:
-            self._hub.settings.metrics.acted(job.command.action)
-            self._answered(replies.Done(job.command.id, outcome.value.version))  # type: ignore[union-attr]
-        else:
-            self._answered(room_handlers.acted(self._caller, job.command, outcome))
+    def _start_beside(self, request: Request) -> None:
+        async def answer() -> None:
+            if (reply := HANDLERS[type(request)](self._caller, request)) is not None:
+                await _pass_on(reply, partial(self._reply, request))
+
+        if self._open:
+            self._analyses.add(task := self._loop.create_task(answer()))
+            task.add_done_callback(self._analyses.discard)
+        self._current = None
+        self._loop.call_soon(self._start_next)
 
     def _answered(self, outcome: Reply | Exception) -> None:
         request, self._current, self._task = self._current, None, None
@@ -224,8 +197,9 @@ class Session:
                 self._hub.rooms.part(self._peer, room)
             self._caller.log_in(None)
             self.ended.set_result(None)
-            # Both callbacks lead back here. Without them, this is freed with no need of the garbage collector.
+            # These callbacks lead back here. Without them, this is freed with no need of the garbage collector.
             on_signed_out, self._on_signed_out, self._caller.on_signed_out = self._on_signed_out, None, None
+            del self._caller.answer
             if self._signed_out and on_signed_out is not None:
                 on_signed_out()
 
@@ -251,3 +225,11 @@ class Session:
     def _refuse(self, id: str | None, refusal: Refused) -> None:
         self._hub.settings.metrics.refused(refusal.code)
         self._peer.reply(Error(id, str(refusal.code), str(refusal), refusal.reason, refusal.retry_after))
+
+
+async def _pass_on(reply: Awaitable[Reply], on_done: Callable[[Reply | Exception], None]) -> None:
+    try:
+        outcome: Reply | Exception = await reply
+    except Exception as error:
+        outcome = error
+    on_done(outcome)

@@ -8,14 +8,6 @@ from websockets.frames import Frame, Opcode
 _Decoder = codecs.getincrementaldecoder("utf-8")
 
 
-def is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
 class Utf8Check(Extension):
     """An extension sees each frame before websockets goes on to the next, so nothing after bad text is acted on.
 

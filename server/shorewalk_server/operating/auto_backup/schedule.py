@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from ...hub import Hub
 from ...runtime.background_tasks import BackgroundTasks
 from ...runtime.documents.kind import Unreadable
+from ...runtime.runner import Observer
 from ...stores import is_redis
 from ...stores.interface import Unavailable
 from ..children.process import child_process
@@ -34,7 +35,7 @@ GIVE_UP_AFTER = 6 * 3600
 STOP_WAITS, TIDYING_WAITS = 10, 1
 
 
-class BackupSchedule:
+class BackupSchedule(Observer):
     def __init__(self, hub: Hub, place: str, folder: Path, period: float) -> None:
         self._hub, self._place, self._folder, self._period = hub, place, folder, period
         self._node = hub.settings.rng.getrandbits(62)
@@ -117,7 +118,7 @@ class BackupSchedule:
         await self._run(Renew(self._node))
 
     async def _back_up(self, state: BackupState, daily: bool) -> Outcome:
-        after, (now, _) = state.last.number if state.last else 0, self._hub.clock.read()
+        after, now = state.last.number if state.last else 0, self._hub.runner.world().now
         job = msgspec.json.encode(Job(self._place, str(self._folder), state.series, after, now, daily)).decode()
         command = sys.executable, "-P", "-m", f"{__package__}.worker"
         renewing, outcome = BackgroundTasks(), None

@@ -24,10 +24,10 @@ class Decoded(NamedTuple):
         return not (self.kind.in_every_store or self.kind.is_deleted(self.value))
 
 
-def decode(kinds: Kinds, id: str, data: bytes) -> Decoded:
+def decode(kinds: Kinds, id: str, data: bytes, base: bytes = b"") -> Decoded:
     """Raises `Unreadable`."""
     name = kind_name(id)
     for kind in kinds:
         if kind.name == name:
-            return Decoded(id, kind, *decode_document(kind, id, data))
+            return Decoded(id, kind, *decode_document(kind, id, data, base))
     raise Unreadable(f"this Shorewalk does not know the kind {quoted(name, 40)}, which a newer one may")

@@ -90,7 +90,7 @@ class Restorer:
         if store is None or (stored := await store.load(id)) is None:
             return Present()
         with suppress(Unreadable):
-            return Present(stored.revision, decode(self._kinds, id, stored.document).value)
+            return Present(stored.revision, decode(self._kinds, id, stored.document, stored.base).value)
         return Present(stored.revision)
 
     async def restore(

@@ -57,8 +57,9 @@ async def save(store: Store, file: IO[bytes], kinds: Kinds, progress: Progress) 
 async def _copy(store: Store, kinds: Kinds, id: str, entries: ExitStack) -> tuple[Decoded, Entry] | None:
     stored = await store.load(id)
     while stored is not None:
-        decoded = decode(kinds, id, stored.document)
-        entry = entries.enter_context(closing(Entry(id, stored.document)))
+        decoded = decode(kinds, id, stored.document, stored.base)
+        whole = decoded.kind.encode(decoded.value) if stored.base else stored.document
+        entry = entries.enter_context(closing(Entry(id, whole)))
         # Reading only as many as this revision counts leaves out those added since.
         count = decoded.kind.record_count(decoded.value)
         before = count + 1

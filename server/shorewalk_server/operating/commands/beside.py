@@ -35,7 +35,7 @@ async def open_hub(store: str | None, if_older: IfOlder = "refuse") -> AsyncIter
     opened = await open_store(chosen_store(store), serving=False, if_older=if_older, unsafe=unsafe_allowed())
     hub = Hub(opened, Pool(1, 1), Settings())
     # Whatever follows from a write, such as a notification, is stored with it and is left to the server.
-    hub.runner.on_saved = lambda document, before, sender: None
+    hub.runner.on_due_at = lambda document, sender: None
     hub.runner.on_effects = lambda kind, id, effects: None
     try:
         await hub.clock.tick()

@@ -41,8 +41,8 @@ async def way_back(hub: Hub, url: str, limit: int = USUAL_ROOMS) -> list[str]:
             if (room := await hub.runner.read(ROOMS, id)) and not room.deleted:
                 lines += [
                     f"Room {describe(owner.shown_room(room))}",
-                    f"  For its host alone: {Link(room.keys.recovery, url)}",
-                    f"  For the others:     {Link(room.keys.play, url)}",
+                    f"  For its host alone: {Link(room.door.recovery, url)}",
+                    f"  For the others:     {Link(room.door.play, url)}",
                 ]
     advice = "The host opens theirs first. The others then say which member they are, and the host agrees."
     return [*lines, advice] if lines else []

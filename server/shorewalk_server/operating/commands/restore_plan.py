@@ -120,15 +120,15 @@ async def _chosen_rooms(restorer: Restorer, store: Store | None, given: Sequence
     if wanted:
         async for (id, kind, value, _), present in restorer.beside(store):
             for room in filter(None, (value, present.value) if kind is ROOMS else ()):
-                found.update(dict.fromkeys(wanted.keys() & {id, *room.first_keys, *all_codes(room.keys)}, value))
+                found.update(dict.fromkeys(wanted.keys() & {id, *room.door.first, *all_codes(room)}, value))
     for key, typed in wanted.items():
         room, shown = found.get(key), quoted(typed, 80)
         if room is None:
             problem = f"The backup has no room with the link or id {shown}. --dry-run lists the rooms that it has."
         elif room.deleted:
             problem = f"The room {shown} was already deleted when this backup was made. Try an older one."
-        elif room.club:
-            problem = f"{shown} is a table of the club {room.club.shown.room}. Restore that, and its tables come too."
+        elif club := ROOMS.part_of(room):
+            problem = f"{shown} is a table of the club {club}. Restore that, and its tables come too."
         else:
             continue
         raise click.ClickException(f"{problem} Nothing was restored.")

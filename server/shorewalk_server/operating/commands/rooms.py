@@ -59,7 +59,7 @@ async def _recover(store: str | None, given: str, url: str | None) -> None:
         room = await owner.recover(hub, id)
         described = describe(owner.shown_room(room))
         click.echo(f"For the host of {described}. The old recovery link no longer works.", err=True)
-        click.echo(Link(room.keys.recovery, url or server or await owner.address(hub)))
+        click.echo(Link(room.door.recovery, url or server or await owner.address(hub)))
 
 
 @click.command()

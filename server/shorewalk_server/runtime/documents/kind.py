@@ -37,28 +37,29 @@ class Listing(Struct, frozen=True):
     """A document's index entries. No two documents have the same `unique` key, and any number may share a `tag`.
 
     A key is a code that people pass on, and a tag is a player. Any other begins with a word of its own and a colon.
-    `same_keys` says that the stored keys and tags are these already, so that a store need not compare them.
     """
 
     unique: frozenset[str]
     tags: frozenset[str]
     lifetime: Lifetime
-    same_keys: bool = False
 
 
 class Change(Struct, Generic[T], frozen=True, gc=False):
-    """A document's next value, and what is stored in the same write.
+    """A document's next value, the `events` that led to it, and what is stored in the same write.
 
-    `cost` is the bytes that the command's sender is charged for. Only a change that is `optional` is refused when they
-    have stored too much. `drop_records` clears the records before any is added.
+    An `amendment` holds all that can differ from the last value that was stored whole, and is stored in its place.
+    It changes no index entry. `cost` is the bytes that the command's sender is charged for. Only a change that is
+    `optional` is refused when they have stored too much. `drop_records` clears the records before any is added.
     """
 
     value: T
+    events: tuple[Any, ...] = ()
+    amendment: bytes | None = None
+    effects: tuple[Effect, ...] = ()
     cost: int = 0
+    optional: bool = True
     records: Records = ()
     drop_records: bool = False
-    effects: tuple[Effect, ...] = ()
-    optional: bool = True
 
 
 class Due(Struct, frozen=True):
@@ -94,9 +95,13 @@ class Kind(ABC, Generic[T]):
     def listing(self, before: T | None, after: T) -> Listing | None:
         """The index entries of `after`. None says that those of `before` still hold."""
 
-    def decode_next(self, id: str, data: bytes, before: T, /) -> T:
-        """The same as `decode`, for what another node has just made of `before`. No disk can have damaged it."""
-        return self.decode(id, data)
+    def amended(self, value: T, amendment: bytes, /) -> T:
+        """See `Change`. `value` is the one that was stored whole, or any since."""
+        raise ValueError("this kind has no amendments")
+
+    def is_sound(self, id: str, value: T, /) -> bool:
+        """Whether a value that comes from a disk is undamaged. Raising anything says that it is not."""
+        return True
 
     def due_at(self, value: T, /) -> int | None:
         """When the document next changes by itself."""
@@ -146,10 +151,14 @@ class _Header(Struct):
 _decode_header = msgspec.msgpack.Decoder(_Header).decode
 
 
+def format_of(data: bytes) -> int:
+    return _decode_header(data).format
+
+
 def decode_format(decode: Callable[[bytes], T], data: bytes, newest: int) -> T:
     """For a map whose `format` field may be at most `newest`. Raises `Unreadable`."""
     try:
-        if (format := _decode_header(data).format) > newest:
+        if (format := format_of(data)) > newest:
             raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {newest}")
         return decode(data)
     except (msgspec.DecodeError, ValueError, RecursionError):

@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from ...runtime.documents.kind import Lifetime, Records
-from ..batches import Batches
+from ..batches import Batches, swap
 from ..interface import CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
 from ..rounds import Rounds
 from . import history, scripts, startup_checks
@@ -44,7 +44,7 @@ class RedisStore:
         self._clock = SharedClock(self._checked, serving)
         self._swap_all = partial(swap_all, self._writer, self.feed, self._clock)
         self._batches = Batches(self._swap_all)
-        self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
+        self.swap, self.swap_then = partial(swap, self._batches.swap_then), self._batches.swap_then
         self._erasing = Rounds(self._erase)
         self.erase_history = self._erasing.join
 
@@ -95,8 +95,8 @@ class RedisStore:
         return bool(await self._writer.run(scripts.DROP, id, expected, self.feed.channels + id, self.feed.sender))
 
     async def load(self, id: str) -> Stored | None:
-        revision, document = await self._checked.read(b"HMGET", DOCUMENT + id, b"revision", b"document")
-        return None if revision is None else Stored(int(revision), document or b"")
+        revision, document, base = await self._checked.read(b"HMGET", DOCUMENT + id, b"revision", b"document", b"base")
+        return None if revision is None else Stored(int(revision), document or b"", base or b"")
 
     async def find(self, key: str) -> str | None:
         id = await self._checked.read(b"HGET", UNIQUE_KEYS, key)

@@ -68,6 +68,7 @@ def _arguments(write: Write, following: bool, staged: Staged | None) -> tuple[ob
         str(write.revision),
         write.document,
         following,
+        write.base is not None and write.base,
         write.due_at is not None and str(write.due_at),
         listing is not None
         and (list(listing.unique), list(map(escaped, listing.tags)), LIFETIME_INDEXES.get(listing.lifetime, False)),

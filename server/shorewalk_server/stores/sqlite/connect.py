@@ -27,6 +27,7 @@ _COLUMNS = {
     "time_served": "time",
     "seen_revisions": "id, revision, since",
     "home": "path",
+    "bases": "id, base",
 }
 _DAMAGE_ERRORS = sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 # The device and inode of the file, for each connection that this process has open.

@@ -53,6 +53,7 @@ CREATE TABLE seen_revisions (id TEXT PRIMARY KEY, revision INTEGER NOT NULL, sin
 # `secure_delete` zeroes them when it is dropped.
 _FORMAT_3 = """
 CREATE TABLE home (path BLOB NOT NULL);
+CREATE TABLE bases (id TEXT PRIMARY KEY, base BLOB NOT NULL);
 CREATE TABLE filler AS
     WITH RECURSIVE pages (more) AS (
         SELECT freelist_count FROM pragma_freelist_count UNION ALL SELECT more - 1 FROM pages WHERE more > 0
@@ -64,7 +65,10 @@ MIGRATIONS = _FORMAT_1, _FORMAT_2, _FORMAT_3
 FORMAT = len(MIGRATIONS)
 
 # For each older format, views with today's names. They let today's queries check and back up such a file unchanged.
-_NO_HOME = "CREATE TEMP VIEW home AS SELECT NULL AS path LIMIT 0;"
+_NEW_IN_3 = """
+CREATE TEMP VIEW home AS SELECT NULL AS path LIMIT 0;
+CREATE TEMP VIEW bases AS SELECT NULL AS id, NULL AS base LIMIT 0;
+"""
 VIEWS = {
     1: f"""
     CREATE TEMP VIEW documents AS
@@ -74,9 +78,9 @@ VIEWS = {
     CREATE TEMP VIEW records AS SELECT room AS id, number, document FROM main.records;
     CREATE TEMP VIEW time_served AS SELECT 0 AS time;
     CREATE TEMP VIEW seen_revisions AS SELECT id, revision, 0 AS since FROM rooms LIMIT 0;
-    {_NO_HOME}
+    {_NEW_IN_3}
     """,
-    2: _NO_HOME,
+    2: _NEW_IN_3,
 }
 
 

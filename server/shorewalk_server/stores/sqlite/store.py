@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from ...runtime.documents.kind import Lifetime, Records, Unreadable
-from ..batches import Batches
+from ..batches import swap
 from ..interface import LONGEST_GAP, IfOlder, Stored, StoreTime, Unavailable, Write
 from ..rounds import Rounds
 from ..uptime import worth_saving
 from . import expiry, history, writing
 from .connect import open_file
-from .thread import DatabaseThread, T
+from .thread import DatabaseThread
 
 # How many documents one query counts, so that writes get their turn in between.
 COUNT_AT_ONCE = 1000
@@ -29,54 +29,33 @@ class SqliteStore:
         self._loop = asyncio.get_running_loop()
         self._held = held
         self._serving = serving
-        self._saved: int = db.execute("SELECT max(uptime) FROM clock").fetchone()[0] or 0
-        self._uptime: float = self._saved
+        saved: int = db.execute("SELECT max(uptime) FROM clock").fetchone()[0] or 0
+        self._uptime: float = saved
         self._ticked_at = time.monotonic()
         self._data_version = db.execute("PRAGMA data_version").fetchall()
         self._thread = DatabaseThread(db)
-        self._batches = Batches(self._commit)
-        self.swap, self.swap_then = self._batches.swap, self._batches.swap_then
+        self._writer = writing.Writer(self._thread, self._uptime_now if serving else None, saved)
+        self.swap, self.swap_then = partial(swap, self._writer.swap_then), self._writer.swap_then
         self._erasing = Rounds(self._erase)
         self.erase_history = self._erasing.join
-        self._failing = False
 
     @classmethod
     async def open(cls, path: Path, serving: bool, if_older: IfOlder) -> "SqliteStore":
         return cls(*await asyncio.to_thread(open_file, path, serving, if_older), serving)
 
-    async def _commit(self, writes: list[Write]) -> list[bool]:
-        # Save the uptime too. Otherwise after a crash a document could hold a later uptime than the store does.
-        timed = self._serving and any(write.due_at is not None for write in writes)
-        uptime = round(self._uptime_at(time.monotonic())) if timed else None
-        return await self._write(lambda db: writing.swap_all(db, writes), uptime)
-
-    async def _write(self, job: Callable[[sqlite3.Connection], T], uptime: int | None) -> T:
-        """A commit that shows whether the disk works, and saves the uptime if that is given."""
-
-        def write(db: sqlite3.Connection) -> T:
-            if uptime is not None:
-                writing.save_uptime(db, uptime)
-            return job(db)
-
-        try:
-            result = await self._thread.commit(write)
-        except Unavailable:
-            self._failing = True
-            raise
-        self._failing = False
-        if uptime is not None:
-            self._saved = uptime
-        return result
-
     async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
         made, uptime = await write(), round(self._uptime) if self._serving else None
-        return await self._write(lambda db: writing.swap_with_records(db, made, pages), uptime)
+        return await self._writer.commit(lambda db: writing.swap_with_records(db, made, pages), uptime)
 
     async def drop(self, id: str, expected: int) -> bool:
         return await self._thread.commit(lambda db: writing.drop(db, id, expected))
 
     async def load(self, id: str) -> Stored | None:
-        rows = await self._documents("SELECT revision, CAST(document AS BLOB) FROM documents WHERE id = ?", id)
+        query = (
+            "SELECT revision, CAST(document AS BLOB), CAST(ifnull(base, '') AS BLOB) "
+            "FROM documents LEFT JOIN bases USING (id) WHERE id = ?"
+        )
+        rows = await self._documents(query, id)
         return Stored(*rows[0]) if rows else None
 
     async def find(self, key: str) -> str | None:
@@ -147,14 +126,21 @@ class SqliteStore:
         ticked_at, now = time.monotonic(), time.time()
         uptime = self._uptime_at(ticked_at)
         # After a failed write every tick writes, to find out when the disk works again.
-        if self._serving and (self._failing or worth_saving(self._saved, uptime, await self._next_due())):
-            await self._write(lambda db: None, round(uptime))
+        if self._serving and (
+            self._writer.is_failing or worth_saving(self._writer.saved, uptime, await self._next_due())
+        ):
+            await self._writer.commit(lambda db: None, round(uptime))
         self._uptime, self._ticked_at = uptime, ticked_at
         return StoreTime(round(now * 1000), round(uptime))
 
     async def _next_due(self) -> int | None:
-        due_at: int | None = (await self._rows("SELECT min(due_at) FROM documents WHERE due_at > ?", self._saved))[0][0]
+        due_at: int | None = (
+            await self._rows("SELECT min(due_at) FROM documents WHERE due_at > ?", self._writer.saved)
+        )[0][0]
         return due_at
+
+    def _uptime_now(self) -> int:
+        return round(self._uptime_at(time.monotonic()))
 
     def _uptime_at(self, moment: float) -> float:
         gap = moment - self._ticked_at
@@ -163,10 +149,10 @@ class SqliteStore:
     async def close(self) -> None:
         try:
             await self._erasing.stop()
-            await self._batches.finish()
+            await self._writer.finish()
             with suppress(Unavailable):
-                if self._serving and self._uptime > self._saved and await self._next_due() is not None:
-                    await self._write(lambda db: None, round(self._uptime))
+                if self._serving and self._uptime > self._writer.saved and await self._next_due() is not None:
+                    await self._writer.commit(lambda db: None, round(self._uptime))
             await self._thread.close()
         finally:
             self._held.close()

@@ -1,4 +1,4 @@
-"""The one thread that touches the database, so that the event loop never waits for the disk."""
+"""The thread that reads the database, and makes the commits for which the event loop must not wait."""
 
 import asyncio
 import queue
@@ -10,8 +10,11 @@ from typing import Any, TypeVar
 from ..interface import Unavailable
 from . import apple
 
+# How long a job waits for another process's lock, as a new connection does.
+LOCK_SECONDS = 5
+
 T = TypeVar("T")
-_Job = tuple[Callable[[sqlite3.Connection], Any], "asyncio.Future[Any]"]
+_Job = tuple[Callable[[sqlite3.Connection], Any], "asyncio.Future[Any]", bool]
 
 
 class DatabaseThread:
@@ -21,7 +24,18 @@ class DatabaseThread:
         self._loop = asyncio.get_running_loop()
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = False
+        self._unfinished = 0
+        # While it has no job, the event loop may use the connection. The flush that macOS needs is always slow.
+        self.is_free = not self._log_to_flush
+        # The connection, if the loop has used it since the last job.
+        self.lent: sqlite3.Connection | None = None
         threading.Thread(target=self._work, name="sqlite", daemon=True).start()
+
+    def lend(self) -> sqlite3.Connection:
+        """Until the next job, the connection does not wait for another process's lock."""
+        self._db.execute("PRAGMA busy_timeout = 0")
+        self.lent = self._db
+        return self._db
 
     def run(self, job: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
         """Jobs run in the order in which they were given."""
@@ -29,7 +43,8 @@ class DatabaseThread:
         if self._closed:
             result.set_exception(Unavailable("the store is closed"))
         else:
-            self._jobs.put((job, result))
+            self._jobs.put((job, result, self.lent is not None))
+            self._unfinished, self.is_free, self.lent = self._unfinished + 1, False, None
         return result
 
     def commit(self, job: Callable[[sqlite3.Connection], T]) -> asyncio.Future[T]:
@@ -54,19 +69,22 @@ class DatabaseThread:
 
     def _work(self) -> None:
         while entry := self._jobs.get():
-            job, result = entry
+            job, result, was_lent = entry
             value, failure = None, None
             try:
+                if was_lent:
+                    self._db.execute(f"PRAGMA busy_timeout = {LOCK_SECONDS * 1000}")
                 value = job(self._db)
             except Exception as error:
                 failure = Unavailable(str(error)) if isinstance(error, sqlite3.Error) else error
-            self._loop.call_soon_threadsafe(_settle, result, value, failure)
+            self._loop.call_soon_threadsafe(self._settle, result, value, failure)
 
-
-def _settle(result: asyncio.Future[Any], value: Any, failure: Exception | None) -> None:
-    if result.cancelled():
-        return
-    if failure is None:
-        result.set_result(value)
-    else:
-        result.set_exception(failure)
+    def _settle(self, result: asyncio.Future[Any], value: Any, failure: Exception | None) -> None:
+        self._unfinished -= 1
+        self.is_free = not (self._unfinished or self._closed or self._log_to_flush)
+        if result.cancelled():
+            return
+        if failure is None:
+            result.set_result(value)
+        else:
+            result.set_exception(failure)

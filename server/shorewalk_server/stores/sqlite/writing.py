@@ -1,15 +1,32 @@
-"""The statements that change the file. They run on the database thread, inside a transaction."""
+"""How writes get into the file: when they are committed, and with which statements.
 
-from collections.abc import Iterable, Sequence
+Those of one turn of the event loop share one commit, which the loop makes itself: handing it to the database thread
+would cost more than a move does. The thread takes over while it is busy anyway, while another process has the file
+locked, and while the disk is slow, so that none of those keeps the server from answering.
+"""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import compress
 from sqlite3 import Connection
+from time import monotonic
 
 from msgspec.structs import replace
 
 from ...runtime.documents.kind import Listing, Records
-from ..interface import Write
+from ..batches import LARGEST_BATCH, Batches
+from ..interface import Swapped, Unavailable, Write
+from .thread import DatabaseThread, T
 
+log = logging.getLogger(__name__)
+
+# In seconds. A commit is slow if it takes longer than the first, and the second for each write.
+QUICK, QUICK_PER_WRITE = 0.001, 0.00003
+# The loop waits for slow commits for at most this share of its time, and for so many seconds in a row.
+SLOW_SHARE, SLOW_BURST = 0.05, 0.05
 # There is a prepared statement for each number of rows up to this.
 _ROWS = 100
 
@@ -26,31 +43,149 @@ _SWAP_DOCUMENTS = (
     f"(?, ?, ?, nullif(?, ''), ?, 0, {_MISSING_ROWID})",
 )
 _SET_LIFETIMES = "UPDATE documents SET lifetime = column2 FROM (VALUES {}) WHERE id = column1", "(?, ?)"
+_SET_BASES = "INSERT OR REPLACE INTO bases VALUES {}", "(?, ?)"
+_DROP_BASES = "DELETE FROM bases WHERE id IN ({})", "?"
 _ADD_RECORDS = "INSERT OR REPLACE INTO records VALUES {}", "(?, ?, ?)"
 
 
+class Writer:
+    """`uptime` reads the store's, and is None unless this is a server. `saved` is the last that is in the file."""
+
+    def __init__(self, thread: DatabaseThread, uptime: Callable[[], int] | None, saved: int) -> None:
+        self.saved = saved
+        self.is_failing = False
+        self._thread, self._uptime = thread, uptime
+        self._loop = asyncio.get_running_loop()
+        self._in_thread = Batches(self._commit_in_thread)
+        self._writes: list[Write] = []
+        self._thens: list[Swapped] = []
+        self._slow_until = 0.0
+
+    def swap_then(self, write: Write, then: Swapped) -> None:
+        if not self._writes:
+            self._loop.call_soon(self._end_turn)
+        self._writes.append(write)
+        self._thens.append(then)
+
+    async def commit(self, job: Callable[[Connection], T], uptime: int | None) -> T:
+        """In the thread. It shows whether the disk works, and saves the uptime if that is given."""
+
+        def write(db: Connection) -> T:
+            if uptime is not None:
+                # SQLite skips an update that changes no byte, but this also has to show whether the disk is full.
+                db.execute("DELETE FROM clock")
+                db.execute("INSERT INTO clock VALUES (?)", (uptime,))
+            return job(db)
+
+        try:
+            result = await self._thread.commit(write)
+        except Unavailable:
+            self.is_failing = True
+            raise
+        self.is_failing, self.saved = False, self.saved if uptime is None else uptime
+        return result
+
+    async def finish(self) -> None:
+        await asyncio.sleep(0)
+        await self._in_thread.finish()
+
+    def _end_turn(self) -> None:
+        writes, thens, self._writes, self._thens = self._writes, self._thens, [], []
+        began, outcomes = monotonic(), None
+        if began >= self._slow_until and self._thread.is_free and len(writes) <= LARGEST_BATCH and not self.is_failing:
+            outcomes = self._commit_on_loop(writes)
+            if (took := monotonic() - began) > QUICK + QUICK_PER_WRITE * len(writes):
+                self._slow_until = max(self._slow_until, began - SLOW_BURST / SLOW_SHARE) + took / SLOW_SHARE
+        if outcomes is None:
+            for write, then in zip(writes, thens, strict=True):
+                self._in_thread.swap_then(write, then)
+            return
+        for then, outcome in zip(thens, outcomes, strict=True):
+            try:
+                then(outcome)
+            except Exception:
+                log.exception("A write's outcome could not be passed on.")
+
+    def _commit_on_loop(self, writes: list[Write]) -> list[bool] | None:
+        """None if it fails, as when the file is locked. The thread then tries, and reports what goes wrong."""
+        uptime = self._uptime_for(writes)
+        try:
+            db = self._thread.lent or self._thread.lend()
+            db.execute("BEGIN IMMEDIATE")
+            with db:
+                if uptime is not None:
+                    db.execute("UPDATE clock SET uptime = ?", (uptime,))
+                outcomes = swap_all(db, writes)
+        except (sqlite3.Error, ValueError, OverflowError):
+            return None
+        self.saved = self.saved if uptime is None else uptime
+        return outcomes
+
+    async def _commit_in_thread(self, writes: list[Write]) -> list[bool]:
+        began = monotonic()
+        try:
+            return await self.commit(lambda db: swap_all(db, writes), self._uptime_for(writes))
+        finally:
+            # A disk that stays this slow is never waited for on the loop.
+            if (took := monotonic() - began) > SLOW_BURST:
+                self._slow_until = max(self._slow_until, began + took / SLOW_SHARE)
+
+    def _uptime_for(self, writes: list[Write]) -> int | None:
+        """Unless it is saved with them, after a crash a document could hold a later uptime than the store does."""
+        for write in writes:
+            if write.due_at is not None:
+                return self._uptime() if self._uptime else None
+        return None
+
+
 def swap_all(db: Connection, writes: Sequence[Write]) -> list[bool]:
-    # Each statement releases the GIL and waits to get it back, which costs more than a row does. So the writes that
-    # change no key or tag, which are most of them, share their statements.
-    plain = [write.expected is not None and (write.listing is None or write.listing.same_keys) for write in writes]
-    all_stored = _swap_documents(db, list(compress(writes, plain)))
-    outcomes = []
+    # A statement costs more than a row does. So the writes that change no index entry, which are most of them, share
+    # their statements.
+    values: list[object] = []
+    alone = True
+    for write in writes:
+        if write.listing is None and write.expected is not None:
+            # `sqlite3` binds a string and a bytearray at once, but searches for an adapter for None and for bytes.
+            due_at = "" if write.due_at is None else write.due_at
+            values += write.id, write.expected, write.revision, due_at, bytearray(write.document)
+        alone = alone and write.base is None and not write.records and not write.drop_records
+    stored, last_added = _for_rows(db, *_SWAP_DOCUMENTS, values)
+    if last_added == _MISSING_ROWID:
+        stored -= db.execute("DELETE FROM documents WHERE rowid = ?", (_MISSING_ROWID,)).rowcount
+    if alone and stored == len(writes):
+        return [True] * stored
+    all_stored = stored * _SWAP_DOCUMENTS[1].count("?") == len(values)
+    outcomes = [
+        all_stored or _was_stored(db, write)
+        if write.listing is None and write.expected is not None
+        else _swap(db, write)
+        for write in writes
+    ]
+    _write_beside(db, list(compress(writes, outcomes)))
+    return outcomes
+
+
+def _write_beside(db: Connection, writes: list[Write]) -> None:
+    """What goes with documents that have been swapped."""
     lifetimes: list[object] = []
+    bases: list[object] = []
+    no_bases: list[object] = []
     records: list[object] = []
-    for write, is_plain in zip(writes, plain, strict=True):
-        swapped = (all_stored or _was_stored(db, write)) if is_plain else _swap(db, write)
-        outcomes.append(swapped)
-        if not swapped:
-            continue
+    for write in writes:
         if write.listing is not None:
             lifetimes += write.id, write.listing.lifetime
+        if write.base:
+            bases += write.id, write.base
+        elif write.base is not None:
+            no_bases.append(write.id)
         if write.drop_records:
             db.execute("DELETE FROM records WHERE id = ?", (write.id,))
         for number, document in write.records:
             records += write.id, number, document
     _for_rows(db, *_SET_LIFETIMES, lifetimes)
+    _for_rows(db, *_SET_BASES, bases)
+    _for_rows(db, *_DROP_BASES, no_bases)
     _for_rows(db, *_ADD_RECORDS, records)
-    return outcomes
 
 
 def swap_with_records(db: Connection, write: Write, pages: Iterable[Records]) -> bool:
@@ -64,28 +199,9 @@ def swap_with_records(db: Connection, write: Write, pages: Iterable[Records]) ->
 def drop(db: Connection, id: str, expected: int) -> bool:
     if not db.execute("DELETE FROM documents WHERE id = ? AND revision = ?", (id, expected)).rowcount:
         return False
-    for table in "unique_keys", "tags", "records", "seen_revisions":
+    for table in "unique_keys", "tags", "records", "bases", "seen_revisions":
         db.execute(f"DELETE FROM {table} WHERE id = ?", (id,))
     return True
-
-
-def save_uptime(db: Connection, uptime: int) -> None:
-    # SQLite skips an update that changes no byte, but this write also has to show whether the disk is full.
-    db.execute("DELETE FROM clock")
-    db.execute("INSERT INTO clock VALUES (?)", (uptime,))
-
-
-def _swap_documents(db: Connection, writes: Sequence[Write]) -> bool:
-    """Whether every one of them was stored."""
-    values: list[object] = []
-    for write in writes:
-        # `sqlite3` binds a string and a bytearray at once, but searches for an adapter for None and for bytes.
-        due_at = "" if write.due_at is None else write.due_at
-        values += write.id, write.expected, write.revision, due_at, bytearray(write.document)
-    stored, last_added = _for_rows(db, *_SWAP_DOCUMENTS, values)
-    if last_added == _MISSING_ROWID:
-        stored -= db.execute("DELETE FROM documents WHERE rowid = ?", (_MISSING_ROWID,)).rowcount
-    return stored == len(writes)
 
 
 def _for_rows(db: Connection, statement: str, row: str, values: list[object]) -> tuple[int, int | None]:

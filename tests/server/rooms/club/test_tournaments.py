@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from shorewalk_protocol.club import standings_csv
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
-from shorewalk_server.clubs.messages import Obey, Reported, SendOrders, SendReport
+from shorewalk_server.clubs.messages import SendOrders, SendReport
+from shorewalk_server.clubs.orders import Reported
 from shorewalk_server.clubs.rounds import PAST_KEPT
-from shorewalk_server.clubs.tables import report_of
-from shorewalk_server.rooms.commands import SetProfile
+from shorewalk_server.clubs.tables import Obey, report_of
 from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.rooms.profiles import SetProfile
 from shorewalk_server.runtime.documents.kind import Due
 from tests.support.puzzles import EXAMPLE
 from tests.support.tables import Table
@@ -44,7 +45,7 @@ class Club(Table):
             table = self.tables[order.id]
             table.run(Obey(effect.sequence, order))
             if not order.club.closed:
-                self.run(Reported((report_of(table.room, table.room.club),)))
+                self.run(Reported((report_of(table.room),)))
 
     def settle(self):
         while self.effects:
@@ -220,7 +221,7 @@ def test_a_name_stays_text_in_a_spreadsheet(name):
 
 
 def some_action(club, rng):
-    members = [member.player for member in club.room.members]
+    members = [member.player for member in club.room.joined]
     one, other = rng.choice(members), rng.choice(members)
     room = rng.choice([*club.tables, "none"])
     return rng.choice(
@@ -233,7 +234,7 @@ def some_action(club, rng):
             ("ann", "start-puzzle", {"options": {"number": 1}, "pairs": [[one, other]]}),
             ("ann", "rename-member", {"player": one, "name": f"Name {rng.random()}"}),
             ("ann", "configure", {"hints": rng.random() < 0.5}),
-            ("ann", "vouch", {"player": club.room.claims[0].player if club.room.claims else one, "yes": True}),
+            ("ann", "vouch", {"player": club.view.claims[0].player if club.view.claims else one, "yes": True}),
             (one, "claim", {"player": other}) if "ann" not in (one, other) else (one, "close-table", {"room": room}),
             (one, "challenge", {"player": other}),
         ]
@@ -253,7 +254,7 @@ def test_in_whatever_order_messages_arrive_the_tables_end_as_the_club_says(seed)
                 club.join(f"new {turn}")
             elif luck < 0.65 and club.tables:
                 table = rng.choice(list(club.tables.values())[-4:])
-                player = rng.choice([member.player for member in table.room.members] or ["nobody"])
+                player = rng.choice([member.player for member in table.room.joined] or ["nobody"])
                 if table.view.club.kind == "puzzle":
                     table.act(player, "put", piece="loose", dog="d1")
                 else:
@@ -267,15 +268,15 @@ def test_in_whatever_order_messages_arrive_the_tables_end_as_the_club_says(seed)
             pass
         seated = {player for each in club.view.tables if each.kind != "tournament" for player in each.players}
         assert all(map(club.room.member, seated))
-    view, names = club.settle(), {member.player: member.name for member in club.room.members}
+    view, names = club.settle(), {member.player: member.name for member in club.room.joined}
     assert [each.room for each in view.tables] == [slot.id for slot in club.room.table.slots]
     listed = {each.room: each for each in view.tables}
     for id, table in club.tables.items():
-        ROOMS.decode(id, ROOMS.encode(table.room))
+        assert ROOMS.is_sound(id, table.room)
         if id not in listed:
             assert table.view.club.closed
             continue
-        members = {member.player: member.name for member in table.room.members}
+        members = {member.player: member.name for member in table.room.joined}
         assert members == {player: names[player] for player in listed[id].players if player in names}
         assert (table.view.phase == "over", table.view.club.hints) == (listed[id].over, view.hints)
         if listed[id].kind != "puzzle" and listed[id].result:

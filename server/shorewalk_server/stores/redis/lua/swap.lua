@@ -23,14 +23,14 @@ local function add_to_indexes(id, listing)
   call('HSET', DOCUMENT .. id, 'listing', cmsgpack.pack({listing[1], listing[2]}))
 end
 
-local function swap(id, expected, revision, document, following, due_at, listing, records, drop_records, staged)
+local function swap(id, expected, revision, document, following, base, due_at, listing, records, drop_records, staged)
   local key = DOCUMENT .. id
   local stored = redis.pcall('HMGET', key, 'revision', 'timed')
   if stored.err then return 'x' end
   if stored[1] ~= expected then return 'n' end
 
   -- Most writes change the document alone, which is one command and so cannot stop halfway.
-  if due_at or stored[2] or listing or records or drop_records or not expected then
+  if base or due_at or stored[2] or listing or records or drop_records or not expected then
     if not checked then check_can_write() end
     checked = true
     local its_records = records_key(id)
@@ -52,6 +52,11 @@ local function swap(id, expected, revision, document, following, due_at, listing
     elseif stored[2] then
       call('ZREM', DUE, id)
       call('HDEL', key, 'timed')
+    end
+    if base == '' then
+      call('HDEL', key, 'base')
+    elseif base then
+      call('HSET', key, 'base', base)
     end
     if drop_records then discard(its_records) end
     -- Use another key if the usual one still holds old records, which tidy.lua is yet to delete.

@@ -7,25 +7,17 @@ from typing import Any
 from msgspec.structs import replace
 
 from shorewalk_protocol.errors import ErrorCode, Illegal, Refused
-from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Placement, Step, wire
+from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Placement, wire
 from shorewalk_protocol.walk_the_dog.definition import DEFINITION
 from shorewalk_protocol.walk_the_dog.wire import WalkTheDogOptions, WalkTheDogRecord, WalkTheDogView
 from shorewalk_protocol.walk_the_dog.words import describe_conflict
 from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
-from ...rooms.document import Room, Stepped
-from ...rooms.game import (
-    Game,
-    RoomFields,
-    need_seat,
-    next_round,
-    note_move,
-    phase_of,
-    read_options,
-    recorded_names,
-    replay_fields,
-    room_fields,
-)
+from ...rooms.contents import RoomFields
+from ...rooms.document import Room
+from ...rooms.events import Step
+from ...rooms.game import Game, end_round, next_round, note_play, read_options, replay_fields
+from ...rooms.members import need_seat
 from ...runtime.documents.world import World
 from . import history
 from .questions import Deal, Draft, NextHint
@@ -37,9 +29,29 @@ DAILIES_KEPT = 8
 Action = wire.Put | wire.Lift | wire.Undo | wire.Reset | Hint
 
 
+def _act(step: Step, table: WalkTheDogTable, player: str, action: Action) -> None:
+    room = step.room
+    need_seat(room, player)
+    if table.park.solved:
+        if not isinstance(action, wire.Reset):
+            raise Illegal("This challenge is solved. Choose another, or reset to solve it again.", "game-over")
+        next_round(step, WalkTheDogTable(table.challenge, table.level, table.number, table.day))
+    elif isinstance(action, Hint):
+        room.table = _hinted(table, step.world)
+    else:
+        room.table = table = _changed(room, table, player, action)
+        if player not in table.solvers:
+            room.table = table = replace(table, solvers=(*filter(room.member, table.solvers), player))
+        note_play(step, player)
+        step.note("moved")
+        if table.park.solved:
+            _finish(step, table)
+
+
 class WalkTheDog(Game[WalkTheDogTable]):
     definition = DEFINITION
     table_type = WalkTheDogTable
+    actions = dict.fromkeys(DEFINITION.actions, _act)
     seats = SEATS
     renamed = staticmethod(history.renamed)
 
@@ -58,20 +70,6 @@ class WalkTheDog(Game[WalkTheDogTable]):
         today = chosen.day or datetime.fromtimestamp(world.now // 1000, UTC).date()
         day = today.isoformat() if chosen.daily else None
         return WalkTheDogTable(world.ask(Deal(level, day)), level, day=day)
-
-    def act(self, room: Room, table: WalkTheDogTable, player: str, action: Action, world: World) -> Stepped:
-        need_seat(room, player)
-        if table.park.solved:
-            if isinstance(action, wire.Reset):
-                return Stepped(next_round(room, WalkTheDogTable(table.challenge, table.level, table.number, table.day)))
-            raise Illegal("This challenge is solved. Choose another, or reset to solve it again.", "game-over")
-        if isinstance(action, Hint):
-            return Stepped(replace(room, table=_hinted(table, world)))
-        table = _changed(room, table, player, action)
-        if player not in table.solvers:
-            table = replace(table, solvers=(*filter(room.member, table.solvers), player))
-        room = replace(note_move(room, player), table=table, played=True)
-        return _finished(room, table, world) if table.park.solved else Stepped(room)
 
     def shown_since(self, room: Room, table: WalkTheDogTable, player: str, what: Depends) -> int:
         if what is Depends.LAST_STEP:
@@ -96,16 +94,9 @@ class WalkTheDog(Game[WalkTheDogTable]):
         # Asked for by its letters, it is still the booklet's or the day's challenge that it was.
         return replace(history.restarted(earlier), number=table.number or earlier.number, day=table.day or earlier.day)
 
-    def under_way(self, room: Room, table: WalkTheDogTable) -> bool:
-        # Nobody loses when a puzzle is put away.
-        return False
-
-    def status(self, room: Room, table: WalkTheDogTable) -> tuple[bool, str | None, str | None]:
-        return table.park.solved, None, None
-
-    def view(self, room: Room, table: WalkTheDogTable, world: World) -> WalkTheDogView:
-        phase, following = phase_of(room, table.park.solved, 1), _next_number(table.number, room.score.solved)
-        return _view(phase, room_fields(room), table, table.park, following)
+    def view(self, room: Room, table: WalkTheDogTable, fields: RoomFields, world: World) -> WalkTheDogView:
+        phase: Phase = "over" if table.park.solved else "playing" if room.seats else "waiting"
+        return _view(phase, fields, table, table.park, _next_number(table.number, room.score.solved))
 
     def replay(self, record: WalkTheDogRecord) -> tuple[WalkTheDogView, ...]:
         fields = replay_fields(tuple(map(Member, SEATS, record.solvers, SEATS)))
@@ -114,7 +105,7 @@ class WalkTheDog(Game[WalkTheDogTable]):
         return tuple(_view("over" if park.solved else "playing", fields, table, park, None) for park in parks)
 
 
-ADAPTER = WalkTheDog()
+GAME = WalkTheDog()
 
 
 def _view(phase: Phase, fields: RoomFields, table: WalkTheDogTable, park: Park, next: int | None) -> WalkTheDogView:
@@ -147,9 +138,11 @@ def _own_challenge(text: str, world: World) -> WalkTheDogTable:
 
 def _changed(room: Room, table: WalkTheDogTable, player: str, action: Action) -> WalkTheDogTable:
     if isinstance(action, wire.Put):
-        return history.play(room, table, player, Step(action.piece, Placement(walker=action.walker, dog=action.dog)))
+        return history.play(
+            room, table, player, wire.Step(action.piece, Placement(walker=action.walker, dog=action.dog))
+        )
     if isinstance(action, wire.Lift):
-        return history.play(room, table, player, Step(action.piece, None))
+        return history.play(room, table, player, wire.Step(action.piece, None))
     return history.undo(room, table, player) if isinstance(action, wire.Undo) else history.reset(room, table)
 
 
@@ -159,19 +152,18 @@ def _hinted(table: WalkTheDogTable, world: World) -> WalkTheDogTable:
     return replace(table, hint=replace(table.hint, stage=min(table.hint.stage + 1, wire.LAST_STAGE)))
 
 
-def _finished(room: Room, table: WalkTheDogTable, world: World) -> Stepped:
-    names = {player: name for player, name in recorded_names(room).items() if player in table.solvers}
+def _finish(step: Step, table: WalkTheDogTable) -> None:
+    room = step.room
+    names = {each.player: each.shown or each.name for each in room.joined if each.player in table.solvers}
     steps = tuple(each.step for each in table.steps)
     score = room.score
     if table.number is not None:
         score = replace(score, solved=tuple(sorted({*score.solved, table.number})))
     if table.day and (daily := f"{table.day} {table.level}") not in score.dailies:
         score = replace(score, dailies=(*score.dailies, daily)[-DAILIES_KEPT:])
-    return Stepped(
-        replace(room, table=replace(table, changes=(), steps=(), solvers=()), score=score),
-        WalkTheDogRecord(world.now, table.challenge, table.level, table.number, tuple(names.values()), steps),
-        played_by=tuple(names),
-    )
+    room.table, room.score = replace(table, changes=(), steps=(), solvers=()), score
+    record = WalkTheDogRecord(step.world.now, table.challenge, table.level, table.number, tuple(names.values()), steps)
+    end_round(step, record, tuple(names))
 
 
 def _next_number(number: int | None, solved: tuple[int, ...]) -> int | None:

@@ -1,47 +1,34 @@
-"""Requests for an engine's opinion. They name no room, so one about a table without hints is known by what it asks."""
+"""Keeping an engine's opinion from a club that plays without hints.
+
+Such a request names no room, so one about a table without hints is known by what it asks. `rooms` are those that the
+asker's connection is in.
+"""
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
-from shorewalk_protocol.four_shore import FourShoreOptions, FourShoreRecord, Position
-from shorewalk_protocol.four_shore.position import played_through
-from shorewalk_protocol.replies import Analysis, Checked, Reviewed
-from shorewalk_protocol.requests import Analyse, Check, Review
+from shorewalk_protocol.errors import Refused, not_allowed
+from shorewalk_protocol.four_shore import FourShoreRecord, Position
 
-from ..clubs.table import ClubTable
+from ..games.four_shore.table import FourShoreTable
+from ..games.walk_the_dog.table import WalkTheDogTable
 from ..rooms.document import Room
-from ..rooms.game import read_options
-from ..rooms.storing import decode_record
+from ..rooms.records import decode_record
 from ..runtime.documents.kind import Unreadable
-from ..runtime.documents.questions import Engines
-from .four_shore.questions import MoveValues, Turnings
-from .four_shore.table import FourShoreTable
-from .walk_the_dog.questions import Draft
-from .walk_the_dog.table import WalkTheDogTable
+from .document import Club
 
-EngineRequest = Analyse | Review | Check
 # Gives a room's latest records, as they are stored.
 LatestRecords = Callable[[Room], Awaitable[list[bytes]]]
 
 
-async def analyse(
-    engines: Engines, request: EngineRequest, address: str, player: str, rooms: Sequence[Room], records: LatestRecords
-) -> Analysis | Reviewed | Checked:
-    """`rooms` are those that the asker's connection is in."""
-    if isinstance(request, Check):
-        checked = Checked(request.id, *await engines.ask(Draft(request.challenge), address))
-        if any(_puzzle_without_hints(room, player) == checked.challenge for room in rooms):
-            raise _no_hints()
-        return checked
-    position = _position(request)
+def check_challenge(challenge: str, player: str, rooms: Sequence[Room]) -> None:
+    if any(_puzzle_without_hints(room, player) == challenge for room in rooms):
+        raise _no_hints()
+
+
+async def check_position(position: Position, rooms: Sequence[Room], records: LatestRecords) -> None:
     if any(_gives_away(position, room) for room in rooms) and not await _is_from_elsewhere(position, rooms, records):
         raise _no_hints()
-    if isinstance(request, Review):
-        return Reviewed(
-            request.id, *await engines.ask(Turnings(position.rules, position.moves), address, analysis=True)
-        )
-    return Analysis(request.id, await engines.ask(MoveValues(position.rules, position.moves), address, analysis=True))
 
 
 def _no_hints() -> Refused:
@@ -54,7 +41,7 @@ def _is_without_hints(room: Room) -> bool:
 
 def _puzzle_without_hints(room: Room, player: str) -> str | None:
     table = room.table
-    if isinstance(table, ClubTable):
+    if isinstance(table, Club):
         # The club shows its puzzle for all to every member. The host may have written it, and may go on checking it.
         is_kept_back = not table.hints and table.is_puzzling and player != room.host
         return table.puzzle.challenge if table.puzzle and is_kept_back else None
@@ -102,14 +89,3 @@ def _is_in(asked: Position, game: object) -> bool:
 def _came_up(moves: tuple[str, ...], game: tuple[str, ...]) -> bool:
     """Whether the game has had just these pieces on the beach, in whatever order they were played."""
     return all(set(moves[side::2]) == set(game[side : len(moves) : 2]) for side in (0, 1))
-
-
-def _position(request: Analyse | Review) -> Position:
-    options = read_options(request.options or {}, FourShoreOptions)
-    code = ErrorCode.BAD_OPTIONS
-    try:
-        empty = Position.start(options.to_rules())
-        code = ErrorCode.ILLEGAL_MOVE
-        return played_through(empty, request.moves)
-    except (Malformed, Illegal) as error:
-        raise Refused(code, str(error), error.reason) from None

@@ -16,6 +16,8 @@ from .tournament import Tournament
 
 GameTable = FourShoreTable | WalkTheDogTable
 Listed = ListedGame | ListedPuzzle
+# What a table is charged for. It gains no members.
+TABLE_BYTES = 3000
 # The ids of tables that have one cause share so many characters. Digits follow.
 PREFIX_LENGTH = 14
 
@@ -40,7 +42,7 @@ class Slot(Struct, frozen=True, omit_defaults=True):
         return self.listed is not None and self.listed.over
 
 
-class ClubTable(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=GAME):
+class Club(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=GAME):
     name: str | None = None
     hints: bool = True
     slots: tuple[Slot, ...] = ()
