@@ -31,8 +31,8 @@ async def test_the_manual_names_every_file_that_a_move_passes_through(local_serv
         for each in ann, ben:
             await each.ask("join", code=created["codes"]["play"])
         moves = []
-        for number, column in enumerate("abcdef" * 2):
-            move = {"room": created["room"], "action": {"type": "place", "cell": column}}
+        for number, cell in enumerate(f"{column}{row}" for row in (1, 2) for column in "abcdef"):
+            move = {"room": created["room"], "action": {"type": "place", "cell": cell}}
             moves.append(await files_called((ann, ben)[number % 2].ask("act", str(number), **move)))
     section = (ROOT / "docs" / "architecture.md").read_text("utf-8").split("## The way of a move")[1].split("\n## ")[0]
     # Timers, and limits that are charged in batches, add their files to only some of the moves.

@@ -11,7 +11,7 @@ from .responses import text_response
 
 
 class RequestReader:
-    """Not websockets' own reader, which takes no long line: all of a host's cookies come in one, other programs' too."""
+    """websockets' own reader takes no long line, and all of a host's cookies come in one, other programs' too."""
 
     __slots__ = ("_http", "_largest", "_size")
 
