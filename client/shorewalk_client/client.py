@@ -17,7 +17,7 @@ from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.people import Device
 from shorewalk_protocol.pushes import Changed, Left, News, Push
-from shorewalk_protocol.replies import Checked, Knocked, Ok, Redeemed, Replayed, Reply, Reviewed, RoomSummary
+from shorewalk_protocol.replies import Checked, Knocked, Ok, Opened, Redeemed, Replayed, Reply, Reviewed, RoomSummary
 
 from .clubs import unfinished_tables
 from .connection import WAITS_LOG, ServerConnection
@@ -74,6 +74,10 @@ class Client:
         request = {"type": "create", "game": game, "options": options, "bot": code}
         created = await self._connection.ask(request, replies.Created)
         return await self.join(room=created.room)
+
+    async def open(self, link: str) -> Opened:
+        """What `kind` of link or code this is. It changes nothing, and is refused for one that does not work."""
+        return await self._connection.ask({"type": "open", "code": Link.parse(link).code}, Opened)
 
     async def join(
         self, link: str | None = None, *, room: str | None = None, watch: bool = False, merge: bool = False

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from tests.page.club import BareMember, in_lobby, join_club, make_club, open_member, standings
-from tests.page.people import SCREENSHOTS, take_turns
+from tests.page.people import SCREENSHOTS, BareClient, take_turns
+from tests.page.proxy import Proxy
 from tests.page.tour import CHALLENGE
 from tests.support.bots import bot_file
 from tests.support.terminal import Running
@@ -303,3 +304,42 @@ def test_a_forgotten_pupil_gets_back_her_game_against_a_standing_bot(person, ser
 
     host.tap("host.title", "host.delete", "yes")
     ann.sees("left.deleted")
+
+
+def test_the_host_s_wall_is_sent_no_past_and_a_watcher_can_still_look_it_up(person, server):
+    host, link = new_club(person, server)
+    proxy, pasts = Proxy(host), []
+    proxy.received = lambda _, push: pasts.append(push["view"]["past"]) if "past" in push.get("view", ()) else None
+    host.page.reload()
+    with ExitStack() as stack:
+        for name in "Strauß", "Strauss":
+            BareMember(stack.enter_context(connect(server.ws, proxy=None, max_queue=None)), name, link)
+        expect(host.page.locator(".club-members")).to_contain_text("Strauss 2")
+        host.tap("club.tournament", "play", "club.end", "yes", "club.tournament", "play")
+        host.until(lambda: pasts[-1])
+        host.tap("club.wall")
+        host.until(lambda: not pasts[-1])
+        expect(host.page.locator(".wall-table .board")).to_have_count(1)
+        assert set(standings(host)) == {"Strauß", "Strauss 2"}
+        pasts.clear()
+        proxy.restore()
+        host.until(lambda: pasts and not pasts[-1])
+        host.tap("club.back")
+        host.until(lambda: pasts[-1])
+
+    watcher = person("Eve")
+    watcher.page.goto(host.link("watch"))
+    watcher.tap("club.past")
+    watcher.front.locator("button.entry").tap()
+    expect(watcher.front.locator(".standings tbody tr")).to_have_count(2)
+
+
+def test_a_host_at_the_wall_is_told_when_their_place_goes_to_another_device(person, server):
+    host, _ = new_club(person, server)
+    with connect(server.ws, proxy=None, max_queue=None) as socket, connect(server.ws, proxy=None) as another:
+        created = BareClient(socket, "Kim")._ask("create", game="club")
+        host.page.goto(f"{server.url}#{created['recovery']}")
+        host.tap("club.wall")
+        expect(host.page.locator(".way-in")).to_be_visible()
+        BareMember(another, "Kim", f"#{created['recovery']}")
+        host.sees("left.moved")

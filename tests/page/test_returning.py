@@ -114,11 +114,3 @@ def test_two_sams_are_told_apart_and_the_host_deletes_their_game(person, server)
     second.sees("error.no-such-record")
     first.tap("back", "home")
     expect(first.front.locator(".rooms strong")).to_have_text("SAM 2")
-
-    names = """async () => {
-      const [{ distinctNames }, texts] = [await import("./ui/names.js"), await import("./ui/texts.js")];
-      texts.setLanguage("en", { "people.forgotten": "Someone" });
-      return distinctNames(["Sam", "Sam 2", "sam", "S\\u200bam", "?", "?", "Who?"]).map(texts.shownName);
-    }"""
-    sources = first.open_sources(first.page.url.partition("#")[0])
-    assert sources.evaluate(names) == ["Sam", "Sam 2", "sam 3", "S\u200bam 4", "Someone", "Someone 2", "Who?"]

@@ -12,6 +12,7 @@ from shorewalk_protocol.errors import ErrorCode
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, OfferKind, Outcome
 from shorewalk_protocol.signals import PICTURES
 from shorewalk_protocol.walk_the_dog.wire import LEVELS, PIECES
+from shorewalk_server.rooms import admission
 from tests.page.people import LANGUAGES, ROOT, WEB, text_files, texts_of
 
 ENGLISH = texts_of("en")
@@ -35,7 +36,7 @@ WITHOUT_TEXT = """
     too-many-values too-many-waiting unknown-game unknown-option wave-carries not-watch-code
     cannot-decline own-bot
     club club-table own-challenge puzzle-for-all round-robin too-many-players too-many-rounds
-    bad-keys last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
+    bad-keys bot-link last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
 """
 
 
@@ -44,6 +45,7 @@ def source_of(folder, pattern):
 
 
 def reasons_in_the_server():
+    yield from admission._REFUSALS
     for source in [*source_of(ROOT / "server", "*.py"), *source_of(ROOT / "protocol", "*.py")]:
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Call) and (at := RAISERS.get(getattr(node.func, "id", None))) is not None:

@@ -11,7 +11,7 @@ def test_a_watch_link_opens_on_the_board_and_joins_without_waiting_for_the_welco
     proxy = Proxy(eve)
     proxy.losing_answers = True
     eve.page.goto(ann.watch_link)
-    eve.until(lambda: proxy.types == ["hello", "join"])
+    eve.until(lambda: proxy.types == ["hello", "open", "join"])
     expect(eve.page.get_by_text(eve.text("welcome.title"))).to_have_count(0)
 
     proxy.restore()

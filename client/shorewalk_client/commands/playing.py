@@ -11,6 +11,7 @@ import click
 
 from shorewalk_protocol import Link, Refused, ShorewalkError
 from shorewalk_protocol.bots import Accepted
+from shorewalk_protocol.errors import ErrorCode
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 
 from ..bots.own_server import on_server
@@ -20,16 +21,15 @@ from ..room import Room
 from ..terminal.commands.bots import if_asleep
 from ..terminal.commands.hosting import recovery
 from ..terminal.commands.seats import invite
-from ..terminal.controller import Controller, enter_room
+from ..terminal.controller import Controller, connect_as, enter_room
 from ..terminal.dialog import Choice, Dialog
 from ..terminal.games import GAMES
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import Plain, dialog_lines, is_typed, pick, say
 from ..terminal.setups import GAME_ARGUMENT, HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
 from ..terminal.words import listed, rejoin_command, shell_word
-from ..tokens import TokenFile
-from .names import last_name, player_name, remember_name
-from .redeeming import open_if_no_room
+from .names import player_name, remember_name
+from .redeeming import accept_invitation, add_this_device
 
 # Why a link may keep out someone who has played in its room.
 _SHUT = ("locked", "code-replaced")
@@ -119,18 +119,33 @@ def join_command(
     standing bot's link and an invitation to a private server open here too.
     """
     found = read_link(link, server)
-    # A device link says who this is, so a newcomer is not asked for a name before the link has been tried.
-    is_newcomer = TokenFile().find(str(found.server), name or last_name() or "") is None
-    if is_newcomer and open_if_no_room(found, name):
-        return
+
+    def session() -> _Session:
+        return _Session(str(found.server), player_name(name), is_plain(plain), others)
+
     try:
-        _join(found.code, _Session(str(found.server), player_name(name), is_plain(plain), others), merge, knock)
-    except ShorewalkError as error:
-        if error.reason in ("redeem-instead", "signed-out") and open_if_no_room(found, name):
-            return
-        if error.reason == "redeem-instead":
-            raise ShorewalkError("This link has been used up, or has run out. Ask for a new one.") from None
-        raise
+        kind = asyncio.run(_kind_of(found))
+    except Refused as to_a_stranger:
+        # An old link can still lead a member back in, or to a knock.
+        try:
+            _join(found.code, session(), merge, knock)
+        except Refused as refusal:
+            raise (to_a_stranger if refusal.code == ErrorCode.UNKNOWN_CODE else refusal) from None
+        return
+    if kind == "device":
+        asyncio.run(add_this_device(found, name))
+    elif kind in ("invitation", "owner"):
+        asyncio.run(accept_invitation(found, player_name(name)))
+    elif kind == "bot":
+        session().run(partial(_new_room_with_bot, code=found.code))
+    else:
+        _join(found.code, session(), merge, knock)
+
+
+async def _kind_of(link: Link) -> str:
+    """Asked as a stranger, since a device link says who this is, and so needs no name."""
+    async with connect_as(str(link.server), None) as stranger:
+        return (await stranger.open(link.code)).kind
 
 
 def _join(code: str, session: "_Session", merge: bool, knock: bool) -> None:
@@ -159,8 +174,6 @@ async def _enter(client: Client, *, code: str, merge: bool, knock: bool) -> Room
     try:
         return await client.join(code, merge=merge)
     except Refused as refusal:
-        if refusal.reason == "bot-link":
-            return await _new_room_with_bot(client, code)
         if not knock or refusal.reason not in _SHUT:
             raise
     knocked = await client.knock(code)

@@ -1,42 +1,20 @@
 """What `shorewalk join` does with a link that is not a room's: a device link, an invitation or the owner's link."""
 
-import asyncio
 import itertools
-from contextlib import suppress
 
-from shorewalk_protocol import Link, Refused
+from shorewalk_protocol import Link
 from shorewalk_protocol.links import server_address
-from shorewalk_protocol.replies import Redeemed
 
 from ..client import connect
 from ..terminal.controller import connect_as
 from ..terminal.plain import say
 from ..terminal.words import counted, shell_word
 from ..tokens import TokenFile
-from .names import last_name, player_name, remember_name
+from .names import last_name, remember_name
 
 
-def open_if_no_room(link: Link, name: str | None) -> bool:
-    """False, with nothing changed, for a room's link and for one that does not work."""
-    preview = asyncio.run(_preview(link))
-    if preview is None:
-        return False
-    if preview.kind == "device":
-        # The menu passes on the last name used, which says nothing about whose link this is.
-        asyncio.run(_become(link, preview, None if name == last_name() else name))
-    else:
-        asyncio.run(_accept(link, player_name(name)))
-    return True
-
-
-async def _preview(link: Link) -> Redeemed | None:
-    with suppress(Refused):
-        async with connect_as(str(link.server), None) as stranger:
-            return await stranger.redeem(link.code, preview=True)
-    return None
-
-
-async def _accept(link: Link, name: str) -> None:
+async def accept_invitation(link: Link, name: str) -> None:
+    """Or the owner's link."""
     async with connect_as(str(link.server), name) as client:
         redeemed = await client.redeem(link.code)
     remember_name(client.name)
@@ -45,10 +23,13 @@ async def _accept(link: Link, name: str) -> None:
     say([f"To make a room there: shorewalk new --server {shell_word(server)}"])
 
 
-async def _become(link: Link, person: Redeemed, given: str | None) -> None:
+async def add_this_device(link: Link, given: str | None) -> None:
     """Always under a new token, so that nobody who plays here already is lost."""
     file, server, before = TokenFile(), str(link.server), last_name()
-    name = given if given and not file.find(server, given) else person.name
+    async with connect_as(server, None) as stranger:
+        person = await stranger.redeem(link.code, preview=True)
+    # The menu passes on the last name used, which says nothing about whose link this is.
+    name = given if given and given != before and not file.find(server, given) else person.name
     for known in file.players():
         if known.player == person.player and file.find(server, known.name) == known:
             async with connect(server, name=known.name, token=known.token) as client:

@@ -132,7 +132,7 @@ async def _connect(server: str, name: str, tokens: TokenFile | None) -> AsyncIte
 
 async def _redeem(client: Client, invitation: str) -> None:
     # A device link would make the bot a person, and it would then play in all of that person's rooms.
-    if (await client.redeem(invitation, preview=True)).kind != "invitation":
+    if (await client.open(invitation)).kind != "invitation":
         raise click.UsageError("With --standing, a LINK can only be an invitation to a private server.")
     await client.redeem(invitation)
 

@@ -3,12 +3,14 @@
 import re
 import shlex
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from shorewalk_protocol import Link
+from shorewalk_protocol.club import StandingsRow
 from shorewalk_protocol.errors import Malformed
-from shorewalk_protocol.names import distinct_names, folded_name
+from shorewalk_protocol.names import folded_name
 from shorewalk_protocol.text import quoted
 from shorewalk_protocol.wire import Member, RoomView
 
@@ -55,15 +57,18 @@ def ago(seconds: float) -> str:
     return "just now"
 
 
-def names(members: Sequence[Member]) -> dict[str, str]:
-    """A short name for each player. No two are alike, so that one can be typed."""
-    return dict(zip((each.player for each in members), told_apart(each.name for each in members), strict=True))
+def names(people: Iterable[Member | StandingsRow]) -> dict[str, str]:
+    """The name to show for each player. A long one is shortened, unless it could then be taken for another."""
+    whole = {each.player: " ".join((each.shown or each.name).split()) for each in people}
+    short = {player: _shortened(name) for player, name in whole.items()}
+    counts = Counter(map(folded_name, short.values()))
+    return {player: name if counts[folded_name(name)] == 1 else whole[player] for player, name in short.items()}
 
 
-def told_apart(given: Iterable[str]) -> list[str]:
-    """The names, shortened. A second Ben is "Ben 2"."""
-    spaced = (" ".join(each.split()) for each in given)
-    return distinct_names(name if len(name) <= _LONGEST else f"{name[: _LONGEST - 1]}…" for name in spaced)
+def _shortened(name: str) -> str:
+    """It keeps the number that tells two namesakes apart."""
+    start = re.sub(r" \d{1,3}$", "", name)
+    return name if len(start) <= _LONGEST else f"{start[: _LONGEST - 1]}…{name[len(start) :]}"
 
 
 def are_alike(one: str, other: str) -> bool:
@@ -88,7 +93,7 @@ def side(view: RoomView, seat: str, seated: Iterable[Member] = ()) -> str:
 def find_member(view: RoomView, typed: str) -> str:
     """The player whose name this is."""
     short = names(view.members)
-    for player, name in (*short.items(), *((member.player, member.name) for member in view.members)):
+    for player, name in (*short.items(), *((each.player, each.shown or each.name) for each in view.members)):
         if folded_name(name) in (folded_name(typed), folded_name(typed.strip("\"'"))):
             return player
     raise Malformed(f"Nobody here is called {quoted(typed)}. The members are {listed(short.values())}.")

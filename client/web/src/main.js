@@ -13,6 +13,7 @@ import { registerWorker } from "./net/worker.js";
 import { codeInAddress, isJustWatching } from "./screens/address.js";
 import { drawTab, followRooms } from "./screens/attention.js";
 import { drawEntering, welcomeScreen } from "./screens/cards.js";
+import { refusedScreen } from "./screens/closed.js";
 import { homeScreen } from "./screens/home.js";
 import { roomScreen } from "./screens/room.js";
 import { attempt, group, h, redraw, startDrawing } from "./ui/dom.js";
@@ -58,53 +59,64 @@ function route(returning = false) {
   else if (location.hash === "#owner") showLater(async () => (await import("./owner/screen.js")).ownerScreen());
   else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
   else if (!code) screen = homeScreen();
-  else if (isJustWatching()) screen = roomScreen(code, (why) => showOtherLink(code, why), { watch: true }, returning);
-  else if (chosenName("owner")) screen = roomScreen(code, (why) => showOtherLink(code, why), undefined, returning);
-  else screen = roomScreen(code, () => showWelcome(code), { watch_code_only: true }, returning);
+  else showCode(code, returning);
   followRooms();
   redraw();
 }
 
-/** @param {string} code */
-const showDeviceLink = (code) => showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));
-
-/** @param {unknown} why */
-const isBotLink = (why) => why instanceof Refusal && why.reason === "bot-link";
-
-/** @type {(code: string, why: unknown) => void} `why` is what kept the code from opening a room. */
-const showOtherLink = (code, why) =>
-  isBotLink(why)
-    ? showLater(async () => (await import("./screens/bot-link.js")).botLinkScreen(code))
-    : showDeviceLink(code);
-
 /**
+ * Most codes are a room's, so the room is joined while `open` finds out, and a link costs no round trip more.
  * Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
  * @param {string} code
+ * @param {boolean} returning
  */
-function showWelcome(code) {
-  screen?.close?.();
-  let mayWatch = true;
-  const welcome = welcomeScreen(route, () => mayWatch);
-  screen = welcome;
-  // A link that adds a device needs no name. Any other is dealt with after the tap.
-  ask(connectionOf("owner"), "redeem", { code, preview: true }).then(
-    ({ kind }) => {
-      mayWatch = false;
-      if (!kind && screen === welcome) showDeviceLink(code);
-      redraw();
-    },
-    (why) => isBotLink(why) && screen === welcome && showOtherLink(code, why),
+function showCode(code, returning) {
+  const isNew = !isJustWatching() && !chosenName("owner");
+  const opening = ask(connectionOf("owner"), "open", { code });
+  const watching = isNew ? { watch_code_only: true } : isJustWatching() ? { watch: true } : undefined;
+  const room = roomScreen(code, watching, returning);
+  /** @type {Screen} */
+  const trying = { ...room, draw: (notice) => (room.table.ended ? drawEntering() : room.draw(notice)) };
+  screen = trying;
+
+  /** @param {string} kind */
+  function opened(kind) {
+    if (kind === "bot") showLater(async () => (await import("./screens/bot-link.js")).botLinkScreen(code));
+    else if (kind === "device") showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));
+    else if (isNew && kind !== "watch") show(welcomeScreen(route, kind === "play"));
+    else if (kind === "invitation" || kind === "owner")
+      showLater(({ invitationScreen }) => invitationScreen(code, kind === "owner"));
+    else screen = room;
+  }
+
+  /** @param {Refusal} why A code that no longer works can still lead a member back in, or to a knock. */
+  function refused(why) {
+    if (isNew && why.reason === "code-replaced") show(welcomeScreen(route, false));
+    else if (isNew || why.code !== "unknown-code") show(refusedScreen(why));
+    else screen = room;
+  }
+
+  attempt(() =>
+    opening.then(
+      ({ kind }) => screen === trying && opened(kind),
+      (why) => screen === trying && refused(why),
+    ),
   );
+}
+
+/** @param {Screen} next */
+function show(next) {
+  screen?.close?.();
+  screen = next;
 }
 
 /** @param {(screens: typeof import("./screens/identity.js")) => Screen | Promise<Screen> | undefined} make */
 function showLater(make) {
-  screen?.close?.();
   const waiting = {
     draw: drawEntering,
     warning: () => connectionOf("owner").unreachable && t("connection.lost"),
   };
-  screen = waiting;
+  show(waiting);
   attempt(async () => {
     const made = await make(await import("./screens/identity.js"));
     if (screen !== waiting) made?.close?.();

@@ -36,6 +36,7 @@ export type ErrorReply = wire.Error;
 type Replies = {
   hello: wire.Welcome;
   create: wire.Created;
+  open: wire.Opened;
   join: wire.Joined;
   knock: wire.Knocked;
   act: wire.Done;

@@ -33,7 +33,7 @@ def act(caller: Caller, request: requests.Act) -> Awaitable[Reply] | None:
     if type(action) in _DEAR:
         if type(action) not in _WITH_OPTIONS:
             return _dear_act(caller, request)
-        caller.pay_for_options(action.options)  # type: ignore[union-attr]
+        caller.pay_for_options(action.options)  # type: ignore[attr-defined]
     command = Act(login.online.player, request.id, action, request.version, request.since)
     caller.hub.runner.submit(ROOMS, request.room, Job(command, _acted, caller))
     return None

@@ -24,7 +24,7 @@ async def test_a_device_link_keeps_whoever_played_here_and_brings_a_signed_out_t
     link = await phone.device_link()
 
     assert "now Ann, with 1 room. Here that is --name 'Ann 2'." in await run("join", link)
-    await run("join", link, status=1)
+    assert "no longer works" in await run("join", link, status=1)
     assert "is Ann 2 already" in await run("join", await phone.device_link())
     assert re.findall(r"^(Ann.*): (.*), ", await run("rooms"), re.M) == [("Ann", "Walk the Dog"), ("Ann 2", "4 Shore")]
 

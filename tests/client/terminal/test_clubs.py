@@ -173,3 +173,12 @@ async def test_a_game_that_both_lose_or_that_is_stopped_is_no_draw(seats, line, 
     assert (ann.view.result.reason, ann.controller.facts.status, ann.view.score.draws) == (reason, status, 0)
     member = next(each for each in ann.view.members if each.name == "Ann")
     assert game_of(ann.view).bot_progress(ann.view, member).endswith(f"{for_a_bot}\n")
+
+
+async def test_a_watcher_is_sent_no_past_and_can_still_list_it(seats):
+    teacher, *_ = await class_of(seats, "Ann", "Ben")
+    await teacher.do("tournament swiss", "end-tournament", "tournament swiss")
+    watcher = await seats.join("Eve", (await teacher.controller.me.room.links()).watch)
+    assert teacher.view.past and not watcher.view.past
+    assert [each.line for each in (await watcher.do("tournaments")).choices] == ["standings 2", "standings 1"]
+    assert "Ben, 0 points" in " ".join((await watcher.do("standings 1")).lines)

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from shorewalk_client.terminal import state
+from shorewalk_client.terminal import state, words
 from shorewalk_client.terminal.bell import Bell
-from shorewalk_protocol import ShorewalkError
+from shorewalk_protocol import Member, ShorewalkError
 from tests.support.terminal import play
 from tests.support.wire import eventually
 
@@ -86,3 +86,11 @@ async def test_the_bell_rings_for_my_turn_here_and_elsewhere_but_not_for_a_muted
     await ben.hears("Your turn, Ben, in another room: 4 Shore with Ann.")
     assert (set(rings), rings.count(3)) == ({1, 3}, 1)
     bell.cancel()
+
+
+def test_a_long_name_is_shortened_unless_that_makes_it_another_s():
+    long = "Wilhelmina Featherstonehaugh"
+    given = (long, None), (long, f"{long} 2"), (f"Dr {long}", None), (f"Dr {long}s", None)
+    members = [Member(str(number), name, None, shown=shown) for number, (name, shown) in enumerate(given)]
+    short = "Wilhelmina Featherstone…"
+    assert list(words.names(members).values()) == [short, f"{short} 2", f"Dr {long}", f"Dr {long}s"]

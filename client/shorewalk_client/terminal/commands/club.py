@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from shorewalk_protocol import Illegal, Malformed
-from shorewalk_protocol.club import ClubView
+from shorewalk_protocol import Illegal, Malformed, Refused
+from shorewalk_protocol.club import ClubView, Tournament
 from shorewalk_protocol.replies import Results
 from shorewalk_protocol.text import quoted
 
@@ -155,7 +155,7 @@ async def _results(controller: Controller, typed: str, *, takes_more: bool = Fal
 @_anywhere("standings [N]", "Show the standings", offered=has_tournament)
 async def standings(controller: Controller, typed: str) -> Answer:
     tournament = (await _results(controller, typed))[0].tournament
-    named, number = called(view_of(controller), tournament.standings), tournament.number
+    named, number = names(tournament.standings), tournament.number
     lines = [
         f"{standings_line(row, named)}. Won {row.wins}, drew {row.draws}, lost {row.losses}. "
         f"Tie-breaks {row.buchholz:g}, {row.sonneborn_berger:g}."
@@ -172,7 +172,7 @@ async def standings(controller: Controller, typed: str) -> Answer:
 @_anywhere("games [N]", "List a tournament's games", offered=has_tournament)
 async def list_games(controller: Controller, typed: str) -> Answer:
     results, _ = await _results(controller, typed)
-    named = called(view_of(controller), results.tournament.standings)
+    named = names(results.tournament.standings)
     lines = [
         f"Round {game.round}: {table_line(game, named)}.{f' Record {game.record}.' if game.record else ''}"
         for game in results.games
@@ -183,15 +183,27 @@ async def list_games(controller: Controller, typed: str) -> Answer:
 @_anywhere("tournaments", "List past tournaments", offered=has_tournament)
 async def tournaments(controller: Controller, _: str) -> Answer:
     view = view_of(controller)
+    past = view.past or await _fetch_past(club_of(controller))
     choices = [
         Choice(
-            f"{moment(each.started)} "
-            + (podium(each, called(view, each.standings)) if each.over else f"{heading(each)}."),
+            f"{moment(each.started)} " + (podium(each) if each.over else f"{heading(each)}."),
             f"standings {each.number}",
         )
-        for each in filter(None, (view.tournament, *view.past))
+        for each in filter(None, (view.tournament, *past))
     ]
     return Dialog("Tournaments", choices=choices) if choices else "This club has had no tournament yet."
+
+
+async def _fetch_past(club: Room) -> list[Tournament]:
+    """A watcher's view has none of them. The club has forgotten the oldest."""
+    latest, past = club.club_view.tournament, []
+    try:
+        for number in range(latest.number - 1 if latest else 0, 0, -1):
+            past.append((await club.results(number)).tournament)
+    except Refused as refusal:
+        if refusal.reason != "no-tournament":
+            raise
+    return past
 
 
 @_anywhere("export-standings [N] [FILE]", "Save the standings as CSV", offered=has_tournament)

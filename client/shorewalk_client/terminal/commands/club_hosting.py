@@ -12,9 +12,10 @@ from shorewalk_protocol import Illegal, Malformed
 from shorewalk_protocol.club import Tournament
 from shorewalk_protocol.four_shore.position import Creature, other
 
+from .. import words
 from ..controller import Controller
 from ..dialog import Choice, Dialog
-from ..games.club_words import SYSTEMS, called, table_line
+from ..games.club_words import SYSTEMS, table_line
 from ..setups import Setup, read_flags, setup_choices
 from ..words import are_alike, find_member, name_of
 from .club import club_of, has_tournament, view_of
@@ -98,7 +99,8 @@ def _read(typed: str, game: str, extra: list[click.Option]) -> tuple[dict[str, A
 )
 async def decide(controller: Controller, typed: str) -> Answer:
     """The round has to be named, or a line that is sent twice would decide the next round's game too."""
-    games, names = (await club_of(controller).results()).games, called(view_of(controller))
+    results = await club_of(controller).results()
+    games, names = results.games, words.names(results.tournament.standings)
     if not typed:
         latest = sorted(games, key=lambda game: (-game.round, game.result is not None))
         labels = {f"Round {g.round}: {table_line(g, names)}": f"{g.round} {names[g.starfish]}" for g in latest}
@@ -109,7 +111,7 @@ async def decide(controller: Controller, typed: str) -> Answer:
     player = player or find_member(controller.view, found[2])
     game = next((each for each in games if each.round == int(found[1]) and player in (each.starfish, each.crab)), None)
     if game is None:
-        raise Illegal(f"{names[player]} has no game in round {found[1]}.")
+        raise Illegal(f"{names.get(player) or name_of(controller.view, player)} has no game in round {found[1]}.")
     side: Creature = "starfish" if player == game.starfish else "crab"
     if not found[3]:
         rival = names[getattr(game, other(side))]

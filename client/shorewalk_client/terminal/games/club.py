@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from shorewalk_protocol import Illegal
 from shorewalk_protocol.club import ClubView
 
+from .. import words
 from ..dialog import Choice
 from ..game import Facts, Game
 from ..words import counted
@@ -84,7 +85,7 @@ def _status(view: ClubView) -> str:
     if tournament and not tournament.over:
         said.append(f"{heading(tournament)}.")
     elif tournament and not said:
-        said.append(podium(tournament, called(view)))
+        said.append(podium(tournament))
     return " ".join(said) or f"{counted(len(view.members), 'member')}."
 
 
@@ -99,4 +100,5 @@ def _rows(view: ClubView) -> Iterator[Choice]:
                 yield Choice(f"  {names[tournament.bye]} sits out", "")
     if tournament:
         yield Choice("Standings", "")
+        names = words.names(tournament.standings)
         yield from (Choice(f"  {standings_line(row, names)}", "standings") for row in tournament.standings)

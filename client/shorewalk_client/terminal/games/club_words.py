@@ -1,22 +1,20 @@
 """A club's tables and tournaments in words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from shorewalk_protocol.club import ClubView, ListedPuzzle, StandingsRow, Tournament, TournamentGame
 
 from ...clubs import Table
-from ..words import counted, listed, told_apart
+from .. import words
+from ..words import counted, listed
 
 SYSTEMS = {"swiss": "Swiss", "round-robin": "round robin"}
 _RULINGS = {"decision": ", as the host decided", "forfeit": " by forfeit"}
 
 
-def called(view: ClubView, rows: Iterable[StandingsRow] = ()) -> dict[str, str]:
+def called(view: ClubView) -> dict[str, str]:
     """A name for each member, and for those in the standings who have left."""
-    given = {member.player: member.name for member in view.members}
-    for row in (*(view.tournament.standings if view.tournament else ()), *rows):
-        given.setdefault(row.player, row.name)
-    return dict(zip(given, told_apart(given.values()), strict=True))
+    return words.names(view.tournament.standings if view.tournament else ()) | words.names(view.members)
 
 
 def table_line(table: Table | TournamentGame, names: Mapping[str, str]) -> str:
@@ -45,6 +43,7 @@ def standings_line(row: StandingsRow, names: Mapping[str, str]) -> str:
     return f"{row.place}. {names[row.player]}, {points}{', withdrawn' * row.withdrawn}"
 
 
-def podium(tournament: Tournament, names: Mapping[str, str]) -> str:
+def podium(tournament: Tournament) -> str:
+    names = words.names(tournament.standings)
     best = [standings_line(row, names) for row in tournament.standings if row.place <= 3 and row.points]
     return f"{heading(tournament)}. {'; '.join(best) or 'Nobody scored'}."

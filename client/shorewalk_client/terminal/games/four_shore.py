@@ -103,7 +103,8 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         return frames
 
     def bot_progress(self, view: FourShoreView, bot: Member) -> str:
-        rival = next((printable(each.name) for each in view.members if each.seat not in (None, bot.seat)), None)
+        rivals = (each.shown or each.name for each in view.members if each.seat not in (None, bot.seat))
+        rival = next(map(printable, rivals), None)
         if view.result is None:
             return f"{bot.name} plays the {bot.seat}{f' against {rival}' if rival else ', and waits for an opponent'}."
         seat = next((each.seat for each in view.played_by or view.members if each.player == bot.player), None)

@@ -16,7 +16,7 @@ from shorewalk_protocol.walk_the_dog.words import describe_hint, describe_proble
 from ..dialog import Choice
 from ..files import file_or_letters
 from ..game import Facts, Game
-from ..words import counted, listed, name_of, told_apart
+from ..words import counted, listed, name_of
 
 CLUES = {DOG: "dog", WALKER: "walker", LEASH: "leash"}
 CLUES |= {letter: f"{piece} walker" for piece, letter in WALKER_LETTERS.items()}
@@ -115,7 +115,7 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
         return f"challenge {which}: {counted(kept.placed, 'dog')} in the park"
 
     def summary(self, record: WalkTheDogRecord) -> str:
-        return f"{_title(record.level, record.number)}. {listed(told_apart(record.solvers)) or 'Someone'} solved it"
+        return f"{_title(record.level, record.number)}. {listed(record.solvers) or 'Someone'} solved it"
 
     def frames(self, record: WalkTheDogRecord) -> list[tuple[Park, str]]:
         park = Park.of(record.challenge)

@@ -56,7 +56,7 @@ export function drawLobby(club) {
       host && !runningTournament(view) && tile("cup", t("club.tournament"), () => openStartTournament(club)),
       host && !puzzling && tile("paw", t("club.puzzle"), () => openStartPuzzle(club)),
       tile("eye", t("club.wall"), goToWall),
-      view.past.length > 0 && tile("clock", t("club.past"), () => openPast(club)),
+      (view.tournament?.number ?? 0) > 1 && tile("clock", t("club.past"), () => openPast(club)),
       host && tile("crown", t("host.title"), () => openClubSettings(club)),
     ),
     presentTournament(view) ? events : events.reverse(),

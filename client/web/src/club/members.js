@@ -7,7 +7,6 @@ import { openSetup } from "../sheets/setup.js";
 import { standingBots } from "../sheets/standing-bots.js";
 import { button, field, inlineForm, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { withoutNumber } from "../ui/names.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, confirmButton, openSheet } from "../ui/sheets.js";
@@ -83,7 +82,7 @@ function openChallenge(club, player) {
  */
 function openMember(club, opened) {
   const { player } = opened;
-  let typed = withoutNumber(opened.name) === opened.name ? opened.name : "";
+  let typed = opened.shown ? "" : opened.name;
   const body = () => {
     const member = club.member(player);
     if (!member) return h("p", t("error.stale"));

@@ -1,8 +1,9 @@
 // A tournament's results: its games round by round, the host's decisions, the files to take away, and past ones.
 
+import { Refusal } from "../net/connection.js";
 import { openRecord } from "../sheets/replay.js";
 import { button, dropDown, iconButton, oneAtATime, tile, titled } from "../ui/controls.js";
-import { attempt, h } from "../ui/dom.js";
+import { attempt, h, redraw } from "../ui/dom.js";
 import { saveFile } from "../ui/files.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
@@ -116,8 +117,23 @@ export function openResults(club, number) {
 
 /** @param {Club} club */
 export function openPast(club) {
+  const past = [...club.view.past];
+
+  /** A watcher's view has none of them. The club has forgotten the oldest. */
+  async function load() {
+    try {
+      for (let tournament = (club.view.tournament?.number ?? 0) - 1; tournament > 0; tournament--) {
+        past.push((await club.primary.request("get-results", { room: club.room, tournament })).tournament);
+        redraw();
+      }
+    } catch (error) {
+      if (!(error instanceof Refusal && error.reason === "no-tournament")) throw error;
+    }
+  }
+  if (!past.length) attempt(load);
+
   const entries = () =>
-    club.view.past.map((tournament) => {
+    past.map((tournament) => {
       const { number, system, started } = tournament;
       const winners = onStep(tournament, 1).map(({ player }) => nameIn(club, player, tournament));
       const words = titled(

@@ -78,7 +78,7 @@ function clubScreen(club, attention, roomScreen) {
   /** @type {(room: string, watch: boolean, joins?: number) => void} */
   function openTable(room, watch, joins = 1) {
     visit?.screen.close?.();
-    visit = { room, watch, joins, since: performance.now(), screen: roomScreen({ room, watch, back }, () => {}) };
+    visit = { room, watch, joins, since: performance.now(), screen: roomScreen({ room, watch, back }) };
     if (watch) return;
     visited = [...visited.filter((each) => each !== room && listed(each)), room];
     device.set(key, visited);
@@ -103,6 +103,8 @@ function clubScreen(club, attention, roomScreen) {
       visit = undefined;
     }
     if (isAtWall()) shownWall ??= wall(club);
+    // The wall is sent the most views, and a watcher's come without the past tournaments.
+    club.primary.askForWatchersViews(isAtWall());
     const table = listed(room);
     const plays = Boolean(table && isMine(club, table));
     if (room && (!visit || (visit.watch && plays))) openTable(room, !plays);

@@ -35,14 +35,16 @@ export const presentTournament = ({ tournament, puzzle, tables }) =>
   tournament?.over && puzzle && !tables.some(({ kind }) => kind === "tournament") ? null : tournament;
 
 /**
- * The standings keep the name of someone who is no longer a member.
+ * The standings keep the name of someone who is no longer a member, and tell it from that of a member.
  * @param {Club} club
  * @param {string} player
+ * @param {Tournament | null} [tournament] The one that the name is shown in.
  */
-export function nameIn(club, player, tournament = club.view.tournament) {
+export function nameIn(club, player, tournament) {
   const member = club.member(player);
-  const row = member ? undefined : tournament?.standings.find((each) => each.player === player);
-  return row ? shownName(row.name) : nameOf(member);
+  const rows = (tournament ?? (member ? null : club.view.tournament))?.standings;
+  const row = rows?.find((each) => each.player === player);
+  return row ? shownName(row.shown ?? row.name) : nameOf(member);
 }
 
 /** @type {(club: Club, game: Pairing, tournament?: Tournament) => string} */

@@ -27,6 +27,7 @@ export class Channel {
 
   /** @type {ByCode | ByRoom | undefined} */
   #joinedBy;
+  #wantsWatchersViews = false;
 
   /** @param {import("./connection.js").Connection} connection */
   constructor(connection) {
@@ -59,6 +60,7 @@ export class Channel {
       const joined = await this.request("join", target);
       if (!this.member) this.newcomer = joined.newcomer ?? false;
       ({ room: this.room, member: this.member } = joined);
+      if (this.#wantsWatchersViews) this.#watch();
       return true;
     } catch (refusal) {
       if (refusal instanceof Refusal) this.onRefused(refusal);
@@ -69,6 +71,19 @@ export class Channel {
   /** Join again, which makes the server push the room's view and presence. */
   rejoin() {
     return this.room && this.join(this.member || !this.#joinedBy ? { room: this.room } : this.#joinedBy);
+  }
+
+  /** @param {boolean} wanted A member stays one meanwhile, and can still act. */
+  askForWatchersViews(wanted) {
+    if (!this.member || wanted === this.#wantsWatchersViews) return;
+    this.#wantsWatchersViews = wanted;
+    if (wanted) this.#watch();
+    else this.rejoin();
+  }
+
+  /** If this is lost or refused, a member's views keep coming, and they hold all that a watcher's do. */
+  #watch() {
+    this.connection.send("join", { room: this.room, watch: true });
   }
 
   close() {

@@ -32,7 +32,7 @@ const PONG_AFTER_WAKING_MS = 700;
 const LONGEST_BACKOFF_MS = 3000;
 // An outage shorter than this is not shown.
 export const GRACE_MS = 1200;
-// If a busy server asks for a longer wait than this, only acts and joins wait. Other requests fail.
+// If a busy server asks for a longer wait than this, only acts and the way into a room wait. Other requests fail.
 const LONGEST_RETRY_SECONDS = 3;
 
 export class Refusal extends Error {
@@ -142,8 +142,8 @@ export class Connection {
   request(channel, request) {
     return new Promise((resolve, reject) => {
       const frame = JSON.stringify(request);
-      // Only the welcome shows who the token is. Watching changes nothing, so it need not wait that round trip.
-      const early = Boolean(request.code && (request.watch || request.watch_code_only));
+      // Only the welcome shows who the token is. `open` and watching change nothing, so they need not wait for it.
+      const early = request.type === "open" || Boolean(request.code && (request.watch || request.watch_code_only));
       this.#pending.set(request.id, { type: request.type, frame, early, channel, resolve, reject });
       if (!this.online && !(early && this.#socket?.readyState === WebSocket.OPEN)) return;
       if (this.online) this.#updateName();
@@ -153,7 +153,7 @@ export class Connection {
 
   /**
    * Send a message if online, with no retry and no wait for a reply.
-   * @param {"signal" | "ping" | "part" | "listen" | "rename" | "seen"} type
+   * @param {"join" | "signal" | "ping" | "part" | "listen" | "rename" | "seen"} type
    * @param {object} fields
    */
   send(type, fields = {}) {
@@ -335,7 +335,7 @@ export class Connection {
     // An early request behind a hello that was refused is sent again with the next hello.
     if (!request || reply.code === "hello-first") return;
     const seconds = reply.retry_after ?? 0.5;
-    const mayWait = ["act", "join"].includes(request.type) || seconds < LONGEST_RETRY_SECONDS;
+    const mayWait = ["act", "open", "join"].includes(request.type) || seconds < LONGEST_RETRY_SECONDS;
     if (["slow-down", "unavailable"].includes(reply.code) && mayWait) {
       this.#delayed.add(reply.id);
       const socket = this.#socket;

@@ -7,7 +7,6 @@ import { Refusal } from "./connection.js";
 
 /** Reasons that use the text of another reason or code. */
 const REASON_ALIASES = {
-  "bot-link": "unknown-code",
   "challenge-row-length": "challenge-rows",
   "code-character": "unknown-code",
   "code-length": "unknown-code",

@@ -1,7 +1,5 @@
 // All my rooms, kept up to date: `changed` names a room, and only that one is listed again.
 
-import { withDistinctNames } from "../ui/names.js";
-
 /** @import {RoomSummary} from "../types.js" */
 
 // With more changes than this at once, listing every room takes fewer requests.
@@ -71,7 +69,7 @@ export class RoomList {
         const listed = await listRooms(this.#channel, { room, views: true });
         if (room) this.rooms.delete(room);
         else this.rooms.clear();
-        for (const summary of listed) this.rooms.set(summary.room, withDistinctNames(summary));
+        for (const summary of listed) this.rooms.set(summary.room, summary);
         this.complete ||= !room;
         this.#onChange();
       }

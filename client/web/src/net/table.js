@@ -2,7 +2,6 @@
 
 import { attempt, redraw } from "../ui/dom.js";
 import { replaceAddress } from "../ui/history.js";
-import { withDistinctNames } from "../ui/names.js";
 import { device, tab } from "../ui/storage.js";
 import { lastStep, rebase } from "./acts.js";
 import { splitFragment } from "./addresses.js";
@@ -21,7 +20,7 @@ import { ownKey, randomId } from "./person.js";
  * @property {(before: View, after: View) => number} animationDelay How long after my last act a change should wait to show.
  * @property {(before: View | null, after: View) => void} changed
  * @property {(player: string, gesture: Gesture) => void} signalled
- * @property {(why: Refusal | string) => void} left The first person on this device is no longer in the room.
+ * @property {() => void} left The first person on this device is no longer in the room.
  */
 
 // Repeating one of these has a further effect. Any other act that is repeated before its answer is dropped.
@@ -290,7 +289,7 @@ export class Table {
     const room = this.room || this.secondary?.room || "";
     channel.close();
     if (channel.who === "guest") rememberGuest(room, false);
-    if (wasPrimary) this.#listener.left(why);
+    if (wasPrimary) this.#listener.left();
     if (!this.secondary) {
       const notAMember = why instanceof Refusal && why.reason === "not-a-member";
       this.ended = notAMember ? tab.get(ownKey(`left ${room}`), "") || "gone" : why;
@@ -353,7 +352,11 @@ export class Table {
     if (push.type === "presence") this.presence = push;
     else if (push.type === "signalled" && this.ready) this.#listener.signalled(push.player, push.gesture);
     else if (push.type === "update") {
-      this.#latest = { version: push.version, view: withDistinctNames(push.view) };
+      const { member, player } = this.primary;
+      // A member who asked for a watcher's views is not sent away when their place goes to someone else.
+      if (member && this.ready && this.me && !push.view.members.some((each) => each.player === player))
+        return this.#removeChannel(this.primary, this.host ? "moved" : "gone");
+      this.#latest = push;
       this.#show();
     }
   }

@@ -3,7 +3,6 @@
 import { GAMES } from "../game-registry.js";
 import { ask, Channel } from "../net/channel.js";
 import { connectionOf, Refusal } from "../net/connection.js";
-import { errorText } from "../net/errors.js";
 import { chosenName } from "../net/person.js";
 import { languageList, nameField } from "../sheets/settings.js";
 import { drawBot } from "../sheets/standing-bots.js";
@@ -12,8 +11,8 @@ import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
 import { navigate } from "./address.js";
-import { cardScreen, codeForm } from "./cards.js";
-import { drawClosed } from "./closed.js";
+import { cardScreen } from "./cards.js";
+import { refusedScreen } from "./closed.js";
 
 /**
  * @param {string} code
@@ -25,10 +24,7 @@ export async function botLinkScreen(code) {
     if (error instanceof Refusal) return error;
     throw error;
   });
-  if (reply instanceof Refusal) {
-    const drawCodeForm = codeForm();
-    return { draw: () => drawClosed(errorText(reply), drawCodeForm) };
-  }
+  if (reply instanceof Refusal) return refusedScreen(reply);
   const [bot] = reply.bots;
   const channel = new Channel(connection);
   const name = chosenName("owner") ? null : nameField("owner");

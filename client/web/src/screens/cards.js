@@ -24,7 +24,7 @@ export const drawEntering = () => cardScreen("connection.entering", picture("sta
 
 /**
  * @param {() => void} enter
- * @param {() => boolean} mayWatch Whether the link may be a room's.
+ * @param {boolean} mayWatch Whether the link can be used to watch.
  * @returns {import("../main.js").Screen}
  */
 export function welcomeScreen(enter, mayWatch) {
@@ -37,7 +37,7 @@ export function welcomeScreen(enter, mayWatch) {
   const drawForm = () => form(play, name.draw(), submitButton("play", t("play"), "go huge"));
   // On an iPad's home screen the page starts at a room's link, and may have to be told by a code who it is.
   const drawCodeForm = Reflect.get(navigator, "standalone") ? codeForm() : () => null;
-  const drawWatch = () => mayWatch() && button("eye", t("welcome.watch"), justWatch);
+  const drawWatch = () => mayWatch && button("eye", t("welcome.watch"), justWatch);
   return { draw: () => cardScreen("welcome.title", mascots, drawForm(), drawWatch(), drawCodeForm(), languageList()) };
 }
 

@@ -83,6 +83,15 @@ export function closedScreen(code, { ended, primary }) {
 }
 
 /**
+ * @param {unknown} refusal Of a code that leads nowhere.
+ * @returns {import("../main.js").Screen}
+ */
+export function refusedScreen(refusal) {
+  const drawCodeForm = codeForm();
+  return { draw: () => drawClosed(errorText(refusal), drawCodeForm) };
+}
+
+/**
  * @param {string} why
  * @param {() => Child} drawCodeForm
  * @param {Child} [wayBack]

@@ -46,9 +46,9 @@ export async function deviceLinkScreen(code) {
   let refusal;
   const refused = (/** @type {unknown} */ error) => {
     refusal = error;
-    return { player: "", name: "", kind: undefined };
+    return { player: "", name: "" };
   };
-  const { player, name, kind } = await ask(connectionOf("owner"), "redeem", { code, preview: true }).catch(refused);
+  const { player, name } = await ask(connectionOf("owner"), "redeem", { code, preview: true }).catch(refused);
   /** @type {Connection | undefined} */
   let connection;
 
@@ -62,8 +62,6 @@ export async function deviceLinkScreen(code) {
     remember(slot, "name", name);
     switchTo(slot);
   }
-
-  if (kind) return invitationScreen(code, kind === "owner");
 
   function choices() {
     const here = people().find((entry) => entry[3] === player);
@@ -94,7 +92,7 @@ export async function deviceLinkScreen(code) {
  * @param {boolean} isOwnersLink
  * @returns {Promise<Screen>}
  */
-async function invitationScreen(code, isOwnersLink) {
+export async function invitationScreen(code, isOwnersLink) {
   const connection = connectionOf("owner");
   const accept = async () => {
     await ask(connection, "redeem", { code });

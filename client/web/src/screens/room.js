@@ -1,33 +1,23 @@
-// The playing screen: the board, whose turn it is, and little else. Each game fills in its own parts.
+// A room, from joining it to leaving it: follows its changes, and chooses what is on the screen. `room-view.js` draws the game.
 
 import { gameNamed } from "../game-registry.js";
-import { Refusal } from "../net/connection.js";
 import { chosenName } from "../net/person.js";
 import { Table } from "../net/table.js";
-import { isKeyUnsaved } from "../sheets/invite.js";
-import { openMenu } from "../sheets/menu.js";
-import { muteButton } from "../sheets/settings.js";
-import { iconButton, tile } from "../ui/controls.js";
-import { attempt, h } from "../ui/dom.js";
-import { withoutNumber } from "../ui/names.js";
+import { attempt } from "../ui/dom.js";
 import { announce, notify } from "../ui/notices.js";
-import { picture } from "../ui/pictures.js";
 import { closeSheets, isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
-import { hasText, nameOf, sharedScoreWords, t } from "../ui/texts.js";
-import { attend, pushPrompt } from "./attention.js";
+import { hasText, nameOf, t } from "../ui/texts.js";
+import { attend } from "./attention.js";
 import { BigScreen } from "./big-screen.js";
 import { drawEntering } from "./cards.js";
 import { closedScreen } from "./closed.js";
 import { Gestures } from "./gestures.js";
 import { drawMerge, wouldMerge } from "./merge.js";
-import { claimPrompt, knockButton, newcomerQuestion } from "./seat-prompts.js";
+import { drawRoom } from "./room-view.js";
+import { newcomerQuestion } from "./seat-prompts.js";
 
 /** @import {View} from "../types.js" */
-
-/** @param {unknown} why */
-const isOtherCode = (why) =>
-  why instanceof Refusal && ["redeem-instead", "bot-link", "not-watch-code"].includes(why.reason ?? "");
 
 /**
  * One of a club's tables, as the club's screen opens it.
@@ -36,12 +26,11 @@ const isOtherCode = (why) =>
 
 /**
  * @param {string | AtClub} target A code may turn out to be a club's, whose screens are then loaded.
- * @param {(why: unknown) => void} onOtherCode Called if the code is no room's, or not the watch code that was wanted.
  * @param {import("../net/table.js").Watching} [watching]
  * @param {boolean} [returning] Whether Back, Forward or a reload has led here, and not a link.
  * @returns {import("../main.js").Screen & {table: Table}}
  */
-export function roomScreen(target, onOtherCode, watching, returning) {
+export function roomScreen(target, watching, returning) {
   const [code, atClub] = typeof target === "string" ? [target] : ["", target];
   /** @type {import("../main.js").Screen | undefined} */
   let club;
@@ -59,12 +48,11 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     predict: (view, action, player) => gameNamed(view.game).predict?.(view, action, player) ?? view,
     animationDelay: (before, after) =>
       sameRound(before, after) ? (gameNamed(after.game).animationDelay?.(before, after) ?? 0) : 0,
-    left(why) {
+    left() {
       closeSheets();
       club?.close?.();
       club = undefined;
       bigScreen.close();
-      if (isOtherCode(why)) onOtherCode(why);
     },
     signalled: (player, gesture) => gestures.show(player, gesture),
     changed(before, after) {
@@ -106,36 +94,9 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     showsTable = true;
     // An open sheet hides the board, so an act chosen in it carries the version from before it opened.
     if (!isSheetOpen()) table.markSeen();
-    const game = gameNamed(table.view.game);
     attention.drawn(Boolean(play.myTurn?.()));
-    const prompt = claimPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
-    const tiles = () => [play.menu?.(), tile("television", t("big.title"), () => bigScreen.open())];
-    const menu = bigScreen.on
-      ? iconButton("close", t("close"), () => bigScreen.close())
-      : iconButton("menu", t("menu.title"), () => openMenu(table, tiles), { class: isKeyUnsaved(table) && "has-dot" });
-    const counts = bigScreen.on && sharedScoreWords(table.view.score).map((words) => words && h("p.pill", words));
-    const classes = [
-      game.scene,
-      (prompt || table.view.phase === "over") && "asking",
-      play.lookingBack?.() && "looking-back",
-      bigScreen.on && "big-screen",
-    ];
-    return h(
-      "main.room",
-      { key: game.name, class: classes, tabindex: -1 },
-      h("h1.visually-hidden", t(`game.${game.name}`)),
-      h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop"), atClub?.back()),
-      h(".players", play.players?.(), counts, drawWatchers(table)),
-      play.board?.(),
-      h(
-        ".toolbar",
-        prompt,
-        h(".tools", { class: prompt && "second" }, play.tools?.(), h(".extra-tools", gestures.button(), muteButton())),
-        gestures.tray(),
-      ),
-      gestures.reactions(),
-      notice,
-    );
+    const gameMenu = () => play.menu?.();
+    return drawRoom({ table, play, gameMenu, gestures, bigScreen, back: atClub?.back(), notice });
   }
 
   return {
@@ -144,7 +105,7 @@ export function roomScreen(target, onOtherCode, watching, returning) {
     draw(notice) {
       showsTable = false;
       if (wouldMerge(table.ended)) return drawMerge(code);
-      if (table.ended && !isOtherCode(table.ended)) closed ??= closedScreen(code, table);
+      if (table.ended) closed ??= closedScreen(code, table);
       if (closed) return closed.draw();
       if (club || play) return drawQuestion() || (club ? club.draw(notice) : drawTable(notice));
       return drawEntering();
@@ -195,18 +156,7 @@ function tellDeclined({ name, reason }) {
  */
 function followName({ me, primary }, before) {
   if (!me || me.name === before?.members.find(({ player }) => player === me.player)?.name) return;
-  if (withoutNumber(me.name) !== chosenName(primary.who)) primary.connection.refreshName();
-}
-
-/**
- * The number of onlookers: those with the watch link, and members without a seat.
- * @param {Table} table
- */
-function drawWatchers(table) {
-  const unseated = table.presence.here.filter((player) => !table.member(player)?.seat);
-  const count = table.presence.watchers + unseated.length;
-  const label = t("people.watching", { count });
-  return count > 0 && h(".watchers", { role: "img", "aria-label": label, title: label }, picture("eye"), `${count}`);
+  if (me.name !== chosenName(primary.who)) primary.connection.refreshName();
 }
 
 /**

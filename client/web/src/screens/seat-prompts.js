@@ -2,7 +2,7 @@
 
 import { button, iconButton, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { areAlike, withNamesCut, withoutNumber } from "../ui/names.js";
+import { areAlike, withNamesCut } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { device } from "../ui/storage.js";
@@ -92,7 +92,7 @@ export function newcomerQuestion(table) {
       // Someone who was let into a locked room has said who they are.
       const admitted = endKnock(table.room) && view.locked;
       absent = primary.newcomer && !admitted && !device.get(key(), false) ? absentPeople(table) : [];
-      const sameName = absent.some(({ name }) => areAlike(withoutNumber(name), withoutNumber(me.name)));
+      const sameName = absent.some(({ name }) => areAlike(name, me.name));
       // The first guest of a new room is only following an invitation.
       const firstGuest = me.seat && !view.records && table.others.length === 1 && !sameName;
       if (primary.newcomer && (firstGuest || !absent.length)) answered();

@@ -18,40 +18,8 @@ const folded = (name) =>
 /** @type {(a: string, b: string) => boolean} */
 export const areAlike = (a, b) => folded(a) === folded(b);
 
-/**
- * A second Sam is "Sam 2", as in the terminal. It follows from the order alone, so every viewer sees the same.
- * @param {string[]} names
- */
-export function distinctNames(names) {
-  const taken = new Set();
-  return names.map((name) => {
-    let distinct = name;
-    for (let number = 2; taken.has(folded(distinct)); number++) distinct = `${name} ${number}`;
-    taken.add(folded(distinct));
-    return distinct;
-  });
-}
-
-/**
- * Each view and each listed room passes through this as it arrives, so no screen has to tell two members apart.
- * @template {{members: Member[], played_by?: Member[]}} T
- * @param {T} room
- * @returns {T}
- */
-export function withDistinctNames(room) {
-  const { members, played_by } = room;
-  const gone = played_by?.filter(({ player }) => !members.some((member) => member.player === player)) ?? [];
-  const everyone = [...members, ...gone];
-  const names = distinctNames(everyone.map(({ name }) => name));
-  const rename = (/** @type {Member} */ member) => {
-    const name = names[everyone.findIndex(({ player }) => player === member.player)];
-    return { ...member, name };
-  };
-  return { ...room, members: members.map(rename), played_by: played_by?.map(rename) };
-}
-
-/** @type {(name: string) => string} */
-export const withoutNumber = (name) => name.replace(/ \d+$/, "");
+/** @type {(name: string) => string} The number that tells two namesakes apart is never cut off. */
+const withoutNumber = (name) => name.replace(/ \d+$/, "");
 
 /**
  * A sentence on the playing screen, where a long name would push out the rest. An ellipsis shortens such a name.

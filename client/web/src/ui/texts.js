@@ -94,7 +94,7 @@ export function formatAgo(milliseconds) {
 /** @param {import("../types.js").Member | undefined} member */
 export function nameOf(member) {
   if (!member) return t("people.nobody");
-  return member.level ? robotName(member.level) : shownName(member.name);
+  return member.level ? robotName(member.level) : shownName(member.shown ?? member.name);
 }
 
 /**

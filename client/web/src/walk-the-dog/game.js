@@ -3,7 +3,6 @@
 import { addGame } from "../game-registry.js";
 import { coordinates } from "../ui/board.js";
 import { h } from "../ui/dom.js";
-import { distinctNames } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
 import { formatList, shownName, t } from "../ui/texts.js";
 import { SIDE, samePlace } from "./leash.js";
@@ -105,10 +104,7 @@ const walkTheDog = {
     return { ...view, pieces, problems, put_by, hint: null, unsent: unsent(piece) };
   },
 
-  summary: (record) => [
-    challengeWords(record) || t("game.walk-the-dog"),
-    formatList(distinctNames(record.solvers).map(shownName)),
-  ],
+  summary: (record) => [challengeWords(record) || t("game.walk-the-dog"), formatList(record.solvers.map(shownName))],
 
   replay: ({ record, views }) => ({
     board: (step) => drawPark(views[step], coordinates(SIDE, SIDE)),
