@@ -1,7 +1,9 @@
 """What the hub needs from a store. tests/server/stores/test_every_store.py holds each store to it."""
 
+import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -10,6 +12,8 @@ from ..runtime.documents.kind import Lifetime, Listing, Records, kind_name
 
 # Uptime stands still through any longer pause between two ticks. In seconds.
 LONGEST_GAP = 1.0
+# Many writes share one commit. The store does nothing else meanwhile, so each has at most so many.
+LARGEST_BATCH = 256
 
 # What to do with a store of an older format. After "read", every write fails.
 IfOlder = Literal["migrate", "read", "refuse"]
@@ -196,3 +200,19 @@ def needs_migration(shown: str, format: int) -> CannotOpen:
         f"{shown} has the older format {format}, and was left as it is. Start this release's server on it first, "
         "which migrates it, or run this command with the older release."
     )
+
+
+def swap(swap_then: Callable[[Write, Swapped], None], write: Write) -> asyncio.Future[bool]:
+    """A store's `swap`, made of its `swap_then`."""
+    swapped: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+    swap_then(write, partial(_settle, swapped))
+    return swapped
+
+
+def _settle(swapped: asyncio.Future[bool], outcome: bool | Exception) -> None:
+    if swapped.cancelled():
+        return
+    if isinstance(outcome, bool):
+        swapped.set_result(outcome)
+    else:
+        swapped.set_exception(outcome)

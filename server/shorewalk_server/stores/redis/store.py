@@ -8,11 +8,11 @@ from functools import partial
 from msgspec.structs import replace
 
 from ...runtime.documents.kind import Lifetime, Records
-from ..batches import Batches, swap
-from ..interface import CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration
+from ..interface import CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Write, needs_migration, swap
 from ..rounds import Rounds
 from . import history, scripts, startup_checks
 from .address import Address, Argument
+from .batches import Batches
 from .clock import SharedClock
 from .connection import Connection
 from .data_loss import CheckedConnection

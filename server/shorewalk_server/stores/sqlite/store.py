@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...runtime.documents.kind import Lifetime, Records, Unreadable
-from ..batches import swap
-from ..interface import LONGEST_GAP, IfOlder, Stored, StoreTime, Unavailable, Write
+from ..interface import LONGEST_GAP, IfOlder, Stored, StoreTime, Unavailable, Write, swap
 from ..rounds import Rounds
 from ..uptime import worth_saving
 from . import expiry, history, writing

@@ -17,16 +17,15 @@ from time import monotonic
 from msgspec.structs import replace
 
 from ...runtime.documents.kind import Listing, Records
-from ..batches import LARGEST_BATCH, Batches
-from ..interface import Swapped, Unavailable, Write
+from ..interface import LARGEST_BATCH, Swapped, Unavailable, Write
 from .thread import DatabaseThread, T
 
 log = logging.getLogger(__name__)
 
 # In seconds. A commit is slow if it takes longer than the first, and the second for each write.
-QUICK, QUICK_PER_WRITE = 0.001, 0.00003
+QUICK, QUICK_PER_WRITE = 0.002, 0.00003
 # The loop waits for slow commits for at most this share of its time, and for so many seconds in a row.
-SLOW_SHARE, SLOW_BURST = 0.05, 0.05
+SLOW_SHARE, SLOW_BURST = 0.2, 0.05
 # There is a prepared statement for each number of rows up to this.
 _ROWS = 100
 
@@ -56,7 +55,7 @@ class Writer:
         self.is_failing = False
         self._thread, self._uptime = thread, uptime
         self._loop = asyncio.get_running_loop()
-        self._in_thread = Batches(self._commit_in_thread)
+        self._in_thread: asyncio.Task[None] | None = None
         self._writes: list[Write] = []
         self._thens: list[Swapped] = []
         self._slow_until = 0.0
@@ -86,20 +85,27 @@ class Writer:
         return result
 
     async def finish(self) -> None:
-        await asyncio.sleep(0)
-        await self._in_thread.finish()
+        while self._writes or self._in_thread:
+            await (asyncio.wait([self._in_thread]) if self._in_thread else asyncio.sleep(0))
 
     def _end_turn(self) -> None:
-        writes, thens, self._writes, self._thens = self._writes, self._thens, [], []
+        if self._in_thread or not self._writes:
+            return
+        writes, thens = self._writes[:LARGEST_BATCH], self._thens[:LARGEST_BATCH]
+        del self._writes[:LARGEST_BATCH], self._thens[:LARGEST_BATCH]
         began, outcomes = monotonic(), None
-        if began >= self._slow_until and self._thread.is_free and len(writes) <= LARGEST_BATCH and not self.is_failing:
+        if began >= self._slow_until and self._thread.is_free and not self.is_failing:
             outcomes = self._commit_on_loop(writes)
             if (took := monotonic() - began) > QUICK + QUICK_PER_WRITE * len(writes):
                 self._slow_until = max(self._slow_until, began - SLOW_BURST / SLOW_SHARE) + took / SLOW_SHARE
         if outcomes is None:
-            for write, then in zip(writes, thens, strict=True):
-                self._in_thread.swap_then(write, then)
-            return
+            self._in_thread = self._loop.create_task(self._commit_in_thread(writes, thens))
+        else:
+            self._pass_on(thens, outcomes)
+
+    def _pass_on(self, thens: list[Swapped], outcomes: Sequence[bool | Exception]) -> None:
+        if self._writes:
+            self._loop.call_soon(self._end_turn)
         for then, outcome in zip(thens, outcomes, strict=True):
             try:
                 then(outcome)
@@ -121,14 +127,20 @@ class Writer:
         self.saved = self.saved if uptime is None else uptime
         return outcomes
 
-    async def _commit_in_thread(self, writes: list[Write]) -> list[bool]:
+    async def _commit_in_thread(self, writes: list[Write], thens: list[Swapped]) -> None:
         began = monotonic()
+        outcomes: Sequence[bool | Exception]
         try:
-            return await self.commit(lambda db: swap_all(db, writes), self._uptime_for(writes))
-        finally:
-            # A disk that stays this slow is never waited for on the loop.
-            if (took := monotonic() - began) > SLOW_BURST:
-                self._slow_until = max(self._slow_until, began + took / SLOW_SHARE)
+            outcomes = await self.commit(lambda db: swap_all(db, writes), self._uptime_for(writes))
+        except Exception as error:
+            # Fail the waiting writes too. Otherwise each batch in turn would wait for the lock, and time out.
+            thens, self._writes, self._thens = thens + self._thens, [], []
+            outcomes = [Unavailable(str(error)) if isinstance(error, Unavailable) else error for _ in thens]
+        # A disk that stays this slow is never waited for on the loop.
+        if (took := monotonic() - began) > SLOW_BURST:
+            self._slow_until = max(self._slow_until, began + took / SLOW_SHARE)
+        self._in_thread = None
+        self._pass_on(thens, outcomes)
 
     def _uptime_for(self, writes: list[Write]) -> int | None:
         """Unless it is saved with them, after a crash a document could hold a later uptime than the store does."""

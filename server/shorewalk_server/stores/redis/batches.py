@@ -3,17 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
 
-from .interface import Swapped, Unavailable, Write
+from ..interface import LARGEST_BATCH, Swapped, Unavailable, Write
 
 log = logging.getLogger(__name__)
 
 # A commit costs as much CPU as several writes. So a large batch, which means a busy server, is followed by a pause
 # that grows with its size. After a small one there is CPU to spare, and the next commit begins at once. In seconds.
 SMALL_BATCH, SPACING_PER_WRITE, MOST_SPACING = 8, 0.0004, 0.015
-# The store does nothing else during a commit, so keep each one short.
-LARGEST_BATCH = 256
 
 Commit = Callable[[list[Write]], Awaitable[Sequence[bool | Unavailable]]]
 
@@ -54,19 +51,3 @@ class Batches:
                 spacing = min(MOST_SPACING, (len(batch) - SMALL_BATCH) * SPACING_PER_WRITE)
                 await asyncio.sleep(began + spacing - self._loop.time())
         self._writing = None
-
-
-def swap(swap_then: Callable[[Write, Swapped], None], write: Write) -> asyncio.Future[bool]:
-    """A store's `swap`, made of its `swap_then`."""
-    swapped: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-    swap_then(write, partial(_settle, swapped))
-    return swapped
-
-
-def _settle(swapped: asyncio.Future[bool], outcome: bool | Exception) -> None:
-    if swapped.cancelled():
-        return
-    if isinstance(outcome, bool):
-        swapped.set_result(outcome)
-    else:
-        swapped.set_exception(outcome)
