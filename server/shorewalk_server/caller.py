@@ -44,6 +44,7 @@ class Caller:
     bot: bool = False
     # Whether the owner had shut the player out when the login ended.
     shut_out: bool = False
+    last_wrong_code: str | None = None
 
     def need_login(self) -> Login:
         if self.login is None:
@@ -121,8 +122,12 @@ class Caller:
             wrong_codes.check(self.address)
             yield code, id
         except Refused as refusal:
-            if refusal.code == ErrorCode.UNKNOWN_CODE:
+            # The page sends a code to both `open` and `join`, and that is one guess.
+            if refusal.code == ErrorCode.UNKNOWN_CODE and typed != self.last_wrong_code:
                 wrong_codes.spend(self.address)
+                self.last_wrong_code = typed
+            else:
+                self.last_wrong_code = None
             raise
 
 

@@ -59,6 +59,8 @@ class Table:
         except Unanswered as asked:
             stepped = step(self.room, command, self.world({asked.question: self._engine(asked.question)}))
         if stepped is not None:
+            if stepped.amendment or stepped.same_listing:
+                assert ROOMS.listing(self.room, stepped.value) is None
             if stepped.amendment is None:
                 self._whole = decode_room(encode_room(stepped.value))
             self.room = self._whole if stepped.amendment is None else amended(self._whole, stepped.amendment)

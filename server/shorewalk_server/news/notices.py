@@ -8,6 +8,8 @@ socket still looks open.
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from ..rooms import receipts
 from ..rooms.document import Notice, Room
 from ..rooms.events import Command, Step
@@ -46,15 +48,18 @@ class Notify(Command, frozen=True):
 
 
 def give_all(step: Step) -> None:
+    members = step.room.members
     for player, what in news(step.room, step.events):
-        give(step, player, what)
+        if (member := members.get(player)) and (member.profile.devices or member.archived):
+            give(step, player, what)
 
 
 def give(step: Step, player: str, what: str) -> None:
     """A notice, for news that someone else has caused. It also brings an archived room back."""
     room = step.room
-    if player == step.by or (member := room.members.get(player)) is None:
+    if player == step.by:
         return
+    member = room.members[player]
     if member.archived:
         room.update(player, archived=False)
     if member.muted or not member.profile.devices:
@@ -63,7 +68,7 @@ def give(step: Step, player: str, what: str) -> None:
         notice = Notice(tuple(dict.fromkeys([*earlier.news, what])), room.version, earlier.due)
     else:
         notice = Notice((what,), room.version, step.world.uptime + int(step.world.limits.push_grace_seconds * 1000))
-    room.update(player, notice=notice)
+    room.members[player] = replace(member, archived=False, notice=notice)
 
 
 def send_due(step: Step) -> None:

@@ -10,7 +10,6 @@ from shorewalk_protocol.replies import Reply
 
 from ..caller import LOOKUPS_PER_CHANGE, Caller, Handler
 from ..owner.invitations import INVITATIONS, OWNER_LINK
-from ..rooms.kind import ROOMS
 from ..runtime.documents.kind import kind_name
 from .bot_requests import bot_link
 from .document import Person
@@ -87,13 +86,9 @@ async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
             await hub.access.redeem(id, code, caller.player, preview=request.preview)
             name, owner = login.online.person.name or caller.name, kind_name(id) == OWNER_LINK.name
             return replies.Redeemed(request.id, caller.player, name, "owner" if owner else "invitation")
-        is_room = id is not None and kind_name(id) == ROOMS.name
-        is_bot = await hub.bots.find(code, id) is not None
-        if not is_room and not is_bot:
-            player, person, link = await hub.people.find_link(login, code, id)
-    if is_room or is_bot:
-        # Not counted as a wrong code: the page tries each newcomer's link here first, and a class shares one address.
-        raise bot_link() if is_bot else unknown_link()
+        if await hub.bots.find(code, id):
+            raise bot_link()
+        player, person, link = await hub.people.find_link(login, code, id)
     if not request.preview:
         assert caller.token is not None
         # Leaving its former person must not close this connection, unless joining the new one fails.

@@ -14,7 +14,7 @@ from ..runtime.documents.world import World
 from ..runtime.runner import Observer
 from .admission import why_sent_away
 from .document import Room
-from .held import CONTENTS, contents_of, room_fields
+from .held import CONTENTS, contents_of, members_in_view, room_fields
 from .pacing import Pacer
 
 
@@ -66,13 +66,16 @@ class Audience(Observer):
     # Whether the other nodes have had the time to say who is with them.
     has_asked: bool = False
     pacer: Pacer[Listener] | None = None
-    # For each codec, the part of the view that a plain move cannot change, with its members encoded.
+    # For each codec: the view's members, encoded, and all of the view that a plain move cannot change.
+    _members: dict[Codec, Raw] = field(default_factory=dict)
     _fields: dict[Codec, Any] = field(default_factory=dict)
     # This version's update, for each codec, and for members and for watchers.
     _frames: dict[tuple[Codec, bool], bytes] = field(default_factory=dict)
 
     def amended(self, room: Room) -> None:
-        """By a plain move."""
+        """By a move. One that makes a record also changes the score."""
+        if self.room is not None and room.records != self.room.records:
+            self._fields.clear()
         self.room = room
         self._frames.clear()
         if self.pacer is not None:
@@ -86,6 +89,7 @@ class Audience(Observer):
 
     def changed(self, room: Room | None) -> None:
         before, self.room = self.room, room
+        self._members.clear()
         self._fields.clear()
         self._frames.clear()
         sent_away = [listener for listener in list(self.visits) if self.send_away_if_shut_out(listener)]
@@ -120,7 +124,7 @@ class Audience(Observer):
 
     def absent(self, players: Iterable[str]) -> set[str]:
         """Those who are on no node, as far as this one knows."""
-        absent = set(players)
+        absent = {*players}
         for visit in self.visits.values():
             absent.discard(visit.player)
             if not absent:
@@ -158,8 +162,9 @@ class Audience(Observer):
         if (frame := self._frames.get((codec, watching))) is not None:
             return frame
         if codec not in self._fields:
-            (members, *others), rare = room_fields(room)
-            self._fields[codec] = (Raw(codec.encode(members)), *others), rare
+            if codec not in self._members:
+                self._members[codec] = Raw(codec.encode(members_in_view(room)))
+            self._fields[codec] = room_fields(room, self._members[codec])
         (fields, rare), contents = self._fields[codec], CONTENTS[type(room.table)]
         view = contents.view(room, room.table, fields, self.world())
         if rare:

@@ -182,6 +182,8 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
     members: dict[str, Member] = {}
     # The player in each seat that is taken. members.py keeps it, so that a move need not look through all members.
     seats: dict[str, str] = {}
+    # Whether someone with no seat may have a notice. For the same reason.
+    notices_beyond_seats: bool = False
     former: dict[str, Leaver] = {}
     # The version in which the receipts of someone who had left were last dropped.
     receipts_dropped_at: int = 0
@@ -213,14 +215,17 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
 
     def people(self) -> list[str]:
         """The members who are not house bots, the host first."""
-        people = (player for player, member in self.members.items() if member.level is None)
-        return sorted(people, key=lambda player: player != self.host)
+        guests = [player for player, member in self.members.items() if member.level is None and player != self.host]
+        return [self.host, *guests] if self.host in self.members else guests
 
     def seated(self, seat: str | None) -> Member | None:
         return self.members[self.seats[seat]] if seat in self.seats else None
 
     def seat_of(self, player: str) -> str | None:
         return self.members[player].seat if player in self.members else None
+
+    def check_notices(self) -> None:
+        self.notices_beyond_seats = any(each.notice and not each.seat for each in self.members.values())
 
     def update(self, player: str, /, **fields: Any) -> None:
         self.members[player] = replace(self.members[player], **fields)

@@ -37,9 +37,13 @@ def set_up(name: str, options: dict[str, Any] | None, world: World) -> Any:
     return new_table(CLUB if name == CLUB.definition.name else game_named(GAMES, name), options, world)
 
 
-def room_fields(room: Room) -> tuple[RoomFields, dict[str, Any]]:
+def members_in_view(room: Room) -> tuple[wire.Member, ...]:
+    return tuple([member.in_view for member in room.joined])
+
+
+def room_fields(room: Room, in_view: Any) -> tuple[RoomFields, dict[str, Any]]:
     """All of a view that a plain move cannot change: the fields that every view has, and those that only some have."""
-    members, door, score = room.joined, room.door, room.score
+    members, door, score = room.members.values(), room.door, room.score
     wins = {member.player: member.wins for member in members if member.wins}
     claims = tuple(wire.Claim(each.player, each.of) for each in door.comebacks if each.of)
     rare = {
@@ -49,13 +53,12 @@ def room_fields(room: Room) -> tuple[RoomFields, dict[str, Any]]:
         "club": room.club and room.club.shown,
     }
     shown_score = wire.Score(wins, score.draws, score.solved, score.dailies)
-    in_view = tuple(member.in_view for member in members)
     fields = in_view, room.host, door.locked, claims, shown_score, room.round.number, room.records
     return fields, {name: value for name, value in rare.items() if value}
 
 
 def view_of(room: Room, world: World = ANY_WORLD) -> View:
-    fields, rare = room_fields(room)
+    fields, rare = room_fields(room, members_in_view(room))
     view: View = replace(contents_of(room).view(room, room.table, fields, world), **rare)
     return view
 

@@ -67,6 +67,7 @@ class RoomKind(Kind[Room]):
         for player, member in saved.members.items():
             if member.notice:
                 room.update(player, notice=replace(member.notice, due=uptime))
+        room.check_notices()
         if replaced is not None:
             # Connected clients must see the version rise, and an act chosen on the replaced room must be stale.
             room.version = room.moved_at = max(room.version, replaced.version) + 1

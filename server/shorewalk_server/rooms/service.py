@@ -100,7 +100,10 @@ class RoomService:
 
     def notify_absent(self, room: Room | None) -> None:
         """Those who have a notice and are not in the room get it now."""
-        if room is None or not (waiting := [each.player for each in room.members.values() if each.notice]):
+        if room is None:
+            return
+        players = room.members if room.notices_beyond_seats else room.seats.values()
+        if not (waiting := [player for player in players if room.members[player].notice]):
             return
         audience = self.audiences.get(room.id)
         if absent := waiting if audience is None else audience.absent(waiting):

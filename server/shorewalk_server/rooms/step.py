@@ -22,6 +22,7 @@ from .document import Room
 from .events import Command, Step, draft
 from .following import follow_members
 from .held import CONTENTS, contents_of, is_cared_for, policy_of, table_due_at
+from .storing import is_amendment
 
 MEMBER_BYTES = 1000
 # So many members are in a room's price. A player who has lost their token comes in as a new one, to claim their seat.
@@ -68,10 +69,15 @@ def step(before: Room | None, command: Act | Command | Due, world: World) -> Cha
     if room.club:
         policy_of(room).follow_up(before, made)
         if made.effects:
-            return Change(room, events, effects=made.effects)
-    # The fields of `Amendment`, in storing.py.
+            return Change(room, events, effects=made.effects, same_listing=True)
+    return Change(room, events, _amendment(made))
+
+
+def _amendment(made: Step) -> bytes:
+    """The fields of `Amendment`, in storing.py."""
+    room = made.room
     table, seated = made.moving_part or room.table, [*map(room.members.get, room.seats.values())]
-    return Change(room, events, _encode((room.version, room.active_at, room.moved_at, table, seated)))
+    return _encode((room.version, room.active_at, room.moved_at, table, seated, room.round, room.score, room.records))
 
 
 def _act(before: Room | None, command: Act, world: World) -> Step | None:
@@ -173,14 +179,21 @@ def _follow_up(before: Room | None, made: Step) -> Change[Room]:
         room.cared_for = room.cared_for or is_cared_for(room)
     if before is not None:
         policy_of(before).follow_up(before, made)
-    return Change(room, made.events, None, made.effects, made.cost, made.optional, made.records, room.deleted)
+    room.check_notices()
+    only_play = bool(made.events) and all(what in ("moved", "turn", "over") for what, _ in made.events)
+    # The end of a game can reach further, as with a notice for someone who has no seat.
+    amendment = _amendment(made) if before and only_play and is_amendment(before, room) else None
+    return Change(
+        room, made.events, amendment, made.effects, made.cost, made.optional, made.records, room.deleted, only_play
+    )
 
 
 def due_at(room: Room) -> int | None:
     due = None if room.deleted else CONTENTS[type(room.table)].due_at(room, room.table)
-    for member in room.members.values():
-        if member.notice is not None and (due is None or member.notice.due < due):
-            due = member.notice.due
+    members = room.members
+    for player in members if room.notices_beyond_seats else room.seats.values():
+        if (notice := members[player].notice) is not None and (due is None or notice.due < due):
+            due = notice.due
     return due
 
 

@@ -109,6 +109,7 @@ def upgraded(old: OldRoom[Any]) -> Room:
         room.former[player] = Leaver(True, None, old.departed.get(player), wins, receipts, since)
     room.cared_for = not old.deleted and (old.played or is_cared_for(room))
     follow_members(Step(room, ANY_WORLD, events=(("came", None),)))
+    room.check_notices()
     return room
 
 

@@ -277,11 +277,11 @@ class Runner:
         if change.amendment is not None and not save.effects:
             after = Snapshot(value, revision, (), kind.due_at(value), True)
             data, base = AMENDMENT + change.amendment, None if before.is_amended else kind.encode(value)
-            write = Write(document.id, before.revision, revision, data, after.due_at, None, (), False, base)
+            write = Write(document.id, before.revision, revision, data, after.due_at, None, change.records, False, base)
         else:
             after = snapshot_of(kind, value, revision, save.effects)
             data, base = encode_document(kind, value, save.effects), b"" if before.is_amended else None
-            listing = kind.listing(None if save.relist else before.value, value)
+            listing = None if change.same_listing else kind.listing(None if save.relist else before.value, value)
             records = change.records, change.drop_records
             write = Write(document.id, before.revision, revision, data, after.due_at, listing, *records, base)
         # Unless the swap is seen to succeed, the next attempt starts from what the store has.

@@ -200,6 +200,7 @@ class Family(RuleBasedStateMachine):
         assert set(room.members) <= {room.host, *players} or room.deleted
         for claim in (each for each in room.door.comebacks if each.of):
             assert claim.player in players and claim.of in players and claim.player != claim.of
+        assert room.notices_beyond_seats or not any(member.notice and not member.seat for member in room.joined)
         assert not any(member.seat and member.stood_up for member in room.joined)
         departed = {player for player, leaver in room.former.items() if leaver.reason}
         assert room.host in PEOPLE and room.host not in departed

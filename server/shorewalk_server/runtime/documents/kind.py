@@ -48,7 +48,8 @@ class Change(Struct, Generic[T], frozen=True, gc=False):
     """A document's next value, the `events` that led to it, and what is stored in the same write.
 
     An `amendment` holds all that can differ from the last value that was stored whole, and is stored in its place.
-    It changes no index entry. `cost` is the bytes that the command's sender is charged for. Only a change that is
+    It changes no index entry, and nor does a change with `same_listing`.
+    `cost` is the bytes that the command's sender is charged for. Only a change that is
     `optional` is refused when they have stored too much. `drop_records` clears the records before any is added.
     """
 
@@ -60,6 +61,7 @@ class Change(Struct, Generic[T], frozen=True, gc=False):
     optional: bool = True
     records: Records = ()
     drop_records: bool = False
+    same_listing: bool = False
 
 
 class Due(Struct, frozen=True):

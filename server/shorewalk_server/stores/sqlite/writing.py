@@ -22,7 +22,10 @@ from .thread import DatabaseThread, T
 
 log = logging.getLogger(__name__)
 
-# In seconds. A commit is slow if it takes longer than the first, and the second for each write.
+# In seconds. A sync costs as much CPU as several moves. So if a write comes this soon after a commit that a few
+# shared, it waits this long for more. A server with one game at a time never waits.
+GATHER, FEW = 0.002, 8
+# A commit is slow if it takes longer than the first, and the second for each write.
 QUICK, QUICK_PER_WRITE = 0.002, 0.00003
 # The loop waits for slow commits for at most this share of its time, and for so many seconds in a row.
 SLOW_SHARE, SLOW_BURST = 0.2, 0.05
@@ -58,11 +61,14 @@ class Writer:
         self._in_thread: asyncio.Task[None] | None = None
         self._writes: list[Write] = []
         self._thens: list[Swapped] = []
-        self._slow_until = 0.0
+        self._slow_until = self._gather_until = 0.0
 
     def swap_then(self, write: Write, then: Swapped) -> None:
         if not self._writes:
-            self._loop.call_soon(self._end_turn)
+            if monotonic() < self._gather_until:
+                self._loop.call_later(GATHER, self._end_turn)
+            else:
+                self._loop.call_soon(self._end_turn)
         self._writes.append(write)
         self._thens.append(then)
 
@@ -94,6 +100,7 @@ class Writer:
         writes, thens = self._writes[:LARGEST_BATCH], self._thens[:LARGEST_BATCH]
         del self._writes[:LARGEST_BATCH], self._thens[:LARGEST_BATCH]
         began, outcomes = monotonic(), None
+        self._gather_until = began + GATHER if 1 < len(writes) <= FEW else 0
         if began >= self._slow_until and self._thread.is_free and not self.is_failing:
             outcomes = self._commit_on_loop(writes)
             if (took := monotonic() - began) > QUICK + QUICK_PER_WRITE * len(writes):
