@@ -44,7 +44,7 @@ class Caller:
     bot: bool = False
     # Whether the owner had shut the player out when the login ended.
     shut_out: bool = False
-    last_wrong_code: str | None = None
+    wrongly_opened: str | None = None
 
     def need_login(self) -> Login:
         if self.login is None:
@@ -108,7 +108,7 @@ class Caller:
         stored.spend(self.address, size)
 
     @asynccontextmanager
-    async def trying_code(self, typed: str) -> AsyncIterator[tuple[str, str | None]]:
+    async def trying_code(self, typed: str, *, opening: bool = False) -> AsyncIterator[tuple[str, str | None]]:
         """Gives the code in its one spelling, and the document that has it. An `unknown-code` inside is counted."""
         wrong_codes = self.rate_limits.wrong_codes
         wrong_codes.check(self.address)
@@ -122,12 +122,10 @@ class Caller:
             wrong_codes.check(self.address)
             yield code, id
         except Refused as refusal:
-            # The page sends a code to both `open` and `join`, and that is one guess.
-            if refusal.code == ErrorCode.UNKNOWN_CODE and typed != self.last_wrong_code:
+            # The page sends a code to `open` and then to `join`, and that is one guess.
+            opened, self.wrongly_opened = self.wrongly_opened, typed if opening else None
+            if refusal.code == ErrorCode.UNKNOWN_CODE and (opening or typed != opened):
                 wrong_codes.spend(self.address)
-                self.last_wrong_code = typed
-            else:
-                self.last_wrong_code = None
             raise
 
 

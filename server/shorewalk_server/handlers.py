@@ -19,7 +19,7 @@ from .runtime.documents.kind import kind_name
 async def open_code(caller: Caller, request: requests.Open) -> replies.Opened:
     hub, player = caller.hub, caller.player
     caller.look_up()
-    async with caller.trying_code(request.code) as (code, id):
+    async with caller.trying_code(request.code, opening=True) as (code, id):
         if id is None:
             raise admission.refusal("unknown")
         if (kind := kind_name(id)) == ROOMS.name:

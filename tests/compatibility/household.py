@@ -103,6 +103,10 @@ async def be_people(server, service, ann, ben, cy):
             await ben.ok("part", room=room)
         await cy.act(room, "place", cell="a")
     await eventually(lambda: phone.requests)
+    room, _ = await ben.host("four-shore", cy)
+    await ben.act(room, "free-seat")
+    await ben.act(room, "add-bot", level="beginner")
+    await cy.act(room, "resign")
 
 
 async def play_bots(server, ann, ben):

@@ -66,7 +66,8 @@ async def test_wrong_codes_count_against_the_same_limit_as_join_s_and_right_ones
     _, codes = await ann.host()
     for code in [*codes.values(), (await ann.ok("link-device"))["code"], (await ann.ok("stand"))["code"]] * 2:
         await ann.ok("open", code=code)
-    for request in "open", "join", "open", "open":
+    # The first two are one guess.
+    for request in "open", "join", "join", "open", "open":
         assert await ann.refused(request, code=WRONG) == ("unknown-code", None)
     for request in "open", "join":
         assert await ann.refused(request, code=codes["play"]) == ("slow-down", "too-many-codes")
