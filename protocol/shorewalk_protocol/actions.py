@@ -43,7 +43,7 @@ class Lock(BaseAction, frozen=True, tag="lock"):
 
 
 class Remove(BaseAction, frozen=True, tag="remove"):
-    """The host removes a member, which also replaces the codes."""
+    """The host removes a member, which also replaces the codes. In a club, the host's own watch code stays."""
 
     player: str
 
@@ -62,10 +62,6 @@ class HandOver(BaseAction, frozen=True, tag="hand-over"):
 
 class Delete(BaseAction, frozen=True, tag="delete"):
     """The host deletes the room and its records."""
-
-
-class MoveSeat(BaseAction, frozen=True, tag="move-seat"):
-    """Make a single-use code that moves my place to another device. `invite` then tells it."""
 
 
 class ClaimSeat(BaseAction, frozen=True, tag="claim"):

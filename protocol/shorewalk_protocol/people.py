@@ -1,22 +1,43 @@
 """A player as one person with several devices: the parts of the messages about that."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from .wire import Value
 
+Animal = Annotated[str, Meta(min_length=1, max_length=8)]
 Label = Annotated[str, Meta(max_length=64)]
 
 
 class Device(Value, frozen=True):
-    """One of my tokens. `label` is what its `hello` called it, and `added` is in milliseconds since 1970."""
+    """One of my tokens. `label` is what its `hello` called it, and `added` is in milliseconds since 1970.
+
+    `made_key` says that my key ends if another device signs this one out.
+    """
 
     device: str
     current: bool
     label: str | None = None
     added: int | None = None
     subscribed: bool = False
+    made_key: bool = False
+
+
+class Card(Value, frozen=True):
+    """Someone whom a club's host has made, with their key. `shown` is as for a member."""
+
+    player: str
+    name: str
+    code: str
+    shown: str | None = None
+
+
+class Drawing(Value, frozen=True):
+    """A challenge or a beach of my own, as the `game` and `options` that set it up."""
+
+    game: Annotated[str, Meta(max_length=32)]
+    options: dict[str, Any]
 
 
 class PushKeys(Value, frozen=True):

@@ -7,7 +7,7 @@ from .club.wire import Tournament, TournamentGame
 from .four_shore.wire import MoveValue, Outcome, Turning
 from .games import Frame, Record, View
 from .owner import NamedPlayer, ServerInvitation, ServerStatus, StoredRoom
-from .people import Device
+from .people import Card, Device, Drawing
 from .walk_the_dog.wire import Level, Piece, Placement
 from .wire import Member, Phase, Tagged, Value
 
@@ -63,6 +63,8 @@ class Welcome(_Reply, frozen=True, tag="welcome"):
     `renamed` says that `name` is the one that I chose with `rename`. `push_key` is the server's VAPID public key,
     unless Web Push is switched off. A private server says whether I am `uninvited`, and so cannot `create`, whether I
     am its `owner`, and whom to ask for an invitation: `owner_name`.
+
+    `animal` is the one that I chose, and `has_key` says whether I have a key.
     """
 
     player: str
@@ -75,6 +77,8 @@ class Welcome(_Reply, frozen=True, tag="welcome"):
     uninvited: bool = False
     owner: bool = False
     owner_name: str | None = None
+    animal: str | None = None
+    has_key: bool = False
 
 
 class Pong(_Reply, frozen=True, tag="pong"):
@@ -94,7 +98,7 @@ class Created(_Reply, frozen=True, tag="created"):
 class Joined(_Reply, frozen=True, tag="joined"):
     """The first update follows at once. `member` is false for one who came by the watch code.
 
-    `newcomer` is a guest who has done nothing in the room yet, and so may be an earlier member with a new token.
+    `newcomer` is a guest who has just come and done nothing yet, and so may be an earlier member with a new token.
     """
 
     room: str
@@ -106,7 +110,7 @@ class Joined(_Reply, frozen=True, tag="joined"):
 class Opened(_Reply, frozen=True, tag="opened"):
     """What `kind` of code it is. A room's code comes with its `room`, and `member` if I am in that already.
 
-    A `play`, `watch`, `recovery` or `seat` code is for `join`. A `device` link, an `invitation` and the `owner`'s link
+    A `play`, `watch` or `recovery` code is for `join`. A `device` link, a `key`, an `invitation` and the `owner`'s link
     are for `redeem`. A `bot`'s code is for `create` and `invite-bot`.
     """
 
@@ -133,11 +137,10 @@ class Ok(_Reply, frozen=True, tag="ok"):
 
 
 class Invitation(_Reply, frozen=True, tag="invitation"):
-    """A room's codes. Only the host gets `recovery`. `seat` is the code from my last `move-seat`, while it lasts."""
+    """A room's codes. Only the host gets `recovery`."""
 
     codes: Codes
     recovery: str | None = None
-    seat: str | None = None
 
 
 class Rooms(_Reply, frozen=True, tag="rooms"):
@@ -212,7 +215,35 @@ class Redeemed(_Reply, frozen=True, tag="redeemed"):
 
     player: str
     name: str
-    kind: Literal["device", "invitation", "owner"] = "device"
+    kind: Literal["device", "key", "invitation", "owner"] = "device"
+    animal: str | None = None
+
+
+class Key(_Reply, frozen=True, tag="key"):
+    """A person's key, for `redeem`. The server keeps only its hash, so it cannot be asked for again."""
+
+    code: str
+
+
+class MembersAdded(_Reply, frozen=True, tag="members-added"):
+    """The new members with their keys, in the order of the names."""
+
+    members: tuple[Card, ...]
+
+
+class Progress(_Reply, frozen=True, tag="progress"):
+    """The numbers that I have `solved` in Walk the Dog's booklet, my `exercises` in 4 Shore's, and the house levels
+    that I have beaten.
+
+    `dailies` are my last challenges of a day, each like `2026-12-25 junior`. `drawings` are those that I `keep`, the
+    latest first.
+    """
+
+    solved: tuple[int, ...]
+    exercises: tuple[int, ...]
+    robots: tuple[str, ...]
+    dailies: tuple[str, ...] = ()
+    drawings: tuple[Drawing, ...] = ()
 
 
 class Devices(_Reply, frozen=True, tag="devices"):
@@ -295,6 +326,9 @@ Reply = (
     | Checked
     | DeviceLink
     | Redeemed
+    | Key
+    | MembersAdded
+    | Progress
     | Devices
     | Standing
     | Bots

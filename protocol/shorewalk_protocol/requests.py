@@ -8,7 +8,7 @@ from .actions import Action
 from .bots import Accepts
 from .four_shore.wire import Moves
 from .owner import Id, Note
-from .people import Endpoint, Label, Language, PushKeys
+from .people import Animal, Drawing, Endpoint, Label, Language, PushKeys
 from .signals import Gesture
 from .wire import Tagged
 
@@ -52,15 +52,13 @@ class Create(_Request, frozen=True, tag="create"):
 class Join(_Request, frozen=True, tag="join"):
     """Enter a room by one of its codes or, as a member, by its id. Answered by `joined`, and then updates.
 
-    With `watch`, the play code only lets me look on, and a seat or recovery code is refused. Those two make me
-    another member, so if I have a win or a move of my own in the room they need `merge`. With
-    `watch_code_only`, any other code that exists is refused as `not-watch-code`, which does not count as a wrong code.
+    With `watch`, the play code only lets me look on, and a recovery code is refused. With `watch_code_only`, any
+    other code that exists is refused as `not-watch-code`, which does not count as a wrong code.
     """
 
     code: str | None = None
     room: RoomId | None = None
     watch: bool = False
-    merge: bool = False
     watch_code_only: bool = False
 
 
@@ -124,6 +122,7 @@ class ListRecords(_Request, frozen=True, tag="list-records"):
     """List a room's finished games, newest first, with numbers below `before`. Answered by `records`.
 
     In a club, `tournament` picks those of the one with that number. With `texts`, each comes with its text.
+    With `mine`, the games that others played are left out.
     """
 
     room: RoomId
@@ -131,6 +130,7 @@ class ListRecords(_Request, frozen=True, tag="list-records"):
     limit: Annotated[int, Meta(ge=1, le=50)] = 20
     tournament: Count | None = None
     texts: bool = False
+    mine: bool = False
 
 
 class GetResults(_Request, frozen=True, tag="get-results"):
@@ -173,10 +173,51 @@ class LinkDevice(_Request, frozen=True, tag="link-device"):
 
 
 class Redeem(_Request, frozen=True, tag="redeem"):
-    """Use a device link, an invitation or the owner's link. Answered by `redeemed`. With `preview`, nothing changes."""
+    """Use a device link, a key, an invitation or the owner's link. Answered by `redeemed`.
+
+    With `preview`, nothing changes.
+    """
 
     code: str
     preview: bool = False
+
+
+class MakeKey(_Request, frozen=True, tag="make-key"):
+    """Make a lasting code with which any device becomes me. It replaces my former key. Answered by `key`."""
+
+
+class AddMembers(_Request, frozen=True, tag="add-members"):
+    """A club's host makes a new person for each name, with a key, as a member. Answered by `members-added`."""
+
+    room: RoomId
+    names: Annotated[tuple[str, ...], Meta(min_length=1, max_length=500)]
+
+
+class MemberKey(_Request, frozen=True, tag="member-key"):
+    """A club's host replaces the key of someone whom `add-members` made there, and signs all their devices out.
+
+    Answered by `key`.
+    """
+
+    room: RoomId
+    player: Id
+
+
+class GetProgress(_Request, frozen=True, tag="progress"):
+    """Ask what I have achieved and drawn. Answered by `progress`."""
+
+
+class Keep(_Request, frozen=True, tag="keep"):
+    """Keep a challenge or a beach that I have drawn or, with `kept` false, throw it away. Answered by `ok`."""
+
+    drawing: Drawing
+    kept: bool = True
+
+
+class ChooseAnimal(_Request, frozen=True, tag="choose-animal"):
+    """Choose the picture by which I find myself on a shared device. Answered by `ok`."""
+
+    animal: Animal
 
 
 class ListDevices(_Request, frozen=True, tag="list-devices"):
@@ -184,7 +225,10 @@ class ListDevices(_Request, frozen=True, tag="list-devices"):
 
 
 class SignOut(_Request, frozen=True, tag="sign-out"):
-    """This device's token is never me again, and its connections are closed. Answered by `ok`."""
+    """This device is no longer me, and its connections are closed. Answered by `ok`.
+
+    A key that it made ends too, unless the device signs itself out.
+    """
 
     device: Annotated[str, Meta(max_length=64)]
 
@@ -196,7 +240,7 @@ class Rename(_Request, frozen=True, tag="rename"):
 
 
 class Forget(_Request, frozen=True, tag="forget"):
-    """Have my name, devices and subscriptions forgotten. Every device is signed out. Answered by `ok`."""
+    """Have my name, key, progress and devices forgotten. Every device is signed out. Answered by `ok`."""
 
 
 class Listen(_Request, frozen=True, tag="listen"):
@@ -326,6 +370,12 @@ Request = (
     | Check
     | LinkDevice
     | Redeem
+    | MakeKey
+    | AddMembers
+    | MemberKey
+    | GetProgress
+    | Keep
+    | ChooseAnimal
     | ListDevices
     | SignOut
     | Rename

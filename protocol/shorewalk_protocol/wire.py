@@ -20,7 +20,8 @@ class Tagged(Value, frozen=True, tag_field="type"):
 class Member(Value, frozen=True):
     """Someone who came in by the play code. `level` is a house bot's.
 
-    `shown` is the name to show, where that is not `name`: a second Sam is "Sam 2".
+    `shown` is the name to show, where that is not `name`: a second Sam is "Sam 2". `card` marks someone whom
+    the club's host made with `add-members`.
     """
 
     player: str
@@ -29,18 +30,28 @@ class Member(Value, frozen=True):
     bot: bool = False
     level: str | None = None
     shown: str | None = None
+    card: bool = False
+
+
+class Tally(Value, frozen=True):
+    """The games between the two who are seated now: how many each seat's player has won, and how many were drawn."""
+
+    wins: dict[str, int]
+    draws: int
 
 
 class Score(Value, frozen=True):
     """A room's running score: games won by each member, games drawn, and the booklet's challenges solved.
 
-    `dailies` are the last few challenges of a day that were solved, each like `2026-12-25 junior`.
+    `dailies` are the last few challenges of a day that were solved, each like `2026-12-25 junior`. `between` is
+    there once the two who are seated have finished a game against each other. A house bot counts by its level.
     """
 
     wins: dict[str, int]
     draws: int
     solved: tuple[int, ...]
     dailies: tuple[str, ...] = ()
+    between: Tally | None = None
 
 
 class Claim(Value, frozen=True):

@@ -11,6 +11,8 @@ from shorewalk_protocol.errors import ErrorCode, Malformed, Refused
 from shorewalk_protocol.replies import Reply
 
 from .hub import Hub
+from .people.document import key_entry
+from .people.keys import hash_of
 from .people.logins import Login
 from .rate_limits import RateLimits
 from .rooms.admission import refusal
@@ -39,7 +41,7 @@ class Caller:
     # For a handler that has no task: see `Handler`.
     answer: Callable[[Reply | Exception], None]
     login: Login | None = None
-    token: str | None = None
+    token: str = ""
     name: str = ""
     bot: bool = False
     # Whether the owner had shut the player out when the login ended.
@@ -117,7 +119,7 @@ class Caller:
                 code = read_code(typed)
             except Malformed as error:
                 raise Refused(ErrorCode.UNKNOWN_CODE, str(error), error.reason) from None
-            id = await self.hub.store.find(code)
+            id = await self.hub.store.find(code) or await self.hub.store.find(key_entry(hash_of(code)))
             # Parallel guesses may have used up the limit meanwhile. Then do not reveal if this one was right.
             wrong_codes.check(self.address)
             yield code, id

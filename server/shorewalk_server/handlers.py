@@ -10,6 +10,7 @@ from .owner import requests as owner
 from .owner.invitations import INVITATIONS, OWNER_LINK
 from .people import bot_requests as bots
 from .people import requests as people
+from .people.keys import is_key_of
 from .rooms import admission, lookups
 from .rooms import requests as rooms
 from .rooms.kind import ROOMS
@@ -24,15 +25,15 @@ async def open_code(caller: Caller, request: requests.Open) -> replies.Opened:
             raise admission.refusal("unknown")
         if (kind := kind_name(id)) == ROOMS.name:
             room = await hub.runner.read(ROOMS, id)
-            what = admission.what_code_is(room, player, code, hub.runner.world())
+            what = admission.what_code_is(room, player, code)
             return replies.Opened(request.id, what, id, room is not None and player in room.members)
         if kind in (INVITATIONS.name, OWNER_LINK.name):
             await hub.access.redeem(id, code, player, preview=True)
             return replies.Opened(request.id, kind)
         if await hub.bots.find(code, id):
             return replies.Opened(request.id, "bot")
-        await hub.people.find_link(caller.need_login(), code, id)
-        return replies.Opened(request.id, "device")
+        _, person = await hub.people.whose(caller.need_login(), code, id)
+        return replies.Opened(request.id, "key" if is_key_of(person, code) else "device")
 
 
 HANDLERS: dict[type, Handler] = {requests.Open: open_code}

@@ -18,6 +18,7 @@ from .news.service import NEWS_CHANNEL, NewsService
 from .operating.auto_backup.revocations import note_revocation
 from .owner.access import Access
 from .owner.current_settings import CurrentSettings
+from .people.achievements import Achieved
 from .people.bots import AWAKE_CHANNEL, BotService
 from .people.kind import PEOPLE, ProfileChanged
 from .people.logins import Logins
@@ -82,10 +83,12 @@ class Hub:
         self.access = Access(store, runner, settings.private, settings.owner_name)
         self.bots = BotService(store, self.people, self.logins, self.access)
         self.news = NewsService(runner, self.logins, store.feed, node)
+        self.upgraded = asyncio.Event()
         self._due = DueWork(store, runner, tasks)
         self._expirer = Expirer(store, runner, tasks, settings.expiry)
         handlers: dict[type[Effect], Handler] = {
             ProfileChanged: self.people.profile_changed,
+            Achieved: self.people.achieved,
             ForgetInRecords: self.people.forget_in_records,
             NameInherited: self.people.name_inherited,
             Notification: Notifier(settings.push, lambda: self.server_settings.private_key).send,
@@ -119,6 +122,7 @@ class Hub:
 
     async def _upgrade_and_expire(self) -> None:
         await upgrade(self.store, self.runner, self.people)
+        self.upgraded.set()
         self._expirer.start()
 
     async def stop(self) -> None:

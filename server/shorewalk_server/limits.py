@@ -45,7 +45,7 @@ class Limits:
     frames_per_second: float = 2500
     sent_bytes_per_second: float = 4_000_000
     new_rooms_per_hour: float = 2000
-    imports_per_hour: float = 600
+    imports_per_hour: float = 5000
     stored_bytes_per_hour: float = 20_000_000
     wrong_codes_per_minute: float = 120
     lookups_per_second: float = 1000
@@ -55,6 +55,7 @@ class Limits:
     challenges_per_club: float = 100
     club_bytes_per_second: float = 250_000
     devices_per_person: float = 20
+    drawings_per_person: float = 200
     watchers_per_room: float = 2000
     connections: float = 20000
 

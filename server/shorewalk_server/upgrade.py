@@ -15,7 +15,7 @@ from .people.document import player_in
 from .people.kind import PEOPLE
 from .people.service import PeopleService
 from .rooms.kind import ROOMS
-from .runtime.documents.kind import Kind, Unreadable
+from .runtime.documents.kind import Due, Kind, Unreadable
 from .runtime.jobs import Rewrite
 from .runtime.runner import Runner
 from .stores.interface import Store, Unavailable, ids_of_kind
@@ -40,6 +40,7 @@ async def _upgrade(store: Store, runner: Runner, people: PeopleService) -> None:
     if after is None:
         return
     async for page in _rewritten(store, runner, ROOMS, after):
+        await asyncio.gather(*(runner.run(ROOMS, id, Due()) for id, room in page.items() if room and room.owes_ticks))
         await _note(runner, max(page))
     async for _ in _rewritten(store, runner, INVITATIONS, ""):
         pass

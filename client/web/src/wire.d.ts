@@ -21,6 +21,12 @@ export type Request =
   | Check
   | LinkDevice
   | Redeem
+  | MakeKey
+  | AddMembers
+  | MemberKey
+  | GetProgress
+  | Keep
+  | ChooseAnimal
   | ListDevices
   | SignOut
   | Rename
@@ -59,6 +65,9 @@ export type Reply =
   | Checked
   | DeviceLink
   | Redeemed
+  | Key
+  | MembersAdded
+  | Progress
   | Devices
   | Standing
   | Bots
@@ -125,7 +134,6 @@ export interface ClubOptions {
 export interface Join {
   code?: string | null;
   id: string;
-  merge?: boolean;
   room?: string | null;
   type: "join";
   watch?: boolean;
@@ -157,7 +165,6 @@ export interface Act {
     | ReplaceCodes
     | HandOver
     | Delete
-    | MoveSeat
     | ClaimSeat
     | Vouch
     | Admit
@@ -231,9 +238,6 @@ export interface HandOver {
 }
 export interface Delete {
   type: "delete";
-}
-export interface MoveSeat {
-  type: "move-seat";
 }
 export interface ClaimSeat {
   player: string;
@@ -416,6 +420,7 @@ export interface ListRecords {
   before?: number | null;
   id: string;
   limit?: number;
+  mine?: boolean;
   room: string;
   texts?: boolean;
   tournament?: number | null;
@@ -466,6 +471,45 @@ export interface Redeem {
   id: string;
   preview?: boolean;
   type: "redeem";
+}
+export interface MakeKey {
+  id: string;
+  type: "make-key";
+}
+export interface AddMembers {
+  id: string;
+  /**
+   * @minItems 1
+   * @maxItems 500
+   */
+  names: [string, ...string[]];
+  room: string;
+  type: "add-members";
+}
+export interface MemberKey {
+  id: string;
+  player: string;
+  room: string;
+  type: "member-key";
+}
+export interface GetProgress {
+  id: string;
+  type: "progress";
+}
+export interface Keep {
+  drawing: Drawing;
+  id: string;
+  kept?: boolean;
+  type: "keep";
+}
+export interface Drawing {
+  game: string;
+  options: {};
+}
+export interface ChooseAnimal {
+  animal: string;
+  id: string;
+  type: "choose-animal";
 }
 export interface ListDevices {
   id: string;
@@ -667,6 +711,8 @@ export interface OwnerShutOut {
   type: "owner-shut-out";
 }
 export interface Welcome {
+  animal?: string | null;
+  has_key?: boolean;
   id: string;
   name?: string | null;
   now: number;
@@ -730,7 +776,6 @@ export interface Invitation {
   codes: Codes;
   id: string;
   recovery?: string | null;
-  seat?: string | null;
   type: "invitation";
 }
 export interface Rooms {
@@ -758,6 +803,7 @@ export interface RoomSummary {
 }
 export interface Member {
   bot?: boolean;
+  card?: boolean;
   level?: string | null;
   name: string;
   player: string;
@@ -827,9 +873,16 @@ export interface Result {
   winner: ("crab" | "starfish") | null;
 }
 export interface Score {
+  between?: Tally | null;
   dailies?: string[];
   draws: number;
   solved: number[];
+  wins: {
+    [k: string]: number;
+  };
+}
+export interface Tally {
+  draws: number;
   wins: {
     [k: string]: number;
   };
@@ -1064,11 +1117,37 @@ export interface DeviceLink {
   type: "device-link";
 }
 export interface Redeemed {
+  animal?: string | null;
   id: string;
-  kind?: "device" | "invitation" | "owner";
+  kind?: "device" | "invitation" | "key" | "owner";
   name: string;
   player: string;
   type: "redeemed";
+}
+export interface Key {
+  code: string;
+  id: string;
+  type: "key";
+}
+export interface MembersAdded {
+  id: string;
+  members: Card[];
+  type: "members-added";
+}
+export interface Card {
+  code: string;
+  name: string;
+  player: string;
+  shown?: string | null;
+}
+export interface Progress {
+  dailies?: string[];
+  drawings?: Drawing[];
+  exercises: number[];
+  id: string;
+  robots: string[];
+  solved: number[];
+  type: "progress";
 }
 export interface Devices {
   devices: Device[];
@@ -1080,6 +1159,7 @@ export interface Device {
   current: boolean;
   device: string;
   label?: string | null;
+  made_key?: boolean;
   subscribed?: boolean;
 }
 export interface Standing {

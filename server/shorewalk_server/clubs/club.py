@@ -73,6 +73,7 @@ class ClubRules(Contents[Club]):
     definition = wire.DEFINITION
     table_type = Club
     actions = dict.fromkeys(wire.DEFINITION.actions, _act)
+    has_wall = True
     follow_up = staticmethod(orders.follow_up)
 
     def set_up(self, options: dict[str, Any], world: World) -> Club:

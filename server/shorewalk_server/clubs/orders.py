@@ -75,7 +75,7 @@ def follow_up(before: Room, step: Step) -> None:
     if step.has("came", "left") or restored:
         club = challenges.with_puzzle_tables(room, _following_members(room, club), (), world)
     room.table = club = rounds.advanced(club, world)
-    # Whoever has had a table has played here, and a seat link must not merge them with another unasked.
+    # Whoever has had a table has played here, and so cannot take another's place.
     seated = {player for slot in club.slots if slot.kind != "puzzle" or slot.over for player in slot.players}
     seated.update(each.player for each in (club.tournament.entrants if club.tournament else ()))
     room.trial, room.cared_for = False, True

@@ -6,6 +6,7 @@ from shorewalk_protocol.errors import not_allowed
 
 from ..caller import Caller, Handler
 from ..rooms.document import Room
+from . import cards
 from .document import Club
 from .tournament import Tournament
 
@@ -32,4 +33,8 @@ def _tournament(room: Room, number: int | None) -> Tournament:
     raise not_allowed("no-tournament", "This room has no such tournament, or no longer keeps it.")
 
 
-HANDLERS: dict[type, Handler] = {requests.GetResults: get_results}
+HANDLERS: dict[type, Handler] = {
+    requests.GetResults: get_results,
+    requests.AddMembers: cards.add_members,
+    requests.MemberKey: cards.member_key,
+}

@@ -140,10 +140,15 @@ async def delete(hub: Hub, id: str) -> None:
 async def shut_out(hub: Hub, player: str, out: bool) -> None:
     if out and await hub.access.is_owner(player):
         raise not_allowed("is-owner", "That player is an owner. To end that, replace the owner's link.")
-    known = await hub.store.tagged(player, "", 1) or await hub.store.tagged(invited_tag(player), "", 1)
-    if not known and await hub.runner.read(PEOPLE, person_id(player)) is None:
+    if not await is_known(hub, player):
         raise not_allowed("no-such-player", f"No player has the id {quoted(player, 80)}.")
     await hub.runner.run(PEOPLE, person_id(player), ShutOut(out))
+
+
+async def is_known(hub: Hub, player: str) -> bool:
+    tagged = await hub.store.tagged(player, "", 1) or await hub.store.tagged(invited_tag(player), "", 1)
+    # Other tags have a colon, and no player does.
+    return ":" not in player and bool(tagged or await hub.runner.read(PEOPLE, person_id(player)))
 
 
 def no_such_room(given: str) -> Refused:

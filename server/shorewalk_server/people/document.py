@@ -3,12 +3,13 @@
 from msgspec import Struct
 
 from shorewalk_protocol.bots import Accepted
-from shorewalk_protocol.people import Subscription
+from shorewalk_protocol.people import Drawing, Subscription
 
 from ..rooms.document import FORGOTTEN
+from .achievements import Achievements
 
 FORMAT = 3
-LINK_LIFE = 10 * 60 * 1000
+LINK_LIFE, OWNERS_LINK_LIFE = 10 * 60 * 1000, 14 * 24 * 3600 * 1000
 SHUT_OUT_TAG = "people:shut-out"
 
 
@@ -19,10 +20,28 @@ class Device(Struct, frozen=True, omit_defaults=True):
     label: str | None = None
     added: int | None = None
     subscription: Subscription | None = None
+    # A key added it. Such devices come and go by the dozen, so they leave no note behind.
+    by_key: bool = False
+
+
+class Key(Struct, frozen=True, omit_defaults=True):
+    """`request` made it, on the device `by` unless it is a class's card. Its person was then called `name`.
+
+    The code follows from `salt` and from a secret of the device that asked, so the request can be answered again.
+    """
+
+    hash: str
+    request: str
+    salt: int
+    name: str
+    by: str | None = None
 
 
 class Link(Struct, frozen=True):
-    """A code that adds one device. `request` made it, on the device `by`, whose player was then called `name`."""
+    """A code that adds one device. `request` made it, on the device `by`, whose player was then called `name`.
+
+    One from the owner's command is by no device.
+    """
 
     code: str
     expires: int
@@ -63,11 +82,25 @@ class Person(Struct, frozen=True, omit_defaults=True):
     bots_played: tuple[str, ...] = ()
     # When `shut_out` last changed, or the bot's code was replaced. Of two copies, a restore believes the later.
     revoked_at: int = 0
+    key: Key | None = None
+    # The last few that it replaced, without their names. They work no more.
+    former_keys: tuple[Key, ...] = ()
+    # When `key` last changed.
+    key_changed_at: int = 0
+    # The club whose host made this person, and can replace their key until they make one of their own.
+    made_in: str | None = None
+    animal: str | None = None
+    achievements: Achievements = Achievements()
+    drawings: tuple[Drawing, ...] = ()
 
     @property
     def forgotten(self) -> bool:
-        """Anyone else who has a name has a device that chose it, so nobody is forgotten by calling themselves "?"."""
-        return self.name == FORGOTTEN and not self.devices
+        """Anyone else who has a name has a device or a key, so nobody is forgotten by calling themselves "?"."""
+        return self.name == FORGOTTEN and not self.devices and self.key is None
+
+    @property
+    def has_things(self) -> bool:
+        return self.achievements != Achievements() or bool(self.drawings)
 
     def device(self, id: str) -> Device | None:
         return next((device for device in self.devices if device.id == id), None)
@@ -86,3 +119,7 @@ def player_in(id: str) -> str:
 
 def device_key(device: str) -> str:
     return f"device:{device}"
+
+
+def key_entry(hash: str) -> str:
+    return f"key:{hash}"

@@ -35,6 +35,11 @@ def room_made_by(player: str, request: str) -> str:
     return _digest(f"room {player} {request}")
 
 
+def member_made_by(host: str, club: str, request: str, place: int) -> str:
+    """An `add-members` that is sent again names the same people. No token is ever one of them by itself."""
+    return _digest(f"member {host} {club} {place} {request}")
+
+
 def invitation_made_by(player: str, request: str) -> str:
     """Short enough to type. In hexadecimal, so that it is listed before those of the first private start."""
     return hashlib.sha256(f"invitation {player} {request}".encode()).hexdigest()[:10]

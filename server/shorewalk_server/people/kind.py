@@ -4,13 +4,13 @@ import msgspec
 from msgspec.structs import replace
 
 from ..owner.invitations import invited_tag
-from ..rooms.document import FORGOTTEN, Profile
+from ..rooms.document import Profile
 from ..rooms.forgetting import fingerprints
 from ..runtime.documents.effects import Effect, Revoked
 from ..runtime.documents.kind import Change, Forgotten, Kind, Lifetime, Listing, decode_format
 from ..runtime.documents.world import World
-from .document import FORMAT, SHUT_OUT_TAG, Person, device_key, player_in
-from .step import Request, step
+from .document import FORMAT, SHUT_OUT_TAG, Person, device_key, key_entry, player_in
+from .step import DRAWING_BYTES, Request, forgotten, step
 
 PERSON_BYTES, DEVICE_BYTES, BOT_BYTES = 1000, 500, 5000
 NOBODY = Person(FORMAT)
@@ -38,9 +38,10 @@ class PersonKind(Kind[Person]):
         cost = PERSON_BYTES if stored is None else DEVICE_BYTES * (len(after.devices) > len(before.devices))
         if after.bot and not before.bot:
             cost = BOT_BYTES
-        if isinstance(command, Request) and after.signed_out != before.signed_out:
+        cost += DRAWING_BYTES * (len(after.drawings) > len(before.drawings))
+        revoked = _revocations(after) != _revocations(before) or (before.key is not None and after.key != before.key)
+        if revoked:
             cost = 0  # A full store must not keep anyone from signing out or being forgotten.
-        revoked = (after.signed_out, after.revoked_at) != (before.signed_out, before.revoked_at)
         effects: tuple[Effect, ...] = (Revoked(),) if revoked else ()
         if (profile_of(after), after.forgotten) == (profile_of(before), before.forgotten):
             return Change(after, effects=effects, cost=cost)
@@ -53,7 +54,10 @@ class PersonKind(Kind[Person]):
         keys = {*(device_key(device.id) for device in after.devices), *(link.code for link in after.links)}
         if after.bot:
             keys.add(after.bot.code)
-        lifetime = Lifetime.ENDLESS if after.shut_out or after.bot or after == _remains(after) else Lifetime.LONG
+        if after.key:
+            keys.add(key_entry(after.key.hash))
+        lasts = after.key or after.has_things or after.shut_out or after.bot or after == _remains(after)
+        lifetime = Lifetime.ENDLESS if lasts else Lifetime.LONG
         return Listing(frozenset(keys), frozenset([SHUT_OUT_TAG] if after.shut_out else []), lifetime)
 
     def kept_by(self, id: str) -> tuple[str, ...]:
@@ -63,13 +67,15 @@ class PersonKind(Kind[Person]):
         """It takes two lifetimes, since the last room may have gone just before the first one ended."""
         return replace(person, roomless=not needed) if needed or not person.roomless else _remains(person)
 
-    def with_revocations(
-        self, person: Person, present: Person | None, forgotten: Forgotten, world: World
-    ) -> Change[Person]:
+    def with_revocations(self, person: Person, present: Person | None, _: Forgotten, world: World) -> Change[Person]:
         if present is None:
             return Change(person)
         # Their restored rooms have an old copy of the profile.
         return Change(_merged(person, present), effects=(ProfileChanged(),))
+
+
+def _revocations(person: Person) -> object:
+    return person.signed_out, person.revoked_at, person.forgotten
 
 
 def _merged(saved: Person, present: Person) -> Person:
@@ -83,16 +89,31 @@ def _merged(saved: Person, present: Person) -> Person:
         named, signed_out=signed_out, moved=moved, links=(), shut_out=decided.shut_out, revoked_at=decided.revoked_at
     )
     if saved.forgotten or present.forgotten:
-        return replace(person, name=FORGOTTEN, devices=(), bot=None, bots_played=())
-    # A last device leaves no note when it moves to another person.
-    known = {each.id: each for each in (saved.devices if present.devices or expired else ()) + present.devices}
+        return forgotten(person)
+    keyed = saved if saved.key_changed_at > present.key_changed_at else present
+    person = replace(
+        person,
+        **{name: getattr(keyed, name) for name in ("key", "former_keys", "key_changed_at", "made_in")},
+        animal=present.animal or saved.animal,
+        achievements=present.achievements | saved.achievements,
+        drawings=(*present.drawings, *(each for each in saved.drawings if each not in present.drawings)),
+    )
+    # A device that a key added leaves no note when it goes, and nor does a last one that moves to another person.
+    earlier = [each for each in saved.devices if not each.by_key and (present.devices or present.key or expired)]
+    known = {each.id: each for each in (*earlier, *present.devices)}
     devices = tuple(device for device in known.values() if not person.has_lost(device.id))
     return replace(person, devices=devices, bot=decided.bot or saved.bot or present.bot)
 
 
 def names_of(person: Person, *more: str) -> frozenset[str]:
     return fingerprints(
-        [person.name, person.bot.name if person.bot else None, *(each.name for each in person.links), *more]
+        [
+            person.name,
+            person.key.name if person.key else None,
+            person.bot.name if person.bot else None,
+            *(each.name for each in person.links),
+            *more,
+        ]
     )
 
 
@@ -100,8 +121,8 @@ def _remains(person: Person) -> Person | None:
     """What a restore must never undo."""
     if person.forgotten:
         return replace(person, roomless=True)
-    gone = person.signed_out or person.moved
-    return Person(FORMAT, signed_out=person.signed_out, moved=person.moved) if gone else None
+    notes = Person(FORMAT, signed_out=person.signed_out, moved=person.moved, key_changed_at=person.key_changed_at)
+    return None if notes == NOBODY else notes
 
 
 def profile_of(person: Person) -> Profile:

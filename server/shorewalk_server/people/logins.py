@@ -8,10 +8,10 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 from ..rooms.audience import Listener
 from ..runtime.runner import Observer, Runner
 from ..stores.interface import Store
+from .devices import shut_out
 from .document import Device, Person, device_key, person_id, player_in
 from .identity import device_of, players_of
 from .kind import NOBODY, PEOPLE
-from .step import shut_out
 
 
 @dataclass(slots=True, eq=False)
@@ -33,7 +33,7 @@ class Login:
     @property
     def is_valid(self) -> bool:
         person, id = self.online.person, self.device.id
-        return person.device(id) is not None or (self.first and not person.has_lost(id))
+        return person.device(id) is not None or (self.first and not person.has_lost(id) and not person.forgotten)
 
 
 @dataclass(slots=True, eq=False)

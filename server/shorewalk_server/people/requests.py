@@ -1,6 +1,9 @@
 """The requests about who the caller is: hello, their devices and their name."""
 
-from msgspec.structs import replace
+import asyncio
+from contextlib import suppress
+
+from msgspec.structs import asdict, replace
 
 from shorewalk_protocol import replies, requests
 from shorewalk_protocol.errors import ErrorCode, Malformed, Refused, not_allowed
@@ -12,16 +15,22 @@ from ..caller import LOOKUPS_PER_CHANGE, Caller, Handler
 from ..owner.invitations import INVITATIONS, OWNER_LINK
 from ..runtime.documents.kind import kind_name
 from .bot_requests import bot_link
-from .document import Person
+from .devices import unknown_link
+from .document import Person, person_id
 from .identity import new_token
-from .step import OwnRequest, unknown_link
+from .keys import KeyRequest, is_key_of
+from .kind import PEOPLE
+from .step import NoteFirstDevice, OwnRequest
+
+# In seconds.
+UPGRADE_PATIENCE = 5
 
 
 async def hello(caller: Caller, request: requests.Hello) -> Reply:
     hub = caller.hub
     name = _clean(request.name, hub.settings.limits.name_length)
     label = _clean(request.device, 64) if request.device else None
-    known = request.token if request.token is not None else caller.token
+    known = request.token if request.token is not None else caller.token or None
     token = new_token(hub.settings.rng) if known is None else known
     login = await hub.logins.add(caller.listener, token, label, new=known is None)
     if caller.login is not None and caller.login.online is not login.online:
@@ -29,9 +38,23 @@ async def hello(caller: Caller, request: requests.Hello) -> Reply:
         raise not_allowed("other-player", "This connection is already a player's. Open another for a second one.")
     caller.log_in(login)
     caller.token, caller.name, caller.bot = token, name, request.bot
-    chosen, now = login.online.person.name, hub.runner.world().now
+    person, now = login.online.person, hub.runner.world().now
+    if person.devices and person.device(login.device.id) is None:
+        # The owner's link can add a device before the first has been stored.
+        await hub.runner.run(PEOPLE, person_id(caller.player), NoteFirstDevice(login.device))
     push_key = hub.server_settings.push_key if hub.settings.push else None
-    welcome = replies.Welcome(request.id, caller.player, token, now, caller.url, chosen or name, bool(chosen), push_key)
+    welcome = replies.Welcome(
+        request.id,
+        caller.player,
+        token,
+        now,
+        caller.url,
+        person.name or name,
+        bool(person.name),
+        push_key,
+        animal=person.animal,
+        has_key=person.key is not None,
+    )
     if not hub.access.private:
         return welcome
     may_create = await hub.access.may_create(welcome.player)
@@ -48,7 +71,7 @@ def _clean(name: str, most: int) -> str:
 
 async def _store(caller: Caller, request: OwnRequest) -> Person:
     caller.look_up(LOOKUPS_PER_CHANGE)
-    return await caller.hub.people.request(caller.need_login(), request, caller.name, caller)
+    return await caller.hub.people.request(caller.need_login(), request, caller.name, caller.token, caller)
 
 
 async def change(caller: Caller, request: OwnRequest) -> Reply:
@@ -88,13 +111,12 @@ async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
             return replies.Redeemed(request.id, caller.player, name, "owner" if owner else "invitation")
         if await hub.bots.find(code, id):
             raise bot_link()
-        player, person, link = await hub.people.find_link(login, code, id)
+        player, person = await hub.people.whose(login, code, id)
     if not request.preview:
-        assert caller.token is not None
         # Leaving its former person must not close this connection, unless joining the new one fails.
         login.on_signed_out = None
         try:
-            await hub.people.add_device(login, player, code, caller)
+            await hub.people.add_device(login, player, request.id, code, caller)
             caller.log_in(await hub.logins.add(caller.listener, caller.token, login.device.label))
         finally:
             if caller.login is login:
@@ -102,7 +124,27 @@ async def redeem(caller: Caller, request: requests.Redeem) -> Reply:
                 login.online.changed(login.online.person)
         if caller.need_login().online is not login.online:
             login.online.sign_out(login.device.id)
-    return replies.Redeemed(request.id, player, person.name or link.name)
+    if person.key and is_key_of(person, code):
+        return replies.Redeemed(request.id, player, person.name or person.key.name, "key", person.animal)
+    known_as = next(link.name for link in person.links if link.code == code)
+    return replies.Redeemed(request.id, player, person.name or known_as, "device", person.animal)
+
+
+async def make_key(caller: Caller, request: requests.MakeKey) -> Reply:
+    return replies.Key(request.id, KeyRequest(request.id, caller.token).answer(await _store(caller, request)))
+
+
+async def progress(caller: Caller, request: requests.GetProgress) -> Reply:
+    caller.look_up()
+    with suppress(TimeoutError):
+        # An older store's ticks are being handed out.
+        await asyncio.wait_for(caller.hub.upgraded.wait(), UPGRADE_PATIENCE)
+    person = await caller.hub.people.read(caller.player)
+    return replies.Progress(request.id, **asdict(person.achievements), drawings=person.drawings)
+
+
+async def choose_animal(caller: Caller, request: requests.ChooseAnimal) -> Reply:
+    return await change(caller, replace(request, animal=_clean(request.animal, len(request.animal))))
 
 
 async def list_devices(caller: Caller, request: requests.ListDevices) -> Reply:
@@ -110,7 +152,11 @@ async def list_devices(caller: Caller, request: requests.ListDevices) -> Reply:
     person, mine = await caller.hub.people.read(caller.player), caller.need_login().device
     # The first device is not stored until it has changed something.
     devices = person.devices if person.device(mine.id) else (*person.devices, mine)
-    listed = (Device(each.id, each.id == mine.id, each.label, each.added, bool(each.subscription)) for each in devices)
+    key_by = person.key.by if person.key else None
+    listed = (
+        Device(each.id, each.id == mine.id, each.label, each.added, bool(each.subscription), each.id == key_by)
+        for each in devices
+    )
     return replies.Devices(request.id, tuple(listed))
 
 
@@ -118,6 +164,10 @@ HANDLERS: dict[type, Handler] = {
     requests.Hello: hello,
     requests.LinkDevice: link_device,
     requests.Redeem: redeem,
+    requests.MakeKey: make_key,
+    requests.GetProgress: progress,
+    requests.Keep: change,
+    requests.ChooseAnimal: choose_animal,
     requests.ListDevices: list_devices,
     requests.SignOut: change,
     requests.Rename: rename,

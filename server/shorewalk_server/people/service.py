@@ -15,8 +15,9 @@ from ..runtime.documents.kind import Unreadable, kind_name
 from ..runtime.jobs import Sender
 from ..runtime.runner import Runner
 from ..stores.interface import Store
-from . import step
-from .document import Link, Person, person_id, player_in
+from . import devices, step
+from .achievements import Achieved
+from .document import Person, person_id, player_in
 from .kind import NOBODY, PEOPLE, ProfileChanged, profile_of
 from .logins import Login
 
@@ -33,27 +34,28 @@ class PeopleService:
     async def read(self, player: str) -> Person:
         return await self._runner.read(PEOPLE, person_id(player)) or NOBODY
 
-    async def request(self, login: Login, request: step.OwnRequest, name: str, sender: Sender) -> Person:
-        command = step.Request(request, login.device, login.first, name)
+    async def request(self, login: Login, request: step.OwnRequest, name: str, token: str, sender: Sender) -> Person:
+        command = step.Request(request, login.device, login.first, name, token)
         person = (await self._runner.run(PEOPLE, person_id(login.online.player), command, sender)).value
         assert person is not None
         return person
 
-    async def find_link(self, login: Login, code: str, id: str | None) -> tuple[str, Person, Link]:
-        """Whose link has this code, if the device may use it. `id` is the document that has the code."""
+    async def whose(self, login: Login, code: str, id: str | None) -> tuple[str, Person]:
+        """Whose link or key this is, if the device may use it. `id` is the document that has the code."""
         if id is None or kind_name(id) != PEOPLE.name:
-            raise step.unknown_link()
+            raise devices.unknown_link()
         person = await self.read(player_in(id))
-        return player_in(id), person, step.usable_link(person, code, login.device.id, self._runner.world())
+        devices.added(person, code, login.device, self._runner.world())
+        return player_in(id), person
 
-    async def add_device(self, login: Login, player: str, code: str, sender: Sender) -> None:
-        """A device's key is unique, so it leaves the one person before it joins the other."""
+    async def add_device(self, login: Login, player: str, request: str, code: str, sender: Sender) -> None:
+        """A device's index entry is unique, so it leaves the one person before it joins the other."""
         if (former := login.online.player) != player:
-            if await self._store.tagged(former, "", 1):
-                message = "This device already plays as someone else. Two people are never merged: use a new token."
+            if login.online.person.has_things or await self._store.tagged(former, "", 1):
+                message = "This device already plays as someone else. Two people are never made one: use a new token."
                 raise not_allowed("other-player", message)
             await self._runner.run(PEOPLE, person_id(former), step.MoveDevice(login.device.id))
-        await self._runner.run(PEOPLE, person_id(player), step.AddDevice(code, login.device), sender)
+        await self._runner.run(PEOPLE, person_id(player), step.AddDevice(request, code, login.device), sender)
 
     async def update_rooms(self, player: str, names: frozenset[str] = frozenset()) -> int:
         """Give each of the player's rooms their profile. Returns how many rooms that is."""
@@ -115,4 +117,8 @@ class PeopleService:
             await self._store.erase_history()
 
     async def name_inherited(self, runner: Runner, effect: NameInherited, document: str, id: str) -> None:
-        await runner.run(PEOPLE, person_id(effect.player), step.AdoptName(effect.name))
+        if await self._store.tagged(effect.player, "", 2) == [document]:
+            await runner.run(PEOPLE, person_id(effect.player), step.AdoptName(effect.name))
+
+    async def achieved(self, runner: Runner, effect: Achieved, room: str, id: str) -> None:
+        await asyncio.gather(*(runner.run(PEOPLE, person_id(player), effect.what) for player in effect.players))

@@ -1,26 +1,32 @@
 """Everything that can happen to a person."""
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from shorewalk_protocol import requests
 from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
-from shorewalk_protocol.people import Subscription
+from shorewalk_protocol.people import Drawing, Subscription
 
 from ..rooms.document import FORGOTTEN
 from ..runtime.documents.world import World
-from .document import LINK_LIFE, Bot, Device, Link, Person
+from . import devices
+from .achievements import Achievements
+from .document import FORMAT, Bot, Device, Person
+from .keys import KeyRequest, with_new_key, without_key
 
 RECEIPTS_KEPT = 16
-LINKS_KEPT = 5
 BOTS_KEPT = 8
-# Each device that was signed out is remembered for ever, so there is a limit on those too.
-DEVICES_EVER_PER_DEVICE = 50
+# A Flotsam beach of ten by ten, with all its options, takes half of this.
+DRAWING_BYTES = 500
 
 OwnRequest = (
     requests.LinkDevice
     | requests.SignOut
+    | requests.MakeKey
+    | requests.Keep
+    | requests.ChooseAnimal
     | requests.Rename
     | requests.Forget
     | requests.Subscribe
@@ -35,11 +41,35 @@ class Request(Struct, frozen=True):
     device: Device
     first: bool
     name: str
+    token: str
 
 
 class AddDevice(Struct, frozen=True):
+    """By a link or the key, in the request `id`."""
+
+    id: str
     code: str
     device: Device
+
+
+class NoteFirstDevice(Struct, frozen=True):
+    """The token that the player's id is made of. The person's other devices can then sign it out."""
+
+    device: Device
+
+
+class OwnersLink(Struct, frozen=True):
+    """Whoever holds the store makes a device link. `name` is what the person is known as."""
+
+    name: str
+
+
+class MakeCard(Struct, frozen=True):
+    """The club's host makes this person, if a `name` is given, and otherwise replaces their key."""
+
+    club: str
+    request: KeyRequest
+    name: str | None = None
 
 
 class MoveDevice(Struct, frozen=True):
@@ -82,30 +112,27 @@ class PlayedBot(Struct, frozen=True):
     code: str
 
 
-Command = Request | AddDevice | MoveDevice | DropSubscription | AdoptName | ShutOut | Stand | PlayedBot
-
-
 def step(person: Person, command: object, world: World) -> Person:
     """The same object where nothing has to change. Raises `Refused`."""
     match command:
         case Request():
             return _request(person, command, world)
-        case AddDevice(code, device):
-            link = usable_link(person, code, device.id, world)
-            if link.used_by is not None:
-                return person
-            added = () if person.device(device.id) else (replace(device, added=world.now),)
-            links = tuple(replace(link, used_by=device.id) if each is link else each for each in person.links)
-            moved = tuple(each for each in person.moved if each != device.id)
-            return replace(person, devices=(*person.devices, *added), links=links, moved=moved)
-        case MoveDevice(id) if person.device(id):
-            # With no device left there is nobody to keep the token from.
-            moved = (*person.moved, id) if len(person.devices) > 1 else person.moved
-            return replace(_without_device(person, id), moved=moved)
+        case AddDevice():
+            return _add_device(person, command, world)
+        case MoveDevice(id) if moving := person.device(id):
+            return devices.moved_away(person, moving)
+        case NoteFirstDevice(device) if not (
+            person.device(device.id) or person.has_lost(device.id) or person.forgotten
+        ):
+            return replace(person, devices=(device, *person.devices))
+        case OwnersLink(name):
+            return devices.with_link(person, "", "", name, world)
+        case MakeCard(_, request) if request.made(person) is None:
+            return _make_card(person, command, world)
+        case Achievements() if not person.forgotten and (more := person.achievements | command) != person.achievements:
+            return replace(person, achievements=more)
         case DropSubscription(endpoint):
-            for each in person.devices:
-                if each.subscription and each.subscription.endpoint == endpoint:
-                    person = _with_device(person, replace(each, subscription=None))
+            return _without_subscription(person, endpoint)
         case AdoptName(name) if person.name is None:
             return replace(person, name=name)
         case ShutOut(out) if out != person.shut_out:
@@ -119,14 +146,29 @@ def step(person: Person, command: object, world: World) -> Person:
 
 def _request(person: Person, command: Request, world: World) -> Person:
     if person.shut_out:
-        raise shut_out()
+        raise devices.shut_out()
     if person.device(command.device.id) is None:
         if not command.first or person.has_lost(command.device.id):
-            raise signed_out()
+            raise devices.signed_out()
         person = replace(person, devices=(*person.devices, command.device))
     if command.request.id in person.receipts:
         return person
     return _answer(_with_receipt(person, command.request.id), command, world)
+
+
+def _add_device(person: Person, command: AddDevice, world: World) -> Person:
+    # A late copy must not bring back a device that has been signed out since.
+    if (receipt := f"{command.device.id} {command.id}") in person.receipts and not person.device(command.device.id):
+        raise devices.signed_out()
+    after = devices.added(person, command.code, command.device, world)
+    return person if after == person else _with_receipt(after, receipt)
+
+
+def _without_subscription(person: Person, endpoint: str) -> Person:
+    for each in person.devices:
+        if each.subscription and each.subscription.endpoint == endpoint:
+            person = devices.with_changed(person, replace(each, subscription=None))
+    return person
 
 
 def _stand(person: Person, command: Stand, world: World) -> Person:
@@ -151,73 +193,56 @@ def _answer(person: Person, command: Request, world: World) -> Person:
     device = person.device(command.device.id)
     assert device is not None
     device = replace(device, label=command.device.label or device.label)
-    person = _with_device(person, device)
+    person = devices.with_changed(person, device)
     match command.request:
         case requests.LinkDevice(id):
-            _need_space(person, world)
-            link = Link(world.new_code(), world.now + LINK_LIFE, id, device.id, command.name)
-            return replace(person, links=(*person.links[1 - LINKS_KEPT :], link))
-        case requests.SignOut(_, id) if id not in person.signed_out:
-            if person.device(id) is None:
-                raise not_allowed("no-such-device", "That is not one of your devices.")
-            if len(person.devices) == 1:
-                raise not_allowed("last-device", "This is your only device. Add another before you sign it out.")
-            return replace(_without_device(person, id), signed_out=(*person.signed_out, id))
+            return devices.with_link(person, id, device.id, command.name, world)
+        case requests.SignOut(_, id):
+            return _revoking(devices.sign_out(person, id, device.id, world), world)
+        case requests.MakeKey(id):
+            person = with_new_key(person, KeyRequest(id, command.token), command.name, device.id, world)
+            return replace(person, made_in=None)
+        case requests.Keep(_, drawing, kept):
+            others = tuple(each for each in person.drawings if each != drawing)
+            if kept:
+                _need_space_for(drawing, len(others), world)
+            return replace(person, drawings=(drawing, *others) if kept else others)
+        case requests.ChooseAnimal(_, animal):
+            return replace(person, animal=animal)
         case requests.Rename(_, name):
             return replace(person, name=name)
         case requests.Forget():
-            gone = (*person.signed_out, *(each.id for each in person.devices))
-            person = replace(person, bot=None, bots_played=())
-            return replace(person, name=FORGOTTEN, devices=(), links=(), receipts=(), signed_out=gone)
+            return forgotten(without_key(devices.signed_out_of(person, [each.id for each in person.devices]), world))
         case requests.Subscribe(_, endpoint, keys, language):
             # A browser that was linked anew still has its old endpoint, and would get each message twice.
-            person = step(person, DropSubscription(endpoint), world)
-            return _with_device(person, replace(device, subscription=Subscription(endpoint, keys, language)))
+            person = _without_subscription(person, endpoint)
+            return devices.with_changed(person, replace(device, subscription=Subscription(endpoint, keys, language)))
         case requests.Unsubscribe():
-            return _with_device(person, replace(device, subscription=None))
+            return devices.with_changed(person, replace(device, subscription=None))
     return person
 
 
-def usable_link(person: Person, code: str, device: str, world: World) -> Link:
-    """The link with this code, if this device may use it or has done so."""
-    link = next((link for link in person.links if link.code == code), None)
-    if link is not None and link.used_by == device and person.device(device):
-        return link
-    if link is None or link.used_by is not None or not world.is_before(link.expires, LINK_LIFE):
-        raise unknown_link()
-    if device in person.signed_out:
-        raise signed_out()
-    if person.device(device) is None:
-        _need_space(person, world)
-    return link
+def forgotten(person: Person) -> Person:
+    """Only what keeps their tokens out."""
+    notes = "signed_out", "moved", "profile_version", "shut_out", "revoked_at", "key_changed_at"
+    return Person(FORMAT, FORGOTTEN, **{name: getattr(person, name) for name in notes})
 
 
-def unknown_link() -> Refused:
-    message = "This code no longer works, so get a new one. A device link works once, for ten minutes."
-    return Refused(ErrorCode.UNKNOWN_CODE, message, "link-gone")
+def _make_card(person: Person, command: MakeCard, world: World) -> Person:
+    if command.name is not None:
+        # If they have had a key, this is a late copy of the request that made them.
+        is_new = not person.key_changed_at
+        made = replace(person, name=command.name, made_in=command.club)
+        return with_new_key(made, command.request, command.name, None, world) if is_new else person
+    if person.made_in != command.club:
+        message = "Only the card of someone whom this club made can be replaced, and not once they have their own key."
+        raise not_allowed("not-a-card", message)
+    person = replace(devices.signed_out_of(person, [each.id for each in person.devices]), links=())
+    return with_new_key(person, command.request, person.name or "", None, world)
 
 
-def signed_out() -> Refused:
-    return not_allowed("signed-out", "This token was signed out, and cannot be that player again. Use a new one.")
-
-
-def shut_out() -> Refused:
-    return not_allowed("shut-out", "Whoever runs this server has shut you out.")
-
-
-def _need_space(person: Person, world: World) -> None:
-    most = world.limits.devices_per_person
-    if len(person.devices) >= most:
-        raise not_allowed("too-many-devices", f"You have {len(person.devices)} devices. Sign one out first.")
-    if (former := len(person.signed_out) + len(person.moved)) >= most * DEVICES_EVER_PER_DEVICE:
-        raise not_allowed("too-many-devices", f"You have had {former} devices, and can add no more.")
-
-
-def _with_device(person: Person, device: Device) -> Person:
-    return replace(person, devices=tuple(device if each.id == device.id else each for each in person.devices))
-
-
-def _without_device(person: Person, id: str) -> Person:
-    """Its links go too: whoever has a lost tablet may have made one."""
-    devices = tuple(each for each in person.devices if each.id != id)
-    return replace(person, devices=devices, links=tuple(link for link in person.links if link.by != id))
+def _need_space_for(drawing: Drawing, others: int, world: World) -> None:
+    if len(msgspec.msgpack.encode(drawing)) > DRAWING_BYTES:
+        raise Refused(ErrorCode.BAD_OPTIONS, f"A drawing takes at most {DRAWING_BYTES} bytes.", "drawing-too-large")
+    if others >= world.limits.drawings_per_person:
+        raise not_allowed("too-many-drawings", f"You keep {others} drawings. Throw one away first.")

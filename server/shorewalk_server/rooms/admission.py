@@ -6,27 +6,26 @@ of code, and a column for each sort of person.
 - `enter` makes them a member, or finds that they are one. A newcomer needs a room that is not full.
 - `look` lets them watch, for as long as the watch code stays the same. It is also what `enter` becomes for a join
   that asks only to watch.
-- `take` gives them the place that the code stands for: the host's, or that of the member who made the seat code.
+- `take` gives them the host's place, unless they have played here themselves: two people are never made one.
 - `take-back` gives the host's place back to the one from whom a guest gave it away, within seven days.
 - `from-club` lets them watch a club's table, for as long as their connection is in that club.
 - Any other is a refusal, by its reason. After `locked` and `code-replaced` they can knock: see returning.py.
 
-An `own` code is one that was replaced or used up, and still works for this member. For anyone else it is `replaced`.
+An `own` code is one that was replaced, and still works for this member. For anyone else it is `replaced`.
 """
 
 from collections.abc import Container
 
 from shorewalk_protocol.errors import Refused, not_allowed
-from shorewalk_protocol.text import quoted
 
 from ..runtime.documents.world import World
-from .document import Profile, Room
+from .document import Leaver, Profile, Room
 from .events import Command, Step
 from .held import contents_of
-from .keys import is_replaced, keep_codes, seat_code, unknown_code
+from .keys import is_replaced, unknown_code
 from .members import add_member, free_seats, need_space, set_seats
 from .profiles import set_name, set_profile
-from .returning import former_host, replace_member
+from .returning import former_host, need_no_play_of_their_own, replace_member
 
 # fmt: off
 _MEMBER, _STRANGER, _LOCKED_OUT, _FORMER_HOST, _AT_CLUB = range(5)
@@ -36,7 +35,6 @@ _OUTCOMES = {
     "play":     ("enter",         "enter",         "locked",        "take-back",     "club-table"),
     "watch":    ("look",          "look",          "look",          "look",          "club-table"),
     "recovery": ("take",          "take",          "take",          "take-back",     "club-table"),
-    "seat":     ("take",          "take",          "take",          "take-back",     "club-table"),
     "own":      ("enter",         "unknown",       "unknown",       "take-back",     "club-table"),
     "replaced": ("code-replaced", "code-replaced", "code-replaced", "take-back",     "club-table"),
     "unknown":  ("unknown",       "unknown",       "unknown",       "take-back",     "club-table"),
@@ -62,7 +60,6 @@ class Join(Command, frozen=True):
     bot: bool
     code: str | None
     watch: bool = False
-    merge: bool = False
     profile: Profile | None = None
     watch_code_only: bool = False
     joined: frozenset[str] = frozenset()
@@ -93,21 +90,21 @@ def refusal(reason: str) -> Refused:
     return unknown_code(None if reason == "unknown" else reason)
 
 
-def what_code_is(room: Room | None, player: str, code: str, world: World) -> str:
+def what_code_is(room: Room | None, player: str, code: str) -> str:
     """For `open`. Raises what `join` would for a code that no longer works."""
-    sort = _sort_of_code(room, player, code, world) if room and not room.deleted else "unknown"
+    sort = _sort_of_code(room, player, code) if room and not room.deleted else "unknown"
     if sort in ("replaced", "unknown"):
         raise refusal(_OUTCOMES[sort][_STRANGER])
     return "play" if sort == "own" else sort
 
 
-def _sort_of_code(room: Room, player: str, code: str | None, world: World) -> str:
+def _sort_of_code(room: Room, player: str, code: str | None) -> str:
     """Its row in `_OUTCOMES`."""
     door = room.door
     if sort := {None: "none", door.play: "play", door.watch: "watch", door.recovery: "recovery"}.get(code):
         return sort
-    if _seat_of(room, code, world):
-        return "seat"
+    if code == door.members_watch:
+        return "watch"
     if player in room.members and code in room.members[player].codes:
         return "own"
     return "replaced" if code and is_replaced(room, code) else "unknown"
@@ -120,7 +117,10 @@ def _outcome(room: Room, join: Join, world: World) -> str:
         who = _MEMBER
     else:
         who = _AT_CLUB if room.club else _LOCKED_OUT if room.door.locked else _STRANGER
-    outcome = _OUTCOMES[_sort_of_code(room, join.player, join.code, world)][who]
+    outcome = _OUTCOMES[_sort_of_code(room, join.player, join.code)][who]
+    if outcome == "look" and room.door.members_watch and room.former.get(join.player, Leaver()).reason == "removed":
+        # A club's wall keeps its code when someone is removed.
+        return "look" if join.code == room.door.members_watch else "unknown"
     if outcome == "from-club":
         return (_kept_from_table(room, join.joined) or "look") if join.watch else "not-a-member"
     if join.watch_code_only and outcome not in ("look", "club-table"):
@@ -149,29 +149,25 @@ def why_sent_away(room: Room | None, player: str, watch_code: str | None, joined
         return None
     if room.club and watch_code:
         return "left-club" if _kept_from_table(room, joined) else None
-    if watch_code == room.door.watch:
-        return None
     leaver = room.former.get(player)
+    if watch_code and watch_code in (room.door.watch, room.door.members_watch):
+        return None
     return leaver.reason if leaver and leaver.reason else "codes-replaced" if watch_code else "removed"
 
 
 def _enter(step: Step, join: Join, outcome: str) -> None:
     room, player = step.room, join.player
-    seat_of = _seat_of(room, join.code, step.world) if outcome == "take" else None
-    place = player if outcome == "enter" else seat_of or room.host
-    if outcome == "take":
-        _check_merge(room, place, join)
-    elif outcome == "enter" and player not in room.members:
+    place = player if outcome == "enter" else room.host
+    if outcome == "enter" and player not in room.members:
         need_space(step)
     add_member(step, player, join.name, bot=join.bot)
+    if outcome == "take":
+        need_no_play_of_their_own(room, player, place)
     set_profile(step, player, join.profile)
     replace_member(step, place, player)
-    if seat_of is None and outcome != "enter" and room.door.takeover:
+    if outcome != "enter" and room.door.takeover:
         room.update_door(takeover=None)
         step.note("changed")
-    elif seat_of not in (None, player) and join.code:
-        # If the reply is lost, the same join must work again.
-        keep_codes(room, player, join.code)
     set_name(step, player, join.name)
     member = room.members[player]
     if member.invited or member.bot != join.bot:
@@ -179,21 +175,3 @@ def _enter(step: Step, join: Join, outcome: str) -> None:
         step.note("changed")
     if member.seat is None and not member.stood_up and (free := free_seats(room, contents_of(room).seats)):
         set_seats(step, {player: free[0]})
-
-
-def _seat_of(room: Room, code: str | None, world: World) -> str | None:
-    """The member whose seat code this is."""
-    return next((player for player, each in room.members.items() if code and seat_code(each, world) == code), None)
-
-
-def _check_merge(room: Room, place: str, join: Join) -> None:
-    """Ann's link may have been opened on Ben's tablet. Making the two one player cannot be undone."""
-    member, leaver = room.members.get(join.player), room.former.get(join.player)
-    if join.merge or place in (join.player, member and member.vouched_as):
-        return
-    if (member and (member.has_played or member.wins)) or (leaver and leaver.wins):
-        whose = quoted(name) if (name := room.members[place].name) else "the host"
-        message = (
-            f"This link is for {whose}, and you have played in this room yourself. It would make you two one player."
-        )
-        raise not_allowed("would-merge", message)

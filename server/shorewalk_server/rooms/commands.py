@@ -9,7 +9,7 @@ from shorewalk_protocol.actions import Action
 from ..runtime.documents.world import World
 from .document import Member, Profile, Room
 from .events import Command, Step
-from .held import set_up
+from .held import contents_of, set_up
 from .keys import new_door
 from .profiles import set_profile
 from .standing_bots import InvitedBot, invite_bot
@@ -38,6 +38,8 @@ class Create(Command, frozen=True):
         if step.has("created"):
             step.cost = ROOM_BYTES
             step.room.update_door(by_uninvited=self.by_uninvited)
+            if contents_of(step.room).has_wall:
+                step.room.update_door(members_watch=step.world.new_code())
             set_profile(step, self.player, self.profile)
             if self.bot is not None:
                 invite_bot(step, self.player, self.bot)

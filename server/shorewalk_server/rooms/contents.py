@@ -58,6 +58,8 @@ class Contents(Policy, ABC, Generic[TableT]):
     # For each of the definition's actions, what carries it out. It is given the player, who is a member or the host.
     actions: Mapping[type, Callable[[Step, TableT, str, Any], None]]
     seats: tuple[str, ...] = ()
+    # Whether its host has a watch code of their own, for a screen on the wall.
+    has_wall = False
 
     @abstractmethod
     def set_up(self, options: dict[str, Any], world: World) -> TableT:

@@ -37,13 +37,6 @@ class Notice(Struct, frozen=True, array_like=True):
     due: int
 
 
-class SeatCode(Struct, frozen=True):
-    """It moves a member's place to another device, once."""
-
-    code: str
-    expires: int
-
-
 class Member(Struct, frozen=True, omit_defaults=True, gc=False):
     """All that a room keeps about one of its members. A host who has not joined yet has a record, with no `name`."""
 
@@ -57,6 +50,12 @@ class Member(Struct, frozen=True, omit_defaults=True, gc=False):
     shown: str | None = None
     # The name that a club's host has given them. It comes before the one that they chose.
     given: str | None = None
+    # The name of a place that they took back. It holds until they choose another.
+    kept_name: str | None = None
+    # The club's host made this person.
+    card: bool = False
+    # The time of day at which they came in.
+    came_at: int = 0
     forgotten: bool = False
     profile: Profile = Profile(0, None, ())
     # See receipts.py. An act that was first sent before the version `receipts_since` cannot be checked.
@@ -75,13 +74,12 @@ class Member(Struct, frozen=True, omit_defaults=True, gc=False):
     notice: Notice | None = None
     # The codes that were replaced or used up, and still work for them alone.
     codes: tuple[str, ...] = ()
-    seat_code: SeatCode | None = None
     # They were vouched into the seat of this member, who stays in the room, as a host does.
     vouched_as: str | None = None
 
     @property
     def in_view(self) -> wire.Member:
-        return wire.Member(self.player, self.name, self.seat, self.bot, self.level, self.shown)
+        return wire.Member(self.player, self.name, self.seat, self.bot, self.level, self.shown, self.card)
 
 
 class Leaver(Struct, frozen=True, omit_defaults=True):
@@ -97,6 +95,7 @@ class Leaver(Struct, frozen=True, omit_defaults=True):
     wins: int = 0
     receipts: bytes = b""
     receipts_since: int = 0
+    has_played: bool = False
 
 
 class Comeback(Struct, frozen=True, omit_defaults=True):
@@ -128,6 +127,8 @@ class Door(Struct, frozen=True, omit_defaults=True):
     recovery: str
     # The three as `create` was answered with them, for when it is sent again.
     first: tuple[str, str, str]
+    # A club's members are told this watch code. So the host's own, which the wall uses, can outlast a removal.
+    members_watch: str | None = None
     locked: bool = False
     comebacks: tuple[Comeback, ...] = ()
     # The time of day of the last knock that made news.
@@ -147,12 +148,21 @@ class Round(Struct, frozen=True, array_like=True):
     unpaid_bytes: int = 0
 
 
+class Tally(Struct, frozen=True, array_like=True):
+    """The games between two sides. A side is a player, or a house bot's level."""
+
+    wins: dict[str, int]
+    draws: int = 0
+
+
 class Score(Struct, frozen=True, omit_defaults=True):
     """The part of the score that is no single member's."""
 
     draws: int = 0
     solved: tuple[int, ...] = ()
     dailies: tuple[str, ...] = ()
+    # For the two who finished the last game. The room has the others, so that a move need not store them.
+    tally: Tally | None = None
 
 
 class ClubLink(Struct, frozen=True, array_like=True):
@@ -191,10 +201,13 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
     # The version in which the position last changed. It tells which acts are stale.
     moved_at: int = 0
     score: Score = Score()
+    earlier_tallies: tuple[Tally, ...] = ()
+    # It comes from a release in which ticks were the room's, and its members are yet to be given them.
+    owes_ticks: bool = False
     records: int = 0
     # How often a record has been deleted or changed.
     record_edits: int = 0
-    # The last few tables that were put away unfinished, the latest first.
+    # The tables that were put away unfinished, the latest first.
     put_away: tuple[Table, ...] = ()
     declined: wire.Declination | None = None
     club: ClubLink | None = None

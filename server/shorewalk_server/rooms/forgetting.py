@@ -87,7 +87,7 @@ def names_in(room: Room, player: str) -> frozenset[str]:
     """The fingerprints of the names that this room knows the player by."""
     member = room.members.get(player)
     names = [name for whose, name in _named(room) if whose == player]
-    return fingerprints([*names, member.profile.name, member.given] if member else names)
+    return fingerprints([*names, member.profile.name, member.given, member.kept_name] if member else names)
 
 
 def forget(step: Step, player: str, names: Collection[str]) -> ForgetInRecords:
@@ -110,7 +110,15 @@ def forget(step: Step, player: str, names: Collection[str]) -> ForgetInRecords:
         room.declined = None
     if member and not member.forgotten:
         profile = Profile(member.profile.version, FORGOTTEN, ())
-        room.update(player, name=member.name and FORGOTTEN, shown=None, given=None, forgotten=True, profile=profile)
+        room.update(
+            player,
+            name=member.name and FORGOTTEN,
+            shown=None,
+            given=None,
+            kept_name=None,
+            forgotten=True,
+            profile=profile,
+        )
         room.update(player, label=None, archived=False, muted=False)
         step.note("renamed", player)
     elif before != (room.table, room.declined):

@@ -15,6 +15,7 @@ from ..runtime.documents.world import World
 from .contents import Contents, Policy, RoomFields
 from .document import Room
 from .game import ANY_WORLD, Game, game_named, new_table
+from .tallies import of_the_seated
 
 # The game "four-shore" is the `GAME` in games/four_shore/game.py.
 GAMES: dict[str, Game[Any]] = {
@@ -52,7 +53,7 @@ def room_fields(room: Room, in_view: Any) -> tuple[RoomFields, dict[str, Any]]:
         "declined": room.declined,
         "club": room.club and room.club.shown,
     }
-    shown_score = wire.Score(wins, score.draws, score.solved, score.dailies)
+    shown_score = wire.Score(wins, score.draws, score.solved, score.dailies, of_the_seated(room))
     fields = in_view, room.host, door.locked, claims, shown_score, room.round.number, room.records
     return fields, {name: value for name, value in rare.items() if value}
 

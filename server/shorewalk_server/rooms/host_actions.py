@@ -37,7 +37,7 @@ def lock(step: Step, player: str, action: Lock) -> None:
     step.room.update_door(locked=action.locked)
 
 
-def _need_established_host(step: Step, player: str) -> None:
+def need_established_host(step: Step, player: str) -> None:
     need_host(step.room, player)
     if former_host(step.room, step.world):
         message = "A guest made you the host less than 7 days ago. Wait until then, or open the room's recovery link."
@@ -48,25 +48,25 @@ def remove(step: Step, player: str, action: Remove) -> None:
     need_host(step.room, player)
     member = need_member(step.room, action.player)
     if member.level is None:
-        _need_established_host(step, player)
+        need_established_host(step, player)
     if member.player == player:
         raise not_allowed("host-stays", "The host cannot be removed. Hand the room over first, or delete it.")
     remove_member(step, member.player, "removed")
     # A house bot knows no code, so removing one replaces none.
     if member.level is None:
-        replace_codes(step)
+        replace_codes(step, keep_wall=True)
 
 
 def new_codes(step: Step, player: str, action: ReplaceCodes) -> None:
     need_host(step.room, player)
     if action.recovery:
-        _need_established_host(step, player)
+        need_established_host(step, player)
         replace_recovery(step)
     replace_codes(step)
 
 
 def hand_over(step: Step, player: str, action: HandOver) -> None:
-    _need_established_host(step, player)
+    need_established_host(step, player)
     new_host = need_member(step.room, action.player)
     if new_host.player == player or new_host.level is not None:
         raise not_allowed("cannot-host", "Hand the room over to another person in it.")
@@ -78,7 +78,7 @@ def hand_over(step: Step, player: str, action: HandOver) -> None:
 
 
 def delete_record(step: Step, player: str, action: DeleteRecord) -> None:
-    _need_established_host(step, player)
+    need_established_host(step, player)
     if action.number > step.room.records:
         raise no_such_record(action.number)
     step.room.record_edits += 1
@@ -86,7 +86,7 @@ def delete_record(step: Step, player: str, action: DeleteRecord) -> None:
 
 
 def delete(step: Step, player: str, action: Delete) -> None:
-    _need_established_host(step, player)
+    need_established_host(step, player)
     DeleteRoom().apply(step)
 
 

@@ -3,10 +3,9 @@
 from shorewalk_protocol.errors import ErrorCode, Refused
 
 from ..runtime.documents.world import World
-from .document import Door, Member, Room
+from .document import Door, Room
 from .events import Step
 
-SEAT_CODE_LIFE = 10 * 60 * 1000
 # Each member keeps the first code that they knew and the latest ones, so that the document stays small.
 CODES_KEPT = 8
 
@@ -19,7 +18,7 @@ def new_door(world: World) -> Door:
 def all_codes(room: Room) -> frozenset[str]:
     door, members = room.door, room.members.values()
     kept = (code for member in members for code in member.codes)
-    return frozenset({door.play, door.watch, door.recovery, *kept, *(m.seat_code.code for m in members if m.seat_code)})
+    return frozenset({door.play, door.watch, door.members_watch or door.watch, door.recovery, *kept})
 
 
 def keep_codes(room: Room, player: str, *codes: str) -> None:
@@ -28,10 +27,12 @@ def keep_codes(room: Room, player: str, *codes: str) -> None:
     room.update(player, codes=known[:1] + known[1:][1 - CODES_KEPT :])
 
 
-def replace_codes(step: Step) -> None:
+def replace_codes(step: Step, *, keep_wall: bool = False) -> None:
+    door, new_code = step.room.door, step.world.new_code
     for player in step.room.people():
-        keep_codes(step.room, player, step.room.door.play)
-    step.room.update_door(play=step.world.new_code(), watch=step.world.new_code())
+        keep_codes(step.room, player, door.play)
+    watch = door.watch if keep_wall and door.members_watch else new_code()
+    step.room.update_door(play=new_code(), watch=watch, members_watch=door.members_watch and new_code())
     step.note("revoked")
 
 
@@ -40,10 +41,8 @@ def replace_recovery(step: Step) -> None:
     step.note("revoked")
 
 
-def seat_code(member: Member, world: World) -> str | None:
-    """If it still works."""
-    code = member.seat_code
-    return code.code if code and world.is_before(code.expires, SEAT_CODE_LIFE) else None
+def watch_code_for(room: Room, player: str) -> str:
+    return room.door.watch if player == room.host else room.door.members_watch or room.door.watch
 
 
 def is_replaced(room: Room, code: str) -> bool:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from shorewalk_protocol.errors import ErrorCode, Refused
+from shorewalk_protocol.four_shore.wire import FourShoreRecord
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import write_record
 from shorewalk_protocol.replies import Codes, Invitation, NumberedRecord, Records, Replayed, Rooms, RoomSummary
@@ -16,9 +17,9 @@ from ..runtime.documents.world import World
 from . import held
 from .document import Member, Room
 from .held import GAME_AT, contents_of, policy_of, view_of
-from .keys import seat_code
+from .keys import watch_code_for
 from .kind import ROOMS
-from .records import checked_record, decode_record, no_such_record
+from .records import StoredRecord, checked_record, decode_record, decode_stored_record, no_such_record
 from .returning import former_host
 
 ROOMS_A_PAGE = 50
@@ -29,9 +30,7 @@ MOST_RECORD_READS = 10
 async def invite(caller: Caller, request: Invite) -> Invitation:
     room, player, world = await caller.read_room(request.room), caller.player, caller.hub.runner.world()
     recovery = room.door.recovery if player == room.host and not former_host(room, world) else None
-    return Invitation(
-        request.id, Codes(room.door.play, room.door.watch), recovery, seat_code(room.members[player], world)
-    )
+    return Invitation(request.id, Codes(room.door.play, watch_code_for(room, player)), recovery)
 
 
 async def list_rooms(caller: Caller, request: ListRooms) -> Rooms:
@@ -87,14 +86,25 @@ async def list_records(caller: Caller, request: ListRecords) -> Records:
         found, before = await caller.hub.store.records(request.room, before, request.limit + 1), None
         for place, (number, document) in enumerate(found[: request.limit]):
             with suppress(Unreadable):
-                if wanted is None or number in wanted:
-                    record = decode_record(document)
+                stored = decode_stored_record(document)
+                if (wanted is None or number in wanted) and (not request.mine or _is_mine(room, caller.player, stored)):
+                    record = stored.record
                     page.append(NumberedRecord(number, record, write_record(record) if request.texts else None))
             before = number if place + 1 < len(found) else None
             if len(page) == request.limit:
                 break
     caller.looked_up(request.limit if before else len(page))
     return Records(request.id, tuple(page), before)
+
+
+def _is_mine(room: Room, player: str, stored: StoredRecord) -> bool:
+    """A game that was imported is every member's. One from an older release says only the names of its players."""
+    if stored.players is not None:
+        earlier = (old for old, leaver in room.former.items() if leaver.successor == player)
+        return not stored.players or not {player, *earlier}.isdisjoint(stored.players)
+    record, me = stored.record, room.members.get(player, Member(player))
+    names = (record.starfish, record.crab) if isinstance(record, FourShoreRecord) else record.solvers
+    return len(room.people()) <= 2 or not {me.name, me.shown}.isdisjoint(names)
 
 
 async def replay(caller: Caller, request: Replay) -> Replayed:

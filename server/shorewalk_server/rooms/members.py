@@ -22,7 +22,7 @@ def add_member(step: Step, player: str, name: str, *, bot: bool = False, level: 
     if room.member(player):
         return
     member = room.members.pop(player, None) or (Member(player) if level else _returning_or_new(step, player))
-    room.members[player] = replace(member, name=name, bot=bot, level=level)
+    room.members[player] = replace(member, name=name, bot=bot, level=level, came_at=step.world.now)
     room.trial = room.trial and (player == room.host or level is not None)
     room.update_door(comebacks=tuple(each for each in room.door.comebacks if each.player != player))
     step.note("came", player)
@@ -39,9 +39,10 @@ def _returning_or_new(step: Step, player: str) -> Member:
         if leaver.successor:
             step.note("revoked")
         if leaver.reason:
-            return Member(player, wins=leaver.wins, receipts=leaver.receipts, receipts_since=leaver.receipts_since)
+            kept = {"wins": leaver.wins, "receipts": leaver.receipts, "receipts_since": leaver.receipts_since}
+            return replace(Member(player, has_played=leaver.has_played), **kept)
     # This player may have been here before and had their receipts dropped, so acts from back then must be refused.
-    return Member(player, receipts_since=room.receipts_dropped_at)
+    return Member(player, receipts_since=room.receipts_dropped_at, has_played=bool(leaver and leaver.has_played))
 
 
 def remove_member(step: Step, player: str, reason: str) -> None:
@@ -56,14 +57,20 @@ def remove_member(step: Step, player: str, reason: str) -> None:
     room.former = former = room.former.copy()
     known = former.pop(player, Leaver())
     former[player] = Leaver(
-        known.named or member.has_played, known.successor, reason, member.wins, member.receipts, member.receipts_since
+        known.named or member.has_played,
+        known.successor,
+        reason,
+        member.wins,
+        member.receipts,
+        member.receipts_since,
+        member.has_played,
     )
     for earliest in [each for each, its in former.items() if its.reason][:-DEPARTURES_KEPT]:
         leaver = former.pop(earliest)
         if leaver.receipts:
             room.receipts_dropped_at = room.version
         if leaver.named:
-            former[earliest] = Leaver(True, leaver.successor)
+            former[earliest] = Leaver(True, leaver.successor, has_played=leaver.has_played)
 
 
 def set_seats(step: Step, changes: Mapping[str, str | None]) -> None:

@@ -20,15 +20,16 @@ def set_profile(step: Step, player: str, profile: Profile | None) -> None:
     """Unless the room's copy is as new."""
     member = step.room.members[player]
     if profile is not None and profile.version > member.profile.version and not member.forgotten:
-        # With no name of their own, they keep one that came with a place that they took.
-        step.room.update(player, profile=Profile(profile.version, profile.name or member.profile.name, profile.devices))
+        name = profile.name or member.profile.name
+        kept_name = member.kept_name if name == member.profile.name else None
+        step.room.update(player, profile=Profile(profile.version, name, profile.devices), kept_name=kept_name)
         set_name(step, player, member.name)
 
 
 def set_name(step: Step, player: str, from_hello: str) -> None:
-    """The name that a club's host gave comes first, and then the one that they chose."""
+    """A name from a club's host comes first, then that of a place that they took, then the one that they chose."""
     member = step.room.members[player]
-    if member.name and (name := member.given or member.profile.name or from_hello) != member.name:
+    if member.name and (name := member.given or member.kept_name or member.profile.name or from_hello) != member.name:
         step.room.update(player, name=name)
         step.note("renamed", player)
 

@@ -125,7 +125,6 @@ async def _join(caller: Caller, request: requests.Join, id: str, code: str | Non
         caller.is_bot,
         code,
         request.watch,
-        request.merge,
         profile,
         request.watch_code_only,
         watched,
@@ -134,7 +133,7 @@ async def _join(caller: Caller, request: requests.Join, id: str, code: str | Non
     member = visit.watch_code is None
     if member:
         hub.tasks.start(hub.people.entered(id, player, profile))
-    newcomer = member and code in (None, room.door.play) and is_newcomer(room, player)
+    newcomer = member and code in (None, room.door.play) and is_newcomer(room, player, hub.runner.world())
     return replies.Joined(request.id, id, "player" if member and room.seat_of(player) else "watcher", member, newcomer)
 
 

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.actions import Admit, ClaimSeat, TurnAway, Vouch
 from shorewalk_protocol.errors import Refused, not_allowed
-from shorewalk_protocol.text import fold_to_ascii
+from shorewalk_protocol.text import fold_to_ascii, quoted
 
 from ..runtime.documents.effects import Effect
 from ..runtime.documents.world import World
+from . import tallies
 from .document import FORGOTTEN, Comeback, Leaver, Member, Room, Takeover
 from .events import Command, Step
 from .keys import is_replaced, keep_codes, unknown_code
@@ -15,6 +16,7 @@ from .members import add_member, need_member, need_seat_or_host, remove_member, 
 from .profiles import set_name
 
 TAKEOVER_PERIOD = 7 * 24 * 3600 * 1000
+NEWCOMER_PERIOD = 30 * 60 * 1000
 KNOCKS_KEPT = 20
 KNOCK_DIGITS = 4
 # Someone who was removed can knock with a new token, and must not be able to keep the others' phones ringing.
@@ -22,7 +24,7 @@ KNOCK_NEWS_EVERY = 6 * 3600 * 1000
 
 
 class NameInherited(Effect, frozen=True, tag="name"):
-    """The player is to be called this everywhere, unless they have chosen a name meanwhile."""
+    """It becomes the player's chosen name, unless they have one, or have other rooms."""
 
     player: str
     name: str
@@ -70,6 +72,7 @@ def claim_seat(step: Step, player: str, action: ClaimSeat) -> None:
     room, earlier = step.room, comeback_of(step.room, player)
     need_member(room, player)
     _need_other_person(room, player, action.player)
+    need_no_play_of_their_own(room, player, action.player)
     others = (each for each in room.door.comebacks if each != earlier)
     room.update_door(comebacks=(*others, Comeback(player, room.version, of=action.player)))
     if earlier is None or earlier.of != action.player:
@@ -88,6 +91,7 @@ def vouch(step: Step, player: str, action: Vouch) -> None:
     if player == claim.player and player != room.host:
         raise not_allowed("own-claim", "Someone else at the table has to agree.")
     need_seat_or_host(room, player)
+    need_no_play_of_their_own(room, claim.player, claim.of)
     if claim.of == room.host and player != room.host and not action.host:
         _transfer_place(step, claim.of, claim.player)
         room.update(claim.player, vouched_as=claim.of)
@@ -105,6 +109,7 @@ def admit(step: Step, player: str, action: Admit) -> None:
     if knock is None or knock.code is None:
         raise not_allowed("wrong-number", "Nobody who asks to come back has that number. Ask them to read it again.")
     add_member(step, knock.player, place.name, bot=place.bot)
+    need_no_play_of_their_own(room, knock.player, place.player)
     _give_place(step, player, place.player, knock.player)
     keep_codes(room, knock.player, knock.code)
 
@@ -120,10 +125,22 @@ def former_host(room: Room, world: World) -> str | None:
     return takeover.former if takeover and world.is_before(takeover.until, TAKEOVER_PERIOD) else None
 
 
-def is_newcomer(room: Room, player: str) -> bool:
-    """Whether this guest has neither acted here nor taken the place of someone who has played."""
+def is_newcomer(room: Room, player: str, world: World) -> bool:
+    """Whether this guest has come lately, and has neither acted here nor taken someone's place."""
     member = room.members[player]
-    return not (player == room.host or member.receipts or member.has_played or member.wins)
+    is_known = player == room.host or member.card or member.kept_name or member.receipts or member.has_played
+    return not is_known and world.is_before(member.came_at + NEWCOMER_PERIOD, NEWCOMER_PERIOD)
+
+
+def need_no_play_of_their_own(room: Room, player: str, place: str) -> None:
+    """Taking another's place would make two people one, and that cannot be undone."""
+    member, other = room.members[player], room.members[place]
+    # A host who was vouched into their own seat has played on in that same place.
+    is_same_place = place == player or (place == member.vouched_as and not other.has_played)
+    if (member.has_played or member.wins) and not is_same_place:
+        who, whose = quoted(member.shown or member.name), quoted(other.shown or other.name or "the host")
+        message = f"{who} has played in this room, and so cannot take the place of {whose}. Come in as a new person."
+        raise not_allowed("would-merge", message)
 
 
 def _give_place(step: Step, by: str, old: str, new: str) -> None:
@@ -144,18 +161,18 @@ def replace_member(step: Step, old: str, new: str) -> None:
 
 
 def _transfer_place(step: Step, old: str, new: str) -> None:
-    """`new` gets the seat, the wins and the codes of `old`. Their own name and preferences come first."""
+    """`new` gets the name, the seat, the wins and the codes of `old`. Their own preferences come first."""
     room = step.room
     was, now = room.members[old], room.members[new]
     if (name := was.profile.name) and name != FORGOTTEN and now.profile.name is None:
-        room.update(new, profile=replace(now.profile, name=name))
         step.add_effect(NameInherited(new, name))
     if not (now.label or now.archived or now.muted):
         room.update(new, label=was.label, archived=was.archived, muted=was.muted)
     room.update(old, wins=0, has_played=False, vouched_as=None)
     room.update(
         new,
-        given=was.given or now.given,
+        given=was.given,
+        kept_name=was.name if was.name not in ("", FORGOTTEN) else None,
         wins=was.wins + now.wins,
         has_played=was.has_played or now.has_played,
         stood_up=was.stood_up,
@@ -164,6 +181,7 @@ def _transfer_place(step: Step, old: str, new: str) -> None:
     set_name(step, new, now.name)
     set_seats(step, {old: None, new: was.seat or now.seat})
     keep_codes(room, new, *was.codes)
+    tallies.hand_on(room, old, new)
     room.update_door(comebacks=tuple(each for each in room.door.comebacks if each.player != new and each.of != old))
     former = {each: replace(its, successor=new) if its.successor == old else its for each, its in room.former.items()}
     room.former = {**former, old: Leaver(named=True, successor=new)}

@@ -16,9 +16,6 @@ def carry_over(step: Step, present: Room) -> None:
     """Give the room from a backup the revocations that the store's copy has had since."""
     room = step.room
     room.update_door(locked=room.door.locked or present.door.locked)
-    for player in list(room.members):
-        # A seat link works once, and may have been used.
-        room.update(player, seat_code=None)
     if present.door.revoked_at <= room.door.revoked_at:
         return
     for member in [each for each in room.members.values() if each.level is None]:

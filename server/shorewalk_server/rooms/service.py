@@ -48,8 +48,10 @@ class RoomService:
             club = await self._runner.read(ROOMS, club_id) if (club_id := club_to_ask(room, command.player)) else None
             if club and (club.deleted or command.player not in club.members):
                 raise refusal("not-a-member")
-            watching = command.watch or command.code == room.door.watch
-            visit = Visit(command.player, room.door.watch if watching else None)
+            by_watch_code = command.code is not None and command.code in (room.door.watch, room.door.members_watch)
+            watch_code = command.code if by_watch_code else room.door.members_watch or room.door.watch
+            watching = command.watch or by_watch_code
+            visit = Visit(command.player, watch_code if watching else None)
             watchers = len(audience.visits) - len(room.members)
             if watching and listener not in audience.visits and watchers >= self._limits.watchers_per_room:
                 raise not_allowed("too-many-watchers", "This room has as many watchers as it can hold.")

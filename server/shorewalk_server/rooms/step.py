@@ -12,6 +12,7 @@ from shorewalk_protocol.wire import Depends
 
 from ..news import notices
 from ..news.concerns import person_on_turn
+from ..people.achievements import Achieved, Achievements
 from ..runtime.documents.effects import Revoked
 from ..runtime.documents.kind import Change, Due
 from ..runtime.documents.world import World
@@ -32,7 +33,6 @@ _ROOM_ACTIONS: dict[type, Callable[[Step, str, Any], None]] = {
     actions.Sit: table_actions.sit,
     actions.FreeSeat: table_actions.vacate_seat,
     actions.Leave: table_actions.leave,
-    actions.MoveSeat: table_actions.move_seat,
     actions.Import: table_actions.import_record,
     actions.ClaimSeat: returning.claim_seat,
     actions.Vouch: returning.vouch,
@@ -153,6 +153,10 @@ def _other(before: Room | None, command: Command | Due, world: World) -> Step | 
     made = Step(room, world, None, () if before else (("created", None),))
     if isinstance(command, Command):
         command.apply(made)
+    elif room.owes_ticks:
+        ticks = Achievements(room.score.solved, dailies=room.score.dailies)
+        made.add_effect(Achieved(tuple(room.people()), ticks))
+        room.owes_ticks = False
     elif (due := table_due_at(room)) is not None and due <= world.uptime:
         contents_of(room).when_due(made, room.table)
     else:
@@ -189,6 +193,8 @@ def _follow_up(before: Room | None, made: Step) -> Change[Room]:
 
 
 def due_at(room: Room) -> int | None:
+    if room.owes_ticks:
+        return 0
     due = None if room.deleted else CONTENTS[type(room.table)].due_at(room, room.table)
     members = room.members
     for player in members if room.notices_beyond_seats else room.seats.values():
@@ -199,5 +205,7 @@ def due_at(room: Room) -> int | None:
 
 def is_overdue(room: Room | None, world: World) -> bool:
     """Whether `Due` has to be stored before any other command is looked at."""
-    deadline = None if room is None or room.deleted else contents_of(room).deadline(room.table)
-    return deadline is not None and world.uptime >= deadline
+    if room is None or room.deleted:
+        return False
+    deadline = contents_of(room).deadline(room.table)
+    return room.owes_ticks or (deadline is not None and world.uptime >= deadline)

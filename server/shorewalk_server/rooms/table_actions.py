@@ -1,13 +1,12 @@
 """What members do at any table: change the game, sit, get up, leave."""
 
-from shorewalk_protocol.actions import FreeSeat, Import, Leave, MoveSeat, Sit, Switch
+from shorewalk_protocol.actions import FreeSeat, Import, Leave, Sit, Switch
 from shorewalk_protocol.errors import not_allowed
 
-from .document import Room, SeatCode
+from .document import Room
 from .events import Step
 from .game import game_named, new_table, next_round, note_play
 from .held import GAME_AT, GAMES, contents_of
-from .keys import SEAT_CODE_LIFE
 from .members import (
     free_seats,
     need_host,
@@ -20,7 +19,8 @@ from .members import (
 )
 from .records import add_record, checked_record, record_bytes
 
-TABLES_KEPT = 5
+# More than the booklet has. Each is charged as so many bytes.
+TABLES_KEPT, PUT_AWAY_BYTES = 120, 300
 
 
 def switch(step: Step, player: str, action: Switch) -> None:
@@ -35,7 +35,11 @@ def switch(step: Step, player: str, action: Switch) -> None:
             table = resumed
         elif kept := GAME_AT[type(earlier)].put_away(earlier):
             put_away.append(kept)
-    room.put_away = tuple(put_away[:TABLES_KEPT])
+    if len(put_away) > TABLES_KEPT:
+        message = f"This room keeps {TABLES_KEPT} unfinished challenges. Finish one, or start one over, to make room."
+        raise not_allowed("too-many-unfinished", message)
+    step.cost += PUT_AWAY_BYTES * (len(put_away) > len(room.put_away))
+    room.put_away = tuple(put_away)
     next_round(step, table)
     if game is not old_game:
         # Those who were playing go on playing, in the order of their seats, and people come before house bots.
@@ -81,11 +85,6 @@ def leave(step: Step, player: str, action: Leave) -> None:
 def _need_free_to_leave(room: Room, player: str) -> None:
     # An empty seat stops the clock, which would let a player dodge a loss.
     need_no_game(player != room.host and contents_of(room).under_way(room, room.table))
-
-
-def move_seat(step: Step, player: str, action: MoveSeat) -> None:
-    need_member(step.room, player)
-    step.room.update(player, seat_code=SeatCode(step.world.new_code(), step.world.now + SEAT_CODE_LIFE))
 
 
 def import_record(step: Step, player: str, action: Import) -> None:

@@ -1,17 +1,19 @@
 """Rooms that an earlier release stored, brought to today's format as they are read."""
 
+import hashlib
 from typing import Any, Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from shorewalk_protocol import wire
+from shorewalk_protocol.codes import CODES, spell_code
 from shorewalk_protocol.four_shore.position import Result
 
 from ..games.four_shore.table import FourShoreTable
 from ..games.walk_the_dog.table import WalkTheDogTable
 from . import document
-from .document import ClubLink, Comeback, Door, Leaver, Member, Notice, Room, Round, SeatCode, Table, Takeover
+from .document import ClubLink, Comeback, Door, Leaver, Member, Notice, Room, Round, Table, Takeover
 from .events import Step
 from .following import follow_members
 from .game import ANY_WORLD
@@ -24,7 +26,6 @@ class _Keys(Struct):
     watch: str
     recovery: str
     kept: dict[str, tuple[str, ...]] = {}
-    seats: dict[str, SeatCode] = {}
 
 
 class _Profile(Struct, array_like=True):
@@ -106,7 +107,15 @@ def upgraded(old: OldRoom[Any]) -> Room:
     for player in [each for each in dict.fromkeys([*old.departed, *named]) if each not in room.members]:
         wins, receipts = old.departed_wins.get(player, 0), old.receipts.get(player, b"")
         since = old.receipts_since.get(player, 0)
-        room.former[player] = Leaver(True, None, old.departed.get(player), wins, receipts, since)
+        room.former[player] = Leaver(
+            True, None, old.departed.get(player), wins, receipts, since, bool(wins) or player in (*named, *old.movers)
+        )
+    room.owes_ticks = bool(old.score.solved or old.score.dailies) and not old.deleted
+    room.score = replace(room.score, tally=_tally(old))
+    if contents_of(room).has_wall:
+        # Reading a room must give the same each time, so this code is made of the secret ones, and not at random.
+        digest = hashlib.sha256(f"members {old.keys.watch} {old.keys.recovery}".encode()).digest()
+        room.update_door(members_watch=spell_code(int.from_bytes(digest) % CODES))
     room.cared_for = not old.deleted and (old.played or is_cared_for(room))
     follow_members(Step(room, ANY_WORLD, events=(("came", None),)))
     room.check_notices()
@@ -130,12 +139,20 @@ def _member(old: OldRoom[Any], seen: wire.Member, is_named: bool) -> Member:
         muted=preferred.muted,
         notice=old.notices.get(player),
         codes=old.keys.kept.get(player, ()),
-        seat_code=old.keys.seats.get(player),
         vouched_as=old.vouched_as.get(player),
     )
     if player not in old.profiles:
         return member
     return replace(member, profile=document.Profile(profile.version, profile.name, profile.devices))
+
+
+def _tally(old: OldRoom[Any]) -> document.Tally | None:
+    """The room's score is that between its two members, unless it shows signs of another opponent."""
+    wins = {each.level or each.player: old.score.wins.get(each.player, 0) for each in old.members}
+    # A house bot's id has the version in which it came, and a room's first one comes in the third.
+    others = old.departed or any(each.level and each.player != "bot-3" for each in old.members)
+    has_games = old.score.wins or old.score.draws
+    return document.Tally(wins, old.score.draws) if len(wins) == 2 and has_games and not others else None
 
 
 def _door(old: OldRoom[Any]) -> Door:
@@ -148,6 +165,7 @@ def _door(old: OldRoom[Any]) -> Door:
     return Door(
         *codes,
         old.first_keys,
+        None,
         old.locked,
         comebacks,
         old.knock_announced_at,

@@ -2,18 +2,18 @@
 
 from typing import cast
 
-from msgspec.structs import replace
-
 from shorewalk_protocol.errors import ErrorCode, Illegal, Refused
 from shorewalk_protocol.four_shore.position import Creature, Position, Result
 from shorewalk_protocol.four_shore.wire import FourShoreOptions, FourShoreRecord, FourShoreView, Place
 from shorewalk_protocol.wire import Member, Phase
 
+from ...people.achievements import Achieved, Achievements
 from ...rooms.contents import RoomFields
 from ...rooms.document import Room
 from ...rooms.events import Step
 from ...rooms.game import end_round, note_play
 from ...rooms.members import need_seat
+from ...rooms.tallies import count_game
 from ...runtime.documents.world import World
 from . import clock
 from .table import FourShoreTable, TimeLeft
@@ -70,10 +70,11 @@ def finish(step: Step, table: FourShoreTable, result: Result) -> None:
     if starfish is None or crab is None:
         raise Refused(ErrorCode.NOT_YOUR_TURN, "That would end the game, and the other seat is still empty.", "waiting")
     room.table = ended(table, result, world, (starfish.in_view, crab.in_view))
-    if winner := room.seated(result.winner):
-        room.update(winner.player, wins=winner.wins + 1)
-    else:
-        room.score = replace(room.score, draws=room.score.draws + 1)
+    winner, loser = (starfish, crab) if result.winner == "starfish" else (crab, starfish)
+    count_game(room, (starfish, crab), winner if result.winner else None)
+    # With an opening, a takeback or a beach of one's own it is still a win, as it is to a child.
+    if result.winner and loser.level and not winner.bot:
+        step.add_effect(Achieved((winner.player,), Achievements(robots=(loser.level,))))
     # Two house bots of one level are the same player, and readers know them by their exact name.
     names = [each.name if each.level else each.shown or each.name for each in (starfish, crab)]
     record = FourShoreRecord(

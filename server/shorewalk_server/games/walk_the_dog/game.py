@@ -13,6 +13,7 @@ from shorewalk_protocol.walk_the_dog.wire import WalkTheDogOptions, WalkTheDogRe
 from shorewalk_protocol.walk_the_dog.words import describe_conflict
 from shorewalk_protocol.wire import Depends, Hint, Member, Phase, Unfinished
 
+from ...people.achievements import Achieved, Achievements
 from ...rooms.contents import RoomFields
 from ...rooms.document import Room
 from ...rooms.events import Step
@@ -40,7 +41,7 @@ def _act(step: Step, table: WalkTheDogTable, player: str, action: Action) -> Non
         room.table = _hinted(table, step.world)
     else:
         room.table = table = _changed(room, table, player, action)
-        if player not in table.solvers:
+        if isinstance(action, wire.Put) and player not in table.solvers:
             room.table = table = replace(table, solvers=(*filter(room.member, table.solvers), player))
         note_play(step, player)
         step.note("moved")
@@ -159,8 +160,14 @@ def _finish(step: Step, table: WalkTheDogTable) -> None:
     score = room.score
     if table.number is not None:
         score = replace(score, solved=tuple(sorted({*score.solved, table.number})))
-    if table.day and (daily := f"{table.day} {table.level}") not in score.dailies:
-        score = replace(score, dailies=(*score.dailies, daily)[-DAILIES_KEPT:])
+    earned = Achievements(
+        (table.number,) if table.number else (), dailies=(f"{table.day} {table.level}",) if table.day else ()
+    )
+    score = replace(score, dailies=tuple(dict.fromkeys(score.dailies + earned.dailies))[-DAILIES_KEPT:])
+    if earned != Achievements():
+        # Someone who has left may have put a piece too.
+        putters = dict.fromkeys([*table.solvers, *(placed.by for placed in table.pieces.values())])
+        step.add_effect(Achieved(tuple(putters), earned))
     room.table, room.score = replace(table, changes=(), steps=(), solvers=()), score
     record = WalkTheDogRecord(step.world.now, table.challenge, table.level, table.number, tuple(names.values()), steps)
     end_round(step, record, tuple(names))

@@ -1,0 +1,107 @@
+"""How devices come to a person, by a link or by their key, and how they go."""
+
+from msgspec.structs import replace
+
+from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
+
+from ..runtime.documents.world import World
+from .document import LINK_LIFE, OWNERS_LINK_LIFE, Device, Link, Person
+from .keys import is_key_of, without_key
+
+LINKS_KEPT = 5
+# Each device that was signed out is remembered for ever, so there is a limit on those too.
+DEVICES_EVER_PER_DEVICE = 50
+
+
+def with_link(person: Person, request: str, by: str, name: str, world: World) -> Person:
+    _with_space(person, world, make_room=not by)
+    link = Link(world.new_code(), world.now + _life(by), request, by, name)
+    return replace(person, links=(*person.links[1 - LINKS_KEPT :], link))
+
+
+def _life(by: str) -> int:
+    return LINK_LIFE if by else OWNERS_LINK_LIFE
+
+
+def added(person: Person, code: str, device: Device, world: World) -> Person:
+    """By the person's key, or by one of their links. Raises `Refused` if the device may not use that code."""
+    link, by_key = next((link for link in person.links if link.code == code), None), is_key_of(person, code)
+    if (by_key or (link and link.used_by == device.id)) and person.device(device.id):
+        return person
+    if not by_key and (link is None or link.used_by is not None or not world.is_before(link.expires, _life(link.by))):
+        raise unknown_link()
+    if person.shut_out:
+        raise shut_out()
+    if device.id in person.signed_out:
+        raise signed_out()
+    if person.device(device.id) is None:
+        person = _with_space(person, world, make_room=link is None or not link.by)
+        # A token that has moved away may be the one that the player's id is made of, and must leave a note if it goes.
+        device = replace(device, added=world.now, by_key=by_key and device.id not in person.moved)
+        person = replace(person, devices=(*person.devices, device))
+    links = tuple(replace(each, used_by=device.id) if each == link else each for each in person.links)
+    return replace(person, links=links, moved=tuple(each for each in person.moved if each != device.id))
+
+
+def _with_space(person: Person, world: World, *, make_room: bool) -> Person:
+    """With `make_room`, the oldest device that a key added gives way."""
+    most = world.limits.devices_per_person
+    if len(person.devices) >= most:
+        oldest = next((each for each in person.devices if each.by_key and make_room), None)
+        if oldest is None:
+            raise not_allowed("too-many-devices", f"You have {len(person.devices)} devices. Sign one out first.")
+        return without(person, oldest.id)
+    if not make_room and (former := len(person.signed_out) + len(person.moved)) >= most * DEVICES_EVER_PER_DEVICE:
+        raise not_allowed("too-many-devices", f"You have had {former} devices, and can add no more.")
+    return person
+
+
+def moved_away(person: Person, device: Device) -> Person:
+    """To another person. With no device or key left, there is nobody to keep the token from."""
+    is_noted = not device.by_key and (len(person.devices) > 1 or person.key is not None)
+    return replace(without(person, device.id), moved=(*person.moved, device.id) if is_noted else person.moved)
+
+
+def sign_out(person: Person, id: str, by: str, world: World) -> Person:
+    if id in person.signed_out:
+        return person
+    if person.device(id) is None:
+        raise not_allowed("no-such-device", "That is not one of your devices.")
+    if len(person.devices) == 1 and person.key is None:
+        raise not_allowed(
+            "last-device", "This is your only device. Make a key, or add another, before you sign it out."
+        )
+    # Whoever has a lost tablet may have made a key on it.
+    person = without_key(person, world) if id != by and person.key and person.key.by == id else person
+    return signed_out_of(person, [id])
+
+
+def signed_out_of(person: Person, ids: list[str]) -> Person:
+    noted = (each.id for each in person.devices if each.id in ids and not each.by_key)
+    person = replace(person, signed_out=(*person.signed_out, *noted))
+    for id in ids:
+        person = without(person, id)
+    return person
+
+
+def without(person: Person, id: str) -> Person:
+    """Its links go too: whoever has a lost tablet may have made one."""
+    devices = tuple(each for each in person.devices if each.id != id)
+    return replace(person, devices=devices, links=tuple(link for link in person.links if link.by != id))
+
+
+def with_changed(person: Person, device: Device) -> Person:
+    return replace(person, devices=tuple(device if each.id == device.id else each for each in person.devices))
+
+
+def unknown_link() -> Refused:
+    message = "This code no longer works, so get a new one. A device link works once, and a key until it is replaced."
+    return Refused(ErrorCode.UNKNOWN_CODE, message, "link-gone")
+
+
+def signed_out() -> Refused:
+    return not_allowed("signed-out", "This token was signed out, and cannot be that player again. Use a new one.")
+
+
+def shut_out() -> Refused:
+    return not_allowed("shut-out", "Whoever runs this server has shut you out.")
