@@ -7,8 +7,8 @@ const QUIET_ZONE = 4;
 // What the largest code holds at medium error correction.
 const MOST_BYTES = 2331;
 
-/** A link is drawn again after every event, and its code takes milliseconds to make. */
-let last = { link: "", d: "", viewBox: "" };
+/** @type {Map<string, {d: string, viewBox: string}>} Links are drawn again after every event, and a code takes milliseconds to make. */
+const made = new Map();
 
 /**
  * The code as an SVG path, or null if the link is too long for one.
@@ -17,10 +17,10 @@ let last = { link: "", d: "", viewBox: "" };
 export function qrCode(link) {
   const { href } = new URL(link);
   if (href.length > MOST_BYTES) return null;
-  if (link !== last.link) {
+  if (!made.has(link)) {
     const code = generate(href, { minCorrectionLevel: correction.M });
     const side = code.size + 2 * QUIET_ZONE;
-    last = { link, d: toSvgPath(code), viewBox: `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}` };
+    made.set(link, { d: toSvgPath(code), viewBox: `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}` });
   }
-  return last;
+  return made.get(link);
 }
