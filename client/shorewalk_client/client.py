@@ -79,17 +79,15 @@ class Client:
         """What `kind` of link or code this is. It changes nothing, and is refused for one that does not work."""
         return await self._connection.ask({"type": "open", "code": Link.parse(link).code}, Opened)
 
-    async def join(
-        self, link: str | None = None, *, room: str | None = None, watch: bool = False, merge: bool = False
-    ) -> Room:
+    async def join(self, link: str | None = None, *, room: str | None = None, watch: bool = False) -> Room:
         """Enter a room by a link or a code, as pasted. A member can give the `room`'s id instead.
 
-        With `watch`, no link takes a seat or makes a member. A seat or recovery link makes me another member for
-        good: if I have a win or a move of my own there, it is refused as `would-merge` unless `merge` is set.
+        With `watch`, no link takes a seat or makes a member. A recovery link gives me the host's place. If I have
+        played there in a place of my own, it is refused as `would-merge`: connect under another name.
         """
         code = None if link is None else Link.parse(link).code
         with self._rooms.joining():
-            request = {"type": "join", "code": code, "room": room, "watch": watch, "merge": merge}
+            request = {"type": "join", "code": code, "room": room, "watch": watch}
             joined = await self._connection.ask(request, replies.Joined)
             entered = self._rooms.by_id[joined.room]
             await entered._entered(joined, code)

@@ -186,15 +186,6 @@ class Room:
         recovery = invitation.recovery and self._link(invitation.recovery)
         return Links(self._link(invitation.codes.play), self._link(invitation.codes.watch), recovery)
 
-    async def seat_link(self) -> str:
-        """A link that moves my place to the device that opens it. It works once, for ten minutes."""
-        code = None
-        # An outage between the two requests can outlast the code.
-        while code is None:
-            await self.act("move-seat")
-            code = (await self._invitation()).seat
-        return self._link(code)
-
     async def records(
         self, *, before: int | None = None, limit: int = 20, tournament: int | None = None, texts: bool = False
     ) -> Records:

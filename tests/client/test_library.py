@@ -74,9 +74,9 @@ async def test_events_bring_gestures_and_presence_and_end_with_the_room(match):
         await bens.until(lambda view: view.phase == "over")
 
 
-async def test_a_seat_link_moves_the_seat_to_another_device(server, player, match):
+async def test_the_recovery_link_moves_the_seat_to_another_device(server, player, match):
     anns, _ = match
-    tablet = await (await player(server, "Ann", tokens=False)).join(await anns.seat_link())
+    tablet = await (await player(server, "Ann", tokens=False)).join((await anns.links()).recovery)
     assert (await tablet.place("c")).moves == ("c1",)
     assert await eventually(lambda: anns.left) == "moved"
 

@@ -143,24 +143,13 @@ def test_lines_that_are_typed_offline_mean_the_game_that_was_on_the_screen(start
         assert "Starfish: c1.\nCrab: none." in both.output
 
 
-def played_and_seat_link(server):
-    """Ben has made a move against Ann, who is on another machine. Her seat link."""
+def test_a_recovery_link_never_gives_the_host_s_place_to_the_guest(server):
     elsewhere = {"SHOREWALK_TOKENS": os.environ["SHOREWALK_TOKENS"] + ".ann"}
-    made = shorewalk("new", "--name=Ann", "--starts=crab", "--server", server.url, input="seat-link\n", env=elsewhere)
+    made = shorewalk("new", "--name=Ann", "--starts=crab", "--server", server.url, env=elsewhere)
     assert shorewalk("join", link_in(made.stdout), "--name=Ben", input="c\n").returncode == 0
-    return link_in(made.stdout, "To take your seat")
-
-
-def test_a_script_merges_two_players_only_if_it_says_so(server):
-    link = played_and_seat_link(server)
+    link = link_in(made.stdout, "To recover")
     refused = shorewalk("join", link)
-    assert refused.returncode == 1
-    assert "--merge" in refused.stderr and "--name THEIR_NAME --with Ben" in refused.stderr
-    assert "In the room: Ben (starfish, you, host).\n" in shorewalk("join", link, "--merge").stdout
-
-
-def test_another_member_s_seat_link_can_add_them_to_this_device(server):
-    link = played_and_seat_link(server)
+    assert refused.returncode == 1 and "--name THEIR_NAME --with Ben" in refused.stderr
     with Typed("join", link) as ben:
         ben.says("Whose link is this?")
         ben.type("1", "Ann")

@@ -100,7 +100,6 @@ def club_command(title: tuple[str, ...], name: str | None, server: str | None, p
 @link_argument
 @name_option
 @_with_option
-@click.option("--merge", is_flag=True, help="Become one player with the member whose seat or recovery link this is.")
 @click.option("--knock", is_flag=True, help="If the link no longer lets you in, ask for your old place, and wait.")
 @server_option
 @plain_option
@@ -108,15 +107,14 @@ def join_command(
     link: tuple[str, ...],
     name: str | None,
     others: Sequence[str],
-    merge: bool,
     knock: bool,
     server: str | None,
     plain: bool,
 ) -> None:
     """Play in a room, or come back to it.
 
-    LINK is the room's link as you got it, or its code alone. A seat link, a recovery link, a device link, a
-    standing bot's link and an invitation to a private server open here too.
+    LINK is the room's link as you got it, or its code alone. A recovery link, a device link, a standing
+    bot's link and an invitation to a private server open here too.
     """
     found = read_link(link, server)
 
@@ -128,7 +126,7 @@ def join_command(
     except Refused as to_a_stranger:
         # An old link can still lead a member back in, or to a knock.
         try:
-            _join(found.code, session(), merge, knock)
+            _join(found.code, session(), knock)
         except Refused as refusal:
             raise (to_a_stranger if refusal.code == ErrorCode.UNKNOWN_CODE else refusal) from None
         return
@@ -139,7 +137,7 @@ def join_command(
     elif kind == "bot":
         session().run(partial(_new_room_with_bot, code=found.code))
     else:
-        _join(found.code, session(), merge, knock)
+        _join(found.code, session(), knock)
 
 
 async def _kind_of(link: Link) -> str:
@@ -148,31 +146,31 @@ async def _kind_of(link: Link) -> str:
         return (await stranger.open(link.code)).kind
 
 
-def _join(code: str, session: "_Session", merge: bool, knock: bool) -> None:
+def _join(code: str, session: "_Session", knock: bool) -> None:
     mine, name = session, str(session.name)
     while True:
         try:
-            session.run(partial(_enter, code=code, merge=merge, knock=knock))
+            session.run(partial(_enter, code=code, knock=knock))
             return
         except Refused as refusal:
             if refusal.reason in _SHUT and not knock:
                 choice = _ask_about_knocking(refusal, session.plain)
             elif refusal.reason == "would-merge":
-                choice = _ask_about_merging(str(session.name), session.plain)
+                choice = _ask_whose_link(str(session.name), session.plain)
             else:
                 raise
         choice, _, owner = choice.partition(" ")
         if not choice:
             say(["Nothing was changed."])
             return
-        merge, knock = choice == "merge", choice == "knock"
+        knock = choice == "knock"
         if owner:
             session = replace(mine, name=owner, others=[name, *mine.others], usual_name=name)
 
 
-async def _enter(client: Client, *, code: str, merge: bool, knock: bool) -> Room:
+async def _enter(client: Client, *, code: str, knock: bool) -> Room:
     try:
-        return await client.join(code, merge=merge)
+        return await client.join(code)
     except Refused as refusal:
         if not knock or refusal.reason not in _SHUT:
             raise
@@ -200,21 +198,16 @@ def _ask_about_knocking(refusal: Refused, plain: bool) -> str:
     return _pick(Dialog("Have you played in this room before?", [str(refusal)], choices), plain)
 
 
-def _ask_about_merging(name: str, plain: bool) -> str:
-    """The answer is "with NAME", "merge", or empty."""
-    facts = [
-        f"{name} has played in this room, and this link is for another member's place.",
-        "Merging makes the two one player for good, wins and all.",
-    ]
+def _ask_whose_link(name: str, plain: bool) -> str:
+    """The answer is "with NAME", or empty."""
+    fact = f"{name} has played in this room, and this link is for the host's place."
     if not is_typed():
-        flags = f"To play beside them here, add --name THEIR_NAME --with {shell_word(name)}. To merge, add --merge."
-        raise ShorewalkError(" ".join([*facts, flags]), "would-merge")
+        raise ShorewalkError(f"{fact} Add --name THEIR_NAME --with {shell_word(name)}.", "would-merge")
     choices = [
-        Choice("Someone else's: add them as a second player on this device…", "with", "Their name?"),
-        Choice(f"{name}'s own: merge the two players", "merge"),
+        Choice("Add the host as a second player on this device…", "with", "Their name?"),
         Choice("Stop, and change nothing", ""),
     ]
-    return _pick(Dialog("Whose link is this?", facts, choices), plain)
+    return _pick(Dialog("Whose link is this?", [fact], choices), plain)
 
 
 def _pick(dialog: Dialog, plain: bool) -> str:

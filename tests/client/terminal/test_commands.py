@@ -138,11 +138,8 @@ async def test_the_hosts_controls(seats):
     assert await ben.controller.ended == "This room has been deleted."
 
 
-async def test_a_seat_link_and_the_recovery_link_move_a_place(seats):
-    ann, ben = await seats.pair()
-    tablet = await seats.join("Ben's tablet", (await ben.do("seat-link")).links["To take your seat"])
-    assert await ben.controller.ended == "Your place in this room has moved to another device."
-    assert tablet.controller.at("crab")
+async def test_the_recovery_link_moves_the_host_s_place(seats):
+    ann, _ = await seats.pair()
     old, new = [(await ann.do(line)).links["To recover"] for line in ("recovery", "recovery new")]
     assert old != new
     assert (await seats.join("Ann again", new)).controller.is_host

@@ -23,7 +23,7 @@ Predicate = Callable[[Controller], object]
 # The commands of every room that a club has no use for.
 _NOT_IN_CLUBS = {"with", "as", "sit", "stand", "free", "bot"}
 _ONLY_AT_TABLES = {"hint", "point", "switch", "resume"}
-_NOT_AT_TABLES = {"invite", "seat-link", "claim", "leave", "admit", "turn-away", "import"}
+_NOT_AT_TABLES = {"invite", "claim", "leave", "admit", "turn-away", "import"}
 
 
 class Incomplete(Exception):

@@ -61,13 +61,6 @@ async def stand(controller: Controller, name: str) -> None:
     await controller.act(player, "free-seat")
 
 
-@SEATS.command("seat-link [NAME]", "Move your place to another device", offered=is_member)
-async def seat_link(controller: Controller, name: str) -> Answer:
-    player = whose(controller, name, "Whose place?", members_here(controller), controller.me)
-    lines = ["Open this on the other device. It works once, within ten minutes."]
-    return Dialog("Move your place", lines, links={"To take your seat": await player.room.seat_link()})
-
-
 def other_people(view: View, player: str) -> list[str]:
     return [member.player for member in view.members if member.player != player and not member.level]
 
