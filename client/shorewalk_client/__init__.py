@@ -20,13 +20,14 @@ from shorewalk_protocol.club import (
     Tournament,
     TournamentGame,
 )
-from shorewalk_protocol.people import Device
+from shorewalk_protocol.people import Card, Device, Drawing
 from shorewalk_protocol.pushes import Left, News, Presence, Signalled, Update
 from shorewalk_protocol.replies import (
     Checked,
     Knocked,
     NumberedRecord,
     Opened,
+    Progress,
     Records,
     Redeemed,
     Replayed,
@@ -44,12 +45,14 @@ from .room import Connection, Links, Room
 __all__ = [
     "Accepted",
     "AtClub",
+    "Card",
     "Checked",
     "Client",
     "Closed",
     "ClubView",
     "Connection",
     "Device",
+    "Drawing",
     "Knocked",
     "Left",
     "Link",
@@ -62,6 +65,7 @@ __all__ = [
     "Opened",
     "Point",
     "Presence",
+    "Progress",
     "PuzzleForAll",
     "React",
     "Records",

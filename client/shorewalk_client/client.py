@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal
 
-from shorewalk_protocol import Link, Malformed, Refused, replies
+from shorewalk_protocol import Link, Malformed, Record, Refused, replies
 from shorewalk_protocol.bots import Accepted, DeclineReason, StandingBot
 from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
 from shorewalk_protocol.four_shore import MoveValue
@@ -17,6 +17,7 @@ from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.people import Device
 from shorewalk_protocol.pushes import Changed, Left, News, Push
+from shorewalk_protocol.records import write_record
 from shorewalk_protocol.replies import Checked, Knocked, Ok, Opened, Redeemed, Replayed, Reply, Reviewed, RoomSummary
 
 from .clubs import unfinished_tables
@@ -28,6 +29,7 @@ from .sockets import Socket, TurnedAway, is_this_machine, open_socket
 from .tokens import TokenFile, new_token
 
 _SYSTEMS = {"darwin": "macOS", "win32": "Windows"}
+_MINUTE = 60_000
 SYSTEM = _SYSTEMS.get(sys.platform, sys.platform.title())
 
 
@@ -36,6 +38,7 @@ class Client:
 
     `player` is my id in views, and `token` is what makes me that player. `server` is what links begin with.
     `name` is the one that I connected under. Rooms show it, unless I have chosen one with `rename`.
+    `has_key` says whether I had a key when I connected, or have made one since.
     """
 
     def __init__(
@@ -49,6 +52,10 @@ class Client:
         self.server = server
         self.name: str = hello["name"]
         self.token: str = hello["token"]
+        self.has_key = False
+        self._hello = hello
+        # The name that I chose with `rename`, on any device, as the server last told it.
+        self._chosen_name: str | None = None
         self._tokens: TokenFile | None = None
         self._address = server
         self._stands = False
@@ -160,10 +167,17 @@ class Client:
         """A link with which one more device becomes me. It works once, for ten minutes."""
         return str(Link((await self._connection.ask({"type": "link-device"}, replies.DeviceLink)).code, self.server))
 
-    async def redeem(self, link: str, *, preview: bool = False) -> Redeemed:
-        """Use an invitation, or a device link, which makes my token that person for good. `preview` changes nothing.
+    async def make_key(self) -> str:
+        """A link with which any device becomes me, at any time. It replaces my former key, and is told only once."""
+        key = await self._connection.ask({"type": "make-key"}, replies.Key)
+        self.has_key = True
+        return str(Link(key.code, self.server))
 
-        A device link is refused as `other-player` if I am in a room as someone else: connect under another name.
+    async def redeem(self, link: str, *, preview: bool = False) -> Redeemed:
+        """Use an invitation, or a key or a device link, which makes my token that person for good.
+
+        Those two are refused as `other-player` if I have rooms or progress as someone else: connect under another
+        name. `preview` changes nothing.
         """
         request = {"type": "redeem", "code": Link.parse(link).code}
         redeemed = await self._connection.ask({**request, "preview": True}, Redeemed)
@@ -177,7 +191,11 @@ class Client:
         self._connection.player = redeemed.player
         self._listening.tell(None)
         if self._tokens:
-            await asyncio.to_thread(self._tokens.note_player, self.token, self.player)
+            await asyncio.to_thread(self._tokens.note, self.token, player=self.player, called=redeemed.name)
+        if redeemed.kind in ("device", "key"):
+            # Without a new hello, the rooms that I join would call that person by the name that I connected under.
+            self._hello["name"] = redeemed.name
+            await self._connection.ask({"type": "hello", **self._hello}, replies.Welcome)
         return redeemed
 
     async def devices(self) -> list[Device]:
@@ -185,7 +203,7 @@ class Client:
         return list((await self._connection.ask({"type": "list-devices"}, replies.Devices)).devices)
 
     async def sign_out(self, device: str) -> None:
-        """The `device` of one of my `devices` is never me again."""
+        """The `device` of one of my `devices` is never me again. If it is another that `made_key`, my key ends."""
         await self._connection.ask({"type": "sign-out", "device": device}, Ok)
 
     async def rename(self, name: str) -> None:
@@ -199,6 +217,42 @@ class Client:
         await self._connection.ask({"type": "forget"}, Ok)
         if self._tokens:
             await asyncio.to_thread(self._tokens.drop, self.token)
+
+    async def progress(self) -> replies.Progress:
+        """What I have solved, beaten and drawn, in whichever room. A move counts a moment after it is played."""
+        return await self._connection.ask({"type": "progress"}, replies.Progress)
+
+    async def keep(self, game: str, /, *, kept: bool = True, **options: Any) -> None:
+        """Keep a challenge or a beach that I drew, as the `options` that set it up, or throw it away."""
+        await self._connection.ask({"type": "keep", "drawing": {"game": game, "options": options}, "kept": kept}, Ok)
+
+    async def games(self) -> list[Record]:
+        """The records of my games in all my rooms and clubs, the oldest first, and none twice."""
+        # By their text, which has the date to the minute. So has a copy that was imported.
+        alike: dict[str, dict[int, Record]] = {}
+        for summary in await self.rooms(clubs=True):
+            for record in reversed(await self._my_records(summary.room)):
+                alike.setdefault(write_record(record), {})[record.finished or 0] = record
+        found: list[Record] = []
+        for copies in alike.values():
+            found += [record for finished, record in copies.items() if finished % _MINUTE] or copies.values()
+        return sorted(found, key=lambda record: record.finished or 0)
+
+    async def _my_records(self, room: str) -> list[Record]:
+        request: dict[str, Any] = {"type": "list-records", "room": room, "limit": 50, "mine": True}
+        found: list[Record] = []
+        try:
+            while True:
+                page = await self._connection.ask(request, replies.Records)
+                found += [each.record for each in page.records]
+                if page.before is None:
+                    return found
+                request = {**request, "before": page.before}
+        except Refused as refusal:
+            # The room has gone since it was listed, or someone has taken my place as its host.
+            if refusal.reason != "not-a-member":
+                raise
+            return found
 
     async def stand(
         self, accepts: Iterable[Accepted] | None = None, *, replace: bool = False, author: str | None = None
@@ -262,9 +316,11 @@ class Client:
         self._tokens = file
         self._keep_token(file, self.name)
         if (before := file.last_player(self.token)) != self.player:
-            file.note_player(self.token, self.player)
+            file.note(self.token, player=self.player)
             if before is not None:
                 raise signed_out(self.name)
+        if self._chosen_name:
+            file.note(self.token, called=self._chosen_name)
 
 
 class _Rooms:
@@ -310,6 +366,7 @@ class _Rooms:
             client._listening.tell(message)
         elif isinstance(message, replies.Welcome):
             client.server = _announced(message.url) or client.server
+            client.has_key, client._chosen_name = message.has_key, message.name if message.renamed else None
 
     def on_connection_change(self, up: bool) -> None:
         # A caller that reads a room's events gets a `Connection` event, and needs no log line.
@@ -365,15 +422,19 @@ async def connect(
     # No limit on the name's length here: the server has its own.
     name, codec = clean_name(name, len(name)), {"msgpack": MSGPACK, "json": JSON}[encoding]
     file = TokenFile(tokens) if token is None and tokens is not False else None
+    called = name
     if file is not None:
         if not await asyncio.to_thread(file.knows, address):
             # Connect once first, so that a mistyped address leaves nothing in the file.
             with suppress(TurnedAway):
                 await (await open_socket(with_credentials, codec)).close()
         token = await asyncio.to_thread(file.token_for, address, name)
+        if known := await asyncio.to_thread(file.find, address, name):
+            called = known.called or known.name
     token = new_token() if token is None else token
-    hello = {"name": name, "token": token, "bot": bot, "device": device}
+    hello = {"name": called, "token": token, "bot": bot, "device": device}
     client = Client(address, partial(open_socket, with_credentials, codec), codec, hello, Random())
+    client.name = name
     await client._connection.open()
     try:
         if file is not None:

@@ -239,6 +239,9 @@ class ServerConnection:
                 case {"type": "records", "records": list(records)} as page:
                     known = [each for each in records if each["record"]["game"] in GAMES]
                     return self._codec.decode_from_server(self._codec.encode({**page, "records": known}))
+                case {"type": "rooms", "rooms": list(rooms)} as page:
+                    known = [each if each["game"] in _ROOM_KINDS else {**each, "view": None} for each in rooms]
+                    return self._codec.decode_from_server(self._codec.encode({**page, "rooms": known}))
                 case {"type": "replayed", "record": {"game": str(game)}} if game not in GAMES:
                     return Error(error.id, error.code, str(unknown_game(game)), "unknown-game")
         return Error(error.id, error.code, too_old)

@@ -18,8 +18,8 @@ class BadTokenFile(ShorewalkError):
 
 def signed_out(name: str) -> Closed:
     return Closed(
-        f"This device was signed out, and is no longer {quoted(name)}. A device link from another of their devices "
-        "brings it back. Without one, it goes on as a new player.",
+        f"This device was signed out, and is no longer {quoted(name)}. Their key or a device link brings it back. "
+        "Without one, it goes on as a new player.",
         "signed-out",
     )
 

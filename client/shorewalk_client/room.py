@@ -2,15 +2,27 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from shorewalk_protocol import Illegal, Link, Refused, View
 from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.club import ClubView
+from shorewalk_protocol.people import Card
 from shorewalk_protocol.pushes import Left, Presence, Signalled, Update
-from shorewalk_protocol.replies import Done, Invitation, Joined, Ok, Records, Replayed, Reply, Results
+from shorewalk_protocol.replies import (
+    Done,
+    Invitation,
+    Joined,
+    Key,
+    MembersAdded,
+    Ok,
+    Records,
+    Replayed,
+    Reply,
+    Results,
+)
 
 from .connection import ServerConnection
 from .errors import Closed
@@ -185,6 +197,16 @@ class Room:
         invitation = await self._invitation()
         recovery = invitation.recovery and self._link(invitation.recovery)
         return Links(self._link(invitation.codes.play), self._link(invitation.codes.watch), recovery)
+
+    async def add_members(self, names: Iterable[str]) -> list[Card]:
+        """As a club's host, make a new person for each name. Keep each key's `code`: it is told only this once."""
+        request = {"type": "add-members", "room": self.id, "names": [names] if isinstance(names, str) else list(names)}
+        return list((await self._connection.ask(request, MembersAdded)).members)
+
+    async def member_key(self, player: str) -> str:
+        """A new key, as a link, for someone whom `add_members` made. All their devices are signed out."""
+        key = await self._connection.ask({"type": "member-key", "room": self.id, "player": player}, Key)
+        return self._link(key.code)
 
     async def records(
         self, *, before: int | None = None, limit: int = 20, tournament: int | None = None, texts: bool = False

@@ -8,6 +8,7 @@ import tempfile
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -17,6 +18,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.links import server_address
+from shorewalk_protocol.names import folded_name
 from shorewalk_protocol.text import decode_saved
 
 from .errors import BadTokenFile
@@ -24,7 +26,7 @@ from .errors import BadTokenFile
 FORMAT = 3
 
 
-class Known(msgspec.Struct, frozen=True):
+class Known(msgspec.Struct, frozen=True, omit_defaults=True):
     """A player on one server. Each server gets a token of its own, so that none can pose as me on another."""
 
     server: str
@@ -32,6 +34,8 @@ class Known(msgspec.Struct, frozen=True):
     token: str
     # Who the token was when it was last used. If a server says otherwise, it has been signed out since.
     player: str | None = None
+    # Their name on the server, where it is not `name`: a second Ann is "Ann 2" only in this file.
+    called: str | None = None
 
 
 class _Stamp(msgspec.Struct):
@@ -53,15 +57,14 @@ class TokenFile:
         # Where format 1 kept each token's `player`, in a file named by the token's hash.
         self._ids = Path(f"{self.path}.ids")
 
-    def players(self, name: str | None = None) -> list[Known]:
-        """Every name on every server, or only this one. The one used last comes first."""
+    def players(self, name: str | None = None, server: str | None = None) -> list[Known]:
+        """Every name on every server, or only those given. The one used last comes first."""
         try:
             text = decode_saved(self.path.read_bytes())
             if (format := msgspec.json.decode(text, type=_Stamp).format) > FORMAT:
                 raise BadTokenFile(f"{self.path} comes from a newer Shorewalk. Upgrade Shorewalk.")
             players = msgspec.json.decode(text, type=_Contents).players
             players = [self._migrated(each) for each in players] if format == 1 else players
-            return [each for each in players if name is None or _folded(each.name) == _folded(name)]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -70,45 +73,64 @@ class TokenFile:
             raise BadTokenFile(f"Cannot read your seats from {self.path}. {error}") from None
         except (ValueError, msgspec.DecodeError):
             raise BadTokenFile(f"{self.path} is damaged. Mend it, or move it away to start as a new player.") from None
+        players = [each for each in players if server is None or _is_at(each, server)]
+        return players if name is None else _named(players, name)
+
+    def people(self, server: str) -> list[Known]:
+        """Each player on this server once, though they may have several names."""
+        first: dict[str, Known] = {}
+        for each in self.players(server=server):
+            first.setdefault(each.token, each)
+        return [*first.values()]
 
     def knows(self, server: str) -> bool:
-        return any(player_key(known.server, "") == player_key(server, "") for known in self.players())
+        return bool(self.players(server=server))
 
     def find(self, server: str, name: str) -> Known | None:
-        return next(
-            (each for each in self.players() if player_key(each.server, each.name) == player_key(server, name)), None
-        )
+        return next(iter(self.players(name, server)), None)
+
+    def spare_name(self, server: str, name: str) -> str:
+        """Such as "Ann 2", which nobody on this server has in the file."""
+        return next(each for number in count(2) if not self.find(server, each := f"{name} {number}"))
 
     def token_for(self, server: str, name: str, offered: str | None = None) -> str:
         """This name's token on this server. One that is new is on disk before any server sees it."""
         with self.locked():
-            players = self.players()
-            known = next(
-                (each for each in players if player_key(each.server, each.name) == player_key(server, name)), None
-            )
-            token = known.token if known else offered or new_token()
-            latest = Known(server, name, token, self.last_player(token))
+            players, known = self.players(), self.find(server, name)
+            if known:
+                latest = replace(known, server=server)
+            else:
+                token = offered or new_token()
+                same = next((each for each in players if each.token == token), Known(server, name, token))
+                latest = replace(same, server=server, name=name)
             if players[:1] != [latest]:
-                self._write([latest, *(each for each in players if each is not known)])
+                self._write([latest, *(each for each in players if each != known)])
             return latest.token
 
     def relabel(self, known: Known, name: str) -> None:
         """Keep this player under another name, at each of their server's addresses."""
         with self.locked():
             same = [each for each in self.players(known.name) if each.token == known.token]
-            self._write([replace(each, name=name) if each in same else each for each in self.players()])
+            self._write([replace(each, name=name, called=None) if each in same else each for each in self.players()])
 
     def drop(self, token: str) -> None:
         with self.locked():
             self._write([each for each in self.players() if each.token != token])
 
+    def drop_address(self, server: str) -> None:
+        with self.locked():
+            self._write([each for each in self.players() if not _is_at(each, server)])
+
     def last_player(self, token: str) -> str | None:
         return next((each.player for each in self.players() if each.token == token), None)
 
-    def note_player(self, token: str, player: str) -> None:
-        # Without the note only a warning is lost, which is no reason to stop a game.
+    def note(self, token: str, **facts: str) -> None:
+        """What the server has said of a token: its `player`, or what they are `called`."""
+        # A note that cannot be written is no reason to stop a game.
         with suppress(BadTokenFile), self.locked():
-            self._write([replace(each, player=player) if each.token == token else each for each in self.players()])
+            players = self.players()
+            if (noted := [replace(each, **facts) if each.token == token else each for each in players]) != players:
+                self._write(noted)
 
     def _migrated(self, known: Known) -> Known:
         with suppress(OSError, ValueError):
@@ -149,6 +171,17 @@ def write_whole(path: Path, json: bytes) -> None:
 def player_key(server: str, name: str) -> tuple[str, str]:
     address = server_address(server).replace("//localhost:", "//127.0.0.1:").replace("//[::1]:", "//127.0.0.1:")
     return address, _folded(name)
+
+
+def _is_at(known: Known, server: str) -> bool:
+    return player_key(known.server, "") == player_key(server, "")
+
+
+def _named(players: list[Known], name: str) -> list[Known]:
+    """Those who have this name in the file. If nobody has, those whom a reader or their server would call so."""
+    exactly = [each for each in players if _folded(each.name) == _folded(name)]
+    wanted = folded_name(name)
+    return exactly or [each for each in players if wanted in map(folded_name, (each.name, each.called or each.name))]
 
 
 def _folded(name: str) -> str:

@@ -6,7 +6,8 @@ The public surface is the names in `__all__`, here and in `four_shore` and `walk
 from .errors import ErrorCode, Illegal, Malformed, Refused, ShorewalkError
 from .games import Record, View
 from .links import Link
-from .wire import Claim, Declination, Member, Score, Unfinished
+from .records import read_records, write_records
+from .wire import Claim, Declination, Member, Score, Tally, Unfinished
 
 __all__ = [
     "Claim",
@@ -20,6 +21,9 @@ __all__ = [
     "Refused",
     "Score",
     "ShorewalkError",
+    "Tally",
     "Unfinished",
     "View",
+    "read_records",
+    "write_records",
 ]

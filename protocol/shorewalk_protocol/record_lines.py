@@ -64,17 +64,32 @@ class RecordLines:
     @classmethod
     def read(cls, text: str) -> "RecordLines":
         """What stands above `Game:` and below `Result:` is passed over: a mail's greeting and signature."""
+        return next(cls.split(text, only_one=True))
+
+    @classmethod
+    def split(cls, text: str, *, only_one: bool = False) -> Iterator["RecordLines"]:
+        """Each record of a text. Its lines keep the numbers that they have in the whole text."""
         headers: dict[str, Line] = {}
-        body, annotations = [], Annotations()
+        body: list[Line] = []
+        annotations = Annotations()
+        # The end of a record whose beginning is lost, which must not pass for a greeting or a signature.
+        stray, several = None, False
         for number, raw in enumerate(drop_invisible(text).splitlines(), 1):
             line = Line(number, _MAIL_QUOTE.sub("", raw).rstrip())
             name, value = (None, line) if annotations.is_open else _split_header(line)
-            if not line.text or not (headers or name == "game"):
+            if not line.text:
                 continue
-            if "result" in headers:
-                if name == "game":
+            if not headers or "result" in headers:
+                if name == "result":
+                    stray, several = stray or line, several or bool(headers)
+                if name != "game":
+                    continue
+                if headers and only_one:
                     raise line.wrong("a second record begins here. Import one at a time.")
-            elif name is None:
+                if headers:
+                    yield cls(headers, tuple(body))
+                    headers, body, several = {}, [], True
+            if name is None:
                 body.append(Line(number, annotations.strip(number, line.folded)))
             elif name in headers:
                 raise line.wrong(f"{quoted(name.capitalize())} was already given on line {headers[name].number}.")
@@ -87,7 +102,9 @@ class RecordLines:
             raise Malformed('This is not a record: no line begins with "Game:".', "not-a-record")
         if "result" not in headers:
             raise Malformed('This record is cut short: its last line should begin with "Result:".', "record-cut")
-        return cls(headers, tuple(body))
+        if stray and several and not only_one:
+            raise stray.wrong('a record ends here that has no line beginning with "Game:".')
+        yield cls(headers, tuple(body))
 
     def allow_only(self, names: Iterable[str]) -> None:
         known = ["game", "date", *names, "result"]

@@ -99,3 +99,12 @@ async def test_someone_who_knocks_is_admitted_to_their_old_place(server, player)
     await waiting
     bens = await new.join(link)
     assert (bens.seat, (await new.summary(bens.id)).label) == ("crab", "Sundays")
+
+
+async def test_a_key_makes_any_token_that_person_and_does_not_rename_them(server, player):
+    ann = await player(server, "Ann", tokens=False)
+    room, key = await ann.create("four-shore"), await ann.make_key()
+    tablet = await player(server, "Tablet")
+    assert ((await tablet.redeem(key)).kind, tablet.player, tablet.has_key) == ("key", ann.player, True)
+    for each in tablet, await player(server, "Tablet"):
+        assert [member.name for member in (await each.join(room=room.id)).view.members] == ["Ann"]

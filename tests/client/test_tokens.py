@@ -24,7 +24,7 @@ def test_a_name_on_a_server_is_one_player_and_only_the_owner_can_read_the_file(f
 
 def test_who_a_token_was_holds_under_each_of_its_names_and_addresses(file):
     token = file.token_for(HOME, "Ann")
-    file.note_player(token, "anns-id")
+    file.note(token, player="anns-id")
     file.token_for("https://example.com/", "Annie", token)
     file.relabel(file.find(HOME, "Ann"), "Ann 2")
     file.token_for(HOME, "Ann 2")

@@ -52,3 +52,4 @@ async def test_the_terminal_says_to_upgrade_and_still_lists_the_room(later):
     made = await asyncio.to_thread(shorewalk, "new", "walk-the-dog", "--name=Ann", "--server", later)
     assert made.returncode == 1 and UNKNOWN in made.stderr
     assert "Ann: walk-the-cat" in (await asyncio.to_thread(shorewalk, "rooms")).stdout
+    assert "Ann: walk-the-cat" in (await asyncio.to_thread(shorewalk)).stdout

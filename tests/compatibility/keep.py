@@ -25,7 +25,7 @@ def write_lines(path, items):
 async def play(server, service, tokens):
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
     for person in people:
-        tokens.note_player(person.token, person.player)
+        tokens.note(person.token, player=person.player)
     sent_before = await play_everything(*people)
     await run_a_club(*people)
     await leave_traces(server, people[0], people[2])

@@ -148,9 +148,9 @@ def test_a_recovery_link_never_gives_the_host_s_place_to_the_guest(server):
     made = shorewalk("new", "--name=Ann", "--starts=crab", "--server", server.url, env=elsewhere)
     assert shorewalk("join", link_in(made.stdout), "--name=Ben", input="c\n").returncode == 0
     link = link_in(made.stdout, "To recover")
-    refused = shorewalk("join", link)
+    refused = shorewalk("join", link, "--name=Ben")
     assert refused.returncode == 1 and "--name THEIR_NAME --with Ben" in refused.stderr
-    with Typed("join", link) as ben:
+    with Typed("join", link, "--name=Ben") as ben:
         ben.says("Whose link is this?")
         ben.type("1", "Ann")
         assert "Ben (crab, you), Ann (starfish, you, host)" in ben.says("In the room")

@@ -11,7 +11,7 @@ from shorewalk_protocol.text import printable
 from ..terminal.options import is_plain, name_option, plain_option, server_option
 from ..terminal.plain import say
 from ..terminal.waits import showing_waits
-from . import analysis, arena, bots, check, person, playing, puzzles, records, rooms
+from . import analysis, arena, bots, check, person, playing, progress, puzzles, records, rooms
 from .menu import run_menu
 
 _INTERRUPTED = 130
@@ -55,8 +55,9 @@ def main(context: click.Context, name: str | None, server: str | None, plain: bo
 
 for command in (
     *(playing.new_command, playing.join_command, playing.watch_command, rooms.rooms_command),
+    progress.progress_command,
     *(records.records_command, records.export_command, records.import_command, records.replay_command),
-    *(person.add_device_command, person.devices_command, person.sign_out_command),
+    *(person.key_command, person.add_device_command, person.devices_command, person.sign_out_command),
     *(person.rename_command, person.forget_command),
     playing.club_command,
     bots.bot_command,

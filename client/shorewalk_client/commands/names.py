@@ -1,17 +1,26 @@
 """Which player a command acts as."""
 
+import asyncio
 import getpass
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from shorewalk_protocol import Link, Refused, ShorewalkError
 from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.names import clean_name
+from shorewalk_protocol.replies import Opened
 from shorewalk_protocol.text import decode_saved
 
-from ..terminal.plain import is_typed
-from ..tokens import TokenFile
+from ..client import connect
+from ..errors import Closed
+from ..terminal.controller import connect_as
+from ..terminal.dialog import Choice, Dialog
+from ..terminal.plain import is_typed, pick
+from ..terminal.words import are_alike, listed
+from ..tokens import Known, TokenFile
 
 
 def _last_name_file() -> Path:
@@ -32,6 +41,14 @@ def remember_name(name: str) -> None:
         _last_name_file().write_text(f"{name}\n", encoding="utf-8")
 
 
+def forget_name(names: Iterable[str]) -> None:
+    """So that whoever comes next is asked for theirs."""
+    last = last_name()
+    if last and any(are_alike(last, name) for name in names):
+        with suppress(OSError):
+            _last_name_file().unlink()
+
+
 def player_name(given: str | None) -> str:
     """The name given, or the last one used. The first time it is asked for or, in a pipe, is the login's."""
     if given is not None:
@@ -43,3 +60,72 @@ def player_name(given: str | None) -> str:
     with suppress(OSError, KeyError, ImportError):
         return getpass.getuser()
     return "Player"
+
+
+def choose(dialog: Dialog, plain: bool) -> str:
+    if plain:
+        return pick(dialog) or ""
+    from ..terminal.screen import app
+
+    return app.pick(dialog) or ""
+
+
+def ask_who(question: str, names: Iterable[str], plain: bool) -> str:
+    """One of `names`, or someone else. A pipe cannot be asked."""
+    names = [*dict.fromkeys(names)]
+    if not is_typed():
+        raise ShorewalkError(f"{question} Add --name, with {listed([*names, 'a new name'], 'or')}.")
+    choices = [*(Choice(name, f"as {name}") for name in names), Choice("Someone else…", "as", "What is your name?")]
+    if name := choose(Dialog(question, choices=choices), plain).partition(" ")[2]:
+        return name
+    raise click.Abort
+
+
+def ask_whose_place(server: str, plain: bool) -> str:
+    """The last name used will not do for taking a place back: it may be anyone's who shares this terminal."""
+    names = [each.name for each in TokenFile().people(server)] or [*filter(None, [last_name()])]
+    return ask_who("Who is taking their place back?", names, plain) if names else player_name(None)
+
+
+def opened_by_a_stranger(link: Link) -> Opened | Refused:
+    """A key or a device link says who this is, so no name is asked for before the link's kind is known."""
+
+    async def run() -> Opened:
+        async with connect_as(str(link.server), None) as stranger:
+            return await stranger.open(link.code)
+
+    try:
+        return asyncio.run(run())
+    except Refused as refusal:
+        return refusal
+
+
+def who_opens(link: Link, opened: Opened | Refused, plain: bool, beside: Sequence[str] = ()) -> str | None:
+    """Who at this terminal a room's link is for, apart from those `beside` them. With None, the usual name is."""
+    file, server = TokenFile(), str(link.server)
+    others = [file.find(server, name) for name in beside]
+    people = [each for each in file.people(server) if all(not other or other.token != each.token for other in others)]
+    is_recovery = isinstance(opened, Opened) and opened.kind == "recovery"
+    # Each try of a code that was never right would count as a guess.
+    if isinstance(opened, Refused) and opened.reason != "code-replaced":
+        return None
+
+    async def belongs(known: Known) -> bool:
+        with suppress(Refused, Closed):
+            async with connect(server, name=known.name, token=known.token) as client:
+                room = (opened if isinstance(opened, Opened) else await client.open(link.code)).room
+                summary = await client.summary(str(room))
+                return summary is not None and (summary.host == client.player or not is_recovery)
+        return False
+
+    members = [each for each in people if asyncio.run(belongs(each))]
+    if len(members) == 1:
+        return members[0].name
+    if is_recovery:
+        return ask_whose_place(server, plain)
+    usual = file.find(server, last_name() or "")
+    if is_typed():
+        must_ask = len(people) > 1
+    else:
+        must_ask = bool(members) and all(not usual or usual.token != each.token for each in members)
+    return ask_who("Who is playing?", (each.name for each in members + people), plain) if must_ask else None

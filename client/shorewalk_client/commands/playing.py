@@ -21,14 +21,15 @@ from ..room import Room
 from ..terminal.commands.bots import if_asleep
 from ..terminal.commands.hosting import recovery
 from ..terminal.commands.seats import invite
-from ..terminal.controller import Controller, connect_as, enter_room
+from ..terminal.controller import Controller, enter_room
 from ..terminal.dialog import Choice, Dialog
 from ..terminal.games import GAMES
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
-from ..terminal.plain import Plain, dialog_lines, is_typed, pick, say
+from ..terminal.plain import Plain, dialog_lines, is_typed, say
 from ..terminal.setups import GAME_ARGUMENT, HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
 from ..terminal.words import listed, rejoin_command, shell_word
-from .names import player_name, remember_name
+from .names import ask_whose_place, choose, last_name, opened_by_a_stranger, player_name, remember_name, who_opens
+from .progress import carry_on_with
 from .redeeming import accept_invitation, add_this_device
 
 # Why a link may keep out someone who has played in its room.
@@ -64,6 +65,7 @@ def new_command(
 
     async def create(client: Client) -> Room:
         room = await client.create(setup.game, **setup.options)
+        say(filter(None, [await setup.keep_drawing(client)]), error=True)
         if bot:
             await room.act("add-bot", level=bot)
         return room
@@ -101,6 +103,7 @@ def club_command(title: tuple[str, ...], name: str | None, server: str | None, p
 @name_option
 @_with_option
 @click.option("--knock", is_flag=True, help="If the link no longer lets you in, ask for your old place, and wait.")
+@click.option("--carry-on", metavar="WHICH", help='Go back to a challenge that "shorewalk progress" lists.')
 @server_option
 @plain_option
 def join_command(
@@ -108,53 +111,47 @@ def join_command(
     name: str | None,
     others: Sequence[str],
     knock: bool,
+    carry_on: str | None,
     server: str | None,
     plain: bool,
 ) -> None:
     """Play in a room, or come back to it.
 
-    LINK is the room's link as you got it, or its code alone. A recovery link, a device link, a standing
-    bot's link and an invitation to a private server open here too.
+    LINK is the room's link as you got it, or its code alone. It opens as whoever at this terminal is in that room.
+    Your key, a device link, a recovery link, a standing bot's link and an invitation open here too.
     """
-    found = read_link(link, server)
-
-    def session() -> _Session:
-        return _Session(str(found.server), player_name(name), is_plain(plain), others)
-
-    try:
-        kind = asyncio.run(_kind_of(found))
-    except Refused as to_a_stranger:
-        # An old link can still lead a member back in, or to a knock.
-        try:
-            _join(found.code, session(), knock)
-        except Refused as refusal:
-            raise (to_a_stranger if refusal.code == ErrorCode.UNKNOWN_CODE else refusal) from None
-        return
-    if kind == "device":
+    found, plain = read_link(link, server), is_plain(plain)
+    opened = opened_by_a_stranger(found)
+    kind = None if isinstance(opened, Refused) else opened.kind
+    if kind in ("device", "key"):
         asyncio.run(add_this_device(found, name))
     elif kind in ("invitation", "owner"):
         asyncio.run(accept_invitation(found, player_name(name)))
     elif kind == "bot":
-        session().run(partial(_new_room_with_bot, code=found.code))
+        _Session(str(found.server), player_name(name), plain, others).run(partial(_new_room_with_bot, code=found.code))
     else:
-        _join(found.code, session(), knock)
+        name = who_opens(found, opened, plain, others) if name is None else name
+        is_guess = name is None and last_name() is not None
+        session = _Session(str(found.server), player_name(name), plain, others, carry_on=carry_on)
+        try:
+            # An old link can still lead a member back in, or to a knock.
+            _join(found.code, session, knock, is_guess)
+        except Refused as refusal:
+            if isinstance(opened, Refused) and refusal.code == ErrorCode.UNKNOWN_CODE:
+                raise opened from None
+            raise
 
 
-async def _kind_of(link: Link) -> str:
-    """Asked as a stranger, since a device link says who this is, and so needs no name."""
-    async with connect_as(str(link.server), None) as stranger:
-        return (await stranger.open(link.code)).kind
-
-
-def _join(code: str, session: "_Session", knock: bool) -> None:
-    mine, name = session, str(session.name)
+def _join(code: str, session: "_Session", may_knock: bool, is_guess: bool) -> None:
+    """`is_guess` says that the session's name is only the one that was used last."""
+    mine, name, knock = session, str(session.name), False
     while True:
         try:
             session.run(partial(_enter, code=code, knock=knock))
             return
         except Refused as refusal:
             if refusal.reason in _SHUT and not knock:
-                choice = _ask_about_knocking(refusal, session.plain)
+                choice = "knock" if may_knock else _ask_about_knocking(refusal, session.plain)
             elif refusal.reason == "would-merge":
                 choice = _ask_whose_link(str(session.name), session.plain)
             else:
@@ -164,6 +161,8 @@ def _join(code: str, session: "_Session", knock: bool) -> None:
             say(["Nothing was changed."])
             return
         knock = choice == "knock"
+        if knock and is_guess:
+            session = replace(session, name=ask_whose_place(session.server, session.plain))
         if owner:
             session = replace(mine, name=owner, others=[name, *mine.others], usual_name=name)
 
@@ -195,7 +194,7 @@ def _ask_about_knocking(refusal: Refused, plain: bool) -> str:
     if not is_typed():
         raise ShorewalkError(f"{refusal} If you have played there before, add --knock.", refusal.reason)
     choices = [Choice("Yes: ask to come back in", "knock"), Choice("No", "")]
-    return _pick(Dialog("Have you played in this room before?", [str(refusal)], choices), plain)
+    return choose(Dialog("Have you played in this room before?", [str(refusal)], choices), plain)
 
 
 def _ask_whose_link(name: str, plain: bool) -> str:
@@ -207,15 +206,7 @@ def _ask_whose_link(name: str, plain: bool) -> str:
         Choice("Add the host as a second player on this device…", "with", "Their name?"),
         Choice("Stop, and change nothing", ""),
     ]
-    return _pick(Dialog("Whose link is this?", [fact], choices), plain)
-
-
-def _pick(dialog: Dialog, plain: bool) -> str:
-    if plain:
-        return pick(dialog) or ""
-    from ..terminal.screen import app
-
-    return app.pick(dialog) or ""
+    return choose(Dialog("Whose link is this?", [fact], choices), plain)
 
 
 @click.command("watch")
@@ -241,6 +232,7 @@ class _Session:
     usual_name: str | None = None
     # On a server that is started for this session, in place of `server`.
     is_temporary: bool = False
+    carry_on: str | None = None
 
     def run(self, enter: Callable[[Client], Awaitable[Room]]) -> None:
         asyncio.run(on_server(None if self.is_temporary else self.server, partial(self._run, enter)))
@@ -253,6 +245,8 @@ class _Session:
             links = [await invite(controller, ""), await recovery(controller, "")] if shows_links else []
             for name in self.others:
                 await controller.add_player(name)
+            if self.carry_on:
+                await carry_on_with(controller, self.carry_on)
             try:
                 refused = await self._play(controller, links)
             except asyncio.CancelledError:

@@ -6,15 +6,19 @@ from pathlib import Path
 
 import click
 
-from shorewalk_protocol.records import read_record, write_record
+from shorewalk_protocol import ShorewalkError
+from shorewalk_protocol.records import read_records, write_record, write_records
 
-from ..terminal.commands.records import NO_RECORDS, import_record, numbered_record
+from ..client import Client
+from ..terminal.commands.records import NO_RECORDS, import_records, numbered_record
 from ..terminal.controller import connect_as, enter_room
 from ..terminal.files import read_saved, save_new
 from ..terminal.games import Replay, summary
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
 from ..terminal.plain import NEXT_STEP, is_typed, replay_steps, say
-from .names import last_name, player_name
+from ..terminal.words import counted
+from .names import last_name, opened_by_a_stranger, player_name, who_opens
+from .person import ask_as, known_player
 
 _file_argument = click.argument("file", type=click.Path(allow_dash=True, readable=False, path_type=Path))
 _NUMBERS = click.IntRange(1, 10**12)
@@ -40,23 +44,36 @@ def records_command(link: tuple[str, ...], before: int | None, name: str | None,
 
 
 @click.command("export")
-@link_argument
+@click.argument("link", nargs=-1, metavar="[LINK]")
+@click.option("--all", "everything", is_flag=True, help="In place of LINK: your games in all your rooms and clubs.")
 @click.option("--number", type=_NUMBERS, metavar="N", help="Which record. [default: the latest]")
 @click.option("--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help="Save it, and do not print it.")
 @name_option
 @server_option
 def export_command(
-    link: tuple[str, ...], number: int | None, output: Path | None, name: str | None, server: str | None
+    link: tuple[str, ...],
+    everything: bool,
+    number: int | None,
+    output: Path | None,
+    name: str | None,
+    server: str | None,
 ) -> None:
-    """Print a finished game as text, to keep or to send."""
-    found = read_link(link, server)
+    """Print a finished game as text, or all of yours, to keep or to send."""
+    if everything == bool(link) or (everything and number):
+        raise click.UsageError("Give a room's LINK for one game, or --all alone.")
 
     async def fetch() -> str:
+        found = read_link(link, server)
         async with connect_as(str(found), name or last_name()) as client:
             _, record = await numbered_record(await client.join(found.code, watch=True), number)
             return write_record(record)
 
-    text = asyncio.run(fetch())
+    if everything:
+        known = known_player(name, server)
+        if not (games := ask_as(known, server, Client.games)):
+            raise ShorewalkError(f"{known.name} has finished no game on {known.server}")
+        say([f"{counted(len(games), 'game')} of {known.name} on {known.server}"], error=True)
+    text = write_records(games) if everything else asyncio.run(fetch())
     if output is None or str(output) == "-":
         # As bytes: a name must survive whatever encoding the pipe claims to have.
         click.echo(text.encode(), nl=False)
@@ -70,28 +87,34 @@ def export_command(
 @name_option
 @server_option
 def import_command(file: Path, link: tuple[str, ...], name: str | None, server: str | None) -> None:
-    """Add a saved game to a room's records.
+    """Add saved games to a room's records.
 
-    FILE is the record, or - for standard input. The rules check it first.
+    FILE holds one record or many, or is - for standard input. The rules check them all first.
     """
-    found, record, player = read_link(link, server), read_record(read_saved(file)), player_name(name)
+    found, games = read_link(link, server), read_records(read_saved(file))
+    player = player_name(name or who_opens(found, opened_by_a_stranger(found), plain=True))
 
     async def add() -> None:
         async with enter_room(str(found), player, lambda client: client.join(found.code)) as controller:
-            say([await import_record(controller, record)])
+            say([await import_records(controller, games)])
 
     asyncio.run(add())
 
 
 @click.command("replay")
 @_file_argument
+@click.option("--number", type=_NUMBERS, metavar="N", help="Which game, in a file of several.")
 @plain_option
-def replay_command(file: Path, plain: bool) -> None:
+def replay_command(file: Path, number: int | None, plain: bool) -> None:
     """Go through a saved game step by step. This needs no server.
 
     FILE is the record, or - for standard input.
     """
-    replay = Replay.of(read_record(read_saved(file)))
+    games = read_records(read_saved(file))
+    if (len(games) > 1 and not number) or (number or 1) > len(games):
+        say(f"{place}. {summary(each)}" for place, each in enumerate(games, 1))
+        raise ShorewalkError(f"This file holds {counted(len(games), 'game')}. Choose one with --number.")
+    replay = Replay.of(games[(number or 1) - 1])
     if not is_plain(plain):
         from ..terminal.screen.app import step_through
 
@@ -99,7 +122,7 @@ def replay_command(file: Path, plain: bool) -> None:
         return
     waits = is_typed() and sys.stdout.isatty()
     say([replay.title, *[NEXT_STEP] * waits])
-    for number, step in enumerate(replay_steps(replay)):
-        if number and waits and not sys.stdin.buffer.readline():
+    for place, step in enumerate(replay_steps(replay)):
+        if place and waits and not sys.stdin.buffer.readline():
             return
         say(step)

@@ -1,14 +1,12 @@
-"""What `shorewalk join` does with a link that is not a room's: a device link, an invitation or the owner's link."""
-
-import itertools
+"""What `shorewalk join` does with a link that is not a room's: a key, a device link or an invitation."""
 
 from shorewalk_protocol import Link
 from shorewalk_protocol.links import server_address
 
-from ..client import connect
-from ..terminal.controller import connect_as
+from ..client import Client, connect
+from ..terminal.controller import connect_as, learn_names
 from ..terminal.plain import say
-from ..terminal.words import counted, shell_word
+from ..terminal.words import are_alike, counted, shell_word
 from ..tokens import TokenFile
 from .names import last_name, remember_name
 
@@ -28,27 +26,39 @@ async def add_this_device(link: Link, given: str | None) -> None:
     file, server, before = TokenFile(), str(link.server), last_name()
     async with connect_as(server, None) as stranger:
         person = await stranger.redeem(link.code, preview=True)
-    # The menu passes on the last name used, which says nothing about whose link this is.
-    name = given if given and given != before and not file.find(server, given) else person.name
-    for known in file.players():
-        if known.player == person.player and file.find(server, known.name) == known:
+    for known in file.people(server):
+        if known.player == person.player:
             async with connect(server, name=known.name, token=known.token) as client:
                 if client.player == person.player:
-                    say([f"This terminal is {known.name} already. Open the link on the other device."])
+                    remember_name(known.name)
+                    advice = 'See "shorewalk rooms".' if person.kind == "key" else "Open the link on the other device."
+                    say([f"This terminal is {known.name} already. {advice}"])
                     return
-    if namesake := file.find(server, name):
-        spare = next(each for n in itertools.count(2) if not file.find(server, each := f"{name} {n}"))
+                is_spent = await _has_nothing(client)
+            if is_spent:
+                file.drop(known.token)
+    await learn_names(server)
+    # SHOREWALK_NAME may be someone else's, and says nothing about whose link this is.
+    is_theirs = given and all(each.player == person.player for each in file.players(given))
+    name = given if given and is_theirs and given != before else person.name
+    if (namesake := file.find(server, name)) and are_alike(namesake.name, name):
         async with connect(server, name=name, token=namesake.token) as client:
-            if await client.rooms():
-                name = spare
-            else:
-                file.relabel(namesake, spare)
+            if await _has_nothing(client):
+                file.relabel(namesake, spare := file.spare_name(server, name))
                 say([f"The {name} who was here before has no rooms, and is kept as --name {shell_word(spare)}."])
+    if file.find(server, name):
+        name = file.spare_name(server, name)
     async with connect_as(server, name) as client:
         await client.redeem(link.code)
-        rooms = await client.rooms()
+        rooms = await client.rooms(clubs=True)
     remember_name(name)
     flag = f" Here that is --name {shell_word(name)}." * (name != person.name)
     say([f'This terminal is now {person.name}, with {counted(len(rooms), "room")}.{flag} See "shorewalk rooms".'])
     if before and before.casefold() != name.casefold():
         say([f"To play as {before} again, add --name {shell_word(before)}."])
+
+
+async def _has_nothing(client: Client) -> bool:
+    progress, devices = await client.progress(), await client.devices()
+    has_progress = progress.solved or progress.exercises or progress.robots or progress.dailies or progress.drawings
+    return not (has_progress or devices[1:] or await client.rooms(clubs=True))

@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,15 +12,18 @@ import click
 from msgspec.structs import replace
 
 from shorewalk_protocol import Link, ShorewalkError
+from shorewalk_protocol.links import address_with_credentials, server_address
 from shorewalk_protocol.replies import RoomSummary
 
 from ..client import Client, connect
 from ..errors import Unreachable, signed_out
+from ..terminal.controller import connect_as
 from ..terminal.elsewhere import headline, title
 from ..terminal.options import any_server_option, with_credentials
 from ..terminal.plain import ring, say
-from ..terminal.words import ago, counted, names, rejoin_command
+from ..terminal.words import ago, counted, listed, names, rejoin_command, shell_word
 from ..tokens import Known, TokenFile
+from .person import confirm, yes_option
 
 _PHASES = {"waiting": "waiting for a player", "playing": "being played", "over": "finished"}
 _SECONDS_BETWEEN_TRIES = 5
@@ -74,9 +77,11 @@ async def _visit(known: Known, server: str | None) -> AsyncIterator[Client]:
         yield client
 
 
-async def my_rooms(players: list[Known], server: str | None, seconds: float) -> tuple[list[MyRoom], list[str]]:
+async def my_rooms(
+    players: list[Known], server: str | None, seconds: float, views: bool = False
+) -> tuple[list[MyRoom], list[str]]:
     """The rooms where something waits for me come first. The sentences are about servers that gave no list."""
-    answers = await asyncio.gather(*(_rooms_of(each, server, seconds) for each in _by_token(players)))
+    answers = await asyncio.gather(*(_rooms_or_trouble(each, server, seconds, views) for each in _by_token(players)))
     found = {(room.summary.room, room.player): room for each in answers if not isinstance(each, str) for room in each}
     rooms = sorted(
         found.values(), key=lambda room: (room.summary.archived, not room.summary.waiting, -room.summary.active)
@@ -84,20 +89,53 @@ async def my_rooms(players: list[Known], server: str | None, seconds: float) -> 
     return rooms, list(dict.fromkeys(answer for answer in answers if isinstance(answer, str)))
 
 
-async def _rooms_of(entries: list[Known], server: str | None, seconds: float) -> list[MyRoom] | str:
+async def rooms_of(known: Known, client: Client, views: bool) -> list[MyRoom]:
+    found = await client.rooms(clubs=True, views=views)
+    # A club's table is opened through its club, so that there is a way back.
+    codes: dict[str | None, str] = {each.room: each.code for each in found}
+    return [MyRoom(known, client.player, replace(each, code=codes.get(each.club, each.code))) for each in found]
+
+
+async def _rooms_or_trouble(
+    entries: list[Known], server: str | None, seconds: float, views: bool
+) -> list[MyRoom] | str:
     for known in entries:
         try:
             async with asyncio.timeout(seconds), _visit(known, server) as client:
-                found = await client.rooms(clubs=True)
-                # A club's table is opened through its club, so that there is a way back.
-                codes: dict[str | None, str] = {each.room: each.code for each in found}
-                found = [replace(each, code=codes.get(each.club, each.code)) for each in found]
-                return [MyRoom(known, client.player, summary) for summary in found]
+                return await rooms_of(known, client, views)
         except TimeoutError:
-            trouble = f"{known.server} does not answer."
+            trouble = f"{known.server} does not answer. {_if_gone(known)}"
+        except Unreachable as error:
+            trouble = f"{error} {_if_gone(known)}"
         except ShorewalkError as error:
             trouble = str(error)
     return trouble
+
+
+def _if_gone(known: Known) -> str:
+    return f"If that address is gone for good: shorewalk rooms --drop {shell_word(known.server)}"
+
+
+def _drop(server: str, yes: bool) -> None:
+    file, address = TokenFile(), server_address(server)
+    if not (people := file.people(server)):
+        raise ShorewalkError(f"Nobody has played from this terminal on {address}")
+
+    async def answers() -> bool:
+        with suppress(TimeoutError, Unreachable):
+            async with asyncio.timeout(_SECONDS_BETWEEN_TRIES), connect_as(server, None):
+                return True
+        return False
+
+    if asyncio.run(answers()):
+        raise ShorewalkError(f'{address} still answers. "shorewalk sign-out" takes this terminal off a person there.')
+    there = file.players(server=server)
+    elsewhere = {each.player or each.token for each in file.players() if each not in there}
+    if lost := [each.name for each in people if (each.player or each.token) not in elsewhere]:
+        back = "If that server comes back, it takes a key or a device link to be them again."
+        confirm(f"This terminal will no longer be {listed(lost)} on {address} {back}", yes)
+    file.drop_address(server)
+    say([f"Dropped {address}"])
 
 
 async def _next_news(entries: list[Known], server: str | None) -> str | None:
@@ -134,9 +172,16 @@ async def _first_news(players: list[Known], server: str | None) -> str:
 @click.option("--all", "everything", is_flag=True, help="Also the rooms that you have put away.")
 @click.option("--wait", is_flag=True, help="First wait until a room has news for you, and ring the bell.")
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
+@click.option("--drop", type=address_with_credentials, metavar="URL", help="Stop asking an address that is dead.")
+@yes_option
 @any_server_option(help="A server's address with the USER:PASSWORD@ that it asks for.")
-def rooms_command(name: str | None, everything: bool, wait: bool, as_json: bool, server: str | None) -> None:
+def rooms_command(
+    name: str | None, everything: bool, wait: bool, as_json: bool, drop: str | None, yes: bool, server: str | None
+) -> None:
     """List your rooms on every server. Those that wait for you come first."""
+    if drop:
+        _drop(drop, yes)
+        return
     players = TokenFile().players(name)
     if wait:
         news = asyncio.run(_first_news(players, server))

@@ -22,7 +22,9 @@ def completions(controller: Controller, typed: str) -> list[str]:
         command = next((each for each in fitting if first.lower() in (each.name, *each.first_words)), None)
         words = _arguments(controller, command) if command else []
         # A name may hold spaces. Any other argument is one word.
-        started = rest if command and command.takes.strip("[]") == "NAME" else rest.rpartition(" ")[2]
+        started = (
+            rest if command and command.takes.partition(" [--")[0].strip("[]") == "NAME" else rest.rpartition(" ")[2]
+        )
     else:
         words, started = [word for each in fitting for word in (each.name, *each.first_words)], first
     before = typed.removesuffix(started)
@@ -44,5 +46,5 @@ def _arguments(controller: Controller, command: Command) -> list[str]:
         "PICTURE": [*REACTIONS],
         "PIECE": [*game.piece_names],
     }
-    taken = re.findall(r"[\w-]+", command.takes)
+    taken = re.findall(r"[\w-]+", command.takes.partition(" [--")[0])
     return [each for word in taken for each in (kinds.get(word, ()) if word.isupper() else [word])]

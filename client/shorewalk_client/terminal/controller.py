@@ -3,18 +3,21 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 from shorewalk_protocol import Illegal, Refused, ShorewalkError, View
 from shorewalk_protocol.actions import VERSIONED
+from shorewalk_protocol.links import server_in
 from shorewalk_protocol.pushes import Presence, Signalled, Update
 
 from ..client import SYSTEM, Client, connect
+from ..errors import Closed
 from ..room import Connection, Event, Room
 from ..tasks import until_one_ends
+from ..tokens import TokenFile
 from . import news
 from .games import facts_of, game_of
 
@@ -179,7 +182,7 @@ class Controller:
             self._own_versions.append(base + player.room._done)
         await self._catch_up(player.room)
 
-    async def add_player(self, name: str) -> None:
+    async def add_player(self, name: str) -> Player:
         """Bring someone else at this device into the room."""
         if self.club:
             raise Illegal("In a club, each member needs a terminal of their own.")
@@ -195,6 +198,7 @@ class Controller:
         self._own_versions.append(player.room.version)
         await self._catch_up(player.room)
         self._notify(self.presence, [])
+        return player
 
     async def go_to(self, id: str) -> None:
         """Show the club, or one of its tables: as a player where I am one, and otherwise as a watcher."""
@@ -289,11 +293,28 @@ class Controller:
         self._changed = asyncio.Event()
 
 
-def connect_as(server: str, name: str | None, is_temporary: bool = False) -> AbstractAsyncContextManager[Client]:
+@asynccontextmanager
+async def connect_as(server: str, name: str | None, is_temporary: bool = False) -> AsyncIterator[Client]:
     """With no name, or on a server that `is_temporary`, as a new player whose token is not kept."""
     if name is None or is_temporary:
-        return connect(server, name=name or "Watcher", tokens=False)
-    return connect(server, name=name, device=f"Terminal on {SYSTEM}")
+        connecting = connect(server, name=name or "Watcher", tokens=False)
+    else:
+        if TokenFile().find(server_in(server), name) is None:
+            await learn_names(server_in(server))
+        connecting = connect(server, name=name, device=f"Terminal on {SYSTEM}")
+    async with connecting as client:
+        yield client
+
+
+async def learn_names(server: str) -> None:
+    """A name that seems new may be one that somebody here has since chosen on another device."""
+    file = TokenFile()
+    for known in file.people(server):
+        # One who is shut out must not keep the others out.
+        with suppress(Refused, Closed):
+            async with connect(server, name=known.name, token=known.token) as client:
+                if client._chosen_name:
+                    file.note(known.token, called=client._chosen_name)
 
 
 @asynccontextmanager

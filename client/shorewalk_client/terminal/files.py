@@ -3,14 +3,17 @@
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
 from shorewalk_protocol.errors import Malformed, ShorewalkError
 from shorewalk_protocol.text import decode_saved, fold_to_ascii, quoted
 
-_LARGEST = 1 << 20
+# Over 50,000 records.
+_LARGEST = 1 << 24
 
 
 def path_of(given: str) -> Path:
@@ -28,7 +31,7 @@ def read_saved(path: Path) -> str:
     except (OSError, ValueError) as error:
         raise ShorewalkError(f"Cannot read {_named(path)}: {_cause(error)}.") from None
     if len(data) > _LARGEST:
-        raise Malformed(f"{_named(path)} is far too large: a record or a challenge is a few lines of text.", "not-text")
+        raise Malformed(f"{_named(path)} is far too large: the limit is {_LARGEST >> 20} MB.", "not-text")
     return decode_saved(data)
 
 
@@ -38,16 +41,27 @@ def holds(path: Path, text: str) -> bool:
     return False
 
 
-def save_new(path: Path, text: str) -> None:
+def create(path: Path, mode: int = 0o666) -> BinaryIO:
     """Never over another file."""
     try:
-        if not holds(path, text):
-            with path.open("xb") as file:
-                file.write(text.encode())
+        return open(path, "xb", opener=partial(os.open, mode=mode))
     except FileExistsError:
         raise ShorewalkError(f"{_named(path)} is already there. Give another name.") from None
     except (OSError, ValueError) as error:
-        raise ShorewalkError(f"Cannot write {_named(path)}: {_cause(error)}.") from None
+        raise _cannot_write(path, error) from None
+
+
+def save_new(path: Path, text: str) -> None:
+    if not holds(path, text):
+        try:
+            with create(path) as file:
+                file.write(text.encode())
+        except OSError as error:
+            raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: Path, error: Exception) -> ShorewalkError:
+    return ShorewalkError(f"Cannot write {_named(path)}: {_cause(error)}.")
 
 
 def make_folder(path: Path) -> Path:

@@ -9,6 +9,7 @@ import click
 
 from shorewalk_protocol import View
 from shorewalk_protocol.pushes import Presence
+from shorewalk_protocol.replies import Progress
 from shorewalk_protocol.wire import Member, Unfinished
 
 from .dialog import Choice
@@ -104,9 +105,17 @@ class Game(ABC, Generic[ViewT, RecordT]):
         """What to say beside a member's name."""
         return []
 
-    def totals(self, view: View) -> list[str]:
-        """What the room has achieved in this game besides wins, whichever game it plays now."""
+    def achieved(self, progress: Progress, view: View | None = None, player: str = "") -> list[str]:
+        """What a person has achieved in this game. `view` is their room's, which can be a moment ahead."""
         return []
+
+    def drawing(self, options: Mapping[str, Any]) -> dict[str, Any] | None:
+        """Of options that a server has taken, those that say what someone drew, if they drew anything."""
+        return None
+
+    def begun(self, view: ViewT) -> Unfinished | None:
+        """What a room would put away, if it switched now."""
+        return None
 
     def unfinished(self, kept: Unfinished) -> str:
         """A name for a game that the room has put away."""

@@ -147,7 +147,7 @@ class Plain:
             *(f"Problem: {problem}" for problem in controller.facts.problems),
             *(f"Hint: {sentence}" for sentence in controller.facts.hint),
             status,
-            *([words.score(view)] if view.phase == "over" and game.sides and not is_fixed(controller) else []),
+            *(words.score(view) if view.phase == "over" and game.sides and not is_fixed(controller) else []),
             *state.questions(view, controller.mine),
             *filter(None, (state.lost_seat(view, player) for player in controller.mine)),
         ]

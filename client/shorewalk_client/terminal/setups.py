@@ -7,9 +7,10 @@ from typing import Any
 
 import click
 
-from shorewalk_protocol import Malformed
+from shorewalk_protocol import Malformed, Refused
 from shorewalk_protocol.text import quoted
 
+from ..client import Client
 from .dialog import Choice
 from .games import GAMES
 from .words import listed
@@ -42,6 +43,15 @@ class Setup:
     @classmethod
     def parse(cls, line: str) -> "Setup":
         return cls.read(**read_flags(line))
+
+    async def keep_drawing(self, client: Client) -> str | None:
+        """Once the server has taken this setup. Returns a sentence if there is a drawing that it would not keep."""
+        if drawn := GAMES[self.game].drawing(self.options):
+            try:
+                await client.keep(self.game, **drawn)
+            except Refused as refusal:
+                return f'This drawing is not kept for you. {refusal} See "shorewalk progress".'
+        return None
 
 
 def read_flags(line: str, extra: Sequence[click.Option] = ()) -> dict[str, Any]:

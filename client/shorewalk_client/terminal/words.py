@@ -6,13 +6,14 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import groupby
 
 from shorewalk_protocol import Link
 from shorewalk_protocol.club import StandingsRow
 from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.names import folded_name
 from shorewalk_protocol.text import quoted
-from shorewalk_protocol.wire import Member, RoomView
+from shorewalk_protocol.wire import Member, RoomView, Tally
 
 _LONGEST = 24
 
@@ -24,6 +25,12 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def counted(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def ranges(numbers: Iterable[int]) -> str:
+    """Such as "1-4, 7"."""
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def shell_word(text: str) -> str:
@@ -106,6 +113,8 @@ def namesake(view: RoomView, player: str) -> str | None:
     return first.player if first and first.player != player and not first.level else None
 
 
-def score(view: RoomView) -> str:
-    won = [f"{name} {view.score.wins.get(player, 0)}" for player, name in names(view.members).items()]
-    return f"Games won: {', '.join(won)}. {counted(view.score.draws, 'draw')}."
+def score(view: RoomView) -> list[str]:
+    """The score between the two who are seated, if there are two."""
+    seated, between = [each for each in view.members if each.seat], view.score.between or Tally({}, 0)
+    won = [f"{name_of(view, each.player)} {between.wins.get(each.player, 0)}" for each in seated]
+    return [f"Games won: {', '.join(won)}. {counted(between.draws, 'draw')}."] * (len(seated) == 2)

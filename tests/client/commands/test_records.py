@@ -2,6 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from shorewalk_client.commands import main
+from shorewalk_protocol import read_records
 from tests.support.terminal import link_in, shorewalk
 
 RECORD = """\
@@ -54,7 +55,7 @@ def test_a_file_is_replayed_with_no_server():
         (RECORD.replace("d2", "d4").encode(), 'Line 7, move 4 ("d4")'),
         (b"", "not a record"),
         (b"\x89PNG\x81\x8d", "save it as UTF-8"),
-        (b" " * 2**21, "far too large"),
+        (b" " * 2**25, "far too large"),
         (None, "No such file"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -66,3 +67,56 @@ def test_a_bad_file_names_its_cause(tmp_path, content, cause):
     result = run("replay", file)
     assert (result.exit_code, result.stdout) == (1, "")
     assert cause in result.stderr
+
+
+async def test_all_my_games_are_one_file_that_can_be_imported_and_replayed(server, player, tmp_path):
+    ann, ben, cy = [await player(server, name) for name in ("Ann", "Ben", "Cy")]
+    home, club = await ann.create("four-shore"), await ann.create("club")
+    link = (await home.links()).play
+    bens = await ben.join(link)
+    for _ in range(2):
+        await bens.act("resign")
+        await bens.act("ask", what="rematch")
+        await home.act("answer", yes=True)
+        await bens.until(lambda view: view.phase == "playing")
+    in_club = [await each.join((await club.links()).play) for each in (ben, cy)]
+    for rival in ben, ann:
+        await in_club[1].act("challenge", player=rival.player, game="four-shore")
+        view = await in_club[1].until(
+            lambda view, rival=rival: any(rival.player in each.players for each in view.tables)
+        )
+        id = next(each.room for each in view.tables if rival.player in each.players)
+        await rival.join(room=id)
+        await (await cy.join(room=id)).act("resign")
+    await home.act("import", text=RECORD)
+    file, again = tmp_path / "games.txt", tmp_path / "again.txt"
+
+    assert shorewalk("export", "--all", "--name=Ann", "-o", file).stderr.startswith("4 games of Ann")
+    games = read_records(file.read_bytes())
+    assert [sorted([each.starfish, each.crab]) for each in games] == [
+        ["Ben", "Zoë"],
+        *[["Ann", "Ben"]] * 2,
+        ["Ann", "Cy"],
+    ]
+    assert file.read_text(encoding="utf-8").startswith(f"{RECORD}\nGame: ")
+
+    other = (await (await ann.create("four-shore")).links()).play
+    assert shorewalk("import", file, other).stdout == "Added 4 games to this room's records.\n"
+    assert shorewalk("import", file, other).stdout == "Added 0 games to this room's records. It had 4 already.\n"
+    shorewalk("export", "--all", "--name=Ann", "-o", again)
+    assert again.read_bytes() == file.read_bytes()
+    assert "holds 4 games. Choose one with --number" in run("replay", file).stderr
+    assert "Ann beat Cy" in run("replay", file, "--number=4").stdout
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        (RECORD.replace("d2", "d4"), "Line 17, move 4"),
+        (RECORD.replace("Game", "Gme"), "Line 19: a record ends here"),
+        (RECORD.partition("Result")[0], "cut short"),
+    ],
+    ids=["move", "beginning", "end"],
+)
+def test_no_damaged_game_in_a_file_of_several_is_passed_over(second, cause):
+    assert cause in run("replay", "-", "--number=1", input=f"{RECORD}\n{second}").stderr

@@ -2,15 +2,17 @@
 
 import asyncio
 import csv
+import re
 from contextlib import asynccontextmanager
 
 import pytest
 
 from shorewalk_client.terminal import club_moves, commands
+from shorewalk_client.terminal.cards import read_names
 from shorewalk_client.terminal.games import game_of
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.records import read_record
-from tests.support.terminal import Typed, play, shorewalk
+from tests.support.terminal import Typed, link_in, play, shorewalk
 from tests.support.wire import eventually
 
 
@@ -182,3 +184,38 @@ async def test_a_watcher_is_sent_no_past_and_can_still_list_it(seats):
     assert teacher.view.past and not watcher.view.past
     assert [each.line for each in (await watcher.do("tournaments")).choices] == ["standings 2", "standings 1"]
     assert "Ben, 0 points" in " ".join((await watcher.do("standings 1")).lines)
+
+
+async def test_a_class_gets_cards_once_and_a_lost_one_is_replaced(server, seats, player, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    teacher, ivo = await class_of(seats, "Ivo")
+    (tmp_path / "class 3b.txt").write_text('Name;\r\n1. Jo;\r\n\r\n"<b>Zoë";\r\nJo\r\nivo\r\n', encoding="utf-16")
+    for line, cause in ("--output no/where.txt", "Cannot write"), ("--output class 3b.txt", "already there"):
+        with pytest.raises(ShorewalkError, match=cause):
+            await teacher.do(f"add-members class 3b.txt {line}")
+    with pytest.raises(ShorewalkError, match="host"):
+        await ivo.do("add-members class 3b.txt")
+
+    made = await teacher.do("add-members class 3b.txt")
+    assert (made.title, made.lines[-1]) == ("3 new cards", "In the club already, and so left out: ivo.")
+    sheet = (tmp_path / "cards.html").read_text(encoding="utf-8")
+    cards = dict(re.findall(r"<h2>(.*?)</h2><svg.*?<code>(.*?)</code>", sheet))
+    assert [*cards] == ["Jo", "&lt;b&gt;Zoë", "Jo 2"] and (tmp_path / "cards.html").stat().st_mode & 0o077 == 0
+    await teacher.sees(lambda view: len(view.members) == 5)
+    assert (await teacher.do("add-members class 3b.txt")).title == "Nobody was added"
+    with pytest.raises(ShorewalkError, match=r"This is Ivo.*--name Jo$"):
+        await ivo.do("claim Jo")
+
+    await teacher.do("new-card Jo 2 --output jo.txt")
+    tablet = await player(server, "Tablet", tokens=False)
+    with pytest.raises(ShorewalkError, match="no longer works"):
+        await tablet.redeem(cards["Jo 2"])
+    await tablet.redeem(link_in((tmp_path / "jo.txt").read_text(), "The key of Jo 2"))
+    club = await tablet.join(room=teacher.controller.club.id)
+    assert [each.shown for each in club.view.members if each.player == tablet.player] == ["Jo 2"]
+
+
+@pytest.mark.parametrize("line", ["Lee, Ann", "Ann\t3b", "Ann <ann@example.org>", "The class:", "\x1b[2J"])
+def test_a_line_that_is_not_just_a_name_is_refused_by_its_number(line):
+    with pytest.raises(ShorewalkError, match="Line 3: "):
+        read_names(f"Jo\n\n{line}\n")

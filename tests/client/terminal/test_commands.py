@@ -155,7 +155,7 @@ async def test_someone_who_lost_their_token_is_offered_a_claim_and_vouched_for(s
         "ben 2 asks for the place of Ben, as the same person."
     ]
     await ann.do("yes")
-    assert seating(ann.view) == {"Ann": "starfish", "ben": "crab"}
+    assert seating(ann.view) == {"Ann": "starfish", "Ben": "crab"}
 
 
 async def test_two_at_one_device_are_asked_about_a_draw_but_not_about_their_rematch(seats):

@@ -27,10 +27,13 @@ async def test_two_members_called_sam_are_told_apart(server, seats, player):
     assert [member.name for member in (await second.until(lambda view: len(view.members) == 1)).members] == ["sam"]
 
 
-async def test_a_guest_lets_the_host_back_in_as_the_host_by_a_claim_and_by_a_knock(server, seats, player):
+async def test_a_guest_lets_the_host_back_in_as_the_host_by_a_claim_and_by_a_knock(
+    server, seats, player, tmp_path, monkeypatch
+):
     ann, ben = await seats.pair()
     link = await ann.link()
-    again = await seats.join("Annie", link)
+    monkeypatch.setenv("SHOREWALK_TOKENS", str(tmp_path / "new-laptop.json"))
+    again = await seats.join("ann", link)
     await again.do("claim Ann")
     await ben.do("yes")
     assert (ben.view.host, len(ben.view.members)) == (again.controller.me.id, 2)
@@ -41,7 +44,7 @@ async def test_a_guest_lets_the_host_back_in_as_the_host_by_a_claim_and_by_a_kno
     await ben.do("turn-away")
     digits = (await third.knock(link)).number
     with pytest.raises(ShorewalkError, match="Nobody who asks"):
-        await ben.do(f"admit Annie {(int(digits) + 1) % 10000:04}")
+        await ben.do(f"admit Ann {(int(digits) + 1) % 10000:04}")
     assert "asks to come back in" in state.questions(ben.view, ben.controller.mine)[0]
     (choice,) = (await ben.do(f"admit {digits[:2]} {digits[2:]}")).choices
     await ben.do(choice.line)
@@ -94,3 +97,42 @@ def test_a_long_name_is_shortened_unless_that_makes_it_another_s():
     members = [Member(str(number), name, None, shown=shown) for number, (name, shown) in enumerate(given)]
     short = "Wilhelmina Featherstone…"
     assert list(words.names(members).values()) == [short, f"{short} 2", f"Dr {long}", f"Dr {long}s"]
+
+
+async def test_a_claim_is_made_by_a_person_of_that_name_and_never_by_whoever_has_the_keys(server, seats, player):
+    ann, gran = await seats.new("Ann"), await player(server, "Gran", tokens=False)
+    await gran.join(await ann.link())
+    mia = await seats.join("Mia", await ann.link())
+    await mia.do("claim Gran")
+    await ann.do("yes")
+    seating = {each.player: (each.name, each.seat) for each in ann.view.members}
+    assert seating[mia.controller.me.id] == ("Mia", None)
+    assert seating[(await player(server, "Gran")).player] == ("Gran", "crab")
+    assert "still has that place" in await mia.do("claim Ann")
+
+
+async def test_a_namesake_who_has_played_is_told_how_to_claim_as_a_new_person(server, seats, player):
+    first = await (await player(server, "Sam", tokens=False)).create("four-shore", starts="crab")
+    second = await seats.join("Sam", (await first.links()).play)
+    await second.do("c")
+    with pytest.raises(ShorewalkError, match=r"another person.*shorewalk join .* --name 'Sam 2'"):
+        await second.do("claim")
+
+
+async def test_a_name_chosen_on_another_device_or_typed_otherwise_makes_no_second_person(server, seats, player):
+    here, phone = await player(server, "Leo"), await player(server, "Leo", tokens=False)
+    await phone.redeem(await here.device_link())
+    await phone.rename("Leo B")
+    mia = await seats.new("Mia")
+    await mia.do("with leo  b")
+    assert here.player in mia.controller.mine
+    again = await seats.join("MIA", await mia.link())
+    assert [each.name for each in again.view.members] == ["Mia", "Leo B"]
+
+
+async def test_the_score_is_between_the_two_who_are_seated(seats):
+    ann, ben = await seats.pair()
+    await ben.do("resign", "stand")
+    await ann.do("bot easy")
+    (line,) = [each for each in (await ann.do("who")).lines if each.startswith("Games won")]
+    assert line.startswith("Games won: Ann 0, ") and "Ben" not in line

@@ -92,7 +92,7 @@ async def challenge(controller: Controller, typed: str) -> Answer:
         return Dialog("To which game?", choices=setup_choices(f"challenge {name}"))
     setup = Setup.parse(rest)
     await controller.act(controller.me, "challenge", player=player, game=setup.game, options=setup.options)
-    return None
+    return await setup.keep_drawing(controller.me.client)
 
 
 @_anywhere("watch [NAME]", "Watch a table", offered=lambda controller: view_of(controller).tables)

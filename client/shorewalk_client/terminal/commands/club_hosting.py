@@ -1,26 +1,34 @@
 """What only a club's host can type."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 import click
 
-from shorewalk_protocol import Illegal, Malformed
+from shorewalk_protocol import Illegal, Link, Malformed
 from shorewalk_protocol.club import Tournament
 from shorewalk_protocol.four_shore.position import Creature, other
+from shorewalk_protocol.names import folded_name
 
+from ...sockets import is_this_machine
 from .. import words
+from ..cards import KeyCard, read_names, save_cards
 from ..controller import Controller
 from ..dialog import Choice, Dialog
+from ..files import path_of, read_saved
 from ..games.club_words import SYSTEMS, table_line
 from ..setups import Setup, read_flags, setup_choices
 from ..words import are_alike, find_member, name_of
 from .club import club_of, has_tournament, view_of
 from .command import Answer, Group, Incomplete, one_of, whom
 from .hosting import HOSTING
+from .seats import ONLY_HERE
 
 _TOURNAMENT_FLAGS = [
     click.Option(["--rounds"], type=click.IntRange(1, 1000)),
@@ -169,7 +177,7 @@ async def puzzle(controller: Controller, typed: str) -> Answer:
         rest = [each.player for each in controller.view.members if not each.bot and each.player not in taken]
         pairs += [rest[place : place + 2] for place in range(0, len(rest), 2)]
     await controller.act(controller.host, "start-puzzle", options=setup.options, pairs=pairs)
-    return None
+    return await setup.keep_drawing(controller.me.client)
 
 
 @_running(
@@ -198,6 +206,59 @@ async def rename(controller: Controller, typed: str) -> Answer:
         return Dialog(f"Rename {name_of(controller.view, player)}", choices=[choice])
     await controller.act(controller.host, "rename-member", player=player, name=new)
     return None
+
+
+def _with_output(typed: str) -> tuple[str, Path]:
+    """What stands before `--output FILE`, and that file or else a name that is free."""
+    rest, *given = re.split(r"(?:^|\s+)--output(?:\s+|=|$)", typed, maxsplit=1)
+    names = (Path(f"cards-{number}.html" if number > 1 else "cards.html") for number in count(1))
+    return rest, path_of(given[0]) if any(given) else next(each for each in names if not each.exists())
+
+
+def _saved(controller: Controller, path: Path) -> list[str]:
+    return [f"Saved in {path.absolute()}", *[ONLY_HERE] * is_this_machine(controller.me.client.server)]
+
+
+@_setting("add-members FILE [--output FILE]", "Make a member with a card for each name in a file")
+async def add_members(controller: Controller, typed: str) -> Answer:
+    name, path = _with_output(typed)
+    if not name:
+        return Dialog(
+            "Cards", choices=[Choice("From a file with one name on each line…", "add-members", "Which file?")]
+        )
+    view, new, known = controller.view, list[str](), list[str]()
+    # So that a list which is given again, perhaps with a latecomer, makes nobody twice.
+    members = Counter(folded_name(each.name) for each in view.members if each.player != view.host)
+    for each in read_names(read_saved(path_of(name).absolute())):
+        members[folded_name(each)] -= 1
+        (new if members[folded_name(each)] < 0 else known).append(each)
+    left_out = [f"In the club already, and so left out: {words.listed(known)}."] * bool(known)
+    if not new:
+        return Dialog("Nobody was added", left_out)
+
+    async def make() -> list[KeyCard]:
+        cards = await club_of(controller).add_members(new)
+        return [KeyCard(each.shown or each.name, Link(each.code, controller.me.client.server)) for each in cards]
+
+    await save_cards(path, make)
+    return Dialog(words.counted(len(new), "new card"), [*_saved(controller, path), *left_out])
+
+
+def _confirm_new_card(_: Controller, typed: str) -> Dialog | None:
+    return Dialog("Replace the card?", ["The old one ends, and their devices are signed out."]) if typed else None
+
+
+@_setting("new-card NAME [--output FILE]", "Replace a card that is lost", confirm=_confirm_new_card)
+async def new_card(controller: Controller, typed: str) -> Answer:
+    (name, path), members = _with_output(typed), controller.view.members
+    player = whom(controller, name, "Whose card?", (each.player for each in members if each.card))
+    called = next(each.shown or each.name for each in members if each.player == player)
+
+    async def make() -> list[KeyCard]:
+        return [KeyCard(called, Link.parse(await club_of(controller).member_key(player)))]
+
+    await save_cards(path, make)
+    return Dialog(f"A new card for {called}", [*_saved(controller, path), "The old one no longer works."])
 
 
 @_setting("hints [on|off]", "Allow hints at the club's tables, or not")

@@ -51,6 +51,8 @@ def _cost_of_removing(view: View, player: str) -> list[str]:
         if is_club
         else "Their wins leave the score, unless they come back."
     )
+    if is_club:
+        return [loss, "The link to play is replaced. Your link to watch stays as it is."]
     return [loss, "The links are replaced: watchers need the new one."]
 
 

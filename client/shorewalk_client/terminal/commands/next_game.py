@@ -37,7 +37,7 @@ async def switch(controller: Controller, rest: str) -> Answer:
         return Dialog("What next?", choices=[*_unfinished_choices(controller), *setup_choices("switch")])
     setup = Setup.parse(rest)
     await controller.act(arranger(controller), "switch", game=setup.game, options=setup.options)
-    return None
+    return await setup.keep_drawing(controller.me.client)
 
 
 def _unfinished_choices(controller: Controller) -> list[Choice]:

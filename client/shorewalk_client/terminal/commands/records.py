@@ -1,10 +1,12 @@
 """A room's finished games."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 
-from shorewalk_protocol.errors import Illegal, Malformed, Refused
+from shorewalk_protocol.errors import Illegal, Malformed, Refused, ShorewalkError
 from shorewalk_protocol.games import Record
-from shorewalk_protocol.records import read_record, write_record
+from shorewalk_protocol.records import read_records, write_record
 from shorewalk_protocol.text import quoted
 
 from ...room import Room
@@ -12,6 +14,7 @@ from ..controller import Controller
 from ..dialog import Choice, Dialog
 from ..files import holds, path_of, read_saved, save_new
 from ..games import Replay, game_of, summary
+from ..words import counted
 from .command import Answer, Group
 from .next_game import arranger
 
@@ -97,16 +100,40 @@ async def export(controller: Controller, typed: str) -> Answer:
 
 
 @RECORDS.command(
-    "import FILE", "Add a saved record to this room", offered=lambda controller: controller.seated or controller.is_host
+    "import FILE", "Add saved records to this room", offered=lambda controller: controller.seated or controller.is_host
 )
 async def import_file(controller: Controller, name: str) -> Answer:
     if not name:
         return Dialog("Import", choices=[Choice("A record from a text file…", "import", "Which file?")])
     # An absolute path, because here "-" must not mean the keyboard.
-    return await import_record(controller, read_record(read_saved(path_of(name).absolute())))
+    return await import_records(controller, read_records(read_saved(path_of(name).absolute())))
 
 
-async def import_record(controller: Controller, found: Record) -> str:
-    # Only the record is sent, not the text around it in the file, which may be a private mail.
-    await controller.act(arranger(controller), "import", text=write_record(found))
-    return f"Added to this room's records: {summary(found)}"
+async def import_records(controller: Controller, found: Sequence[Record]) -> str:
+    """Of several, those that the room has are left out, so that an import that was cut short can be repeated."""
+    has = await _texts_in(controller.me.room) if len(found) > 1 else Counter()
+    added = 0
+    # Only the records are sent, not the text around them in the file, which may be a private mail.
+    for text in map(write_record, found):
+        has[text] -= 1
+        if has[text] < 0:
+            try:
+                await controller.act(arranger(controller), "import", text=text)
+            except Refused as refusal:
+                if not added:
+                    raise
+                raise ShorewalkError(f"Added {counted(added, 'game')}, but not the rest. {refusal}") from None
+            added += 1
+    if len(found) == 1:
+        return f"Added to this room's records: {summary(found[0])}"
+    known = len(found) - added
+    return f"Added {counted(added, 'game')} to this room's records." + f" It had {known} already." * bool(known)
+
+
+async def _texts_in(room: Room) -> Counter[str]:
+    texts, before = Counter[str](), None
+    while True:
+        page = await room.records(before=before, limit=50)
+        texts.update(write_record(each.record) for each in page.records)
+        if (before := page.before) is None:
+            return texts

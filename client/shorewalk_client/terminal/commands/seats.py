@@ -1,8 +1,10 @@
 """Who is in the room, and on which device."""
 
-from shorewalk_protocol import View
+from shorewalk_protocol import Illegal, Link, Refused, View
+from shorewalk_protocol.links import server_address
 
 from ...sockets import is_this_machine
+from ...tokens import TokenFile
 from .. import state, words
 from ..controller import Controller
 from ..dialog import Choice, Dialog
@@ -26,9 +28,11 @@ async def who(controller: Controller, _: str) -> Dialog:
     view = controller.view
     roster = state.roster(view, controller.mine, controller.away, controller.presence)
     lines = [f"{name}: {said}." for name, said in roster.items()]
-    totals = [f"{total}." for game in GAMES.values() for total in game.totals(view)]
     lines += [f"{controller.presence.watchers} watching."]
-    lines += [] if controller.in_club else [words.score(view), *totals]
+    lines += [] if controller.in_club else words.score(view)
+    for player in members_here(controller) if controller.connected else ():
+        progress, name = await player.client.progress(), words.name_of(view, player.id)
+        lines += [f"{name}, {each}." for game in GAMES.values() for each in game.achieved(progress, view, player.id)]
     return Dialog("In this room", [*lines, *state.clocks(view, controller.now())])
 
 
@@ -70,11 +74,32 @@ def _may_claim(controller: Controller) -> bool:
 
 
 @SEATS.command("claim [NAME]", "Ask for your old place back", offered=_may_claim)
-async def claim(controller: Controller, name: str) -> None:
+async def claim(controller: Controller, name: str) -> str | None:
+    """As the person who has that place's name, and never as someone else who happens to be at the keys."""
     view, me = controller.view, controller.me
     namesake = None if name else words.namesake(view, me.id)
-    player = namesake or whom(controller, name, "Who were you?", other_people(view, me.id))
-    await controller.act(me, "claim", player=player)
+    place = namesake or whom(controller, name, "Who were you?", other_people(view, me.id))
+    called = next(each.name for each in view.members if each.player == place)
+    alike = {each.player for each in view.members if words.are_alike(each.name, called)}
+    asker = next((each for each in members_here(controller) if each.id in alike), None)
+    if asker is None and controller.club:
+        raise Illegal(f"This is {me.client.name}. {await _how_to_ask(controller, called)}")
+    asker = asker or await controller.add_player(called)
+    if place in controller.mine:
+        return f"{words.name_of(view, place)} is at this terminal, and still has that place."
+    try:
+        await controller.act(asker, "claim", player=place)
+    except Refused as refusal:
+        if refusal.reason != "would-merge":
+            raise
+        how = await _how_to_ask(controller, TokenFile().spare_name(controller.server, called))
+        raise Illegal(f"{asker.client.name} has played here in a place of their own. {how}") from None
+    return None
+
+
+async def _how_to_ask(controller: Controller, name: str) -> str:
+    link = Link(Link.parse((await controller.me.room.links()).play).code, server_address(controller.server))
+    return f'Come in as another person, and type "claim" there: {words.rejoin_command(link, [name])}'
 
 
 def _confirm_leaving(controller: Controller, name: str) -> Dialog | None:

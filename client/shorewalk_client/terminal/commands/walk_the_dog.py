@@ -8,7 +8,7 @@ from shorewalk_protocol.text import fold_to_ascii
 from shorewalk_protocol.walk_the_dog import PIECES, WalkTheDogView
 
 from ..controller import Controller
-from ..games.walk_the_dog import WALK_THE_DOG
+from ..games.walk_the_dog import WALK_THE_DOG, next_challenge
 from .command import never, one_of
 from .next_game import NEXT_GAME, arranger, may_arrange
 from .playing import PLAYING, in_play
@@ -53,8 +53,9 @@ async def reset(controller: Controller, _: str) -> None:
     offered=lambda controller: may_arrange(controller) and controller.view.phase == "over",
     key="g",
 )
-async def next_challenge(controller: Controller, _: str) -> None:
+async def go_on(controller: Controller, _: str) -> None:
     view = controller.view
     assert isinstance(view, WalkTheDogView)
-    options = {"number": view.next} if view.number and view.next else {"level": view.level}
+    number = view.number and next_challenge((await controller.me.client.progress()).solved, view.number)
+    options = {"number": number} if number else {"level": view.level}
     await controller.act(arranger(controller), "switch", game=WALK_THE_DOG.id, options=options)

@@ -1,18 +1,23 @@
 """4 Shore in words."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from typing import Any
 
-from shorewalk_protocol import Member
+import msgspec
+
+from shorewalk_protocol import Member, View
 from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
+from shorewalk_protocol.four_shore.rules import OUTSIDE
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, FourShoreOptions, FourShoreRecord, FourShoreView
+from shorewalk_protocol.replies import Progress
 from shorewalk_protocol.text import printable
 
 from ..dialog import Choice
 from ..game import Facts, Game
-from ..words import are_alike, counted, listed, side
-from .four_shore_flags import OPTIONS, PRESETS, read_options
+from ..words import are_alike, counted, listed, ranges, side
+from .four_shore_flags import FLOTSAM_FLAGS, OPTIONS, PRESETS, read_options
 
 _ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
 _ENDINGS = {"line": "by a line", "full": "on a full beach", "time": "on time", "decision": "as the host decided"}
@@ -86,6 +91,19 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
 
     def clocks(self, view: FourShoreView, now: int) -> dict[str, str]:
         return {each: _as_clock(view.clock.left(each, now)) for each in CREATURES} if view.clock else {}
+
+    def achieved(self, progress: Progress, view: View | None = None, player: str = "") -> list[str]:
+        beaten = [level for level in self.house_levels if level in progress.robots]
+        said = {"house bots beaten": listed(beaten), "4 Shore exercises solved": ranges(progress.exercises)}
+        return [f"{what}: {which}" for what, which in said.items() if which]
+
+    def drawing(self, options: Mapping[str, Any]) -> dict[str, Any] | None:
+        if "area" not in options:
+            return None
+        area = msgspec.convert(options, FourShoreOptions).to_rules().area
+        own = {name: value for name, value in options.items() if name in FLOTSAM_FLAGS}
+        # A plain rectangle is chosen, not drawn.
+        return {"rules": "flotsam", **own, "area": area} if OUTSIDE in area else None
 
     def summary(self, record: FourShoreRecord) -> str:
         who = partial(_side if are_alike(record.starfish, record.crab) else getattr, record)

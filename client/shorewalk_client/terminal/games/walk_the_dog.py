@@ -1,6 +1,6 @@
 """Walk the Dog in words, and the flags that choose a challenge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -8,6 +8,7 @@ import click
 
 from shorewalk_protocol import Member, Unfinished, View
 from shorewalk_protocol.pushes import Presence
+from shorewalk_protocol.replies import Progress
 from shorewalk_protocol.walk_the_dog import BOOKLET, CELLS, LEASH_LENGTHS, LEVELS, PIECES, Challenge, Park
 from shorewalk_protocol.walk_the_dog.challenge import DOG, LEASH, LETTERS, WALKER, WALKER_LETTERS
 from shorewalk_protocol.walk_the_dog.wire import LAST_STAGE, Placement, WalkTheDogRecord, WalkTheDogView
@@ -16,7 +17,7 @@ from shorewalk_protocol.walk_the_dog.words import describe_hint, describe_proble
 from ..dialog import Choice
 from ..files import file_or_letters
 from ..game import Facts, Game
-from ..words import counted, listed, name_of
+from ..words import counted, listed, name_of, ranges
 
 CLUES = {DOG: "dog", WALKER: "walker", LEASH: "leash"}
 CLUES |= {letter: f"{piece} walker" for piece, letter in WALKER_LETTERS.items()}
@@ -50,7 +51,7 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
         Choice("Walk the Dog: from the booklet…", "--number", f"Which number? 1 to {len(BOOKLET)}"),
         Choice("Walk the Dog: your own challenge…", "--challenge", "Which file? Or type its letters"),
     )
-    shortcuts = (Choice("Start on the Walk the Dog booklet", "new walk-the-dog --number 1"),)
+    shortcuts = (Choice("Your next challenge in the Walk the Dog booklet", "next"),)
 
     def read_options(self, flags: dict[str, Any]) -> dict[str, Any]:
         if "challenge" in flags:
@@ -104,8 +105,21 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
         held, put = presence.holding.get(player), [piece for piece, by in view.put_by.items() if by == player]
         return [f"holds {held}"] * bool(held) + [f"put {listed(put)}"] * bool(put)
 
-    def totals(self, view: View) -> list[str]:
-        return [f"{len(view.score.solved)} of the booklet's {len(BOOKLET)} solved"]
+    def achieved(self, progress: Progress, view: View | None = None, player: str = "") -> list[str]:
+        solved = set(progress.solved)
+        if isinstance(view, WalkTheDogView) and view.phase == "over" and player in view.put_by.values():
+            solved |= {view.number} if view.number else set()
+        return [f"{len(solved)} of the booklet's {len(BOOKLET)} solved: {ranges(solved)}"] * bool(solved)
+
+    def drawing(self, options: Mapping[str, Any]) -> dict[str, Any] | None:
+        letters = options.get("challenge")
+        return {"challenge": letters} if letters and all(letters != each for _, each in BOOKLET.values()) else None
+
+    def begun(self, view: WalkTheDogView) -> Unfinished | None:
+        options: dict[str, Any] = {"number": view.number} if view.number else {"challenge": view.challenge}
+        options = {"level": view.level, "daily": True, "day": view.day} if view.day else options
+        placed = sum(at is not None for at in view.pieces.values())
+        return Unfinished(self.id, options, placed) if placed and view.phase != "over" else None
 
     def unfinished(self, kept: Unfinished) -> str:
         options = kept.options
@@ -131,6 +145,12 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
 
 
 WALK_THE_DOG = WalkTheDog()
+
+
+def next_challenge(solved: Iterable[int], after: int = 0) -> int | None:
+    """The booklet's first unsolved number after this one, going round to its start."""
+    unsolved = sorted(BOOKLET.keys() - {*solved, after})
+    return next((later for later in unsolved if later > after), min(unsolved, default=None))
 
 
 def _title(level: str | None, number: int | None, day: str | None = None) -> str:

@@ -34,9 +34,9 @@ def members(controller: Controller, board: Board) -> RenderableType:
         _add_side(rows, controller, seat, *board.BADGES.get(seat, (seat[0].upper(), "")))
     lines = 3 if sides else 11 if controller.in_club else 8
     _add_others(rows, controller, [each for each in view.members if each.seat not in sides], lines=lines)
+    draws = view.score.between.draws if view.score.between else 0
     facts = {
-        words.counted(view.score.draws, "draw"): sides and view.score.draws,
-        **dict.fromkeys(controller.game.totals(view), view.score.solved),
+        words.counted(draws, "draw"): sides and draws,
         f"{controller.presence.watchers} watching": controller.presence.watchers,
         "Locked": view.locked and not view.club,
     }
@@ -86,8 +86,9 @@ def _traits(controller: Controller, member: Member) -> list[str]:
 
 
 def _wins(controller: Controller, member: Member | None) -> Text:
-    wins = controller.view.score.wins
-    return text(f"{wins.get(member.player, 0)} won" if member and wins and controller.game.sides else "", QUIET)
+    between = controller.view.score.between
+    wins = between.wins.get(member.player) if between and member and controller.game.sides else None
+    return text("" if wins is None else f"{wins} won", QUIET)
 
 
 def notes(controller: Controller) -> Text:
