@@ -18,7 +18,7 @@ def test_a_name_on_a_server_is_one_player_and_only_the_owner_can_read_the_file(f
     token = file.token_for(HOME, "Zoë")
     assert file.token_for("http://localhost:8440/", "zoe\u0308") == token
     assert len({token, file.token_for(HOME, "Ben"), file.token_for("https://example.com/", "Zoë")}) == 3
-    assert [known.name for known in file.players()] == ["Zoë", "Ben", "zoe\u0308"]
+    assert [known.name for known in file.players()] == ["Zoë", "Ben", "Zoë"]
     assert stat.S_IMODE(file.path.stat().st_mode) == 0o600
 
 

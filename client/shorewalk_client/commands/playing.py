@@ -138,7 +138,10 @@ def join_command(
             _join(found.code, session, knock, is_guess)
         except Refused as refusal:
             if isinstance(opened, Refused) and refusal.code == ErrorCode.UNKNOWN_CODE:
-                raise opened from None
+                if opened.reason:
+                    raise opened from None
+                # The server cannot tell a key that has ended from a room's code that it never had.
+                raise ShorewalkError(f"{opened} A key no longer works once it is replaced or ended.") from None
             raise
 
 
