@@ -25,7 +25,7 @@ _STYLE = (
 )
 # A quoted mail's marks, a bullet, or a number such as "3." or "3)".
 _MARKER = re.compile(r"^(?:[>*•–-]\s*|\d{1,3}(?:[.)]\s*|[\t,;]))+")
-_NOT_IN_A_NAME = re.compile(r"[\t,;|@:，；：、]|^#")
+_NOT_IN_A_NAME = re.compile(r"[\t,;|@:，；：、]|^#|^[^\"]*\"[^\"]*$")
 _HEADINGS = ("name", "names", "first name", "full name", "pupil", "pupils", "student", "students", "sep=")
 
 
@@ -79,9 +79,11 @@ def read_names(text: str) -> list[str]:
         # A spreadsheet adds separators for its empty columns, and may put quotes round a cell.
         cell = _MARKER.sub("", line.strip().strip(",;").strip()).strip()
         cell = cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
-        if not cell or (not names and folded_name(cell) in _HEADINGS):
+        if not cell or cell.startswith("```") or (not names and folded_name(cell) in _HEADINGS):
             continue
         try:
+            if folded_name(cell) in _HEADINGS:
+                raise Malformed(f"{quoted(cell)} is a heading. Take it out, with the lines above it.")
             if _NOT_IN_A_NAME.search(cell):
                 raise Malformed(f"{quoted(cell)} is not just a name. Write one name on each line, and nothing else.")
             names.append(clean_name(" ".join(cell.split())))

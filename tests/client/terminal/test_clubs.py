@@ -215,7 +215,9 @@ async def test_a_class_gets_cards_once_and_a_lost_one_is_replaced(server, seats,
     assert [each.shown for each in club.view.members if each.player == tablet.player] == ["Jo 2"]
 
 
-@pytest.mark.parametrize("line", ["Lee, Ann", "Ann\t3b", "Ann <ann@example.org>", "The class:", "\x1b[2J"])
+@pytest.mark.parametrize(
+    "line", ["Lee, Ann", "Ann\t3b", "Ann <ann@example.org>", "The class:", "Name", '"Ann', "\x1b[2J"]
+)
 def test_a_line_that_is_not_just_a_name_is_refused_by_its_number(line):
     with pytest.raises(ShorewalkError, match="Line 3: "):
         read_names(f"Jo\n\n{line}\n")
