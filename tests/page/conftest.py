@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect
 
+from tests.page.double import Double
 from tests.page.people import CHROMIUM_FLAGS, Partner, Person, launch
 from tests.support.programs import need_program
 from tests.support.servers import PATIENCE
@@ -33,6 +34,18 @@ def partner(server):
             return Partner(socket, server.url, game, options)
 
         yield make_room
+
+
+@pytest.fixture
+def double(server):
+    """`double(mia)` gives Mia a name, leaves her on the first screen, and plays as her without a browser."""
+    with ExitStack() as stack:
+
+        def make_double(person, server=server):
+            socket = stack.enter_context(connect(server.ws, proxy=None, open_timeout=PATIENCE, max_queue=None))
+            return Double(socket, person, server.url)
+
+        yield make_double
 
 
 @pytest.fixture

@@ -160,21 +160,21 @@ def test_the_hand_puts_a_first_piece_and_the_booklet_keeps_my_place_and_my_room(
 def test_a_room_that_others_play_in_is_not_taken_from_them(person, server):
     def room(name, players, **view):
         members = [{"player": player, "seat": "1"} for player in players]
+        view["pieces"] = {"loose": {"dog": "a1"}}
         return {"room": name, "members": members, "view": {"game": "walk-the-dog", "members": members, **view}}
 
-    busy = room("busy", ["me", "oma"], phase="playing", number=3, next=4)
-    done = room("done", ["me", "oma"], phase="over", number=7, next=8)
-    mine = room("mine", ["me"], phase="playing", number=20, next=21)
+    busy = room("busy", ["me", "oma"], phase="playing", number=3)
+    done = room("done", ["me", "oma"], phase="over", number=7)
+    mine = room("mine", ["me"], phase="playing", number=20)
     asked = [
         ([{**mine, "club": "class"}], 4),
         ([busy, done], 3),
         ([busy, done], 4),
-        ([busy, done], 8),
+        ([busy, done], 9),
         ([busy, done, mine], 4),
     ]
-    found = call(
-        person, server, "walk-the-dog/progress.js", "roomFor", [[rooms, {"number": n}, "me"] for rooms, n in asked]
-    )
+    calls = [[rooms, {"number": number}, "me", {"solved": [8]}] for rooms, number in asked]
+    found = call(person, server, "walk-the-dog/progress.js", "roomFor", calls)
     assert [each and (each["room"]["room"], each["ready"]) for each in found] == [
         None,
         ("busy", True),
@@ -195,8 +195,7 @@ def test_today_s_challenge_follows_the_family_s_date_and_is_ticked(person, partn
         mia.front.locator(".daily").tap()
         expect(mia.status).to_contain_text(mia.text("setup.daily"))
         assert ann.view()["day"] in {*days, datetime.now(ZoneInfo(zone)).date().isoformat()}
-    for piece, at in solutions(Challenge.parse(ann.view()["challenge"]))[0].placed.items():
-        ann.act("put", piece=piece, walker=at.walker, dog=at.dog)
+    solve_on_page(mia, ann.view()["challenge"])
     mia.tap("menu.switch")
     expect(mia.front.locator(".daily")).to_contain_text(mia.text("park.solved"))
 

@@ -34,7 +34,7 @@ WITHOUT_TEXT = """
     no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-codes
     too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms
     too-many-values too-many-waiting unknown-game unknown-option wave-carries not-watch-code
-    cannot-decline own-bot
+    cannot-decline own-bot drawing-too-large
     club club-table own-challenge puzzle-for-all round-robin too-many-players too-many-rounds
     bad-keys bot-link last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
 """

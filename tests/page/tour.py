@@ -306,6 +306,9 @@ def _park(host, guest):
         if number == 2:
             host.sees("setup.unfinished")
             yield "unfinished", host
+            host.tap("drawings.title")
+            yield "drawings", host
+            host.tap("back")
         host.tap("park.number", number=number)
         expect(host.page.locator(".sheet")).to_have_count(0)
 

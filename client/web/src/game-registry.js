@@ -26,6 +26,16 @@
  * @typedef {{board: (step: number) => Child, caption: (step: number) => string, analysis?: (step: number) => Child}} Replay
  */
 
+/** @typedef {(options: object, room?: string) => unknown} Start With `room`, go on with what is half done there. */
+
+/**
+ * @typedef {object} Found
+ * @property {RoomSummary} room
+ * @property {boolean} ready Whether it is on the table already. Otherwise the room has to be switched to it.
+ * @property {boolean} [begun] Whether it is half done there, so that any other room would open it empty.
+ * @property {boolean} [busy] Whether a switch would interrupt something.
+ */
+
 /**
  * @template {View} V
  * @template R
@@ -36,8 +46,9 @@
  * @property {() => Child} [cover] Its picture on the home screen.
  * @property {(view: V) => Child} [thumbnail] Its board, small and still, for a row of "My rooms".
  * @property {() => [caption: import("./ui/texts.js").TextKey, drawing: Child][]} rules
- * @property {(channel: Channel, start: (options: object) => unknown, view: View | undefined, myViews: () => View[]) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet. Outside a room it has no `view`, but those of my rooms, the latest first.
- * @property {(rooms: RoomSummary[], options: object, me: string) => {room: RoomSummary, ready: boolean} | undefined} [roomFor] A room of mine to use instead of a new one. Unless `ready`, it is switched to these options.
+ * @property {(channel: Channel, start: Start, view: View | undefined, myRooms: () => RoomSummary[], people?: Channel[]) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet. Outside a room it has no `view`, but my rooms, the latest first. `people` are those on this device who are in the room.
+ * @property {(rooms: RoomSummary[], options: object, me: string, progress: {solved: number[]}) => Found | undefined} [roomFor] A room of mine to use instead of a new one.
+ * @property {(myRooms: () => RoomSummary[], me: string, start: Start) => Child} [carryOn] Its button on the home screen, while something of mine is half done.
  * @property {(table: Table<V>, pointer: Pointer) => Play} play Called once for each round.
  * @property {(view: V, action: Action, player: string) => V} [predict] The view as my action will leave it, or the same view.
  * @property {(before: V, after: V) => number} [animationDelay] How long after my last act a change waits to show, in ms.

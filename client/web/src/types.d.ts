@@ -48,6 +48,8 @@ type Replies = {
   analyse: wire.Analysis;
   review: wire.Reviewed;
   check: wire.Checked;
+  progress: wire.Progress;
+  keep: wire.Ok;
   "link-device": wire.DeviceLink;
   redeem: wire.Redeemed;
   "list-devices": wire.Devices;

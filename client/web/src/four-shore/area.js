@@ -13,17 +13,20 @@ const STEP_PIXELS = 6;
 /**
  * The canvas has a sheet to itself, which needs no scrolling, since every swipe over it draws.
  * @param {string} area
- * @param {(area: string) => void} changed
+ * @param {(area: string) => void} changed Never called for an empty canvas, so Back after "Clear" leaves the area as it was.
+ * @param {() => void} keep Called before the canvas is cleared, and when it closes.
  */
-export function openArea(area, changed) {
+export function openArea(area, changed, keep) {
   const canvas = new AreaCanvas(area, changed);
+  const keepOnClosing = () => keep;
+  const clear = () => {
+    keep();
+    canvas.clear();
+  };
   openSheet({
     title: "flotsam.area",
-    body: () => h(".canvas", canvas.draw(), h("p.aside", t("flotsam.draw"))),
-    footer: () => [
-      button("bin", t("clear"), () => canvas.clear()),
-      button("yes", t("flotsam.done"), closeSheet, { class: "go" }),
-    ],
+    body: () => h(".canvas", { ref: keepOnClosing }, canvas.draw(), h("p.aside", t("flotsam.draw"))),
+    footer: () => [button("bin", t("clear"), clear), button("yes", t("flotsam.done"), closeSheet, { class: "go" })],
   });
 }
 
@@ -51,7 +54,6 @@ class AreaCanvas {
 
   /** The sand, without the empty rows and columns round it. */
   get area() {
-    if (!this.#sand.size) return "#";
     const places = [...this.#sand].map(cellPlace);
     /** @param {number[]} values */
     const span = (values) => {
@@ -86,7 +88,6 @@ class AreaCanvas {
 
   clear() {
     this.#sand.clear();
-    this.#changed(this.area);
   }
 
   /**
@@ -114,6 +115,6 @@ class AreaCanvas {
     if (sand === this.#sand.has(cell)) return;
     if (sand) this.#sand.add(cell);
     else this.#sand.delete(cell);
-    this.#changed(this.area);
+    if (this.#sand.size) this.#changed(this.area);
   }
 }

@@ -12,16 +12,16 @@ import { withNamesCut } from "../ui/names.js";
 import { notify, notifyError } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
-import { formatFacts, nameOf, t } from "../ui/texts.js";
+import { nameOf, t } from "../ui/texts.js";
 import { CREATURES, drawBeach, hasWaves, moverOf, other } from "./beach.js";
 import { allowsHints, forecast } from "./forecast.js";
 import { Past } from "./past.js";
 import { nextRobots, openRobots, robotPicture, seatedRobot } from "./robots.js";
 import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
-import { isDraw, memberAt, offerWords, reasonWords, statusWords } from "./words.js";
+import { houseRulesWords, isDraw, memberAt, offerWords, reasonWords, statusWords } from "./words.js";
 
-/** @import {FourShoreOptions, OfferKind} from "./types.js" */
+/** @import {OfferKind} from "./types.js" */
 /** @import {Table} from "./words.js" */
 
 const OFFER_ICONS = { takeback: "undo", draw: "equal", rematch: "again" };
@@ -118,7 +118,7 @@ export function play(table, pointer) {
       : picture(creature ?? (result ? (isDraw(result) ? "equal" : "flag") : "letter"), { class: highlighted && "hop" });
     const early =
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
-    const aside = [early && t(early), outlookWords || houseRules(options)].filter(Boolean).join(" ");
+    const aside = [early && t(early), outlookWords || houseRulesWords(options)].filter(Boolean).join(" ");
     const small = result ? Boolean(result.reason !== "line" || options.line_loses) && reasonWords(table.view) : aside;
     const advice = firstGame && !result && !aside && t("beach.goal");
     const more = result?.winner && picture("cup");
@@ -283,18 +283,4 @@ async function openReview(table) {
     before = page.before;
   }
   notify(t("error.no-such-record"), "bin");
-}
-
-/**
- * Flotsam's options in words, since they cannot be seen on the beach.
- * @param {FourShoreOptions} options
- */
-function houseRules({ rules, line, diagonals, line_loses }) {
-  if (rules !== "flotsam") return false;
-  const facts = [
-    t("flotsam.in-a-row", { count: line ?? 4 }),
-    diagonals === false && t("flotsam.no-diagonals"),
-    line_loses && t("flotsam.line-loses"),
-  ];
-  return formatFacts(...facts);
 }

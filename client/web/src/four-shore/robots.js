@@ -1,5 +1,6 @@
 // The house bots: a ladder of five characters, from the gentlest to the strongest.
 
+import { progressOf } from "../net/progress.js";
 import { button, pips, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
@@ -45,6 +46,8 @@ export function openRobots(table) {
     const { standingBots } = await import("../sheets/standing-bots.js");
     drawStanding = standingBots(table, (action) => seatRobot(table, action));
   });
+  const progress = progressOf((table.seated[0] ?? table.primary).connection);
+  attempt(() => progress.refresh());
   /** @type {(level: BotLevel, rank: number) => import("../ui/dom.js").Child} */
   const rung = (level, rank) =>
     h(
@@ -57,6 +60,8 @@ export function openRobots(table) {
       },
       robotPicture(level),
       titled(robotName(level), t(`bot.${level}`)),
+      progress.robots.includes(level) &&
+        h("span.beaten", { role: "img", "aria-label": t("bot.beaten") }, picture("cup")),
       pips("starfish", rank + 1),
     );
   openSheet({

@@ -1,12 +1,13 @@
 // Choosing 4 Shore's rules and clock.
 
-import { sizeOf } from "../ui/board.js";
+import { ownKey } from "../net/person.js";
 import { button, choice, dropDown, field, toggle } from "../ui/controls.js";
-import { h, reveal } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { device } from "../ui/storage.js";
 import { t } from "../ui/texts.js";
-import { drawBeach, drawSmallBeach } from "./beach.js";
+import { drawBeach } from "./beach.js";
+import { houseRules } from "./house-rules.js";
 import { clockWords } from "./words.js";
 
 /** @import {FourShoreOptions} from "./types.js" */
@@ -16,8 +17,6 @@ const SAMPLES = {
   windless: { area: "..../..../....", moves: ["b2", "d3", "a1"], options: { waves: false } },
   flotsam: { area: "#..#/..../#..#", moves: ["b1", "a2", "b2"] },
 };
-const ISLAND = "##...##/#.....#/......./......./#.....#/##...##";
-const LINES = [3, 4, 5, 6];
 const UNITS = { seconds: 1, minutes: 60, hours: 3600, days: 86_400 };
 const USUAL_CLOCKS = [
   { seconds: 5 * UNITS.minutes, increment: 0 },
@@ -57,59 +56,14 @@ function durationField(label, initial) {
   return duration;
 }
 
-/**
- * Flotsam's options. Each change is remembered at once, so a drawing outlasts a closed sheet and games by other rules.
- * @param {FourShoreOptions} last The table's options, or else those that were last played with.
- * @param {boolean} atTable
- */
-function houseRules(last, atTable) {
-  const usual = {
-    area: last.area ?? ISLAND,
-    line: last.line ?? 4,
-    waves: last.waves ?? true,
-    diagonals: last.diagonals ?? true,
-    line_loses: last.line_loses ?? false,
-  };
-  // A table that plays Flotsam shows its own options, unless the remembered ones are a change to those.
-  const from = atTable && last.area ? JSON.stringify(usual) : "";
-  const remembered = device.get("flotsam", { from, options: usual });
-  const options = !from || from === remembered.from ? remembered.options : usual;
-  /** @param {Partial<typeof usual>} changed */
-  const set = (changed) => device.set("flotsam", { from, options: Object.assign(options, changed) });
-  const drawArea = async () => (await import("./area.js")).openArea(options.area, (area) => set({ area }));
-
-  /** @param {boolean} justChosen Otherwise the sheet has just opened, and stays at its top. */
-  function draw(justChosen) {
-    const { area } = options;
-    const lines = LINES.map((value) => ({ value, label: `${value}` }));
-    const sample = { style: { "--side": Math.max(...sizeOf(area)) }, "aria-hidden": true };
-    return h(
-      ".stack.house-rules",
-      { ref: justChosen ? reveal : undefined },
-      h(
-        "button.entry.area-button",
-        { type: "button", onclick: drawArea },
-        h("span.scene.sand", sample, drawSmallBeach({ area, moves: [] })),
-        h("span", h("strong", t("flotsam.area"))),
-        picture("pencil"),
-      ),
-      choice(t("flotsam.line"), lines, options.line, (line) => set({ line })),
-      toggle("up", t("rules.waves"), options.waves, (waves) => set({ waves })),
-      toggle("pencil", t("flotsam.diagonals"), options.diagonals, (diagonals) => set({ diagonals })),
-      toggle("swap", t("flotsam.line-loses"), options.line_loses, (line_loses) => set({ line_loses })),
-    );
-  }
-  return { options, draw };
-}
-
 /** @type {import("../game-registry.js").Game<any, any>["setup"]} */
-export function setup(_channel, start, view) {
+export function setup(channel, start, view) {
   /** @type {FourShoreOptions} */
-  const last = view?.game === "four-shore" ? view.options : device.get("beach", { hints: true });
+  const last = view?.game === "four-shore" ? view.options : device.get(ownKey("beach"), { hints: true });
   const { rules = "waves" } = last;
   const chosen = { rules, hints: last.hints ?? false, free_takebacks: last.free_takebacks ?? false };
   let rulesTapped = false;
-  const house = houseRules(last, view?.game === "four-shore");
+  const house = houseRules(channel, last, view?.game === "four-shore");
   // A new room starts without clocks. Only their times are remembered.
   let timed = Boolean(view?.game === "four-shore" && last.clock);
   const each = durationField("clock.each", last.clock?.seconds ?? 300);
@@ -122,7 +76,10 @@ export function setup(_channel, start, view) {
       ...(chosen.rules === "flotsam" && house.options),
       ...(timed && { clock: { seconds: each.seconds, increment: added.seconds } }),
     };
-    return Promise.resolve(start(options)).then(() => device.set("beach", options));
+    return Promise.resolve(start(options)).then(() => {
+      device.set(ownKey("beach"), options);
+      if (chosen.rules === "flotsam") house.keepPlayed();
+    });
   }
 
   function clockFields() {

@@ -22,7 +22,7 @@ export function drawSides(table) {
   const turn = view.turn && table.late ? other(view.turn) : view.turn;
   return CREATURES.map((creature) => {
     const member = memberAt(view, creature);
-    const wins = (member && view.score.wins[member.player]) ?? 0;
+    const wins = (member && view.score.between?.wins[member.player]) ?? 0;
     /** @type {(drawing: import("../ui/dom.js").Child, label: string, text?: string) => import("../ui/dom.js").Child} */
     const badge = (drawing, label, text) =>
       h("span.badge", { role: "img", "aria-label": label, title: label }, drawing, text);

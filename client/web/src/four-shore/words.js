@@ -3,7 +3,7 @@
 import { areAlike } from "../ui/names.js";
 import { announce, notify } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
-import { formatDuration, hasText, nameOf, shownName, t } from "../ui/texts.js";
+import { formatDuration, formatFacts, hasText, nameOf, shownName, t } from "../ui/texts.js";
 import { CREATURES, hasWaves, moverOf, other } from "./beach.js";
 
 /** @import {ClockOptions, Creature, FourShoreRecord, FourShoreView, Result} from "./types.js" */
@@ -123,4 +123,18 @@ export function announceChanges(table, before) {
     if (isYou(table, other(before.offer.by))) notify(t("offer.withdrawn"), "close");
     else announce(t("offer.withdrawn"));
   } else if (isYou(table, before.offer.by)) notify(t("offer.declined"), "close");
+}
+
+/**
+ * Flotsam's options in words, since they cannot be seen on the beach.
+ * @param {import("./types.js").FourShoreOptions} options
+ */
+export function houseRulesWords({ rules, line, diagonals, line_loses }) {
+  if (rules !== "flotsam") return false;
+  const facts = [
+    t("flotsam.in-a-row", { count: line ?? 4 }),
+    diagonals === false && t("flotsam.no-diagonals"),
+    line_loses && t("flotsam.line-loses"),
+  ];
+  return formatFacts(...facts);
 }

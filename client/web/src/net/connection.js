@@ -344,7 +344,8 @@ export class Connection {
       return;
     }
     this.#pending.delete(reply.id);
-    this.#delayed.delete(reply.id);
+    // In a long run of requests that are each slowed down, no tick may fall between two of them.
+    if (this.#delayed.delete(reply.id) && !this.#delayed.size) this.#healthyAt = performance.now();
     if (reply.type === "error") request.reject(new Refusal(reply));
     else request.resolve(reply);
   }

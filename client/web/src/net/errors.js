@@ -36,7 +36,7 @@ const REASON_ALIASES = {
 
 // Where Python's `splitlines` breaks, as the server counts lines by it.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are line breaks
-const LINE_BREAK = /\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]/;
+export const LINE_BREAK = /\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]/;
 const MOST_QUOTED = 80;
 
 /** @param {unknown} error */
@@ -66,24 +66,33 @@ export function drawTextError(error) {
  * A refusal of a record. The server's own sentence says the most, but only to a reader of English.
  * @param {unknown} error
  * @param {string} text The record as it was sent.
+ * @param {{number: number, line: number}} [place] Where it stands in a text of several, whose lines are then named.
  */
-export function drawRecordError(error, text) {
-  if (!(error instanceof Refusal) || error.code !== "bad-record") return drawError(errorText(error));
-  const details = language === "en" ? [error.message] : recordDetails(error, text);
-  return drawError(t("error.bad-record"), details);
+export function drawRecordError(error, text, place) {
+  const title = place && t("import.wrong", place);
+  if (!(error instanceof Refusal) || error.code !== "bad-record")
+    return title ? drawError(title, [errorText(error)]) : drawError(errorText(error));
+  const above = (place?.line ?? 1) - 1;
+  const message = error.message.replace(
+    /(^Line|on line) (\d+)/g,
+    (_, words, line) => `${words} ${above + Number(line)}`,
+  );
+  return drawError(title ?? t("error.bad-record"), language === "en" ? [message] : recordDetails(error, text, above));
 }
 
 /**
  * @param {Refusal} refusal
  * @param {string} text
+ * @param {number} above How many lines come before the text.
  */
-function recordDetails({ message, reason }, text) {
+function recordDetails({ message, reason }, text, above) {
   if (reason === "not-a-record" || reason === "record-cut") return [t(`import.${reason}`)];
   // A refusal has no field for the line and the move, but its message begins with them.
-  const [, line, move] = /^Line (\d+)(?:, (?:move|step) (\d+))?/.exec(message) ?? [];
-  if (!line) return [];
+  const [, ownLine, move] = /^Line (\d+)(?:, (?:move|step) (\d+))?/.exec(message) ?? [];
+  if (!ownLine) return [];
+  const line = above + Number(ownLine);
   // The field has no line numbers, so the line is quoted too.
-  const quoted = (text.split(LINE_BREAK)[Number(line) - 1] ?? "").trim().slice(0, MOST_QUOTED);
+  const quoted = (text.split(LINE_BREAK)[Number(ownLine) - 1] ?? "").trim().slice(0, MOST_QUOTED);
   if (!move) return [`${t("import.line", { line })} ${quoted}`];
   // Not through REASON_ALIASES, whose texts are about a game in progress.
   const why = [`error.${reason}`].find(hasText) ?? "error.illegal-move";

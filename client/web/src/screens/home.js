@@ -1,20 +1,18 @@
 // The first screen: the games, and my rooms.
 
-import { GAMES, gameNamed } from "../game-registry.js";
+import { GAMES } from "../game-registry.js";
 import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
 import { chosenName } from "../net/person.js";
 import { muteButton, openMe, openSettings } from "../sheets/settings.js";
 import { openSetup } from "../sheets/setup.js";
-import { button, iconButton, titled } from "../ui/controls.js";
+import { button, iconButton, oneAtATime, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 import { formatFacts, t } from "../ui/texts.js";
-import { navigate } from "./address.js";
+import { beginning } from "./begin.js";
 import { codeForm } from "./cards.js";
 import { myRooms } from "./my-rooms.js";
-
-/** @import {GameName} from "../types.js" */
 
 /** @returns {import("../main.js").Screen} */
 export function homeScreen() {
@@ -23,23 +21,16 @@ export function homeScreen() {
   const drawCodeForm = codeForm();
   const rooms = myRooms(channel);
 
-  /** @type {(game: GameName, options: object) => Promise<void>} */
-  async function begin(game, options) {
-    const { roomFor } = gameNamed(game);
-    if (roomFor) await rooms.listed();
-    const mine = roomFor?.(rooms.latest(), options, channel.player);
-    if (!mine) return navigate((await channel.request("create", { game, options, trial: true })).codes.play);
-    const { room, code } = mine.room;
-    if (!mine.ready) await channel.request("act", { room, action: { type: "switch", game, options } });
-    navigate(code);
-  }
-  const myViews = () => rooms.latest().flatMap(({ view }) => view ?? []);
+  const begin = beginning(channel, rooms);
+  const carryOn = () =>
+    GAMES.map((game) => game.carryOn?.(rooms.latest, channel.player, (...chosen) => begin(game.name, ...chosen)));
+  const saveGames = oneAtATime(async () => (await import("../sheets/records.js")).saveMyGames(channel));
 
   const covers = () =>
     GAMES.map((game) =>
       h(
         "button.cover",
-        { type: "button", onclick: () => openSetup(game.name, channel, begin, undefined, myViews) },
+        { type: "button", onclick: () => openSetup(game.name, channel, begin, undefined, rooms.latest) },
         h(".scene", { class: game.scene, "aria-hidden": true }, game.cover?.()),
         h(
           "span.cover-words",
@@ -76,7 +67,7 @@ export function homeScreen() {
           }),
           connection.access.owner && button("key", t("owner.title"), () => (location.hash = "owner")),
         ),
-        !rooms.isEmpty() && rooms.draw(),
+        !rooms.isEmpty() && rooms.draw(carryOn()),
         connection.access.uninvited ? drawWhomToAsk() : drawGames(),
         h(
           "section.home-more",
@@ -84,7 +75,8 @@ export function homeScreen() {
           h(
             ".row",
             button("book", t("rules.title"), async () => (await import("../sheets/rules.js")).openRules(GAMES[0].name)),
-            button("folder", t("import.title"), async () => (await import("../sheets/records.js")).openImport(channel)),
+            button("folder", t("import.title"), async () => (await import("../sheets/import.js")).openImport(channel)),
+            !rooms.isEmpty() && button("save", t("records.save-mine"), saveGames),
             !connection.access.uninvited &&
               button("people", t("club.make"), async () => (await import("../club/make.js")).openMakeClub(channel)),
           ),

@@ -147,13 +147,14 @@ export function myRooms(channel) {
     /** Settles once my rooms have been listed. */
     listed: async () => void (list.complete || (await list.refresh())),
     isEmpty: () => !lists.flat().length,
-    draw() {
+    /** @param {import("../ui/dom.js").Child} carryOn The games' buttons for what is half done in these rooms. */
+    draw(carryOn) {
       const count = lists[1].length;
       const toggle = () => (limits[1] = limits[1] ? 0 : ROWS_AT_A_TIME);
       const archived = button("folder", t("rooms.archived", { count }), toggle, { "aria-expanded": limits[1] > 0 });
       return h(
         "section.stack.my-rooms",
-        h("h2", t("home.rooms")),
+        h(".my-rooms-top", h("h2", t("home.rooms")), carryOn),
         drawList(0),
         count > 0 && h(".row.slim", archived),
         drawList(1),

@@ -31,7 +31,10 @@ export function drawRoom({ table, play, gameMenu, gestures, bigScreen, back, not
   const menu = bigScreen.on
     ? iconButton("close", t("close"), () => bigScreen.close())
     : iconButton("menu", t("menu.title"), () => openMenu(table, tiles), { class: isKeyUnsaved(table) && "has-dot" });
-  const counts = bigScreen.on && sharedScoreWords(table.view.score).map((words) => words && h("p.pill", words));
+  const { score } = table.view;
+  const counts =
+    bigScreen.on &&
+    sharedScoreWords({ ...score, draws: score.between?.draws ?? 0 }).map((words) => words && h("p.pill", words));
   const classes = [
     game.scene,
     (prompt || table.view.phase === "over") && "asking",

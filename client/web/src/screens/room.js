@@ -2,6 +2,7 @@
 
 import { gameNamed } from "../game-registry.js";
 import { chosenName } from "../net/person.js";
+import { noteGameOver } from "../net/progress.js";
 import { Table } from "../net/table.js";
 import { attempt } from "../ui/dom.js";
 import { announce, notify } from "../ui/notices.js";
@@ -59,6 +60,8 @@ export function roomScreen(target, watching, returning) {
       const game = gameNamed(after.game);
       if (before) announceMembers(table, before);
       followName(table, before);
+      if (after.phase === "over" && before?.phase !== "over")
+        for (const { connection } of table.channels) noteGameOver(connection);
       if (after.declined && !before?.declined) tellDeclined(after.declined);
       // A new host learns from this whether there is a spare key to keep.
       if (before && before.host !== after.host && table.host) attempt(() => table.invitation(table.host));

@@ -1,22 +1,20 @@
-// A room's past games, and records that come as text.
+// A room's past games, and saving all of mine.
 
 import { gameNamed } from "../game-registry.js";
-import { Cancelled } from "../net/connection.js";
-import { drawRecordError } from "../net/errors.js";
-import { button, field, iconButton, titled } from "../ui/controls.js";
+import { chosenName } from "../net/person.js";
+import { joinRecords, myRecords } from "../net/record-files.js";
+import { button, iconButton, titled } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
-import { chooseFile } from "../ui/files.js";
+import { fileName, saveFile } from "../ui/files.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
-import { closeSheet, confirmFirst, openSheet } from "../ui/sheets.js";
+import { confirmFirst, openSheet } from "../ui/sheets.js";
 import { formatDate, t } from "../ui/texts.js";
-import { openRecord, openReplay } from "./replay.js";
+import { openImport } from "./import.js";
+import { openRecord } from "./replay.js";
 
 /** @import {Table} from "../net/table.js" */
 /** @import {NumberedRecord} from "../types.js" */
-
-// Even in four-byte characters this fits into one frame. The longest game is a tenth of it.
-const MOST_CHARACTERS = 12_000;
 
 /** @param {Table} table */
 export function openRecords(table) {
@@ -32,14 +30,9 @@ export function openRecords(table) {
     older = page.before;
   };
   attempt(load);
-  /** @param {string} text */
-  const keep = async (text) => {
-    await table.act({ type: "import", text }, table.decider);
-    notify(t("import.kept"), "yes");
-    await load();
-  };
-
   const mayKeep = table.decider && !table.view.club && table.view.game !== "club";
+  const bringIn = () =>
+    openImport(table.decider ?? table.primary, mayKeep ? { room: table.room, added: load } : undefined);
 
   /** @param {NumberedRecord} entry */
   const drawRecord = ({ number, record }) => {
@@ -72,49 +65,17 @@ export function openRecords(table) {
     h(
       ".row",
       older !== null && button("clock", t("records.older"), () => load(older ?? undefined)),
-      button("folder", t("import.title"), () => openImport(table.primary, mayKeep ? keep : undefined)),
+      button("folder", t("import.title"), bringIn),
     ),
   ];
   openSheet({ title: "records.title", body });
 }
 
-/**
- * @param {import("../net/channel.js").Channel} channel
- * @param {(text: string) => Promise<void>} [keep] How to add the record to a room, if there is one.
- */
-export function openImport(channel, keep) {
-  let text = "";
-  /** @type {{error: unknown, text: string} | null} */
-  let refusal = null;
-  /** @param {(text: string) => Promise<void>} use */
-  const withText = (use) => async () => {
-    refusal = null;
-    if (text.length > MOST_CHARACTERS) return notify(t("error.too-big"), "oops");
-    const sent = text;
-    await use(sent).catch((error) => {
-      if (!(error instanceof Cancelled)) refusal = { error, text: sent };
-    });
-  };
-  const replay = withText(async () => openReplay(await channel.request("replay", { text }), channel));
-  const fromFile = async () => {
-    text = await chooseFile();
-    await replay();
-  };
-  openSheet({
-    title: "import.title",
-    body: () => [
-      field(t("import.paste"), text, (typed) => (text = typed), { rows: 7 }),
-      refusal !== null && drawRecordError(refusal.error, refusal.text),
-      h(".row", button("folder", t("open-file"), fromFile)),
-    ],
-    footer: () => [
-      keep &&
-        button(
-          "save",
-          t("import.keep"),
-          withText(() => keep(text).then(closeSheet)),
-        ),
-      button("play", t("replay.title"), replay, { class: "go" }),
-    ],
-  });
+/** @param {import("../net/channel.js").Channel} channel */
+export async function saveMyGames(channel) {
+  notify(t("connection.entering"), "save");
+  const text = joinRecords(await myRecords(channel));
+  if (!text) return notify(t("records.none-mine"), "bucket");
+  saveFile(fileName(channel.connection.serverTime, "Shorewalk", chosenName(channel.who)), text);
+  notify(t("settings.saved"), "yes");
 }

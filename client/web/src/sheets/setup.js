@@ -6,7 +6,7 @@ import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
 
-/** @import {GameName, View} from "../types.js" */
+/** @import {GameName, RoomSummary, View} from "../types.js" */
 
 /**
  * @param {GameName} chosen
@@ -24,18 +24,20 @@ export function gameChoice(chosen, choose) {
 /**
  * @param {GameName} first
  * @param {import("../net/channel.js").Channel} channel
- * @param {(game: GameName, options: object) => Promise<unknown>} begin
+ * @param {(game: GameName, options: object, room?: string) => Promise<unknown>} begin
  * @param {View} [view] The room's view, whose options are preselected.
- * @param {() => View[]} [myViews] Outside a room: the views of my rooms, the latest first.
+ * @param {() => RoomSummary[]} [myRooms] Outside a room: my rooms, the latest first.
+ * @param {import("../net/channel.js").Channel[]} [people] In a room: those who are in it on this device.
  */
-export function openSetup(first, channel, begin, view, myViews = () => []) {
+export function openSetup(first, channel, begin, view, myRooms = () => [], people = undefined) {
   let chosen = first;
-  const start = oneAtATime((/** @type {object} */ options) => begin(chosen, options).then(closeSheets));
-  let setup = gameNamed(chosen).setup(channel, start, view, myViews);
+  /** @type {import("../game-registry.js").Start} */
+  const start = oneAtATime((options, room) => begin(chosen, options, room).then(closeSheets));
+  let setup = gameNamed(chosen).setup(channel, start, view, myRooms, people);
   /** @param {GameName} game */
   const choose = (game) => {
     chosen = game;
-    setup = gameNamed(game).setup(channel, start, view, myViews);
+    setup = gameNamed(game).setup(channel, start, view, myRooms, people);
   };
   openSheet({
     title: "setup.title",
@@ -48,5 +50,5 @@ export function openSetup(first, channel, begin, view, myViews = () => []) {
 export function openSwitch(table) {
   /** @type {(game: GameName, options: object) => Promise<unknown>} */
   const begin = (game, options) => table.act({ type: "switch", game, options }, table.decider);
-  openSetup(gameNamed(table.view.game).name, table.primary, begin, table.view);
+  openSetup(gameNamed(table.view.game).name, table.primary, begin, table.view, undefined, table.channels);
 }

@@ -3,7 +3,7 @@
 import { notify } from "./notices.js";
 import { t } from "./texts.js";
 
-// Far more than any record, and little enough to read in one go.
+// Far more than any challenge, and little enough to read in one go.
 const MOST_BYTES = 64 * 1024;
 // Even in four-byte letters this is within the 255 bytes that file systems allow.
 const LONGEST_FILE_NAME = 60;
@@ -67,9 +67,10 @@ export function saveFile(name, text, type = "text/plain") {
 
 /**
  * Let the user choose a file, and return its text.
+ * @param {number} mostBytes
  * @returns {Promise<string>}
  */
-export function chooseFile() {
+export function chooseFile(mostBytes = MOST_BYTES) {
   return new Promise((resolve) => {
     // Safari garbage-collects an input that is not in the document.
     document.getElementById("file")?.remove();
@@ -77,7 +78,7 @@ export function chooseFile() {
     input.onchange = () => {
       const file = input.files?.[0];
       if (!file) return;
-      if (file.size > MOST_BYTES) return notify(t("error.too-big"), "oops");
+      if (file.size > mostBytes) return notify(t("error.too-big"), "oops");
       // It reads UTF-8, or what a byte order mark says. Bytes that do not fit come out as U+FFFD.
       const reader = new FileReader();
       reader.onloadend = () => {

@@ -1,6 +1,9 @@
 // Making a challenge of one's own. The server reads the text, and says how many solutions it has.
 
 import { drawTextError } from "../net/errors.js";
+import { ownKey } from "../net/person.js";
+import { progressOf } from "../net/progress.js";
+import { openDrawings } from "../sheets/drawings.js";
 import { coordinates, Grid, lettersOf, spot, withLetter } from "../ui/board.js";
 import { button, choice, field } from "../ui/controls.js";
 import { h, reveal } from "../ui/dom.js";
@@ -45,9 +48,23 @@ function revealWithPark(verdict) {
  * @param {import("../net/channel.js").Channel} channel
  * @param {(options: object) => unknown} start
  */
-export function openEditor(channel, start) {
+export function openMine(channel, start) {
+  /** @param {Record<string, unknown>} options */
+  const describe = ({ challenge }) => {
+    const park = drawPark({ challenge: readPlainly(`${challenge}`) ?? EMPTY });
+    return { scene: h("span.scene.grass", { "aria-hidden": true }, park), details: "" };
+  };
+  openDrawings(channel, "walk-the-dog", describe, ({ challenge }) => openEditor(channel, start, `${challenge}`));
+}
+
+/**
+ * @param {import("../net/channel.js").Channel} channel
+ * @param {(options: object) => unknown} start
+ * @param {string} [chosen] One of my drawings, which takes the draft's place.
+ */
+export function openEditor(channel, start, chosen) {
   const grid = new Grid();
-  let text = device.get("draft", "");
+  let text = device.get(ownKey("draft"), "");
   /** What `text` says, or null where it takes the server to read it. */
   let challenge = readPlainly(text);
   /** What the park shows: the last text that could be read. */
@@ -59,11 +76,29 @@ export function openEditor(channel, start) {
   /** @param {string} written */
   function write(written) {
     text = written.slice(0, MOST_CHARACTERS);
-    device.set("draft", text);
+    // An empty park is no new drawing yet, so Back after "Clear" leaves the draft as it was.
+    if (text.trim()) device.set(ownKey("draft"), text);
     verdict = null;
     challenge = readPlainly(text);
     drawn = challenge ?? drawn;
   }
+
+  function keep() {
+    const progress = progressOf(channel.connection);
+    if (
+      drawn === EMPTY ||
+      progress.drawings("walk-the-dog").some(({ options }) => Reflect.get(options, "challenge") === drawn)
+    )
+      return;
+    progress.keep({ game: "walk-the-dog", options: { challenge: drawn } });
+  }
+
+  /** @param {string} written It takes the place of all that is there, which goes to my drawings first. */
+  function replace(written) {
+    keep();
+    write(written);
+  }
+  if (chosen) replace(chosen.replaceAll("/", "\n"));
 
   async function check() {
     const asked = text;
@@ -73,7 +108,9 @@ export function openEditor(channel, start) {
     if (asked !== text) return false;
     if ("challenge" in answer) drawn = challenge = answer.challenge;
     verdict = answer;
-    return "level" in answer && answer.solutions.length === 1;
+    const isSound = "level" in answer && answer.solutions.length === 1;
+    if (isSound) keep();
+    return isSound;
   }
 
   /**
@@ -131,7 +168,7 @@ export function openEditor(channel, start) {
   function body() {
     const brushes = LETTERS.map((value) => ({ value, label: t(`letter.${value}`), drawing: letterPicture(value) }));
     const fromFile = async () => {
-      write(await chooseFile());
+      replace(await chooseFile());
       await check();
     };
     const shown = drawVerdict();
@@ -160,7 +197,7 @@ export function openEditor(channel, start) {
           ".row.slim",
           button("copy", t("replay.copy"), () => copy(text)),
           button("folder", t("open-file"), fromFile),
-          button("bin", t("clear"), () => write("")),
+          button("bin", t("clear"), () => replace("")),
         ),
       ),
     );

@@ -5,6 +5,7 @@ import { coordinates } from "../ui/board.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { formatList, shownName, t } from "../ui/texts.js";
+import { carryOn } from "./half-done.js";
 import { SIDE, samePlace } from "./leash.js";
 import { drawPark, drawPiece } from "./park.js";
 import { play } from "./play.js";
@@ -77,6 +78,7 @@ const walkTheDog = {
   play,
   setup,
   roomFor,
+  carryOn,
   announceChanges,
   announcement: (table) =>
     `${challengeWords(table.view)}. ${t(table.view.phase === "over" ? "park.solved" : "park.goal")}`,

@@ -1,11 +1,12 @@
 // Solving Walk the Dog: the park to touch, the tray of pieces, partners' hands, and hints.
 
+import { progressOf } from "../net/progress.js";
 import { hintAway } from "../screens/hint-away.js";
 import { status } from "../screens/prompt.js";
 import { openInvite } from "../sheets/invite.js";
 import { openSwitch } from "../sheets/setup.js";
 import { confetti, coordinates, Grid, lettersOf, spot, stage } from "../ui/board.js";
-import { button, iconButton, pips, tile } from "../ui/controls.js";
+import { button, iconButton, oneAtATime, pips, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawName } from "../ui/names.js";
 import { announce } from "../ui/notices.js";
@@ -17,6 +18,7 @@ import { drawHint, hintPages } from "./hints.js";
 import { LENGTHS, PIECES, SIDE } from "./leash.js";
 import { lesson } from "./lesson.js";
 import { drawPark, drawPiece } from "./park.js";
+import { nextAfter } from "./progress.js";
 import { cellWords, challengeWords, problemWords } from "./words.js";
 
 /** @import {Piece} from "./types.js" */
@@ -220,15 +222,23 @@ export function play(table, pointer) {
     return h(".tray", { role: "group", "aria-label": t("park.tray") }, slots);
   }
 
+  /** After a booklet's challenge comes the next unsolved one, and after any other a fresh one of the same level. */
+  const playNext = oneAtATime(async () => {
+    // Taken before the wait, so that the server refuses the switch if a partner has been quicker.
+    const { view, version, decider } = table;
+    const people = view.number ? table.channels.map(({ connection }) => progressOf(connection)) : [];
+    await Promise.all(people.map((each) => each.refresh()));
+    const number = view.number && nextAfter(view.number, people);
+    const options = number ? { number } : { level: view.level ?? "starter" };
+    await table.act({ type: "switch", game: "walk-the-dog", options }, decider, version);
+  });
+
   function tools() {
-    const { phase, next, number, level, club } = table.view;
+    const { phase, club } = table.view;
     if (phase === "over") {
-      // After a booklet's challenge comes its next, and after any other a fresh one of the same level.
-      const options = number && next ? { number: next } : { level: level ?? "starter" };
-      const more = () => table.act({ type: "switch", game: "walk-the-dog", options }, table.decider);
       return (
         table.decider && [
-          button("play", t("park.next"), more, { class: "go lead" }),
+          button("play", t("park.next"), playNext, { class: "go lead" }),
           iconButton("swap", t("menu.switch"), () => openSwitch(table)),
         ]
       );

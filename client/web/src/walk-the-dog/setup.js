@@ -1,13 +1,14 @@
 // Choosing a challenge: from the booklet, a fresh one, today's, or one's own.
 
-import { button, choice, pips, tile, titled } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { progressOf } from "../net/progress.js";
+import { drawingsButton } from "../sheets/drawings.js";
+import { button, choice, pips, tile } from "../ui/controls.js";
+import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { t } from "../ui/texts.js";
-import { PIECES } from "./leash.js";
-import { drawPark } from "./park.js";
-import { NUMBERS, PER_LEVEL, progressIn } from "./progress.js";
-import { challengeWords, dayWords, today } from "./words.js";
+import { nameOf, t } from "../ui/texts.js";
+import { drawHalfDone } from "./half-done.js";
+import { dueIn, halfDoneIn, NUMBERS, PER_LEVEL, putAsideIn } from "./progress.js";
+import { dayWords, today } from "./words.js";
 
 /** @type {import("./types.js").Level[]} */
 const LEVELS = ["starter", "junior", "expert", "master"];
@@ -18,19 +19,32 @@ const rankOf = (number) => Math.floor((number - 1) / PER_LEVEL);
 const numbersOf = (rank) => NUMBERS.filter((number) => rankOf(number) === rank);
 
 /** @type {import("../game-registry.js").Game<any, any>["setup"]} */
-export function setup(channel, start, view, myViews) {
+export function setup(channel, start, view, myRooms, people = [channel]) {
   /** @type {number | undefined} */
   let chosenRank;
+  /** Whose booklet is open, where two share the device. */
+  let reader = channel;
+  const refresh = () => Promise.all(people.map(({ connection }) => progressOf(connection).refresh()));
+  attempt(refresh);
+  const halfDone = () => (view ? putAsideIn(view) : halfDoneIn(myRooms(), channel.player));
 
-  /** My rooms may still be on their way when the sheet opens, so this is worked out for each drawing. */
+  /** My progress and my rooms may still be on their way when the sheet opens, so this is worked out for each drawing. */
   function standing() {
-    const progress = progressIn(view ? [view] : myViews());
-    const rank = chosenRank ?? rankOf(progress.due[0] ?? 1);
-    return { ...progress, rank, number: progress.due.find((each) => rankOf(each) === rank) ?? numbersOf(rank)[0] };
+    const progress = progressOf(reader.connection);
+    const due = dueIn(view ? [view] : myRooms().flatMap((room) => room.view ?? []), progress.solved);
+    const rank = chosenRank ?? rankOf(due[0] ?? 1);
+    return { progress, rank, number: due.find((each) => rankOf(each) === rank) ?? numbersOf(rank)[0] };
+  }
+
+  function drawReaders() {
+    const nameAt = (/** @type {string} */ id) => nameOf(view?.members.find(({ player }) => player === id));
+    const names = people.map((value) => ({ value, label: nameAt(value.player), drawing: picture("book") }));
+    return names.length > 1 && choice(t("setup.booklet"), names, reader, (to) => (reader = to), "no-legend tabs");
   }
 
   function body() {
-    const { solved, dailies, rank, number } = standing();
+    const { progress, rank, number } = standing();
+    const { solved, dailies } = progress;
     const level = LEVELS[rank];
     const levels = LEVELS.map((name, value) => {
       const share = numbersOf(value).filter((each) => solved.includes(each)).length / PER_LEVEL;
@@ -60,7 +74,8 @@ export function setup(channel, start, view, myViews) {
     return h(
       ".stack",
       { key: "walk-the-dog" },
-      drawUnfinished(view?.unfinished ?? [], start),
+      drawHalfDone(halfDone, channel.player, start),
+      drawReaders(),
       choice(t("setup.level"), levels, rank, (to) => (chosenRank = to), "no-legend"),
       h(".booklet", { role: "group", "aria-label": t("setup.booklet") }, pages),
       h(
@@ -69,37 +84,17 @@ export function setup(channel, start, view, myViews) {
         daily,
         tile("pencil", t("editor.title"), async () => (await import("./editor.js")).openEditor(channel, start)),
       ),
+      drawingsButton(channel, "walk-the-dog", async () => (await import("./editor.js")).openMine(channel, start)),
     );
   }
 
   function footer() {
-    const { number } = standing();
-    return button("play", t("park.number", { number }), () => start({ number }), { class: "go huge" });
+    const { progress, number } = standing();
+    if (progress.known)
+      return button("play", t("park.number", { number }), () => start({ number }), { class: "go huge" });
+    const onceKnown = () => refresh().then(() => start({ number: standing().number }));
+    return button("play", t("play"), onceKnown, { class: "go huge" });
   }
 
   return { body, footer };
-}
-
-/**
- * Buttons for the room's unfinished parks. One that is not from the booklet is shown by its picture.
- * @param {import("./types.js").Unfinished[]} unfinished
- * @param {(options: object) => unknown} start
- */
-function drawUnfinished(unfinished, start) {
-  const entries = unfinished.map(({ options, placed }) => {
-    const { challenge, number, level, day } = /** @type {import("./types.js").WalkTheDogOptions} */ (options);
-    const title = challengeWords({ number, level, day }) || t("setup.unnumbered");
-    return h(
-      "button.entry",
-      { type: "button", onclick: () => start(options) },
-      h(
-        "span.scene.grass",
-        { "aria-hidden": true },
-        challenge ? drawPark({ challenge }) : picture(day ? "sun" : "book"),
-      ),
-      titled(title, t("setup.placed", { count: placed, of: PIECES.length })),
-      picture("next"),
-    );
-  });
-  return entries.length > 0 && h("section.unfinished", h("h2", t("setup.unfinished")), entries);
 }

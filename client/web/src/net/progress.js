@@ -1,0 +1,145 @@
+// What a person has achieved and drawn. The server keeps it, so it is the same on every screen and device.
+
+import { attempt, redraw } from "../ui/dom.js";
+import { device } from "../ui/storage.js";
+import { Channel } from "./channel.js";
+import { Refusal } from "./connection.js";
+import { slotOf } from "./person.js";
+
+/** @import {Connection} from "./connection.js" */
+/** @import {Drawing} from "../types.js" */
+
+// The server stores an achievement just after the move that earned it, and does not say when.
+const STORED_WITHIN_MS = 300;
+
+/** @type {WeakMap<Connection, Progress>} */
+const followed = new WeakMap();
+
+/**
+ * That person's progress. From the first call on, it keeps itself up to date.
+ * @param {Connection} connection
+ */
+export function progressOf(connection) {
+  const progress = followed.get(connection) ?? new Progress(connection);
+  followed.set(connection, progress);
+  return progress;
+}
+
+/**
+ * A game has ended in a room that is on the screen, and for those the server sends no `changed`.
+ * @param {Connection} connection
+ */
+export const noteGameOver = (connection) => followed.get(connection)?.refreshSoon();
+
+/**
+ * The numbers of a booklet that are still to do, beginning at `from` and going round to the booklet's start.
+ * @param {number[]} numbers
+ * @param {number[]} done
+ * @param {number} from
+ */
+export function toDo(numbers, done, from) {
+  const left = numbers.filter((number) => !done.includes(number));
+  return [...left.filter((number) => number >= from), ...left.filter((number) => number < from)];
+}
+
+/** @type {(drawing: Drawing) => string} The same for two drawings that differ only in the order of their options. */
+export const drawingKey = ({ game, options }) => JSON.stringify([game, Object.entries(options).sort()]);
+
+/** @type {(drawings: Drawing[], drawing: Drawing) => Drawing[]} */
+const without = (drawings, drawing) => drawings.filter((each) => drawingKey(each) !== drawingKey(drawing));
+
+class Progress {
+  /** Until the server has answered, the lists are empty. */
+  known = false;
+  /** @type {number[]} In Walk the Dog's booklet. */
+  solved = [];
+  /** @type {number[]} In 4 Shore's booklet. */
+  exercises = [];
+  /** @type {string[]} The levels of the house bots that were beaten. */
+  robots = [];
+  /** @type {string[]} Such as "2026-12-25 starter". */
+  dailies = [];
+
+  /** @type {Drawing[]} */
+  #drawings = [];
+  #channel;
+  #asked = 0;
+  #answered = 0;
+  #timer = 0;
+
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#channel = new Channel(connection);
+    this.#channel.onWelcome = () => this.refresh();
+    this.#channel.onNews = () => this.refreshSoon();
+    if (connection.online) attempt(() => this.refresh());
+    for (const drawing of this.#unsent) attempt(() => this.#send(drawing));
+  }
+
+  /** Call it before acting on the lists: another device may have added to them. */
+  async refresh() {
+    const nth = ++this.#asked;
+    const { solved, exercises, robots, dailies = [], drawings = [] } = await this.#channel.request("progress", {});
+    if (nth < this.#answered) return;
+    this.#answered = nth;
+    this.#drawings = drawings;
+    Object.assign(this, { known: true, solved, exercises, robots, dailies });
+    redraw();
+  }
+
+  refreshSoon() {
+    this.#timer ||= setTimeout(() => {
+      this.#timer = 0;
+      if (this.#channel.connection.online) attempt(() => this.refresh());
+    }, STORED_WITHIN_MS);
+  }
+
+  /**
+   * The latest first.
+   * @param {string} game
+   */
+  drawings(game) {
+    const all = this.#unsent.reduce((others, each) => [each, ...without(others, each)], this.#drawings);
+    return all.filter((each) => each.game === game);
+  }
+
+  /**
+   * It is on this device at once, and stays there until the server has it, so a reload with no network loses nothing.
+   * @param {Drawing} drawing
+   * @param {Drawing} [replaced] It is thrown away once the server has the new one.
+   */
+  keep(drawing, replaced) {
+    this.#unsent = [...without(this.#unsent, drawing), drawing];
+    attempt(() => this.#send(drawing).then(() => replaced && this.throwAway(replaced)));
+  }
+
+  /** @param {Drawing} drawing */
+  async throwAway(drawing) {
+    await this.#channel.request("keep", { drawing, kept: false });
+    this.#unsent = without(this.#unsent, drawing);
+    await this.refresh();
+  }
+
+  /** @param {Drawing} drawing */
+  async #send(drawing) {
+    try {
+      await this.#channel.request("keep", { drawing });
+      await this.refresh();
+    } catch (error) {
+      // A busy or full server is asked again at the next visit.
+      if (error instanceof Refusal && error.reason === "too-many-drawings")
+        this.#unsent = without(this.#unsent, drawing);
+      throw error;
+    }
+    this.#unsent = without(this.#unsent, drawing);
+  }
+
+  /** @returns {Drawing[]} */
+  get #unsent() {
+    return device.get(`${slotOf(this.#channel.who)} unsent drawings`, []);
+  }
+
+  set #unsent(drawings) {
+    device.set(`${slotOf(this.#channel.who)} unsent drawings`, drawings);
+  }
+}
