@@ -78,6 +78,15 @@ async def be_people(server, service, ann, ben, cy):
         return device
 
     await ann.ok("rename", name=NAMES[0])
+    await ann.ok("choose-animal", animal="🐢")
+    await ann.ok("keep", drawing={"game": "walk-the-dog", "options": {"challenge": BOOKLET[5][1]}})
+    for _ in range(2):
+        await ann.ok("make-key")
+    club, _ = await ann.host("club")
+    (card,) = (await ann.ok("add-members", room=club, names=["Mia"]))["members"]
+    tablet = await Wire.open(server, "Tablet")
+    await tablet.ok("redeem", code=card["code"])
+    await tablet.drop()
     for label in "Safari on iPad", "Lost phone":
         await (await linked(ann, label)).drop()
     await ann.ok("sign-out", device=(await ann.ok("list-devices"))["devices"][-1]["device"])
@@ -159,7 +168,6 @@ async def _comings_and_goings(ann, ben, cy, dee):
     await ben.act(room, "answer", yes=True)
     await ann.act(room, "remove", player=dee.player)
     await ann.act(room, "free-seat", player=ben.player)
-    await ben.act(room, "move-seat")
     await cy.act(room, "claim", player=ben.player)
     await ann.act(room, "lock")
 
@@ -170,6 +178,9 @@ async def _against_a_house_bot(ann, ben, cy, dee):
     await ann.act(room, "add-bot", level="beginner")
     await ann.act(room, "place", cell="c3")
     await ann.view(room, lambda view: len(view["moves"]) == 2)
+    await ann.act(room, "resign")
+    await ann.act(room, "add-bot", level="easy")
+    await ann.act(room, "ask", what="rematch")
     await ann.act(room, "resign")
 
 

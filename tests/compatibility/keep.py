@@ -52,6 +52,7 @@ async def converse(server, token, sent_before):
     del (await ask("owner-invitations"))["invitations"][0]["code"]
     await ask("owner-people-shut-out")
     await ask("list-devices")
+    await ask("progress")
     await ask("list-bots")
     for request in sent_before:
         await ask(**request)

@@ -15,7 +15,7 @@ def in_the_old_layout(room):
     fields = {
         **{name: getattr(room, name) for name in same.split()},
         **{name: getattr(door, name) for name in ("locked", "knock_announced_at", "takeover", "by_uninvited")},
-        "keys": msgspec.structs.asdict(door) | {"kept": each("codes"), "seats": each("seat_code")},
+        "keys": msgspec.structs.asdict(door) | {"kept": each("codes")},
         "first_keys": door.first,
         "score": msgspec.structs.asdict(room.score) | {"wins": each("wins")},
         "members": [msgspec.structs.asdict(member) for member in room.joined],

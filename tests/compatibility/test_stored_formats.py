@@ -30,7 +30,8 @@ from .household import NAMES
 from .kept import FOR_EVER, SAMPLES, all_samples, documents, fill_redis, missing_from, read_json, run_command
 from .old_rooms import in_the_old_layout
 
-CHANGED_BY_FORMAT_3 = "rooms.table.tables_paid", "rooms.table.result.reason", "rooms.movers"
+# A seat link lasted ten minutes, and is gone.
+CHANGED_BY_FORMAT_3 = "rooms.keys.seats", "rooms.table.tables_paid", "rooms.table.result.reason", "rooms.movers"
 ADD_SAMPLES = "Put it to use in household.py, and run: python -m tests.compatibility.keep"
 
 
@@ -121,6 +122,15 @@ async def test_a_game_that_a_release_stored_keeps_its_offer_and_knows_who_has_pl
     version, yes = (await ann.latest("update", room))["version"], {"type": "answer", "yes": True}
     assert await ann.refused("act", room=room, action=yes, version=version - 2) == ("stale", None)
     await ann.ok("act", room=room, action=yes, version=version)
+
+
+async def test_a_room_s_ticks_become_its_members_and_outlast_it(sample, place, start_server, wire):
+    server, talk = start_server(*FOR_EVER, store=place), read_json(sample / "conversation.json")
+    tokens_by_name = {each["name"]: each["token"] for each in read_json(sample / "players.json")["players"]}
+    ann, ben, cy = [await wire(server, name, token=tokens_by_name[name]) for name in NAMES[:3]]
+    (room,) = (turn["reply"]["room"] for turn in talk if "view" in turn and turn["view"]["score"]["solved"])
+    await ann.ok("act", room=room, action={"type": "delete"})
+    assert [(await each.ok("progress"))["solved"] for each in (ann, ben, cy)] == [[1], [1], []]
 
 
 def test_the_token_file_gives_the_same_players(sample, tmp_path):

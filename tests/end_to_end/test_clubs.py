@@ -101,7 +101,7 @@ async def test_the_players_of_a_tournament_can_only_play(server, wire):
         "remove": {"player": ben.player},
         "claim": {"player": ben.player},
         "add-bot": {"level": "easy"},
-        **{action: {} for action in ("delete", "leave", "free-seat", "move-seat", "replace-codes")},
+        **{action: {} for action in ("delete", "leave", "free-seat", "replace-codes")},
     }
     for action, fields in forbidden.items():
         assert await refusal(ann, room, action, **fields) == "club-table"

@@ -16,10 +16,8 @@ async def opened(client, code):
 async def test_a_room_s_codes_say_their_room_and_who_is_in_it_and_let_nobody_in(server, wire):
     ann, ben = await wire(server), await wire(server, "Ben")
     room, codes = await ann.host()
-    await ann.act(room, "move-seat")
-    codes["seat"] = (await ann.ok("invite", room=room))["seat"]
     version = (await ann.latest("update", room))["version"]
-    for kind in "play", "watch", "recovery", "seat":
+    for kind in "play", "watch", "recovery":
         assert await opened(ann, codes[kind]) == (kind, room, True)
         assert await opened(ben, codes[kind].lower().replace("-", " ")) == (kind, room, False)
 
@@ -27,7 +25,7 @@ async def test_a_room_s_codes_say_their_room_and_who_is_in_it_and_let_nobody_in(
     assert (await ann.ok("act", room=room, action={"type": "lock"}))["version"] == version + 1
     assert await opened(ben, codes["play"]) == ("play", room, False)
     assert not ben.pushes("update", room)
-    await ben.ok("join", code=codes["seat"])
+    await ben.ok("join", code=codes["recovery"])
     assert await opened(ben, codes["play"]) == ("play", room, True)
 
 
@@ -49,6 +47,7 @@ async def test_the_codes_that_are_no_room_s_are_not_used_up(start_server, wire):
         "device": (await ann.ok("link-device"))["code"],
         "invitation": run_command(server.store, "invite", "--people", "1").strip().partition("#")[2],
         "owner": server.owner_link.partition("#")[2],
+        "key": (await bot.ok("make-key"))["code"],
         "bot": (await bot.ok("stand"))["code"],
     }
     for kind, code in codes.items():

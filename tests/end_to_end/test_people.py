@@ -4,24 +4,9 @@ import asyncio
 
 import pytest
 
-from tests.support.redis_server import RedisProcess
-from tests.support.servers import ServerProcess
 from tests.support.wire import play
 
 SIGNED_OUT = 4004
-
-
-@pytest.fixture(scope="module", params=["sqlite", "redis"])
-def nodes(request, server, tmp_path_factory):
-    if request.param == "sqlite":
-        yield server, server
-        return
-    with (
-        RedisProcess(tmp_path_factory.mktemp("people")) as redis,
-        ServerProcess(redis.patient_url) as one,
-        ServerProcess(redis.patient_url) as other,
-    ):
-        yield one, other
 
 
 async def link(old, new):

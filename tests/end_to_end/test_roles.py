@@ -67,6 +67,11 @@ async def a_knock(scene):
     scene.names["$number"] = (await scene.outsider.ok("knock", code=scene.names["$old_play"]))["number"]
 
 
+async def a_card(scene):
+    (card,) = (await scene.host.ok("add-members", room=scene.room, names=["Mia"]))["members"]
+    scene.names["$pupil"] = card["player"]
+
+
 async def a_bot(scene):
     await a_free_seat(scene)
     scene.names["$bot"] = (await scene.outsider.ok("stand"))["code"]
@@ -135,7 +140,6 @@ ROWS = {
     "act:replace-codes": Row(HOST),
     "act:hand-over": Row(HOST, {"player": "$other"}),
     "act:delete": Row(HOST),
-    "act:move-seat": Row(MEMBERS),
     "act:claim": Row(MEMBERS, {"player": "$other"}),
     "act:vouch": Row(SEATED, {"player": "$other", "yes": True}, before=a_claim),
     "act:admit": Row(SEATED, {"player": "$other", "number": "$number"}, before=a_knock),
@@ -164,6 +168,8 @@ ROWS = {
     "join a table of a puzzle for all": Row(
         frozenset({"player"}), {"room": "$table", "watch": True}, CLUB, a_puzzle_for_all
     ),
+    "add-members": Row(HOST, IN_ROOM | {"names": ["Mia"]}, CLUB),
+    "member-key": Row(HOST, IN_ROOM | {"player": "$pupil"}, CLUB, a_card),
     "act:configure": Row(HOST, {"hints": False}, CLUB),
     "act:rename-member": Row(HOST, {"player": "$other", "name": "Ben"}, CLUB),
     "act:challenge": Row(MEMBERS, {"player": "$other"}, CLUB),

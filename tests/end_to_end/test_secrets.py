@@ -32,8 +32,7 @@ async def test_no_push_error_metric_log_or_store_gives_a_secret_away(start_serve
     room, first = await ann.host("four-shore", bob, cem)
     await watcher.ok("join", code=first["watch"])
     await ann.latest("presence", room, lambda presence: presence["watchers"] == 1)
-    await bob.act(room, "move-seat")
-    seat = (await bob.ok("invite", room=room))["seat"]
+    key = (await bob.ok("make-key"))["code"]
     await cem.act(room, "claim", player=bob.player)
     await cem.ok("signal", room=room, gesture={"type": "react", "picture": "wave"})
     await play(room, ann, bob, "abababa")
@@ -58,7 +57,7 @@ async def test_no_push_error_metric_log_or_store_gives_a_secret_away(start_serve
     await handshake(server, {"Origin": "https://foreign.example", "Referer": f"{server.url}#{second['play']}"})
 
     tokens = [each.token for each in everyone]
-    codes = [*first.values(), *second.values(), seat]
+    codes = [*first.values(), *second.values(), key]
     assert found(codes, ann.heard + bob.heard) == codes, "the search finds what is there"
 
     pushes = {kind.__struct_config__.tag for kind in Push.__args__}
@@ -66,9 +65,9 @@ async def test_no_push_error_metric_log_or_store_gives_a_secret_away(start_serve
     assert {said["type"] for said in told_unasked} == pushes | {"error"}
     assert not found(tokens + codes, told_unasked)
     assert not found(tokens[:3] + codes, watcher.heard + stranger.heard)
-    assert not found([*second.values(), first["recovery"], seat], cem.heard)
+    assert not found([*second.values(), first["recovery"], key], cem.heard)
     assert not found([first["recovery"]], bob.heard)
-    assert not found([seat], ann.heard)
+    assert not found([key], ann.heard)
 
     counted = (await fetch(metrics, "/metrics")).body.decode()
     assert "place" in counted

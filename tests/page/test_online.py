@@ -38,7 +38,7 @@ def test_a_game_goes_on_at_the_new_address(browser, tmp_path):
 
             server.tunnel.kill()
             ben.sees("connection.lost")
-            server.says(f"The address has changed from {old}\n(?s:.*)run shorewalk-server links")
+            server.says(f"The address has changed from {old}\n(?s:.*)shorewalk-server device-link")
             host, others = links_at(server, server.public_url())
             assert not any(link.partition("#")[2] in server.output for link in (host, others))
             ann.join(host)

@@ -5,13 +5,17 @@ import json
 
 from shorewalk_client import Closed
 from shorewalk_protocol import Refused
-from shorewalk_protocol.replies import Ok
+from shorewalk_protocol.replies import Done, Key, Ok
+from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, solutions
 from shorewalk_server.people.document import person_id
+from shorewalk_server.people.kind import PEOPLE
+from shorewalk_server.runtime.documents.snapshot import decode_document
 
 from .chaos import Fault
 from .history import require
 from .tables import SMALL_BEACH
 
+SOLUTION = solutions(Challenge.parse(BOOKLET[1][1]))[0].placed
 ENDPOINT = "https://push.test/phone"
 
 
@@ -41,7 +45,7 @@ class StandInPushService:
 class Household:
     def __init__(self, chaos, connect, history, push_service, disk):
         self._chaos, self._connect, self._history, self._push_service = chaos, connect, history, push_service
-        self._disk, self._signed_out = disk, None
+        self._disk, self._signed_out, self._ticks, self.rooms = disk, None, {}, 1
 
     async def play(self):
         rng, seen = self._chaos.rng, self._history.seen
@@ -90,6 +94,31 @@ class Household:
             self._signed_out = tablet
             seen["devices signed out"] += 1
         seen["slow games"] += 1
+        if rng.random() < 0.5:
+            await self._come_back_by_key(child)
+
+    async def _come_back_by_key(self, child):
+        """The child solves a challenge, deletes its room, and goes on at a wiped tablet."""
+        park = await child.create("walk-the-dog", number=1)
+        self.rooms += 1
+        # A fault between the last piece and its tick.
+        self._disk.at_next_write[person_id(child.player)] = self._chaos.insist
+        for piece, placed in SOLUTION.items():
+            await park.act("put", piece=piece, walker=placed.walker, dog=placed.dog)
+        await child._connection.ask({"type": "act", "room": park.id, "action": {"type": "delete"}}, Done)
+        key = await child._connection.ask({"type": "make-key"}, Key)
+        wiped = await self._connect("Wiped")
+        await wiped.redeem(key.code)
+        require(wiped.player == child.player, "a key gives its own person back", wiped.player)
+        self._ticks = {child.player: (1,), self._grandma: ()}
+        self._history.seen["keys redeemed"] += 1
+
+    def wrong_tick(self):
+        for player, earned in self._ticks.items():
+            stored = self._disk.documents[person_id(player)]
+            if decode_document(PEOPLE, "", stored.document)[0].achievements.solved != earned:
+                return f"{player} should have {earned}"
+        return None
 
     def missing_notification(self):
         return None if (ENDPOINT, self._room, "turn") in self._push_service.accepted else "the phone has heard nothing"

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from contextlib import suppress
 
 from msgspec import msgpack
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from shorewalk_server.runtime.clock import Clock
 from shorewalk_server.runtime.documents.effects import tag_of
 from shorewalk_server.runtime.documents.snapshot import decode_document
 from shorewalk_server.runtime.due import DueWork
+from shorewalk_server.stores.interface import Unavailable
 
 from .chaos import Fault
 from .club import CLUB_SEEDS
@@ -236,3 +238,15 @@ def an_amendment_whose_base_is_not_renewed(patch):
         return swap(disk, write if is_first else replace(write, base=base), *more)
 
     patch.setattr(Disk, "swap", forgetful)
+
+
+@caught_by("a tick is for whoever earned it", under=[Fault.CRASH, Fault.LOST_ANSWER])
+def a_tick_that_gets_one_try(patch):
+    achieved = PeopleService.achieved
+
+    async def once(service, *arguments):
+        with suppress(Unavailable):
+            await achieved(service, *arguments)
+
+    patch.setattr(PeopleService, "achieved", once)
+    patch.setattr(jobs, "MOST_TRIES", 1)

@@ -127,7 +127,7 @@ class Table:
     def _choose(self, room, view):
         rng = self._rng
         if room is self._hosted and rng.random() < 0.05:
-            return rng.choice([("lock", {"locked": not view.locked}), ("replace-codes", {}), ("move-seat", {})])
+            return rng.choice([("lock", {"locked": not view.locked}), ("replace-codes", {})])
         if view.phase == "over" and rng.random() < 0.3:
             game, options = some_game(rng)
             return "switch", {"game": game, "options": options}

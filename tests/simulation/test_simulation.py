@@ -23,6 +23,7 @@ REACHED = (
     "flags fallen",
     "games finished",
     "house bots' moves",
+    "keys redeemed",
     "leavers' receipts dropped",
     "moves in the last 10 ms",
     "puzzles solved",

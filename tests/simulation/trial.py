@@ -116,11 +116,14 @@ class _Trial:
         if household:
             await self._until_none(household.missing_notification, "no notification is lost")
             await self._until_none(household.wrong_name, "a chosen name reaches every room")
+            await self._until_none(household.wrong_tick, "a tick is for whoever earned it")
             await self._until_none(household.still_signed_in, "a signed-out device stays out")
         if club:
             await self._until_none(partial(club.pending, self._disk.documents), "no effect is lost")
             club.check(self._disk.records)
-        made = len(self._history.versions) - bool(household) - (1 + len(club.tables) if club else 0)
+        made = (
+            len(self._history.versions) - (household.rooms if household else 0) - (1 + len(club.tables) if club else 0)
+        )
         require(made == len(self._tables), "a create makes one room", made, "rooms for", len(self._tables))
         # Leases take half a minute to run out, and idle time is dear.
         if rng.random() < 0.05:

@@ -79,6 +79,11 @@ class Table:
             action = msgspec.convert({"type": action, **fields}, Action)
         return self.run(Act(player, id or f"{next(self._ids):08}", action, version, since))
 
+    def give_place(self, old, new, by):
+        self.join(new)
+        self.act(new, "claim", player=old)
+        return self.act(by, "vouch", player=new, yes=True)
+
     def refusal(self, player, action, /, **fields):
         return self.refusal_of(self.act, player, action, **fields)
 

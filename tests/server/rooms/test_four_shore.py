@@ -234,8 +234,7 @@ def test_the_clock_waits_while_a_seat_is_empty_but_not_for_an_offer_or_a_new_dev
     table.place("ab")
     table.wait(1)
     table.act("ann", "ask", what="draw")
-    table.act("ben", "move-seat")
-    table.join("tablet", table.room.members["ben"].seat_code.code)
+    table.give_place("ben", "tablet", by="ann")
     table.wait(1)
     assert table.act("ann", "free-seat", player="tablet").clock.running is None
     table.wait(100)

@@ -2,12 +2,15 @@
 
 import pytest
 
-from shorewalk_protocol.wire import Claim
+from shorewalk_protocol.wire import Claim, Tally
 from shorewalk_server.rooms.admission import Join
 from shorewalk_server.rooms.commands import Create
+from shorewalk_server.rooms.document import Profile
 from shorewalk_server.rooms.host_actions import Recover
 from shorewalk_server.rooms.keys import CODES_KEPT
 from shorewalk_server.rooms.kind import listing
+from shorewalk_server.rooms.profiles import SetProfile
+from shorewalk_server.rooms.returning import Knock
 from shorewalk_server.rooms.storing import encode_room
 from tests.support.puzzles import EXAMPLE
 from tests.support.tables import Table
@@ -143,27 +146,18 @@ def test_a_deleted_room_keeps_no_name_and_no_code_and_is_not_made_again():
     assert table.refusal("ann", "lock").reason == "not-a-member"
 
 
-def test_a_seat_code_moves_everything_once():
+def test_the_recovery_code_moves_the_host_s_whole_place_and_keeps_its_name():
     table = Table()
     bookmark = table.room.door.play
     table.place("abababa")
     table.act("ann", "replace-codes")
     table.act("ann", "lock")
-    table.act("ann", "move-seat")
-    code = table.room.members["ann"].seat_code.code
-    table.join("ann", code)
-    view = table.join("tablet", code)
+    view = table.join("tablet", table.room.door.recovery)
     assert table.seats == {"ben": "crab", "cy": None, "tablet": "starfish"}
-    assert (view.host, view.score.wins) == ("tablet", {"tablet": 1})
-    assert table.join("tablet", code) == table.join("tablet", bookmark) == view
-    assert refused_entry(table, "thief", code) == refused_entry(table, "ann", code) == "code-replaced"
-
-
-def test_a_seat_code_expires():
-    table = Table()
-    table.act("ben", "move-seat")
-    table.wait(600)
-    assert refused_entry(table, "tablet", table.room.members["ben"].seat_code.code) == "unknown-code"
+    assert (view.host, view.score.wins, view.members[-1].name) == ("tablet", {"tablet": 1}, "Ann")
+    assert view.score.between.wins == {"tablet": 1, "ben": 0}
+    assert table.join("tablet", table.room.door.recovery) == table.join("tablet", bookmark) == view
+    assert refused_entry(table, "ann", bookmark) == "code-replaced"
 
 
 def test_a_lost_seat_comes_back_when_someone_at_the_table_agrees():
@@ -210,7 +204,6 @@ def test_a_whole_family_that_lost_its_tokens_gets_back_in():
 
 def test_one_who_asks_only_to_watch_takes_no_seat_by_any_code():
     table = Table(players=["ann"])
-    table.act("ann", "move-seat")
     before, keys = table.room, table.room.door
 
     def watch(code):
@@ -218,29 +211,23 @@ def test_one_who_asks_only_to_watch_takes_no_seat_by_any_code():
 
     assert watch(keys.play) == watch(keys.watch)
     assert table.room == before
-    refusals = [table.refusal_of(watch, code) for code in (keys.recovery, before.members["ann"].seat_code.code, None)]
-    assert [refusal.code for refusal in refusals] == ["unknown-code", "unknown-code", "not-allowed"]
+    refusals = [table.refusal_of(watch, code) for code in (keys.recovery, None)]
+    assert [refusal.code for refusal in refusals] == ["unknown-code", "not-allowed"]
     table.act("ann", "lock")
     assert table.refusal_of(watch, keys.play).reason == "locked"
 
 
 def test_trying_for_a_watch_code_changes_nothing_whatever_the_code_is():
     table = Table(players=["ann"])
-    table.act("ann", "move-seat")
     before, keys = table.room, table.room.door
 
     def attempt(code):
         return table.run(Join("di", "Di", False, code, watch_code_only=True))
 
     attempt(keys.watch)
-    others = keys.play, keys.recovery, before.members["ann"].seat_code.code, None
+    others = keys.play, keys.recovery, None
     assert {table.refusal_of(attempt, code).reason for code in others} == {"not-watch-code"}
     assert table.room == before
-
-
-def a_link_of_ann_s(table, kind):
-    table.act("ann", "move-seat")
-    return table.room.door.recovery if kind == "recovery" else table.room.members["ann"].seat_code.code
 
 
 def ben_moves(table):
@@ -257,38 +244,74 @@ def ben_puts_a_piece_and_the_room_moves_on(table):
     table.act("ben", "switch", game="four-shore")
 
 
-@pytest.mark.parametrize("kind", ["seat", "recovery"])
-@pytest.mark.parametrize("played", [ben_moves, ben_wins, ben_puts_a_piece_and_the_room_moves_on])
-def test_ann_s_link_on_ben_s_tablet_makes_them_one_player_only_if_he_says_so(kind, played):
+def ben_moves_and_comes_back_after_many_others(table):
+    table.place("ab")
+    table.act("ann", "remove", player="ben")
+    for number in range(20):
+        table.join(f"guest{number}")
+        table.act(f"guest{number}", "leave")
+    table.join("ben")
+
+
+@pytest.mark.parametrize(
+    "played", [ben_moves, ben_wins, ben_puts_a_piece_and_the_room_moves_on, ben_moves_and_comes_back_after_many_others]
+)
+def test_someone_who_has_played_takes_nobody_s_place(played):
     table = Table()
     played(table)
-    code = a_link_of_ann_s(table, kind)
     before = table.room
-    assert refused_entry(table, "ben", code) == "would-merge"
+    assert refused_entry(table, "ben", table.room.door.recovery) == "would-merge"
+    assert table.refusal("ben", "claim", player="cy").reason == "would-merge"
     assert table.room == before
-    merged = table.run(Join("ben", "Ben", False, code, merge=True))
-    assert (merged.host, table.seats) == ("ben", {"ben": "starfish", "cy": None})
-    assert table.join("ben", code).host == "ben", "the same join, sent again"
 
 
-@pytest.mark.parametrize("kind", ["seat", "recovery"])
-def test_a_link_needs_no_merge_from_its_own_player_or_one_who_has_not_played(kind):
+def test_nor_if_he_asked_before_he_played_or_knocks_after_leaving():
+    table = Table()
+    table.act("ben", "claim", player="cy")
+    table.place("abababa")
+    assert table.refusal("ann", "vouch", player="ben", yes=True).reason == "would-merge"
+    table.act("ben", "leave")
+    table.act("ann", "lock")
+    table.run(Knock("ben", table.room.door.play))
+    (knock,) = table.room.door.comebacks
+    assert table.refusal("ann", "admit", player="cy", number=knock.number).reason == "would-merge"
+
+
+def test_the_recovery_code_works_for_the_host_and_for_one_who_has_not_played():
     table = Table()
     table.place("ab")
-    code = a_link_of_ann_s(table, kind)
-    table.join("ann", code)
-    assert table.join("cy", code).host == "cy"
+    assert table.join("ann", table.room.door.recovery).host == "ann"
+    assert table.join("cy", table.room.door.recovery).host == "cy"
 
 
 def test_one_who_was_vouched_into_the_host_s_seat_and_played_on_can_use_the_recovery_link():
     table = Table()
     table.place("abababa")
-    table.act("cy", "claim", player="ann")
-    table.act("ben", "vouch", player="cy", yes=True)
-    table.act("cy", "move-seat")
-    table.join("tablet", table.room.members["cy"].seat_code.code)
+    table.give_place("ann", "tablet", by="ben")
     view = table.join("tablet", table.room.door.recovery)
     assert (view.host, view.score.wins) == ("tablet", {"tablet": 1})
+
+
+def test_a_place_keeps_its_name_until_its_new_holder_chooses_another():
+    table = Table()
+    table.run(Join("ivo", "Ivo", False, table.room.door.play, profile=Profile(1, "Ivo", ())))
+    table.give_place("ben", "ivo", by="ann")
+    table.run(SetProfile("ivo", Profile(2, "Ivo", ("phone",))))
+    assert table.join("ivo").members[-1].name == "Ben"
+    assert table.run(SetProfile("ivo", Profile(3, "Benny", ()))).members[-1].name == "Benny"
+
+
+def test_a_score_is_between_two():
+    table = Table(players=["ann"])
+    table.act("ann", "add-bot", level="beginner")
+    table.act("ann", "resign")
+    assert table.act("ann", "add-bot", level="easy").score.between is None
+    table.act("ann", "ask", what="rematch")
+    assert sorted(table.act("ann", "resign").score.between.wins.values()) == [0, 1]
+    table.act("ann", "ask", what="rematch")
+    table.act("ann", "resign")
+    view = table.act("ann", "add-bot", level="beginner")
+    assert view.score.between == Tally({"ann": 0, view.members[1].player: 1}, 0)
 
 
 def test_one_who_was_removed_by_a_slip_comes_back_to_their_wins():
@@ -309,13 +332,11 @@ def test_a_new_robot_is_not_credited_with_the_old_one_s_win():
     assert table.act("ann", "ask", what="rematch").played_by == ()
 
 
-def test_a_clock_that_is_put_back_leaves_no_wait_and_no_code_that_lasts_for_years():
+def test_a_clock_that_is_put_back_leaves_no_wait_that_lasts_for_years():
     table = Table()
-    table.act("ben", "move-seat")
     table.act("ben", "ask", what="draw")
     table.act("ann", "answer", yes=False)
     table.wait(-400 * 24 * 3600, serving=False)
     table.join("ann")
     assert table.room.active_at == table.now, "a visit still counts as use"
-    assert refused_entry(table, "tablet", table.room.members["ben"].seat_code.code) == "unknown-code"
     assert table.act("ben", "ask", what="draw").offer

@@ -56,7 +56,7 @@ def fields_for(tag, rng, room):
         [*PEOPLE[:2], *(member.player for member in room.joined), *(claim.player for claim in room.door.comebacks)]
     )
     put = rng.choice(steps(SOLUTION) * 3 + steps("loose:a1 blue:d1-d2 red:a1-a2"))
-    plain = "sit", "leave", "delete", "move-seat", "resign", "hint", "undo", "reset", "turn-away", "withdraw-offer"
+    plain = "sit", "leave", "delete", "resign", "hint", "undo", "reset", "turn-away", "withdraw-offer"
     return {
         **{tag: {} for tag in plain},
         **{tag: {"player": someone} for tag in ("remove", "hand-over", "claim")},
@@ -167,9 +167,7 @@ class Family(RuleBasedStateMachine):
         code = self.rng.choice([None, before.door.play or None, *self.codes[-6:]])
         if self.run(Join(player, player.title(), False, code)) and not before.member(player) and player != before.host:
             returned = before.door.takeover and before.door.takeover.former == player
-            assert returned or code in {before.door.play, before.door.watch, before.door.recovery} | {
-                each.seat_code.code for each in before.joined if each.seat_code
-            }
+            assert returned or code in {before.door.play, before.door.watch, before.door.recovery}
 
     @rule(
         seconds=st.sampled_from([0.1, 3, 700]),

@@ -11,6 +11,7 @@ from shorewalk_protocol.walk_the_dog import BOOKLET, PIECES, Challenge, Park, St
 from shorewalk_protocol.walk_the_dog.wire import GAME, Lift, Put, Reset, Undo
 from shorewalk_protocol.wire import Hint
 from shorewalk_server.games.walk_the_dog.engine import daily
+from shorewalk_server.rooms import table_actions
 from shorewalk_server.rooms.held import replay
 from shorewalk_server.rooms.storing import encode_room
 from tests.support import tables
@@ -186,7 +187,7 @@ def test_a_busy_partner_does_not_use_up_my_undo(table):
 
 def test_my_pieces_and_my_undo_follow_me_to_another_device(table):
     table.play("ann", "loose:a1 loose:a2")
-    table.join("tablet", table.room.door.recovery, merge=True)
+    table.join("tablet", table.room.door.recovery)
     assert table.act("tablet", Undo()).put_by == {"loose": "tablet"}
     assert table.park == park_with("loose:a1")
 
@@ -271,13 +272,21 @@ def test_only_the_last_few_unfinished_parks_are_kept():
     for number in range(2, 10):
         table.act("ann", action_of(Step("loose", table.park.placements("loose")[0])))
         table.act("ann", Switch(GAME, {"number": number}))
-    assert [each.options["number"] for each in table.view.unfinished] == [8, 7, 6, 5, 4]
+    assert [each.options["number"] for each in table.view.unfinished] == [8, 7, 6, 5, 4, 3, 2, 1]
 
 
 def test_a_park_that_was_put_away_follows_me_to_another_device(table):
     table.play("ben", "loose:d1")
     table.act("ann", Switch(GAME, {"number": 1}))
-    table.act("ben", "move-seat")
-    table.join("tablet", table.room.members["ben"].seat_code.code)
+    table.give_place("ben", "tablet", by="ann")
     assert table.act("ann", Switch(GAME, {"challenge": EXAMPLE})).put_by == {"loose": "tablet"}
     assert table.act("tablet", Undo()).put_by == {}
+
+
+def test_past_the_limit_a_switch_is_refused_and_no_park_is_lost(table, monkeypatch):
+    monkeypatch.setattr(table_actions, "TABLES_KEPT", 2)
+    for number in 1, 2, 3:
+        table.act("ann", Switch(GAME, {"number": number}))
+        table.act("ann", action_of(Step("loose", table.park.placements("loose")[0])))
+    assert table.refusal("ann", Switch(GAME, {"number": 4})).reason == "too-many-unfinished"
+    assert len(table.act("ann", Switch(GAME, {"number": 1})).unfinished) == 2

@@ -1,4 +1,4 @@
-"""The way back into the rooms, for when the server's address has changed."""
+"""The links of the rooms that were used last."""
 
 import heapq
 from contextlib import suppress
@@ -29,11 +29,11 @@ def links(store: str | None, public_url: str | None, limit: int) -> None:
 
 async def _links(store: str | None, url: str | None, limit: int) -> None:
     async with open_hub(store, "read") as hub:
-        lines = await way_back(hub, await link_address(hub, url), limit)
+        lines = await _lines(hub, await link_address(hub, url), limit)
     click.echo("\n".join(lines) or "This store has no rooms.", err=not lines)
 
 
-async def way_back(hub: Hub, url: str, limit: int = USUAL_ROOMS) -> list[str]:
+async def _lines(hub: Hub, url: str, limit: int) -> list[str]:
     used = [(room.active, room.room) async for room in every(owner.rooms, hub) if room.active is not None]
     lines = []
     for _, id in heapq.nlargest(limit, used):
@@ -44,5 +44,5 @@ async def way_back(hub: Hub, url: str, limit: int = USUAL_ROOMS) -> list[str]:
                     f"  For its host alone: {Link(room.door.recovery, url)}",
                     f"  For the others:     {Link(room.door.play, url)}",
                 ]
-    advice = "The host opens theirs first. The others then say which member they are, and the host agrees."
+    advice = "Whoever arrives as a stranger gets everything back by their key, or by `shorewalk-server device-link`."
     return [*lines, advice] if lines else []

@@ -18,7 +18,6 @@ from ..tunnels.cloudflared import Cloudflared
 from ..tunnels.supervisor import Supervisor
 from ..tunnels.tailscale import Tailscale
 from ..tunnels.tunnel import Tunnel, lines_of
-from .links import way_back
 from .owner import ASK_FOR_LINK, owner_line
 
 log = logging.getLogger(__name__)
@@ -105,14 +104,12 @@ class Online:
         rooms, _ = await self._hub.store.count()
         if url == self._known or not (rooms or self._known):
             return []
-        lines = [
+        return [
             f"The address has changed{f' from {self._known}' if self._known else ''}",
             "Rooms and seats are kept. But old links do not lead here, and browsers arrive as strangers.",
-            "Open the owner's link again. Others who make rooms need a new invitation: shorewalk-server invite",
+            "Whoever has a key types it at the new address. For the others, run shorewalk-server people,",
+            "and then shorewalk-server device-link PLAYER",
         ]
-        if rooms <= MOST_ROOMS_TO_READ and self._may_show_codes:
-            return [*lines, *await way_back(self._hub, url)]
-        return [*lines, "For the way back into each room, run shorewalk-server links"]
 
 
 async def _check_for(url: str, seconds: float, pause: float) -> str | None:
