@@ -27,6 +27,19 @@ def make_club(host, name):
     return host.page.url
 
 
+def paste_class(host, text):
+    host.tap("cards.title")
+    host.fill("cards.list", text)
+    host.tap("cards.check")
+
+
+def shown_cards(host, count):
+    """Each name's code, on the sheet that is open."""
+    cards = host.front.locator(".key-card")
+    expect(cards).to_have_count(count)
+    return dict(zip(cards.locator("strong").all_inner_texts(), cards.locator("code").all_inner_texts(), strict=True))
+
+
 def join_club(pupil, link):
     pupil.page.goto(link)
     pupil.enter_name()

@@ -88,6 +88,15 @@ def club_tour(url, host, guest, stranger):
     yield "wall-puzzle", host
     host.tap("club.back", "club.tournament", "play", "club.past")
     yield "past-tournaments", host
+    host.close_sheets()
+    host.tap("cards.title")
+    host.fill("cards.list", f"Name\tVorname\tE-Mail\nLee\tAnn\tann@example.org\n\t{guest.name}\nLee\tAnn")
+    yield "class-list", host
+    host.tap("cards.check")
+    yield "class-names", host
+    host.tap("cards.make", count=2)
+    host.sees("cards.about")
+    yield "class-cards", host
 
 
 def _tournament(host, guest):

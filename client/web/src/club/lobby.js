@@ -10,6 +10,8 @@ import { drawShore, picture } from "../ui/pictures.js";
 import { confirmButton, confirmFirst } from "../ui/sheets.js";
 import { formatFacts, t } from "../ui/texts.js";
 import { challengeWords } from "../walk-the-dog/words.js";
+import { openAddClass } from "./add-class.js";
+import { drawCardsReminder } from "./cards.js";
 import { drawMembers, openClubSettings } from "./members.js";
 import { goToTable, goToWall } from "./places.js";
 import { decideButton, openPast, openResults } from "./results.js";
@@ -49,10 +51,12 @@ export function drawLobby(club) {
     ),
     claimPrompt(club),
     drawTables(club, mine),
+    host && drawCardsReminder(club),
     h(
       ".tiles",
       host &&
         tile("letter", t("invite.title"), () => openInvite(club, "play"), { class: view.members.length < 2 && "go" }),
+      host && tile("key", t("cards.title"), () => openAddClass(club)),
       host && !runningTournament(view) && tile("cup", t("club.tournament"), () => openStartTournament(club)),
       host && !puzzling && tile("paw", t("club.puzzle"), () => openStartPuzzle(club)),
       tile("eye", t("club.wall"), goToWall),

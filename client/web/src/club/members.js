@@ -11,6 +11,7 @@ import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, confirmButton, openSheet } from "../ui/sheets.js";
 import { formatFacts, nameOf, t } from "../ui/texts.js";
+import { newCardButton } from "./cards.js";
 import { goToTable } from "./places.js";
 import { isMine, isOver, playersAt, runningTournament } from "./words.js";
 
@@ -93,7 +94,7 @@ function openMember(club, opened) {
     const input = field(t("club.rename"), typed, (text) => (typed = text), props);
     /** @type {(label: import("../ui/texts.js").TextKey, icon: string, question: string[], action: Action) => import("../ui/dom.js").Child} */
     const ask = (label, icon, question, action) => confirmButton(label, icon, question, actAndClose(club, action));
-    const removal = [t("people.remove-sure", { name }), t("club.tables-go"), t("host.watchers-go")];
+    const removal = [t("people.remove-sure", { name }), t("club.tables-go")];
     return [
       h(".entry", drawMember(club, member)),
       !isMe && button("play", t("club.challenge", { name }), () => openChallenge(club, player), { class: "go" }),
@@ -108,6 +109,7 @@ function openMember(club, opened) {
           button("chair", t("claim.i-am", { name }), actAndClose(club, { type: "claim", player })),
         !isMe &&
           club.host && [
+            member.card && newCardButton(club, member),
             !member.bot &&
               ask("people.hand-over", "crown", [t("people.hand-over-sure", { name })], { type: "hand-over", player }),
             ask("people.remove", "door", removal, { type: "remove", player }),

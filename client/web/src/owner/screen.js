@@ -109,7 +109,9 @@ export async function ownerScreen() {
       section("owner.invitations", inlineForm(invite, noteField(), "share", t("invite.title")), invitations.draw()),
       section("owner.rooms", rooms.draw()),
       section("owner.people-shut-out", shutOut.draw()),
-      h("p.aside", t("owner.replace"), " ", h("code", { translate: false }, "shorewalk-server owner --replace")),
+      drawCommand("owner.people", "people"),
+      drawCommand("owner.device-link", "device-link PLAYER"),
+      drawCommand("owner.replace", "owner --replace"),
     );
   }
 
@@ -120,6 +122,10 @@ export async function ownerScreen() {
     close: () => channel.close(),
   };
 }
+
+/** @type {(about: import("../ui/texts.js").TextKey, command: string) => Child} What takes access to the store. */
+const drawCommand = (about, command) =>
+  h("p.aside", t(about), " ", h("code", { translate: false }, `shorewalk-server ${command}`));
 
 /** @param {ServerStatus} status */
 function drawStatus({ problems, rooms, records, bytes, last_backup, backup_failure }) {

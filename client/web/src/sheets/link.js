@@ -33,9 +33,13 @@ export function drawLink(connection, code, about) {
         field(t("invite.link"), code ? link : "", () => {}, { readonly: true, onfocus: select }),
       ),
     ),
-    /^(localhost|127\.|\[::1\])/.test(new URL(link).hostname) && h("p.aside", t("invite.only-here")),
+    drawOnlyHere(connection),
   ];
 }
+
+/** @param {Connection} connection */
+export const drawOnlyHere = ({ address }) =>
+  /^(localhost|127\.|\[::1\])/.test(new URL(address).hostname) && h("p.aside", t("invite.only-here"));
 
 /**
  * @param {Connection} connection
