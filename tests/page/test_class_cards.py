@@ -114,7 +114,9 @@ def test_a_list_that_does_not_fit_adds_nobody_and_can_be_mended(person, start_se
 def test_every_card_is_whole_on_a4_and_on_letter(person, start_server):
     server = start_server(rate_limits=True)
     host, _ = new_club(person, server)
-    paste_class(host, "\n".join([LONG_NAME, *(f"Pupil {letter}{letter}" for letter in "abcdefghijklmnopqrstuvwxyzäöü")]))
+    paste_class(
+        host, "\n".join([LONG_NAME, *(f"Pupil {letter}{letter}" for letter in "abcdefghijklmnopqrstuvwxyzäöü")])
+    )
     host.tap("cards.make", count=30)
     cards = shown_cards(host, 30)
     names = {f"{server.url}#{code}": name for name, code in cards.items()}

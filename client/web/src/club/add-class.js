@@ -36,7 +36,11 @@ export function openAddClass(club) {
   };
   openSheet({
     title: "cards.title",
-    body: () => [h("p", t("cards.paste-about")), field(t("cards.list"), draft.pasted, paste, { rows: 8 }), drawOnlyHere(club.primary.connection)],
+    body: () => [
+      h("p", t("cards.paste-about")),
+      field(t("cards.list"), draft.pasted, paste, { rows: 8 }),
+      drawOnlyHere(club.primary.connection),
+    ],
     footer: () => button("next", t("cards.check"), check, { class: "go", disabled: !draft.pasted.trim() }),
   });
 }
@@ -77,7 +81,11 @@ function drawRow({ name, ticked, note, edit, source }, nth) {
   return h(
     "li",
     { class: !ticked && "left-out" },
-    h("label.option", h("input", { ...tick, onchange: () => (edit.ticked = !ticked) }), h("span.card", ticked && picture("yes"))),
+    h(
+      "label.option",
+      h("input", { ...tick, onchange: () => (edit.ticked = !ticked) }),
+      h("span.card", ticked && picture("yes")),
+    ),
     field(`${t("club.player")} ${nth + 1}`, name, type, { placeholder: source, dir: "auto" }),
     note && h("small", edit.refused ? { key: "refused", role: "alert", ref: reveal } : {}, note),
   );

@@ -107,7 +107,8 @@ function tabulate(text) {
   const areNames = filled.flat().every((cell) => looksLikeName(cell) || cell.includes("@"));
   const areAddresses = filled.flat().every((cell) => !bare(cell));
   // A table's rows are equally long. Names that run on from line to line are not.
-  const runsOn = separator !== "\t" && (separator === "、" || filled.some((cells) => cells.length !== filled[0].length));
+  const runsOn =
+    separator !== "\t" && (separator === "、" || filled.some((cells) => cells.length !== filled[0].length));
   const mixed = !areAddresses && text.includes("@") && filled.length > 1;
   if (!hasHeader && areNames && !mixed && (areAddresses || (!pairs && (filled.length === 1 || runsOn))))
     return { rows: rows.flat().flatMap((cell) => (cell ? [[cell]] : [])) };
