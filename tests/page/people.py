@@ -142,7 +142,7 @@ class Person:
         expect(self.cell(cell)).to_have_attribute("aria-label", re.compile(re.escape(self.text(key))))
 
     def enter_name(self):
-        self.fill("name.owner", self.name)
+        self.fill("name.mine", self.name)
         self.tap("play")
 
     def join(self, link):

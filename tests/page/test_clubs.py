@@ -24,7 +24,7 @@ def new_club(person, server, **settings):
     host.context.add_init_script(f"localStorage.setItem('shorewalk / beach', JSON.stringify({TINY}))")
     host.page.goto(server.url)
     host.tap("settings.title")
-    host.fill("name.owner", host.name)
+    host.fill("name.mine", host.name)
     host.tap("settings.save", "close")
     return host, make_club(host, "Class 4b")
 

@@ -77,7 +77,7 @@ def test_a_shared_tablet_keeps_both_people_until_one_is_signed_out(person, serve
     tablet.page.locator(".rooms a").tap()
     tablet.place("a1")
     tablet.tap("menu.title", "settings.title")
-    tablet.fill("name.owner", "Annie")
+    tablet.fill("name.mine", "Annie")
     tablet.tap("settings.save", "back", "me.title")
     tablet.tap("me.switch", name="Ben")
     tablet.page.locator(".rooms a").tap()

@@ -245,7 +245,7 @@ def test_typing_goes_on_in_the_middle_of_a_text_while_the_room_changes(person, p
     ann = partner()
     ben = person("Ben").join(ann.link)
     ben.tap("menu.title", "settings.title")
-    field = ben.front.get_by_label(ben.text("name.owner"), exact=True)
+    field = ben.front.get_by_label(ben.text("name.mine"), exact=True)
     field.focus()
     ben.keys("End", "ArrowLeft", "r")
     ann.act("place", cell="c")

@@ -158,7 +158,7 @@ def test_names_are_only_text_and_each_person_has_their_own_language(person, serv
     assert ben.page.locator("img").count() == 0
 
     ben.tap("menu.title", "settings.title")
-    ben.fill("name.owner", "Benno")
+    ben.fill("name.mine", "Benno")
     ben.tap("settings.save")
     expect(ann.page.locator(".side.crab")).to_contain_text("Benno")
     ben.tick("settings.sound")

@@ -17,7 +17,7 @@ def test_a_bot_is_played_by_its_link_seated_again_and_found_asleep(person, serve
         link = re.search(r"http\S+", bot.says("Ctrl-C"))[0]
         mia.page.goto(link)
         mia.sees("standing.awake")
-        mia.fill("name.owner", "Mia")
+        mia.fill("name.mine", "Mia")
         mia.tap_quickly(mia.button("play"), None)
         mia.sees("turn.mine")
         mia.place("c1")

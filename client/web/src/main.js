@@ -7,10 +7,11 @@ import { Cancelled, connectionOf, Refusal } from "./net/connection.js";
 import "./games.js";
 import "./screens/unknown-game.js";
 import { errorText, isStale } from "./net/errors.js";
-import { chosenName, loadPeople } from "./net/person.js";
+import { chosenName, dropPerson, loadPeople, me, nobody, otherPeople, switchTo } from "./net/person.js";
+import { roomEnteredBy } from "./net/table.js";
 import { followUpgrades } from "./net/upgrade.js";
 import { registerWorker } from "./net/worker.js";
-import { codeInAddress, isJustWatching } from "./screens/address.js";
+import { codeInAddress, isJustWatching, navigate, skipWhoFor, takeIsMeant } from "./screens/address.js";
 import { drawTab, followRooms } from "./screens/attention.js";
 import { drawEntering, welcomeScreen } from "./screens/cards.js";
 import { refusedScreen } from "./screens/closed.js";
@@ -52,57 +53,77 @@ function route(returning = false) {
   screen = undefined;
   const [code, address] = [codeInAddress(), new URLSearchParams(location.hash.slice(1))];
   const signedOut = tab.get("signed out", "");
-  if (signedOut) {
-    tab.set("signed out", "");
-    showLater(({ signedOutScreen }) => signedOutScreen(signedOut));
-  } else if (shutOut) showLater(({ shutOutScreen }) => shutOutScreen());
+  tab.remove("signed out");
+  const isMeant = takeIsMeant();
+  if (signedOut) showLater(({ afterSignOut }) => afterSignOut(signedOut, code));
+  else if (shutOut) showLater(({ shutOutScreen }) => shutOutScreen());
   else if (location.hash === "#owner") showLater(async () => (await import("./owner/screen.js")).ownerScreen());
   else if (address.has("room")) showLater(({ followNotification }) => void followNotification(address));
-  else if (!code) screen = homeScreen();
-  else showCode(code, returning);
+  else if (code) showCode(code, isMeant, returning && !isMeant);
+  else if (!chosenName() && otherPeople().length) showLater(({ whoScreen }) => whoScreen());
+  else screen = homeScreen();
   followRooms();
   redraw();
 }
 
 /**
- * Most codes are a room's, so the room is joined while `open` finds out, and a link costs no round trip more.
+ * If it is clear whom the link is for, its room is joined while `open` finds out what the code is, which saves a round trip.
  * Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
  * @param {string} code
+ * @param {boolean} isMeant Whether the page itself has led here, for the person who I am.
  * @param {boolean} returning
  */
-function showCode(code, returning) {
-  const isNew = !isJustWatching() && !chosenName("owner");
-  const opening = ask(connectionOf("owner"), "open", { code });
+function showCode(code, isMeant, returning) {
+  const isNew = !isJustWatching() && !chosenName();
+  const isMine = isMeant || isJustWatching() || (returning && roomEnteredBy(code));
+  const isShared = !isMine && otherPeople().length > 0;
+  const opening = ask(connectionOf(), "open", { code });
   const watching = isNew ? { watch_code_only: true } : isJustWatching() ? { watch: true } : undefined;
-  const room = roomScreen(code, watching, returning);
+  const join = () => roomScreen(code, watching, returning);
+  const room = isMine || isNew ? join() : undefined;
   /** @type {Screen} */
-  const trying = { ...room, draw: (notice) => (room.table.ended ? drawEntering() : room.draw(notice)) };
+  const trying = room
+    ? { ...room, draw: (notice) => (room.table.ended ? drawEntering() : room.draw(notice)) }
+    : enteringScreen();
   screen = trying;
+  const welcome = (/** @type {boolean} */ mayWatch) => show(welcomeScreen(() => navigate(code), mayWatch));
 
-  /** @param {string} kind */
-  function opened(kind) {
-    if (kind === "bot") showLater(async () => (await import("./screens/bot-link.js")).botLinkScreen(code));
+  /** @param {import("./types.js").Opened} opened */
+  function opened({ kind }) {
+    // A recovery link gives the host's place to whoever opens it, so even someone who is alone here says who that is.
+    const asksWho = isShared || (kind === "recovery" && !isMine && !isNew);
+    if (kind === "key") showLater(({ keyScreen }) => keyScreen(code));
     else if (kind === "device") showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));
-    else if (isNew && kind !== "watch") show(welcomeScreen(route, kind === "play"));
+    else if (asksWho && kind !== "watch") showLater(({ whoseLinkScreen }) => whoseLinkScreen(code, kind));
+    else if (kind === "bot") showLater(async () => (await import("./screens/bot-link.js")).botLinkScreen(code));
+    else if (isNew && kind !== "watch") welcome(kind === "play");
     else if (kind === "invitation" || kind === "owner")
       showLater(({ invitationScreen }) => invitationScreen(code, kind === "owner"));
-    else screen = room;
+    else screen = room ?? join();
   }
 
   /** @param {Refusal} why A code that no longer works can still lead a member back in, or to a knock. */
   function refused(why) {
-    if (isNew && why.reason === "code-replaced") show(welcomeScreen(route, false));
+    const isReplaced = why.reason === "code-replaced";
+    if (isShared && isReplaced) showLater(({ whoseLinkScreen }) => whoseLinkScreen(code, "replaced"));
+    else if (isNew && isReplaced) welcome(false);
     else if (isNew || why.code !== "unknown-code") show(refusedScreen(why));
-    else screen = room;
+    else screen = room ?? join();
   }
 
   attempt(() =>
     opening.then(
-      ({ kind }) => screen === trying && opened(kind),
-      (why) => screen === trying && refused(why),
+      (reply) => screen === trying && opened(reply),
+      (why) => screen === trying && why instanceof Refusal && refused(why),
     ),
   );
 }
+
+/** @returns {Screen} */
+const enteringScreen = () => ({
+  draw: drawEntering,
+  warning: () => connectionOf().unreachable && t("connection.lost"),
+});
 
 /** @param {Screen} next */
 function show(next) {
@@ -112,10 +133,7 @@ function show(next) {
 
 /** @param {(screens: typeof import("./screens/identity.js")) => Screen | Promise<Screen> | undefined} make */
 function showLater(make) {
-  const waiting = {
-    draw: drawEntering,
-    warning: () => connectionOf("owner").unreachable && t("connection.lost"),
-  };
+  const waiting = enteringScreen();
   show(waiting);
   attempt(async () => {
     const made = await make(await import("./screens/identity.js"));
@@ -127,7 +145,7 @@ function showLater(make) {
 function draw() {
   const focused = document.activeElement;
   const sheetOpen = isSheetOpen();
-  const { player, unreachable } = connectionOf("owner");
+  const { player, unreachable } = connectionOf();
   // Until the first welcome, there was no connection to lose.
   const warning = player || shutOut ? (screen?.warning?.() ?? false) : unreachable && t("connection.offline");
   if (warning !== lastWarning) announce(warning || t("connection.back"));
@@ -156,7 +174,7 @@ function start({ language, texts, pictures, cookie }) {
   setLanguage(language, texts);
   addPictures(pictures);
   loadPeople(cookie);
-  const connection = connectionOf("owner", window.loader.socket);
+  const connection = connectionOf(me, window.loader.socket);
   document.getElementById("loading")?.remove();
   // The service worker says which notification was tapped.
   navigator.serviceWorker?.addEventListener("message", ({ data }) => (location.hash = data));
@@ -166,6 +184,20 @@ function start({ language, texts, pictures, cookie }) {
     shutOut = true;
     route();
   };
+  connection.onSignedOut = () => {
+    tab.set("signed out", chosenName() || "?");
+    dropPerson(me);
+    switchTo(nobody(), location.hash);
+  };
+  // The page's own links, as in "My rooms", are for the person whom it shows.
+  addEventListener(
+    "click",
+    ({ target }) => {
+      const link = target instanceof Element && target.closest("a")?.hash;
+      if (link) skipWhoFor(link);
+    },
+    { capture: true },
+  );
   followAddress(route);
   startDrawing({ draw, failed });
   followUpgrades(connection, () => screen?.busy?.());

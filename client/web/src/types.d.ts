@@ -51,6 +51,8 @@ type Replies = {
   "link-device": wire.DeviceLink;
   redeem: wire.Redeemed;
   "list-devices": wire.Devices;
+  "make-key": wire.Key;
+  progress: wire.Progress;
   stand: wire.Standing;
   "list-bots": wire.Bots;
   "sign-out": wire.Ok;

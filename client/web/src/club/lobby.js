@@ -2,8 +2,9 @@
 
 import { gameNamed } from "../game-registry.js";
 import { claimPrompt, knockButton } from "../screens/seat-prompts.js";
-import { isKeyUnsaved, openInvite } from "../sheets/invite.js";
+import { openInvite } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
+import { doneButton, meButton } from "../sheets/settings.js";
 import { button, iconButton, tile, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
@@ -43,10 +44,11 @@ export function drawLobby(club) {
     { key: "lobby", tabindex: -1 },
     h(
       ".home-top",
-      iconButton("menu", t("menu.title"), () => openMenu(club, () => null), { class: isKeyUnsaved(club) && "has-dot" }),
+      iconButton("menu", t("menu.title"), () => openMenu(club, () => null)),
       h("h1", clubName(view)),
       knockButton(club, iconButton, "yellow hop"),
     ),
+    club.me && h(".home-me.row", meButton(), doneButton()),
     claimPrompt(club),
     drawTables(club, mine),
     h(

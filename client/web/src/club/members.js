@@ -2,6 +2,7 @@
 
 import { GAMES } from "../game-registry.js";
 import { NAME_LENGTH } from "../net/person.js";
+import { sayIAm } from "../screens/seat-prompts.js";
 import { hostControls } from "../sheets/people.js";
 import { openSetup } from "../sheets/setup.js";
 import { standingBots } from "../sheets/standing-bots.js";
@@ -102,10 +103,7 @@ function openMember(club, opened) {
         ".row.slim",
         (isMe || club.host) && entryButton(club, member),
         isMe && !club.host && ask("people.leave", "door", [t("people.leave-sure", { name })], { type: "leave" }),
-        !isMe &&
-          !club.host &&
-          !member.bot &&
-          button("chair", t("claim.i-am", { name }), actAndClose(club, { type: "claim", player })),
+        !isMe && !club.host && !member.bot && button("chair", t("claim.i-am", { name }), () => sayIAm(club, member)),
         !isMe &&
           club.host && [
             !member.bot &&

@@ -4,6 +4,7 @@ import { Refusal } from "../net/connection.js";
 import { errorText } from "../net/errors.js";
 import { ownKey } from "../net/person.js";
 import { listRooms } from "../net/room-list.js";
+import { skipWhoFor } from "../screens/address.js";
 import { drawEntering } from "../screens/cards.js";
 import { iconButton } from "../ui/controls.js";
 import { attempt, redraw } from "../ui/dom.js";
@@ -47,6 +48,7 @@ export async function prepare() {
 function throughTheClub(table) {
   attempt(async () => {
     const rooms = await listRooms(table.primary, { room: table.view.club?.room });
+    if (rooms.length) skipWhoFor(rooms[0].code);
     location.replace(rooms.length ? `#${rooms[0].code}&table=${table.room}` : "#");
   });
   return { draw: drawEntering };

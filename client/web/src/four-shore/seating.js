@@ -1,7 +1,6 @@
 // Finding someone to play 4 Shore with, and choosing who plays what.
 
 import { openInvite } from "../sheets/invite.js";
-import { openGuestName } from "../sheets/settings.js";
 import { button, choice, dropDown, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
@@ -40,14 +39,7 @@ export function seating(table) {
 }
 
 /** @param {Table} table */
-function openGuest(table) {
-  openGuestName(async () => {
-    await table.addSecondPerson();
-    if (table.secondary && table.member(table.secondary.player)?.seat === null)
-      await table.act({ type: "sit" }, table.secondary);
-    closeSheets();
-  }, table.absent);
-}
+const openGuest = async (table) => (await import("../sheets/who.js")).openSecondPerson(table);
 
 /** @param {Table} table */
 function openArrange(table) {

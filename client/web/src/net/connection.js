@@ -4,10 +4,11 @@
 import { attempt, redraw } from "../ui/dom.js";
 import { openSocket } from "./addresses.js";
 import {
-  animalOf,
+  animalFor,
   chosenName,
   deviceLabel,
   dropPerson,
+  me,
   nameListeners,
   randomId,
   recall,
@@ -21,9 +22,10 @@ import {
 /** @import {Who} from "./person.js" */
 /** @typedef {{type: string, frame: string, early: boolean, channel: Channel, resolve: (reply: any) => void, reject: (error: Error) => void}} Pending */
 
-// Id prefixes, by which the replies to these two requests are recognised.
+// Id prefixes, by which the replies to these requests are recognised.
 const HELLO = "hello ";
 const PART = "part ";
+const ANIMAL = "animal ";
 const TICK_MS = 500;
 const PING_AFTER_MS = 5000;
 const PONG_WITHIN_MS = 7000;
@@ -48,17 +50,18 @@ export class Refusal extends Error {
 /** The request was given up on purpose, as when its channel is closed. The user is not told. */
 export class Cancelled extends Error {}
 
-/** @type {Partial<Record<Who, Connection>>} */
-const connections = {};
+/** @type {Map<Who, Connection>} */
+const connections = new Map();
 
 /**
  * That person's connection, which is opened on first use and lasts as long as the page.
  * @param {Who} who
  * @param {WebSocket} [socket]
  */
-export function connectionOf(who, socket) {
-  connections[who] ??= new Connection(who, socket);
-  return connections[who];
+export function connectionOf(who = me, socket = undefined) {
+  const connection = connections.get(who) ?? new Connection(who, { socket });
+  connections.set(who, connection);
+  return connection;
 }
 
 export class Connection {
@@ -68,6 +71,8 @@ export class Connection {
   player = "";
   /** Whether the server has a name that this person chose. */
   renamed = false;
+  /** Whether this person had a key at the last welcome. */
+  hasKey = false;
   /** The server's key for Web Push, unless that is switched off. */
   pushKey = "";
   /** The server's public URL, with which links to rooms begin. */
@@ -78,6 +83,11 @@ export class Connection {
   onShutOut = (refusal) => {
     for (const channel of this.channels) channel.onRefused(refusal);
   };
+  /** Called if the token is no longer this person, which ends the connection. */
+  onSignedOut = () => {
+    dropPerson(this.who);
+    for (const channel of this.channels) channel.onPush({ type: "left", room: channel.room, reason: "left" });
+  };
   /** @type {Set<Channel>} */
   channels = new Set();
 
@@ -87,7 +97,8 @@ export class Connection {
   #name = "";
   /** The name in the last `rename`, and that request's id. */
   #renaming = { name: "", id: "" };
-  #closed = false;
+  #closing = new AbortController();
+  #newToken;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<string, Pending>} */
@@ -106,15 +117,23 @@ export class Connection {
 
   /**
    * @param {Who} who
-   * @param {WebSocket} [socket] One that was opened earlier, and has not been used.
+   * @param {{socket?: WebSocket, newToken?: string}} given `socket` was opened earlier, and has not been used. `newToken`
+   *   is about to become someone by a key or a link, and nothing is stored about it.
    */
-  constructor(who, socket) {
+  constructor(who, { socket, newToken } = {}) {
     this.who = who;
+    this.#newToken = newToken;
+    const { signal } = this.#closing;
     for (const event of ["visibilitychange", "online", "pageshow"]) {
-      addEventListener(event, () => this.#onWake());
+      addEventListener(event, () => this.#onWake(), { signal });
     }
-    setInterval(() => this.#tick(), TICK_MS);
-    nameListeners.add(() => this.online && this.#updateName());
+    const ticking = setInterval(() => this.#tick(), TICK_MS);
+    const onChosen = () => this.online && (recall(who, "unsent animal") ? this.#hello() : this.#updateName());
+    nameListeners.add(onChosen);
+    signal.onabort = () => {
+      clearInterval(ticking);
+      nameListeners.delete(onChosen);
+    };
     this.#connect(socket);
   }
 
@@ -153,7 +172,7 @@ export class Connection {
 
   /**
    * Send a message if online, with no retry and no wait for a reply.
-   * @param {"join" | "signal" | "ping" | "part" | "listen" | "rename" | "seen"} type
+   * @param {"join" | "signal" | "ping" | "part" | "listen" | "rename" | "choose-animal" | "seen"} type
    * @param {object} fields
    */
   send(type, fields = {}) {
@@ -165,11 +184,11 @@ export class Connection {
     if (this.online) this.#hello();
   }
 
-  /** End it for good. */
+  /** End it for good. Its unanswered requests are cancelled. */
   close() {
-    this.#closed = true;
-    this.#reconnectAt = Infinity;
+    this.#closing.abort();
     this.#disconnect();
+    for (const request of this.#pending.values()) request.reject(new Cancelled());
   }
 
   /** @param {Channel} channel Its unanswered requests are cancelled, and its room is parted from. */
@@ -210,7 +229,7 @@ export class Connection {
 
   #reconnect() {
     this.#disconnect();
-    if (!this.#closed) this.#connect();
+    this.#connect();
   }
 
   #reconnectLater() {
@@ -229,9 +248,9 @@ export class Connection {
     redraw();
   }
 
-  #hello(name = chosenName(this.who) || animalOf(this.who)) {
+  #hello(name = chosenName(this.who) || animalFor(this.who)) {
     this.#name = chosenName(this.who);
-    const fields = { name, token: tokenOf(this.who), device: deviceLabel() };
+    const fields = { name, token: this.#newToken ?? tokenOf(this.who), device: deviceLabel() };
     this.#socket?.send(JSON.stringify({ type: "hello", id: HELLO + randomId(), ...fields }));
     if (!this.online) for (const { early, frame } of this.#pending.values()) if (early) this.#socket?.send(frame);
   }
@@ -253,6 +272,7 @@ export class Connection {
 
     if (type === "welcome") this.#onWelcome(message);
     else if (id?.startsWith(HELLO)) this.#onHelloRefused(message);
+    else if (id?.startsWith(ANIMAL)) this.#onAnimalChosen(message);
     else if (id === this.#renaming.id) this.#onRenamed(message);
     else if (id) this.#onReply(message);
     else if (type === "news" || type === "changed")
@@ -262,20 +282,24 @@ export class Connection {
 
   /** @param {Requests["hello"][1]} welcome */
   #onWelcome(welcome) {
-    // A signed-out token is another player, so the socket that the server closed for it ends here too. While a person is
-    // being added, the token is meant to become another player.
-    if (!this.who.startsWith("+")) {
+    // A signed-out token is another player, so the socket that the server closed for it ends here too.
+    if (!this.#newToken) {
       const known = this.player || recall(this.who, "player");
       if (known && known !== welcome.player) {
         this.close();
-        return dropPerson(this.who);
+        return this.onSignedOut();
       }
       remember(this.who, "player", welcome.player);
     }
     const first = !this.online;
     this.online = true;
     this.access = { uninvited: welcome.uninvited, owner: welcome.owner, owner_name: welcome.owner_name };
-    this.#agreeOnName(welcome);
+    this.hasKey = welcome.has_key ?? false;
+    if (!this.#newToken) {
+      this.#agreeOnName(welcome);
+      this.#agreeOnAnimal(welcome);
+      if (this.hasKey) remember(this.who, "key offered", "yes");
+    }
     if (!first) return;
     const unanswered = [...this.#pending.values()].filter(({ early }) => !early);
     this.player = welcome.player;
@@ -306,6 +330,19 @@ export class Connection {
     }
   }
 
+  /** @param {Requests["hello"][1]} welcome */
+  #agreeOnAnimal({ animal }) {
+    const unsent = recall(this.who, "unsent animal");
+    if (unsent) this.send("choose-animal", { id: `${ANIMAL}${unsent} ${randomId()}`, animal: unsent });
+    else if (animal) remember(this.who, "animal", animal);
+  }
+
+  /** @param {{type: string, id: string}} reply After a refusal, the next welcome tries again. */
+  #onAnimalChosen({ type, id }) {
+    if (type === "ok" && id.split(" ")[1] === recall(this.who, "unsent animal"))
+      remember(this.who, "unsent animal", "");
+  }
+
   /** @param {{type: string} & ErrorReply} reply The hello has reported a name that is refused. */
   #onRenamed(reply) {
     const renaming = this.#renaming;
@@ -325,7 +362,7 @@ export class Connection {
     }
     if (!error.reason?.startsWith("name-")) return this.#reconnectLater();
     // This server may allow shorter names than the page does. Use the default name, and report the refusal.
-    this.#hello(animalOf(this.who));
+    this.#hello(animalFor(this.who));
     attempt(() => Promise.reject(new Refusal(error)));
   }
 

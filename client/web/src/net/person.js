@@ -1,25 +1,36 @@
-// Who plays on this device. The server knows each person by a random token. A tab plays as one of them, the "owner", and
-// where two share a room, also as the owner's "guest". All that is stored about a person has a key that begins with their slot.
+// The people who play on this device. The server knows each by a random token, and this device by an id, with which the
+// name of all that is stored about them begins. A tab plays as one of them: `me`.
 
+import { ANIMALS, animalOf } from "../ui/animals.js";
+import { areAlike } from "../ui/names.js";
 import { device, tab } from "../ui/storage.js";
 import { askForCookie, isStorageEmpty } from "./addresses.js";
+import { upgradeStorage } from "./old-storage.js";
 
-/** @typedef {"owner" | "guest" | `+${string}`} Who One of this tab's two people, or the slot of one who is being added. */
-/** @typedef {[slot: string, token: string, name: string, player: string]} Entry */
+/** @typedef {string & {isPerson: true}} Who A person's id. */
+/**
+ * @typedef {object} Person
+ * @property {Who} who
+ * @property {string} token
+ * @property {string} name
+ * @property {string} player
+ * @property {string} animal The one that they chose, if any.
+ * @property {string} came "by key", if their key brought them here, and so can do it again.
+ */
 
 export const NAME_LENGTH = 24;
 // As many as the cookie can hold.
 export const MOST_PEOPLE = 8;
-// The default names, for children who cannot write yet.
-const ANIMALS = [..."🐢🐬🐳🐧🐙🦊🐼🐸🦉🐝🐰🦁"];
+// A person in the cookie is their id, and then these.
+const FIELDS = /** @type {const} */ (["token", "name", "player", "animal", "came"]);
 
-/** The slot of this tab's owner. It changes only with a reload, so nothing that is under way passes to someone else. */
-let me = "owner";
-/** @type {Entry[]} The people as this tab last saw them, in case the storage is emptied while it is open. */
+/** It changes only with a reload, so nothing that is under way passes to someone else. */
+export let me = newId();
+/** @type {Person[]} The people as this tab last saw them, in case the storage is emptied while it is open. */
 let known = [];
 /** @type {Promise<unknown>} */
 let savingCookie = Promise.resolve();
-/** @type {Set<() => void>} Called when a name has been chosen. */
+/** @type {Set<() => void>} Called when a name or an animal has been chosen. */
 export const nameListeners = new Set();
 
 /** Not `crypto.randomUUID`, which is missing on a page served over plain HTTP. */
@@ -30,47 +41,58 @@ export function randomId() {
     .replace(/\//g, "_");
 }
 
-/** @returns {Who} */
-export const newSlot = () => `+${randomId().slice(0, 6)}`;
+export function newId() {
+  return /** @type {Who} */ (`+${randomId().slice(0, 6)}`);
+}
 
-/** The first owner's keys have no prefix, as in the first release. */
-export const ownKey = (/** @type {string} */ name) => (me === "owner" ? name : `${me} ${name}`);
+export const ownKey = (/** @type {string} */ name, who = me) => `${who} ${name}`;
 
-/** @param {Who} who */
-export const slotOf = (who) => (who === "owner" ? me : who === "guest" ? ownKey("guest") : who);
-
-const slots = () => device.get("people", ["owner", "guest"]);
+const ids = () => device.get("people", /** @type {Who[]} */ ([]));
 
 /** @type {(who: Who, what: string) => string} */
 export function recall(who, what) {
-  if (known.length && isStorageEmpty()) restore(known);
-  return device.get(`${slotOf(who)} ${what}`, "");
+  if (known.length && isStorageEmpty()) restore(known.map(asRow));
+  return device.get(ownKey(what, who), "");
 }
 
 /** @type {(who: Who, what: string, value: string) => void} */
 export function remember(who, what, value) {
   if (recall(who, what) === value) return;
-  if (!slots().includes(slotOf(who))) device.set("people", [...slots(), slotOf(who)]);
-  device.set(`${slotOf(who)} ${what}`, value);
+  if (!ids().includes(who)) device.set("people", [...ids(), who]);
+  device.set(ownKey(what, who), value);
   saveCookie();
 }
 
-/** Everyone on this device who has a name, beginning with the one whom a new tab would play as. */
+/** Everyone on this device who has a name, in the order in which they came. */
 export function people() {
-  const entryOf = (/** @type {string} */ slot) =>
-    /** @type {Entry} */ ([slot, ...["token", "name", "player"].map((what) => device.get(`${slot} ${what}`, ""))]);
-  return [...new Set([device.get("me", "owner"), ...slots()])].map(entryOf).filter(([, token, name]) => token && name);
+  const fieldsOf = (/** @type {Who} */ who) => FIELDS.map((what) => [what, device.get(ownKey(what, who), "")]);
+  const all = ids().map((who) => /** @type {Person} */ ({ who, ...Object.fromEntries(fieldsOf(who)) }));
+  return all.filter(({ token, name }) => token && name);
 }
 
-/** @param {Entry[]} entries */
-function restore(entries) {
-  for (const [slot, token, name, player] of entries) {
-    for (const [what, value] of Object.entries({ token, name, player })) device.set(`${slot} ${what}`, value);
+export const otherPeople = () => people().filter(({ who }) => who !== me);
+
+/** @param {string} name If I am one of several of that name, it is me. */
+export function personNamed(name) {
+  const named = people().filter((person) => areAlike(person.name, name));
+  return named.find(({ who }) => who === me) ?? named[0];
+}
+
+/** Whom a tab plays as while nobody has said who they are. */
+export const nobody = () => ids().find((who) => recall(who, "player") && !chosenName(who)) ?? newId();
+
+/** @param {Person} person */
+const asRow = (person) => [person.who, ...FIELDS.map((what) => person[what])];
+
+/** @param {string[][]} rows The first is whom a new tab plays as. */
+function restore(rows) {
+  for (const [who, ...values] of rows) {
+    for (const [nth, what] of FIELDS.entries()) device.set(`${who} ${what}`, values[nth] ?? "");
   }
-  device.set("me", entries[0][0]);
+  device.set("me", rows[0][0]);
   device.set(
     "people",
-    entries.map(([slot]) => slot),
+    rows.map(([who]) => who),
   );
 }
 
@@ -84,25 +106,32 @@ export function loadPeople(cookie) {
   } catch {
     // There is nobody in it.
   }
-  const latest = device.get("me", "owner");
+  upgradeStorage();
+  const latest = device.get("me", me);
+  device.set("me", latest);
   me = tab.get("me", latest);
   // This tab's person was signed out while it slept. It must not go on in their room as someone else.
-  if (me !== latest && !slots().includes(me)) me = newSlot();
+  if (me !== latest && !ids().includes(me)) me = nobody();
   tab.set("me", me);
   saveCookie();
 }
 
 /** Bring the cookie up to date, and renew it once a day. Nothing waits for this. */
 function saveCookie() {
-  known = people();
+  const latest = device.get("me", me);
+  known = people().sort((a, b) => Number(b.who === latest) - Number(a.who === latest));
   savingCookie = savingCookie.then(async () => {
-    const short = (/** @type {string} */ name) => [...name].slice(0, NAME_LENGTH).join("");
-    const entries = known
-      .slice(0, MOST_PEOPLE)
-      .map(([slot, token, name, player]) => [slot, token, short(name), player]);
-    const value = encodeURIComponent(JSON.stringify(entries));
+    // If not all fit, those whose key can bring them back are left out.
+    const fitting = [...known].sort((a, b) => a.came.length - b.came.length).slice(0, MOST_PEOPLE);
+    const shortened = (/** @type {Person} */ person) => ({
+      ...person,
+      name: [...person.name].slice(0, NAME_LENGTH).join(""),
+      animal: ANIMALS.includes(person.animal) ? person.animal : "",
+    });
+    const rows = known.filter((person) => fitting.includes(person)).map((person) => asRow(shortened(person)));
+    const value = encodeURIComponent(JSON.stringify(rows));
     const saved = `${new Date().toDateString()} ${value}`;
-    if (saved === device.get("cookie", entries.length || device.get("me", "") ? "" : saved)) return;
+    if (saved === device.get("cookie", rows.length ? "" : saved)) return;
     const answer = await askForCookie({ "Shorewalk-People": value }).catch(() => null);
     if (answer) device.set("cookie", saved);
   });
@@ -110,30 +139,24 @@ function saveCookie() {
 
 /**
  * Start the page again as another person.
- * @param {string} slot
+ * @param {Who} who
  * @param {string} hash
  */
-export function switchTo(slot, hash = "") {
-  for (const storage of [device, tab]) storage.set("me", slot);
+export function switchTo(who, hash = "") {
+  for (const storage of [device, tab]) storage.set("me", who);
   history.replaceState(history.state, "", location.pathname + hash);
   location.reload();
 }
 
-/**
- * The token is no longer this person. Drop it and their unanswered acts, and start again on a screen that says so.
- * @param {Who} who
- */
+/** @param {Who} who All that is stored about them goes, with their token and their unanswered acts. */
 export function dropPerson(who) {
-  const slot = slotOf(who);
-  tab.set("signed out", known.find(([each]) => each === slot)?.[2] ?? "?");
-  for (const what of ["token", "name", "player", "typed", "push", "subscribed"]) device.remove(`${slot} ${what}`);
-  device.set(
-    "people",
-    slots().filter((each) => each !== slot),
-  );
-  if (who === "owner") tab.remove(ownKey("acts in "));
-  known = people();
-  switchTo(who === "owner" ? newSlot() : me);
+  const rest = ids().filter((each) => each !== who);
+  // In old storage, one person's id can begin with another's.
+  const isTheirs = (/** @type {string} */ name) =>
+    name.startsWith(`${who} `) && !rest.some((other) => other.startsWith(`${who} `) && name.startsWith(`${other} `));
+  for (const storage of [device, tab]) for (const name of storage.names().filter(isTheirs)) storage.remove(name);
+  device.set("people", rest);
+  saveCookie();
 }
 
 /**
@@ -146,27 +169,40 @@ export function tokenOf(who) {
 }
 
 /**
- * The default name. An owner and their guest never get the same one.
+ * A person's animal, which is also their name until they type one.
  * @param {Who} who
  */
-export const animalOf = (who) => ANIMALS[(tokenOf("owner").charCodeAt(0) + Number(who === "guest")) % ANIMALS.length];
+export function animalFor(who) {
+  const animal = recall(who, "animal") || ANIMALS.find((each) => each === chosenName(who));
+  return animalOf({ player: recall(who, "player") || who, animal });
+}
+
+/** The name that was chosen, or none yet. */
+export const chosenName = (who = me) => recall(who, "name");
+
+/** @param {string} typed It is no name if it has no visible character. */
+export const cleanName = (typed) =>
+  /[\p{L}\p{N}\p{P}\p{S}]/u.test(typed) ? typed.replace(/[\p{Cc}\p{Cs}\s]+/gu, " ").trim() : "";
 
 /**
- * The name that was chosen, or none yet.
  * @param {Who} who
- */
-export const chosenName = (who) => recall(who, "name");
-
-/**
- * @param {Who} who
- * @param {string} typed If it has no visible character, the name is the animal.
+ * @param {string} typed Without one, the name is the animal.
  */
 export function chooseName(who, typed) {
-  const name = typed.replace(/[\p{Cc}\p{Cs}\s]+/gu, " ").trim();
-  const visible = /[\p{L}\p{N}\p{P}\p{S}]/u.test(name);
-  if (name !== chosenName(who)) remember(who, "typed", visible ? name : "");
-  remember(who, "name", visible ? name : animalOf(who));
+  const name = cleanName(typed);
+  if (name !== chosenName(who)) remember(who, "typed", name);
+  remember(who, "name", name || animalFor(who));
   for (const listener of nameListeners) listener();
+}
+
+/**
+ * @param {Who} who
+ * @param {string} animal
+ */
+export function chooseAnimal(who, animal) {
+  for (const what of ["animal", "unsent animal"]) remember(who, what, animal);
+  if (ANIMALS.includes(chosenName(who))) chooseName(who, animal);
+  else for (const listener of nameListeners) listener();
 }
 
 /**

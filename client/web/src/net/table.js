@@ -8,7 +8,7 @@ import { splitFragment } from "./addresses.js";
 import { Channel } from "./channel.js";
 import { Cancelled, connectionOf, GRACE_MS, Refusal } from "./connection.js";
 import { DEPENDS_ON } from "./depends-on.js";
-import { ownKey, randomId } from "./person.js";
+import { me, ownKey, people, randomId, switchTo } from "./person.js";
 
 /** @import {Action, Gesture, Presence, Push, View} from "../types.js" */
 /** @import {Act} from "./acts.js" */
@@ -20,18 +20,20 @@ import { ownKey, randomId } from "./person.js";
  * @property {(before: View, after: View) => number} animationDelay How long after my last act a change should wait to show.
  * @property {(before: View | null, after: View) => void} changed
  * @property {(player: string, gesture: Gesture) => void} signalled
- * @property {() => void} left The first person on this device is no longer in the room.
+ * @property {() => void} left I am no longer in the room.
  */
 
 // Repeating one of these has a further effect. Any other act that is repeated before its answer is dropped.
 const REPEATABLE = ["undo", "hint"];
 
-/**
- * Remember whether this device's second person is in a room.
- * @param {string} room
- * @param {boolean} present
- */
-export const rememberGuest = (room, present) => device.set(ownKey(`guest in ${room}`), present);
+/** @param {string} code The room that this link has led me into in this tab, if any. */
+export const roomEnteredBy = (code) => tab.get(ownKey(`entered by ${code}`), "");
+
+/** @param {string} room Who plays there with me as "Two on this device", if anyone. */
+function companionIn(room) {
+  const pair = device.get(`pair in ${room}`, /** @type {Who[]} */ ([]));
+  return people().find(({ who }) => pair.includes(me) && pair.includes(who) && who !== me)?.who;
+}
 
 /** @template {View} [V=View] */
 export class Table {
@@ -41,7 +43,7 @@ export class Table {
   ended = null;
   /** @type {Channel[]} One for each person on this device who is in the room. It is never empty. */
   channels = [];
-  /** Whether the host is on this device and gets no spare key yet, since a guest made them the host. */
+  /** Whether the host is on this device and gets no recovery link yet, since a guest made them the host. */
   keyWithheld = false;
 
   #listener;
@@ -70,8 +72,8 @@ export class Table {
   constructor(target, listener, watching, returning) {
     this.#listener = listener;
     this.#lastSend = attempt(async () => {
-      if (typeof target !== "string") return (await this.#addChannel("owner").join(target)) && this.#resendActs();
-      return watching ? this.#addChannel("owner").join({ code: target, ...watching }) : this.#join(target, returning);
+      if (typeof target !== "string") return (await this.#addChannel(me).join(target)) && this.#resendActs();
+      return watching ? this.#addChannel(me).join({ code: target, ...watching }) : this.#join(target, returning);
     });
   }
 
@@ -93,7 +95,7 @@ export class Table {
     return this.primary.room;
   }
 
-  /** The person whom the screen calls "you": the device's owner, unless only the guest is still in the room. */
+  /** The person whom the screen calls "you". */
   get primary() {
     return this.channels[0];
   }
@@ -101,11 +103,6 @@ export class Table {
   /** @returns {Channel | undefined} */
   get secondary() {
     return this.channels[1];
-  }
-
-  /** Which of the device's two people would join as the second. */
-  get absent() {
-    return this.primary.who === "owner" ? "guest" : "owner";
   }
 
   get me() {
@@ -202,7 +199,7 @@ export class Table {
     if (this.primary.member) this.primary.connection.send("signal", { room: this.room, gesture });
   }
 
-  /** The room's codes. The play code goes into the address bar, where a used-up seat code must not stay. */
+  /** The room's codes. The play code goes into the address bar, where a recovery code must not stay. */
   async invitation(channel = this.primary) {
     const invitation = await channel.request("invite", { room: this.room });
     if (this.ready && channel === this.host) this.keyWithheld = !invitation.recovery;
@@ -212,18 +209,14 @@ export class Table {
       tab.set(ownKey(`entered by ${invitation.codes.play}`), this.room);
       this.#hash = splitFragment().rest;
     }
-    if (device.get(ownKey(`guest in ${this.room}`), false))
-      device.set(ownKey(`room of ${invitation.codes.play}`), this.room);
     return invitation;
   }
 
-  async addSecondPerson() {
+  /** @param {Who} who */
+  async addSecondPerson(who) {
     const { codes } = await this.invitation();
-    const who = this.absent;
-    if (!(await (this.secondary ?? this.#addChannel(who)).join({ code: codes.play }))) return;
-    rememberGuest(this.room, true);
-    device.set(ownKey(`owner left ${this.room}`), false);
-    device.set(ownKey(`room of ${codes.play}`), this.room);
+    if (this.secondary || !(await this.#addChannel(who).join({ code: codes.play }))) return;
+    device.set(`pair in ${this.room}`, [me, who]);
   }
 
   close() {
@@ -237,19 +230,11 @@ export class Table {
    */
   async #join(code, returning) {
     // The code would make a new member of someone who has left, or whose seat has moved. The room's id does not.
-    const room = returning && tab.get(ownKey(`entered by ${code}`), "");
-    // Where two share the device, the code's room is remembered, so that the guest gets in even if the owner does not.
-    const known = device.get(ownKey(`room of ${code}`), "");
-    const shared = device.get(ownKey(`guest in ${known}`), false);
-    const joins = [];
-    if (!shared || !device.get(ownKey(`owner left ${known}`), false))
-      joins.push(this.#addChannel("owner").join(room ? { room } : { code }));
-    if (shared) joins.push(this.#addChannel("guest").join({ room: known }));
-    await Promise.all(joins);
+    const room = returning && roomEnteredBy(code);
+    await this.#addChannel(me).join(room ? { room } : { code });
     if (this.#closed || !this.primary.member) return;
-    if (!shared && device.get(ownKey(`guest in ${this.room}`), false))
-      this.#addChannel("guest").join({ room: this.room });
-    if (this.#channelFor("owner")) device.set(ownKey(`owner left ${this.room}`), false);
+    const companion = companionIn(this.room);
+    if (companion) this.#addChannel(companion).join({ room: this.room });
     tab.set(ownKey(`entered by ${code}`), this.room);
     tab.set(ownKey(`left ${this.room}`), "");
     attempt(() => this.invitation());
@@ -258,7 +243,7 @@ export class Table {
 
   #resendActs() {
     if (!this.primary.member) return;
-    for (const act of tab.get(ownKey(`acts in ${this.room}`), /** @type {Act[]} */ ([]))) {
+    for (const act of tab.get(ownKey(`unanswered in ${this.room}`), /** @type {Act[]} */ ([]))) {
       if (!this.#acts.some(({ id }) => id === act.id)) attempt(() => this.#enqueue(act));
     }
   }
@@ -285,24 +270,23 @@ export class Table {
    * @param {Refusal | string} why A refusal, or the reason of a `left` push.
    */
   #removeChannel(channel, why) {
-    const wasPrimary = channel === this.primary;
-    const room = this.room || this.secondary?.room || "";
+    const { room } = this;
+    const companion = companionIn(room);
     channel.close();
-    if (channel.who === "guest") rememberGuest(room, false);
-    if (wasPrimary) this.#listener.left();
-    if (!this.secondary) {
-      const notAMember = why instanceof Refusal && why.reason === "not-a-member";
-      this.ended = notAMember ? tab.get(ownKey(`left ${room}`), "") || "gone" : why;
-      if (typeof why === "string") tab.set(ownKey(`left ${room}`), why);
-      this.close();
-      tab.set(ownKey(`acts in ${room}`), []);
-      return redraw();
+    if (companion) device.remove(`pair in ${room}`);
+    if (channel !== this.primary) {
+      this.channels = [this.primary];
+      return attempt(() => why instanceof Refusal && Promise.reject(why));
     }
-    this.channels = this.channels.filter((each) => each !== channel);
-    if (channel.who === "owner") device.set(ownKey(`owner left ${room}`), true);
-    // The new primary's pushes were ignored until now, so join again. A removal also replaces the room's codes.
-    if (wasPrimary) attempt(async () => (await this.primary.rejoin()) && this.invitation());
-    else attempt(() => why instanceof Refusal && Promise.reject(why));
+    this.#listener.left();
+    const notAMember = why instanceof Refusal && why.reason === "not-a-member";
+    this.ended = notAMember ? tab.get(ownKey(`left ${room}`), "") || "gone" : why;
+    if (typeof why === "string") tab.set(ownKey(`left ${room}`), why);
+    this.close();
+    tab.set(ownKey(`unanswered in ${room}`), []);
+    // The other one plays on.
+    if (companion && why !== "deleted" && why !== "expired") switchTo(companion, location.hash);
+    redraw();
   }
 
   /** @param {Act} act */
@@ -343,7 +327,7 @@ export class Table {
   #storeActs(acts) {
     this.#acts = acts;
     const unanswered = acts.filter((act) => !act.done);
-    tab.set(ownKey(`acts in ${this.room}`), unanswered);
+    tab.set(ownKey(`unanswered in ${this.room}`), unanswered);
     this.#show();
   }
 

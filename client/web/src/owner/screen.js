@@ -6,6 +6,7 @@ import { connectionOf, Refusal } from "../net/connection.js";
 import { errorText } from "../net/errors.js";
 import { navigate } from "../screens/address.js";
 import { cardScreen } from "../screens/cards.js";
+import { meButton } from "../sheets/settings.js";
 import { button, field, iconButton, inlineForm, oneAtATime, titled } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
@@ -23,7 +24,7 @@ const NOTE_LENGTH = 64;
 /** @returns {Promise<import("../main.js").Screen>} */
 export async function ownerScreen() {
   await addTexts("owner");
-  const connection = connectionOf("owner");
+  const connection = connectionOf();
   const channel = new Channel(connection);
   /** @type {ServerStatus | undefined} */
   let status;
@@ -105,6 +106,7 @@ export async function ownerScreen() {
       "main.home.sand",
       { key: "owner", tabindex: -1 },
       h(".home-top", h("h1", t("owner.title")), iconButton("again", t("owner.refresh"), refresh), homeButton()),
+      h(".home-me.row", meButton()),
       status && drawStatus(status),
       section("owner.invitations", inlineForm(invite, noteField(), "share", t("invite.title")), invitations.draw()),
       section("owner.rooms", rooms.draw()),

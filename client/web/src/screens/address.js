@@ -1,5 +1,7 @@
 // The address bar: a room's code comes after the `#`, which a browser never sends to a server.
 
+import { tab } from "../ui/storage.js";
+
 // Other keyboards have look-alike letters, and digits and dashes of their own. The server converts the letters and digits.
 const CHARACTER = String.raw`[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{Nd}]`;
 const SEPARATOR = String.raw`[\s\p{Pd}\p{Cf}_ー−ㅡ一ـ]`;
@@ -37,9 +39,31 @@ export const isJustWatching = () => location.hash.endsWith(JUST_WATCHING);
 
 export const justWatch = () => (location.hash = codeInAddress() + JUST_WATCHING);
 
-/** @param {string} linkOrCode Without one, go to the home screen. */
-export function navigate(linkOrCode = "") {
+/**
+ * Open a link that someone has brought. It may be for another person on this device.
+ * @param {string} linkOrCode
+ */
+export function openLink(linkOrCode) {
   const code = codeIn(linkOrCode);
   if (code === codeInAddress() && !isJustWatching()) dispatchEvent(new Event("hashchange"));
   else location.hash = code;
+}
+
+/**
+ * Go somewhere as the person who I am.
+ * @param {string} linkOrCode Without one, go to the home screen.
+ */
+export function navigate(linkOrCode = "") {
+  skipWhoFor(linkOrCode);
+  openLink(linkOrCode);
+}
+
+/** @param {string} link It opens next, and it is clear for whom. That is stored, since switching people reloads the page. */
+export const skipWhoFor = (link) => tab.set("meant", codeIn(link));
+
+/** Whether `skipWhoFor` was called for this address. It holds once. */
+export function takeIsMeant() {
+  const meant = tab.get("meant", "");
+  tab.remove("meant");
+  return meant === codeInAddress();
 }

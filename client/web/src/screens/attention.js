@@ -35,7 +35,7 @@ const subscriptions = () => import("../net/subscription.js");
 /** Follow the news of all my rooms, from now on. */
 export function followRooms() {
   if (channel) return;
-  const connection = connectionOf("owner");
+  const connection = connectionOf();
   // Whoever has put the page on an iPad's home screen was most likely led there for the notifications.
   let justInstalled = Reflect.get(navigator, "standalone");
   channel = new Channel(connection);
@@ -223,7 +223,7 @@ export function attend(table) {
 
 /** @param {string} tag */
 async function closeNotifications(tag) {
-  if (!isPushOn(connectionOf("owner"))) return;
+  if (!isPushOn(connectionOf())) return;
   const registration = await navigator.serviceWorker.getRegistration();
   for (const notification of (await registration?.getNotifications({ tag })) ?? []) notification.close();
 }

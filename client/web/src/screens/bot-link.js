@@ -19,7 +19,7 @@ import { refusedScreen } from "./closed.js";
  * @returns {Promise<import("../main.js").Screen>}
  */
 export async function botLinkScreen(code) {
-  const connection = connectionOf("owner");
+  const connection = connectionOf();
   const reply = await ask(connection, "list-bots", { code }).catch((error) => {
     if (error instanceof Refusal) return error;
     throw error;
@@ -27,7 +27,7 @@ export async function botLinkScreen(code) {
   if (reply instanceof Refusal) return refusedScreen(reply);
   const [bot] = reply.bots;
   const channel = new Channel(connection);
-  const name = chosenName("owner") ? null : nameField("owner");
+  const name = chosenName() ? null : nameField();
   const known = bot.accepts?.find(({ game }) => GAMES.some((each) => each.name === game));
   const { game = GAMES[0].name, rules = undefined } = known ?? {};
   /** @type {object} */

@@ -1,11 +1,11 @@
 // The screens that are a single card: their frame, and the one that asks a newcomer's name.
 
-import { languageList, nameField } from "../sheets/settings.js";
+import { languageList, meButton, nameField } from "../sheets/settings.js";
 import { button, field, form, inlineForm, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
-import { justWatch, navigate } from "./address.js";
+import { justWatch, openLink } from "./address.js";
 
 /** @import {Child} from "../ui/dom.js" */
 
@@ -16,8 +16,9 @@ import { justWatch, navigate } from "./address.js";
  * @param {Child[]} children
  */
 export function cardScreen(title, pictures, ...children) {
+  const showsMe = title !== "connection.entering" && title !== "who.title";
   const card = h(".card-body", h(".mascots", pictures), h("h1", t(title)), children);
-  return h("main.card-screen.sand", { key: title, tabindex: -1 }, card, drawShore());
+  return h("main.card-screen.sand", { key: title, tabindex: -1 }, card, showsMe && meButton(), drawShore());
 }
 
 export const drawEntering = () => cardScreen("connection.entering", picture("starfish", { class: "hop" }));
@@ -28,7 +29,7 @@ export const drawEntering = () => cardScreen("connection.entering", picture("sta
  * @returns {import("../main.js").Screen}
  */
 export function welcomeScreen(enter, mayWatch) {
-  const name = nameField("owner");
+  const name = nameField();
   const play = () => {
     name.save();
     enter();
@@ -36,15 +37,17 @@ export function welcomeScreen(enter, mayWatch) {
   const mascots = ["starfish", "dog", "crab"].map((mascot) => picture(mascot, { class: "loose hop" }));
   const drawForm = () => form(play, name.draw(), submitButton("play", t("play"), "go huge"));
   // On an iPad's home screen the page starts at a room's link, and may have to be told by a code who it is.
-  const drawCodeForm = Reflect.get(navigator, "standalone") ? codeForm() : () => null;
+  let hasCode = Reflect.get(navigator, "standalone");
+  const drawField = codeForm();
+  const drawCodeForm = () => (hasCode ? drawField() : button("key", t("key.have"), () => (hasCode = true)));
   const drawWatch = () => mayWatch && button("eye", t("welcome.watch"), justWatch);
   return { draw: () => cardScreen("welcome.title", mascots, drawForm(), drawWatch(), drawCodeForm(), languageList()) };
 }
 
-/** A form for a room's link or code. It takes a seat link or a spare key too. */
+/** A form for a room's link or code. It takes a key too. */
 export function codeForm() {
   let typed = "";
   const props = { required: true, autocapitalize: "characters", placeholder: "XXXX-XXXX-XXXX" };
   const input = () => field(t("code.label"), typed, (text) => (typed = text), props);
-  return () => inlineForm(() => navigate(typed), input(), "next", t("code.join"));
+  return () => inlineForm(() => openLink(typed), input(), "next", t("code.join"));
 }

@@ -9,7 +9,7 @@ import { attempt, h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { device } from "../ui/storage.js";
 import { hasText, t } from "../ui/texts.js";
-import { navigate } from "./address.js";
+import { navigate, openLink } from "./address.js";
 import { cardScreen, codeForm } from "./cards.js";
 
 /** @import {Child} from "../ui/dom.js" */
@@ -67,10 +67,22 @@ export function closedScreen(code, { ended, primary }) {
       // Whoever was turned away is not told, and their number is void.
       const again = button("again", t("knock.again"), ask);
       const home = button("home", t("home"), () => navigate());
-      return cardScreen("knock.title", picture("letter"), digits, h("p", t("knock.about")), again, home);
+      return cardScreen(
+        "knock.title",
+        picture("letter"),
+        digits,
+        h("p", t("knock.about")),
+        h("p.aside", t("key.help")),
+        again,
+        home,
+      );
     }
     const key = takeBackBy ? "claim.given-away" : `left.${ended}`;
     const words = typeof ended !== "string" ? errorText(ended) : t(hasText(key) ? key : "left.gone");
+    if (ended instanceof Refusal && ended.reason === "would-merge") {
+      const again = button("people", t("who.title"), () => openLink(code), { class: "go" });
+      return drawClosed(words, drawCodeForm, again);
+    }
     const wayBack = mayKnock
       ? button("chair", t("knock.ask"), ask, { class: "go huge" })
       : takeBackBy && button("crown", t("claim.take-back"), () => navigate(takeBackBy));

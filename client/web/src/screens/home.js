@@ -3,13 +3,12 @@
 import { GAMES, gameNamed } from "../game-registry.js";
 import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
-import { chosenName } from "../net/person.js";
-import { muteButton, openMe, openSettings } from "../sheets/settings.js";
+import { doneButton, keyOffer, meButton, muteButton, openMe, openSettings } from "../sheets/settings.js";
 import { openSetup } from "../sheets/setup.js";
 import { button, iconButton, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
-import { formatFacts, t } from "../ui/texts.js";
+import { t } from "../ui/texts.js";
 import { navigate } from "./address.js";
 import { codeForm } from "./cards.js";
 import { myRooms } from "./my-rooms.js";
@@ -18,7 +17,7 @@ import { myRooms } from "./my-rooms.js";
 
 /** @returns {import("../main.js").Screen} */
 export function homeScreen() {
-  const connection = connectionOf("owner");
+  const connection = connectionOf();
   const channel = new Channel(connection);
   const drawCodeForm = codeForm();
   const rooms = myRooms(channel);
@@ -67,15 +66,16 @@ export function homeScreen() {
           ".home-top",
           h("h1", picture("starfish"), "Shorewalk"),
           muteButton(),
-          iconButton("sliders", t("settings.title"), () => openSettings(connection)),
+          iconButton("sliders", t("settings.title"), openSettings),
         ),
         h(
           ".home-me.row",
-          button("device", formatFacts(chosenName("owner"), t("me.title")), () => openMe(connection), {
-            class: "named",
-          }),
-          connection.access.owner && button("key", t("owner.title"), () => (location.hash = "owner")),
+          meButton(),
+          doneButton(),
+          button("device", t("me.title"), () => openMe(connection)),
+          connection.access.owner && button("crown", t("owner.title"), () => (location.hash = "owner")),
         ),
+        keyOffer(),
         !rooms.isEmpty() && rooms.draw(),
         connection.access.uninvited ? drawWhomToAsk() : drawGames(),
         h(

@@ -1,7 +1,6 @@
 // What the playing screen shows: the board, whose turn it is, and little else. Each game fills in its own parts.
 
 import { gameNamed } from "../game-registry.js";
-import { isKeyUnsaved } from "../sheets/invite.js";
 import { openMenu } from "../sheets/menu.js";
 import { muteButton } from "../sheets/settings.js";
 import { iconButton, tile } from "../ui/controls.js";
@@ -30,7 +29,7 @@ export function drawRoom({ table, play, gameMenu, gestures, bigScreen, back, not
   const tiles = () => [gameMenu(), tile("television", t("big.title"), () => bigScreen.open())];
   const menu = bigScreen.on
     ? iconButton("close", t("close"), () => bigScreen.close())
-    : iconButton("menu", t("menu.title"), () => openMenu(table, tiles), { class: isKeyUnsaved(table) && "has-dot" });
+    : iconButton("menu", t("menu.title"), () => openMenu(table, tiles));
   const counts = bigScreen.on && sharedScoreWords(table.view.score).map((words) => words && h("p.pill", words));
   const classes = [
     game.scene,

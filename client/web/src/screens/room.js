@@ -1,6 +1,7 @@
 // A room, from joining it to leaving it: follows its changes, and chooses what is on the screen. `room-view.js` draws the game.
 
 import { gameNamed } from "../game-registry.js";
+import { splitFragment } from "../net/addresses.js";
 import { chosenName } from "../net/person.js";
 import { Table } from "../net/table.js";
 import { attempt } from "../ui/dom.js";
@@ -13,7 +14,6 @@ import { BigScreen } from "./big-screen.js";
 import { drawEntering } from "./cards.js";
 import { closedScreen } from "./closed.js";
 import { Gestures } from "./gestures.js";
-import { drawMerge, wouldMerge } from "./merge.js";
 import { drawRoom } from "./room-view.js";
 import { newcomerQuestion } from "./seat-prompts.js";
 
@@ -60,7 +60,7 @@ export function roomScreen(target, watching, returning) {
       if (before) announceMembers(table, before);
       followName(table, before);
       if (after.declined && !before?.declined) tellDeclined(after.declined);
-      // A new host learns from this whether there is a spare key to keep.
+      // A new host learns from this whether they get a recovery link.
       if (before && before.host !== after.host && table.host) attempt(() => table.invitation(table.host));
       if (after.game === "club" || (after.club && !atClub)) return void attempt(loadClub);
       if (before && sameRound(before, after)) return game.announceChanges?.(table, before);
@@ -104,7 +104,6 @@ export function roomScreen(target, watching, returning) {
     placesNotice: () => club?.placesNotice?.() ?? showsTable,
     draw(notice) {
       showsTable = false;
-      if (wouldMerge(table.ended)) return drawMerge(code);
       if (table.ended) closed ??= closedScreen(code, table);
       if (closed) return closed.draw();
       if (club || play) return drawQuestion() || (club ? club.draw(notice) : drawTable(notice));
@@ -165,6 +164,9 @@ function followName({ me, primary }, before) {
  */
 function announceMembers(table, before) {
   const { members, claims } = table.view;
+  // The question itself is hidden behind a dialog, and is not shown at a club's table.
+  const isHidden = table.decider && (isSheetOpen() || splitFragment().place.startsWith("table"));
+  const tell = (/** @type {string} */ words) => (isHidden ? notify(words, "chair") : announce(words));
   for (const member of members) {
     if (before.members.some(({ player }) => player === member.player)) continue;
     sound("chime");
@@ -173,11 +175,11 @@ function announceMembers(table, before) {
   for (const { player, of } of claims) {
     if (before.claims.some((claim) => claim.player === player && claim.of === of)) continue;
     sound("chime");
-    announce(t("claim.asks", { name: nameOf(table.member(player)), of: nameOf(table.member(of)) }));
+    tell(t("claim.asks", { name: nameOf(table.member(player)), of: nameOf(table.member(of)) }));
   }
   if (table.decider && table.view.knocks && !before.knocks) {
     sound("chime");
-    announce(t("knock.waits"));
+    tell(t("knock.waits"));
   }
   const asked = before.claims.find((claim) => claim.player === table.primary.player);
   if (asked && !claims.some((claim) => claim.player === asked.player)) {

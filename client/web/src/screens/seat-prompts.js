@@ -1,11 +1,13 @@
 // Getting a seat, and getting it back on a device that has lost its token.
 
-import { button, iconButton, tile } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { playersAt } from "../club/words.js";
+import { ownKey, recall } from "../net/person.js";
+import { button, iconButton, oneAtATime, tile } from "../ui/controls.js";
+import { attempt, h } from "../ui/dom.js";
 import { areAlike, withNamesCut } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
-import { closeSheets, openSheet } from "../ui/sheets.js";
-import { device } from "../ui/storage.js";
+import { openSheet } from "../ui/sheets.js";
+import { device, tab } from "../ui/storage.js";
 import { nameOf, t } from "../ui/texts.js";
 import { cardScreen } from "./cards.js";
 import { endKnock } from "./closed.js";
@@ -32,12 +34,7 @@ export function claimPrompt(table) {
   const mine = view.claims.find((claim) => claim.player === primary.player);
   if (mine && !table.host) {
     const cancel = () => table.act({ type: "vouch", player: primary.player, yes: false });
-    const ofHost = mine.of === view.host;
-    // A club has no seats, so only its host can agree.
-    const words =
-      view.game === "club"
-        ? t(ofHost ? "club.claim-host" : "club.claim-waiting")
-        : t(ofHost ? "claim.waiting-host" : "claim.waiting");
+    const words = whoCanAgree(table, mine);
     return prompt("my-claim", picture("chair"), words, iconButton("close", t("cancel"), cancel));
   }
   const claim = view.claims[0];
@@ -50,26 +47,37 @@ export function claimPrompt(table) {
   return prompt(`claim ${claim.player} ${claim.of}`, picture("chair"), withNamesCut(words, view), yesOrNo(answer));
 }
 
+/**
+ * @param {Table} table
+ * @param {import("../types.js").Claim} claim
+ */
+function whoCanAgree(table, claim) {
+  const { members, host, game } = table.view;
+  // A club has no seats, so only its host can agree.
+  const able = members.filter(({ player, seat, bot }) => !bot && player !== claim.player && (seat || player === host));
+  if (able.some(({ player }) => !table.isAway(player)))
+    return t(game === "club" ? "club.claim-waiting" : "claim.waiting");
+  const other = able.find(({ player }) => player !== claim.of);
+  return other ? t("claim.away", { name: nameOf(other) }) : `${t("claim.nobody")} ${t("key.help")}`;
+}
+
 /** @param {Table} table */
 const absentPeople = (table) => table.others.filter(({ player, bot }) => !bot && table.isAway(player));
 
+/** @type {(table: import("../net/table.js").Table<any>, member: Member, justCame?: boolean) => Promise<void>} */
+export const sayIAm = oneAtATime(async (table, member, justCame = false) => (await import("./claim.js")).becomeMember(table, member, justCame));
+
 /**
- * @param {Table} table
  * @param {Member[]} members
- * @param {() => void} then
+ * @param {(member: Member) => unknown} claim
  */
-function claimButtons(table, members, then) {
-  return members.map((member) => {
-    const claim = async () => {
-      await table.act({ type: "claim", player: member.player });
-      then();
-    };
-    return button("chair", t("claim.i-am", { name: nameOf(member) }), claim, {
+const claimButtons = (members, claim) =>
+  members.map((member) =>
+    button("chair", t("claim.i-am", { name: nameOf(member) }), () => claim(member), {
       key: member.player,
       class: "yellow named",
-    });
-  });
-}
+    }),
+  );
 
 /**
  * "Played here before?", in place of the board, for a newcomer who may be an absent member in a browser that has lost
@@ -89,20 +97,32 @@ export function newcomerQuestion(table) {
     const { me, primary, view } = table;
     if (!me || !table.presence.here.length) return null;
     if (!absent) {
+      // "I am Gran" was tapped while this tab was someone else.
+      const claimed = table.member(tab.get(ownKey(`claims in ${table.room}`), ""));
+      tab.remove(ownKey(`claims in ${table.room}`));
+      if (claimed) attempt(async () => (await import("./claim.js")).askForPlace(table, claimed));
       // Someone who was let into a locked room has said who they are.
       const admitted = endKnock(table.room) && view.locked;
-      absent = primary.newcomer && !admitted && !device.get(key(), false) ? absentPeople(table) : [];
+      const isKnown = claimed || admitted || view.club || recall(primary.who, "came") || device.get(key(), false);
+      absent = primary.newcomer && !isKnown ? absentPeople(table) : [];
       const sameName = absent.some(({ name }) => areAlike(name, me.name));
       // The first guest of a new room is only following an invitation.
       const firstGuest = me.seat && !view.records && table.others.length === 1 && !sameName;
       if (primary.newcomer && (firstGuest || !absent.length)) answered();
     }
     if (!absent.length) return null;
+    // A pupil whom a table waits for stays in the club, whoever has their tablet now.
+    const atTable = view.game === "club" && view.tables.some((listed) => playersAt(listed).includes(me.player));
+    /** @param {Member} member */
+    const claim = async (member) => {
+      await sayIAm(table, member, !atTable);
+      if (table.ready && !table.ended) answered();
+    };
     return cardScreen(
       "claim.been-here",
       picture("pair"),
       h("p", t("claim.about")),
-      claimButtons(table, absent, answered),
+      claimButtons(absent, claim),
       // Not green, since whoever is in a hurry taps the green button without reading.
       button("next", t("claim.new"), answered),
     );
@@ -114,7 +134,7 @@ export function newcomerQuestion(table) {
  * @param {Table} table
  */
 export function beenHereTile(table) {
-  const body = () => [h("p", t("claim.about")), claimButtons(table, table.others, closeSheets)];
+  const body = () => [h("p", t("claim.about")), claimButtons(table.others, (member) => sayIAm(table, member))];
   const open = () => openSheet({ title: "claim.been-here", size: "small", body });
   return (
     table.me &&

@@ -27,7 +27,7 @@ function deviceCode(connection, onAdded) {
   const link = { code: "", ref: (/** @type {Element | null} */ element) => element && attempt(() => follow(element)) };
   /** @param {Element} element */
   async function follow(element) {
-    // An animal follows from the token, and so would differ on the new device.
+    // A device lists only those who have a name.
     if (!chosenName(connection.who)) chooseName(connection.who, "");
     connection.refreshName();
     const before = await listDevices(connection);

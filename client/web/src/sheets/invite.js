@@ -1,4 +1,4 @@
-// A room's links: to play, to watch, and the host's spare key.
+// A room's links: to play, to watch, and the host's recovery link.
 
 import { openPushQuestion } from "../screens/attention.js";
 import { button, choice } from "../ui/controls.js";
@@ -6,7 +6,6 @@ import { attempt, h } from "../ui/dom.js";
 import { fileName, saveFile } from "../ui/files.js";
 import { picture } from "../ui/pictures.js";
 import { openSheet } from "../ui/sheets.js";
-import { device } from "../ui/storage.js";
 import { nameOf, t } from "../ui/texts.js";
 import { drawLink, linkButtons, linkTo } from "./link.js";
 import { addDeviceButton } from "./settings.js";
@@ -14,28 +13,7 @@ import { addDeviceButton } from "./settings.js";
 /** @import {Table} from "../net/table.js" */
 /** @typedef {keyof typeof ICONS} Kind */
 
-const ICONS = { play: "people", watch: "eye", recovery: "key" };
-
-/**
- * Whether I am the host, and have not yet put the spare key somewhere safe.
- * @param {Table} table
- */
-export const isKeyUnsaved = (table) =>
-  Boolean(table.host) && !table.keyWithheld && !device.get(`key kept for ${table.room}`, false);
-
-/**
- * @param {Table} table
- * @param {boolean} kept
- */
-export const rememberKeySaved = (table, kept) => device.set(`key kept for ${table.room}`, kept);
-
-/**
- * @param {Table} table
- * @param {() => unknown} show
- */
-export function keyReminder(table, show = () => openInvite(table, "recovery")) {
-  return isKeyUnsaved(table) && button("key", t("invite.keep-key"), show, { class: "reminder" });
-}
+const ICONS = { play: "people", watch: "eye", recovery: "crown" };
 
 /**
  * @param {Table<any>} table
@@ -59,14 +37,12 @@ export function openInvite(table, first) {
 
   const footer = () => {
     const passedOn = () => {
-      if (kind === "recovery") rememberKeySaved(table, true);
       // The guest may come hours later, when this page is closed.
       if (kind === "play" && (table.view.phase === "waiting" || !table.others.length)) openPushQuestion(connection);
     };
     const save = () => {
       const name = fileName(Date.now(), "Shorewalk", t("invite.recovery"), ...table.others.map(nameOf));
       saveFile(name, `${t("invite.recovery-about")}\n${linkTo(connection, code)}\n`);
-      passedOn();
     };
     return [
       kind === "recovery" && button("save", t("save-file"), save, { disabled: !code }),
@@ -82,7 +58,6 @@ export function openInvite(table, first) {
       kind === "recovery" && table.keyWithheld
         ? h("p.question", picture("clock"), t("error.new-host"))
         : drawLink(connection, code, t(`invite.${kind}-about`)),
-      kind !== "recovery" && keyReminder(table, () => show("recovery")),
       addDeviceButton(connection),
     ];
   };

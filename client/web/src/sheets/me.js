@@ -1,7 +1,7 @@
-// Who I am on this device: the other people on it, notifications, and the list of my devices.
+// "My devices": the list of them, my key, and notifications on this one.
 
 import { ask } from "../net/channel.js";
-import { chosenName, people, slotOf, switchTo } from "../net/person.js";
+import { chosenName } from "../net/person.js";
 import { switchOff } from "../net/subscription.js";
 import { isPushOn, pushSupport, switchPushOn } from "../screens/attention.js";
 import { button, titled, toggle } from "../ui/controls.js";
@@ -10,17 +10,11 @@ import { picture } from "../ui/pictures.js";
 import { confirmButton, openSheet } from "../ui/sheets.js";
 import { formatDate, formatFacts, t } from "../ui/texts.js";
 import { listDevices, openAddDevice } from "./add-device.js";
+import { keyButton } from "./key.js";
+import { askIfDone } from "./who.js";
 
 /** @import {Connection} from "../net/connection.js" */
 /** @import {Device} from "../types.js" */
-
-/** A button for each other person on this device. */
-export const switchButtons = () =>
-  people()
-    .filter(([slot]) => slot !== slotOf("owner"))
-    .map(([slot, , name]) =>
-      button("swap", t("me.switch", { name }), () => switchTo(slot), { key: slot, class: "named" }),
-    );
 
 /** @param {Connection} connection */
 export function openMe(connection) {
@@ -33,18 +27,21 @@ export function openMe(connection) {
   const name = () => chosenName(connection.who);
 
   /** @param {Device} device */
-  const drawDevice = ({ device, current, label, added }) => {
+  const drawDevice = ({ device, current, label, added, made_key }) => {
     const signOut = async () => {
       await ask(connection, "sign-out", { device });
       await refresh();
     };
-    const question = t("device.sign-out-sure", { device: label ?? "?", name: name() });
+    const question = [t("device.sign-out-sure", { device: label ?? "?", name: name() })];
+    if (made_key) question.push(t("device.key-ends"));
     const details = formatFacts(current && t("device.this"), added && formatDate(added));
     return h(
       "li",
       { key: device },
       h(".entry", picture("device"), titled(label ?? "?", details)),
-      devices.length > 1 && confirmButton("device.sign-out", "door", [question], signOut),
+      current
+        ? name() && button("door", t("who.done"), askIfDone)
+        : confirmButton("device.sign-out", "door", question, signOut),
     );
   };
   const setPush = (/** @type {boolean} */ on) => (on ? switchPushOn(connection) : switchOff(connection));
@@ -54,10 +51,10 @@ export function openMe(connection) {
     title: "me.title",
     body: () => [
       name() && h("h2", name()),
-      switchButtons(),
       pushSupport(connection) && toggle("bell", t("push.title"), isPushOn(connection), setPush),
       h("ul.devices", devices.map(drawDevice)),
       button("device", t("device.add"), () => openAddDevice(connection, refresh), { class: "go" }),
+      name() && keyButton(),
       name() && confirmButton("me.forget", "bin", [t("me.forget-sure", { name: name() })], forget),
     ],
   });

@@ -1,7 +1,7 @@
 // Everything that is not on the playing screen.
 
 import { GAMES, gameNamed } from "../game-registry.js";
-import { codeInAddress, isJustWatching, justWatch, navigate } from "../screens/address.js";
+import { codeInAddress, isJustWatching, justWatch, navigate, openLink } from "../screens/address.js";
 import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
 import { beenHereTile, knockButton } from "../screens/seat-prompts.js";
 import { button, tile, toggle } from "../ui/controls.js";
@@ -9,8 +9,8 @@ import { h } from "../ui/dom.js";
 import { dismissNotice } from "../ui/notices.js";
 import { openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
-import { keyReminder, openInvite } from "./invite.js";
-import { openMe, openSettings } from "./settings.js";
+import { openInvite } from "./invite.js";
+import { keyOffer, meButton, openMe, openSettings } from "./settings.js";
 import { openSwitch } from "./setup.js";
 
 /** @import {Table} from "../net/table.js" */
@@ -49,10 +49,10 @@ export function openMenu(table, gameTiles) {
     title: "menu.title",
     body: () => [
       knockButton(table, button, "reminder"),
-      keyReminder(table),
+      keyOffer(),
       h(
         ".tiles",
-        isJustWatching() && tile("play", t("menu.join-in"), () => navigate(codeInAddress())),
+        isJustWatching() && tile("play", t("menu.join-in"), () => openLink(codeInAddress())),
         hasJustCome(table) && tile("eye", t("welcome.watch"), () => watchInstead(table)),
         table.me && !atClub && tile("share", t("invite.title"), () => openInvite(table, "play")),
         !isClub &&
@@ -65,7 +65,8 @@ export function openMenu(table, gameTiles) {
           (await import("./rules.js")).openRules((isClub ? GAMES[0] : gameNamed(table.view.game)).name),
         ),
         tile("clock", t("records.title"), async () => (await import("./records.js")).openRecords(table)),
-        tile("sliders", t("settings.title"), () => openSettings(table.primary.connection)),
+        tile("sliders", t("settings.title"), openSettings),
+        meButton(tile),
         tile("device", t("me.title"), () => openMe(table.primary.connection)),
         tile("home", t("home"), () => navigate()),
       ),

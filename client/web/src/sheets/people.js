@@ -1,13 +1,14 @@
 // The room's members, with the buttons for each, and the host's controls.
 
 import { gameNamed } from "../game-registry.js";
+import { sayIAm } from "../screens/seat-prompts.js";
 import { button, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { hasPicture, picture } from "../ui/pictures.js";
-import { closeSheets, confirmButton, openSheet } from "../ui/sheets.js";
+import { confirmButton, openSheet } from "../ui/sheets.js";
 import { formatFacts, nameOf, sharedScoreWords, t } from "../ui/texts.js";
-import { openInvite, rememberKeySaved } from "./invite.js";
+import { openInvite } from "./invite.js";
 import { addDeviceButton } from "./settings.js";
 import { openStandingBots } from "./standing-bots.js";
 
@@ -73,23 +74,17 @@ function memberButtons(table, member) {
   const name = nameOf(member);
   const local = table.channelOf(player);
   const other = !local && !level;
-  const claim = async () => {
-    await table.act({ type: "claim", player });
-    closeSheets();
-  };
   const removal = [t("people.remove-sure", { name }), t("people.wins-go"), t("host.watchers-go")];
   const leaving = [t("people.leave-sure", { name }), t("people.wins-go")];
   const hostAct = (/** @type {"hand-over" | "remove"} */ type) => () => table.act({ type, player }, table.host);
-  // The first person cannot leave before the second, who would then lose the room: "My rooms" lists only the first's.
-  const mayLeave =
-    local && player !== table.view.host && !(local === table.primary && table.member(table.secondary?.player));
+  const mayLeave = local && player !== table.view.host;
   const freeSeat = () => table.act({ type: "free-seat", player }, table.host ?? local);
   return [
     local && !seat && button("chair", t("people.sit"), () => table.act({ type: "sit" }, local)),
     seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
     local && addDeviceButton(local.connection),
     mayLeave && confirmButton("people.leave", "door", leaving, () => table.act({ type: "leave" }, local)),
-    other && !table.host && button("chair", t("claim.i-am", { name }), claim, { class: "named" }),
+    other && !table.host && button("chair", t("claim.i-am", { name }), () => sayIAm(table, member), { class: "named" }),
     other &&
       table.host && [
         confirmButton("people.hand-over", "crown", [t("people.hand-over-sure", { name })], hostAct("hand-over")),
@@ -106,7 +101,6 @@ export function hostControls(table, ...more) {
   /** @param {boolean} recovery */
   const replace = async (recovery) => {
     await table.act({ type: "replace-codes", recovery }, table.host);
-    if (recovery) rememberKeySaved(table, false);
     notify(t("host.replaced"), "yes");
     openInvite(table, recovery ? "recovery" : "play");
   };
@@ -119,7 +113,7 @@ export function hostControls(table, ...more) {
     h(
       ".row.slim",
       confirmButton("host.new-links", "again", [t("host.new-links-sure"), watchersGo], () => replace(false)),
-      confirmButton("host.new-key", "key", [t("host.new-key-sure"), watchersGo], () => replace(true)),
+      confirmButton("host.new-key", "crown", [t("host.new-key-sure"), watchersGo], () => replace(true)),
       confirmButton("host.delete", "bin", [t("host.delete-sure")], () => table.act({ type: "delete" }, table.host)),
     ),
   );

@@ -1,60 +1,56 @@
-// What each person chooses for themselves: name, language and sound.
+// What each person chooses for themselves: name, animal, key, language and sound.
 
-import { animalOf, chooseName, chosenName, NAME_LENGTH } from "../net/person.js";
 import {
-  button,
-  dropDown,
-  field,
-  form,
-  iconButton,
-  inlineForm,
-  oneAtATime,
-  submitButton,
-  toggle,
-} from "../ui/controls.js";
+  animalFor,
+  chooseAnimal,
+  chooseName,
+  chosenName,
+  me,
+  NAME_LENGTH,
+  personNamed,
+  recall,
+  remember,
+} from "../net/person.js";
+import { ANIMALS } from "../ui/animals.js";
+import { button,  dropDown, field, iconButton, inlineForm, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/languages.js";
-import { notify } from "../ui/notices.js";
-import { picture } from "../ui/pictures.js";
+import { notify, notifyError } from "../ui/notices.js";
 import { openSheet } from "../ui/sheets.js";
 import { isMuted, toggleMute } from "../ui/sounds.js";
 import { isSpeaking, localVoice, speak } from "../ui/speech.js";
 import { device } from "../ui/storage.js";
-import { language, loadLanguage, t } from "../ui/texts.js";
+import { formatFacts, language, loadLanguage, t } from "../ui/texts.js";
+import { animalChoice, drawAnimal } from "./animals.js";
 
 /** @import {Connection} from "../net/connection.js" */
 
-/** @param {import("../net/person.js").Who} who What is typed becomes their name on `save`. */
-export function nameField(who) {
-  let name = chosenName(who);
-  const props = { maxlength: NAME_LENGTH, placeholder: animalOf(who), autocomplete: "nickname" };
-  const draw = () => field(t(who === "guest" ? "name.guest" : "name.owner"), name, (typed) => (name = typed), props);
-  return { draw, save: () => chooseName(who, name) };
+/** What is typed becomes my name on `save`. */
+export function nameField() {
+  let name = chosenName();
+  const props = () => ({ maxlength: NAME_LENGTH, placeholder: animalFor(me), autocomplete: "nickname" });
+  const draw = () => field(t("name.mine"), name, (typed) => (name = typed), props());
+  return { draw, save: () => chooseName(me, name), namesake: () => personNamed(name) };
 }
 
-/**
- * Ask the name of a second person on this device.
- * @param {() => Promise<unknown>} join
- * @param {import("../net/person.js").Who} who
- */
-export function openGuestName(join, who = "guest") {
-  const name = nameField(who);
-  const submit = oneAtATime(async () => {
-    const former = chosenName(who);
-    name.save();
-    try {
-      await join();
-    } catch (error) {
-      // The device may have a second person already, who must keep their name.
-      if (former) chooseName(who, former);
-      throw error;
-    }
-  });
-  openSheet({
-    title: "guest.title",
-    size: "small",
-    body: () => form(submit, h(".mascots", picture("pair")), name.draw(), submitButton("play", t("play"), "go huge")),
-  });
+const openWho = async () => (await import("./who.js")).openWho();
+
+/** Shows who I am, and leads to the other people on this device. */
+export function meButton(draw = button) {
+  const props = { class: "named me", "aria-label": formatFacts(chosenName(), t("who.title")), translate: false };
+  return chosenName() && draw([drawAnimal(me)], chosenName(), openWho, props);
+}
+
+/** For someone who came by their key, as a pupil does on a shared tablet. */
+export const doneButton = () =>
+  recall(me, "came") && button("door", t("who.done"), async () => (await import("./who.js")).askIfDone());
+
+/** The one offer of a key. It stays until it is answered. */
+export function keyOffer() {
+  if (!chosenName() || recall(me, "key offered") || recall(me, "came")) return null;
+  const decline = button("close", t("push.later"), () => remember(me, "key offered", "yes"));
+  const accept = button("key", t("key.title"), async () => (await import("./key.js")).openKey());
+  return h(".key-offer", h("p", t("key.offer")), h(".row.slim", decline, accept));
 }
 
 export function languageList() {
@@ -82,10 +78,11 @@ function setSpeaking(on) {
   speak(t("settings.speech"));
 }
 
-/** @param {Connection} connection */
-export function openSettings(connection) {
-  const name = nameField(connection.who);
+export function openSettings() {
+  const name = nameField();
   const rename = () => {
+    const namesake = name.namesake();
+    if (namesake && namesake.who !== me) return notifyError(t("device.already", { name: namesake.name }));
     name.save();
     notify(t("settings.saved"), "yes");
   };
@@ -97,6 +94,7 @@ export function openSettings(connection) {
       languageList(),
       toggle("sound", t("settings.sound"), !isMuted(), toggleMute),
       localVoice() && toggle("speech", t("settings.speech"), isSpeaking(), setSpeaking),
+      animalChoice(ANIMALS, animalFor(me), (animal) => chooseAnimal(me, animal)),
     ],
   });
 }

@@ -22,3 +22,34 @@ export function drawCard(card, address = new URL(".", location.href).href) {
     h("small", address),
   );
 }
+
+/**
+ * The same card as a PNG file, which a phone keeps among its photos.
+ * @param {Card} card
+ * @param {string} address
+ * @returns {Promise<Blob>}
+ */
+export function cardPicture(card, address) {
+  const [width, height, margin] = [600, 820, 30];
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  pen.fillStyle = "#fff";
+  pen.fillRect(0, 0, width, height);
+  Object.assign(pen, { fillStyle: "#000", textAlign: "center" });
+  /** @type {(words: string, font: string, y: number) => void} */
+  const write = (words, font, y) => Object.assign(pen, { font }).fillText(words, width / 2, y, width - 2 * margin);
+  write(`${animalOf(card)} ${card.name}`, "bold 60px sans-serif", 90);
+  write(card.code, "bold 52px monospace", 730);
+  write(address, "28px sans-serif", 785);
+  const qr = qrCode(`${address}#${card.code}`);
+  if (qr) {
+    const [corner, , side] = qr.viewBox.split(" ").map(Number);
+    const scale = Math.floor((width - 2 * margin) / side);
+    pen.translate(Math.round((width - side * scale) / 2) - corner * scale, 130 - corner * scale);
+    pen.scale(scale, scale);
+    pen.fill(new Path2D(qr.d));
+  }
+  return new Promise((resolve, reject) =>
+    canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("No PNG")))),
+  );
+}

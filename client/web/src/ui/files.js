@@ -57,10 +57,11 @@ export function fileName(when, ...words) {
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {string | Blob} contents
  */
-export function saveFile(name, text, type = "text/plain") {
-  const href = URL.createObjectURL(new Blob([text], { type: `${type};charset=utf-8` }));
+export function saveFile(name, contents, type = "text/plain") {
+  const file = contents instanceof Blob ? contents : new Blob([contents], { type: `${type};charset=utf-8` });
+  const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -46,13 +46,20 @@ function storageIn(storage) {
       fallback[name] = text;
       saveFallback();
     },
-    /** @param {string} start Every name that begins with this goes. */
-    remove(start) {
-      for (const name of Object.keys(fallback)) if (name.startsWith(start)) fallback[name] = "null";
+    names() {
+      try {
+        const stored = Object.keys(window[storage]).filter((key) => key.startsWith(prefix));
+        return [...stored.map((key) => key.slice(prefix.length)), ...Object.keys(fallback)];
+      } catch {
+        return Object.keys(fallback);
+      }
+    },
+    /** @param {string} name */
+    remove(name) {
+      if (name in fallback) fallback[name] = "null";
       saveFallback();
       try {
-        for (const key of Object.keys(window[storage]))
-          if (key.startsWith(prefix + start)) window[storage].removeItem(key);
+        window[storage].removeItem(prefix + name);
       } catch {
         // Blocked: there is only the fallback.
       }

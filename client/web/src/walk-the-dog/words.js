@@ -14,7 +14,7 @@ import { figureOn, leashesOn, PIECES, samePlace, WALKER_CLUES } from "./leash.js
 
 /** The date in this device's time zone, like 2026-12-25. It goes by the server's clock, as a tablet's may be wrong. */
 export function today() {
-  const now = connectionOf("owner").serverTime;
+  const now = connectionOf().serverTime;
   return new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 

@@ -1,0 +1,38 @@
+// Earlier pages called the first person of a device "owner", and stored most of that person's things under no id. Each
+// person had one "guest" for "Two on this device". Those words stay as the ids of these people, and mean nothing more.
+
+import { device, tab } from "../ui/storage.js";
+
+const guestOf = (/** @type {string} */ who) => (who === "owner" ? "guest" : `${who} guest`);
+
+export function upgradeStorage() {
+  if (device.get("owner token", "")) {
+    device.set("people", device.get("people", ["owner", "guest"]));
+    device.set("me", device.get("me", "owner"));
+  }
+  take(device, /^(?:(.+) )?guest in (\S+)$/, (isThere, [, who = "owner", room]) => {
+    if (isThere) device.set(`pair in ${room}`, [who, guestOf(who)]);
+  });
+  take(device, /(^| )(owner left|room of|key kept for) /, () => {});
+  take(device, /^(has played|tables visited in) .+/, (value, [name]) => device.set(`owner ${name}`, value));
+  take(tab, /^(entered by|left) .+/, (value, [name]) => tab.set(`owner ${name}`, value));
+  take(tab, /^(?:(.+) )?acts in (\S+)$/, (/** @type {{who: string}[]} */ acts, [, who = "owner", room]) => {
+    const withIds = acts.map((act) => ({ ...act, who: act.who === "guest" ? guestOf(who) : who }));
+    tab.set(`${who} unanswered in ${room}`, withIds);
+  });
+}
+
+/**
+ * Remove each value whose name matches, once it has been used.
+ * @param {typeof device} storage
+ * @param {RegExp} pattern
+ * @param {(value: any, match: string[]) => void} use
+ */
+function take(storage, pattern, use) {
+  for (const name of storage.names()) {
+    const [match, value] = [pattern.exec(name), storage.get(name, null)];
+    if (!match || value === null) continue;
+    use(value, match);
+    storage.remove(name);
+  }
+}

@@ -1,0 +1,78 @@
+// Adding people to this device and taking them off, and asking the server about those whom this tab does not play as.
+
+import { ask, Channel } from "./channel.js";
+import { Cancelled, Connection, Refusal } from "./connection.js";
+import { dropPerson, MOST_PEOPLE, me, newId, people, randomId, remember } from "./person.js";
+
+/** @import {Who} from "./person.js" */
+
+/**
+ * Work on a socket that is closed afterwards. It gives nothing if the person turns out to be signed out or shut out.
+ * @template T
+ * @param {Who} who
+ * @param {(channel: Channel) => Promise<T>} work
+ */
+export async function askAs(who, work) {
+  const connection = new Connection(who);
+  // My lasting connection is told too, and it shows that I was signed out.
+  if (who === me) connection.onSignedOut = () => {};
+  try {
+    return await work(new Channel(connection));
+  } catch (error) {
+    if (!(error instanceof Cancelled)) throw error;
+    return undefined;
+  } finally {
+    connection.close();
+  }
+}
+
+/** @param {Who} who Whether they have a key just now, and their devices. */
+export const waysBackOf = (who) =>
+  askAs(who, async (channel) => {
+    const { devices } = await channel.request("list-devices", {});
+    return { devices, hasKey: channel.connection.hasKey };
+  });
+
+/**
+ * Sign this device out, and drop what it knows of the person.
+ * @param {Connection} connection
+ */
+export async function takeOff(connection) {
+  const { devices } = await ask(connection, "list-devices", {});
+  const device = devices.find(({ current }) => current)?.device ?? "";
+  // The server closes the connection, perhaps before it answers.
+  await ask(connection, "sign-out", { device }).catch((error) => error instanceof Cancelled || Promise.reject(error));
+  connection.close();
+  dropPerson(connection.who);
+}
+
+/** Whether there is room for one more. Only those give way who came by their key and still have one, the earliest first. */
+export async function makeRoom() {
+  for (const { who, came } of people()) {
+    if (people().length < MOST_PEOPLE) break;
+    if (!came || who === me || !(await waysBackOf(who))?.hasKey) continue;
+    await askAs(who, ({ connection }) => takeOff(connection)).catch(
+      (error) => error instanceof Refusal || Promise.reject(error),
+    );
+  }
+  return people().length < MOST_PEOPLE;
+}
+
+/**
+ * Add the person of a key or a device link. They get a token of their own, so whoever plays here stays who they are.
+ * @param {string} code
+ */
+export async function redeem(code) {
+  const [who, token] = [newId(), randomId()];
+  const connection = new Connection(who, { newToken: token });
+  const { player, name, animal, kind } = await ask(connection, "redeem", { code }).finally(() => connection.close());
+  const stored = { token, player, animal: animal ?? "", came: kind === "key" ? "by key" : "", name };
+  for (const [what, value] of Object.entries(stored)) remember(who, what, value);
+  return who;
+}
+
+/** @param {string} player Their id on this device, if they are on it and have not been signed out. */
+export async function stillHere(player) {
+  const person = people().find((each) => each.player === player);
+  return person && (await waysBackOf(person.who)) && person.who;
+}
