@@ -34,6 +34,7 @@
   };
   return {
     title: words(front.querySelector("h1")),
+    me: JSON.parse(sessionStorage.getItem("shorewalk / me")),
     dialog: front.matches(".sheet"),
     depth: all(".sheet", document).length,
     warning: words(document.querySelector(".notice.persistent")),

@@ -10,6 +10,7 @@ from random import Random
 from playwright.sync_api import Error as BrowserError
 from websockets.sync.client import connect
 
+from tests.page.belongings import belongings_of, people_on
 from tests.page.proxy import Proxy
 from tests.support.servers import PATIENCE
 
@@ -17,6 +18,7 @@ LOOK = Path(__file__).with_suffix(".js").read_text().rstrip().removesuffix(";")
 STEPS_IN_A_ROW = 3
 STEPS_BETWEEN_CHECKS = 30
 TYPED = ("", "Sam", "<b>&\"'", "W" * 40, "🐢 ゆき", "1234", "AAAA-BBBB-CCCC", "..C../...../.T.../...../...D.")
+ANIMALS = set("🐢🐬🐳🐧🐙🦊🐼🐸🦉🐝🐰🦁")
 # What the browser and the page log of a file that an outage kept away.
 FAILED_DOWNLOADS = ("net::ERR_", "Failed to fetch")
 
@@ -53,6 +55,8 @@ class Device(Proxy):
         self.codes = codes
         # For each room that the page is in, such as a club and its tables: how each person here got in.
         self.rooms = {}
+        # The tokens that have put a piece in a park, and the people who have had their own settings open.
+        self.puzzlers, self.renamers = set(), set()
         self._hellos = {}
         self._unanswered = {}
         self._downloads = set()
@@ -74,6 +78,8 @@ class Device(Proxy):
     def sent(self, socket, message):
         if message["type"] == "hello":
             self._hellos[socket] = message
+        if message["type"] == "act" and message["action"]["type"] == "put":
+            self.puzzlers.add(self._hellos[socket]["token"])
         if message["type"] == "part":
             self.rooms.get(message["room"], {}).pop(self._hellos[socket]["token"], None)
         if message["type"] != "signal":
@@ -113,7 +119,7 @@ class Device(Proxy):
 
 
 class Monkey:
-    """`run` raises a `Finding` if a script throws, a screen is a dead end, or a board is not the server's."""
+    """`run` raises a `Finding` if a script throws, a screen is a dead end, a board is wrong, or people mix."""
 
     def __init__(self, server, person, game, seed):
         self.server, self.seed = server, seed
@@ -124,6 +130,7 @@ class Monkey:
         self._screens_left = set()
         self._tried = set()
         self._codes = {}
+        self._known = {}
         sizes = {"Ann": "phone", "Bob": "tablet", "Eve": "tablet-on-its-side"}
         self.devices = [Device(person(name, size=size), self._codes) for name, size in sizes.items()]
         ann, bob, eve = self.devices
@@ -134,6 +141,7 @@ class Monkey:
         [self._room] = self._codes
         bob.person.join(self._link(bob))
         eve.person.watch(self._link(eve))
+        self.check_people()
 
     def run(self, steps):
         for _ in range(steps):
@@ -145,11 +153,13 @@ class Monkey:
             self._check_scripts()
             if self.step % STEPS_BETWEEN_CHECKS == 0:
                 self.check_boards()
+                self.check_people()
         for device in self.devices:
             self._end_outage(device)
             if self._close_dialogs(device)["pieces"] is None:
                 self._open_link(device)
         self.check_boards()
+        self.check_people()
 
     def _say(self, device, words):
         print(f"{self.step:4} {device.name}: {words}")
@@ -186,6 +196,8 @@ class Monkey:
         screen = self._settled(device)
         if not screen or not screen["controls"]:
             return self._end_outage(device)
+        if screen["title"] == device.person.text("settings.title"):
+            device.renamers.add(screen["me"])
         if not (device.troubled or screen["dialog"] or screen["title"] in self._screens_left):
             return self._leave(device, screen)
         elsewhere = not device.rooms.get(self._room) or (screen["pieces"] is None and not screen["dialog"])
@@ -334,6 +346,42 @@ class Monkey:
         if screen["pieces"] is not None:
             self.boards_compared += 1
             self._say(device, f"sees what the server has: {', '.join(screen['pieces']) or 'an empty board'}")
+
+    def check_people(self):
+        """Each name, seat, win and tick must still be its owner's."""
+        for device in self.devices:
+            people = []
+            with despite_navigation():
+                people = people_on(device.person)
+            players = [person["player"] for person in people if person["player"]]
+            if len(set(players)) < len(players):
+                raise Finding(f"{device.name}'s device has one person twice: {people}")
+            for person in people:
+                # A new name reaches the rooms a moment after the person.
+                deadline = time.monotonic() + self.patience
+                while fault := self._what_is_mixed(device, person, now := belongings_of(self.server, person)):
+                    if time.monotonic() > deadline:
+                        raise Finding(f"On {device.name}'s device, {person['name']} {fault}: {now}")
+                    time.sleep(0.1)
+                self._known[person["who"]] = now
+                # Whoever has typed no name may take the name of a place that they get back.
+                if now.name in ANIMALS:
+                    device.renamers.add(person["who"])
+
+    def _what_is_mixed(self, device, person, now):
+        before = self._known.get(person["who"], now._replace(ticks=set()))
+        if now.player != before.player:
+            return "has become another player"
+        if person["who"] not in device.renamers and now.name not in ANIMALS:
+            if now.name != before.name:
+                return "was renamed by someone else"
+            if any(place.name.casefold() != now.name.casefold() for place in now.places.values()):
+                return "has someone else's seat"
+        if any(place.wins < before.places.get(room, place).wins for room, place in now.places.items()):
+            return "has lost wins"
+        if not before.ticks <= now.ticks or (now.ticks and person["token"] not in device.puzzlers):
+            return "has lost ticks, or has someone else's"
+        return None
 
     def _boards_on_server(self, device):
         """Asked on a socket of its own, as one of the device's people, since a locked room lets in nobody else."""

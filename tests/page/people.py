@@ -227,20 +227,36 @@ class Person:
         page.goto(f"{url}healthz")
         return page
 
-    def seat_link(self):
-        """The page opens these, but only the terminal and the library make them."""
-        make = """async (code) => {
-          const { ask } = await import("./net/channel.js");
-          const { connectionOf } = await import("./net/connection.js");
-          (await import("./net/person.js")).loadPeople(null);
-          const request = (type, fields) => ask(connectionOf("owner"), type, fields);
-          const { room } = await request("join", { code });
-          await request("act", { room, action: { type: "move-seat" } });
-          return (await request("invite", { room })).seat;
-        }"""
-        url, _, code = self.page.url.partition("#")
-        with self.open_sources(url) as sources:
-            return f"{url}#{sources.evaluate(make, code)}"
+    def is_(self, name):
+        """The screen shows who this tab plays as."""
+        expect(self.front.locator(".me > span").last).to_have_text(name)
+
+    def open_who(self):
+        if self.page.locator("main.room").count() and not self.page.locator(".sheet").count():
+            self.tap("menu.title")
+        self.front.locator(".me").tap()
+
+    def pick(self, name):
+        """Answer "Who is playing?"."""
+        self.front.locator(".people").get_by_role("button", name=name, exact=True).tap()
+
+    def add(self, name):
+        """Answer it with "Someone else"."""
+        self.tap("who.else")
+        self.fill("name.mine", name)
+        self.tap("play")
+
+    def switch_to(self, name):
+        self.open_who()
+        with self.page.expect_event("load"):
+            self.pick(name)
+
+    def make_key(self):
+        self.open_who()
+        self.tap("key.title")
+        code = self.front.locator(".key-card code").text_content()
+        self.close_sheets()
+        return code
 
     def place(self, cell):
         expect(self.page.locator(".grid.playable")).to_be_attached()
@@ -309,9 +325,10 @@ class Person:
 class BareClient:
     """Someone with no browser. It reads nothing but the replies to its own requests."""
 
-    def __init__(self, socket, name):
+    def __init__(self, socket, name, **hello):
         self._socket = socket
-        self._player = self._ask("hello", name=name)["player"]
+        self.welcome = self._ask("hello", name=name, **hello)
+        self._player = self.welcome["player"]
 
     def _ask(self, kind, **fields):
         id = secrets.token_hex(8)

@@ -202,7 +202,7 @@ def test_a_host_on_two_devices_starts_a_tournament_while_a_puzzle_is_open(person
     host.forget_everything()
     host.enter_name()
     host.tap("claim.i-am", name="Teacher")
-    host.sees("club.claim-host")
+    host.sees("claim.nobody")
 
 
 @pytest.mark.slow

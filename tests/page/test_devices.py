@@ -78,18 +78,18 @@ def test_a_shared_tablet_keeps_both_people_until_one_is_signed_out(person, serve
     tablet.place("a1")
     tablet.tap("menu.title", "settings.title")
     tablet.fill("name.mine", "Annie")
-    tablet.tap("settings.save", "back", "me.title")
-    tablet.tap("me.switch", name="Ben")
-    tablet.page.locator(".rooms a").tap()
+    tablet.tap("settings.save", "back")
+    tablet.switch_to("Ben")
     tablet.place("b1")
     tablet.sees("turn.other", name="Annie")
-    tablet.tap("menu.title", "me.title")
-    tablet.tap("me.switch", name="Annie")
+    tablet.tap("menu.title", "home")
+    tablet.switch_to("Annie")
     tablet.sees("home.rooms")
 
     # The tablet's move is still unanswered when it is signed out.
     proxy = Proxy(tablet)
-    tablet.page.goto(link)
+    tablet.page.locator(".rooms a").tap()
+    tablet.sees("turn.mine")
     tablet.page.reload()
     proxy.losing_acts = True
     tablet.place("c1")
@@ -103,7 +103,7 @@ def test_a_shared_tablet_keeps_both_people_until_one_is_signed_out(person, serve
     tablet.until(lambda: token not in cookie_of(tablet))
     everything = tablet.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     assert token not in everything and "c1" not in everything
-    tablet.tap("me.switch", name="Ben")
+    tablet.pick("Ben")
     tablet.page.locator(".rooms a").tap()
     tablet.sees("turn.other", name="Annie")
 

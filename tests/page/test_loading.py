@@ -32,7 +32,7 @@ def test_a_file_that_fails_is_fetched_again(unlucky, partner):
         "pictures.svg": lambda route: route.fulfill(status=502),
         "texts/en.json": lambda route: route.fulfill(status=404, json={}),
         "device/people": lambda route: route.fulfill(status=503),
-        "shared-sheets-me.js": lambda route: route.abort(),
+        "part-sheets-me.js": lambda route: route.abort(),
     }
     for name, fail in failures.items():
         eve.page.route(f"**/{name}", lambda route, _, name=name, fail=fail: (failures.pop(name), fail(route)), times=1)

@@ -55,13 +55,12 @@ def test_neither_back_nor_a_reload_joins_a_room_that_was_left(person, partner):
     ben.tap("left.join-again")
     ben.sees("turn.other", name="Ann")
 
-    # The seat moves while this tab is asleep.
-    seat_link = ben.seat_link()
+    # He is removed while this tab is asleep.
     ben.page.goto("about:blank")
-    person("Ben").join(seat_link)
+    ann.act("remove", player=ann.view()["members"][1]["player"])
     ben.page.go_back()
     ben.sees("left.gone")
-    assert len(ann.view()["members"]) == 2
+    assert len(ann.view()["members"]) == 1
 
 
 def test_trying_things_out_leaves_no_rooms_but_one_that_was_shared(person, server):

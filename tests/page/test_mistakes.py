@@ -5,78 +5,34 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.people import take_turns
 from tests.page.test_room import RECORD
 from tests.page.tour import CHALLENGE
 
 
 @pytest.fixture
 def asked(person, partner):
-    """Ben has played against Ann, and opens her spare key."""
+    """Ben has played against Ann, and opens her recovery link."""
     ann = partner(starts="crab")
     ben = person("Ben").join(ann.link)
     ben.place("a1")
     ben.until(lambda: ann.view()["moves"])
     ben.page.goto(f"{ann.link.partition('#')[0]}#{ann.invitation()['recovery']}")
-    ben.sees("merge.about", name="Ben")
+    ben.sees("who.title")
     return ann, ben
 
 
-@pytest.mark.long
-def test_another_s_key_adds_a_second_person_who_hosts_from_this_device(asked):
-    ann, ben = asked
-    ben.tap("cancel")
-    ben.sees("home.rooms")
-    assert [member["name"] for member in ann.view()["members"]] == ["Ann", "Ben"]
-    ben.page.go_back()
-    ben.tap("merge.second")
-    ben.fill("name.guest", "Annie")
-    ben.tap("play")
-    ben.sees("turn.other", name="Annie")
-    ben.page.reload()
+def test_another_s_recovery_link_never_makes_one_player_of_two(asked):
+    _, ben = asked
+    ben.pick("Ben")
+    ben.sees("error.would-merge")
+    ben.tap("who.title")
+    ben.add("Ann")
     ben.place("b1")
     ben.shows("b1", "starfish")
     ben.sees("turn.other", name="Ben")
-    assert ben.link("recovery") != ann.link
-
     ben.tap("menu.title", "people.title")
     ben.sees("host.title")
-    expect(ben.button("people.leave")).to_have_count(0)
-    ben.tick("host.lock")
-    expect(ben.front.get_by_role("switch")).to_be_checked()
-    ben.tap("back", "tool.draw")
-    ben.sees("tool.draw-sure")
-    ben.tap("yes")
-    ben.sees("result.draw")
-
-
-def test_another_s_key_makes_one_player_of_two_only_on_request(asked):
-    ann, ben = asked
-    ben.tap("merge.me", "yes")
-    expect(ben.page).to_have_url(ann.link)
-    ben.tap("menu.title", "people.title")
-    expect(ben.front.locator(".members li")).to_have_count(1)
-    ben.sees("host.title")
-
-
-def test_a_third_person_is_turned_away_and_the_second_keeps_their_name(person, partner):
-    ann = partner()
-    ann.act("free-seat")
-    ben = person("Ben").join(ann.link)
-    ben.tap("guest.title")
-    ben.fill("name.guest", "Mia")
-    ben.tap("play")
-    take_turns(ben, ben, "a1 b1")
-    ben.until(lambda: len(ann.view()["moves"]) == 2)
-    ben.page.goto(f"{ann.link.partition('#')[0]}#{ann.invitation()['recovery']}")
-    ben.tap("merge.second")
-    ben.fill("name.guest", "Ann")
-    ben.tap("play")
-    ben.sees("error.would-merge")
-    ben.page.goto(ann.link)
-    take_turns(ben, ben, "c1 d1")
-    ben.until(lambda: len(ann.view()["moves"]) == 4)
-    assert [member["name"] for member in ann.view()["members"]] == ["Ann", "Ben", "Mia"]
+    expect(ben.front.locator(".members li")).to_have_count(2)
 
 
 def test_unfinished_parks_are_offered_where_a_challenge_is_chosen(person, partner):

@@ -6,6 +6,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from tests.page.belongings import people_on
 from tests.page.monkey import Finding, Monkey
 
 GAMES = ("four-shore", "walk-the-dog")
@@ -60,3 +61,25 @@ def test_each_check_finds_a_planted_fault(server, person):
     ann.page.evaluate("addEventListener('pointerdown', () => planted())")
     with pytest.raises(Finding, match="Ann's page threw: ReferenceError: planted"):
         monkey.run(0)
+
+
+@pytest.mark.long
+def test_the_monkey_finds_people_who_were_mixed(server, person):
+    monkey = Monkey(server, person, "four-shore", seed=0)
+    monkey.patience = 0.5
+    bob = monkey.devices[1].person
+    # The monkey has not seen Bob open his settings.
+    bob.tap("menu.title", "settings.title")
+    bob.fill("name.mine", "Leo")
+    bob.tap("settings.save")
+    monkey.devices[0].person.sees("turn.mine")
+    expect(monkey.devices[0].page.locator(".side.crab")).to_contain_text("Leo")
+    with pytest.raises(Finding, match="Leo was renamed by someone else"):
+        monkey.check_people()
+
+    [ann], [leo] = people_on(monkey.devices[0].person), people_on(bob)
+    bob.page.evaluate(
+        '([key, token]) => localStorage[key] = `"${token}"`', [f"shorewalk / {leo['who']} token", ann["token"]]
+    )
+    with pytest.raises(Finding, match="Leo has become another player"):
+        monkey.check_people()

@@ -23,6 +23,7 @@ TAP = """async () => {
   const [notification] = await registration.getNotifications();
   dispatchEvent(new NotificationEvent("notificationclick", { notification }));
 }"""
+MINE = "(what) => localStorage[`shorewalk / ${JSON.parse(localStorage['shorewalk / me'])} ${what}`]"
 SET_HIDDEN = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
@@ -40,11 +41,11 @@ def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(per
         ann.tap("invite.title", "invite.copy")
         ann.sees("push.ask")
         ann.tap("yes")
-        ann.until(lambda: ann.page.evaluate("localStorage['shorewalk / owner push']") == '"on"')
+        ann.until(lambda: ann.page.evaluate(MINE, "push") == '"on"')
         ann.tap("invite.copy", "close")
         ann.tap("menu.title", "home", "settings.title")
         ann.front.get_by_role("combobox").select_option(label="Deutsch")
-        ann.until(lambda: " de " in ann.page.evaluate("localStorage['shorewalk / owner subscribed']"))
+        ann.until(lambda: " de " in ann.page.evaluate(MINE, "subscribed"))
 
         ben.join(link).place("b1")
         ann.until(lambda: device.messages and device.messages[-1].json["what"] == "turn")

@@ -54,7 +54,6 @@ def test_a_host_who_is_vouched_for_leaves_no_ghost_and_the_former_one_can_object
     ben.sees("claim.asks", name="Ann 2", of="Ann")
     ben.tap("yes")
     new.sees("turn.mine")
-    expect(new.button("menu.title")).not_to_contain_class("has-dot")
     new.tap("menu.title", "invite.title")
     new.tick("invite.recovery")
     expect(new.front).to_contain_text(new.text("error.new-host"))

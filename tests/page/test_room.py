@@ -46,20 +46,20 @@ def test_the_host_locks_removes_hands_over_and_deletes(person, server):
 
 
 @pytest.mark.long
-def test_the_seat_link_and_the_spare_key_move_the_host_and_give_way_to_the_play_link(person, server):
+def test_the_saved_recovery_link_moves_the_host_and_gives_way_to_the_play_link(person, server):
     ann, tablet = person("Ann"), person("Ann")
     link = ann.host(server.url)
-    tablet.join(ann.seat_link())
+    tablet.join(ann.link("recovery"))
     ann.sees("left.moved")
     expect(tablet.page).to_have_url(link)
-    expect(tablet.button("menu.title")).to_contain_class("has-dot")
+    tablet.tap("menu.title", "invite.title")
+    tablet.tick("invite.recovery")
     with tablet.page.expect_download() as saved:
-        tablet.tap("menu.title", "invite.keep-key", "save-file")
-    tablet.close_sheets()
-    expect(tablet.button("menu.title")).not_to_contain_class("has-dot")
+        tablet.tap("save-file")
 
     ann.fill("code.label", saved.value.path().read_text())
     ann.tap("code.join")
+    ann.pick("Ann")
     tablet.sees("left.moved")
     ann.sees("turn.waiting")
     expect(ann.page).to_have_url(link)

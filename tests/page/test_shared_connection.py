@@ -64,7 +64,7 @@ def test_going_from_room_to_room_opens_no_socket_and_leaves_nobody_here(person, 
     assert len(proxy.sockets) == 1
 
 
-@pytest.mark.parametrize("how", ["removed", "removed-while-away", "moved"])
+@pytest.mark.parametrize("how", ["removed", "removed-while-away"])
 @pytest.mark.long
 def test_the_second_person_plays_on_when_the_first_has_gone(person, partner, how):
     ann = partner()
@@ -75,15 +75,12 @@ def test_the_second_person_plays_on_when_the_first_has_gone(person, partner, how
     ben.tap("play")
     expect(ben.page.locator(".players")).to_contain_text("Mia")
     expect(ben.page.locator(".sheet")).to_have_count(0)
-    if how == "moved":
-        person("Tom").join(ben.seat_link())
-    else:
-        if how == "removed-while-away":
-            ben.page.goto("about:blank")
-        ann.act("remove", player=ann.view()["members"][1]["player"])
-        ann.act("sit")
-        if how == "removed-while-away":
-            ben.page.goto(ann.link)
+    if how == "removed-while-away":
+        ben.page.goto("about:blank")
+    ann.act("remove", player=ann.view()["members"][1]["player"])
+    ann.act("sit")
+    if how == "removed-while-away":
+        ben.page.goto(ann.link)
     members = ann.view()["members"]
     seated = {member["name"]: member["player"] for member in members if member["seat"]}
     ann.act("arrange", starfish=seated.pop("Mia"), crab=seated.popitem()[1], starts="starfish")

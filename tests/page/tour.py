@@ -168,7 +168,7 @@ def _beach(host, guest, stranger):
     stranger.sees("claim.been-here")
     yield "been-here", stranger
     stranger.tap("claim.i-am", name=guest.name)
-    host.sees("claim.asks", name=stranger.name, of=guest.name)
+    host.sees("claim.asks", name=f"{guest.name} 2", of=guest.name)
     yield "claim", host
     yield "claim-made", stranger
     host.tap("no")
@@ -213,15 +213,26 @@ def _sheets(host, guest):
     host.tap("no")
     host.button("people.remove").first.tap()
     yield "confirm-removal", host
-    host.tap("no", "back", "invite.keep-key")
-    spare_key = host.shown_link()
-    yield "spare-key", host
+    host.tap("no", "back", "invite.title")
+    host.tick("invite.recovery")
+    host.sees("invite.recovery-about")
+    recovery = host.shown_link()
+    yield "recovery-link", host
     link = guest.page.url
-    guest.page.goto(spare_key)
-    guest.sees("merge.title")
+    guest.page.goto(recovery)
+    guest.sees("who.title")
     yield "whose-link", guest
     guest.page.goto(link)
-    host.tap("back", "settings.title")
+    host.tap("back")
+    host.open_who()
+    host.sees("who.else")
+    yield "who", host
+    host.tap("who.else")
+    yield "someone-else", host
+    host.tap("back", "key.title")
+    host.sees("key.about")
+    yield "key", host
+    host.tap("back", "back", "settings.title")
     yield "settings", host
     host.tap("back", "me.title")
     host.sees("device.this")

@@ -131,7 +131,7 @@ function show(next) {
   screen = next;
 }
 
-/** @param {(screens: typeof import("./screens/identity.js")) => Screen | Promise<Screen> | undefined} make */
+/** @param {(screens: typeof import("./screens/identity.js")) => Screen | undefined | Promise<Screen | undefined>} make */
 function showLater(make) {
   const waiting = enteringScreen();
   show(waiting);

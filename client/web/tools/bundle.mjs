@@ -36,7 +36,8 @@ async function scripts() {
   const stableName = (file) => {
     const { inputs, entryPoint } = metafile.outputs[file];
     if ("main.js" in inputs) return "main.js";
-    const name = entryPoint?.replace("part:", "part/") ?? `shared/${Object.keys(inputs).sort()[0]}`;
+    const sources = Object.keys(inputs).filter((input) => !input.includes("node_modules"));
+    const name = entryPoint?.replace("part:", "part/") ?? `shared/${sources.sort()[0]}`;
     return name.replaceAll("/", "-");
   };
   const imported = (file) => metafile.outputs[file].imports.filter(({ kind }) => kind === "import-statement");

@@ -65,7 +65,9 @@ function whoCanAgree(table, claim) {
 const absentPeople = (table) => table.others.filter(({ player, bot }) => !bot && table.isAway(player));
 
 /** @type {(table: import("../net/table.js").Table<any>, member: Member, justCame?: boolean) => Promise<void>} */
-export const sayIAm = oneAtATime(async (table, member, justCame = false) => (await import("./claim.js")).becomeMember(table, member, justCame));
+export const sayIAm = oneAtATime(async (table, member, justCame = false) =>
+  (await import("./claim.js")).becomeMember(table, member, justCame),
+);
 
 /**
  * @param {Member[]} members

@@ -12,7 +12,7 @@ import {
   remember,
 } from "../net/person.js";
 import { ANIMALS } from "../ui/animals.js";
-import { button,  dropDown, field, iconButton, inlineForm, toggle } from "../ui/controls.js";
+import { button, dropDown, field, iconButton, inlineForm, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { LANGUAGES } from "../ui/languages.js";
 import { notify, notifyError } from "../ui/notices.js";
