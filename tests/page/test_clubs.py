@@ -24,7 +24,7 @@ def new_club(person, server, **settings):
     host.context.add_init_script(f"localStorage.setItem('shorewalk / beach', JSON.stringify({TINY}))")
     host.page.goto(server.url)
     host.tap("settings.title")
-    host.fill("name.owner", host.name)
+    host.fill("name.mine", host.name)
     host.tap("settings.save", "close")
     return host, make_club(host, "Class 4b")
 
@@ -202,7 +202,7 @@ def test_a_host_on_two_devices_starts_a_tournament_while_a_puzzle_is_open(person
     host.forget_everything()
     host.enter_name()
     host.tap("claim.i-am", name="Teacher")
-    host.sees("club.claim-host")
+    host.sees("claim.nobody")
 
 
 @pytest.mark.slow

@@ -55,13 +55,12 @@ def test_neither_back_nor_a_reload_joins_a_room_that_was_left(person, partner):
     ben.tap("left.join-again")
     ben.sees("turn.other", name="Ann")
 
-    # The seat moves while this tab is asleep.
-    seat_link = ben.seat_link()
+    # He is removed while this tab is asleep.
     ben.page.goto("about:blank")
-    person("Ben").join(seat_link)
+    ann.act("remove", player=ann.view()["members"][1]["player"])
     ben.page.go_back()
     ben.sees("left.gone")
-    assert len(ann.view()["members"]) == 2
+    assert len(ann.view()["members"]) == 1
 
 
 def test_trying_things_out_leaves_no_rooms_but_one_that_was_shared(person, server):
@@ -245,7 +244,7 @@ def test_typing_goes_on_in_the_middle_of_a_text_while_the_room_changes(person, p
     ann = partner()
     ben = person("Ben").join(ann.link)
     ben.tap("menu.title", "settings.title")
-    field = ben.front.get_by_label(ben.text("name.owner"), exact=True)
+    field = ben.front.get_by_label(ben.text("name.mine"), exact=True)
     field.focus()
     ben.keys("End", "ArrowLeft", "r")
     ann.act("place", cell="c")
