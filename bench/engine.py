@@ -11,8 +11,9 @@ import time
 from collections.abc import Callable, Iterable
 
 from shorewalk_protocol.four_shore import BOT_LEVELS, WAVES, WINDLESS, Position, Rules
-from shorewalk_server.games.four_shore.engine import analyse, choose, review
+from shorewalk_server.games.four_shore.engine import analyse, choose
 from shorewalk_server.games.four_shore.engine.books import waves as waves_book
+from shorewalk_server.games.four_shore.engine.verdicts import judge_game
 
 BOT_SECONDS = 1.8
 
@@ -63,7 +64,7 @@ def main() -> None:
     report("waves: analyse, any position", exactly, positions(waves))
     past_the_book = range(waves_book.DEPTH, waves_book.DEPTH + 1)
     report("waves: analyse, just past the book", exactly, positions(waves, past_the_book))
-    report("waves: review a whole game", lambda game: review(game, math.inf), waves)
+    report("waves: review a whole game", lambda game: judge_game(game, math.inf), waves)
     report("waves: a move of the perfect bot", perfectly, positions(waves[: count // 4 + 1]))
     report("windless: analyse, 12 pieces", exactly, positions(windless, range(12, 13)))
     report("windless: analyse, 12 pieces or more", exactly, positions(windless, range(12, 30)))

@@ -15,7 +15,7 @@ from .news.notices import Notification
 from .news.notifications import Notifier
 from .news.push_service import PushService
 from .news.service import NEWS_CHANNEL, NewsService
-from .operating.auto_backup.revocations import note_revocation
+from .operating.auto_backup.status import note_revocation
 from .owner.access import Access
 from .owner.current_settings import CurrentSettings
 from .people.bots import AWAKE_CHANNEL, BotService

@@ -8,7 +8,7 @@ import pytest
 
 from shorewalk_protocol.actions import Action
 from shorewalk_protocol.errors import Refused
-from shorewalk_server.games.engines.answers import answer
+from shorewalk_server.games.engines.worker import answer
 from shorewalk_server.limits import Limits
 from shorewalk_server.people.identity import room_made_by
 from shorewalk_server.rooms.admission import Join

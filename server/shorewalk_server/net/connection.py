@@ -331,4 +331,4 @@ class Connection(asyncio.BufferedProtocol):
         except Flooding:
             self.close(CloseCode.FLOODING, "too many frames, for too long")
             pause = CLOSE_SECONDS
-        self._flow.pause(pause, self.session)
+        self._flow.pause(pause, lambda: self.session.waiting if self.session else 0)

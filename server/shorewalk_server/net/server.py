@@ -4,13 +4,12 @@ import asyncio
 import logging
 import socket
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 
 from ..hub import Hub
 from ..runtime.background_tasks import BackgroundTasks
 from ..runtime.clock import TICK
-from .accepting import keep_accepting
 from .connection import Connection
 from .context import Context
 from .http.origin_policy import OriginPolicy
@@ -26,6 +25,8 @@ FORGET_SECONDS = 30
 GRACE_SECONDS = 0.7
 # A node that has lost its store sends its clients on over this many seconds.
 SEND_ON_SECONDS = 0.5
+# So that a failed accept that lasts, such as a lack of memory, does not take all of a core. In seconds.
+ACCEPT_PAUSE = 0.01
 
 
 class Server:
@@ -42,7 +43,7 @@ class Server:
         loop, connect = asyncio.get_running_loop(), partial(Connection, self.context, self.connections)
         for listening in sockets:
             if sys.platform == "win32":
-                self._tasks.start(keep_accepting(listening, connect, BACKLOG))
+                self._tasks.start(_keep_accepting(listening, connect))
             else:
                 self._listeners.append(await loop.create_server(connect, sock=listening, backlog=BACKLOG))
         self._tasks.start(self._check_timeouts())
@@ -110,3 +111,20 @@ class Server:
 
     async def _forget_addresses(self) -> None:
         self.context.service.rate_limits.forget_full()
+
+
+async def _keep_accepting(listening: socket.socket, connect: Callable[[], asyncio.BaseProtocol]) -> None:
+    """For Windows, where asyncio's own server closes its port after one failed accept.
+
+    A client that resets its connection early is enough for that: python/cpython#93821.
+    """
+    loop = asyncio.get_running_loop()
+    with listening:
+        listening.setblocking(False)
+        listening.listen(BACKLOG)
+        while True:
+            try:
+                accepted, _ = await loop.sock_accept(listening)
+                await loop.connect_accepted_socket(connect, accepted)
+            except OSError:
+                await asyncio.sleep(ACCEPT_PAUSE)

@@ -20,7 +20,7 @@ from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.four_shore import FourShoreView, Position
 from shorewalk_protocol.records import read_record, write_record
 from shorewalk_protocol.walk_the_dog import PIECES, Park
-from shorewalk_server.games.engines.answers import answer
+from shorewalk_server.games.engines.worker import answer
 from shorewalk_server.games.four_shore.questions import BestMove, BotMove
 from shorewalk_server.rooms import receipts
 from shorewalk_server.rooms.admission import Join

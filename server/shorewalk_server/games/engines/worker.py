@@ -11,14 +11,23 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from typing import Any
 
 from shorewalk_protocol.errors import Refused
 
 from ...runtime.documents.questions import Question
-from .answers import answer
 from .budget import Budget
+
+
+def answer(question: Question[Any], share: float = 1) -> Any:
+    """A question from `<game>/questions.py` goes to its entry in the `ANSWERS` of `<game>/engine`.
+
+    A search takes at most `share` of its usual time.
+    """
+    game = type(question).__module__.split(".")[-2]
+    return import_module(f"..{game}.engine", __package__).ANSWERS[type(question)](question, share)
 
 
 def main() -> None:

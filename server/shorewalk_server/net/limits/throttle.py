@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from typing import Protocol
+from collections.abc import Callable
 
 from ...limits import Limits
 from ...rate_limits import Bucket
@@ -25,12 +25,6 @@ BACKLOG_SECONDS = 0.02
 
 class Flooding(Exception):
     """The connection has been paused for too long."""
-
-
-class Backlog(Protocol):
-    @property
-    def waiting(self) -> int:
-        """How many requests have been read and not answered."""
 
 
 class Throttle:
@@ -72,9 +66,9 @@ class FlowControl:
         self._throttle = self._throttle or Throttle(self._limits, now)
         return self._throttle.pause_after(frames, now)
 
-    def pause(self, seconds: float, backlog: Backlog | None) -> None:
-        """Leave the connection unread for this long, and for as long as its backlog is too long."""
-        if backlog is not None and backlog.waiting >= BACKLOG:
+    def pause(self, seconds: float, backlog: Callable[[], int]) -> None:
+        """Leave the connection unread for this long, and for as long as its `backlog` of requests is too long."""
+        if backlog() >= BACKLOG:
             seconds = max(seconds, BACKLOG_SECONDS)
         if seconds and self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(seconds, self._resume, backlog)
@@ -95,7 +89,7 @@ class FlowControl:
         if self._timer is not None:
             self._timer.cancel()
 
-    def _resume(self, backlog: Backlog | None) -> None:
+    def _resume(self, backlog: Callable[[], int]) -> None:
         self._timer = None
         self.pause(0, backlog)
         self._apply()

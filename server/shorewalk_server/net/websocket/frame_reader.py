@@ -1,17 +1,20 @@
 """From the bytes of one websocket to its messages."""
 
+import codecs
 from typing import cast
 
+from websockets.extensions import Extension
 from websockets.frames import Frame, Opcode
 from websockets.server import ServerProtocol
 
 from shorewalk_protocol.codecs import JSON, MSGPACK
 
 from .session import Session
-from .utf8 import Utf8Check
 
 # From this length on, a frame's second byte holds just this, and the length follows it.
 LONG = 126
+
+_Decoder = codecs.getincrementaldecoder("utf-8")
 
 
 class FrameReader:
@@ -56,3 +59,26 @@ def _least_size(frame: Frame) -> int:
     """A client that spells a length with more bytes than it needs leaves `_unparsed` above 0, and loses only speed."""
     length = len(frame.data)
     return length + (6 if length < LONG else 8 if length < 2**16 else 14)
+
+
+class Utf8Check(Extension):
+    """Text must be UTF-8 (RFC 6455, section 8.1). websockets' I/O-free layer checks only a close's reason.
+
+    An extension sees each frame before websockets goes on to the next, so nothing after bad text is acted on.
+    websockets answers the `UnicodeDecodeError` with close code 1007.
+    """
+
+    # Set while a text message is incomplete. A fragment may end in the middle of a character.
+    _decoder: codecs.IncrementalDecoder | None = None
+
+    def decode(self, frame: Frame, *, max_size: int | None = None) -> Frame:
+        if frame.opcode is Opcode.TEXT:
+            self._decoder = _Decoder()
+        if self._decoder is not None and frame.opcode in (Opcode.TEXT, Opcode.CONT):
+            self._decoder.decode(frame.data, frame.fin)
+            if frame.fin:
+                self._decoder = None
+        return frame
+
+    def encode(self, frame: Frame) -> Frame:
+        return frame

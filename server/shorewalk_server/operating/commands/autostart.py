@@ -3,17 +3,14 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
 from ...stores import is_redis
 from ...stores.atomic_file import atomic_file
+from ..autostart import MARK, SYSTEMS, Launch, System
 from .options import one_line_errors
-
-if TYPE_CHECKING:
-    from ..autostart.files import System
 
 _THIS_SYSTEM = {"win32": "windows", "darwin": "launchd"}.get(sys.platform, "systemd")
 
@@ -21,16 +18,13 @@ _THIS_SYSTEM = {"win32": "windows", "darwin": "launchd"}.get(sys.platform, "syst
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("flags", nargs=-1, type=click.UNPROCESSED)
 @click.option("--remove", is_flag=True, help="Start it at log-in no longer.")
-@click.option(
-    "--print", "shown", type=click.Choice(["systemd", "launchd", "windows"]), help="Show that file, and write nothing."
-)
+@click.option("--print", "shown", type=click.Choice(list(SYSTEMS)), help="Show that file, and write nothing.")
 @click.pass_context
 def autostart(context: click.Context, flags: tuple[str, ...], remove: bool, shown: str | None) -> None:
     """Start the server whenever you log in. FLAGS are the server's, such as --online.
 
     It writes one file of your own, for systemd, launchd or Windows, with the SHOREWALK_ variables that are set.
     """
-    from ..autostart.files import SYSTEMS, Launch
 
     system = SYSTEMS[shown or _THIS_SYSTEM]()
     try:
@@ -92,13 +86,12 @@ def _environment() -> dict[str, str]:
 
 
 def _refuse_another_s(file: Path) -> None:
-    from ..autostart.files import MARK
 
     if file.exists() and MARK.encode() not in file.read_bytes():
         raise ValueError(f"{file} was not written by this command, and was left as it is.")
 
 
-def _write(system: "System", data: bytes) -> None:
+def _write(system: System, data: bytes) -> None:
     _refuse_another_s(system.file)
     system.file.parent.mkdir(parents=True, exist_ok=True)
     with atomic_file(system.file, system.file.with_name(f".{system.file.name}.partial")) as file:
@@ -109,7 +102,7 @@ def _write(system: "System", data: bytes) -> None:
     click.echo(f"Wrote {system.file}\nThe server starts when you next log in. To start it now, {system.start}")
 
 
-def _remove(system: "System") -> None:
+def _remove(system: System) -> None:
     _refuse_another_s(system.file)
     if not system.file.exists():
         click.echo("The server was not set to start at log-in.")

@@ -4,8 +4,7 @@ import os
 import secrets
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import IO
@@ -21,8 +20,7 @@ from ...stores.atomic_file import atomic_file
 from ..backup import save
 from ..backup.file import SIGNATURE
 from ..backup.saving import Saved
-from .options import chosen_store, flag, run, store_flag
-from .progress import Progress, counted, counted_by_kind
+from .options import Progress, chosen_store, counted, counted_by_kind, flag, run, store_flag
 
 
 @click.command()
@@ -43,8 +41,9 @@ def backup(target: str, store: str | None, replace: bool) -> None:
             file.mkdir(mode=0o700, exist_ok=True)
         if file.is_dir():
             file /= f"shorewalk-{datetime.now():%Y-%m-%d-%H%M%S}.backup"
-        with _standard_output() if piped else _new_file(file, replace) as opened:
+        with nullcontext(sys.stdout.buffer) if piped else _new_file(file, replace) as opened:
             saved = run(_save(chosen_store(store), opened))
+            opened.flush()
     except OSError as error:
         raise click.ClickException(f"Cannot write the backup to {file}: {error.strerror or error}.") from None
     rooms = counted(saved.documents["room"], "room")
@@ -63,12 +62,6 @@ async def _save(place: str, file: IO[bytes]) -> Saved:
         return await save(store, file, KINDS, Progress("Saving"))
     finally:
         await store.close()
-
-
-@contextmanager
-def _standard_output() -> Iterator[IO[bytes]]:
-    yield sys.stdout.buffer
-    sys.stdout.buffer.flush()
 
 
 def _new_file(path: Path, replace: bool) -> AbstractContextManager[IO[bytes]]:

@@ -12,7 +12,7 @@ from ...owner import service as owner
 from ...rooms.kind import ROOMS
 from ...runtime.documents.kind import Unreadable
 from .beside import every, link_address, open_hub, url_flag
-from .options import run, store_flag
+from .options import blocking, store_flag
 from .rooms import describe
 
 USUAL_ROOMS = 5
@@ -22,14 +22,11 @@ USUAL_ROOMS = 5
 @store_flag
 @url_flag
 @click.option("--limit", type=click.IntRange(1), default=USUAL_ROOMS, show_default=True, help="How many rooms.")
-def links(store: str | None, public_url: str | None, limit: int) -> None:
+@blocking
+async def links(store: str | None, public_url: str | None, limit: int) -> None:
     """Print the links of the rooms that were used last. They have the present address. The server may be running."""
-    run(_links(store, public_url, limit))
-
-
-async def _links(store: str | None, url: str | None, limit: int) -> None:
     async with open_hub(store, "read") as hub:
-        lines = await way_back(hub, await link_address(hub, url), limit)
+        lines = await way_back(hub, await link_address(hub, public_url), limit)
     click.echo("\n".join(lines) or "This store has no rooms.", err=not lines)
 
 

@@ -35,19 +35,17 @@ def listen(host: str, port: int) -> list[socket.socket]:
 
 
 def cannot_listen(error: Exception, host: str, port: int, flag: str) -> click.ClickException:
-    return click.ClickException(_explain(error, host, port, flag))
-
-
-def _explain(error: Exception, host: str, port: int, flag: str) -> str:
     number = getattr(error, "errno", None)
     if number == errno.EADDRINUSE:
-        return f"Port {port} is taken, perhaps by another Shorewalk server. Stop that, or choose another with {flag}."
-    if number == errno.EACCES:
-        return f"You may not listen on port {port}. Choose one above 1023 with {flag}."
-    if number == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror | UnicodeError):
+        why = f"Port {port} is taken, perhaps by another Shorewalk server. Stop that, or choose another with {flag}."
+    elif number == errno.EACCES:
+        why = f"You may not listen on port {port}. Choose one above 1023 with {flag}."
+    elif number == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror | UnicodeError):
         wider = ", or --lan for the home network" if flag == "--port" else ""
-        return f"{host!r} is not an address of this machine. Use 127.0.0.1{wider}."
-    return f"Cannot listen on {host} port {port}: {error}."
+        why = f"{host!r} is not an address of this machine. Use 127.0.0.1{wider}."
+    else:
+        why = f"Cannot listen on {host} port {port}: {error}."
+    return click.ClickException(why)
 
 
 def web_address(host: str, port: int) -> str:

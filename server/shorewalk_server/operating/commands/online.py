@@ -15,9 +15,8 @@ from ...owner import service as owner
 from ...stores.interface import Unavailable
 from ..children.process import child_process
 from ..tunnels.cloudflared import Cloudflared
-from ..tunnels.supervisor import Supervisor
 from ..tunnels.tailscale import Tailscale
-from ..tunnels.tunnel import Tunnel, lines_of
+from ..tunnels.tunnel import Supervisor, Tunnel, lines_of
 from .links import way_back
 from .owner import ASK_FOR_LINK, owner_line
 

@@ -1,21 +1,27 @@
-"""What the server's commands share: flags, their types, and one line for each failure."""
+"""What the server's commands share: flags, their types, progress, and one line for each failure."""
 
 import asyncio
 import ipaddress
+import math
 import re
 import sys
+import time
+from collections import Counter
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 import click
 
 from shorewalk_protocol.errors import ShorewalkError
+from shorewalk_protocol.text import printable
 
 from ...runtime.documents.kind import Unreadable
 from ...stores import default_place
 from ...stores.interface import CannotOpen, Unavailable
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -68,6 +74,11 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         return uvloop.run(work)
 
 
+def blocking(command: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """Lets a command be a coroutine."""
+    return wraps(command)(lambda *given, **named: run(command(*given, **named)))
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     try:
@@ -78,3 +89,28 @@ def one_line_errors() -> Iterator[None]:
         raise click.ClickException(f"The store does not answer: {error}") from None
     except Unreadable as error:
         raise click.ClickException(f"A room cannot be read: {error}.") from None
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def counted_by_kind(counts: Counter[str]) -> str:
+    return printable(" and ".join(counted(count, kind) for kind, count in counts.most_common() if count))
+
+
+class Progress:
+    """How far a job has come, on standard error: in a terminal one line that changes, and in a log one now and then."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._terminal = sys.stderr.isatty()
+        self._shown_at = -math.inf
+
+    def __call__(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if done < total and now - self._shown_at < (0.1 if self._terminal else 3):
+            return
+        self._shown_at = now
+        line = f"{self._label}: {done:,} of {counted(total, 'item')}"
+        click.echo("\r" * self._terminal + line, err=True, nl=done == total or not self._terminal)

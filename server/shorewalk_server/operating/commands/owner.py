@@ -11,8 +11,7 @@ from ...hub import Hub
 from ...owner import service as owning
 from ...runtime.documents.kind import Unreadable
 from .beside import echo_json, every, json_flag, link_address, open_hub, person, url_flag
-from .options import run, store_flag
-from .progress import counted
+from .options import blocking, counted, store_flag
 
 ASK_FOR_LINK = (
     "For the owner's link, run shorewalk-server owner as this user, and with any --store that the server has."
@@ -38,28 +37,22 @@ async def owner_line(hub: Hub, url: str, may_show_codes: bool) -> str:
 @store_flag
 @url_flag
 @click.option("--replace", is_flag=True, help="Make a new link. Nobody who used the old one is an owner any longer.")
-def owner(store: str | None, public_url: str | None, replace: bool) -> None:
+@blocking
+async def owner(store: str | None, public_url: str | None, replace: bool) -> None:
     """Print the link to the owner's page. Keep it to yourself. The server may be running."""
-    run(_owner(store, public_url, replace))
-
-
-async def _owner(store: str | None, url: str | None, replace: bool) -> None:
     async with open_hub(store) as hub:
         code, owners = await owning.owner_code(hub, replace=replace)
         if owners:
             click.echo(f"Opened by {', '.join([person(await owning.named(hub, each)) for each in owners])}", err=True)
-        click.echo(Link(code, await link_address(hub, url)))
+        click.echo(Link(code, await link_address(hub, public_url)))
 
 
 @click.command()
 @store_flag
 @json_flag
-def status(store: str | None, as_json: bool) -> None:
+@blocking
+async def status(store: str | None, as_json: bool) -> None:
     """Say how much the store holds, when it was last backed up, and what is wrong. The server may be running."""
-    run(_status(store, as_json))
-
-
-async def _status(store: str | None, as_json: bool) -> None:
     async with open_hub(store, "read") as hub:
         found = await owning.status(hub)
     if as_json:
@@ -82,7 +75,8 @@ async def _status(store: str | None, as_json: bool) -> None:
 @click.argument("player", required=False)
 @store_flag
 @click.option("--undo", is_flag=True, help="Let the player in again.")
-def shut_out(player: str | None, store: str | None, undo: bool) -> None:
+@blocking
+async def shut_out(player: str | None, store: str | None, undo: bool) -> None:
     """Refuse all of a player's devices. Their rooms and seats stay.
 
     PLAYER is the id that `rooms` shows in brackets. With no PLAYER, list those who are shut out. The server may be
@@ -90,10 +84,12 @@ def shut_out(player: str | None, store: str | None, undo: bool) -> None:
     """
     if player is None and undo:
         raise click.UsageError("Name the player to let in again.")
-    run(_list_shut_out(store) if player is None else _shut_out(store, printable(player.strip(" []\r\n").lower()), undo))
-
-
-async def _shut_out(store: str | None, player: str, undo: bool) -> None:
+    if player is None:
+        async with open_hub(store, "read") as hub:
+            people = [person(each) async for each in every(owning.people_shut_out, hub)]
+        click.echo("\n".join(people) or "Nobody is shut out.", err=not people)
+        return
+    player = printable(player.strip(" []\r\n").lower())
     async with open_hub(store) as hub:
         await owning.shut_out(hub, player, not undo)
         who = person(await owning.named(hub, player))
@@ -101,9 +97,3 @@ async def _shut_out(store: str | None, player: str, undo: bool) -> None:
         click.echo(f"{who} can come in again.")
     else:
         click.echo(f"{who} is shut out. As someone new, they can still open the links that they have: replace those.")
-
-
-async def _list_shut_out(store: str | None) -> None:
-    async with open_hub(store, "read") as hub:
-        people = [person(each) async for each in every(owning.people_shut_out, hub)]
-    click.echo("\n".join(people) or "Nobody is shut out.", err=not people)

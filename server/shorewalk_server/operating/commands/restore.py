@@ -18,8 +18,17 @@ from ...stores import is_redis, open_store, shown_place
 from ...stores.interface import Store, Unavailable
 from ..backup import Restorer
 from ..backup.restoring import Restored
-from .options import chosen_store, flag, one_line_errors, run, store_flag, unsafe_allowed
-from .progress import Progress, counted, counted_by_kind
+from .options import (
+    Progress,
+    chosen_store,
+    counted,
+    counted_by_kind,
+    flag,
+    one_line_errors,
+    run,
+    store_flag,
+    unsafe_allowed,
+)
 from .restore_plan import ADD, ROLL_BACK, Plan, make_plan
 
 

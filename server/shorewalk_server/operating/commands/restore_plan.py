@@ -21,7 +21,7 @@ from ...rooms.kind import ROOMS
 from ...stores.interface import Store, ids_of_kind
 from ..backup import Restorer
 from ..backup.restoring import Present
-from .progress import counted
+from .options import counted
 from .rooms import describe
 
 ADD, BRING_BACK, REPLACE, ROLL_BACK = "add", "bring back", "replace", "roll back"

@@ -29,14 +29,14 @@ from ...news.push.sender import WebPush
 from ...runtime.background_tasks import BackgroundTasks
 from ...runtime.expiry import Expiry
 from ...stores import default_place, is_redis, open_store, shown_place
+from ..auto_backup.schedule import BackupSchedule
 from .listening import cannot_listen, home_address, listen, qr_code, web_address
+from .online import Online, installed_tunnels
 from .options import chosen_store, duration, flag, network, run, store_flag
 from .owner import owner_line
 
 if TYPE_CHECKING:
     from ..prometheus import PrometheusMetrics
-    from ..tunnels.tunnel import Tunnel
-    from .online import Online
 
 log = logging.getLogger(__name__)
 
@@ -198,7 +198,7 @@ def _allow_many_files() -> None:
 
 
 async def _serve(flags: Flags, limits: Limits, place: str) -> None:
-    stopping, tunnels = _on_stop_signals(), _tunnels(flags)
+    stopping, tunnels = _on_stop_signals(), installed_tunnels(flags.tunnel) if flags.online else []
     asyncio.get_running_loop().set_exception_handler(log_loop_error)
     async with AsyncExitStack() as stack:
         host = flags.host or ("0.0.0.0" if flags.lan else "127.0.0.1")
@@ -244,8 +244,6 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         else:
             _announce(facts, url, flags)
         if folder:
-            from ..auto_backup.schedule import BackupSchedule
-
             backups = BackupSchedule(hub, place, folder, flags.backup_every)
             backups.start()
             at_last.push_async_callback(backups.renew_latest)
@@ -253,16 +251,7 @@ async def _serve(flags: Flags, limits: Limits, place: str) -> None:
         log.info("Stopping. Connections to send on: %d.", len(server.connections))
 
 
-def _tunnels(flags: Flags) -> "list[Tunnel]":
-    if not flags.online:
-        return []
-    from .online import installed_tunnels
-
-    return installed_tunnels(flags.tunnel)
-
-
-def _online(flags: Flags, hub: Hub, server: Server, facts: list[str]) -> "Online":
-    from .online import Online
+def _online(flags: Flags, hub: Hub, server: Server, facts: list[str]) -> Online:
 
     def move(url: str, header: str) -> None:
         server.move(OriginPolicy(url, flags.allow_host, flags.allow_origin, [network("127.0.0.1")], header), url)

@@ -14,6 +14,9 @@ from ..interface import CannotOpen, Unavailable
 # Seconds to wait for a reply from a silent Redis, unless the URL sets `socket_timeout`.
 TIMEOUT = 2.0
 
+# What every key and channel begins with.
+PREFIX = "shorewalk:"
+
 Argument = str | bytes | int
 
 _OPTIONS = {"db", "username", "password", "socket_timeout", "replicas"}
@@ -80,6 +83,11 @@ class Address:
         return cls(
             printable(f"{parts.scheme}://{listed}/{database}"), hosts, int(replicas), fixed, database, timeout, settings
         )
+
+    @property
+    def channels(self) -> str:
+        """What their names begin with. Channels belong to the whole of a Redis, and not to one of its databases."""
+        return f"{PREFIX}{self.database}:"
 
     @property
     def user(self) -> str:

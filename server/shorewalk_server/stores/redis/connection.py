@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Any, Protocol
+from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoScriptError, ReadOnlyError, ResponseError
@@ -28,11 +28,26 @@ class NoScript(ErrorReply):
     """Redis has forgotten the script, and so did not run it."""
 
 
-class Confirms(Protocol):
-    commands: list[tuple[Argument, ...]]
+class Confirmation:
+    """Sent after any commands, it shows that the replicas have all that those wrote, and all that they read."""
+
+    def __init__(self, address: Address, replicas: int) -> None:
+        self._replicas = replicas
+        # WAIT covers the replication stream up to this connection's last write, and a read may show a later write by
+        # another node. PUBLISH counts as a write there, and needs neither the disk nor free memory.
+        self.commands: list[tuple[Argument, ...]] = [
+            (b"PUBLISH", address.channels, b""),
+            (b"WAIT", replicas, max(1, round(address.timeout * 1000 / 2))),
+        ]
 
     async def read(self, connection: AbstractConnection) -> None:
         """Read the replies to `commands`. Raises unless the replies before them can be believed."""
+        await connection.read_response()
+        if (count := await connection.read_response()) < self._replicas:
+            raise Unavailable(
+                f"{count} of the {self._replicas} replicas that it needs have its writes. If one is gone for good, "
+                "start a node with a URL that names only those that are left, and has their number as ?replicas=N"
+            )
 
 
 class Connection:
@@ -42,7 +57,7 @@ class Connection:
         self,
         address: Address,
         connect: Callable[[], Awaitable[AbstractConnection]],
-        confirmation: Callable[[], Confirms | None] = lambda: None,
+        confirmation: Callable[[], Confirmation | None] = lambda: None,
         on_message: Callable[[bytes, bytes], None] | None = None,
         on_break: Callable[[], None] = lambda: None,
     ) -> None:
@@ -55,7 +70,7 @@ class Connection:
         self._unsent: list[tuple[Argument, ...]] = []
         self._replies: deque[asyncio.Future[Any] | None] = deque()
         # While a confirmation is awaited: that, and how many replies come before it.
-        self._round: tuple[Confirms, int] | None = None
+        self._round: tuple[Confirmation, int] | None = None
         self._to_send = asyncio.Event()
         self._to_drop = asyncio.Event()
         self._why_dropped = ""
@@ -135,7 +150,8 @@ class Connection:
         # Not even an error is passed on unconfirmed.
         held = []
         while True:
-            value = await self._next_reply(connection)
+            value = await read_reply(self._address, connection)
+            self._silent_checks = 0
             if self._on_message is not None and type(value) is list and value[0] == b"message":
                 self._on_message(value[1], value[2])
             elif self._round is None:
@@ -149,17 +165,6 @@ class Connection:
                         self._settle(value)
                     held, self._round = [], None
                     self._to_send.set()
-
-    async def _next_reply(self, connection: AbstractConnection) -> Any:
-        try:
-            value = await connection.read_response()
-        except ReadOnlyError:
-            # This breaks the connection, so that the next one looks for the new primary.
-            raise Unavailable("it is a replica") from None
-        except ResponseError as error:
-            value = (NoScript if isinstance(error, NoScriptError) else ErrorReply)(self._address.explain(error))
-        self._silent_checks = 0
-        return value
 
     def _settle(self, value: Any) -> None:
         if (reply := self._replies.popleft()) is not None and not reply.done():
@@ -186,3 +191,14 @@ class Connection:
         for reply in replies:
             if reply is not None and not reply.done():
                 reply.set_exception(Unavailable(failure))
+
+
+async def read_reply(address: Address, connection: AbstractConnection) -> Any:
+    """An error comes as an `ErrorReply`, which is not raised."""
+    try:
+        return await connection.read_response()
+    except ReadOnlyError:
+        # This breaks the connection, so that the next one looks for the new primary.
+        raise Unavailable("it is a replica") from None
+    except ResponseError as error:
+        return (NoScript if isinstance(error, NoScriptError) else ErrorReply)(address.explain(error))

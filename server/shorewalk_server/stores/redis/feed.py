@@ -9,7 +9,6 @@ from .address import Address
 from .connection import Connection
 from .data_loss import CheckedConnection
 from .primary import Primary
-from .scripts import PREFIX
 
 # Redis sends nothing on a quiet channel, so only a ping shows that the connection is dead. In seconds.
 PING_EVERY = 0.5
@@ -22,8 +21,7 @@ _SENDER_LENGTH = 9
 
 class RedisFeed:
     def __init__(self, address: Address, primary: Primary, commands: Connection, checked: CheckedConnection) -> None:
-        # Channels belong to the whole of a Redis, and not to one of its databases.
-        self.channels = f"{PREFIX}{address.database}:"
+        self.channels = address.channels
         self.sender = _CHANGED + os.urandom(_SENDER_LENGTH - 1)
         self.following: set[str] = set()
         self._commands = commands

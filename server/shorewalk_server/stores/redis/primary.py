@@ -11,13 +11,13 @@ from functools import partial
 from typing import Any
 
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import ReadOnlyError, RedisError, ResponseError
+from redis.exceptions import RedisError
 
 from ..interface import Unavailable
-from .address import Address, Argument, Host
-from .connection import Connection, ErrorReply
+from .address import PREFIX, Address, Argument, Host
+from .connection import Confirmation, Connection, ErrorReply, read_reply
 from .safety import Risk, Safety, explain
-from .scripts import META, PREFIX
+from .scripts import META
 from .startup_checks import read_info
 
 log = logging.getLogger(__name__)
@@ -39,27 +39,6 @@ async def connect(
             await connection.disconnect(nowait=True)
         raise
     return connection
-
-
-class Confirmation:
-    """Sent after any commands, it shows that the replicas have all that those wrote, and all that they read."""
-
-    def __init__(self, address: Address, replicas: int) -> None:
-        self._replicas = replicas
-        # WAIT covers the replication stream up to this connection's last write, and a read may show a later write by
-        # another node. PUBLISH counts as a write there, and needs neither the disk nor free memory.
-        self.commands: list[tuple[Argument, ...]] = [
-            (b"PUBLISH", f"{PREFIX}{address.database}:", b""),
-            (b"WAIT", replicas, max(1, round(address.timeout * 1000 / 2))),
-        ]
-
-    async def read(self, connection: AbstractConnection) -> None:
-        await connection.read_response()
-        if (count := await connection.read_response()) < self._replicas:
-            raise Unavailable(
-                f"{count} of the {self._replicas} replicas that it needs have its writes. If one is gone for good, "
-                "start a node with a URL that names only those that are left, and has their number as ?replicas=N"
-            )
 
 
 class Primary:
@@ -155,9 +134,6 @@ class Primary:
 
     async def _call(self, connection: AbstractConnection, *command: Argument) -> Any:
         await connection.send_command(*command, check_health=False)
-        try:
-            return await connection.read_response()
-        except ReadOnlyError:
-            raise Unavailable("it is a replica") from None
-        except ResponseError as error:
-            raise ErrorReply(self._address.explain(error)) from None
+        if isinstance(reply := await read_reply(self._address, connection), ErrorReply):
+            raise reply
+        return reply

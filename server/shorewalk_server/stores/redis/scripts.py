@@ -4,11 +4,10 @@ import hashlib
 from importlib.resources import files
 from typing import Any
 
-from .address import Argument
+from .address import PREFIX, Argument
 from .connection import Connection, NoScript
 
 FORMAT = 3
-PREFIX = "shorewalk:"
 META, DUE, UNUSED = PREFIX + "meta", PREFIX + "due-at", PREFIX + "unused"
 RECORDS, OTHER_RECORDS = PREFIX + "records:", PREFIX + "other-records:"
 # These have their names from format 1. Renaming a key needs a permission that the documented Redis user lacks.

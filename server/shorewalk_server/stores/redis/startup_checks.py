@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from ..interface import CannotOpen
+from .address import PREFIX
 from .connection import Call, Connection, ErrorReply
-from .scripts import FORMAT, META, PREFIX
+from .scripts import FORMAT, META
 
 OLDEST = 7
 

@@ -12,7 +12,6 @@ from ..interface import CannotOpen, IfOlder, Stored, StoreTime, Unavailable, Wri
 from ..rounds import Rounds
 from . import history, scripts, startup_checks
 from .address import Address, Argument
-from .batches import Batches
 from .clock import SharedClock
 from .connection import Connection
 from .data_loss import CheckedConnection
@@ -21,7 +20,7 @@ from .migrations import migrate
 from .primary import Primary
 from .safety import Safety, explain
 from .scripts import DOCUMENT, DUE, FORMAT, IDS, TAGS, UNIQUE_KEYS
-from .writing import LIFETIME_INDEXES, escaped, stage, swap_all
+from .writing import LIFETIME_INDEXES, Batches, escaped, stage, swap_all
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,13 @@ from math import inf
 import pytest
 
 from shorewalk_protocol.four_shore import WAVES, WINDLESS, Position, Rules, Turning
-from shorewalk_server.games.four_shore.engine import analyse, choose, review
+from shorewalk_server.games.four_shore.engine import analyse, choose
 from shorewalk_server.games.four_shore.engine.verdicts import judge_game
 from tests.support.four_shore_oracle import RANK, minimax, rectangle
+
+
+def review(position, seconds):
+    return judge_game(position, seconds)[:2]
 
 
 def game_of(rules, level, rng):

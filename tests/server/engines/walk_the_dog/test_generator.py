@@ -5,7 +5,7 @@ import pytest
 
 from shorewalk_protocol.errors import Refused
 from shorewalk_protocol.walk_the_dog import BOOKLET, LEVELS, Challenge, Park, Step, booklet, next_hint, solutions, solve
-from shorewalk_server.games.engines.answers import answer
+from shorewalk_server.games.engines.worker import answer
 from shorewalk_server.games.walk_the_dog.engine import daily, deal
 from shorewalk_server.games.walk_the_dog.engine.booklet import difficulty, module_text
 from shorewalk_server.games.walk_the_dog.questions import Deal, Draft

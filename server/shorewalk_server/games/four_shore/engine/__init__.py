@@ -6,9 +6,9 @@ from typing import Any
 
 from ..questions import BestMove, BotMove, MoveValues, Turnings
 from .bots import advise, choose
-from .verdicts import analyse, judge_game, review
+from .verdicts import analyse, judge_game
 
-__all__ = ["ANSWERS", "advise", "analyse", "choose", "review"]
+__all__ = ["ANSWERS", "advise", "analyse", "choose"]
 
 ANALYSIS_SECONDS = 4.5
 

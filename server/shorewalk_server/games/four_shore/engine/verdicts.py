@@ -31,13 +31,9 @@ def analyse(position: Position, seconds: float) -> dict[str, MoveValue]:
     return values
 
 
-def review(position: Position, seconds: float) -> tuple[tuple[Turning, ...], int]:
-    """The moves that gave something away, and how many of the first moves could not be judged."""
-    return judge_game(position, seconds)[:2]
-
-
 def judge_game(position: Position, seconds: float) -> tuple[tuple[Turning, ...], int, Outcome, Outcome]:
-    """The same, and the first side's outcome with best play before the moves that were judged, and after them.
+    """The moves that gave something away, how many of the first moves could not be judged, and the first side's
+    outcome with best play before the moves that were judged, and after them.
 
     It works from the last move back, since late positions are the easiest and their proofs help with earlier ones.
     """

@@ -3,21 +3,15 @@
 Asking for a high score is asking for a quick win, so the same question serves to look a few moves ahead.
 """
 
-from typing import Protocol
-
 from ....engines.budget import Budget
-from ..beach import Beach, Pieces
+from ..beach import Beach
 from .line_loses import LineLosesSearch
 from .waves import WavesSearch
 from .windless import WindlessSearch
 
 
-class Search(Protocol):
-    def reaches(self, pieces: Pieces, target: int) -> bool:
-        """Whether the side on turn, in an unfinished game, can force `target` or more. May raise `BudgetExceeded`."""
-
-
-def search_for(beach: Beach, budget: Budget) -> Search:
+def search_for(beach: Beach, budget: Budget) -> LineLosesSearch | WavesSearch | WindlessSearch:
+    """Its `reaches` tells if the side on turn in an unfinished game can force `target`, or raises `BudgetExceeded`."""
     if beach.rules.line_loses:
         return LineLosesSearch(beach, budget)
     return WavesSearch(beach, budget) if beach.rules.waves else WindlessSearch(beach, budget)

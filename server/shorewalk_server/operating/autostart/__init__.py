@@ -1,1 +1,0 @@
-"""Starting the server when its owner logs in."""
