@@ -103,13 +103,11 @@ def test_a_mistake_in_the_proxy_is_named(server, behind_nginx, old, new, step, c
             '<link href="a.css"><script src=b/c.js></script><a href="x"><img src="//x.invalid/x">',
             "a.css b/c.js",
         ),
-        ("javascript", 'import{a}from"./a-1F.js";import"../b.js";import("./c.js")', "a-1F.js ../b.js c.js"),
-        ("javascript", '/** @type {import("./types.js").A} */\nexport {\n a,\n} from "./a.js";', "a.js"),
-        ("css", '@import "a.css";b{mask:url(c.svg#d);fill:url(#e);top:url("data:f")}', "a.css c.svg"),
+        ("json", '["main.js","club/texts/da.json"]', "main.js club/texts/da.json"),
     ],
 )
-def test_the_page_s_files_are_found_in_source_and_in_a_bundle(kind, text, named):
-    here = "https://example.org/games/built/"
+def test_the_page_s_files_are_found_in_its_html_and_in_its_list(kind, text, named):
+    here = "https://example.org/games/built/files.json"
     assert named_in(here, f"text/{kind}", text) == [urljoin(here, name) for name in named.split()]
 
 

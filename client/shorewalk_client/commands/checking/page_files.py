@@ -1,14 +1,10 @@
-"""Which files a browser would fetch for the page: those that its HTML names, and what they import or list."""
+"""Which files a browser would fetch for the page: those that its HTML names, and what `files.json` lists."""
 
 import re
 from html.parser import HTMLParser
 from urllib.parse import urljoin, urlsplit
 
-# JSDoc comments name files of types, which are not served.
-_JSDOC = re.compile(r"/\*\*.*?\*/", re.DOTALL)
-_SCRIPT_IMPORT = re.compile(r"""\b(?:from|import)\s*\(?\s*["'](\.{0,2}/[\w./-]+\.js)["']""")
-_STYLE_IMPORT = re.compile(r"""(?:@import\s*["']|\burl\(\s*["']?)([^"')\s]+)""")
-# The page names `files.json`, which lists what its script may ask for.
+# The page names `files.json`, which lists all that its script and its styles may ask for.
 _LISTED = re.compile(r'"([\w./-]+)"')
 # A browser refuses a script or a style sheet whose Content-Type does not have this word.
 _NEEDED_TYPES = {".js": "javascript", ".css": "css"}
@@ -31,10 +27,6 @@ def named_in(url: str, content_type: str, text: str) -> list[str]:
         links = _Links()
         links.feed(text)
         found = links.found
-    elif "javascript" in content_type:
-        found = _SCRIPT_IMPORT.findall(_JSDOC.sub("", text))
-    elif "css" in content_type:
-        found = _STYLE_IMPORT.findall(text)
     elif urlsplit(url).path.endswith("/files.json"):
         found = _LISTED.findall(text)
     paths = filter(None, (name.partition("#")[0] for name in found if not name.startswith("//") and ":" not in name))

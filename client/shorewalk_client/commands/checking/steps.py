@@ -121,7 +121,7 @@ def _page(target: Target) -> _Outcome:
         raise _unexpected("The page", answer, cause)
     if "shorewalk" not in answer.body.lower():
         raise Failed("The page is not Shorewalk's.", cause)
-    return f"It is served, and so are the {_page_files(target, answer)} files that it names or imports."
+    return f"It is served, and so are the {_page_files(target, answer)} files that it names."
 
 
 def _page_files(target: Target, page: Response) -> int:
