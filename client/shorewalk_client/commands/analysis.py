@@ -1,7 +1,9 @@
 """`shorewalk analyse` and `shorewalk grade`. Each imports the engine as it runs, so that no other command does."""
 
+import asyncio
 import json
 import math
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 from random import Random
 from typing import Any, cast
@@ -18,10 +20,10 @@ from shorewalk_protocol.four_shore.wire import BotLevel
 from shorewalk_protocol.text import fold_to_ascii
 
 from ..bots.arena.entrants import read_entrants
-from ..bots.grading import MOST_FAULTS, Attempt, file_player, grade, house_player
-from ..bots.problems import draw_problems
+from ..bots.grading import MOST_FAULTS, Attempt, Player, draw_problems, file_player, grade
 from ..tasks import run_until_stopped
-from ..terminal.games.four_shore_flags import FLOTSAM_FLAGS, OPTIONS
+from ..terminal.games.four_shore import FLOTSAM_FLAGS, OPTIONS
+from ..terminal.options import seconds_option
 from ..terminal.plain import say
 from ..terminal.setups import Setup
 from ..terminal.words import counted
@@ -31,20 +33,9 @@ from .analysis_report import grade_json, grade_lines, value_lines
 _PROOF_SECONDS = 0.5
 
 
-def _finite(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
-    if not math.isfinite(seconds):
-        raise click.BadParameter(f"{seconds} is not a number of seconds.")
-    return seconds
-
-
-_seconds_option = partial(
-    click.option, "--seconds", type=click.FloatRange(0, min_open=True), callback=_finite, show_default=True, metavar="N"
-)
-
-
 @click.command("analyse")
 @click.argument("moves", nargs=-1)
-@_seconds_option(default=5, help="How long the engine may think.")
+@seconds_option(default=5, help="How long the engine may think.")
 @click.option("--json", "in_json", is_flag=True, help="Print each cell's outcome and plies as JSON.")
 def analyse_command(moves: tuple[str, ...], seconds: float, in_json: bool, **flags: Any) -> None:
     """Tell what each move of a 4 Shore position leads to. This needs no server.
@@ -72,7 +63,7 @@ def analyse_command(moves: tuple[str, ...], seconds: float, in_json: bool, **fla
     "--positions", type=click.IntRange(3, 10_000), default=300, show_default=True, metavar="N", help="How many to try."
 )
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same positions.")
-@_seconds_option(default=10, help="A bot that takes longer over a move fails that position.")
+@seconds_option(default=10, help="A bot that takes longer over a move fails that position.")
 @click.option(
     "--mistakes", type=click.IntRange(0), default=3, show_default=True, metavar="N", help="Draw the N worst mistakes."
 )
@@ -91,10 +82,12 @@ def grade_command(
     options = Setup.read((), **flags).options
     rules = msgspec.convert(options, FourShoreOptions).to_rules()
     entrant = read_entrants([bot])[0]
+    playing: AbstractAsyncContextManager[Player]
     if entrant.file:
         playing = file_player(entrant.file, options, seconds)
     else:
-        playing = house_player(partial(engine.choose, level=cast(BotLevel, entrant.level), random=Random(seed)))
+        choose = partial(engine.choose, level=cast(BotLevel, entrant.level), random=Random(seed))
+        playing = nullcontext(partial(asyncio.to_thread, choose))
     analyse = partial(engine.analyse, seconds=math.inf if rules == WAVES else _PROOF_SECONDS)
     notes = Console(stderr=True)
     columns = TextColumn("Positions"), BarColumn(), MofNCompleteColumn()

@@ -8,8 +8,7 @@ import msgspec
 
 from shorewalk_protocol.four_shore import MoveValue, Position, Rules
 
-from ..bots.grading import Attempt
-from ..bots.problems import POINTS, Stage, Values, stages
+from ..bots.grading import POINTS, Attempt, Stage, Values, stages
 from ..terminal.words import counted, listed
 
 _ROW = "{:8} {:>7} {:>10} {:>22} {:>10}"

@@ -1,6 +1,5 @@
 """`shorewalk arena`."""
 
-import math
 import os
 import random
 import time
@@ -16,8 +15,8 @@ from ..bots.arena.entrants import read_entrants
 from ..bots.arena.games import Plan
 from ..bots.arena.openings import usual_length
 from ..bots.arena.show import show_arena
-from ..terminal.games.four_shore_flags import FLOTSAM_FLAGS, OPTIONS
-from ..terminal.options import bots_server_option
+from ..terminal.games.four_shore import FLOTSAM_FLAGS, OPTIONS
+from ..terminal.options import bots_server_option, seconds_option
 from ..terminal.setups import Setup
 
 
@@ -28,14 +27,7 @@ from ..terminal.setups import Setup
 )
 @click.option("--until-decided", is_flag=True, help="Stop as soon as one of two bots is shown to be stronger.")
 @click.option("--watch", is_flag=True, help="Wait until the link is opened, and play every game at that table.")
-@click.option(
-    "--seconds",
-    type=click.FloatRange(0, min_open=True),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="A bot that takes longer over a move forfeits the game.",
-)
+@seconds_option(default=10, help="A bot that takes longer over a move forfeits the game.")
 @click.option(
     "--at-once",
     type=click.IntRange(1, 200),
@@ -87,8 +79,6 @@ def arena_command(
     at_once = at_once or (1 if watch else max(4, os.cpu_count() or 1))
     if games % 2:
         raise click.BadParameter(f"each opening is played from both sides: try {games + 1}.", param_hint="--games")
-    if not math.isfinite(seconds):
-        raise click.BadParameter(f"{seconds} is not a number of seconds.", param_hint="--seconds")
     if records and no_records:
         raise click.UsageError("Give --records or --no-records, not both.")
     options = Setup.read((), **flags).options

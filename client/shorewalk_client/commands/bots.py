@@ -1,6 +1,5 @@
 """`shorewalk bot`."""
 
-import math
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import click
 from ..bots.process import PROGRAM_SECONDS
 from ..tasks import run_until_stopped
 from ..terminal.games import GAMES
-from ..terminal.options import bots_server_option, read_link
+from ..terminal.options import bots_server_option, read_link, seconds_option
 from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
 from .running import BotFile, run_bot
 from .standing import STANDING_OPTIONS, StandingSettings, run_standing
@@ -29,10 +28,7 @@ from .standing import STANDING_OPTIONS, StandingSettings, run_standing
 @click.option(
     "--name", help="The bot's name. The same name gets its seat back. [default: the file's, numbered if it is taken]"
 )
-@click.option(
-    "--seconds",
-    type=click.FloatRange(0, min_open=True),
-    metavar="N",
+@seconds_option(
     help=f"Give up if an answer takes longer. [default: {PROGRAM_SECONDS} for a program or when standing, else none]",
 )
 @click.option("--ask-offers", is_flag=True, help="Send offers to a program too, which answers yes or no.")
@@ -65,8 +61,6 @@ def bot_command(
 
     A bot that raises an exception or makes an illegal move ends with exit status 1.
     """
-    if seconds is not None and not math.isfinite(seconds):
-        raise click.BadParameter(f"{seconds} is not a number of seconds.", param_hint="--seconds")
     settings = StandingSettings(*map(flags.pop, ("accept", "shortest_clock", "processes", "new_link")))
     bot = BotFile(file, seconds, ask_offers, debug)
     setup = Setup.read((), **flags)

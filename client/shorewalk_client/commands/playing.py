@@ -18,8 +18,7 @@ from ..bots.own_server import on_server
 from ..client import Client
 from ..errors import Unreachable
 from ..room import Room
-from ..terminal.commands.bots import if_asleep
-from ..terminal.commands.hosting import recovery
+from ..terminal.commands.hosting import if_asleep, recovery
 from ..terminal.commands.seats import invite
 from ..terminal.controller import Controller, connect_as, enter_room
 from ..terminal.dialog import Choice, Dialog

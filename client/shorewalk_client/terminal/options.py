@@ -1,5 +1,6 @@
 """Flags and arguments that several commands take."""
 
+import math
 import os
 import sys
 from contextlib import suppress
@@ -37,6 +38,17 @@ plain_option = click.option(
 )
 # A link that is pasted with spaces in it and no quotes arrives as several arguments.
 link_argument = click.argument("link", nargs=-1, required=True, metavar="LINK")
+
+
+def _finite(_context: click.Context, _option: click.Parameter, seconds: float | None) -> float | None:
+    if seconds is not None and not math.isfinite(seconds):
+        raise click.BadParameter(f"{seconds} is not a number of seconds.")
+    return seconds
+
+
+seconds_option = partial(
+    click.option, "--seconds", type=click.FloatRange(0, min_open=True), callback=_finite, show_default=True, metavar="N"
+)
 
 
 def read_link(words: tuple[str, ...], server: str | None) -> Link:

@@ -1,11 +1,13 @@
 """The front end that goes line by line, for screen readers and pipes. Its text has no colour and moves no cursor."""
 
 import asyncio
+import atexit
 import io
 import sys
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from importlib.util import find_spec
 
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.pushes import Update
@@ -22,7 +24,6 @@ from .completion import completions
 from .controller import Controller
 from .dialog import Dialog
 from .games import Replay, facts_of
-from .line_editing import can_edit_lines, edited_lines
 
 _LONGEST_LINE = 1 << 16
 _LONGEST_SCRIPT = 1 << 24
@@ -115,13 +116,12 @@ class Plain:
         say([f"{controller.facts.title}. In the room: {', '.join(here) or 'nobody yet'}."])
         say(opening)
         say(game.picture(controller.facts.board))
+        move = f'a move such as "{controller.facts.example_move}", ' if controller.mine else ""
         if self._typed and controller.in_club:
             say(['Type "challenge NAME", "watch NAME", "menu", "help" or "quit". Enter alone lists the tables.'])
         elif self._typed and controller.club:
-            move = f'a move such as "{controller.facts.example_move}", ' if controller.mine else ""
             say([f'Type {move}"look" for the board in words, or "back" for the club.'])
         elif self._typed:
-            move = f'a move such as "{controller.facts.example_move}", ' if controller.mine else ""
             say([f'Type {move}"look" for the board in words, "help" or "quit". Enter alone draws the board.'])
         self._say_state(moved=True)
 
@@ -180,7 +180,7 @@ class Plain:
         typed: asyncio.Queue[tuple[str, int, bool] | None] = asyncio.Queue(_MOST_TYPED_AHEAD)
 
         async def read() -> None:
-            async for line in _edited_lines(controller) if can_edit_lines() else _input_lines():
+            async for line in _edited_lines(controller) if _can_edit_lines() else _input_lines():
                 await typed.put((line.strip(), controller.version, controller.connected))
             await typed.put(None)
 
@@ -241,12 +241,6 @@ def _read_line(source: io.FileIO) -> str:
     return ""
 
 
-async def _edited_lines(controller: Controller) -> AsyncIterator[str]:
-    with edited_lines(partial(completions, controller)) as read:
-        while line := await in_daemon_thread(read):
-            yield line
-
-
 async def _input_lines() -> AsyncIterator[str]:
     if sys.stdin is None:
         return
@@ -257,3 +251,46 @@ async def _input_lines() -> AsyncIterator[str]:
         return
     while line := await in_daemon_thread(partial(_read_line, source)):
         yield line
+
+
+def _can_edit_lines() -> bool:
+    """Windows has no `readline`, and its console keeps a history of its own."""
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)) and bool(find_spec("readline"))
+
+
+async def _edited_lines(controller: Controller) -> AsyncIterator[str]:
+    """With history and completion, by Python's `readline`."""
+    assert sys.platform != "win32" and isinstance(sys.stdin, io.TextIOWrapper)
+    import readline
+    import termios
+
+    def complete(word: str, number: int) -> str | None:
+        start = readline.get_begidx()
+        lines = completions(controller, readline.get_line_buffer()[:start] + word)
+        return lines[number][start:] if number < len(lines) else None
+
+    def restore_terminal() -> None:
+        with suppress(termios.error):
+            termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
+
+    readline.set_completer(complete)
+    readline.set_completer_delims(" ")
+    # macOS has another library behind this module.
+    readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")
+    sys.stdin.reconfigure(errors="replace")
+    # A game ends while a thread waits for the next line, with echo turned off. It may only be starting to wait.
+    usual = termios.tcgetattr(sys.stdin)
+    atexit.register(restore_terminal)
+    try:
+        while line := await in_daemon_thread(_read_edited):
+            yield line
+    finally:
+        restore_terminal()
+
+
+def _read_edited() -> str:
+    """Empty at the end of the input."""
+    try:
+        return input() + "\n"
+    except (EOFError, OSError):
+        return ""

@@ -6,9 +6,8 @@ from contextlib import asynccontextmanager
 import pytest
 from textual import events
 
-from shorewalk_client.terminal.screen.app import ShorewalkApp
+from shorewalk_client.terminal.screen.app import Repeats, ShorewalkApp
 from shorewalk_client.terminal.screen.dialogs import Key
-from shorewalk_client.terminal.screen.repeats import Repeats
 from shorewalk_client.terminal.screen.table import TableScreen
 from tests.support.servers import PATIENCE
 from tests.support.terminal import play, seats_at

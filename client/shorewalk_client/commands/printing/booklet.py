@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from importlib.resources import files
 
-from shorewalk_protocol.walk_the_dog import BOOKLET, LEASH_LENGTHS, LEVELS, Level, Park, solutions
-
-from .pictures import figure, park_picture
+from shorewalk_protocol.cells import cell_place
+from shorewalk_protocol.walk_the_dog import BOOKLET, CELLS, LEASH_LENGTHS, LEVELS, Level, Park, Piece, solutions
+from shorewalk_protocol.walk_the_dog.challenge import CAT, DOG, LEASH, TREE, WALKER, WALKER_LETTERS
+from shorewalk_protocol.walk_the_dog.grid import SIZE
 
 _PER_SHEET = 4
 # Not one of the booklet's, so the cover gives nothing away.
@@ -18,6 +19,12 @@ _KEY = {
     "W": "A walker stands here. But which?",
     "R": "The walker of this colour stands here.",
 }
+
+_CELL = 100
+_MARGIN = 36
+_COLOURS: dict[Piece, str] = {"blue": "#2f6fd6", "yellow": "#f7c52b", "red": "#dc3d36", "loose": "#ffffff"}
+_FIGURES = {CAT: "cat", TREE: "tree", DOG: "dog", LEASH: "leash"}
+_WALKERS = {letter: piece for piece, letter in WALKER_LETTERS.items()}
 
 
 def booklet_page() -> str:
@@ -51,7 +58,7 @@ def _rules() -> str:
         f'<div><svg viewBox="0 0 100 100" aria-hidden="true">{figure(letter)}</svg>{meaning}</div>'
         for letter, meaning in _KEY.items()
     )
-    example = _figure("A challenge", Park.of(_EXAMPLE)) + _figure("Its solution", _solved(_EXAMPLE))
+    example = _captioned("A challenge", Park.of(_EXAMPLE)) + _captioned("Its solution", _solved(_EXAMPLE))
     return f"""<section><h2>How to play</h2>
 <p>Four dogs want to go to the park. Three have a walker and a leash, and one runs loose. Find a place for them all,
 and draw it in. There is only one way!</p><ul>
@@ -66,7 +73,7 @@ and draw it in. There is only one way!</p><ul>
 
 
 def _challenge_sheets(level: Level) -> Iterator[str]:
-    figures = [_figure(str(number), Park.of(letters)) for number, letters in _of_level(level).items()]
+    figures = [_captioned(str(number), Park.of(letters)) for number, letters in _of_level(level).items()]
     stars = "★" * (LEVELS.index(level) + 1)
     for start in range(0, len(figures), _PER_SHEET):
         yield (
@@ -76,7 +83,7 @@ def _challenge_sheets(level: Level) -> Iterator[str]:
 
 
 def _solution_sheet(level: Level) -> str:
-    figures = "".join(_figure(str(number), _solved(letters)) for number, letters in _of_level(level).items())
+    figures = "".join(_captioned(str(number), _solved(letters)) for number, letters in _of_level(level).items())
     return f'<section class="{level}"><h2>Solutions: {level}</h2><div class="solutions">{figures}</div></section>'
 
 
@@ -89,5 +96,66 @@ def _solved(letters: str) -> Park:
     return solution
 
 
-def _figure(caption: str, park: Park) -> str:
+def _captioned(caption: str, park: Park) -> str:
     return f"<figure><figcaption>{caption}</figcaption>{park_picture(park)}</figure>"
+
+
+def figure(letter: str, owner: Piece = "loose") -> str:
+    """What a letter shows, from `figures.svg`, in a square of 100. A dog wears its `owner`'s colour."""
+    if letter in _FIGURES:
+        return f'<use href="#{_FIGURES[letter]}" color="{_COLOURS[owner]}"/>'
+    # The letter on the shirt tells the walkers apart in black and white.
+    shirt = "#ffffff" if letter == WALKER else _COLOURS[_WALKERS[letter]]
+    ink = "#ffffff" if _WALKERS.get(letter) in ("blue", "red") else "#3b3028"
+    return (
+        f'<use href="#walker" color="{shirt}"/><text x="50" y="83" font-size="28" font-weight="bold" '
+        f'text-anchor="middle" fill="{ink}">{"?" if letter == WALKER else letter}</text>'
+    )
+
+
+def park_picture(park: Park) -> str:
+    """The pieces of a solved park, or else the challenge's clues."""
+    challenge, side = park.challenge, SIZE * _CELL
+    figures = {
+        cell: figure(letter)
+        for cell, letter in zip(CELLS, challenge.letters, strict=True)
+        if letter in (CAT, TREE) or (cell in challenge.clues and not park.solved)
+    }
+    for piece, placement in park.placed.items():
+        figures[placement.dog] = figure(DOG, piece)
+        if placement.walker:
+            figures[placement.walker] = figure(WALKER_LETTERS[piece])
+    parts = [_leash(piece, path) for piece, path in park.leashes.items()]
+    parts += [f'<g transform="translate({_point(cell)})">{drawn}</g>' for cell, drawn in figures.items()]
+    return (
+        f'<svg class="park" viewBox="-{_MARGIN} -4 {side + _MARGIN + 4} {side + _MARGIN + 4}" role="img" '
+        f'aria-label="{" ".join(str(park).split()) if park.solved else challenge}">'
+        f"{_lawn()}{''.join(parts)}</svg>"
+    )
+
+
+def _point(cell: str, inset: int = 0) -> str:
+    column, row = cell_place(cell)
+    return f"{column * _CELL + inset},{row * _CELL + inset}"
+
+
+def _leash(piece: Piece, path: tuple[str, ...]) -> str:
+    points = " ".join(_point(cell, _CELL // 2) for cell in path)
+    return "".join(
+        f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-linejoin="round"/>'
+        for colour, width in (("#3b3028", 15), (_COLOURS[piece], 10))
+    )
+
+
+def _lawn() -> str:
+    side = SIZE * _CELL
+    lines = "".join(f"M{at} 0V{side}M0 {at}H{side}" for at in range(_CELL, side, _CELL))
+    names = "".join(
+        f'<text x="-20" y="{at * _CELL + 58}">{at + 1}</text>'
+        f'<text x="{at * _CELL + 50}" y="{side + 28}">{CELLS[at][0]}</text>'
+        for at in range(SIZE)
+    )
+    return (
+        f'<rect width="{side}" height="{side}" rx="14" fill="#f1f9e6" stroke="#6fae5a" stroke-width="6"/>'
+        f'<path d="{lines}" stroke="#a9d195" stroke-width="2.5"/><g font-size="24" fill="#6b5f55">{names}</g>'
+    )

@@ -15,7 +15,7 @@ from ..controller import Controller
 from ..dialog import Choice, Dialog
 from ..files import make_folder, path_of, save_new
 from ..games import GAMES
-from ..games.club_words import called, heading, podium, standings_line, table_line
+from ..games.club import called, heading, podium, standings_line, table_line
 from ..setups import Setup, setup_choices
 from ..words import counted, find_member, moment, names
 from .command import Answer, Group, Incomplete, is_member, whom

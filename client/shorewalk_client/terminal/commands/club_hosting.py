@@ -15,7 +15,7 @@ from shorewalk_protocol.four_shore.position import Creature, other
 from .. import words
 from ..controller import Controller
 from ..dialog import Choice, Dialog
-from ..games.club_words import SYSTEMS, table_line
+from ..games.club import SYSTEMS, table_line
 from ..setups import Setup, read_flags, setup_choices
 from ..words import are_alike, find_member, name_of
 from .club import club_of, has_tournament, view_of

@@ -14,12 +14,11 @@ from shorewalk_protocol.text import fold_to_ascii
 from ..controller import Controller, Player
 from ..dialog import Choice, Dialog
 from ..games import game_of
-from ..games.four_shore import FOUR_SHORE, mover
-from ..games.four_shore_flags import read_clock
+from ..games.four_shore import FOUR_SHORE, mover, read_clock
 from ..state import is_agreed
 from ..words import counted, listed, name_of, names
-from .bots import bot_choices, invite_bot
 from .command import Answer, Incomplete, never, one_of, player_here, seated_here, whom, whose
+from .hosting import bot_choices, invite_bot
 from .next_game import NEXT_GAME, arranger, between_games, is_fixed, may_arrange
 from .playing import PLAYING, in_play, turn_has_come
 from .records import RECORDS, has_records, numbered, whole_number

@@ -1,6 +1,7 @@
 """What only the room's host may do."""
 
 from shorewalk_protocol import Illegal, Malformed, View
+from shorewalk_protocol.bots import StandingBot
 from shorewalk_protocol.club import ClubView
 
 from ..controller import Controller
@@ -127,3 +128,22 @@ async def delete(controller: Controller, yes: str) -> Answer:
     one_of(yes, ["yes"])
     await controller.act(controller.host, "delete")
     return None
+
+
+def if_asleep(bot: StandingBot) -> str | None:
+    return None if bot.awake else f"{bot.name} is asleep. It plays when its author starts it again."
+
+
+async def bot_choices(controller: Controller) -> list[Choice]:
+    played = await controller.host.client.bots()
+    known = [Choice(f"{bot.name} ({'awake' if bot.awake else 'asleep'})", f"invite-bot {bot.code}") for bot in played]
+    return [*known, Choice("A bot whose link I have…", "invite-bot", "Its link?")]
+
+
+@HOSTING.command("invite-bot [LINK]", "Seat a standing bot", offered=_is_host)
+async def invite_bot(controller: Controller, link: str) -> Answer:
+    if not link:
+        return Dialog("Which bot?", choices=await bot_choices(controller))
+    bot = await controller.host.client.bot(link)
+    await controller.act(controller.host, "invite-bot", code=bot.code)
+    return if_asleep(bot)

@@ -1,18 +1,23 @@
-"""4 Shore in words."""
+"""4 Shore in words, and the flags that set up a game."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
-from shorewalk_protocol import Member
+import click
+
+from shorewalk_protocol import Malformed, Member
 from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
+from shorewalk_protocol.four_shore.rules import OUTSIDE, SAND, read_rectangle
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, FourShoreOptions, FourShoreRecord, FourShoreView
-from shorewalk_protocol.text import printable
+from shorewalk_protocol.text import fold_to_ascii, printable, quoted
 
 from ..dialog import Choice
+from ..files import file_or_letters
 from ..game import Facts, Game
 from ..words import are_alike, counted, listed, side
-from .four_shore_flags import OPTIONS, PRESETS, read_options
 
 _ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
 _ENDINGS = {"line": "by a line", "full": "on a full beach", "time": "on time", "decision": "as the host decided"}
@@ -22,6 +27,35 @@ _WITH_NO_WINNER = {
     "forfeit": "Both lose this game.",
     "cancelled": "This game was stopped, and does not count.",
 }
+
+FLOTSAM_FLAGS = frozenset({"area", "line", "waves", "diagonals", "line_loses"})
+_CLOCK = re.compile(r"(\d{1,9}(?:\.\d+)?)([smhd]?)(?:\+(\d{1,9}(?:\.\d+)?)([smhd]?))?")
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_RULES = click.Choice(("waves", "windless", "flotsam"), case_sensitive=False)
+_SIDES = click.Choice(CREATURES, case_sensitive=False)
+
+OPTIONS = (
+    click.Option(["--rules"], type=_RULES, help="4 Shore's rules. [default: waves]"),
+    click.Option(["--clock"], metavar="TIME", help="Each side's time and what a move adds: 300+2 (seconds), 5m+2, 3d."),
+    click.Option(["--starts"], type=_SIDES, help="Who starts. The first to join is the starfish."),
+    click.Option(["--hints"], is_flag=True, default=None, help="Allow hints in 4 Shore."),
+    click.Option(["--free-takebacks"], is_flag=True, default=None, help="Allow taking back without asking."),
+    click.Option(["--early-move"], is_flag=True, default=None, help="Allow the first move before the guest is there."),
+    click.Option(
+        ["--area"], metavar="AREA", help='Flotsam: 7x6, rows of "." and "#" joined by "/", or a file of rows.'
+    ),
+    click.Option(["--line"], type=int, metavar="3-6", help="Flotsam: how many in a row make a line."),
+    click.Option(["--waves/--no-waves"], default=None, help="Flotsam: whether waves carry the pieces."),
+    click.Option(["--diagonals/--no-diagonals"], default=None, help="Flotsam: whether diagonal lines count."),
+    click.Option(["--line-loses"], is_flag=True, default=None, help="Flotsam: whoever makes a line loses."),
+)
+PRESETS = (
+    Choice("4 Shore", "four-shore"),
+    Choice("4 Shore for a child: hints and free takebacks", "--hints --free-takebacks"),
+    Choice("4 Shore over several days: move first, then send the link", "--early-move"),
+    Choice("4 Shore, Windless Day: any free cell", "--rules windless"),
+    Choice("4 Shore, Flotsam: an area of your own…", "--area", "Which area? Such as 7x6, or 4x4 --line 3"),
+)
 
 
 class FourShore(Game[FourShoreView, FourShoreRecord]):
@@ -33,11 +67,16 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
     rule_sets = "waves", "windless", "flotsam"
     record_choices = (Choice("See where it turned", "review"),)
     options, presets = OPTIONS, PRESETS
-    read_options = staticmethod(read_options)
     shortcuts = (
         Choice("Play 4 Shore against a house bot", "page bot"),
         Choice("Play 4 Shore with someone at this device…", "new --with", "What is the other player's name?"),
     )
+
+    def read_options(self, flags: dict[str, Any]) -> dict[str, Any]:
+        if flags.keys() & FLOTSAM_FLAGS:
+            flags.setdefault("rules", "flotsam")
+        readers = {"clock": read_clock, "area": _read_area}
+        return flags | {name: read(flags[name]) for name, read in readers.items() if name in flags}
 
     def facts(self, view: FourShoreView) -> Facts:
         position, rules, offer, hint = view.position, view.options.to_rules(), view.offer, view.hint
@@ -169,3 +208,15 @@ def _is_under_way(view: FourShoreView) -> bool:
     """As the server sees it: a house bot's first move does not count."""
     bot_moved_last = any(member.level and member.seat not in (None, view.turn) for member in view.members)
     return view.phase == "playing" and len(view.moves) - len(view.options.opening) > bot_moved_last
+
+
+def read_clock(text: str) -> dict[str, float]:
+    found = _CLOCK.fullmatch("".join(fold_to_ascii(text).lower().split()))
+    if not found:
+        raise Malformed(f"{quoted(text)} is not a clock. Write seconds, as in 300 or 300+2, or 5m+2, 1h, 3d.")
+    seconds, unit, increment, its_unit = found.groups("")
+    return {"seconds": float(seconds) * _SECONDS[unit], "increment": float(increment or 0) * _SECONDS[its_unit]}
+
+
+def _read_area(given: str) -> str:
+    return read_rectangle(given) or file_or_letters(given, SAND + OUTSIDE)

@@ -35,8 +35,7 @@ from . import panel
 from .board import Board, Mark, RunCommand
 from .boards import BOARD_KEYS, BOARDS
 from .canvas import text
-from .command_line import CommandLine
-from .dialogs import DialogScreen, Key, Question, ReplayScreen
+from .dialogs import CommandLine, DialogScreen, Key, Question, ReplayScreen
 
 _KEYED = [command for command in commands.all_commands() if command.key]
 _POINTING_SECONDS = 6
