@@ -22,7 +22,7 @@ from ..cards import KeyCard, read_names, save_cards
 from ..controller import Controller
 from ..dialog import Choice, Dialog
 from ..files import path_of, read_saved
-from ..games.club_words import SYSTEMS, table_line
+from ..games.club import SYSTEMS, table_line
 from ..setups import Setup, read_flags, setup_choices
 from ..words import are_alike, find_member, name_of
 from .club import club_of, has_tournament, view_of
