@@ -44,6 +44,6 @@ async def hold_swiss(host: Visitor, club: str, players: list[str], rounds: int |
         seconds.append(time.perf_counter() - began)
         for table in view["tables"]:
             began = time.perf_counter()
-            await host.act(club, "decide", room=table["room"], winner="crab")
+            await host.ask("act", room=club, action={"type": "decide", "room": table["room"], "winner": "crab"})
         if len(seconds) == view["tournament"]["rounds"]:
             return seconds

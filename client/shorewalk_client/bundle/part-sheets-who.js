@@ -1,1 +1,1 @@
-import{a as o,b as r,c as m,d as p,e as t,f as e}from"./shared-sheets-who.js";import"./shared-net-people.js";import"./shared-ui-qr.js";import"./main.js";export{r as addPerson,e as askIfDone,m as drawPeople,t as openSecondPerson,p as openWho,o as playAs};
+import{a as o,b as r,c as m,d as p,e as t,f as e}from"./shared-sheets-who.js";import"./shared-net-people.js";import"./shared-ui-card.js";import"./shared-ui-qr.js";import"./main.js";export{r as addPerson,e as askIfDone,m as drawPeople,t as openSecondPerson,p as openWho,o as playAs};

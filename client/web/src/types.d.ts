@@ -54,7 +54,8 @@ type Replies = {
   redeem: wire.Redeemed;
   "list-devices": wire.Devices;
   "make-key": wire.Key;
-  progress: wire.Progress;
+  "member-key": wire.Key;
+  "add-members": wire.MembersAdded;
   stand: wire.Standing;
   "list-bots": wire.Bots;
   "sign-out": wire.Ok;

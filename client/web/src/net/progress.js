@@ -4,7 +4,7 @@ import { attempt, redraw } from "../ui/dom.js";
 import { device } from "../ui/storage.js";
 import { Channel } from "./channel.js";
 import { Refusal } from "./connection.js";
-import { slotOf } from "./person.js";
+import { ownKey } from "./person.js";
 
 /** @import {Connection} from "./connection.js" */
 /** @import {Drawing} from "../types.js" */
@@ -136,10 +136,10 @@ class Progress {
 
   /** @returns {Drawing[]} */
   get #unsent() {
-    return device.get(`${slotOf(this.#channel.who)} unsent drawings`, []);
+    return device.get(ownKey("unsent drawings", this.#channel.who), []);
   }
 
   set #unsent(drawings) {
-    device.set(`${slotOf(this.#channel.who)} unsent drawings`, drawings);
+    device.set(ownKey("unsent drawings", this.#channel.who), drawings);
   }
 }

@@ -23,8 +23,6 @@ log = logging.getLogger(__name__)
 
 # In seconds: how long the link waits for a check that passes, and how long the checks go on afterwards.
 CHECK_BEFORE_TELLING, CHECK_FOR, CHECK_EVERY = 10, 900, 20
-# Finding the last used among more rooms would hold up the link.
-MOST_ROOMS_TO_READ = 2000
 
 _CLOUDFLARED = {
     "win32": "winget install --id Cloudflare.cloudflared, and then open a new terminal",

@@ -7,19 +7,15 @@ from shorewalk_protocol.text import printable
 
 from ...owner import people as known
 from .beside import day, echo_json, json_flag, link_address, open_hub, url_flag
-from .options import run, store_flag
-from .progress import counted
+from .options import blocking, counted, store_flag
 
 
 @click.command()
 @store_flag
 @json_flag
-def people(store: str | None, as_json: bool) -> None:
+@blocking
+async def people(store: str | None, as_json: bool) -> None:
     """List everyone by name, with their id for `device-link`. The server may be running."""
-    run(_list(store, as_json))
-
-
-async def _list(store: str | None, as_json: bool) -> None:
     async with open_hub(store, "read") as hub:
         everyone = await known.everyone(hub)
     if as_json:
@@ -43,17 +39,14 @@ async def _list(store: str | None, as_json: bool) -> None:
 @click.argument("player")
 @store_flag
 @url_flag
-def device_link(player: str, store: str | None, public_url: str | None) -> None:
+@blocking
+async def device_link(player: str, store: str | None, public_url: str | None) -> None:
     """Print a link that makes a device this person, with all their rooms and progress.
 
     PLAYER is an id from `people`. The link works once, within 14 days. The server may be running.
     """
-    run(_link(store, printable(player.strip().strip("[]").lower()), public_url))
-
-
-async def _link(store: str | None, player: str, url: str | None) -> None:
     async with open_hub(store) as hub:
-        code, name = await known.device_link(hub, player)
-        address = await link_address(hub, url)
+        code, name = await known.device_link(hub, printable(player.strip().strip("[]").lower()))
+        address = await link_address(hub, public_url)
     click.echo(f"Whoever opens this link is {printable(name)}, so give it to nobody else. It works once.", err=True)
     click.echo(Link(code, address))
