@@ -4,13 +4,13 @@ import asyncio
 
 import pytest
 
-from tests.end_to_end.test_people import nodes, summary  # noqa: F401
+from tests.end_to_end.test_people import summary
 from tests.support.servers import PATIENCE, run_command
 from tests.support.wire import play
 
 
 @pytest.fixture
-async def scene(nodes, wire):  # noqa: F811
+async def scene(nodes, wire):
     """Ann, a bot on the other node, and its code."""
     ann, bot = await wire(nodes[0]), await wire(nodes[1], "Robo")
     await bot.ok("listen")
@@ -39,7 +39,7 @@ async def test_a_bot_s_code_makes_a_room_in_which_it_is_seated_and_the_host_star
     assert code not in str(ann.pushes("update", room))
 
 
-async def test_only_the_host_seats_a_bot_and_only_in_a_free_seat_or_a_house_bot_s(scene, nodes, wire):  # noqa: F811
+async def test_only_the_host_seats_a_bot_and_only_in_a_free_seat_or_a_house_bot_s(scene, nodes, wire):
     (ann, bot, code), ben = scene, await wire(nodes[0], "Ben")
     room, codes = await ann.host("four-shore", ben)
     invite = {"room": room, "action": {"type": "invite-bot", "code": code}}
@@ -99,7 +99,7 @@ async def test_a_replaced_code_is_dead_and_what_was_answered_is_answered_again(s
     assert await ann.refused("list-bots", code=new) == ("unknown-code", "no-such-bot")
 
 
-async def test_my_bots_are_listed_as_awake_or_asleep(scene, nodes, wire):  # noqa: F811
+async def test_my_bots_are_listed_as_awake_or_asleep(scene, nodes, wire):
     ann, bot, code = scene
     assert (await ann.ok("list-bots"))["bots"] == []
     await ann.ok("create", game="four-shore", bot=code)

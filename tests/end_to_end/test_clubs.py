@@ -138,7 +138,7 @@ async def test_a_forgotten_pupil_gets_their_game_back_and_a_removed_one_loses_ev
     assert (await lost.latest("left", table["room"]))["reason"] == "moved"
     await found.ok("join", room=table["room"])
     view = await removed.act(table["room"], "place", cell="b")
-    assert view["members"][-1] == {"player": found.player, "name": "Again", "seat": "starfish"}
+    assert view["members"][-1] == {"player": found.player, "name": "Cy", "seat": "starfish"}
 
     await removed.ok("join", room=other["room"], watch=True)
     before = points(await club.view())["Again"]

@@ -1,11 +1,11 @@
-"""A person's key, the owner's link for them, and a class's cards. On one node with SQLite, and across two with Redis."""
+"""A key, the owner's link for a person, and a class's cards. On one node with SQLite, and across two with Redis."""
 
 import asyncio
 import json
 
 import pytest
 
-from tests.support.servers import run_command
+from tests.support.servers import restore_over, run_command
 from tests.support.stored import backup_bytes
 from tests.support.wire import play
 
@@ -107,7 +107,7 @@ async def test_a_key_is_in_a_backup_and_a_restore_brings_back_no_old_key_or_devi
     await command(server, "backup", tmp_path / "b.backup")
     await ann.ok("sign-out", device=await device_of(tablet))
     new = await make_key(ann)
-    await command(server, "restore", tmp_path / "b.backup", "--existing", "overwrite")
+    await asyncio.to_thread(restore_over, server, tmp_path / "b.backup")
     assert (await wire(server, token=tablet.token)).player != ann.player
     assert await (await wire(server)).refused("redeem", code=old) == GONE
     assert (await by_key(wire, server, new)).player == ann.player
@@ -169,7 +169,7 @@ async def test_thirty_pupils_come_to_four_lessons_on_wiped_tablets(nodes, wire):
     [(["Mia", "\u200b"], "name-empty", "Name 2"), (["Mia"] * 99, "room-full", "room for 98")],
 )
 async def test_a_list_that_cannot_be_added_adds_nobody(start_server, wire, names, reason, named):
-    teacher, club, *_ = await a_class(wire, server := start_server(), "Leo")
+    teacher, club, *_ = await a_class(wire, server := start_server(rate_limits=True), "Leo")
     refusal = await teacher.ask("add-members", room=club, names=names)
     assert refusal["reason"] == reason and named in refusal["message"]
     assert len(json.loads(await command(server, "people", "--json"))) == 2
@@ -194,7 +194,7 @@ async def test_a_host_can_hand_out_only_a_present_pupil_of_their_own_making(star
     server = start_server("--private")
     teacher, ben = await wire(server, "Teacher"), await wire(server, "Ben")
     await teacher.ok("redeem", code=server.owner_link.partition("#")[2])
-    (club, codes), (other_club, other_codes) = await teacher.host("club", ben), await teacher.host("club")
+    (club, _), (other_club, other_codes) = await teacher.host("club", ben), await teacher.host("club")
     cards = (await teacher.ok("add-members", room=club, names=["Own key", "Owner", "Left", "Visitor"]))["members"]
     own_key, owner, left, visitor = [await by_key(wire, server, card["code"]) for card in cards]
     await make_key(own_key)

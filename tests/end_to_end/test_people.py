@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.support.stored import effects_done
 from tests.support.wire import play
 
 SIGNED_OUT = 4004
@@ -135,15 +136,20 @@ async def test_my_name_reaches_all_my_rooms_and_outlasts_hello_and_late_copies(n
     assert versions == sorted(set(versions))
 
 
-async def test_getting_a_seat_back_keeps_the_name_in_new_rooms_too(nodes, wire):
+@pytest.mark.parametrize("has_rooms", [False, True])
+async def test_a_seat_keeps_its_name_which_only_someone_new_takes_into_other_rooms(nodes, wire, has_rooms):
     ann, ben, stranger = await wire(nodes[0]), await wire(nodes[1], "Ben"), await wire(nodes[1], "Fox")
     await ben.ok("rename", name="Grandpa")
     room, codes = await ann.host("four-shore", ben)
-    other, _ = await stranger.host()
+    await ann.view(room, lambda view: "Grandpa" in names(view))
+    if has_rooms:
+        await stranger.host()
     await stranger.ok("join", code=codes["play"])
     await stranger.act(room, "claim", player=ben.player)
     assert names(await ann.act(room, "vouch", player=stranger.player, yes=True)) == ["Ann", "Grandpa"]
-    await stranger.view(other, lambda view: names(view) == ["Grandpa"])
+    await effects_done(nodes[0], room)
+    welcome = await (await wire(nodes[1], None)).ok("hello", name="Fox", token=stranger.token)
+    assert welcome.get("name", "Fox") == ("Fox" if has_rooms else "Grandpa")
 
 
 async def test_news_reaches_a_listener_who_has_joined_nothing(nodes, wire):

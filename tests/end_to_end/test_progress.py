@@ -4,7 +4,7 @@ import asyncio
 
 from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, solutions
 from tests.support.clubs import Club
-from tests.support.servers import run_command
+from tests.support.servers import restore_over, run_command
 from tests.support.wire import play
 
 from .test_people import link
@@ -64,11 +64,12 @@ async def test_progress_is_kept_through_a_restore_and_goes_when_she_is_forgotten
     await asyncio.to_thread(run_command, server.store, "backup", tmp_path / "b.backup")
     await mia.act(room, "switch", game="walk-the-dog", options={"number": 2})
     await solve(room, 2, mia)
-    await asyncio.to_thread(run_command, server.store, "restore", tmp_path / "b.backup", "--existing", "overwrite")
+    await asyncio.to_thread(restore_over, server, tmp_path / "b.backup")
+    mia = await wire(server, token=mia.token)
     assert await solved(mia) == [[1, 2]]
     key = (await mia.ok("make-key"))["code"]
     await mia.ok("forget")
-    await asyncio.to_thread(run_command, server.store, "restore", tmp_path / "b.backup", "--existing", "overwrite")
+    await asyncio.to_thread(restore_over, server, tmp_path / "b.backup")
     again = await wire(server, token=mia.token)
     assert await solved(again) == [[]] and (await again.refused("redeem", code=key))[0] == "unknown-code"
 

@@ -122,7 +122,7 @@ class History:
         for player in before.members.keys() & after.members.keys():
             was, now = before.members[player], after.members[player]
             # Nobody here takes another's place, so no win can pass to anyone else.
-            won = bool(write.records) and getattr(new, "result", None) and new.result.winner == now.seat
+            won = now.seat and write.records and getattr(new, "result", None) and new.result.winner == now.seat
             require(now.wins == was.wins + bool(won), "a win is its winner's", was, now)
         if before.round.number != after.round.number or not isinstance(new, FourShoreTable):
             self.seen["puzzles solved"] += bool(write.records) and isinstance(new, WalkTheDogTable)

@@ -27,7 +27,9 @@ def _values(info, within):
             return st.one_of([_values(each, within) for each in info.types])
         case inspect.VarTupleType():
             items = _values(info.item_type, within)
-            return st.just(()) if items.is_empty else st.lists(items, max_size=2).map(tuple)
+            return (
+                st.just(()) if items.is_empty else st.lists(items, min_size=info.min_length or 0, max_size=2).map(tuple)
+            )
         case inspect.DictType():
             return st.dictionaries(_values(info.key_type, within), _values(info.value_type, within), max_size=2)
     return _plain_values(info)
@@ -36,7 +38,8 @@ def _values(info, within):
 def _plain_values(info):
     match info:
         case inspect.StrType():
-            return st.from_regex(info.pattern) if info.pattern else st.text(max_size=info.max_length or 20)
+            any_text = st.text(min_size=info.min_length or 0, max_size=info.max_length or 20)
+            return st.from_regex(info.pattern) if info.pattern else any_text
         case inspect.IntType():
             return st.integers(-(2**53) if info.ge is None else info.ge, info.le or (info.lt or 2**53) - 1)
         case inspect.FloatType():

@@ -108,3 +108,10 @@ def run_command(store, *words, fails=False):
     done = subprocess.run(command, input="", capture_output=True, text=True, env=clean_environment(), timeout=PATIENCE)
     assert bool(done.returncode) == fails and "Traceback" not in done.stderr, done.stderr
     return done.stderr if fails else done.stdout
+
+
+def restore_over(server, backup):
+    """Kill the server, restore with `overwrite`, and start it again."""
+    server.kill()
+    run_command(server.store, "restore", backup, "--existing", "overwrite")
+    server.start()

@@ -26,14 +26,25 @@ async def until_no_backup_holds(store, *names):
                 return held
 
 
-async def stored_room(place, id):
-    """None if the store has no trace of it."""
+async def _stored(place, id):
     store = await open_store(str(place), serving=False)
     try:
         stored = await store.load(id)
-        return stored and decode_document(ROOMS, id, stored.document, stored.base)[0]
+        return stored and decode_document(ROOMS, id, stored.document, stored.base)
     finally:
         await store.close()
+
+
+async def stored_room(place, id):
+    """None if the store has no trace of it."""
+    stored = await _stored(place, id)
+    return stored and stored[0]
+
+
+async def effects_done(server, room):
+    async with asyncio.timeout(PATIENCE):
+        while (await _stored(server.store, room))[1]:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
 
 
 async def until_stored(place, id, wanted):

@@ -62,7 +62,7 @@ def test_solve_tells_a_missing_file_from_mistyped_letters(given, says):
 
 def test_solve_refuses_a_huge_file():
     with pytest.raises(ShorewalkError, match="too large"):
-        run(solve_command, "-", input=b"." * (2 << 20))
+        run(solve_command, "-", input=b"." * (17 << 20))
 
 
 def test_the_booklet_holds_every_challenge_then_every_solution_and_needs_no_other_file(tmp_path):

@@ -294,7 +294,7 @@ def test_the_document_is_no_larger_after_1000_games_than_after_10():
         table.act("ben", "answer", yes=True)
         sizes[game] = len(encode_room(table.room))
     assert len(table.records) == 1000
-    # Each counter may have grown by two bytes: a version in each receipt, and seven others.
-    counters = 2 * receipts.KEPT + 7
+    # Each counter may have grown by two bytes: a version in each receipt, and nine others.
+    counters = 2 * receipts.KEPT + 9
     assert sizes[1000] <= sizes[10] + 2 * counters
     assert sizes[1000] == sizes[600]

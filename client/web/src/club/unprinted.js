@@ -61,7 +61,7 @@ export async function sendOrder(club) {
   try {
     const made = player
       ? [{ player, name: names[0], code: (await channel.request("member-key", { room, player }, id)).code }]
-      : (await channel.request("add-members", { room, names }, id)).members;
+      : (await channel.request("add-members", { room, names: [names[0], ...names.slice(1)] }, id)).members;
     const others = unprinted(club).cards.filter((card) => !made.some((each) => each.player === card.player));
     if (isCurrent()) store(club, { cards: [...others, ...made], order: undefined });
   } catch (error) {

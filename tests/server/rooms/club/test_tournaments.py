@@ -129,16 +129,16 @@ def test_a_tournament_that_cannot_be_is_refused(fields, reason):
     )
 
 
-def test_a_latecomer_who_turns_out_to_be_a_player_gets_that_place_only():
+def test_a_place_in_a_tournament_goes_only_to_someone_who_has_none():
     club = Club()
     club.start("swiss", PUPILS[:4], rounds=2)
     club.decide("ben")
     club.act("ann", "rename-member", player="ben", name="Benjamin")
-    club.act("ann", "add-player", player="fay")
+    assert club.refusal("cy", "claim", player="ben").reason == "would-merge"
     club.act("fay", "claim", player="ben")
     rows = club.act("ann", "vouch", player="fay", yes=True).tournament.standings
     assert (rows[0].player, rows[0].name, rows[0].points) == ("fay", "Benjamin", 1)
-    assert [row.player for row in rows if row.withdrawn] == ["ben"]
+    assert "ben" not in [row.player for row in rows]
 
 
 @pytest.mark.parametrize("lost", ["ben", "cy"])
