@@ -25,7 +25,9 @@ def printed_pages(host, paper):
     """Each page's text, and the links that a scanner finds on it."""
     for page in pypdfium2.PdfDocument(host.page.pdf(format=paper)):
         scanned = zxingcpp.read_barcodes(page.render(scale=2).to_pil())
-        yield "".join(page.get_textpage().get_text_bounded().split()), [each.text for each in scanned]
+        # PDFium gives a control character for a hyphen at the end of a line.
+        text = page.get_textpage().get_text_bounded().replace("\x02", "-")
+        yield "".join(text.split()), [each.text for each in scanned]
 
 
 def test_only_the_names_that_the_teacher_has_checked_leave_the_page(person, server):
@@ -92,7 +94,7 @@ def test_the_cards_outlast_every_mishap_until_they_are_printed_and_nobody_is_mad
     expect(host.button("cards.unprinted", count=3)).to_have_count(0)
     assert cards["Ann"] not in host.page.evaluate("JSON.stringify(localStorage)")
 
-    paste_class(host, "Lee, Ann\nNg, Ben\nRoy, Ben\nOtt, Cem")
+    paste_class(host, "ann\nBen\nBen\nCem Ott")
     host.sees("cards.member", name="Ben 2")
     host.tap("cards.make", count=1)
     members(watcher, "Ann", "Ben", "Ben 2", "Cem Ott")

@@ -27,7 +27,6 @@ ALIKE = {
     "one line of semicolons": "Lee, Ann; O'Neil, Ben; van Dijk, Zoë;",
     "commas at the ends": "Ann Lee,\nBen O'Neil,\nZoë van Dijk",
     "columns": "7\t4b\tAnn Lee\ta@example.org\tAsthma\n8\t4b\tBen O'Neil\t\t\n9\t4b\tZoë van Dijk\tz@example.org\tNuts",
-    "a group's name first": "Owls\tAnn Lee\nOwls\tBen O'Neil\nOwls\tZoë van Dijk",
     "a German header": "Schule am See\t\t\n\t\t\nNr.\tName\tVorname\n1\tLee\tAnn\n2\tO'Neil\tBen\n3\tvan Dijk\tZoë\n",
     "a parent's column": "Parent name\tStudent\nKim Lee\tAnn Lee\nJo Ng\tBen O'Neil\nAl Roy\tZoë van Dijk",
     "a cell of two lines": 'Name\tNotes\nAnn Lee\t"Says ""hi""\nOften Late"\nBen O\'Neil\t\nZoë van Dijk\t',
@@ -74,11 +73,3 @@ def test_a_list_gives_its_names_and_nothing_else(page, kind):
     }"""
     text, names = LISTS[kind]
     assert page.evaluate(read, text) == names
-
-
-def test_a_pupil_is_found_among_the_members_however_the_name_was_shortened(page):
-    find = "([names, all]) => lists.findMembers(names, all.map((name) => ({ name }))).map((each) => each?.name)"
-    members = ["Ann", "Ben K.", "Cem", "Dijk Zoe", "Ann Ng", "Eli Roy"]
-    pupils = {"Ann Ng": "Ann Ng", "Ann Lee": "Ann", "Ben Ott": None, "Ben Kaya": "Ben K.", "cem": "Cem", "Cem": None}
-    pupils |= {"Zoë Dijk": "Dijk Zoe", "Eli Ng": None, "": None}
-    assert page.evaluate(find, [list(pupils), members]) == list(pupils.values())

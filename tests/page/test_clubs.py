@@ -339,6 +339,7 @@ def test_a_host_at_the_wall_is_told_when_their_place_goes_to_another_device(pers
     with connect(server.ws, proxy=None, max_queue=None) as socket, connect(server.ws, proxy=None) as another:
         created = BareClient(socket, "Kim")._ask("create", game="club")
         host.page.goto(f"{server.url}#{created['recovery']}")
+        host.add("Kim")
         host.tap("club.wall")
         expect(host.page.locator(".way-in")).to_be_visible()
         BareMember(another, "Kim", f"#{created['recovery']}")

@@ -1,23 +1,16 @@
 """Two households play through a tunnel, which dies half-way and comes back with another address."""
 
-import re
+import json
 import shutil
-import subprocess
 from contextlib import closing
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.page.people import CHROMIUM_FLAGS, Person, take_turns
 from tests.support.programs import need_program
-from tests.support.servers import BIN
+from tests.support.servers import run_command
 from tests.support.tunnels import OnlineServer
-
-
-def links_at(server, url):
-    said = subprocess.check_output([BIN / "shorewalk-server", "links", "--store", server.store], text=True)
-    host, others = re.findall(r"https://\S+", said)
-    assert host.startswith(f"{url}#") and others.startswith(f"{url}#")
-    return host, others
 
 
 @pytest.mark.long
@@ -35,18 +28,25 @@ def test_a_game_goes_on_at_the_new_address(browser, tmp_path):
             ben.join(ann.page.url)
             take_turns(ann, ben, "a1 b1 a2")
             ben.shows("a2", "starfish")
+            key = ann.make_key()
 
             server.tunnel.kill()
             ben.sees("connection.lost")
             server.says(f"The address has changed from {old}\n(?s:.*)shorewalk-server device-link")
-            host, others = links_at(server, server.public_url())
-            assert not any(link.partition("#")[2] in server.output for link in (host, others))
-            ann.join(host)
-            ben.page.goto(others)
-            ben.enter_name()
-            ben.tap("claim.i-am", name="Ben")
-            ann.sees("claim.asks", name="Ben 2", of="Ben")
-            ann.tap("yes")
-            ben.hears("claim.granted")
+            new = server.public_url()
+            ann.page.goto(new)
+            ann.fill("code.label", key)
+            ann.tap("code.join")
+            ann.is_("Ann")
+            expect(ann.button("owner.title")).to_be_visible()
+
+            # Ben has no key, so the owner makes him a link.
+            players = {each["name"]: each["player"] for each in json.loads(run_command(server.store, "people", "--json"))}
+            link = run_command(server.store, "device-link", players["Ben"]).splitlines()[-1]
+            assert link.startswith(f"{new}#")
+            ben.page.goto(link)
+            ben.tap("yes")
+            for each in ann, ben:
+                each.page.locator(".rooms a").tap()
             take_turns(ben, ann, "b2 a3 b3 a4")
             ann.sees("result.you-win")

@@ -58,7 +58,7 @@ def test_two_on_this_device_picks_or_adds_a_person_and_renames_nobody(person, se
         tablet.tap("guest.title", *["who.else"] * (not link))
         tablet.fill("name.guest", name)
         tablet.tap("play")
-        take_turns(tablet, tablet, "a1 c1 a1 d1 a1 e1 g1 b1" if wins else "a1")
+        take_turns(tablet, tablet, "a1 c1 a1 d1 a1 e1 f1 b1" if wins else "a1")
         expect(tablet.page.locator(".side.crab")).to_contain_text(name.title())
     _, mia, leo = (belongings_of(server, each) for each in people_on(tablet))
     assert sorted(mia.places.values()) == [Place("Mia", "crab", 0), Place("Mia", "crab", 1)]
@@ -114,8 +114,8 @@ def test_what_the_last_release_stored_for_two_people_opens_whole(person, partner
     tablet.join(ann.link).tap("guest.title")
     tablet.fill("name.guest", "Mia")
     tablet.tap("play")
-    tablet.place("a1")
-    tablet.until(lambda: ann.view()["moves"])
+    take_turns(tablet, tablet, "a1 f1")
+    tablet.until(lambda: len(ann.view()["moves"]) == 2)
     ben, mia = people_on(tablet)
     [room] = belongings_of(server, mia).places
     old = {"people": ["owner", "guest"], f"guest in {room}": True, f"room of {ann.code}": room}
@@ -128,9 +128,9 @@ def test_what_the_last_release_stored_for_two_people_opens_whole(person, partner
     tablet.page.evaluate(store, ["sessionStorage", {"me": "owner", f"acts in {room}": unanswered}])
     tablet.page.goto(server.url)
     tablet.page.locator(".rooms a").tap()
-    tablet.until(lambda: len(ann.view()["moves"]) == 2)
+    tablet.until(lambda: len(ann.view()["moves"]) == 3)
     take_turns(tablet, tablet, "c1 d1")
-    tablet.until(lambda: len(ann.view()["moves"]) == 4)
+    tablet.until(lambda: len(ann.view()["moves"]) == 5)
 
     tablet.forget_storage()
     rows = [["+abc", ben["token"], "Ben", ben["player"]], ["+abc guest", mia["token"], "Mia", mia["player"]]]
@@ -189,7 +189,7 @@ def test_four_people_share_two_tablets_and_everything_stays_its_owner_s(person, 
     go_home_and_add(attic, server, "Leo")
     attic.page.goto(mias_room)
     attic.pick("Leo")
-    take_turns(kitchen, attic, "a1 c1 a1 d1 a1 e1 g1 b1")
+    take_turns(kitchen, attic, "a1 c1 a1 d1 a1 e1 f1 b1")
     places |= {"Mia": [("starfish", 0)], "Leo": [("crab", 1)]}
     check("Gran Mia", "Ann Leo")
 

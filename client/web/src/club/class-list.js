@@ -1,6 +1,7 @@
 // Reads a class's names from whatever a teacher pastes: cells of a spreadsheet, a mail's recipients, or typed lines.
 // Much of this is a guess, so no line is dropped: one that seems to be no pupil's is marked, and the teacher decides.
 
+import { areAlike } from "../ui/names.js";
 import { isHeading, isTitle, namedColumns } from "./list-headings.js";
 
 /**
@@ -16,9 +17,10 @@ export const MOST_ROWS = 500;
 
 const ADDRESS = /[<([]?(?:mailto:)?[^\s<>()[\],;"@]{1,64}@[^\s<>()[\],;"]+[>)\]]?/g;
 const BRACKETED = /<[^<>@\s]+@[^<>\s]+>/;
-const MAIL_FIELD = /^ *(?:to|cc|bcc|an|kopie|à|a|para|aan|til|till) ?: */gim;
-// A quoted mail's ">", bullets (Word's are private characters), and numbers such as "1.", "(2)", "3 -" or "a)".
-const MARKERS = /^(?:[>*+•◦▪▫■□●○‣⁃·・☐✓\p{Pd}\p{Co}] *|[(#]?\p{Nd}{1,3}(?:[.):、．]+| |$) *|[a-z]\) +)+/u;
+// Such as "To:".
+const MAIL_FIELD = /^ *\p{L}+ ?: +/gmu;
+// Bullets (Word's are private characters), and numbers such as "1.", "(2)", "3 -" or "a)".
+const MARKERS = /^(?:[*+•◦▪▫■□●○‣⁃·・☐✓\p{Pd}\p{Co}] *|[(#]?\p{Nd}{1,3}(?:[.):、．]+| |$) *|[a-z]\) +)+/u;
 // A date or a telephone number.
 const LONG_NUMBER = /\(?\+?\d[\d ./-]{4,}\d\)?/g;
 const WITHOUT_SPACES = /^[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}ー]+$/u;
@@ -36,7 +38,8 @@ const tidy = (pasted) =>
     .replace(/[“”„«»]/g, '"')
     .replace(/[，،]/g, ", ")
     .replace(/；/g, ";")
-    .replace(/^sep=.\n/i, "");
+    // A quoted mail's lines.
+    .replace(/^(?:> ?)+/gm, "");
 
 /**
  * Rows of cells. A cell in quotes may hold the separator, line breaks and doubled quotes, as spreadsheets write them.
@@ -62,7 +65,7 @@ function split(text, separator) {
 function recipients(text) {
   // A mail program wraps a long line anywhere, also within a name.
   const wrapped = /@[^\s,;]+ ?[,;] *[^\s,;]/.test(text);
-  const lines = text.replace(MAIL_FIELD, "").replace(/^>+ ?/gm, "");
+  const lines = text.replace(MAIL_FIELD, "");
   const parted = (wrapped ? lines.replace(/([^:])\n/g, "$1 ") : lines).replace(/(@[^\s,;]+) ?[,;]|;|(>) /g, "$1$2\n");
   return split(parted, "\t");
 }
@@ -122,10 +125,12 @@ function tabulate(text) {
 export function readClassList(pasted) {
   const { rows: table, lastFirst } = tabulate(tidy(pasted));
   const width = Math.max(0, ...table.map((cells) => cells.length));
-  // Only a header of several cells has titles above it. In a single column, a pupil called Kind is no header.
-  const headers = table.map((cells) => cells.some(isHeading) && !cells.some((cell) => cell.includes("@")));
+  // A header has only titles above it. So in a single column, a pupil called Kind is no header.
   const headerAt = table.findIndex(
-    (cells, nth) => headers[nth] && table.slice(0, nth).every((above) => above.filter(Boolean).length < cells.length),
+    (cells, nth) =>
+      cells.some(isHeading) &&
+      !cells.some((cell) => cell.includes("@")) &&
+      table.slice(0, nth).every((above) => above.filter(Boolean).length < cells.length || isTitle(above.join(""))),
   );
   const header = table[headerAt] ?? [];
   const rows = table.map((cells, nth) => {
@@ -141,9 +146,8 @@ export function readClassList(pasted) {
 
   const named = headerAt < 0 ? [] : namedColumns(header).filter((column) => possible.includes(column));
   // Without a header, a second column may be last names or allergies, so it is left for the teacher to choose.
-  const varied = possible.find((column) => new Set(cellsIn(column)).size * 2 > pupils.length) ?? possible[0] ?? 0;
   const turned = lastFirst && `${possible.slice(0, 2)}` === "0,1" && most(cellsIn(1), isCapitalised);
-  const chosen = named.length ? named : turned ? [1, 0] : [varied];
+  const chosen = named.length ? named : turned ? [1, 0] : [possible[0] ?? 0];
   const familyFirst = chosen.every((column) => most(cellsIn(column), (cell) => WITHOUT_SPACES.test(cell)));
   return { rows, columns, chosen: familyFirst ? chosen.reverse() : chosen };
 }
@@ -159,41 +163,16 @@ export function nameInRow(cells, chosen) {
   return /[\p{L}\p{Extended_Pictographic}]/u.test(name) ? name : "";
 }
 
-/** @type {(name: string) => string[]} */
-const wordsOf = (name) =>
-  name
-    .normalize("NFKD")
-    .replace(/\p{Mn}/gu, "")
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}\p{So}]+/gu) ?? [];
-
-/** @type {(short: string[], long: string[]) => boolean} "Ben" and "Ben K." are within "Kaya, Ben". */
-const isWithin = (short, long) =>
-  short.some((word) => long.includes(word)) &&
-  short.every((word) => long.some((each) => each === word || (word.length === 1 && each.startsWith(word))));
-
 /**
- * For each name, the member who seems to be that pupil. A name may have been shortened or turned round since the list
- * was last pasted. No member is given twice, so a second Ben is new if the club has one.
+ * For each name, the member who has it. No member is given twice, so a second Ben is new if the club has one.
  * @template {{name: string}} M
  * @param {string[]} names
  * @param {M[]} members
  */
 export function findMembers(names, members) {
-  const free = new Map(members.map((member) => [member, wordsOf(member.name)]));
-  /** @type {(M | undefined)[]} */
-  const found = names.map(() => undefined);
-  for (const exactly of [true, false]) {
-    for (const [nth, words] of names.map(wordsOf).entries()) {
-      if (found[nth]) continue;
-      const [member] =
-        [...free].find(([, theirs]) => {
-          const [shorter, longer] = [isWithin(words, theirs), isWithin(theirs, words)];
-          return exactly ? shorter && longer : shorter || longer;
-        }) ?? [];
-      found[nth] = member;
-      if (member) free.delete(member);
-    }
-  }
-  return found;
+  const free = [...members];
+  return names.map((name) => {
+    const at = free.findIndex((member) => areAlike(member.name, name));
+    return at < 0 ? undefined : free.splice(at, 1)[0];
+  });
 }

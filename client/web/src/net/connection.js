@@ -374,15 +374,15 @@ export class Connection {
     const seconds = reply.retry_after ?? 0.5;
     const mayWait = ["act", "open", "join"].includes(request.type) || seconds < LONGEST_RETRY_SECONDS;
     if (["slow-down", "unavailable"].includes(reply.code) && mayWait) {
-      this.#delayed.add(reply.id);
+      // A server that only asks for patience, as in a long import, is not out of reach.
+      if (reply.code === "unavailable") this.#delayed.add(reply.id);
       const socket = this.#socket;
       const isWanted = () => socket === this.#socket && this.#pending.get(reply.id) === request;
       setTimeout(() => isWanted() && socket?.send(request.frame), seconds * 1000);
       return;
     }
     this.#pending.delete(reply.id);
-    // In a long run of requests that are each slowed down, no tick may fall between two of them.
-    if (this.#delayed.delete(reply.id) && !this.#delayed.size) this.#healthyAt = performance.now();
+    this.#delayed.delete(reply.id);
     if (reply.type === "error") request.reject(new Refusal(reply));
     else request.resolve(reply);
   }
