@@ -1,4 +1,4 @@
-"""A thin async client for a Shorewalk server.
+"""A thin client for a Shorewalk server.
 
     async with connect(link, name="Ann") as client:
         room = await client.join(link)
@@ -6,83 +6,22 @@
             if room.my_turn:
                 await room.place(view.legal[0])
 
-The public surface is the names in `__all__`, here and in `bots`.
+`shorewalk_client.sync` has the same without `async` and `await`, for a script or a notebook.
+The public surface is the names in `__all__`: here, in `sync` and in `bots`.
 """
 
-from shorewalk_protocol import Link, Member, Refused, ShorewalkError
-from shorewalk_protocol.bots import Accepted, StandingBot
-from shorewalk_protocol.club import (
-    ClubView,
-    ListedGame,
-    ListedPuzzle,
-    PuzzleForAll,
-    StandingsRow,
-    Tournament,
-    TournamentGame,
-)
-from shorewalk_protocol.people import Card, Device, Drawing
-from shorewalk_protocol.pushes import Left, News, Presence, Signalled, Update
-from shorewalk_protocol.replies import (
-    Checked,
-    Knocked,
-    NumberedRecord,
-    Opened,
-    Progress,
-    Records,
-    Redeemed,
-    Replayed,
-    Results,
-    Reviewed,
-    RoomSummary,
-)
-from shorewalk_protocol.signals import Point, React
-from shorewalk_protocol.wire import AtClub
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from .client import Client, connect
-from .errors import Closed, Unreachable
-from .room import Connection, Links, Room
+if TYPE_CHECKING:
+    from .public import *  # noqa: F403
+else:
+    # The library is loaded at its first use. `shorewalk --help` and a bot's own process never need it.
+    def __getattr__(name: str) -> object:
+        public = import_module(".public", __name__)
+        if name != "__all__" and name not in public.__all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(public, name)
 
-__all__ = [
-    "Accepted",
-    "AtClub",
-    "Card",
-    "Checked",
-    "Client",
-    "Closed",
-    "ClubView",
-    "Connection",
-    "Device",
-    "Drawing",
-    "Knocked",
-    "Left",
-    "Link",
-    "Links",
-    "ListedGame",
-    "ListedPuzzle",
-    "Member",
-    "News",
-    "NumberedRecord",
-    "Opened",
-    "Point",
-    "Presence",
-    "Progress",
-    "PuzzleForAll",
-    "React",
-    "Records",
-    "Redeemed",
-    "Refused",
-    "Replayed",
-    "Results",
-    "Reviewed",
-    "Room",
-    "RoomSummary",
-    "ShorewalkError",
-    "Signalled",
-    "StandingBot",
-    "StandingsRow",
-    "Tournament",
-    "TournamentGame",
-    "Unreachable",
-    "Update",
-    "connect",
-]
+    def __dir__() -> list[str]:
+        return [*globals(), *__getattr__("__all__")]

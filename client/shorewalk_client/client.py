@@ -21,8 +21,8 @@ from shorewalk_protocol.records import write_record
 from shorewalk_protocol.replies import Checked, Knocked, Ok, Opened, Redeemed, Replayed, Reply, Reviewed, RoomSummary
 
 from .clubs import unfinished_tables
-from .connection import WAITS_LOG, ServerConnection
-from .errors import Closed, signed_out
+from .connection import ServerConnection
+from .errors import WAITS_LOG, Closed, signed_out
 from .listening import Listening
 from .room import Event, Room
 from .sockets import Socket, TurnedAway, is_this_machine, open_socket

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import logging
 import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -20,7 +19,7 @@ from shorewalk_protocol.pushes import Push
 from shorewalk_protocol.replies import Error, Pong, Reply, Welcome
 from shorewalk_protocol.text import printable
 
-from .errors import Closed, Unreachable, signed_out, unknown_game
+from .errors import WAITS_LOG, Closed, Unreachable, signed_out, unknown_game
 from .sockets import Dropped, Socket, TurnedAway
 
 # After this many seconds of silence the client pings, and after as many again it drops the socket.
@@ -33,9 +32,6 @@ OTHER_NODES = 3
 _NOTICEABLE = 1.0
 
 _ROOM_KINDS = {*GAMES, "club"}
-
-# Says at INFO why a request is kept waiting, in sentences for a person.
-WAITS_LOG = logging.getLogger("shorewalk_client.waits")
 
 ReplyT = TypeVar("ReplyT")
 

@@ -1,7 +1,12 @@
 """What can go wrong on the client's side."""
 
+import logging
+
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.text import quoted
+
+# Says at INFO why a request is kept waiting, in sentences for a person.
+WAITS_LOG = logging.getLogger("shorewalk_client.waits")
 
 
 class Unreachable(ShorewalkError, ConnectionError):

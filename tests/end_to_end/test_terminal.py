@@ -228,11 +228,6 @@ def test_a_real_terminal_gets_the_menu_and_the_full_screen_and_is_given_back(ser
     assert shown.rindex(b"\x1b[?1049h") < shown.rindex(b"\x1b[?1049l") < shown.index(b"Your place is kept.")
 
 
-def test_textual_is_not_imported_until_a_screen_is_needed():
-    code = "import sys, shorewalk_client.commands; sys.exit('textual' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
-
-
 @pytest.mark.long
 def test_the_demo_plays_both_games_through_a_restart(pytestconfig):
     demo = [sys.executable, pytestconfig.rootpath / "examples/demo.py", "--pause", "0"]

@@ -1,25 +1,29 @@
-"""Flags and arguments that several commands take."""
+"""Flags and arguments that several commands take.
+
+The protocol is imported where it is used, since `shorewalk --help` needs this file and would take twice as long with it.
+"""
 
 import math
 import os
 import sys
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
-from shorewalk_protocol.errors import Malformed
-from shorewalk_protocol.links import (
-    DEFAULT_SERVER,
-    Link,
-    address_with_credentials,
-    find_link,
-    many_links,
-    server_address,
-)
+if TYPE_CHECKING:
+    from shorewalk_protocol import Link
+
+
+def _address(text: str) -> str:
+    from shorewalk_protocol.links import address_with_credentials
+
+    return address_with_credentials(text)
+
 
 any_server_option = partial(
-    click.option, "--server", type=address_with_credentials, metavar="URL", envvar="SHOREWALK_SERVER", show_envvar=True
+    click.option, "--server", type=_address, metavar="URL", envvar="SHOREWALK_SERVER", show_envvar=True
 )
 server_option = any_server_option(help="The server, where no link names one. [default: the one on this machine]")
 bots_server_option = any_server_option(help="The server to make rooms on. [default: a temporary one]")
@@ -51,8 +55,10 @@ seconds_option = partial(
 )
 
 
-def read_link(words: tuple[str, ...], server: str | None) -> Link:
+def read_link(words: tuple[str, ...], server: str | None) -> "Link":
     """The link, with its server filled in where the code came alone. That keeps any password, so never show it."""
+    from shorewalk_protocol.links import DEFAULT_SERVER, Link, find_link, many_links
+
     code, address = find_link(" ".join(words))
     # A second link that is cut short would pass for the rest of a sentence.
     addresses = [word for word in words if "://" in word]
@@ -62,6 +68,9 @@ def read_link(words: tuple[str, ...], server: str | None) -> Link:
 
 
 def _has_code(word: str) -> bool:
+    from shorewalk_protocol import Malformed
+    from shorewalk_protocol.links import find_link
+
     with suppress(Malformed):
         return bool(find_link(word))
     return False
@@ -69,6 +78,8 @@ def _has_code(word: str) -> bool:
 
 def with_credentials(address: str, server: str | None) -> str:
     """No printed link has a password, so one for the same server can come from --server."""
+    from shorewalk_protocol.links import server_address
+
     return server if server and server_address(server) == address else address
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from ..connection import WAITS_LOG
+from ..errors import WAITS_LOG
 
 # An arena has many requests waiting for one reason.
 _SECONDS_BETWEEN = 10

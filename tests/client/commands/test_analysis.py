@@ -133,10 +133,13 @@ def test_the_library_loads_no_terminal_engine_or_numpy():
         "click",
         "numpy",
     )
-    loaded = modules_after("import shorewalk_client")
+    loaded = modules_after("from shorewalk_client import connect")
     assert "shorewalk_client.room" in loaded and [name for name in loaded if name.startswith(heavy)] == []
 
 
-def test_the_commands_load_the_engine_only_when_it_is_needed():
-    loaded = modules_after("import shorewalk_client.commands")
-    assert "click" in loaded and not {"shorewalk_server", "numpy"} & set(loaded)
+def test_the_help_loads_no_command_and_the_commands_load_no_engine():
+    run = "from shorewalk_client.commands import COMMANDS, main; "
+    loaded = modules_after(run + "main(['--help'], standalone_mode=False)")
+    assert "click" in loaded and not {"shorewalk_protocol", "asyncio"} & set(loaded)
+    loaded = modules_after(run + "assert all(main.get_command(None, name).name == name for name in COMMANDS)")
+    assert "shorewalk_protocol" in loaded and not {"shorewalk_server", "numpy", "textual"} & set(loaded)

@@ -1,0 +1,79 @@
+"""The names that `shorewalk_client` offers."""
+
+from shorewalk_protocol import Link, Member, Refused, ShorewalkError
+from shorewalk_protocol.bots import Accepted, StandingBot
+from shorewalk_protocol.club import (
+    ClubView,
+    ListedGame,
+    ListedPuzzle,
+    PuzzleForAll,
+    StandingsRow,
+    Tournament,
+    TournamentGame,
+)
+from shorewalk_protocol.people import Card, Device, Drawing
+from shorewalk_protocol.pushes import Left, News, Presence, Signalled, Update
+from shorewalk_protocol.replies import (
+    Checked,
+    Knocked,
+    NumberedRecord,
+    Opened,
+    Progress,
+    Records,
+    Redeemed,
+    Replayed,
+    Results,
+    Reviewed,
+    RoomSummary,
+)
+from shorewalk_protocol.signals import Point, React
+from shorewalk_protocol.wire import AtClub
+
+from .client import Client, connect
+from .errors import Closed, Unreachable
+from .room import Connection, Links, Room
+
+__all__ = [
+    "Accepted",
+    "AtClub",
+    "Card",
+    "Checked",
+    "Client",
+    "Closed",
+    "ClubView",
+    "Connection",
+    "Device",
+    "Drawing",
+    "Knocked",
+    "Left",
+    "Link",
+    "Links",
+    "ListedGame",
+    "ListedPuzzle",
+    "Member",
+    "News",
+    "NumberedRecord",
+    "Opened",
+    "Point",
+    "Presence",
+    "Progress",
+    "PuzzleForAll",
+    "React",
+    "Records",
+    "Redeemed",
+    "Refused",
+    "Replayed",
+    "Results",
+    "Reviewed",
+    "Room",
+    "RoomSummary",
+    "ShorewalkError",
+    "Signalled",
+    "StandingBot",
+    "StandingsRow",
+    "Tournament",
+    "TournamentGame",
+    "Unreachable",
+    "Update",
+    "connect",
+]
