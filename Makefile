@@ -144,9 +144,10 @@ schema: $(INSTALLED) page-packages ## Write the schema, and the page's files tha
 page: ## Build the bundle that the server sends from the page's sources
 	$(PYTHON) make/page.py --force
 
-book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening books
+book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening books, and the positions for `grade`
 	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves
 	$(BIN)/python -m $(BOOKMAKING).windless
+	$(BIN)/python make/solved_positions.py
 
 booklet: $(INSTALLED) ## Compute Walk the Dog's booklet of challenges
 	$(BIN)/python -m shorewalk_server.games.walk_the_dog.engine.booklet > $(BOOKLET).new

@@ -34,13 +34,16 @@ async def _side_by_side(jobs: Iterable[Coroutine[Any, Any, object]], until: str)
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
-    """SIGTERM acts like Ctrl-C: the work is cancelled, and so stops its processes and deletes its rooms."""
+    """SIGTERM and a closed terminal act like Ctrl-C: the work is cancelled, and so cleans up after itself."""
 
     async def stoppable() -> None:
         task = asyncio.create_task(work)
         # Windows has no such handlers.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+            # Under nohup it is ignored, and must stay so.
+            if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, task.cancel)
         await task
 
     try:

@@ -5,16 +5,19 @@ where the bot is stuck. When the input ends, so does the process and all that it
 """
 
 import faulthandler
+import json
 import os
 import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO, NoReturn
 
 import msgspec
 
+from shorewalk_protocol.text import printable
+
+from .bot_file import BotFile
 from .calls import BotError
 from .descendants import adopt_orphans, kill_descendants
 from .process import Answer, Question, Settings
@@ -28,12 +31,14 @@ class Child:
         self._asked: SimpleQueue[bytes] = SimpleQueue()
         self._bot: Program | PythonFile | ConnectXFile | None = None
 
-    def run(self, path: Path, ask_offers: bool) -> None:
+    def run(self, file: BotFile, ask_offers: bool) -> None:
         listening = threading.Thread(target=self._listen, daemon=True)
         listening.start()
         try:
-            bot = self._bot = Program(path, ask_offers) if is_program(path) else load(path)
-            self._send(Answer(kind=bot.kind, answers_offers=bot.answers_offers))
+            bot = self._bot = Program(file, ask_offers) if not file.function and is_program(file.path) else load(file)
+            self._send(
+                Answer(kind=bot.kind, function=bot.function, note=_note(file, bot), answers_offers=bot.answers_offers)
+            )
             while True:
                 asked = msgspec.json.decode(self._asked.get(), type=Question)
                 view = asked.view
@@ -59,6 +64,14 @@ class Child:
             self._answers.flush()
 
 
+def _note(file: BotFile, bot: Program | PythonFile | ConnectXFile) -> str:
+    if bot.function in (None, "choose"):
+        return ""
+    how = "as a ConnectX agent" if isinstance(bot, ConnectXFile) else "with a view"
+    why = "" if file.function else " The file has no choose, so its last function is taken, as on Kaggle."
+    return printable(f"{file.path}: {bot.function} plays, {how}.{why}")
+
+
 def _take_standard_streams(keyboard: int | None) -> tuple[BinaryIO, BinaryIO]:
     """Keep them for the kit. What the bot prints goes to standard error, and it reads nothing but the `keyboard`."""
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -77,14 +90,15 @@ def _refuse_breakpoint(*_: object, **__: object) -> NoReturn:
     raise RuntimeError("breakpoint() needs the keyboard. Run it with: shorewalk bot FILE --debug")
 
 
-def main(path: Path, settings: Settings) -> None:
+def main(settings: Settings) -> None:
     child = Child(settings.keyboard)
     faulthandler.enable()
     adopt_orphans()
     if settings.keyboard is None and not os.environ.get("PYTHONBREAKPOINT"):
         sys.breakpointhook = _refuse_breakpoint
-    child.run(path, settings.ask_offers)
+    child.run(settings.file, settings.ask_offers)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), msgspec.json.decode(sys.argv[2], type=Settings))
+    # Python's own JSON also carries a file's name that is not UTF-8.
+    main(msgspec.convert(json.loads(sys.argv[1]), Settings))

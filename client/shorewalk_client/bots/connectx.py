@@ -37,15 +37,21 @@ class _Fields(dict[str, Any]):
         self[name] = value
 
 
-def agent_name(defined: Mapping[str, object]) -> str | None:
-    """Kaggle calls a file's last function. This is the last that could be meant, so a misspelt `choose` is not."""
-    for name, value in reversed(list(defined.items())):
-        if callable(value) and not inspect.isclass(value) and (arguments := _parameters(value)) is not None:
-            is_named_so = "agent" in name.lower() or name == "act"
-            needed = [each.name for each in arguments if each.default is each.empty]
-            if len(needed) <= 2 and (is_named_so or (needed and needed[0].startswith("obs"))):
-                return name
-    return None
+def is_agent(function: Callable[..., object]) -> bool:
+    """Whether a function that its author has named wants an observation, and not a view."""
+    needed = _needed(function)
+    return len(needed) == 2 or any(name == "o" or name.startswith("obs") for name in needed[:1])
+
+
+def can_be_agent(function: Callable[..., object]) -> bool:
+    """One that takes a view is a misspelt `choose`."""
+    needed = _needed(function)
+    return len(needed) <= 2 and needed != ["view"] and not inspect.isclass(function)
+
+
+def _needed(function: Callable[..., object]) -> list[str]:
+    named = (each for each in _parameters(function) or [] if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD))
+    return [each.name for each in named if each.default is each.empty]
 
 
 def _parameters(function: Callable[..., object]) -> list[inspect.Parameter] | None:

@@ -1,15 +1,20 @@
 """What the bot kit needs to know of each game."""
 
+import time
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from shorewalk_protocol import Malformed, View
-from shorewalk_protocol.four_shore import FourShoreView
+from shorewalk_protocol import Malformed, Member, View
+from shorewalk_protocol.four_shore import Clock, ClockOptions, FourShoreOptions, FourShoreView, Position
 from shorewalk_protocol.walk_the_dog import Park, Step, WalkTheDogView
+from shorewalk_protocol.wire import Score
 
 # An action as the protocol spells it, such as {"type": "place", "cell": "c1"}. None means to wait.
 Move = dict[str, Any] | None
+
+_YEAR = 365 * 24 * 3600
 
 
 def game_of(view: View) -> str:
@@ -25,8 +30,9 @@ def move_for(view: View, answer: object) -> Move:
         raise Malformed(f'A move is one of the cells in view.legal, such as "{view.legal[0]}".')
     if answer.strip().lower() == "resign":
         return {"type": "resign"}
+    cell = answer if answer in view.legal else view.position.play(answer).moves[-1]
     # The view's own string, since the answer may be of a subclass, such as NumPy's, that cannot be sent.
-    return {"type": "place", "cell": view.legal[view.legal.index(view.position.play(answer).moves[-1])]}
+    return {"type": "place", "cell": view.legal[view.legal.index(cell)]}
 
 
 def _step(view: WalkTheDogView, answer: object) -> Move:
@@ -71,6 +77,52 @@ def describe(view: View) -> str:
     if view.turn is None:
         return f"The game was over, {after}:\n\n{view.position}"
     return f"The {view.turn} was to move, {after}:\n\n{view.position}\n\nLegal: {' '.join(view.legal)}"
+
+
+def now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def view_without_room(
+    options: FourShoreOptions,
+    position: Position,
+    opening: tuple[str, ...],
+    members: tuple[Member, ...],
+    round: int,
+    clock: Clock | None = None,
+) -> FourShoreView:
+    """What a room would show of an unfinished game, for the arena and for grading."""
+    return FourShoreView(
+        phase="playing",
+        members=members,
+        host=members[0].player,
+        locked=False,
+        claims=(),
+        score=Score({}, 0, ()),
+        round=round,
+        records=0,
+        options=replace(options, opening=opening),
+        area=position.rules.area,
+        first=position.first,
+        turn=position.turn,
+        moves=position.moves,
+        legal=position.legal,
+        result=None,
+        line=(),
+        offer=None,
+        clock=clock,
+        hint=None,
+    )
+
+
+def with_budget(view: View, seconds: float | None) -> View:
+    """In a game with no clock, the `seconds` for a move are shown as a clock that is full again at each turn."""
+    if seconds is None or not isinstance(view, FourShoreView) or view.clock:
+        return view
+    # The protocol's clocks have from a second to a year.
+    seconds = min(seconds, _YEAR)
+    options, left = replace(view.options, clock=ClockOptions(max(1, seconds))), round(seconds * 1000)
+    return replace(view, options=options, clock=Clock(left, left, view.turn, now()))
 
 
 def must_answer(view: View, seat: str | None) -> bool:

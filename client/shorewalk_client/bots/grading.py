@@ -1,28 +1,33 @@
 """Grading a bot: drawing positions whose moves are proved, and asking it for its move in each."""
 
-import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+import gzip
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from msgspec import convert
-from msgspec.structs import replace
 
 from shorewalk_protocol import Member
-from shorewalk_protocol.four_shore import FourShoreOptions, FourShoreView, MoveValue, Position, Rules
+from shorewalk_protocol.four_shore import WAVES, FourShoreOptions, MoveValue, Position, Rules
 from shorewalk_protocol.four_shore.position import CREATURES
-from shorewalk_protocol.wire import Score
 
+from ..tasks import in_daemon_thread
 from .arena.entrants import pool_of
 from .arena.openings import is_quiet
+from .bot_file import BotFile
 from .calls import BotError
+from .games import view_without_room
 
 Values = dict[str, MoveValue]
 
+MOST_POSITIONS = 10_000
+# `make book` writes it, in the order in which this seed draws the positions.
+SOLVED, SOLVED_SEED = Path(__file__).with_name("solved.txt.gz"), 1
 POINTS = {"win": 2, "draw": 1, "loss": 0}
 # A stage is left short after so many tries in a row that bring nothing, or so many positions without a proof.
 _TRIES = 1000
@@ -64,9 +69,7 @@ def stages(rules: Rules) -> list[Stage]:
     return [Stage(name, range(cells * third // 3, cells * (third + 1) // 3)) for third, name in enumerate(names)]
 
 
-async def draw_problems(
-    rules: Rules, count: int, seed: int, analyse: Callable[[Position], Values]
-) -> AsyncIterator[Problem]:
+def draw_problems(rules: Rules, count: int, seed: int, analyse: Callable[[Position], Values]) -> Iterator[Problem]:
     """A third of `count` from each stage, all different, or as many as can be found."""
     for number, stage in enumerate(stages(rules)):
         # Each stage has its own dice, so that a larger count only adds positions.
@@ -74,17 +77,37 @@ async def draw_problems(
         wanted, tries, unproved = (count + number) // 3, 0, 0
         while wanted and tries < _TRIES and unproved < _UNPROVED:
             tries += 1
-            position = await asyncio.to_thread(_random_position, rules, random.choice(stage.pieces), random)
+            position = _random_position(rules, random.choice(stage.pieces), random)
             if position is None or position.key in seen:
                 continue
             seen.add(position.key)
-            values = await asyncio.to_thread(analyse, position)
+            values = analyse(position)
             outcomes = {value.outcome for value in values.values()}
             if "unknown" in outcomes:
                 unproved += 1
             elif len(outcomes) > 1:
                 wanted, tries = wanted - 1, 0
                 yield Problem(stage, position, values)
+
+
+def solved_problems(count: int, seed: int) -> Iterator[Problem]:
+    """As `draw_problems` on the beach with waves, but from those that were drawn and proved in advance."""
+    lines = gzip.decompress(SOLVED.read_bytes()).decode().splitlines()
+    for number, stage in enumerate(stages(WAVES)):
+        its = [line for line in lines if line.index(" ") in stage.pieces]
+        if seed != SOLVED_SEED:
+            Random(f"{seed} {stage.name}").shuffle(its)
+        for line in its[: (count + number) // 3]:
+            columns, *plies = line.split(" ")
+            position = Position.start(WAVES, list(columns))
+            values = (MoveValue("win" if n > 0 else "loss" if n else "draw", abs(n) or None) for n in map(int, plies))
+            yield Problem(stage, position, dict(zip(position.legal, values, strict=True)))
+
+
+def solved_line(problem: Problem) -> str:
+    """The moves' columns, and then for each legal cell in how many moves it wins or, below zero, loses."""
+    plies = ((value.plies or 0) * (POINTS[value.outcome] - 1) for value in problem.values.values())
+    return " ".join(["".join(cell[0] for cell in problem.position.moves), *map(str, plies)])
 
 
 def _random_position(rules: Rules, pieces: int, random: Random) -> Position | None:
@@ -112,10 +135,11 @@ class Attempt:
         return POINTS[values[self.problem.best[0]].outcome] - (POINTS[values[self.cell].outcome] if self.cell else 0)
 
 
-async def grade(player: Player, problems: AsyncIterator[Problem], made: Callable[[Attempt], None]) -> None:
+async def grade(player: Player, problems: Iterator[Problem], made: Callable[[Attempt], None]) -> None:
     """Hand each attempt to `made`. It stops early at `MOST_FAULTS`."""
     faults = 0
-    async for problem in problems:
+    # In a thread, so that Ctrl-C need not wait for a search for the next.
+    while problem := await in_daemon_thread(partial(next, problems, None)):
         try:
             made(Attempt(problem, await player(problem.position)))
         except BotError as error:
@@ -126,38 +150,20 @@ async def grade(player: Player, problems: AsyncIterator[Problem], made: Callable
 
 
 @asynccontextmanager
-async def file_player(file: Path, options: dict[str, Any], seconds: float) -> AsyncIterator[Player]:
+async def file_player(
+    file: BotFile, options: dict[str, Any], seconds: float, say: Callable[[str], None]
+) -> AsyncIterator[Player]:
     """A bot's file, run as the arena runs it. Each position is a new round of one room."""
     rounds, game = count(1), convert(options, FourShoreOptions).of_the_game()
+    members = tuple(Member(creature, creature.title(), creature, bot=True) for creature in CREATURES)
 
     async def choose(position: Position) -> str | None:
+        view = view_without_room(game, position, position.moves, members, next(rounds))
         async with pool.lend() as process:
-            move = await process.choose(_view(game, position, next(rounds)), seconds)
+            move = await process.choose(view, seconds)
         return move.get("cell") if move else None
 
     async with pool_of(file, options) as pool:
+        if pool.first.note:
+            say(pool.first.note)
         yield choose
-
-
-def _view(options: FourShoreOptions, position: Position, round: int) -> FourShoreView:
-    return FourShoreView(
-        phase="playing",
-        members=tuple(Member(creature, creature.title(), creature, bot=True) for creature in CREATURES),
-        host=position.first,
-        locked=False,
-        claims=(),
-        score=Score({}, 0, ()),
-        round=round,
-        records=0,
-        options=replace(options, opening=position.moves),
-        area=position.rules.area,
-        first=position.first,
-        turn=position.turn,
-        moves=position.moves,
-        legal=position.legal,
-        result=None,
-        line=(),
-        offer=None,
-        clock=None,
-        hint=None,
-    )

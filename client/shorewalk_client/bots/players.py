@@ -1,6 +1,5 @@
 """Which player a bot's file is. A name on a server is one player, so two files called bot.py need two names."""
 
-import hashlib
 import itertools
 import os
 from contextlib import suppress
@@ -15,8 +14,9 @@ from shorewalk_protocol.text import printable
 
 from ..errors import BadTokenFile
 from ..tokens import TokenFile, player_key, write_whole
+from .bot_file import BotFile
 
-_NAME_LENGTH = 40
+NAME_LENGTH = 40
 
 
 class _Note(msgspec.Struct, frozen=True):
@@ -26,18 +26,19 @@ class _Note(msgspec.Struct, frozen=True):
     name: str
     path: str = ""
     digest: str = ""
+    variant: str = ""
 
 
 def fit_name(text: str, ending: str = "") -> str:
     try:
-        return clean_name(printable(text)[: _NAME_LENGTH - len(ending)]) + ending
+        return clean_name(printable(text)[: NAME_LENGTH - len(ending)]) + ending
     except Malformed:
         return f"bot{ending}"
 
 
-def bot_name(file: Path, given: str | None, server: str | None, tokens: TokenFile | None) -> str:
+def bot_name(file: BotFile, given: str | None, server: str | None, tokens: TokenFile | None) -> str:
     """The name given, or else the file's, with a number if another file has that on this server."""
-    usual = fit_name(file.stem)
+    usual = fit_name(file.path.stem + file.variant)
     if server is None or tokens is None:
         return usual if given is None else given
     with tokens.locked():
@@ -47,15 +48,16 @@ def bot_name(file: Path, given: str | None, server: str | None, tokens: TokenFil
     return name
 
 
-def _settled_name(file: Path, given: str | None, server: str, tokens: TokenFile) -> str:
+def _settled_name(file: BotFile, given: str | None, server: str, tokens: TokenFile) -> str:
     # Apart from the tokens, which are then still of use on another machine, where the paths differ.
     place = Path(f"{tokens.path}.files")
     notes = _read(place)
     here = [each for each in notes if each.server == server]
-    usual, path = fit_name(file.stem), os.path.abspath(file)  # noqa: PTH100
-    digest = _digest(file)
-    mine = next((each for each in here if each.path and _is_same(each.path, path)), None)
-    mine = mine or next((each for each in here if _has_moved(each, path, digest)), None)
+    usual, path = fit_name(file.path.stem + file.variant), os.path.abspath(file.file)  # noqa: PTH100
+    digest, variant = file.digest(), file.variant
+    alike = [each for each in here if each.variant == variant]
+    mine = next((each for each in alike if each.path and _is_same(each.path, path)), None)
+    mine = mine or next((each for each in alike if _has_moved(each, path, digest)), None)
 
     def is_noted(name: str) -> bool:
         return any(player_key(server, each.name) == player_key(server, name) for each in here)
@@ -63,16 +65,16 @@ def _settled_name(file: Path, given: str | None, server: str, tokens: TokenFile)
     if given is not None:
         if is_noted(given) or (tokens.find(server, given) and given != usual):
             return given
-        note = _Note(server, given, path, digest) if given == usual and not mine else _Note(server, given)
+        note = _Note(server, given, path, digest, variant) if given == usual and not mine else _Note(server, given)
     elif mine:
         notes.remove(mine)
         # A path through a link, such as current/bot.py, is kept: it also leads to the bot's next version.
-        note = _Note(server, mine.name, mine.path if _is_same(mine.path, path) else path, digest)
+        note = _Note(server, mine.name, mine.path if _is_same(mine.path, path) else path, digest, variant)
     else:
         # A token that has the file's name and no note is this file's, as after the tokens came from another machine.
         numbered = (fit_name(usual, f" {number}") for number in itertools.count(2))
         free = (name for name in numbered if not is_noted(name) and not tokens.find(server, name))
-        note = _Note(server, next(free) if is_noted(usual) else usual, path, digest)
+        note = _Note(server, next(free) if is_noted(usual) else usual, path, digest, variant)
     if note != mine:
         write_whole(place, msgspec.json.encode([*notes, note]))
     return note.name
@@ -85,13 +87,6 @@ def _read(place: Path) -> list[_Note]:
         return []
     except msgspec.DecodeError:
         raise BadTokenFile(f"{place} is damaged. Delete it, and give each bot its --name.") from None
-
-
-def _digest(file: Path) -> str:
-    # A program may be one that can be run but not read.
-    with suppress(OSError), file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
-    return ""
 
 
 def _is_same(one: str, other: str) -> bool:

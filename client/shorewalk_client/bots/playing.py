@@ -15,6 +15,7 @@ from shorewalk_protocol.four_shore import FourShoreView
 from ..connection import log_wait
 from ..room import Room
 from ..tasks import in_daemon_thread, until_one_ends
+from .bot_file import BotFile
 from .calls import Call, Choose
 from .games import Move, board_of, game_of, must_answer, usually_accepts
 from .process import BotProcess
@@ -41,7 +42,7 @@ async def play(
     if callable(bot):
         await take_part(room, partial(_think_here, bot), games, consider)
         return
-    process = await BotProcess.start(Path(bot))
+    process = await BotProcess.start(BotFile.read(bot) if isinstance(bot, str) else Path(bot))
     try:
         own = process.answer_offer if process.answers_offers else None
         await take_part(room, process.choose, games, consider or own)

@@ -20,10 +20,10 @@ RELOAD_SECONDS = 5
 
 
 class BotPool:
-    """All processes but the `first` are started when they are needed."""
+    """All processes but the `first`, which tells what kind of bot this is, are started when they are needed."""
 
     def __init__(self, first: BotProcess, start: Callable[[], Awaitable[BotProcess]], size: int = 1) -> None:
-        self._start = start
+        self.first, self._start = first, start
         self._idle = [first]
         self._free = size
         self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
@@ -31,14 +31,15 @@ class BotPool:
 
     @asynccontextmanager
     async def lend(self, process: BotProcess | None = None) -> AsyncIterator[BotProcess]:
-        """A process to keep for a while, with no wait for `size`. It is used again unless the block raises."""
+        """A process to keep, with no wait for `size`. It is used again unless the block raises or stops it."""
         process = process or (self._idle.pop() if self._idle else await self._start())
         try:
             yield process
         except BaseException:
             await process.stop()
             raise
-        self._idle.append(process)
+        if not process.is_stopped:
+            self._idle.append(process)
 
     async def call(self, deadline: float, ask: Callable[[BotProcess], Awaitable[T]]) -> T:
         """At most `size` calls run at once, and the earliest `deadline` is next. Raises `BotError`."""

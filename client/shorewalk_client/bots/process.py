@@ -1,6 +1,7 @@
 """A bot's file in a process of its own, so that its crashes, endless loops and locks cannot stall the connection."""
 
 import asyncio
+import json
 import os
 import signal
 import sys
@@ -15,9 +16,10 @@ import msgspec
 from shorewalk_protocol import View
 
 from . import connectx
+from .bot_file import BotFile
 from .calls import BotError, fault
 from .descendants import ending, kill_descendants
-from .games import Move
+from .games import Move, with_budget
 
 # A program that forgets to flush would otherwise wait for ever. A Python bot cannot make that mistake.
 PROGRAM_SECONDS = 30
@@ -29,6 +31,7 @@ _LONGEST_ANSWER = 2**24
 class Settings(msgspec.Struct):
     """`keyboard` is a copy of the command's standard input, for a debugger."""
 
+    file: BotFile
     ask_offers: bool
     keyboard: int | None
 
@@ -45,18 +48,23 @@ class Answer(msgspec.Struct, omit_defaults=True):
     reason: str | None = None
     # Only in the answer to loading.
     kind: str = ""
+    function: str | None = None
+    note: str = ""
     answers_offers: bool = False
 
 
 class BotProcess:
     """A bot of any `kind`: `python`, `program` or `connectx`. Get one from `start`, and `stop` it.
 
+    A Python bot has a `function`. Unless that is `choose`, `note` tells the author which it is.
+
     Calls take turns. After a call that raises `BotError` or is cancelled, the process is of no more use.
     """
 
     def __init__(self, process: Process, path: Path, cleanup: ExitStack) -> None:
         assert process.stdin is not None and process.stdout is not None
-        self.kind, self.answers_offers = "", False
+        self.kind, self.note, self.answers_offers, self.is_stopped = "", "", False, False
+        self.function: str | None = None
         self._process, self._path, self._cleanup = process, path, cleanup
         self._questions, self._answers = process.stdin, process.stdout
         self._asking = asyncio.Lock()
@@ -64,7 +72,7 @@ class BotProcess:
     @classmethod
     async def start(
         cls,
-        path: Path,
+        file: BotFile | Path,
         seconds: float | None = None,
         prints: IO[bytes] | None = None,
         *,
@@ -75,12 +83,13 @@ class BotProcess:
 
         `ask_offers` says that a program answers offers. With `debug`, a Python bot can read standard input.
         """
-        cleanup = ExitStack()
+        file = file if isinstance(file, BotFile) else BotFile(str(file))
+        path, cleanup = file.path, ExitStack()
         keyboard = cleanup.enter_context(_lent_keyboard()) if debug else None
-        settings = msgspec.json.encode(Settings(ask_offers, keyboard)).decode()
+        settings = json.dumps(msgspec.to_builtins(Settings(file, ask_offers, keyboard)))
         # In a session of its own: Ctrl-C is the kit's to handle, and whatever the bot starts can be ended with it.
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-u", "-P", "-m", f"{__package__}.child", str(path), settings),
+            *(sys.executable, "-u", "-P", "-m", f"{__package__}.child", settings),
             stdin=PIPE,
             stdout=PIPE,
             stderr=prints,
@@ -95,6 +104,7 @@ class BotProcess:
             await bot.stop()
             raise
         bot.kind, bot.answers_offers = loaded.kind, loaded.answers_offers
+        bot.function, bot.note = loaded.function, loaded.note
         return bot
 
     def check_rules(self, game: str, options: Mapping[str, Any]) -> None:
@@ -104,13 +114,14 @@ class BotProcess:
 
     async def choose(self, view: View, seconds: float | None = None) -> Move:
         """An action that the rules allow: a move, or `resign`. With no `seconds`, only a program has a limit."""
-        return (await self._ask(Question(view, is_offer=False), seconds)).move
+        return (await self._ask(Question(with_budget(view, seconds), is_offer=False), seconds)).move
 
     async def answer_offer(self, view: View, seconds: float | None = None) -> bool:
         """Only for a bot that `answers_offers`."""
         return (await self._ask(Question(view, is_offer=True), seconds)).yes
 
     async def stop(self) -> None:
+        self.is_stopped = True
         if self._process.returncode is None:
             kill_descendants(self._process.pid)
         with suppress(ProcessLookupError, PermissionError):
@@ -125,7 +136,7 @@ class BotProcess:
     async def _ask(self, question: Question, seconds: float | None) -> Answer:
         if seconds is None and self.kind == "program":
             seconds = PROGRAM_SECONDS
-        who = self._path if self.kind != "python" else "answer_offer" if question.is_offer else "choose"
+        who = self._path if self.kind != "python" else "answer_offer" if question.is_offer else self.function
         async with self._asking:
             self._questions.write(msgspec.json.encode(question) + b"\n")
             return await self._answer(question.view, seconds, f"{who} gave no answer")
@@ -137,7 +148,7 @@ class BotProcess:
                 if answer is None:
                     raise fault("exit", f"{self._path} {ending(await self._process.wait())}.", view)
         except TimeoutError:
-            raise fault("time", f"{late} in {seconds:g} s.", view, await self._where_stuck()) from None
+            raise fault("time", f"{late} in {round(seconds or 0, 3):g} s.", view, await self._where_stuck()) from None
         if answer.fault is not None:
             raise BotError(answer.fault, answer.reason)
         return answer

@@ -18,6 +18,7 @@ import msgspec
 from shorewalk_protocol import Illegal, Malformed, View
 from shorewalk_protocol.text import printable, quoted
 
+from .bot_file import BotFile
 from .calls import BotError, fault
 from .descendants import any_descendant_is_computing, ending, kill_descendants
 from .games import Move, answer_in, move_for
@@ -53,14 +54,16 @@ class Program:
     """Threads read what it writes, so that no full pipe stalls it, and keep only a bounded part."""
 
     kind = "program"
+    function = None
 
-    def __init__(self, path: Path, answers_offers: bool) -> None:
+    def __init__(self, file: BotFile, answers_offers: bool) -> None:
+        path, command = file.path, [str(file.path.absolute()), *file.arguments]
         self.answers_offers, self._path = answers_offers, path
         first, pipe = _first_line(path), subprocess.PIPE
         if first.startswith(b"#!") and first.endswith(b"\r\n") and sys.platform != "win32":
             raise fault("load", f"{path} does not start. It has Windows line ends (CRLF): save it with LF.")
         try:
-            self._process = subprocess.Popen([path.absolute()], bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe)
+            self._process = subprocess.Popen(command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
             raise fault("load", f"{path} does not start. {_why_not(first, error)}") from None
         assert self._process.stdin and self._process.stdout and self._process.stderr

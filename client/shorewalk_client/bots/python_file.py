@@ -15,6 +15,7 @@ from shorewalk_protocol import Illegal, View
 from shorewalk_protocol.four_shore import Rules
 
 from . import connectx
+from .bot_file import BotFile
 from .calls import Call, Choose, authors_stack, authors_traceback, fault
 from .games import Move, usually_accepts
 
@@ -22,14 +23,14 @@ from .games import Move, usually_accepts
 class PythonFile:
     kind = "python"
 
-    def __init__(self, choose: Choose, answer_offer: Any) -> None:
-        self._choose, self._answer_offer = choose, answer_offer
+    def __init__(self, function: str, choose: Choose, answer_offer: Any) -> None:
+        self.function, self._choose, self._answer_offer = function, choose, answer_offer
         self.answers_offers = callable(answer_offer)
         # One loop for the bot's whole life, so that an async bot can keep a connection open between moves.
         self._runner = asyncio.Runner()
 
     def choose(self, view: View) -> Move:
-        call = Call(self._choose, view)
+        call = Call(self._choose, view, self.function)
         return call.checked(self._make(call))
 
     def answer_offer(self, view: View) -> bool:
@@ -46,7 +47,7 @@ class ConnectXFile:
     answers_offers = False
 
     def __init__(self, path: Path, name: str, module: ModuleType) -> None:
-        self._path, self._name, self._module = path, name, module
+        self._path, self.function, self._module = path, name, module
         # The game as the agent last left it.
         self._rules: Rules | None = None
         self._moves: tuple[str, ...] = ()
@@ -56,8 +57,8 @@ class ConnectXFile:
         # Kaggle runs the file anew for each game, and agents that keep a search tree in a global rely on that.
         if self._moves and (view.moves[: len(self._moves)] != self._moves or view.position.rules != self._rules):
             self._module = _run(self._path, self._module.__name__)
-        agent: Callable[..., object] = getattr(self._module, self._name)
-        call = Call(agent, view, self._name)
+        agent: Callable[..., object] = getattr(self._module, self.function)
+        call = Call(agent, view, self.function)
         column = call.start(connectx.arguments(agent, view))
         try:
             cell = connectx.cell_of(column, view)
@@ -70,18 +71,30 @@ class ConnectXFile:
         return usually_accepts(view)
 
 
-def load(path: Path) -> PythonFile | ConnectXFile:
-    sys.argv = [str(path)]
+def load(file: BotFile) -> PythonFile | ConnectXFile:
+    path = file.path
+    sys.argv = [str(path), *file.arguments]
     sys.path.insert(0, str(path.resolve().parent))
     # A bot called random.py must not stand in for the module that it imports.
     module = _run(path, f"{path.stem}_bot" if path.stem in sys.modules else path.stem)
-    if callable(choose := getattr(module, "choose", None)):
-        return PythonFile(choose, getattr(module, "answer_offer", None))
-    if name := connectx.agent_name(vars(module)):
-        return ConnectXFile(path, name, module)
-    example = "    def choose(view):\n        return view.legal[0]"
-    headline = f"{path} has no function called choose.{_if_a_program(path)} The smallest bot is:"
-    raise fault("load", headline, lines=example)
+    functions = {name: value for name, value in vars(module).items() if callable(value) and not name.startswith("__")}
+    # Kaggle takes whatever callable was given its name last, even a class or an import.
+    name = file.function or ("choose" if "choose" in functions else next(reversed(functions), "choose"))
+    if name not in functions:
+        if file.function:
+            raise fault("load", f"{path} has no function called {name}. It has: {', '.join(functions) or 'none'}.")
+        example = "    def choose(view):\n        return view.legal[0]"
+        headline = f"{path} has no function called choose.{_if_a_program(path)} The smallest bot is:"
+        raise fault("load", headline, lines=example)
+    if name == "choose" or (file.function and not connectx.is_agent(functions[name])):
+        return PythonFile(name, functions[name], functions.get("answer_offer"))
+    if not file.function and not connectx.can_be_agent(functions[name]):
+        raise fault(
+            "load",
+            f"{path} has no function called choose. Kaggle would play its last function, {name}, which does not take "
+            f"an observation and a configuration. Name the one to play, as in {path}:NAME.",
+        )
+    return ConnectXFile(path, name, module)
 
 
 def where_python_is() -> str:

@@ -40,7 +40,7 @@ UNTIMED_MILLISECONDS = 3600 * 1000
 
 
 class Standing:
-    """`loaded` is any process of the bot, which tells what kind it is. `seconds` is the limit for each answer.
+    """`seconds` is the limit for each answer.
 
     `outcome` words a finished game for the log. With the id of a `club`, it plays at that club's tables only.
     """
@@ -49,7 +49,6 @@ class Standing:
         self,
         client: Client,
         pool: BotPool,
-        loaded: BotProcess,
         accepts: Sequence[Accepted],
         seconds: float,
         outcome: Callable[[View], object],
@@ -57,7 +56,7 @@ class Standing:
     ) -> None:
         self._outcome, self._club = outcome, club
         self._client, self._pool, self._accepts, self._seconds = client, pool, accepts, seconds
-        self._check_rules, self._answers_offers = loaded.check_rules, loaded.answers_offers
+        self._check_rules, self._answers_offers = pool.first.check_rules, pool.first.answers_offers
         self._tasks: dict[str, asyncio.Task[None]] = {}
         # The rooms that may have changed since their task last looked.
         self._hinted: set[str] = set()

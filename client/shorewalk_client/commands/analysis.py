@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import math
 from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 from random import Random
@@ -20,7 +19,16 @@ from shorewalk_protocol.four_shore.wire import BotLevel
 from shorewalk_protocol.text import fold_to_ascii
 
 from ..bots.arena.entrants import read_entrants
-from ..bots.grading import MOST_FAULTS, Attempt, Player, draw_problems, file_player, grade
+from ..bots.grading import (
+    MOST_FAULTS,
+    MOST_POSITIONS,
+    Attempt,
+    Player,
+    draw_problems,
+    file_player,
+    grade,
+    solved_problems,
+)
 from ..tasks import run_until_stopped
 from ..terminal.games.four_shore import FLOTSAM_FLAGS, OPTIONS
 from ..terminal.options import seconds_option
@@ -60,7 +68,12 @@ def analyse_command(moves: tuple[str, ...], seconds: float, in_json: bool, **fla
 @click.command("grade")
 @click.argument("bot")
 @click.option(
-    "--positions", type=click.IntRange(3, 10_000), default=300, show_default=True, metavar="N", help="How many to try."
+    "--positions",
+    type=click.IntRange(3, MOST_POSITIONS),
+    default=300,
+    show_default=True,
+    metavar="N",
+    help="How many to try.",
 )
 @click.option("--seed", type=int, default=1, show_default=True, help="The same seed gives the same positions.")
 @seconds_option(default=10, help="A bot that takes longer over a move fails that position.")
@@ -73,7 +86,7 @@ def grade_command(
 ) -> None:
     """Try a 4 Shore bot on solved positions. This shows its worst mistakes, and needs no server.
 
-    BOT is a file, as for `shorewalk bot`, or a level of the house. If it fails to give a move, the exit status is 1.
+    BOT is what `shorewalk bot` can run, or a level of the house. If it fails to give a move, the exit status is 1.
     """
     from shorewalk_server import engine
 
@@ -84,11 +97,12 @@ def grade_command(
     entrant = read_entrants([bot])[0]
     playing: AbstractAsyncContextManager[Player]
     if entrant.file:
-        playing = file_player(entrant.file, options, seconds)
+        playing = file_player(entrant.file, options, seconds, lambda note: say([note], error=True))
     else:
         choose = partial(engine.choose, level=cast(BotLevel, entrant.level), random=Random(seed))
         playing = nullcontext(partial(asyncio.to_thread, choose))
-    analyse = partial(engine.analyse, seconds=math.inf if rules == WAVES else _PROOF_SECONDS)
+    analyse = partial(engine.analyse, seconds=_PROOF_SECONDS)
+    problems = solved_problems(positions, seed) if rules == WAVES else draw_problems(rules, positions, seed, analyse)
     notes = Console(stderr=True)
     columns = TextColumn("Positions"), BarColumn(), MofNCompleteColumn()
     progress = Progress(*columns, console=notes, transient=True, disable=not notes.is_terminal)
@@ -101,7 +115,7 @@ def grade_command(
 
     async def try_all() -> None:
         async with playing as player:
-            await grade(player, draw_problems(rules, positions, seed, analyse), made)
+            await grade(player, problems, made)
 
     try:
         with progress:

@@ -1,22 +1,22 @@
 """`shorewalk bot`."""
 
 from dataclasses import astuple
-from pathlib import Path
 from typing import Any
 
 import click
 
+from ..bots.bot_file import BotFile
 from ..bots.process import PROGRAM_SECONDS
 from ..tasks import run_until_stopped
 from ..terminal.games import GAMES
 from ..terminal.options import bots_server_option, read_link, seconds_option
 from ..terminal.setups import HOUSE_GAMES, HOUSE_LEVELS, SETUP_OPTIONS, Setup
-from .running import BotFile, run_bot
+from .running import Bot, run_bot
 from .standing import STANDING_OPTIONS, StandingSettings, run_standing
 
 
 @click.command("bot")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file")
 @click.argument("link", nargs=-1, metavar="[LINK]")
 @click.option("--against", type=click.Choice(HOUSE_LEVELS, case_sensitive=False), help="Play this level of the house.")
 @click.option(
@@ -35,7 +35,7 @@ from .standing import STANDING_OPTIONS, StandingSettings, run_standing
 @click.option("--debug", is_flag=True, help="Give a Python bot the keyboard, so that breakpoint() works.")
 @bots_server_option
 def bot_command(
-    file: Path,
+    file: str,
     link: tuple[str, ...],
     against: str | None,
     games: int | None,
@@ -49,7 +49,8 @@ def bot_command(
 ) -> None:
     """Run a bot.
 
-    FILE is Python with a function choose(view), a ConnectX agent, or a program in any language.
+    FILE is Python with a function choose(view), a ConnectX agent, or a program in any language. FILE.py:NAME names
+    the function, and "./bot --depth 3" gives the bot arguments.
 
     \b
         shorewalk bot my_bot.py --against easy   play the house
@@ -62,7 +63,7 @@ def bot_command(
     A bot that raises an exception or makes an illegal move ends with exit status 1.
     """
     settings = StandingSettings(*map(flags.pop, ("accept", "shortest_clock", "processes", "new_link")))
-    bot = BotFile(file, seconds, ask_offers, debug)
+    bot = Bot(BotFile.read(file), seconds, ask_offers, debug)
     setup = Setup.read((), **flags)
     where: str | Setup = setup
     if any(word.lower().endswith(".py") for word in link):

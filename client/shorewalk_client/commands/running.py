@@ -5,7 +5,6 @@ import logging
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from click import echo
 
@@ -15,6 +14,7 @@ from shorewalk_protocol.pushes import Update
 from shorewalk_protocol.text import printable
 
 from ..bots.authors import create_room
+from ..bots.bot_file import BotFile
 from ..bots.own_server import on_server
 from ..bots.players import bot_name
 from ..bots.playing import take_part
@@ -34,20 +34,20 @@ _DEBUG_SECONDS = 86400
 
 
 @dataclass(frozen=True, slots=True)
-class BotFile:
+class Bot:
     """A bot, and how to run it. `seconds` is for each answer."""
 
-    path: Path
+    file: BotFile
     seconds: float | None = None
     ask_offers: bool = False
     debug: bool = False
 
     async def start(self) -> BotProcess:
-        return await BotProcess.start(self.path, ask_offers=self.ask_offers, debug=self.debug)
+        return await BotProcess.start(self.file, ask_offers=self.ask_offers, debug=self.debug)
 
 
 async def run_bot(
-    file: BotFile, given: str | None, server: str | None, where: str | Setup, against: str | None, games: int | None
+    how: Bot, given: str | None, server: str | None, where: str | Setup, against: str | None, games: int | None
 ) -> None:
     """`where` is a room's code or a room to make, perhaps `against` a house level. With no `server`, one is started.
 
@@ -56,10 +56,12 @@ async def run_bot(
     # Bots have a token file of their own, so that a bot never becomes the person who has the same name.
     tokens = TokenFile(TokenFile().path.with_suffix(".bots.json"))
     # Loaded first, so that a broken file takes no seat.
-    bot = await file.start()
+    bot = await how.start()
+    if bot.note:
+        echo(bot.note, err=True)
 
     async def work(address: str) -> None:
-        name = bot_name(file.path, given, server, tokens)
+        name = bot_name(how.file, given, server, tokens)
         async with connect(address, name=name, tokens=tokens.path if server else False, bot=True) as client:
             if isinstance(where, str):
                 room = await client.join(where)
@@ -69,9 +71,9 @@ async def run_bot(
                 if isinstance(where, Setup):
                     await _invite(room, against)
                 if room.is_club:
-                    await _play_in_club(client, room, bot, file, games)
+                    await _play_in_club(client, room, bot, how, games)
                 else:
-                    await _play_and_report(client, room, bot, file.seconds, games)
+                    await _play_and_report(client, room, bot, how.seconds, games)
             finally:
                 if against and server is not None:
                     with suppress(TimeoutError, Refused, Closed):
@@ -120,7 +122,7 @@ async def _play_and_report(
         echo(f"{client.name} is no longer in the room ({room.left}).")
 
 
-async def _play_in_club(client: Client, club: Room, bot: BotProcess, file: BotFile, games: int | None) -> None:
+async def _play_in_club(client: Client, club: Room, bot: BotProcess, how: Bot, games: int | None) -> None:
     if not club.member:
         raise ShorewalkError("This link is only for watching. A bot needs the link to play.")
     if games:
@@ -135,10 +137,10 @@ async def _play_in_club(client: Client, club: Room, bot: BotProcess, file: BotFi
 
     show_log()
     echo(f"{client.name} is in the club, and plays 4 Shore at every table that it gets. Ctrl-C stops it.")
-    seconds = file.seconds or (_DEBUG_SECONDS if file.debug else PROGRAM_SECONDS)
-    async with aclosing(BotPool(bot, file.start)) as pool:
+    seconds = how.seconds or (_DEBUG_SECONDS if how.debug else PROGRAM_SECONDS)
+    async with aclosing(BotPool(bot, how.start)) as pool:
         await until_one_ends(
-            Standing(client, pool, bot, [Accepted("four-shore")], seconds, status_of, club.id).run(), narrate()
+            Standing(client, pool, [Accepted("four-shore")], seconds, status_of, club.id).run(), narrate()
         )
 
 

@@ -24,7 +24,7 @@ from ..errors import Unreachable
 from ..terminal.games import GAMES
 from ..terminal.words import listed
 from ..tokens import TokenFile
-from .running import BotFile, show_log, status_of
+from .running import Bot, show_log, status_of
 
 log = logging.getLogger("shorewalk_client.bots")
 
@@ -70,13 +70,13 @@ class StandingSettings:
 
 
 async def run_standing(
-    file: BotFile, given: str | None, server: str | None, invitation: str | None, settings: StandingSettings
+    how: Bot, given: str | None, server: str | None, invitation: str | None, settings: StandingSettings
 ) -> None:
     """`given` is the name that its author gave it, if any. With no `server`, one is started."""
     # A file of its own, or the bot would also play where its author tries out its next version under the same name.
     tokens = None if server is None else TokenFile(TokenFile().path.with_suffix(".standing.json"))
     if settings.new_link:
-        name = bot_name(file.path, given, server, tokens)
+        name = bot_name(how.file, given, server, tokens)
         if tokens is None or not _has_stood(tokens, str(server), name):
             raise click.UsageError(f"{name} has no link to replace. Give the --server and --name that it stands under.")
         async with connect(str(server), name=name, tokens=tokens.path, bot=True) as client:
@@ -84,12 +84,14 @@ async def run_standing(
         return
 
     show_log()
-    start = partial(BotProcess.start, file.path, LOAD_SECONDS, ask_offers=file.ask_offers)
+    start = partial(BotProcess.start, how.file, LOAD_SECONDS, ask_offers=how.ask_offers)
     first = await start()
+    if first.note:
+        log.info(first.note)
     pool = BotPool(first, start, settings.processes or max(2, min(4, os.cpu_count() or 1)))
 
     async def work(address: str) -> None:
-        name = bot_name(file.path, given, server, tokens)
+        name = bot_name(how.file, given, server, tokens)
         async with _connect(address, name, tokens) as client:
             if invitation:
                 await _redeem(client, invitation)
@@ -99,7 +101,7 @@ async def run_standing(
                 log.warning(
                     "Its server is temporary, and for this machine only. Add --server URL for a link that lasts."
                 )
-            await Standing(client, pool, first, settings.accepts, file.seconds or PROGRAM_SECONDS, status_of).run()
+            await Standing(client, pool, settings.accepts, how.seconds or PROGRAM_SECONDS, status_of).run()
 
     async with aclosing(pool):
         await on_server(server, work)

@@ -15,7 +15,8 @@ import pytest
 from click.testing import CliRunner
 
 from shorewalk_client.bots.arena.entrants import read_entrants
-from shorewalk_client.bots.arena.games import Plan, run_arena
+from shorewalk_client.bots.arena.plan import Plan
+from shorewalk_client.bots.arena.stage import stage_on
 from shorewalk_client.commands import main
 from shorewalk_protocol.records import read_record
 from shorewalk_server.rooms.storing import decode_room
@@ -51,27 +52,31 @@ async def test_bots_and_the_house_play_each_opening_from_both_sides(tmp_path):
     games, standings = results["games"], results["standings"]
     assert (status, results["complete"]) == (0, True)
     seated = Counter((game["starfish"], game["crab"], *game["opening"]) for game in games)
-    assert len(seated) == 12 and all(seated[crab, starfish, *opening] == 1 for starfish, crab, *opening in seated)
+    assert len(seated) == 8 and all(seated[crab, starfish, *opening] == 1 for starfish, crab, *opening in seated)
     assert len({tuple(game["opening"]) for game in games}) == 2
 
     # The openings are even, so the perfect bot cannot lose one.
-    assert (standings[0]["name"], standings[0]["losses"]) == ("house perfect", 0)
+    assert next(each["losses"] for each in standings if each["name"] == "house perfect") == 0
     for standing in standings:
         assert standing["wins"] == sum(game.get(game["winner"]) == standing["name"] for game in games)
-        assert standing["wins"] + standing["draws"] + standing["losses"] == 8 and standing["error"] > 0
+        assert standing["wins"] + standing["draws"] + standing["losses"] == (8 if standing["name"] == "lefty" else 4)
+        assert standing["error"] > 0 and 0 < standing["mean_seconds"] <= standing["worst_seconds"]
 
     (folder,) = tmp_path.glob("arena-*")
-    assert errors.splitlines()[1:] == [f"12 games, with --seed {results['seed']}. The records are in {folder.name}"]
+    assert f"8 games, with --seed {results['seed']}. The records are in {folder.name}\n" in errors
+    lost = read_record((tmp_path / re.search(r"why lefty lost .*: shorewalk review (.+)", errors)[1]).read_bytes())
+    assert getattr(lost, lost.result.winner).startswith("house")
     assert (folder / "lefty.log").read_text().startswith("hm\n")
     for game, path in zip(games, sorted(folder.glob("*.txt")), strict=True):
         record = read_record(path.read_bytes())
         assert record == read_record(game["record"]) and list(record.moves) == game["moves"]
         assert game["moves"][:4] == game["opening"] and record.starfish == game["starfish"]
+        assert len(game["seconds"]) == len(game["moves"]) - 4
 
 
-async def test_the_same_games_played_again_do_not_narrow_the_error_bars(server, tmp_path):
+async def test_the_same_games_played_again_do_not_narrow_the_error_bars(tmp_path):
     bots = bot_file(tmp_path, "lefty"), bot_file(tmp_path, "righty", "def choose(view):\n    return view.legal[-1]")
-    flags = "--opening", 0, "--at-once", 1, "--json", "--no-records", "--server", server.url
+    flags = "--opening", 0, "--at-once", 1, "--json", "--no-records"
     errors = set()
     for games in 2, 10:
         async with running("arena", *bots, "--games", games, *flags) as arena:
@@ -105,31 +110,31 @@ async def test_a_bot_that_crashes_exits_or_hangs_forfeits_that_game_only(start_s
     assert {game[game["winner"]] for game in forfeited} == {"steady"}
     assert {each["name"]: each["forfeits"] for each in results["standings"]} == {"shaky": 4, "steady": 0}
     assert errors.count("shaky forfeits") == 4 and "ZeroDivisionError: division by zero" in errors
-    assert rooms_deleted(server) == [True, True] and not list(tmp_path.glob("arena-*"))
+    assert rooms_deleted(server) == [True] and not list(tmp_path.glob("arena-*"))
 
 
-async def test_an_interrupted_arena_shows_what_it_has_and_deletes_its_rooms(start_server, tmp_path):
+async def test_an_arena_whose_terminal_is_closed_shows_what_it_has_and_deletes_its_rooms(start_server, tmp_path):
     server = start_server()
     flags = "--at-once", 1, "--seconds", 1000, "--server", server.url, "--records", tmp_path / "games"
     async with running("arena", bot_file(tmp_path, "[b]tiring", TIRING), "perfect", *flags) as arena:
         await eventually((tmp_path / "[b]tiring.py.tired").exists)
-        (process,) = children(arena.process.pid)
-        arena.process.send_signal(signal.SIGINT)
+        processes = children(arena.process.pid)
+        arena.process.send_signal(signal.SIGHUP)
         status, output, errors = await arena.ends()
     header, _, *rows = (line.split() for line in output.strip().splitlines())
-    assert header == ["Bot", "Wins", "Draws", "Losses", "Forfeits", "Rating", "95%"]
-    assert rows == [
+    assert header == ["Bot", "Wins", "Draws", "Losses", "Forfeits", "Rating", "95%", "Mean", "Worst"]
+    assert [row[:-2] for row in rows] == [
         ["1", "house", "perfect", "2", "0", "0", "0", "+140", "±264"],
         ["2", "[b]tiring", "0", "0", "2", "0", "-140", "±264"],
     ]
     assert status == 130 and "Stopped after 2 of 20 games" in errors
-    assert len(list((tmp_path / "games").iterdir())) == 2
-    assert rooms_deleted(server) == [True] and has_ended(process)
+    assert len(list((tmp_path / "games").glob("*.txt"))) == 2 and "To go on: shorewalk arena --resume" in errors
+    assert rooms_deleted(server) == [True] and len(processes) == 2 and all(map(has_ended, processes))
 
 
 async def test_the_arena_waits_and_tries_again_when_its_address_has_stored_too_much(start_server, monkeypatch):
     server = start_server("--limit", "stored-bytes-per-hour=100")
-    waits, played, sleep = [], [], asyncio.sleep
+    waits, sleep = [], asyncio.sleep
 
     async def sleep_or_lift_the_limit(seconds):
         if seconds < 60:
@@ -139,24 +144,101 @@ async def test_the_arena_waits_and_tries_again_when_its_address_has_stored_too_m
         return await asyncio.to_thread(server.restart)
 
     monkeypatch.setattr(asyncio, "sleep", sleep_or_lift_the_limit)
-    plan = Plan(read_entrants(["beginner", "easy"]), {}, games=2, opening=0, seed=0, seconds=10, at_once=1)
-    await run_arena(plan, server.url, {}, played.append, print)
-    assert waits and len(played) == 2
+    plan = Plan(read_entrants(["beginner", "easy"]), {}, games=2, openings=[()], seed=0, seconds=10, at_once=1)
+    async with stage_on(server.url, plan, is_temporary=False) as stage:
+        for pairing in plan.pairings():
+            await stage.begin(pairing)
+            await stage.move("starfish", None)
+        assert waits and stage.room.view.records == 2
 
 
 async def test_an_arena_whose_own_server_dies_says_so(tmp_path):
-    flags = "--at-once", 1, "--seconds", 1000, "--no-records", "--rules", "windless"
-    async with running("arena", bot_file(tmp_path, "tiring", TIRING), bot_file(tmp_path, "lefty"), *flags) as arena:
-        await eventually((tmp_path / "tiring.py.tired").exists)
+    async with running("arena", bot_file(tmp_path, "one"), bot_file(tmp_path, "two"), "--watch", cwd=tmp_path) as arena:
+        assert b"when you open" in await soon(arena.process.stderr.readline())
         (server,) = children(arena.process.pid, "--no-rate-limits")
         server.kill()
-        status, output, errors = await arena.ends()
-    assert status == 1 and "has stopped" in errors and "Traceback" not in errors and "tiring" in output
+        status, _, errors = await arena.ends()
+    assert status == 1 and "has stopped" in errors and "Traceback" not in errors
 
 
-async def test_a_terminal_gets_a_progress_bar_and_a_table_of_pairs(server):
+async def test_an_arena_that_was_killed_and_resumed_has_played_each_game_once(tmp_path):
+    source = """
+        import os, threading
+        def choose(view):
+            if view.round == 5 and os.path.exists("hang"):
+                os.rename("hang", "hung")
+                threading.Event().wait()
+            if len(view.moves) < 2:
+                print(view.round)
+            return view.legal[0]
+    """
+    bot, folder = bot_file(tmp_path, "mine", source), tmp_path / "games"
+    (tmp_path / "hang").touch()
+    flags = "--games", 10, "--opening", 0, "--at-once", 1, "--seconds", 1000, "--records", "games"
+    async with running("arena", "mine.py", "easy", *flags, cwd=tmp_path) as arena:
+        await eventually((tmp_path / "hung").exists)
+        assert "still running" in CliRunner().invoke(main, ["arena", "--resume", str(folder)]).stderr
+        arena.process.kill()
+    before = {path: path.read_bytes() for path in folder.glob("*.txt")}
+    assert len(before) == 4
+    max(before).write_bytes(before[max(before)][:30])
+    with (folder / "games.jsonl").open("ab") as lines:
+        lines.write(b'{"number":5,"open')
+
+    async def resumed():
+        async with running("arena", "--resume", folder, "--json") as arena:
+            return await arena.ends()
+
+    written = bot.read_text()
+    bot.write_text(f"{written}# Better now")
+    status, _, errors = await resumed()
+    assert status == 1 and "mine.py has changed" in errors
+    bot.write_text(written)
+    status, output, _ = await resumed()
+    results = json.loads(output)
+    assert (status, results["complete"], [game["number"] for game in results["games"]]) == (0, True, [*range(1, 11)])
+    assert (await resumed())[1] == output
+    assert (folder / "mine.log").read_text().split() == [str(number) for number in range(1, 11)]
+    assert [path.read_text() for path in sorted(folder.glob("*.txt"))] == [each["record"] for each in results["games"]]
+    assert all(path.read_bytes() == text for path, text in before.items())
+
+
+async def test_two_settings_of_a_bot_play_given_openings_on_a_clock(tmp_path):
+    source = """
+        import sys, time
+        def think(view):
+            sys.stdout.write(f"{getattr(view.clock, view.turn)}+{view.options.clock.increment}\\n")
+            time.sleep(float(sys.argv[2]))
+            return view.legal[0]
+    """
+    bot_file(tmp_path, "my bot", source)
+    (tmp_path / "openings.csv").write_text("Opening\r\nc1,d1\r\n", "utf-16")
+    bots = "my bot.py:think --sleep 0", "'my bot.py':think --sleep 0.7"
+    flags = "--clock", "1+0.1", "--openings", "openings.csv", "--at-once", 2, "--records", "games", "--json"
+    async with running("arena", *bots, *flags, cwd=tmp_path) as arena:
+        _, output, errors = await arena.ends()
+    results = json.loads(output)
+    quick, slow = results["standings"]
+    assert (quick["name"], quick["wins"], quick["function"]) == ("my bot:think --sleep 0", 2, "think")
+    assert slow["worst_seconds"] >= 0.7 and slow["forfeits"] == 2 and "think plays" in errors
+    assert [(game["opening"], game["reason"]) for game in results["games"]] == [(["c1", "d1"], "time")] * 2
+    seen = (tmp_path / "games" / "my_bot_think_sleep_0_7.log").read_text()
+    lefts = sorted(int(left) for left in re.findall(r"(\d+)\+0\.1", seen))
+    assert lefts[2:] == [1000, 1000] and 100 <= lefts[0] <= lefts[1] <= 400
+
+
+async def test_a_program_gets_its_arguments_and_sees_its_seconds_as_a_clock(tmp_path):
+    program_file(tmp_path, "bot", 'while read -r view; do echo "$1 $view" >&2; echo resign; done')
+    for command in ("grade", "--positions", 3), ("bot", "--against", "easy"):
+        async with running(command[0], "./bot 'two words'", *command[1:], "--seconds", 7, cwd=tmp_path) as run:
+            _, _, errors = await run.ends()
+        clock = json.loads(re.search("two words (.+)", errors)[1])["clock"]
+        assert (clock["starfish"], clock["crab"]) == (7000, 7000)
+
+
+async def test_a_terminal_gets_a_progress_bar_and_a_table_of_pairs():
     screen, terminal = pty.openpty()
-    arguments = "arena", "beginner", "easy", "easy", "--games", "2", "--no-records", "--server", server.url
+    arguments = "arena", "beginner", "easy", "easy", "--games", "2", "--no-records"
     rules = "--area", "3x3", "--line", "3", "--no-waves"
     arena = await asyncio.create_subprocess_exec(
         BIN / "shorewalk", *arguments, *rules, stdout=terminal, stderr=terminal, env=clean_environment(TERM="xterm")
@@ -171,7 +253,7 @@ async def test_a_terminal_gets_a_progress_bar_and_a_table_of_pairs(server):
     assert all(words in shown.decode() for words in ("0/6", "6/6", "━", "house easy 2", "in each pair"))
 
 
-async def test_files_that_cannot_play_are_left_out_and_the_rest_play(server, tmp_path):
+async def test_files_that_cannot_play_are_left_out_and_the_rest_play(tmp_path):
     for folder in "ann", "ben", "cy", "dee":
         (tmp_path / folder).mkdir()
     bots = [
@@ -180,7 +262,7 @@ async def test_files_that_cannot_play_are_left_out_and_the_rest_play(server, tmp
         program_file(tmp_path / "cy", "bot", "while read view; do echo resign; done"),
         bot_file(tmp_path / "dee", "bot", "def agent(observation, configuration): pass"),
     ]
-    flags = "--games", 2, "--at-once", 1, "--rules", "windless", "--server", server.url, "--no-records", "--json"
+    flags = "--games", 2, "--at-once", 1, "--rules", "windless", "--no-records", "--json"
     async with running("arena", *(path.relative_to(tmp_path) for path in bots), *flags, cwd=tmp_path) as arena:
         status, output, errors = await arena.ends()
     results = json.loads(output)
@@ -203,9 +285,9 @@ async def test_an_arena_is_watched_from_its_link_game_after_game(server, player,
             assert view.phase == "over" and {each.name: each.seat for each in view.members}["quitter"] == seat
 
 
-async def test_an_arena_stops_once_one_bot_is_shown_to_be_stronger(server, tmp_path):
+async def test_an_arena_stops_once_one_bot_is_shown_to_be_stronger(tmp_path):
     quitter = bot_file(tmp_path, "quitter", "def choose(view):\n    return 'resign'")
-    flags = "--until-decided", "--opening", 0, "--at-once", 1, "--server", server.url, "--no-records", "--json"
+    flags = "--until-decided", "--opening", 0, "--at-once", 1, "--no-records", "--json"
     async with running("arena", quitter, "easy", *flags) as arena:
         status, output, _ = await arena.ends()
     results = json.loads(output)
@@ -238,7 +320,13 @@ def test_names_tell_entrants_apart(tmp_path, monkeypatch, files, names):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["genius"], "neither a bot's file nor a level"),
+        (["genius"], "The levels of the house are"),
+        (["python broken.py"], "Begin with the bot's own file"),
+        (["broken.py 'a"], "No closing quotation"),
+        ([], "or --resume"),
+        (["--resume", "."], "holds no arena"),
+        (["house", "--resume", "."], "Leave them out"),
+        (["house", "--clock", "0.5"], "from one second"),
         (["house", "--games", "5"], "try 6"),
         (["house", "--seconds", "nan"], "--seconds"),
         (["house", "--area", "2x2"], "No line of 4"),

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from shorewalk_client.bots import BotError, connectx
+from shorewalk_client.bots.bot_file import BotFile
 from shorewalk_client.bots.process import BotProcess
 from shorewalk_protocol.four_shore import FourShoreOptions, Position
 from tests.support.bots import bot_file, fault_of
@@ -52,17 +53,30 @@ async def test_a_wrong_column_is_shown_with_its_line(beach, tmp_path, column):
 
 
 @pytest.mark.parametrize(
-    ("source", "name"),
+    ("named", "source", "note"),
     [
-        ("def agent(o, c): pass\ndef drop(board, column): pass", "agent"),
-        ("def agent(o, c): pass\ndef submit(obs, config): pass", "submit"),
-        ("class Agent:\n    def __call__(self, observation, config): pass\nplayer = Agent()", "player"),
-        ("def chose(view): pass\ndef search(position, depth): pass", None),
+        ("", "def first_agent(obs, config): return 0\ndef final(o, c): return 1", "final plays, as a ConnectX agent"),
+        ("", "def choose(view): return 'b'\ndef agent(obs, config): return 0", ""),
+        (":act", "def act(obs): return 1\ndef choose(view): return 'a'", "act plays, as a ConnectX agent"),
+        (":deep", "def deep(v, depth=3): return 'b'\ndef choose(view): return 'a'", "deep plays, with a view"),
     ],
 )
-def test_the_agent_is_the_last_function_that_looks_like_one(source, name):
-    exec(source, defined := {})
-    assert connectx.agent_name(defined) == name
+async def test_the_function_is_the_named_one_or_choose_or_kaggles_last(beach, tmp_path, named, source, note):
+    bot = await BotProcess.start(BotFile.read(f"{bot_file(tmp_path, 'mine', source)}{named}"))
+    try:
+        assert (await bot.choose(after(beach, "")))["cell"] == "b1"
+    finally:
+        await bot.stop()
+    assert note in bot.note and bool(note) == bool(bot.note)
+
+
+@pytest.mark.parametrize(
+    ("named", "words"), [("", "Kaggle would play its last function, drop,"), (":agnet", "It has: agent, drop.")]
+)
+async def test_a_function_that_cannot_play_is_named(tmp_path, named, words):
+    path = bot_file(tmp_path, "mine", "def agent(o, c): pass\ndef drop(board, column, mark): pass")
+    with pytest.raises(BotError, match=words):
+        await BotProcess.start(BotFile.read(f"{path}{named}"))
 
 
 @pytest.mark.parametrize(

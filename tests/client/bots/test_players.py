@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from shorewalk_client.bots.bot_file import BotFile
 from shorewalk_client.bots.players import bot_name
 from shorewalk_client.errors import BadTokenFile
 from shorewalk_client.tokens import TokenFile
@@ -21,7 +22,7 @@ def files(tmp_path):
 
 
 def name_of(file, given=None, server=SERVER):
-    return bot_name(file, given, server, TokenFile())
+    return bot_name(BotFile.read(str(file)), given, server, TokenFile())
 
 
 async def test_two_files_of_one_name_are_two_members_and_each_comes_back(server, player, files, tmp_path):

@@ -62,7 +62,7 @@ async def standing_here(client, path, processes=1):
     """In this process. Gives its link, and its pool."""
     first, accepts = await BotProcess.start(path), [Accepted("four-shore")]
     pool = BotPool(first, lambda: BotProcess.start(path), processes)
-    task = asyncio.create_task(standing.Standing(client, pool, first, accepts, 60, lambda view: view.phase).run())
+    task = asyncio.create_task(standing.Standing(client, pool, accepts, 60, lambda view: view.phase).run())
     try:
         yield await client.stand(accepts), pool
     finally:

@@ -1,15 +1,19 @@
 """`shorewalk analyse` and `shorewalk grade`."""
 
 import json
+import math
 import re
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from click.testing import CliRunner
 
+from shorewalk_client.bots import grading
 from shorewalk_client.commands import main
-from shorewalk_protocol.four_shore import Position
+from shorewalk_protocol.four_shore import WAVES, Position
+from shorewalk_server import engine
 from tests.support.bots import bot_file
 from tests.support.reference import reference
 
@@ -90,6 +94,15 @@ def test_another_seed_gives_other_positions():
     reports = [grade("beginner", "--positions", 15, "--seed", seed, *TIC_TAC_TOE) for seed in (1, 2, 1)]
     first, other, again = ([mistake["moves"] for mistake in report["mistakes"]] for report in reports)
     assert first == again != other
+
+
+def test_the_positions_that_were_solved_in_advance_are_those_that_the_engine_draws_and_proves():
+    analyse = partial(engine.analyse, seconds=math.inf)
+    assert list(grading.solved_problems(12, 1)) == list(grading.draw_problems(WAVES, 12, 1, analyse))
+    others = list(grading.solved_problems(12, 2))
+    assert others != list(grading.solved_problems(12, 1))
+    assert all(each.values == analyse(each.position) for each in others)
+    assert len({each.position.key for each in grading.solved_problems(10_000, 2)}) == 10_000
 
 
 def test_a_fault_costs_that_position_and_is_shown(tmp_path):

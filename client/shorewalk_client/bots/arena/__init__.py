@@ -1,1 +1,1 @@
-"""The arena: every entrant plays every other, through a real server."""
+"""The arena: bots play one another and the house, and are rated."""

@@ -1,220 +1,99 @@
-"""Playing the arena's games: a referee hosts a few rooms, and each takes the next game when its own is over."""
+"""Playing the arena's games. The arena is the referee: it applies the protocol's rules, and keeps the clocks."""
 
-import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass
-from functools import partial
-from itertools import combinations
-from random import Random
-from typing import Any
+import time
+from collections.abc import Callable, Container, Mapping
+from contextlib import AsyncExitStack
 
 from msgspec import convert
-from msgspec.structs import replace
 
-from shorewalk_protocol import Refused, View
-from shorewalk_protocol.four_shore import FourShoreOptions, FourShoreRecord
-from shorewalk_protocol.four_shore.wire import GAME
+from shorewalk_protocol import Member
+from shorewalk_protocol.four_shore import Clock, FourShoreOptions, FourShoreRecord, Position, Result, other
+from shorewalk_protocol.four_shore.position import CREATURES, Creature
 
-from ...client import Client, connect
-from ...errors import Closed
-from ...room import Room
-from ...tasks import until_all_end, until_one_ends
-from ..authors import create_room
+from ...tasks import until_all_end
+from ..bot_file import BotFile
 from ..calls import BotError
-from ..games import Move
-from ..own_server import on_server
-from ..playing import attempt, make_moves, when_storable
+from ..games import now, view_without_room
 from ..pool import BotPool
-from .entrants import Entrant
-from .openings import Opening, draw_openings
+from ..process import BotProcess
+from .entrants import HOUSE
+from .plan import Fault, Pairing, Plan, Played
+from .stage import Stage
 
-_CLEANUP_SECONDS = 20
-# While someone watches, a table waits so long before a file's move, and after a game.
-_MOVE_PAUSE, _GAME_PAUSE = 0.6, 2
-
-
-@dataclass(frozen=True, slots=True)
-class Plan:
-    """`games` is for each pair, `seconds` for each move, and `opening` counts the moves that are given.
-
-    With `until_decided` the games end once one of two entrants is shown to be stronger. With `wait_for_watcher` they
-    begin once someone watches.
-    """
-
-    entrants: Sequence[Entrant]
-    options: dict[str, Any]
-    games: int
-    opening: int
-    seed: int
-    seconds: float
-    at_once: int
-    until_decided: bool = False
-    wait_for_watcher: bool = False
-
-    @property
-    def pairs(self) -> list[tuple[Entrant, Entrant]]:
-        return list(combinations(self.entrants, 2))
-
-    @property
-    def total(self) -> int:
-        return self.games * len(self.pairs)
+Pools = Mapping[BotFile, BotPool]
 
 
-@dataclass(frozen=True, slots=True)
-class Pairing:
-    """The starfish always starts."""
-
-    number: int
-    starfish: Entrant
-    crab: Entrant
-    opening: Opening
-
-
-@dataclass(frozen=True, slots=True)
-class Played:
-    """A finished game. `forfeit` is the loser's fault, if it made one. The record then says that it resigned."""
-
-    pairing: Pairing
-    record: FourShoreRecord
-    forfeit: BotError | None
-
-    def points(self, entrant: Entrant) -> float:
-        winner = self.record.result.winner
-        return 0.5 if winner is None else float(getattr(self.pairing, winner) == entrant)
-
-
-def pairings(plan: Plan, openings: Sequence[Opening]) -> Iterator[Pairing]:
-    """Each pair plays each opening from both sides. Opening by opening, so that an arena that is cut short is fair."""
-    sides = ((*seated, opening) for opening in openings for pair in plan.pairs for seated in (pair, pair[::-1]))
-    return (Pairing(number, *side) for number, side in enumerate(sides, 1))
-
-
-class Decided(Exception):
-    """Raised by an arena's `finished`, to end it without the games that remain."""
-
-
-async def run_arena(
-    plan: Plan,
-    server: str | None,
-    pools: Mapping[Entrant, BotPool],
-    finished: Callable[[Played], None],
-    announce: Callable[[str], None],
+async def play_games(
+    plan: Plan, done: Container[int], pools: Pools, finished: Callable[[Played], None], stage: Stage | None
 ) -> None:
-    """Play every game, and hand each to `finished`. With no `server`, one is started.
+    """Play each game whose number is not `done`, and hand it to `finished`. The first table's are shown on `stage`."""
+    waiting = (pairing for pairing in plan.pairings() if pairing.number not in done)
+    options = convert(plan.options, FourShoreOptions).of_the_game()
 
-    `announce` gets the link to watch the first table.
-    """
-
-    async def play_there(address: str) -> None:
-        async with AsyncExitStack() as stack:
-
-            async def connect_as(name: str) -> Client:
-                return await stack.enter_async_context(connect(address, name=name, tokens=False, bot=True))
-
-            referee = await connect_as("Referee")
-            if server is not None:
-                stack.push_async_callback(_delete_rooms, referee)
-            clients = {each: await connect_as(each.name) for each in pools}
-            with suppress(Decided):
-                await _play_all(plan, address, referee, clients, pools, finished, announce)
-
-    await on_server(server, play_there)
-
-
-async def _play_all(
-    plan: Plan,
-    server: str,
-    referee: Client,
-    clients: dict[Entrant, Client],
-    pools: Mapping[Entrant, BotPool],
-    finished: Callable[[Played], None],
-    announce: Callable[[str], None],
-) -> None:
-    make_room = partial(when_storable, partial(create_room, referee, server, GAME, plan.options))
-    first = await make_room()
-    announce((await first.links()).watch)
-    rules = convert(plan.options, FourShoreOptions).to_rules()
-    openings = await draw_openings(rules, plan.opening, plan.games // 2, Random(plan.seed), referee.analyse)
-    waiting = pairings(plan, openings)
-    if plan.wait_for_watcher:
-        async for _ in first.events():
-            if first.presence.watchers:
-                break
-
-    async def run_table(room: Room | None) -> None:
-        table = _Table(room or await make_room(), plan, clients, pools)
+    async def run_table(stage: Stage | None) -> None:
         for pairing in waiting:
-            finished(await table.play(pairing))
-            await table.pause_if_watched(_GAME_PAUSE)
+            finished(await _Game(pairing, options, plan.seconds, pools).play(stage))
 
-    await until_all_end(*(run_table(None if number else first) for number in range(min(plan.at_once, plan.total))))
-
-
-async def _delete_rooms(referee: Client) -> None:
-    # The referee is a new player, so all its rooms are this arena's, even one whose making was interrupted.
-    with suppress(TimeoutError, Refused, Closed):
-        async with asyncio.timeout(_CLEANUP_SECONDS):
-            for summary in await referee.rooms():
-                await (await referee.join(room=summary.room)).act("delete")
+    await until_all_end(*(run_table(None if number else stage) for number in range(plan.at_once)))
 
 
-class _Table:
-    """One room, used for game after game, since a server limits how fast rooms are made."""
+class _Game:
+    def __init__(self, pairing: Pairing, options: FourShoreOptions, seconds: float | None, pools: Pools) -> None:
+        self._pairing, self._options, self._limit, self._pools = pairing, options, seconds, pools
+        sides = {creature: pairing.side(creature) for creature in CREATURES}
+        self._members = tuple(Member(seat, each.name, seat, True, each.level) for seat, each in sides.items())
+        self._left = dict.fromkeys(CREATURES, options.clock.seconds) if options.clock else {}
+        self._seconds: list[float] = []
+        # One process plays a side's whole game, since a bot may keep what it found for its next move.
+        self._processes: dict[Creature, BotProcess] = {}
+        self._lent = AsyncExitStack()
 
-    def __init__(
-        self, room: Room, plan: Plan, clients: dict[Entrant, Client], pools: Mapping[Entrant, BotPool]
-    ) -> None:
-        self._room, self._plan, self._clients, self._pools = room, plan, clients, pools
-        self._joined: dict[Entrant, Room] = {}
+    async def play(self, stage: Stage | None) -> Played:
+        pairing, result, forfeit = self._pairing, None, None
+        position = Position.start(self._options.to_rules(), pairing.opening)
+        if stage:
+            await stage.begin(pairing)
+        async with self._lent:
+            while result is None and (turn := position.turn):
+                try:
+                    cell = await self._ask(turn, position)
+                except BotError as error:
+                    cell, forfeit = None, Fault.of(error)
+                if cell is None:
+                    result = Result(other(turn), "time" if self._left.get(turn) == 0 else "resignation")
+                else:
+                    position = position.play(cell)
+                    result = position.result
+                if stage:
+                    await stage.move(turn, cell)
+        assert result is not None, "no opening ends the game"
+        names = pairing.starfish.name, pairing.crab.name
+        record = FourShoreRecord(now(), self._options, *names, position.first, position.moves, result)
+        return Played(pairing.number, pairing.opening, record, self._seconds, forfeit)
 
-    async def play(self, pairing: Pairing) -> Played:
-        for member in self._room.view.members:
-            if member.seat is not None:
-                await self._host("free-seat", player=member.player)
-        await self._host("switch", game=GAME, options={**self._plan.options, "opening": pairing.opening})
-        sides, forfeits = (pairing.starfish, pairing.crab), list[BotError]()
-        for entrant in sides:
-            await self._seat(entrant)
-        await until_all_end(_until_over(self._room), *(self._play_side(each, forfeits) for each in sides if each.file))
-        forfeit = next(iter(forfeits), None)
-        record = (await self._room.records(limit=1)).records[0].record
-        assert isinstance(record, FourShoreRecord)
-        return Played(pairing, replace(record, starfish=pairing.starfish.name, crab=pairing.crab.name), forfeit)
-
-    async def pause_if_watched(self, seconds: float) -> None:
-        if self._room.presence.watchers:
-            await asyncio.sleep(seconds)
-
-    async def _seat(self, entrant: Entrant) -> None:
-        if entrant.level:
-            await self._host("add-bot", level=entrant.level)
-        elif entrant in self._joined:
-            await when_storable(partial(self._joined[entrant].act, "sit"))
-        else:
-            link = (await self._room.links()).play
-            self._joined[entrant] = await when_storable(partial(self._clients[entrant].join, link))
-
-    async def _play_side(self, entrant: Entrant, forfeits: list[BotError]) -> None:
-        """One process plays the whole game, since a bot may keep what it found for its next move."""
-        room = self._joined[entrant]
-
-        async def think(view: View) -> Move:
-            await self.pause_if_watched(_MOVE_PAUSE)
-            return await process.choose(view, self._plan.seconds)
-
-        # This connection may not yet have heard that the other side sat down, and there is no resigning before that.
-        await room.until(lambda view: view.phase != "waiting")
+    async def _ask(self, turn: Creature, position: Position) -> str | None:
+        """A cell, or None to resign. Raises `BotError`."""
+        file, left = self._pairing.side(turn).file, self._left
+        if turn not in self._processes:
+            self._processes[turn] = await self._lent.enter_async_context(self._pools[file or HOUSE].lend())
+        clock = Clock(int(left["starfish"] * 1000), int(left["crab"] * 1000), turn, now()) if left else None
+        view = view_without_room(
+            self._options, position, self._pairing.opening, self._members, self._pairing.number, clock
+        )
+        # As in a room, the house keeps to a budget of its own, and never loses on time.
+        limit = (
+            min((each for each in (self._limit, left.get(turn)) if each is not None), default=None) if file else None
+        )
+        began = time.perf_counter()
         try:
-            async with self._pools[entrant].lend() as process:
-                await until_one_ends(make_moves(room, think), _until_over(room))
+            move = await self._processes[turn].choose(view, limit)
         except BotError as error:
-            if await attempt(room, {"type": "resign"}):
-                forfeits.append(error)
-
-    async def _host(self, action: str, **fields: Any) -> None:
-        await when_storable(partial(self._room.act, action, **fields))
-
-
-async def _until_over(room: Room) -> None:
-    await room.until(lambda view: view.phase == "over")
+            self._seconds.append(round(limit if limit and error.reason == "time" else time.perf_counter() - began, 6))
+            if error.reason == "time" and limit == left.get(turn):
+                left[turn] = 0
+            await self._processes[turn].stop()
+            raise
+        self._seconds.append(round(time.perf_counter() - began, 6))
+        if self._options.clock:
+            left[turn] = max(0.001, left[turn] - self._seconds[-1]) + self._options.clock.increment
+        return move.get("cell") if move else None

@@ -1,18 +1,20 @@
 """What an arena found, as a table for people and as JSON for programs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
+from msgspec import to_builtins
 from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
+from shorewalk_protocol.four_shore import BOT_LEVELS
 from shorewalk_protocol.records import write_record
 
-from ..calls import BotError
 from .entrants import Entrant
-from .games import Plan, Played
+from .plan import Plan, Played
 from .ratings import Rating, rate
 
 FORMAT = 1
@@ -26,42 +28,45 @@ class Standing:
 
     def tally(self, rival: Entrant | None = None) -> dict[str, int]:
         """Against everyone, or against one rival."""
-        games = [game for game in self.games if rival is None or _plays(rival, game)]
-        points = [game.points(self.entrant) for game in games]
+        games = [game for game in self.games if rival is None or rival.name in game.names]
+        points = [game.points(self.entrant.name) for game in games]
         return {"wins": points.count(1), "draws": points.count(0.5), "losses": points.count(0)}
 
     @property
     def forfeits(self) -> int:
-        return sum(game.forfeit is not None and not game.points(self.entrant) for game in self.games)
+        return sum(game.forfeit is not None and not game.points(self.entrant.name) for game in self.games)
+
+    def thinking(self) -> dict[str, float]:
+        seconds = [each for game in self.games for each in game.seconds_of(self.entrant.name)] or [0]
+        return {"mean_seconds": round(fmean(seconds), 6), "worst_seconds": max(seconds)}
 
 
 def standings(plan: Plan, games: Sequence[Played]) -> list[Standing]:
     """The best first."""
     # Bots that never vary play the same game again when an opening comes back. That is no new evidence.
-    different = {(game.pairing.starfish, game.pairing.crab, game.record.moves): game for game in games}.values()
+    different = {(game.names, game.record.moves): game for game in games}.values()
     found = [
-        Standing(entrant, [game for game in games if _plays(entrant, game)], Rating(rating.elo, cautious.error))
+        Standing(entrant, [game for game in games if entrant.name in game.names], Rating(rating.elo, cautious.error))
         for entrant, rating, cautious in zip(plan.entrants, _rated(plan, games), _rated(plan, different), strict=True)
     ]
-    return sorted(found, key=lambda standing: -round(standing.rating.elo, 3))
+    # Levels that did equally well against a bot stand in their own order.
+    levels: list[str | None] = [*BOT_LEVELS[::-1], None]
+    return sorted(found, key=lambda each: (-round(each.rating.elo, 3), levels.index(each.entrant.level)))
 
 
 def _rated(plan: Plan, games: Iterable[Played]) -> list[Rating]:
-    place = plan.entrants.index
-    results = [(place(g.pairing.starfish), place(g.pairing.crab), g.points(g.pairing.starfish)) for g in games]
-    return rate(len(plan.entrants), results)
-
-
-def _plays(entrant: Entrant, game: Played) -> bool:
-    return entrant in (game.pairing.starfish, game.pairing.crab)
+    place = {entrant.name: number for number, entrant in enumerate(plan.entrants)}
+    return rate(len(place), [(place[g.record.starfish], place[g.record.crab], g.points(g.names[0])) for g in games])
 
 
 def standings_table(ranked: Sequence[Standing]) -> Table:
-    table = _table("Wins", "Draws", "Losses", "Forfeits", "Rating", "95%")
+    table = _table("Wins", "Draws", "Losses", "Forfeits", "Rating", "95%", "Mean", "Worst")
     for rank, standing in enumerate(ranked, 1):
         counts = map(str, (*standing.tally().values(), standing.forfeits))
         rating = f"{round(standing.rating.elo):+}", f"±{standing.rating.error:.0f}"
-        table.add_row(str(rank), Text(standing.entrant.name), *counts, *rating)
+        table.add_row(
+            str(rank), Text(standing.entrant.name), *counts, *rating, *map(_time, standing.thinking().values())
+        )
     return table
 
 
@@ -82,19 +87,21 @@ def _table(*headers: str) -> Table:
 
 
 def _short(tally: dict[str, int]) -> str:
-    return "-".join(map(str, tally.values()))
+    return "-".join(map(str, tally.values())) if any(tally.values()) else ""
 
 
-def as_json(
-    plan: Plan, games: Sequence[Played], left_out: Mapping[Entrant, BotError], stronger: Entrant | None
-) -> dict[str, Any]:
+def _time(seconds: float) -> str:
+    return f"{seconds:.1f}s" if seconds >= 1 else f"{seconds * 1000:.{int(seconds < 0.01)}f}ms"
+
+
+def as_json(plan: Plan, games: Sequence[Played], stronger: Entrant | None) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "complete": len(games) == plan.total or stronger is not None,
         "stronger": stronger and stronger.name,
         "seed": plan.seed,
         "options": plan.options,
-        "left_out": [{"name": each.name, **_fault_as_json(error)} for each, error in left_out.items()],
+        "left_out": [{"name": name, **to_builtins(fault)} for name, fault in plan.left_out.items()],
         "standings": [
             {
                 "name": standing.entrant.name,
@@ -102,27 +109,26 @@ def as_json(
                 "forfeits": standing.forfeits,
                 "rating": round(standing.rating.elo),
                 "error": round(standing.rating.error),
+                **standing.thinking(),
+                "function": plan.functions.get(standing.entrant.name),
             }
             for standing in standings(plan, games)
         ],
-        "games": [_game_as_json(game) for game in sorted(games, key=lambda game: game.pairing.number)],
+        "games": [_game_as_json(game) for game in games],
     }
 
 
 def _game_as_json(game: Played) -> dict[str, Any]:
-    record, forfeit = game.record, game.forfeit
+    record = game.record
     return {
-        "number": game.pairing.number,
+        "number": game.number,
         "starfish": record.starfish,
         "crab": record.crab,
-        "opening": game.pairing.opening,
+        "opening": game.opening,
         "moves": record.moves,
+        "seconds": game.seconds,
         "winner": record.result.winner,
         "reason": record.result.reason,
-        "forfeit": forfeit and _fault_as_json(forfeit),
+        "forfeit": to_builtins(game.forfeit),
         "record": write_record(record),
     }
-
-
-def _fault_as_json(error: BotError) -> dict[str, Any]:
-    return {"reason": error.reason, "message": str(error)}

@@ -1,102 +1,170 @@
-"""An arena as its user sees it: a progress bar, forfeits as they happen, a folder of records, and the results."""
+"""An arena as its user sees it: a progress bar, forfeits as they happen, and the results."""
 
 import json
-import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
+import os
+import shlex
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
-from typing import IO
 
+from msgspec.structs import replace
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from shorewalk_protocol import ShorewalkError
-from shorewalk_protocol.four_shore import BOT_LEVELS
-from shorewalk_protocol.records import write_record
 from shorewalk_protocol.text import printable
 
 from ...tasks import run_until_stopped
+from ..bot_file import BotFile
 from ..calls import BotError
-from .entrants import Entrant, loaded
-from .games import Decided, Plan, Played, run_arena
+from ..own_server import on_server
+from ..pool import BotPool
+from .entrants import HOUSE, Entrant, pool_of
+from .folder import Folder
+from .games import Pools, play_games
+from .plan import Fault, Plan, Played
 from .results import as_json, pairs_table, standings, standings_table
 from .sequential import ERROR_RATE, SequentialTest
+from .stage import Stage, stage_on
 
 
-def show_arena(plan: Plan, server: str | None, folder: Path | None, in_json: bool) -> None:
-    """Only the results go to standard output. They are shown even if the arena is cut short."""
-    arena = _Arena(plan, folder)
-    try:
-        with _prints_kept(folder, plan) as prints:
-            run_until_stopped(arena.run(server, prints))
-    finally:
-        arena.show_results(in_json)
+class _Decided(Exception):
+    """Ends an arena without the games that remain."""
 
 
-class _Arena:
-    def __init__(self, plan: Plan, folder: Path | None) -> None:
+class Arena:
+    """`games` are those that it had played before it was ended."""
+
+    def __init__(self, plan: Plan, games: list[Played], folder: Folder | None) -> None:
         self._plan, self._folder = plan, folder
         self._notes = notes = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
         columns = TextColumn("Games"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
         self._progress = Progress(*columns, console=notes, transient=True, disable=not notes.is_terminal)
-        self._bar = self._progress.add_task("games")
+        self._bar = self._progress.add_task("games", completed=len(games))
         self._games: list[Played] = []
-        self._left_out: dict[Entrant, BotError] = {}
         self._shown: set[tuple[str, str | None]] = set()
         self._test = SequentialTest()
+        for game in games:
+            self._count(game)
 
-    async def run(self, server: str | None, prints: dict[Entrant, IO[bytes]]) -> None:
-        async with loaded(self._plan.entrants, self._plan.options, prints, self._leave_out) as pools:
-            entrants = [each for each in self._plan.entrants if each not in self._left_out]
-            # Someone who brings a bot to the whole house has not asked for the house's own games.
-            if len(entrants) < 2 or (self._left_out and not pools and len(entrants) == len(BOT_LEVELS)):
-                raise ShorewalkError("Too few bots are left to play.")
-            self._plan = replace(self._plan, entrants=entrants)
+    def run(self, server: str | None, watch: bool, in_json: bool) -> None:
+        """Only the results go to standard output. They are shown even if the arena is cut short."""
+        try:
+            if not self._is_complete:
+                self._keep(self._plan)
+                # The bots' files and arguments may be relative to it. If it has moved, the user is in its new place.
+                with suppress(OSError):
+                    os.chdir(self._plan.directory)
+                run_until_stopped(self._run(server, watch))
+        finally:
+            if self._games:
+                self._show_results(in_json)
+
+    @property
+    def _stronger(self) -> Entrant | None:
+        return None if self._test.stronger is None else self._plan.entrants[self._test.stronger]
+
+    @property
+    def _is_complete(self) -> bool:
+        return self._stronger is not None or len(self._games) == self._plan.total
+
+    def _keep(self, plan: Plan) -> None:
+        self._plan = plan
+        if self._folder:
+            self._folder.keep_plan(plan)
+
+    async def _run(self, server: str | None, watch: bool) -> None:
+        async def play(stage: Stage | None) -> None:
             self._progress.update(self._bar, total=self._plan.total)
-            with self._progress:
-                await run_arena(self._plan, server, pools, self._finished, self._announce)
+            with self._progress, suppress(_Decided):
+                await play_games(self._plan, {game.number for game in self._games}, pools, self._finished, stage)
 
-    def _leave_out(self, entrant: Entrant, error: BotError) -> None:
-        self._left_out[entrant] = error
-        self._notes.print(f"{entrant.name} is left out. {_story(error)}")
+        async def play_on(address: str) -> None:
+            async with stage_on(address, self._plan, is_temporary=server is None) as stage:
+                link = (await stage.room.links()).watch
+                self._notes.print(f"{'The games begin when you open' if watch else 'Watch at'} {link}")
+                if watch:
+                    await stage.until_watched()
+                await play(stage)
 
-    def _announce(self, link: str) -> None:
-        self._notes.print(f"{'The games begin when you open' if self._plan.wait_for_watcher else 'Watch at'} {link}")
+        async with AsyncExitStack() as stack:
+            pools = await self._load(stack)
+            await (on_server(server, play_on) if server or watch else play(None))
+
+    async def _load(self, stack: AsyncExitStack) -> Pools:
+        """A pool for each file that loads and can play these rules. Any other would only forfeit every game."""
+        plan, pools = self._plan, dict[BotFile, BotPool]()
+        digests, functions, left_out = {}, {}, dict(plan.left_out)
+        for name, file in ((each.name, each.file) for each in plan.entrants if each.file):
+            try:
+                if file not in pools:
+                    prints = self._folder.log_of(name) if self._folder else None
+                    pools[file] = await stack.enter_async_context(pool_of(file, plan.options, prints))
+            except BotError as error:
+                # With fewer entrants, the games would get other numbers.
+                if self._games:
+                    raise
+                left_out[name] = Fault.of(error)
+                self._notes.print(f"{name} is left out. {_story(str(error))}")
+                continue
+            digests[name], functions[name] = file.digest(), pools[file].first.function
+            if self._games and digests[name] != plan.digests.get(name):
+                raise ShorewalkError(
+                    f"{file.path} has changed since this arena began, and its results would mix two bots. "
+                    "Put the old file back, or start a new arena."
+                )
+            if note := pools[file].first.note:
+                self._notes.print(note)
+        entrants = [each for each in plan.entrants if each.name not in left_out]
+        # Someone who brings a bot has not asked for the house's own games.
+        if len(entrants) < 2 or (left_out and not pools):
+            raise ShorewalkError("Too few bots are left to play.")
+        self._keep(replace(plan, entrants=entrants, digests=digests, functions=functions, left_out=left_out))
+        if any(each.level for each in entrants):
+            pools[HOUSE] = await stack.enter_async_context(pool_of(HOUSE, plan.options))
+        return pools
 
     def _finished(self, game: Played) -> None:
-        self._games.append(game)
+        if self._folder:
+            self._folder.keep(game)
+        self._count(game)
         self._progress.advance(self._bar)
         if game.forfeit is not None:
-            loser = game.record.crab if game.record.result.winner == "starfish" else game.record.starfish
-            story = _story(game.forfeit)
+            loser, story = min(game.names, key=game.points), _story(game.forfeit.message)
             # In full only the first time: a bot that fails tends to fail in every game.
             if (loser, game.forfeit.reason) in self._shown:
                 story = story.partition("\n")[0]
             self._shown.add((loser, game.forfeit.reason))
-            self._notes.print(f"Game {game.pairing.number}: {loser} forfeits. {story}")
-        if self._folder is not None:
-            _keep(self._folder, game, len(str(self._plan.total)))
+            self._notes.print(f"Game {game.number}: {loser} forfeits. {story}")
+        if self._stronger:
+            raise _Decided
+
+    def _count(self, game: Played) -> None:
+        self._games.append(game)
         if self._plan.until_decided:
-            self._test.add(game.pairing.number, game.points(self._plan.entrants[0]))
-            if self._test.stronger is not None:
-                raise Decided
+            self._test.add(game.number, game.points(self._plan.entrants[0].name))
 
-    def show_results(self, in_json: bool) -> None:
-        plan, games = self._plan, self._games
-        if not games:
-            return
-        stronger = None if self._test.stronger is None else plan.entrants[self._test.stronger]
+    def _show_results(self, in_json: bool) -> None:
+        plan, games, folder = self._plan, sorted(self._games, key=lambda game: game.number), self._folder
         if in_json:
-            print(json.dumps(as_json(plan, games, self._left_out, stronger), indent=2))
+            print(json.dumps(as_json(plan, games, self._stronger), indent=2))
         else:
-            self._show_tables(stronger)
-        is_complete = stronger or len(games) == plan.total
-        count = f"{len(games)} games" if is_complete else f"Stopped after {len(games)} of {plan.total} games"
-        kept = f" The records are in {printable(str(self._folder))}" if self._folder else ""
+            self._show_tables()
+        count = f"{len(games)} games" if self._is_complete else f"Stopped after {len(games)} of {plan.total} games"
+        kept = f" The records are in {printable(str(folder.shown))}" if folder else ""
         self._notes.print(f"{count}, with --seed {plan.seed}.{kept}")
+        if folder is None:
+            return
+        # A forfeit's cause has been shown already.
+        played_out = [game for game in games if not game.forfeit]
+        authors = (each.name for each in plan.entrants if each.file)
+        lost = ((name, game) for name in authors for game in played_out if name in game.names and not game.points(name))
+        if first := next(lost, None):
+            record = _typed(folder.shown / folder.file_of(first[1]))
+            self._notes.print(f"To see why {first[0]} lost game {first[1].number}: shorewalk review {record}")
+        if not self._is_complete:
+            self._notes.print(f"To go on: shorewalk arena --resume {_typed(folder.shown)}")
 
-    def _show_tables(self, stronger: Entrant | None) -> None:
+    def _show_tables(self) -> None:
         console, ranked = Console(highlight=False, markup=False, emoji=False), standings(self._plan, self._games)
         if not console.is_terminal:
             # Rich would wrap a wide table at 80 columns, which a file does not need.
@@ -104,59 +172,17 @@ class _Arena:
         console.print(standings_table(ranked), "")
         if len(ranked) > 2:
             console.print("Wins-draws-losses in each pair:", pairs_table(ranked), "")
-        if self._left_out:
-            console.print(f"Left out: {', '.join(each.name for each in self._left_out)}.")
-        if stronger:
-            console.print(f"{stronger.name} is shown to be stronger, with {1 - ERROR_RATE:.0%} confidence.")
+        if self._plan.left_out:
+            console.print(f"Left out: {', '.join(self._plan.left_out)}.")
+        if self._stronger:
+            console.print(f"{self._stronger.name} is shown to be stronger, with {1 - ERROR_RATE:.0%} confidence.")
         elif self._plan.until_decided:
             console.print("Neither is shown to be stronger. That does not show them to be equal.")
 
 
-def _story(error: BotError) -> str:
-    return "\n".join([*map(printable, str(error).split("\n")), ""])
+def _story(message: str) -> str:
+    return "\n".join([*map(printable, message.split("\n")), ""])
 
 
-def _keep(folder: Path, game: Played, digits: int) -> None:
-    record = game.record
-    path = folder / f"{game.pairing.number:0{digits}}-{_file_name(record.starfish)}-v-{_file_name(record.crab)}.txt"
-    with _writing(folder):
-        path.write_text(write_record(record), encoding="utf-8")
-
-
-@contextmanager
-def _prints_kept(folder: Path | None, plan: Plan) -> Iterator[dict[Entrant, IO[bytes]]]:
-    """Make the folder, and a log in it for what each bot prints. Those that stay empty are removed."""
-    with ExitStack() as stack:
-        prints: dict[Entrant, IO[bytes]] = {}
-        if folder is not None:
-            with _writing(folder):
-                if not folder.is_dir():
-                    folder.mkdir(parents=True)
-                    stack.callback(_remove_if_empty, folder)
-                elif any(folder.iterdir()):
-                    raise ShorewalkError(f"{printable(str(folder))} is not empty. Give --records a new folder.")
-                for entrant in filter(lambda each: each.file, plan.entrants):
-                    log = folder / f"{_file_name(entrant.name)}.log"
-                    stack.callback(_remove_if_empty, log)
-                    prints[entrant] = stack.enter_context(log.open("ab"))
-        yield prints
-
-
-def _remove_if_empty(path: Path) -> None:
-    with suppress(OSError):
-        if path.is_dir():
-            path.rmdir()
-        elif not path.stat().st_size:
-            path.unlink()
-
-
-@contextmanager
-def _writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise ShorewalkError(f"Cannot keep the records in {printable(str(folder))}: {error.strerror}.") from None
-
-
-def _file_name(name: str) -> str:
-    return re.sub(r"\W+", "_", name)
+def _typed(path: Path) -> str:
+    return printable(f'"{path}"' if os.name == "nt" else shlex.quote(str(path)))
