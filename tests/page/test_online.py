@@ -41,7 +41,9 @@ def test_a_game_goes_on_at_the_new_address(browser, tmp_path):
             expect(ann.button("owner.title")).to_be_visible()
 
             # Ben has no key, so the owner makes him a link.
-            players = {each["name"]: each["player"] for each in json.loads(run_command(server.store, "people", "--json"))}
+            players = {
+                each["name"]: each["player"] for each in json.loads(run_command(server.store, "people", "--json"))
+            }
             link = run_command(server.store, "device-link", players["Ben"]).splitlines()[-1]
             assert link.startswith(f"{new}#")
             ben.page.goto(link)

@@ -1,6 +1,6 @@
 """Flags and arguments that several commands take.
 
-The protocol is imported where it is used, since `shorewalk --help` needs this file and would take twice as long with it.
+The protocol is imported where it is used, since `shorewalk --help` needs this file and should not wait for that.
 """
 
 import math

@@ -5,12 +5,14 @@ from itertools import combinations
 
 from msgspec import Struct
 
+from .matching import Edge, cheapest_matching, perfect_matching
+
 Pair = tuple[int, int | None]
-_Edge = tuple[int, int]
 # In a matching, the bye is one more player.
 _BYE = -1
-# What a Swiss avoids, the worst first. Each cost outweighs any usual sum of the ones below it.
-_THREE_AHEAD, _BYE_BEFORE_PLAYING, _BYE_PER_HALF_POINT, _GAP_SQUARED = 10**12, 10**10, 10**7, 100
+# What a Swiss avoids, the worst first: someone three starts ahead, a bye for someone who has not played, a bye for
+# someone with points, a gap in points, and someone two starts ahead.
+_Cost = tuple[bool, bool, int, int, bool]
 
 
 class History(Struct, frozen=True):
@@ -50,7 +52,7 @@ def swiss(players: Mapping[int, History], later_rounds: int) -> list[Pair] | Non
         everyone.append(_BYE)
         fewest = min(each.byes for each in players.values())
         costs |= {(player, _BYE): _bye_cost(each) for player, each in players.items() if each.byes == fewest}
-    best = _matching(everyone, costs)
+    best = cheapest_matching(everyone, costs)
     if best is None:
         return None
     chosen = next(
@@ -61,51 +63,38 @@ def swiss(players: Mapping[int, History], later_rounds: int) -> list[Pair] | Non
     return [*games, *((a, None) for a, b in chosen if b == _BYE)]
 
 
-def _cost(a: History, b: History) -> int:
+def _cost(a: History, b: History) -> _Cost:
     # One of two who have both been the starfish more often has to be it again.
     both_ahead = min(abs(a.lead), abs(b.lead)) if a.lead * b.lead > 0 else 0
-    return _GAP_SQUARED * (a.half_points - b.half_points) ** 2 + (_THREE_AHEAD if both_ahead > 1 else both_ahead)
+    return both_ahead > 1, False, 0, abs(a.half_points - b.half_points), both_ahead == 1
 
 
-def _bye_cost(player: History) -> int:
-    return _BYE_PER_HALF_POINT * player.half_points + _BYE_BEFORE_PLAYING * (not player.opponents)
+def _bye_cost(player: History) -> _Cost:
+    return False, not player.opponents, player.half_points, 0, False
 
 
-def _sides(a: int, b: int, players: Mapping[int, History]) -> _Edge:
+def _sides(a: int, b: int, players: Mapping[int, History]) -> Edge:
     return (
         (a, b) if (players[a].lead, players[a].was_starfish) <= (players[b].lead, players[b].was_starfish) else (b, a)
     )
 
 
-def _choices(everyone: Sequence[int], costs: dict[_Edge, int], best: list[_Edge]) -> Iterable[list[_Edge]]:
+def _choices(everyone: Sequence[int], costs: dict[Edge, _Cost], best: list[Edge]) -> Iterable[list[Edge]]:
     """The best round, the best without each of its games, and the one that `_goes_on` foresaw a round ago."""
     yield best
     for game in best:
-        if other := _matching(everyone, {edge: cost for edge, cost in costs.items() if edge != game}):
+        if other := cheapest_matching(everyone, {edge: cost for edge, cost in costs.items() if edge != game}):
             yield other
-    yield _matching(everyone, dict.fromkeys(costs, 0)) or best
+    yield perfect_matching(everyone, costs) or best
 
 
-def _goes_on(everyone: Sequence[int], edges: Iterable[_Edge], round: list[_Edge], later_rounds: int) -> bool:
+def _goes_on(everyone: Sequence[int], edges: Iterable[Edge], round: list[Edge], later_rounds: int) -> bool:
     """Whether the later rounds can be paired after this one. In a small field, the best round may be a dead end."""
-    left = dict.fromkeys(edges, 0)
+    left = dict.fromkeys(edges)
     for _ in range(later_rounds):
         for edge in round:
             del left[edge]
-        if (following := _matching(everyone, left)) is None:
+        if (following := perfect_matching(everyone, left)) is None:
             return False
         round = following
     return True
-
-
-def _matching(everyone: Sequence[int], costs: Mapping[_Edge, int]) -> list[_Edge] | None:
-    """The cheapest edges that give everyone exactly one opponent, if there are any."""
-    # Only a server that runs a Swiss pays for loading it.
-    import rustworkx
-
-    graph: rustworkx.PyGraph[int, _Edge] = rustworkx.PyGraph()
-    node = dict(zip(everyone, graph.add_nodes_from(everyone), strict=True))
-    graph.add_edges_from([(node[a], node[b], (a, b)) for a, b in costs])
-    highest = max(costs.values(), default=0) + 1
-    found = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=lambda edge: highest - costs[edge])
-    return sorted(graph.get_edge_data(a, b) for a, b in found) if 2 * len(found) == len(everyone) else None
