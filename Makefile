@@ -135,7 +135,7 @@ bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
 ## Generated files
 
 BOOKMAKING := shorewalk_server.games.four_shore.engine.bookmaking
-BOOKLET := protocol/shorewalk_protocol/walk_the_dog/booklet.py
+BOOKLET = mkdir -p build && $(BIN)/python -m $(2) > build/booklet.py && mv build/booklet.py protocol/shorewalk_protocol/$(1)/booklet.py
 
 schema: $(INSTALLED) page-packages ## Write the schema, and the page's files that follow from the protocol
 	$(BIN)/python -m shorewalk_protocol.schema > protocol/schema.json
@@ -148,10 +148,13 @@ book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening boo
 	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves
 	$(BIN)/python -m $(BOOKMAKING).windless
 	$(BIN)/python make/solved_positions.py
+book: $(INSTALLED) build/solve_waves build/solve_windless ## Compute the 4 Shore engine's opening books
+	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves
+	$(BIN)/python -m $(BOOKMAKING).windless build/solve_windless
 
-booklet: $(INSTALLED) ## Compute Walk the Dog's booklet of challenges
-	$(BIN)/python -m shorewalk_server.games.walk_the_dog.engine.booklet > $(BOOKLET).new
-	mv $(BOOKLET).new $(BOOKLET)
+booklet: $(INSTALLED) ## Compute the booklets of Walk the Dog's challenges and 4 Shore's exercises
+	$(call BOOKLET,walk_the_dog,shorewalk_server.games.walk_the_dog.engine.booklet)
+	$(call BOOKLET,four_shore,$(BOOKMAKING).booklet)
 
 page-pictures: $(TOOLS) page-tools current-page ## Take the manual's pictures of the page
 	$(BIN)/python -m tests.page.pictures
@@ -220,6 +223,6 @@ $(WINDOWS)/libraries: pyproject.toml | $(TOOLS) $(WINDOWS)/python
 	rm -rf $@
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --target $@ --python-platform windows --python-version 3.12 -r pyproject.toml
 
-build/solve_waves: server/shorewalk_server/games/four_shore/engine/bookmaking/solve_waves.c
+build/solve_%: server/shorewalk_server/games/four_shore/engine/bookmaking/solve_%.c
 	mkdir -p build
-	$(CC) -O3 -Wall -Wextra -o $@ $<
+	$(CC) -O3 -march=native -Wall -Wextra -o $@ $<

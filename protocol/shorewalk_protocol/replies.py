@@ -4,7 +4,8 @@ from typing import Literal
 
 from .bots import StandingBot
 from .club.wire import Tournament, TournamentGame
-from .four_shore.wire import MoveValue, Outcome, Turning
+from .four_shore.coach import Merit, Mistake
+from .four_shore.wire import MoveValue, Outcome, OwnMistake, Turning
 from .games import Frame, Record, View
 from .owner import NamedPlayer, ServerInvitation, ServerStatus, StoredRoom
 from .people import Card, Device, Drawing
@@ -180,16 +181,32 @@ class Analysis(_Reply, frozen=True, tag="analysis"):
 
 
 class Reviewed(_Reply, frozen=True, tag="reviewed"):
-    """The moves that gave something away, in order. The search could not judge the first `unproved` moves.
+    """`mistakes` are what a person could have seen, in order, and `merits` has each side's best move.
 
+    `turnings` are the moves that gave something away to best play. The first `unproved` moves were not judged so.
     `start` and `end` are what best play gives the side that moved first: after those moves, and after the last.
     The game turned at the last turning only if its result is `end`, which a clock or a resignation can prevent.
     """
 
+    mistakes: tuple[Mistake, ...]
+    merits: tuple[Merit, ...]
     turnings: tuple[Turning, ...]
     unproved: int
     start: Outcome = "unknown"
     end: Outcome = "unknown"
+
+
+class Tried(_Reply, frozen=True, tag="tried"):
+    """A try that is not `right` is a `mistake` itself."""
+
+    right: bool
+    mistake: Mistake | None = None
+
+
+class Mistakes(_Reply, frozen=True, tag="mistakes"):
+    """The latest first."""
+
+    mistakes: tuple[OwnMistake, ...]
 
 
 class Checked(_Reply, frozen=True, tag="checked"):
@@ -323,6 +340,8 @@ Reply = (
     | Results
     | Analysis
     | Reviewed
+    | Tried
+    | Mistakes
     | Checked
     | DeviceLink
     | Redeemed

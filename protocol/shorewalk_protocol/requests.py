@@ -156,10 +156,23 @@ class Analyse(_Request, frozen=True, tag="analyse"):
 
 
 class Review(_Request, frozen=True, tag="review"):
-    """Ask where a game of 4 Shore turned. Answered by `reviewed`."""
+    """Ask for the mistakes in a game of 4 Shore and, if `exact`, where it turned. Answered by `reviewed`."""
 
     moves: Moves
     options: dict[str, Any] | None = None
+    exact: bool = True
+
+
+class TryAgain(_Request, frozen=True, tag="try-again"):
+    """Try `cell` in place of the last of `moves`, which is a mistake. Answered by `tried`."""
+
+    moves: Moves
+    cell: str
+    options: dict[str, Any] | None = None
+
+
+class ListMistakes(_Request, frozen=True, tag="list-mistakes"):
+    """Ask for the mistakes in my recent games that I have not yet put right by `try-again`. Answered by `mistakes`."""
 
 
 class Check(_Request, frozen=True, tag="check"):
@@ -367,6 +380,8 @@ Request = (
     | Replay
     | Analyse
     | Review
+    | TryAgain
+    | ListMistakes
     | Check
     | LinkDevice
     | Redeem

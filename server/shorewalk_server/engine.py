@@ -10,11 +10,12 @@ from random import Random
 from shorewalk_protocol import Illegal, Malformed
 from shorewalk_protocol.four_shore import BOT_LEVELS, MoveValue, Position
 from shorewalk_protocol.four_shore.wire import BotLevel
+from shorewalk_protocol.replies import Reviewed
 from shorewalk_protocol.text import quoted
 
 from .games.four_shore import engine as four_shore
 
-__all__ = ["analyse", "choose"]
+__all__ = ["analyse", "choose", "review"]
 
 
 def analyse(position: Position, *, seconds: float = four_shore.ANALYSIS_SECONDS) -> dict[str, MoveValue]:
@@ -29,3 +30,15 @@ def choose(position: Position, level: BotLevel, *, seconds: float = 1.5, random:
     if position.result:
         raise Illegal("The game is over.", "game-over")
     return four_shore.choose(position, level, seconds, random or Random())
+
+
+def review(position: Position, *, exact: bool = True, seconds: float = four_shore.ANALYSIS_SECONDS) -> Reviewed:
+    """The reply to the request `review`, for the game that led to this position.
+
+    >>> review(Position.start(moves="c1 a1 c2 a2 c3 f1 c4")).mistakes[-1].kind
+    'missed-block'
+    """
+    mistakes, merits = four_shore.coach(position)
+    if not exact:
+        return Reviewed("", mistakes, merits, (), len(position.moves))
+    return Reviewed("", mistakes, merits, *four_shore.judge_game(position, seconds))

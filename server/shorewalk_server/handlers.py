@@ -39,5 +39,5 @@ async def open_code(caller: Caller, request: requests.Open) -> replies.Opened:
 HANDLERS: dict[type, Handler] = {requests.Open: open_code}
 for feature in rooms, lookups, clubs, games, people, bots, news, owner:
     HANDLERS |= feature.HANDLERS
-# These change nothing and may take long, so the requests behind them do not wait.
+# These change no room and may take long, so the requests behind them do not wait.
 OUT_OF_ORDER = frozenset(games.HANDLERS)

@@ -64,6 +64,14 @@ def _value(mover, after, known):
     return MoveValue("win" if after.result.winner == mover else "loss", 1)
 
 
+def wins_within(position, creature, plies):
+    """Whether this side has won, or can force that within so many moves of both sides."""
+    if position.result or not plies:
+        return bool(position.result) and position.result.winner == creature
+    each = (wins_within(position.play(cell), creature, plies - 1) for cell in position.legal)
+    return any(each) if position.turn == creature else all(each)
+
+
 def played_out(rules, pieces, rng):
     """A random unfinished position of so many pieces, or of fewer if every move would end the game."""
     position = Position.start(rules)

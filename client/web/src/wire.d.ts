@@ -18,6 +18,8 @@ export type Request =
   | Replay
   | Analyse
   | Review
+  | TryAgain
+  | ListMistakes
   | Check
   | LinkDevice
   | Redeem
@@ -62,6 +64,8 @@ export type Reply =
   | Results
   | Analysis
   | Reviewed
+  | Tried
+  | Mistakes
   | Checked
   | DeviceLink
   | Redeemed
@@ -104,6 +108,7 @@ export interface FourShoreOptions {
   clock?: ClockOptions | null;
   diagonals?: boolean | null;
   early_move?: boolean;
+  exercise?: number | null;
   free_takebacks?: boolean;
   hints?: boolean;
   line?: number | null;
@@ -449,6 +454,7 @@ export interface Analyse {
   type: "analyse";
 }
 export interface Review {
+  exact?: boolean;
   id: string;
   /**
    * @maxItems 100
@@ -456,6 +462,20 @@ export interface Review {
   moves: string[];
   options?: FourShoreOptions | null;
   type: "review";
+}
+export interface TryAgain {
+  cell: string;
+  id: string;
+  /**
+   * @maxItems 100
+   */
+  moves: string[];
+  options?: {} | null;
+  type: "try-again";
+}
+export interface ListMistakes {
+  id: string;
+  type: "list-mistakes";
 }
 export interface Check {
   challenge: string;
@@ -815,7 +835,9 @@ export interface FourShoreView {
   claims: Claim[];
   clock: Clock | null;
   club?: AtClub | null;
+  clue?: Clue | null;
   declined?: Declination | null;
+  exercise?: Exercise | null;
   first: "crab" | "starfish";
   game: "four-shore";
   hint: Advice | null;
@@ -856,9 +878,20 @@ export interface AtClub {
   room: string;
   ruling?: string | null;
 }
+export interface Clue {
+  lines?: string[][];
+  look: string[];
+  why?: ("block" | "force" | "prepare" | "trap" | "win") | null;
+}
 export interface Declination {
   name: string;
   reason: string;
+}
+export interface Exercise {
+  astray?: number | null;
+  number: number;
+  solved?: boolean;
+  within: number;
 }
 export interface Advice {
   cell: string;
@@ -1089,10 +1122,26 @@ export interface MoveValue {
 export interface Reviewed {
   end?: "draw" | "loss" | "unknown" | "win";
   id: string;
+  merits: Merit[];
+  mistakes: Mistake[];
   start?: "draw" | "loss" | "unknown" | "win";
   turnings: Turning[];
   type: "reviewed";
   unproved: number;
+}
+export interface Merit {
+  cell: string;
+  kind: "block" | "built" | "careful" | "safe" | "stopped-trap" | "threat" | "trap";
+  lines?: string[][];
+  move: number;
+}
+export interface Mistake {
+  better: string[];
+  cell: string;
+  key: string;
+  kind: "allowed-trap" | "missed-block" | "missed-trap" | "missed-win" | "own-line";
+  lines: string[][];
+  move: number;
 }
 export interface Turning {
   cell: string;
@@ -1100,6 +1149,25 @@ export interface Turning {
   held: string[];
   left: "draw" | "loss" | "unknown" | "win";
   move: number;
+}
+export interface Tried {
+  id: string;
+  mistake?: Mistake | null;
+  right: boolean;
+  type: "tried";
+}
+export interface Mistakes {
+  id: string;
+  mistakes: OwnMistake[];
+  type: "mistakes";
+}
+export interface OwnMistake {
+  first: "crab" | "starfish";
+  mistake: Mistake;
+  moves: string[];
+  number: number;
+  options: FourShoreOptions;
+  room: string;
 }
 export interface Checked {
   challenge: string;

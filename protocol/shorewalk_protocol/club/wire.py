@@ -118,7 +118,7 @@ class PuzzleForAll(Value, frozen=True):
 class ClubView(RoomView, frozen=True, tag=GAME):
     """A club. `past` holds the tournaments before `tournament`, the latest first, with only the first three places.
 
-    It is empty in the view of a connection that only watches.
+    It is empty for a connection that only watches. During a puzzle, that gets no finished `tournament` either.
     """
 
     name: str | None

@@ -5,6 +5,7 @@
 (('c1', 'c2'), 'starfish')
 """
 
+from .coach import Clue, Exercise, Merit, Mistake
 from .position import Creature, Position, Result, other
 from .rules import WAVES, WINDLESS, Rules
 from .wire import (
@@ -17,6 +18,7 @@ from .wire import (
     FourShoreView,
     MoveValue,
     Offer,
+    OwnMistake,
     Turning,
 )
 
@@ -27,12 +29,17 @@ __all__ = [
     "Advice",
     "Clock",
     "ClockOptions",
+    "Clue",
     "Creature",
+    "Exercise",
     "FourShoreOptions",
     "FourShoreRecord",
     "FourShoreView",
+    "Merit",
+    "Mistake",
     "MoveValue",
     "Offer",
+    "OwnMistake",
     "Position",
     "Result",
     "Rules",

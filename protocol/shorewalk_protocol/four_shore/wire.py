@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from ..errors import Illegal
 from ..wire import BaseAction, Depends, GameRecord, Member, RoomView, Value
+from .coach import Clue, Exercise, Mistake
 from .position import Creature, Position, Result
 from .rules import WAVES, WINDLESS, Rules
 
@@ -31,6 +32,7 @@ class FourShoreOptions(Value, frozen=True):
     """How a table plays 4 Shore. `area`, `line`, `waves`, `diagonals` and `line_loses` belong to Flotsam.
 
     With `early_move`, whoever starts has the `turn` while the other seat is still empty.
+    `exercise` is a number in the booklet, and needs no other option.
     """
 
     rules: Literal["waves", "windless", "flotsam"] = "waves"
@@ -45,6 +47,7 @@ class FourShoreOptions(Value, frozen=True):
     free_takebacks: bool = False
     hints: bool = False
     early_move: bool = False
+    exercise: int | None = None
 
     def to_rules(self) -> Rules:
         house = (self.area, self.line, self.waves, self.diagonals, self.line_loses)
@@ -126,6 +129,8 @@ class FourShoreView(RoomView, frozen=True, tag=GAME):
     hint: Advice | None
     played_by: tuple[Member, ...] = ()
     withdrawn: Offer | None = None
+    exercise: Exercise | None = None
+    clue: Clue | None = None
 
     @property
     def position(self) -> Position:
@@ -163,6 +168,17 @@ class Turning(Value, frozen=True):
     had: Outcome
     left: Outcome
     held: tuple[str, ...]
+
+
+class OwnMistake(Value, frozen=True):
+    """A mistake in the record `number` of `room`. `moves` end with it."""
+
+    room: str
+    number: int
+    options: FourShoreOptions
+    first: Creature
+    moves: tuple[str, ...]
+    mistake: Mistake
 
 
 class Place(BaseAction, frozen=True, tag="place"):

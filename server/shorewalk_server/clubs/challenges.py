@@ -19,6 +19,13 @@ from .document import Club, Slot, new_prefix
 _GAMES: dict[str, Game[Any]] = {game.definition.name: game for game in (FOUR_SHORE, WALK_THE_DOG)}
 
 
+def table_for_two(game: Game[Any], options: dict[str, Any] | None, world: World) -> Any:
+    table = new_table(game, options, world)
+    if getattr(table, "exercise", None):
+        raise Refused(ErrorCode.BAD_OPTIONS, "An exercise is for one person, in a room of their own.", "exercise")
+    return table
+
+
 def challenge(room: Room, club: Club, player: str, action: wire.ChallengeMember, world: World) -> Club:
     players = need_member(room, player).player, need_member(room, action.player).player
     if player == action.player:
@@ -31,7 +38,7 @@ def challenge(room: Room, club: Club, player: str, action: wire.ChallengeMember,
         return club
     if sum(slot.players[0] == player for slot in unfinished) >= world.limits.challenges_per_member:
         raise not_allowed("too-many-challenges", "You have too many unfinished challenges. Finish or close one first.")
-    start = new_table(game_named(_GAMES, action.game), action.options, world)
+    start = table_for_two(game_named(_GAMES, action.game), action.options, world)
     is_full = len(challenges) >= world.limits.challenges_per_club
     done = {slot.id for slot in challenges if slot.over and (is_full or player in slot.players)}
     slot = Slot(f"{new_prefix(room, world)}000000", "challenge", players, start, asked)

@@ -102,8 +102,9 @@ class ClubRules(Contents[Club]):
         )
 
     def for_watchers(self, view: ClubView) -> ClubView:
-        """The wall is sent more views than anyone, and shows no past tournament."""
-        return replace(view, past=())
+        """The wall is sent more views than anyone, and shows no past tournament. A puzzle makes the last one past."""
+        is_past = view.tournament and view.tournament.over and view.puzzle and not view.puzzle.over
+        return replace(view, past=(), tournament=None if is_past else view.tournament)
 
     def concerns(self, room: Room, club: Club) -> dict[str | None, Hashable]:
         """A member's own acts, name and tables. And for everyone, what has begun or ended."""

@@ -11,10 +11,10 @@ from shorewalk_protocol.text import quoted
 
 from ..games.four_shore.game import GAME as FOUR_SHORE
 from ..rooms.document import Room
-from ..rooms.game import new_table
 from ..rooms.members import need_host, need_member
 from ..runtime.documents.world import World
 from . import pairing
+from .challenges import table_for_two
 from .document import Club, Slot, new_prefix
 from .tournament import CANCELLED, DECISION, FORFEIT, MOST_ENTRANTS, Entrant, Pairing, Tournament
 
@@ -42,7 +42,7 @@ def start(room: Room, club: Club, player: str, action: wire.StartTournament, wor
         message = f"With {count} players, this tournament can have {most} rounds at most."
         raise Refused(ErrorCode.BAD_OPTIONS, message, "too-many-rounds")
     number = club.tournament.number + 1 if club.tournament else 1
-    table, prefix = new_table(FOUR_SHORE, action.options, world), new_prefix(room, world)
+    table, prefix = table_for_two(FOUR_SHORE, action.options, world), new_prefix(room, world)
     past = club.tournaments[:PAST_KEPT]
     while len(past) > 1 and sum(len(round) for each in past for round in each.pairings) > PAST_PAIRINGS_KEPT:
         past = past[:-1]

@@ -92,6 +92,8 @@ class Person(Struct, frozen=True, omit_defaults=True):
     animal: str | None = None
     achievements: Achievements = Achievements()
     drawings: tuple[Drawing, ...] = ()
+    # A short hash of each position in which they have put a mistake right, the latest last.
+    put_right: tuple[bytes, ...] = ()
 
     @property
     def forgotten(self) -> bool:

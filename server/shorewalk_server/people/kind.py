@@ -96,6 +96,7 @@ def _merged(saved: Person, present: Person) -> Person:
         **{name: getattr(keyed, name) for name in ("key", "former_keys", "key_changed_at", "made_in")},
         animal=present.animal or saved.animal,
         achievements=present.achievements | saved.achievements,
+        put_right=present.put_right or saved.put_right,
         drawings=(*present.drawings, *(each for each in saved.drawings if each not in present.drawings)),
     )
     # A device that a key added leaves no note when it goes, and nor does a last one that moves to another person.

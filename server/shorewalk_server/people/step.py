@@ -18,6 +18,8 @@ from .keys import KeyRequest, with_new_key, without_key
 
 RECEIPTS_KEPT = 16
 BOTS_KEPT = 8
+# Twenty games on the largest beach hold no more mistakes than this.
+PUT_RIGHT_KEPT = 1000
 # A Flotsam beach of ten by ten, with all its options, takes half of this.
 DRAWING_BYTES = 500
 
@@ -112,6 +114,12 @@ class PlayedBot(Struct, frozen=True):
     code: str
 
 
+class PutRight(Struct, frozen=True):
+    """The person has found the better move in the position with this hash."""
+
+    position: bytes
+
+
 def step(person: Person, command: object, world: World) -> Person:
     """The same object where nothing has to change. Raises `Refused`."""
     match command:
@@ -131,6 +139,8 @@ def step(person: Person, command: object, world: World) -> Person:
             return _make_card(person, command, world)
         case Achievements() if not person.forgotten and (more := person.achievements | command) != person.achievements:
             return replace(person, achievements=more)
+        case PutRight(position) if not person.forgotten and position not in person.put_right:
+            return replace(person, put_right=(*person.put_right[1 - PUT_RIGHT_KEPT :], position))
         case DropSubscription(endpoint):
             return _without_subscription(person, endpoint)
         case AdoptName(name) if person.name is None:

@@ -41,6 +41,7 @@ class Create(Command, frozen=True):
             if contents_of(step.room).has_wall:
                 step.room.update_door(members_watch=step.world.new_code())
             set_profile(step, self.player, self.profile)
+            contents_of(step.room).begin(step, step.room.table, self.player)
             if self.bot is not None:
                 invite_bot(step, self.player, self.bot)
 

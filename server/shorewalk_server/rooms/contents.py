@@ -65,6 +65,12 @@ class Contents(Policy, ABC, Generic[TableT]):
     def set_up(self, options: dict[str, Any], world: World) -> TableT:
         """The table for a new room, or for a `switch`."""
 
+    def begin(self, step: Step, table: TableT, player: str, /) -> None:
+        """This player has just set the table up."""
+
+    def clear(self, step: Step, table: TableT, /) -> None:
+        """The room is about to switch away from this table."""
+
     @abstractmethod
     def view(self, room: Room, table: TableT, fields: RoomFields, world: World, /) -> Any:
         """An instance of the definition's view."""

@@ -98,13 +98,19 @@ async def list_records(caller: Caller, request: ListRecords) -> Records:
 
 
 def _is_mine(room: Room, player: str, stored: StoredRecord) -> bool:
-    """A game that was imported is every member's. One from an older release says only the names of its players."""
-    if stored.players is not None:
-        earlier = (old for old, leaver in room.former.items() if leaver.successor == player)
-        return not stored.players or not {player, *earlier}.isdisjoint(stored.players)
+    """A game that was imported is every member's, and so is an old one in a room of two."""
+    is_everyones = len(room.people()) <= 2 if stored.players is None else not stored.players
+    return is_everyones or any(places_in(room, player, stored))
+
+
+def places_in(room: Room, player: str, stored: StoredRecord) -> list[bool]:
+    """For each name in a record, whether it is this player. One that was imported, or is old, has only the names."""
+    if stored.players:
+        earlier = {old for old, leaver in room.former.items() if leaver.successor == player}
+        return [each == player or each in earlier for each in stored.players]
     record, me = stored.record, room.members.get(player, Member(player))
     names = (record.starfish, record.crab) if isinstance(record, FourShoreRecord) else record.solvers
-    return len(room.people()) <= 2 or not {me.name, me.shown}.isdisjoint(names)
+    return [name in (me.name, me.shown) for name in names]
 
 
 async def replay(caller: Caller, request: Replay) -> Replayed:

@@ -40,13 +40,16 @@ def switch(step: Step, player: str, action: Switch) -> None:
         raise not_allowed("too-many-unfinished", message)
     step.cost += PUT_AWAY_BYTES * (len(put_away) > len(room.put_away))
     room.put_away = tuple(put_away)
+    seats = room.seats
+    old_game.clear(step, room.table)
     next_round(step, table)
-    if game is not old_game:
+    if game is not old_game or room.seats != seats:
         # Those who were playing go on playing, in the order of their seats, and people come before house bots.
         members = [each for each in room.joined if not each.stood_up and (game.house_bots or not each.level)]
         order = [*old_game.seats, None]
         members.sort(key=lambda member: (order.index(member.seat), member.level is not None))
         seat_only(step, {member.player: seat for member, seat in zip(members, game.seats, strict=False)})
+    game.begin(step, table, player)
 
 
 def sit(step: Step, player: str, action: Sit) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from shorewalk_protocol.actions import Action, FreeSeat, Remove
 from shorewalk_protocol.errors import Illegal, not_allowed
 from shorewalk_protocol.four_shore import wire
 from shorewalk_protocol.four_shore.definition import DEFINITION
@@ -17,7 +18,7 @@ from ...rooms.document import Door, Room
 from ...rooms.events import Step
 from ...rooms.game import ANY_WORLD, Game, read_options, replay_fields
 from ...runtime.documents.world import World
-from . import clock, house_bot, offers, play, seats
+from . import clock, exercises, house_bot, offers, play, seats
 from .questions import BestMove
 from .table import FourShoreTable
 
@@ -27,8 +28,11 @@ def _hint(step: Step, table: FourShoreTable, player: str, action: Hint) -> None:
     if not table.options.hints:
         raise not_allowed("no-hints", "This table plays without hints.")
     play.need_turn(step.room, table, player, play.turn(step.room, table))
-    hint = table.hint or Advice(step.world.ask(BestMove(table.position.rules, table.moves)), creature)
-    step.room.table = replace(table, hint=hint)
+    if table.exercise:
+        exercises.hint(step, table, table.exercise)
+    else:
+        hint = table.hint or Advice(step.world.ask(BestMove(table.position.rules, table.moves)), creature)
+        step.room.table = replace(table, hint=hint)
 
 
 _ACTIONS: dict[type, Callable[[Step, FourShoreTable, str, Any], None]] = {
@@ -56,6 +60,8 @@ class FourShore(Game[FourShoreTable]):
 
     def set_up(self, options: dict[str, Any], world: World) -> FourShoreTable:
         chosen = read_options(options, FourShoreOptions)
+        if chosen.exercise is not None:
+            return exercises.new_table(chosen.exercise, chosen)
         position = played_through(Position.start(chosen.to_rules()), chosen.opening)
         if position.result is not None:
             raise Illegal("The opening ends the game.", "game-over")
@@ -63,6 +69,18 @@ class FourShore(Game[FourShoreTable]):
         return play.new_table(
             replace(chosen.of_the_game(), opening=position.moves, **kept), chosen.starts or "starfish"
         )
+
+    def begin(self, step: Step, table: FourShoreTable, player: str) -> None:
+        if table.exercise:
+            exercises.seat(step, player)
+
+    def clear(self, step: Step, table: FourShoreTable) -> None:
+        if table.exercise:
+            seats.remove_house_bots(step)
+
+    def check_action(self, room: Room, action: Action) -> None:
+        if isinstance(action, FreeSeat | Remove) and action.player == room.seats.get("crab"):
+            seats.need_no_exercise(room.table)
 
     def waits_for(self, room: Room, table: FourShoreTable) -> tuple[str | None, str | None]:
         return play.turn(room, table) or play.early_turn(room, table), other(table.offer.by) if table.offer else None
@@ -83,7 +101,7 @@ class FourShore(Game[FourShoreTable]):
         return [(each.player, each.name) for each in table.played_by if each.level is None]
 
     def is_own_work(self, table: FourShoreTable) -> bool:
-        return table.options.area not in (None, WAVES.area) or bool(table.options.opening)
+        return table.options.area not in (None, WAVES.area) or (bool(table.options.opening) and not table.exercise)
 
     def resumed(self, table: FourShoreTable, stopped_at: int, uptime: int) -> FourShoreTable:
         return replace(table, since=uptime - max(0, stopped_at - table.since))
@@ -97,7 +115,9 @@ class FourShore(Game[FourShoreTable]):
     def when_due(self, step: Step, table: FourShoreTable) -> None:
         creature = play.turn(step.room, table)
         assert creature is not None, "nothing is due unless a game is being played"
-        if play.level_at(step.room, creature):
+        if table.exercise and table.exercise.astray is None:
+            exercises.defend(step, table, table.exercise)
+        elif play.level_at(step.room, creature):
             house_bot.take_turn(step, table, creature)
         else:
             play.finish(step, table, Result(other(creature), "time"))

@@ -10,7 +10,7 @@ from ...rooms.document import Room
 from ...rooms.events import Step
 from ...rooms.game import next_round
 from ...runtime.documents.world import World
-from . import play
+from . import exercises, play
 from .table import Declined, FourShoreTable
 
 # An offer that was declined, or was the second in a row to be withdrawn, waits this long or for the next move.
@@ -26,6 +26,10 @@ def resign(step: Step, table: FourShoreTable, player: str, action: Resign) -> No
 def ask(step: Step, table: FourShoreTable, player: str, action: Ask) -> None:
     room, world = step.room, step.world
     offer = Offer(action.what, play.creature_of(room, player))
+    if table.exercise and offer.what == "takeback":
+        return exercises.take_back(step, table, table.exercise)
+    if table.exercise and offer.what == "rematch":
+        return next_round(step, exercises.new_table(table.exercise.number))
     _need_valid_offer(room, table, offer)
     if offer.what == "takeback" and table.options.free_takebacks:
         return _grant(step, table, offer)

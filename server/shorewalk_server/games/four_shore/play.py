@@ -2,7 +2,10 @@
 
 from typing import cast
 
+from msgspec.structs import replace
+
 from shorewalk_protocol.errors import ErrorCode, Illegal, Refused
+from shorewalk_protocol.four_shore.coach import Exercise
 from shorewalk_protocol.four_shore.position import Creature, Position, Result
 from shorewalk_protocol.four_shore.wire import FourShoreOptions, FourShoreRecord, FourShoreView, Place
 from shorewalk_protocol.wire import Member, Phase
@@ -30,7 +33,7 @@ def place(step: Step, table: FourShoreTable, player: str, action: Place) -> None
     if member.seat != position.turn or len(room.seats) < 2 or table.result is not None:
         need_turn(room, table, player, turn(room, table) or early_turn(room, table))
     position = position.play(action.cell)
-    if not (member.has_played and room.cared_for):
+    if not (member.has_played and room.cared_for) and not table.exercise:
         note_play(step, player)
     move_to(step, table, position, table.options.clock.increment if table.options.clock else 0)
     if position.result is not None:
@@ -55,8 +58,9 @@ def table_at(
     played_by: tuple[Member, ...] = (),
 ) -> FourShoreTable:
     """The table at another position, or at its end. Nothing that was asked or hinted before holds there."""
+    options, first, exercise = table.options, table.first, table.exercise
     table = FourShoreTable(
-        table.options, table.first, position.moves, result, since, time_left, None, (), None, 0, played_by
+        options, first, position.moves, result, since, time_left, None, (), None, 0, played_by, None, exercise
     )
     # Hand the position on, so that the next view does not replay the game.
     table.__dict__["position"] = position
@@ -71,6 +75,8 @@ def finish(step: Step, table: FourShoreTable, result: Result) -> None:
         raise Refused(ErrorCode.NOT_YOUR_TURN, "That would end the game, and the other seat is still empty.", "waiting")
     room.table = ended(table, result, world, (starfish.in_view, crab.in_view))
     winner, loser = (starfish, crab) if result.winner == "starfish" else (crab, starfish)
+    if table.exercise:
+        return _finish_exercise(step, room.table, table.exercise, starfish.player)
     count_game(room, (starfish, crab), winner if result.winner else None)
     # With an opening, a takeback or a beach of one's own it is still a win, as it is to a child.
     if result.winner and loser.level and not winner.bot:
@@ -80,7 +86,15 @@ def finish(step: Step, table: FourShoreTable, result: Result) -> None:
     record = FourShoreRecord(
         world.now, table.options.of_the_game(), names[0], names[1], table.first, table.moves, result
     )
-    end_round(step, record, (starfish.player, crab.player))
+    return end_round(step, record, (starfish.player, crab.player))
+
+
+def _finish_exercise(step: Step, table: FourShoreTable, exercise: Exercise, solver: str) -> None:
+    """It has no record and no score. All that comes of it is the solver's tick."""
+    if table.result == Result("starfish", "line") and exercise.astray is None:
+        step.room.table = replace(table, exercise=replace(exercise, solved=True))
+        step.add_effect(Achieved((solver,), Achievements(exercises=(exercise.number,))))
+    step.note("over")
 
 
 def ended(table: FourShoreTable, result: Result, world: World, played_by: tuple[Member, ...]) -> FourShoreTable:
@@ -108,6 +122,8 @@ def view(room: Room, table: FourShoreTable, fields: RoomFields, world: World) ->
         table.hint,
         table.played_by if have_left else (),
         None if table.offer else table.withdrawn,
+        table.exercise,
+        table.clue,
     )
 
 

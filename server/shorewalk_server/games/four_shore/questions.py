@@ -1,5 +1,6 @@
 """What 4 Shore asks of its engine."""
 
+from shorewalk_protocol.four_shore.coach import Clue, Merit, Mistake
 from shorewalk_protocol.four_shore.position import Position
 from shorewalk_protocol.four_shore.rules import Rules
 from shorewalk_protocol.four_shore.wire import BotLevel, MoveValue, Outcome, Turning
@@ -49,3 +50,28 @@ class MoveValues(_AboutPosition[dict[str, MoveValue]], frozen=True):
 
 class Turnings(_AboutPosition[tuple[tuple[Turning, ...], int, Outcome, Outcome]], frozen=True):
     """For `review`."""
+
+
+class Coaching(_AboutPosition[tuple[tuple[Mistake, ...], tuple[Merit, ...]]], frozen=True):
+    """For `review` too."""
+
+
+class LastMistake(_AboutPosition[Mistake | None], frozen=True):
+    """For `try-again`."""
+
+
+class Defence(_AboutPosition[tuple[str, bool]], frozen=True):
+    """In an exercise: the house's cell, and whether the other side still wins in the moves that it has left."""
+
+    moves_left: int
+    room: str
+
+    @property
+    def turn_in(self) -> str:
+        return self.room
+
+
+class Explanation(_AboutPosition[tuple[str, Clue]], frozen=True):
+    """In an exercise: the cell, and the hints that lead up to it."""
+
+    moves_left: int

@@ -2,7 +2,7 @@
 
 from shorewalk_protocol.errors import not_allowed
 from shorewalk_protocol.four_shore.position import CREATURES, other
-from shorewalk_protocol.four_shore.wire import AddBot, Arrange
+from shorewalk_protocol.four_shore.wire import AddBot, Arrange, BotLevel
 
 from ...rooms.document import Room
 from ...rooms.events import Step
@@ -25,7 +25,7 @@ from .table import FourShoreTable
 def under_way(room: Room, table: FourShoreTable) -> bool:
     """A house bot's first move does not count: it comes at once, and would leave no time to choose another game."""
     turn = play.turn(room, table)
-    if turn is None or table.moves_played == 0:
+    if turn is None or table.moves_played == 0 or table.exercise:
         return False
     return table.moves_played > 1 or play.level_at(room, other(turn)) is None
 
@@ -34,6 +34,7 @@ def arrange(step: Step, table: FourShoreTable, player: str, action: Arrange) -> 
     room = step.room
     need_seat_or_host(room, player)
     need_no_game(under_way(room, table))
+    need_no_exercise(table)
     if action.starfish is not None and action.starfish == action.crab:
         raise not_allowed("both-sides", "One member cannot play both creatures.")
     players = room.seats.copy()
@@ -55,6 +56,7 @@ def arrange(step: Step, table: FourShoreTable, player: str, action: Arrange) -> 
 def add_bot(step: Step, table: FourShoreTable, player: str, action: AddBot) -> None:
     room, bots = step.room, [member for member in step.room.joined if member.level]
     need_host(room, player)
+    need_no_exercise(table)
     seats = free_seats(room, CREATURES)
     if not seats:
         if not (seats := [bot.seat for bot in bots if bot.seat]):
@@ -67,5 +69,19 @@ def add_bot(step: Step, table: FourShoreTable, player: str, action: AddBot) -> N
     for bot in bots:
         if bot.seat in (None, seats[0]):
             remove_member(step, bot.player, "removed")
-    add_member(step, new := f"bot-{room.version}", f"House bot ({action.level})", bot=True, level=action.level)
-    set_seats(step, {new: seats[0]})
+    set_seats(step, {add_house_bot(step, action.level): seats[0]})
+
+
+def add_house_bot(step: Step, level: BotLevel) -> str:
+    add_member(step, player := f"bot-{step.room.version}", f"House bot ({level})", bot=True, level=level)
+    return player
+
+
+def remove_house_bots(step: Step) -> None:
+    for bot in [member for member in step.room.joined if member.level]:
+        remove_member(step, bot.player, "removed")
+
+
+def need_no_exercise(table: FourShoreTable) -> None:
+    if table.exercise:
+        raise not_allowed("exercise", "In an exercise the house is the other side. Switch to a game first.")

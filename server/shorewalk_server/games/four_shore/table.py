@@ -4,6 +4,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from shorewalk_protocol.four_shore.coach import Clue, Exercise
 from shorewalk_protocol.four_shore.position import Creature, Position, Result
 from shorewalk_protocol.four_shore.wire import GAME, Advice, FourShoreOptions, Offer
 from shorewalk_protocol.wire import Member
@@ -40,6 +41,8 @@ class FourShoreTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fie
     played_by: tuple[Member, ...] = ()
     # The last offer that ended in this position, if it ended by being withdrawn.
     withdrawn: Offer | None = None
+    exercise: Exercise | None = None
+    clue: Clue | None = None
 
     @cached_property
     def position(self) -> Position:

@@ -17,7 +17,7 @@ from tests.support.four_shore_oracle import key_of, played_out
 
 
 def test_the_books_take_under_a_megabyte():
-    assert waves.FILE.stat().st_size + windless.FILE.stat().st_size < 1_000_000
+    assert sum(file.stat().st_size for file in (waves.FILE, windless.FILE, windless.OUTCOMES)) < 1_000_000
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,23 @@ def test_the_windless_book_is_what_the_tool_builds():
 def test_all_29_replies_to_c3_lose_and_the_book_says_so_at_once():
     assert analyse(Position.start(WINDLESS), 0)["c3"].outcome == "win"
     assert [value.outcome for value in analyse(Position.start(WINDLESS, ["c3"]), 0).values()] == ["loss"] * 29
+
+
+def test_every_move_of_a_windless_day_s_first_four_has_its_outcome_and_the_best_is_the_position_s():
+    rng, scores = random.Random(0), {"win": 1, "draw": 0, "loss": -1}
+    first_moves = [Position.start(WINDLESS, [cell]) for cell in WINDLESS.cells]
+    later = [played_out(WINDLESS, pieces, rng) for pieces in (2, 3) for _ in range(100)]
+    for position in Position.start(WINDLESS), *first_moves, *later:
+        best = max(scores[value.outcome] for value in analyse(position, 0).values())
+        assert best == windless.outcome(Pieces.of(position))
+
+
+@pytest.mark.parametrize("samples", [4, pytest.param(100, marks=[pytest.mark.slow, pytest.mark.timeout(3600)])])
+def test_the_windless_book_agrees_with_the_search(samples):
+    rng, search = random.Random(3), search_for(Beach(WINDLESS), Budget(inf))
+    for _ in range(samples):
+        pieces = Pieces.of(played_out(WINDLESS, windless.DEPTH, rng))
+        assert windless.outcome(pieces) == (1 if search.reaches(pieces, 1) else 0 if search.reaches(pieces, 0) else -1)
 
 
 def beats_every_defence(position, rng, beaten):

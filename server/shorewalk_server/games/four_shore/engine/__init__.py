@@ -4,11 +4,13 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from ..questions import BestMove, BotMove, MoveValues, Turnings
+from ..questions import BestMove, BotMove, Coaching, Defence, Explanation, LastMistake, MoveValues, Turnings
 from .bots import advise, choose
+from .coach import coach, last_mistake
+from .exercises import defend, explain
 from .verdicts import analyse, judge_game
 
-__all__ = ["ANSWERS", "advise", "analyse", "choose"]
+__all__ = ["ANALYSIS_SECONDS", "ANSWERS", "advise", "analyse", "choose", "coach", "judge_game"]
 
 ANALYSIS_SECONDS = 4.5
 
@@ -17,4 +19,8 @@ ANSWERS: dict[type, Callable[[Any, float], Any]] = {
     BestMove: lambda question, share: advise(question.position, question.search_seconds * share),
     MoveValues: lambda question, share: analyse(question.position, ANALYSIS_SECONDS * share),
     Turnings: lambda question, share: judge_game(question.position, ANALYSIS_SECONDS * share),
+    Coaching: lambda question, share: coach(question.position),
+    LastMistake: lambda question, share: last_mistake(question.position),
+    Defence: lambda question, share: defend(question.position, question.moves_left),
+    Explanation: lambda question, share: explain(question.position, question.moves_left),
 }

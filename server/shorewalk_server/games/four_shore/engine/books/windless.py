@@ -1,10 +1,13 @@
-"""The first player's winning line on a Windless Day.
+"""The Windless Day books. In both, a position stands for its mirror images too.
 
-Each line of the file names a position and a move that wins in it: the first player's cells, the second player's
-cells, and the move, with a tab between them. A position stands for its mirror images too. The book ends where
-the win is no more than `LAST_PLIES` moves away, which the search sees in a moment.
+`OUTCOMES` has every position of up to `DEPTH` pieces. It is xz-compressed, with a signed byte at each one's `place`.
+
+`FILE` has the first player's winning line. Each line of it names a position and a move that wins in it: the first
+player's cells, the second player's cells, and the move, with a tab between them. It ends where the win is no more than
+`LAST_PLIES` moves away, which the search sees in a moment.
 """
 
+import lzma
 from functools import cache
 from pathlib import Path
 
@@ -13,8 +16,8 @@ from shorewalk_protocol.four_shore.rules import grid_of
 
 from ..beach import Pieces, each
 
-LAST_PLIES = 5
-FILE = Path(__file__).with_name("windless.tsv")
+DEPTH, LAST_PLIES = 4, 5
+OUTCOMES, FILE = Path(__file__).with_name("windless.xz"), Path(__file__).with_name("windless.tsv")
 
 _GRID = grid_of(WINDLESS)
 
@@ -35,6 +38,25 @@ _MIRRORS = [_mirror(across, along) for across in (False, True) for along in (Fal
 def images(pieces: Pieces) -> list[Pieces]:
     """A position in each of the beach's mirrors, the first of which changes nothing."""
     return [Pieces(*(sum(mirror[cell] for cell in each(side)) for side in pieces)) for mirror in _MIRRORS]
+
+
+def place(pieces: Pieces) -> int:
+    """The cells of the least mirror image, as the digits of one number."""
+    number = 0
+    for side in min(images(pieces)):
+        for cell in each(side):
+            number = number * _GRID.sand.bit_length() + cell.bit_length()
+    return number
+
+
+def outcome(pieces: Pieces) -> int | None:
+    """1, 0 or -1 as the side on turn wins, draws or loses. None beyond the book."""
+    return _outcomes()[place(pieces)] if pieces.taken.bit_count() <= DEPTH else None
+
+
+@cache
+def _outcomes() -> memoryview:
+    return memoryview(lzma.decompress(OUTCOMES.read_bytes())).cast("b")
 
 
 def winning_moves(pieces: Pieces) -> list[int]:

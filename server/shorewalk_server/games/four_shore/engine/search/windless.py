@@ -157,16 +157,15 @@ def _worthwhile(attack: Gaps, defence: Gaps, among: int) -> list[int]:
     """The moves to try, heaviest first. A cell is left out if all its gaps also hold a cell that is tried."""
     weights: dict[int, int] = {}
     companions: dict[int, int] = {}
-    for gaps, line in (attack, 2 * _LINE), (defence, _LINE):
-        for gap in gaps:
-            weight = line >> gap.bit_count()
-            for cell in _cells(gap & among):
-                if cell in weights:
-                    weights[cell] += weight
-                    companions[cell] &= gap
-                else:
-                    weights[cell] = weight
-                    companions[cell] = gap
+    for gap in attack + defence:
+        weight = _LINE >> gap.bit_count()
+        for cell in _cells(gap & among):
+            if cell in weights:
+                weights[cell] += weight
+                companions[cell] &= gap
+            else:
+                weights[cell] = weight
+                companions[cell] = gap
     moves, tried = [], 0
     for cell in sorted(weights, key=weights.__getitem__, reverse=True):
         if not companions[cell] & tried:
