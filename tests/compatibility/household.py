@@ -68,6 +68,16 @@ async def manage(server, ann, ben, cy, dee):
     await ann.ok("owner-shut-out", player=dee.player)
 
 
+async def exercise(person, solved):
+    """With `solved` None, it is left with all its hints showing."""
+    room, _ = await person.host("four-shore", exercise=1)
+    *_, view = [await person.act(room, "hint") for _ in range(3)]
+    if solved is not None:
+        cell = next(cell for cell in view["legal"] if (cell == view["hint"]["cell"]) == solved)
+        await person.act(room, "place", cell=cell)
+        await person.view(room, lambda view: len(view["exercise"]) > 2)
+
+
 async def be_people(server, service, ann, ben, cy):
     """Leaves one notification waiting for its time, and one that has failed. Kill the server to keep them so."""
 
@@ -80,6 +90,10 @@ async def be_people(server, service, ann, ben, cy):
     await ann.ok("rename", name=NAMES[0])
     await ann.ok("choose-animal", animal="🐢")
     await ann.ok("keep", drawing={"game": "walk-the-dog", "options": {"challenge": BOOKLET[5][1]}})
+    await ann.ok("try-again", moves=list("cacacf"), cell="c")
+    await exercise(ann, solved=True)
+    await exercise(ann, solved=False)
+    await exercise(ann, solved=None)
     for _ in range(2):
         await ann.ok("make-key")
     club, _ = await ann.host("club")

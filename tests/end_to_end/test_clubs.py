@@ -77,6 +77,13 @@ async def test_a_round_robin_ends_with_standings_records_and_a_spreadsheet(serve
         await club.pupils[2].view(room, lambda view: view["club"].get("closed"))
     assert await my_rooms(club.pupils[2]) == []
 
+    wall = await wire(server, "Wall")
+    await wall.ok("join", code=club.codes["watch"])
+    assert (await wall.view(club.id))["tournament"]["over"]
+    assert (await club.act("start-puzzle", options={"number": 1}))["tournament"]["over"]
+    assert (await wall.view(club.id, lambda view: view["puzzle"]))["tournament"] is None
+    await club.act("end-puzzle")
+
     await club.start("swiss", rounds=1)
     assert [each["number"] for each in (await club.view())["past"]] == [1]
     results = await club.host.ok("get-results", room=club.id, tournament=1)
