@@ -76,12 +76,9 @@ class Prover:
             if self.beach.rules == WAVES and (score := waves_book.score(after)) is not None:
                 bounds.low = bounds.high = -score
             elif self.beach.rules == WINDLESS:
-                outcome = windless_book.outcome(after)
-                if outcome == 0:
-                    bounds.low = bounds.high = 0
-                elif outcome == -1 or move in windless_book.winning_moves(pieces):
+                if move in windless_book.winning_moves(pieces):
                     bounds.low = 1
-                elif outcome == 1 or windless_book.winning_moves(after):
+                elif windless_book.winning_moves(after):
                     bounds.high = -1
         return move_bounds
 
