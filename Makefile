@@ -144,13 +144,10 @@ schema: $(INSTALLED) page-packages ## Write the schema, and the page's files tha
 page: ## Build the bundle that the server sends from the page's sources
 	$(PYTHON) make/page.py --force
 
-book: $(INSTALLED) build/solve_waves ## Compute the 4 Shore engine's opening books, and the positions for `grade`
-	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves
-	$(BIN)/python -m $(BOOKMAKING).windless
-	$(BIN)/python make/solved_positions.py
-book: $(INSTALLED) build/solve_waves build/solve_windless ## Compute the 4 Shore engine's opening books
+book: $(INSTALLED) build/solve_waves build/solve_windless ## Compute the 4 Shore engine's opening books, and the positions for `grade`
 	$(BIN)/python -m $(BOOKMAKING).waves build/solve_waves
 	$(BIN)/python -m $(BOOKMAKING).windless build/solve_windless
+	$(BIN)/python make/solved_positions.py
 
 booklet: $(INSTALLED) ## Compute the booklets of Walk the Dog's challenges and 4 Shore's exercises
 	$(call BOOKLET,walk_the_dog,shorewalk_server.games.walk_the_dog.engine.booklet)
