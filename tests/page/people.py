@@ -235,6 +235,7 @@ class Person:
         if self.page.locator("main.room").count() and not self.page.locator(".sheet").count():
             self.tap("menu.title")
         self.front.locator(".me").tap()
+        expect(self.front.locator(".people")).to_be_visible()
 
     def pick(self, name):
         """Answer "Who is playing?"."""

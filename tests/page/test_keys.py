@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from tests.page.belongings import belongings_of, names_on, people_on
-from tests.page.club import in_lobby, open_member
+from tests.page.club import in_lobby, join_club, open_member
 from tests.page.people import BareClient
+from tests.page.test_clubs import new_club
 from tests.support.servers import PATIENCE
 
 
@@ -62,9 +63,11 @@ def test_a_card_is_one_step_to_the_lobby_and_i_am_done_leaves_nothing(person, te
 @pytest.mark.timeout(180)
 def test_on_a_full_tablet_only_those_who_came_by_key_make_room(person, teacher, partner):
     cards, tablet = teacher.cards("A", "B", "C", "D"), person("1")
-    tablet.join(partner().link).tap("menu.title", "home")
+    tablet.join(partner().link)
 
     def add(names):
+        tablet.tap("menu.title", "home")
+        tablet.sees("home.rooms")
         for name in names:
             tablet.open_who()
             tablet.add(name)
@@ -74,21 +77,22 @@ def test_on_a_full_tablet_only_those_who_came_by_key_make_room(person, teacher, 
     for name in "ABC":
         scan(tablet, cards[name], name)
     assert names_on(tablet) == [*"123456BC"]
-    tablet.tap("menu.title", "home")
     add("78")
     tablet.open_who()
     tablet.add("9")
     tablet.sees("device.full")
-    for name in "AD":
+    # A card gets in all the same. The pupil before stays, since the tab is theirs while it is scanned.
+    for name in "ADB":
         scan(tablet, cards[name], name)
-    assert names_on(tablet) == [*"12345678D"]
+    assert names_on(tablet) == [*"12345678DB"]
     tablet.until(lambda: all(each["token"] in str(tablet.context.cookies()) for each in people_on(tablet)[:8]))
 
 
 def test_the_key_is_offered_once_and_nobody_is_done_without_one(person, partner, server):
     ben = person("Ben").join(partner().link)
+    ben.tap("menu.title")
     expect(ben.page.locator(".key-offer, .has-dot")).to_have_count(0)
-    ben.tap("menu.title", "home")
+    ben.tap("home")
     ben.sees("key.offer")
     ben.tap("push.later")
     ben.page.reload()
@@ -119,14 +123,9 @@ def test_the_key_is_offered_once_and_nobody_is_done_without_one(person, partner,
 
 @pytest.mark.long
 def test_i_am_jo_on_ivo_s_tablet_leaves_ivo_his_place_and_the_teacher_sees_it(person, server):
-    host, old, tablet = person("Teacher", size="small-phone"), person("Jo"), person("Ivo")
-    host.host(server.url)
-    host.tap("menu.title", "home", "club.make", "club.make")
-    in_lobby(host)
+    (host, link), old, tablet = new_club(person, server, size="small-phone"), person("Jo"), person("Ivo")
     for pupil in old, tablet:
-        pupil.page.goto(host.page.url)
-        pupil.enter_name()
-        in_lobby(pupil)
+        join_club(pupil, link)
     old.page.goto("about:blank")
     open_member(tablet, "Teacher")
     tablet.tap("club.challenge", name="Teacher")

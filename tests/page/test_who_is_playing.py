@@ -177,6 +177,7 @@ def test_four_people_share_two_tablets_and_everything_stays_its_owner_s(person, 
     check("Gran", "Ann")
 
     go_home_and_add(kitchen, server, "Mia")
+    check("Gran Mia", "Ann")
     solve_the_first_challenge(kitchen, url)
     ticks["Mia"] = {1}
     check("Gran Mia", "Ann")
@@ -187,6 +188,7 @@ def test_four_people_share_two_tablets_and_everything_stays_its_owner_s(person, 
     kitchen.sees("turn.waiting")
     mias_room = kitchen.page.url
     go_home_and_add(attic, server, "Leo")
+    check("Gran Mia", "Ann Leo")
     attic.page.goto(mias_room)
     attic.pick("Leo")
     take_turns(kitchen, attic, "a1 c1 a1 d1 a1 e1 f1 b1")
@@ -211,6 +213,7 @@ def test_four_people_share_two_tablets_and_everything_stays_its_owner_s(person, 
     check("Gran Mia", "Ann Leo Mia")
 
     kitchen.forget_everything()
+    check("", "Ann Leo Mia")
     kitchen.tap("key.have")
     kitchen.fill("code.label", keys["Gran"].lower())
     kitchen.tap("code.join")

@@ -194,6 +194,15 @@ export class Table {
     return this.#enqueue(act);
   }
 
+  async leave() {
+    try {
+      await this.act({ type: "leave" });
+    } catch (error) {
+      // The push that says so can come first, and cancels the request.
+      if (this.ended !== "left") throw error;
+    }
+  }
+
   /** @param {Gesture} gesture */
   signal(gesture) {
     if (this.primary.member) this.primary.connection.send("signal", { room: this.room, gesture });

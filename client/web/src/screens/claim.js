@@ -1,6 +1,6 @@
 // "I am Gran". Whoever asks for a place becomes its owner for good, so it must never be someone else on this device who asks.
 
-import { Cancelled, Refusal } from "../net/connection.js";
+import { Refusal } from "../net/connection.js";
 import { chosenName, me, ownKey, people, personNamed } from "../net/person.js";
 import { listRooms } from "../net/room-list.js";
 import { addPerson, playAs } from "../sheets/who.js";
@@ -25,9 +25,7 @@ export async function becomeMember(table, member, justCame) {
   if (!who) return;
   const hash = `#${codeInAddress()}`;
   if (!itself) tab.set(ownKey(`claims in ${table.room}`, who), member.player);
-  // The push that says so can come first, and cancels the request.
-  if (justCame)
-    await table.act({ type: "leave" }).catch((error) => error instanceof Cancelled || Promise.reject(error));
+  if (justCame) await table.leave();
   playAs(who, hash);
 }
 

@@ -109,7 +109,7 @@ export function refusedScreen(refusal) {
  * @param {Child} [wayBack]
  * @param {import("../ui/texts.js").TextKey} [title]
  */
-export function drawClosed(why, drawCodeForm, wayBack, title = "closed.title") {
+function drawClosed(why, drawCodeForm, wayBack, title = "closed.title") {
   return cardScreen(
     title,
     [picture("bucket"), picture("crab"), picture("shell")],

@@ -19,17 +19,6 @@ import { openSwitch } from "./setup.js";
 const hasJustCome = ({ me, host, primary, secondary }) =>
   me?.seat && !host && !secondary && primary.newcomer && !primary.actedAt;
 
-/** @param {Table} table */
-async function watchInstead(table) {
-  try {
-    await table.act({ type: "leave" });
-  } catch (error) {
-    // The push that says so can come first, and cancels the request.
-    if (table.ended !== "left") throw error;
-  }
-  justWatch();
-}
-
 /**
  * @param {Table} table
  * @param {() => import("../ui/dom.js").Child} gameTiles
@@ -49,11 +38,11 @@ export function openMenu(table, gameTiles) {
     title: "menu.title",
     body: () => [
       knockButton(table, button, "reminder"),
-      keyOffer(),
+      table.view.phase !== "playing" && keyOffer(),
       h(
         ".tiles",
         isJustWatching() && tile("play", t("menu.join-in"), () => openLink(codeInAddress())),
-        hasJustCome(table) && tile("eye", t("welcome.watch"), () => watchInstead(table)),
+        hasJustCome(table) && tile("eye", t("welcome.watch"), () => table.leave().then(justWatch)),
         table.me && !atClub && tile("share", t("invite.title"), () => openInvite(table, "play")),
         !isClub &&
           !atClub &&
