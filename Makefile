@@ -125,6 +125,7 @@ bench: bench-serving bench-page ## Measure the server, the engine, the dealing o
 	$(BIN)/python -m bench.engine
 	$(BIN)/python -m bench.deal
 	$(BIN)/python -m bench.environment
+	$(BIN)/python -m bench.bots
 
 bench-page: $(TOOLS) page-tools current-page ## Count the round trips from a watch link to its board
 	$(BIN)/python -m bench.page

@@ -218,9 +218,10 @@ class Room:
         request = {"type": "list-records", "room": self.id, "before": before, "limit": limit}
         return await self._connection.ask({**request, "tournament": tournament, "texts": texts}, Records)
 
-    async def results(self, tournament: int | None = None) -> Results:
+    async def results(self, tournament: int | None = None, *, from_round: int = 1) -> Results:
         """A club's latest tournament, or the one with this number: its standings, also as CSV, and its games."""
-        return await self._connection.ask({"type": "get-results", "room": self.id, "tournament": tournament}, Results)
+        request = {"type": "get-results", "room": self.id, "tournament": tournament, "from_round": from_round}
+        return await self._connection.ask(request, Results)
 
     async def replay(self, number: int) -> Replayed:
         """A record, with its text for export and a view for each step."""

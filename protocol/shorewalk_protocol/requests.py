@@ -134,10 +134,14 @@ class ListRecords(_Request, frozen=True, tag="list-records"):
 
 
 class GetResults(_Request, frozen=True, tag="get-results"):
-    """Ask for a club's latest tournament, or for the one with this number. Answered by `results`."""
+    """Ask for a club's latest tournament, or for the one with this number. Answered by `results`.
+
+    `from_round` leaves out the games of earlier rounds.
+    """
 
     room: RoomId
     tournament: Count | None = None
+    from_round: Count | None = None
 
 
 class Replay(_Request, frozen=True, tag="replay"):

@@ -21,7 +21,7 @@ from .arena.entrants import pool_of
 from .arena.openings import is_quiet
 from .bot_file import BotFile
 from .calls import BotError
-from .games import view_without_room
+from .games import view_without_room, with_budget
 
 Values = dict[str, MoveValue]
 
@@ -160,7 +160,7 @@ async def file_player(
     async def choose(position: Position) -> str | None:
         view = view_without_room(game, position, position.moves, members, next(rounds))
         async with pool.lend() as process:
-            move = await process.choose(view, seconds)
+            move = await process.choose(with_budget(view, seconds), seconds)
         return move.get("cell") if move else None
 
     async with pool_of(file, options) as pool:

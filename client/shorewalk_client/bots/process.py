@@ -19,7 +19,7 @@ from . import connectx
 from .bot_file import BotFile
 from .calls import BotError, fault
 from .descendants import ending, kill_descendants
-from .games import Move, with_budget
+from .games import Move
 
 # A program that forgets to flush would otherwise wait for ever. A Python bot cannot make that mistake.
 PROGRAM_SECONDS = 30
@@ -114,7 +114,7 @@ class BotProcess:
 
     async def choose(self, view: View, seconds: float | None = None) -> Move:
         """An action that the rules allow: a move, or `resign`. With no `seconds`, only a program has a limit."""
-        return (await self._ask(Question(with_budget(view, seconds), is_offer=False), seconds)).move
+        return (await self._ask(Question(view, is_offer=False), seconds)).move
 
     async def answer_offer(self, view: View, seconds: float | None = None) -> bool:
         """Only for a bot that `answers_offers`."""

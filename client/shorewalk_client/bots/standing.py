@@ -6,7 +6,7 @@ It keeps nothing but its token. The server's list of its rooms says where someth
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import ExitStack, aclosing, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, aclosing, suppress
 from functools import partial
 from typing import TypeVar
 
@@ -16,11 +16,12 @@ from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.replies import RoomSummary
 
 from ..client import Client
-from ..errors import Closed
+from ..connection import LONGEST_PAUSE
+from ..errors import Closed, Unreachable
 from ..room import Room
 from ..tasks import until_one_ends
 from .calls import BotError
-from .games import game_of, must_answer, options_of
+from .games import game_of, must_answer, options_of, with_budget
 from .playing import take_part
 from .pool import BotPool
 from .process import BotProcess
@@ -29,9 +30,10 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# A server lets a connection join 256 rooms. The bot stays in some between its turns, so that it shows as being there.
-# It joins any others for one turn at a time.
-MOST_ROOMS, MOST_STAYS = 250, 200
+# A server lets a connection join 256 rooms, so the bot opens a further one whenever those that it has are full.
+ROOMS_A_CONNECTION = 250
+# It stays in most rooms between its turns, which shows it as there and saves joining again. It visits any others.
+MOST_ROOMS, MOST_STAYS = 1000, 950
 STAY_SECONDS, VISIT_SECONDS = 600, 0.2
 # A new room that gets no place within this time is declined.
 BUSY_SECONDS = 10
@@ -40,21 +42,24 @@ UNTIMED_MILLISECONDS = 3600 * 1000
 
 
 class Standing:
-    """`seconds` is the limit for each answer.
+    """`seconds` is the limit for each answer, and `budget` the same if its author set it, and so wants to be shown it.
 
+    `connect_again` makes a further connection of `client`'s.
     `outcome` words a finished game for the log. With the id of a `club`, it plays at that club's tables only.
     """
 
     def __init__(
         self,
         client: Client,
+        connect_again: Callable[[], AbstractAsyncContextManager[Client]],
         pool: BotPool,
         accepts: Sequence[Accepted],
         seconds: float,
         outcome: Callable[[View], object],
         club: str | None = None,
+        budget: float | None = None,
     ) -> None:
-        self._outcome, self._club = outcome, club
+        self._outcome, self._club, self._budget = outcome, club, budget
         self._client, self._pool, self._accepts, self._seconds = client, pool, accepts, seconds
         self._check_rules, self._answers_offers = pool.first.check_rules, pool.first.answers_offers
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -62,6 +67,9 @@ class Standing:
         self._hinted: set[str] = set()
         self._places = asyncio.Semaphore(MOST_ROOMS)
         self._stays: set[str] = set()
+        # Each connection, with the rooms that it has joined.
+        self._joined: dict[Client, set[str]] = {client: set()}
+        self._connect_again, self._further, self._connecting = connect_again, AsyncExitStack(), asyncio.Lock()
 
     async def run(self) -> None:
         """Until it is cancelled, or the client is closed."""
@@ -80,6 +88,7 @@ class Standing:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+            await self._further.aclose()
 
     def _look_at(self, id: str) -> None:
         self._hinted.add(id)
@@ -127,12 +136,24 @@ class Standing:
             return
         with ExitStack() as leaving:
             leaving.callback(self._places.release)
-            room = await self._client.join(room=summary.room)
-            leaving.callback(room._part)
+            room = await self._join(summary.room, leaving)
             if len(self._stays) < MOST_STAYS:
                 self._stays.add(room.id)
                 leaving.callback(self._stays.remove, room.id)
             await self._play(room)
+
+    async def _join(self, id: str, leaving: ExitStack) -> Room:
+        async with self._connecting:
+            while not (free := [each for each, ids in self._joined.items() if len(ids) < ROOMS_A_CONNECTION]):
+                try:
+                    self._joined[await self._further.enter_async_context(self._connect_again())] = set()
+                except Unreachable:
+                    await asyncio.sleep(LONGEST_PAUSE)
+        self._joined[free[0]].add(id)
+        leaving.callback(self._joined[free[0]].remove, id)
+        room = await free[0].join(room=id)
+        leaving.callback(room._part)
+        return room
 
     async def _show_up(self, club: str) -> None:
         """Be seen in a club for a while, if there is a place to spare. Its tables are rooms like any other."""
@@ -141,8 +162,7 @@ class Standing:
                 self._stays.add(club)
                 leaving.callback(self._stays.remove, club)
                 async with self._places:
-                    room = await self._client.join(room=club)
-                    leaving.callback(room._part)
+                    room = await self._join(club, leaving)
                     with suppress(TimeoutError, Closed):
                         await asyncio.wait_for(room.until(lambda _: False), STAY_SECONDS)
 
@@ -212,7 +232,9 @@ class Standing:
             await asyncio.Future()  # `_watch` has seen the same view, and cancels this.
         now, clock = self._client.now(), view.clock if isinstance(view, FourShoreView) else None
         deadline = now + (clock.left(str(room.seat), now) if clock else UNTIMED_MILLISECONDS)
-        return await self._pool.call(deadline, lambda process: method(process, view, self._seconds))
+        return await self._pool.call(
+            deadline, lambda process: method(process, with_budget(view, self._budget), self._seconds)
+        )
 
     async def _decline(self, id: str, reason: DeclineReason) -> None:
         await self._client.decline(id, reason)

@@ -15,6 +15,7 @@ from shorewalk_protocol.text import printable
 
 from ..bots.authors import create_room
 from ..bots.bot_file import BotFile
+from ..bots.games import with_budget
 from ..bots.own_server import on_server
 from ..bots.players import bot_name
 from ..bots.playing import take_part
@@ -71,7 +72,7 @@ async def run_bot(
                 if isinstance(where, Setup):
                     await _invite(room, against)
                 if room.is_club:
-                    await _play_in_club(client, room, bot, how, games)
+                    await _play_in_club(client, address, room, bot, how, games)
                 else:
                     await _play_and_report(client, room, bot, how.seconds, games)
             finally:
@@ -116,13 +117,15 @@ async def _play_and_report(
                 echo("The connection is back." if event.up else "The connection is lost. Trying again...")
 
     consider = partial(bot.answer_offer, seconds=seconds) if bot.answers_offers else None
-    await until_one_ends(take_part(room, partial(bot.choose, seconds=seconds), games, consider), narrate())
+    await until_one_ends(
+        take_part(room, lambda view: bot.choose(with_budget(view, seconds), seconds), games, consider), narrate()
+    )
     tell(room.view)
     if room.left is not None:
         echo(f"{client.name} is no longer in the room ({room.left}).")
 
 
-async def _play_in_club(client: Client, club: Room, bot: BotProcess, how: Bot, games: int | None) -> None:
+async def _play_in_club(client: Client, server: str, club: Room, bot: BotProcess, how: Bot, games: int | None) -> None:
     if not club.member:
         raise ShorewalkError("This link is only for watching. A bot needs the link to play.")
     if games:
@@ -138,9 +141,11 @@ async def _play_in_club(client: Client, club: Room, bot: BotProcess, how: Bot, g
     show_log()
     echo(f"{client.name} is in the club, and plays 4 Shore at every table that it gets. Ctrl-C stops it.")
     seconds = how.seconds or (_DEBUG_SECONDS if how.debug else PROGRAM_SECONDS)
+    again = partial(connect, server, name=client.name, token=client.token, bot=True)
     async with aclosing(BotPool(bot, how.start)) as pool:
         await until_one_ends(
-            Standing(client, pool, [Accepted("four-shore")], seconds, status_of, club.id).run(), narrate()
+            Standing(client, again, pool, [Accepted("four-shore")], seconds, status_of, club.id, how.seconds).run(),
+            narrate(),
         )
 
 

@@ -101,7 +101,10 @@ async def run_standing(
                 log.warning(
                     "Its server is temporary, and for this machine only. Add --server URL for a link that lasts."
                 )
-            await Standing(client, pool, settings.accepts, how.seconds or PROGRAM_SECONDS, status_of).run()
+            again = partial(connect, address, name=name, token=client.token, bot=True)
+            await Standing(
+                client, again, pool, settings.accepts, how.seconds or PROGRAM_SECONDS, status_of, budget=how.seconds
+            ).run()
 
     async with aclosing(pool):
         await on_server(server, work)

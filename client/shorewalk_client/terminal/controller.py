@@ -20,6 +20,7 @@ from ..tasks import until_one_ends
 from ..tokens import TokenFile
 from . import news
 from .games import facts_of, game_of
+from .games.club import results_passed
 
 Listener = Callable[[Event, Sequence[str]], None]
 
@@ -259,8 +260,9 @@ class Controller:
 
     async def _read(self, room: Room) -> None:
         async for event in room.events():
+            passed = await results_passed(room, self.view, event.view) if isinstance(event, Update) else []
             if not self._moved.is_set():
-                self._notify(event, self._apply(event))
+                self._notify(event, passed + self._apply(event))
 
     def _apply(self, event: Event) -> list[str]:
         # The clocks restart at the first push, not on reconnecting: until then the view is from before the outage.

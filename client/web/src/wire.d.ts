@@ -357,6 +357,7 @@ export interface StartTournament {
   players: string[];
   rounds?: number | null;
   system: "round-robin" | "swiss";
+  twice?: boolean;
   type: "start-tournament";
 }
 export interface AddPlayer {
@@ -432,6 +433,7 @@ export interface ListRecords {
   type: "list-records";
 }
 export interface GetResults {
+  from_round?: number | null;
   id: string;
   room: string;
   tournament?: number | null;

@@ -158,7 +158,10 @@ class CloseTable(BaseAction, frozen=True, tag="close-table"):
 
 
 class StartTournament(BaseAction, frozen=True, tag="start-tournament"):
-    """The host starts a tournament among these members. `options` are 4 Shore's."""
+    """The host starts a tournament among these members. `options` are 4 Shore's.
+
+    A round robin that is played `twice` has all its rounds again, with the starts swapped.
+    """
 
     depends_on = Depends.ROUND
     system: System
@@ -166,6 +169,7 @@ class StartTournament(BaseAction, frozen=True, tag="start-tournament"):
     rounds: Annotated[int, Meta(ge=1)] | None = None
     options: dict[str, Any] | None = None
     held: bool = False
+    twice: bool = False
 
 
 class AddPlayer(BaseAction, frozen=True, tag="add-player"):

@@ -31,8 +31,13 @@ def most_rounds(players: int) -> int:
 
 
 def round_robin(players: int, round: int) -> list[Pair]:
-    """The circle method: one player stays put, and the others move on by one place. `round` counts from 0."""
+    """The circle method: one player stays put, and the others move on by one place. `round` counts from 0.
+
+    Once all have met, the rounds come again with the sides swapped.
+    """
     circle = most_rounds(players)
+    if round >= circle:
+        return [(a, b) if b is None else (b, a) for a, b in round_robin(players, round - circle)]
     pairs: list[Pair] = []
     for distance in range(1, circle // 2 + 1):
         ahead, behind = (round + distance) % circle, (round - distance) % circle

@@ -17,7 +17,7 @@ GAMES_PER_LOOKUP = 10
 async def get_results(caller: Caller, request: requests.GetResults) -> replies.Results:
     caller.look_up()
     tournament = _tournament(await caller.read_room(request.room, or_joined=True), request.tournament)
-    shown, games = tournament.shown, tuple(tournament.games())
+    shown, games = tournament.shown, tuple(tournament.games(request.from_round or 1))
     caller.looked_up(len(shown.standings) + len(games) / GAMES_PER_LOOKUP)
     return replies.Results(request.id, shown, games, standings_csv(shown))
 

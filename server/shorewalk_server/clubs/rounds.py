@@ -16,7 +16,7 @@ from ..runtime.documents.world import World
 from . import pairing
 from .challenges import table_for_two
 from .document import Club, Slot, new_prefix
-from .tournament import CANCELLED, DECISION, FORFEIT, MOST_ENTRANTS, Entrant, Pairing, Tournament
+from .tournament import CANCELLED, DECISION, FORFEIT, MOST_ENTRANTS, MOST_ROUNDS, Entrant, Pairing, Tournament
 
 # A club forgets its oldest tournaments past either of these.
 PAST_KEPT, PAST_PAIRINGS_KEPT = 20, 5000
@@ -36,6 +36,10 @@ def start(room: Room, club: Club, player: str, action: wire.StartTournament, wor
         raise Refused(ErrorCode.BAD_OPTIONS, "A tournament needs two players or more, each listed once.", "players")
     entrants = tuple(Entrant.of(need_member(room, each).in_view) for each in action.players)
     most = usual = pairing.most_rounds(count)
+    if action.twice:
+        if action.system == "swiss":
+            raise Refused(ErrorCode.BAD_OPTIONS, "Only a round robin can be played twice.")
+        most, usual = min(2 * most, MOST_ROUNDS), 2 * usual
     if action.system == "swiss":
         most, usual = min(most, wire.MOST_SWISS_ROUNDS), (count - 1).bit_length()
     if (rounds := action.rounds or usual) > most:

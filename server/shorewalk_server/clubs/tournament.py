@@ -22,7 +22,7 @@ from .pairing import History
 DECISION, FORFEIT, CANCELLED = RULINGS = "decision", "forfeit", "cancelled"
 PODIUM = 3
 # A table's id has three digits for each of its round and its two entrants.
-MOST_ENTRANTS = 1000
+MOST_ROUNDS, MOST_ENTRANTS = 999, 1000
 _TABLE_ID = re.compile("([0-9]{3})" * 3)
 
 
@@ -139,9 +139,9 @@ class Tournament(Struct, frozen=True, omit_defaults=True, dict=True):
         names = distinct_names(each.shown or each.name for each in self.entrants)
         for entrant, tally, name in zip(self.entrants, tallies, names, strict=True):
             shown = None if entrant.name in (name, FORGOTTEN) else name
-            scores = list(tally.scores.values())
-            buchholz = sum(tallies[opponent].half_points for opponent in tally.scores) / 2
-            berger = sum(tallies[opponent].half_points * score for opponent, score in tally.scores.items()) / 4
+            scores = [score for _, score in tally.scores]
+            buchholz = sum(tallies[opponent].half_points for opponent, _ in tally.scores) / 2
+            berger = sum(tallies[opponent].half_points * score for opponent, score in tally.scores) / 4
             counts = scores.count(2), scores.count(1), scores.count(0), tally.byes, entrant.withdrawn, shown
             rows.append(StandingsRow(entrant.player, tally.half_points / 2, entrant.name, 0, buchholz, berger, *counts))
         rows.sort(key=_rank, reverse=True)
@@ -165,10 +165,10 @@ def _rank(row: StandingsRow) -> tuple[float, ...]:
 
 
 class _Tally(Struct):
-    """`scores` has the half points that were won against each opponent. No two meet twice."""
+    """`scores` has each game's opponent, and the half points that were won."""
 
     half_points: int = 0
-    scores: dict[int, int] = {}
+    scores: list[tuple[int, int]] = []
     met: list[int] = []
     lead: int = 0
     was_starfish: bool = False
@@ -179,5 +179,6 @@ class _Tally(Struct):
         self.was_starfish = creature == "starfish"
         self.lead += 1 if self.was_starfish else -1
         if game.reason is not None and game.reason != CANCELLED:
-            self.scores[opponent] = 2 * (game.winner == creature) if game.winner else int(game.reason != FORFEIT)
-            self.half_points += self.scores[opponent]
+            score = 2 * (game.winner == creature) if game.winner else int(game.reason != FORFEIT)
+            self.scores.append((opponent, score))
+            self.half_points += score

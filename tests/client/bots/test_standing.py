@@ -4,10 +4,11 @@ import asyncio
 import re
 import zlib
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 import pytest
 
-from shorewalk_client import Refused
+from shorewalk_client import Refused, connect
 from shorewalk_client.bots import standing
 from shorewalk_client.bots.pool import BotPool
 from shorewalk_client.bots.process import BotProcess
@@ -62,13 +63,24 @@ async def standing_here(client, path, processes=1):
     """In this process. Gives its link, and its pool."""
     first, accepts = await BotProcess.start(path), [Accepted("four-shore")]
     pool = BotPool(first, lambda: BotProcess.start(path), processes)
-    task = asyncio.create_task(standing.Standing(client, pool, accepts, 60, lambda view: view.phase).run())
+    again = partial(connect, client.server, name=client.name, token=client.token, bot=True)
+    task = asyncio.create_task(standing.Standing(client, again, pool, accepts, 60, lambda view: view.phase).run())
     try:
         yield await client.stand(accepts), pool
     finally:
         task.cancel()
         await asyncio.wait([task])
         await pool.aclose()
+
+
+async def test_it_stays_in_more_rooms_than_a_connection_may_join(start_server, player, tmp_path, monkeypatch):
+    monkeypatch.setattr(standing, "ROOMS_A_CONNECTION", 2)
+    server = start_server("--limit", "rooms-per-connection=2")
+    bot = await player(server, "Robo", bot=True)
+    async with standing_here(bot, bot_file(tmp_path, "robo")) as (link, _):
+        people = [await player(server, name) for name in ("Ann", "Ben", "Cy")]
+        rooms = [await each.create("four-shore", bot=link, starts="crab") for each in people]
+        await eventually(lambda: all(room.view.moves and bot.player in room.presence.here for room in rooms))
 
 
 async def declined(room):

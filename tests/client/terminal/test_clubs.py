@@ -139,6 +139,18 @@ async def test_every_choice_in_a_club_s_menus_leads_somewhere(seats):
     assert teacher.view.members[0].name == "Zed"
 
 
+async def test_every_result_is_announced_once_also_the_one_that_ends_a_round(seats):
+    teacher, *_ = await class_of(seats, "Ann", "Ben")
+    said = []
+    teacher.controller.listeners.append(lambda _, sentences: said.extend(sentences))
+    await teacher.do("tournament round-robin --twice")
+    for round, winner in (1, "Ann"), (2, "Ben"):
+        await teacher.sees(lambda view, round=round: view.tables and view.tournament.round == round)
+        await teacher.do(f"decide {round} {winner} won")
+    ruled = ", as the host decided."
+    assert said == ["Ann plays Ben.", f"Ann beat Ben{ruled}", "Ben plays Ann.", f"Ben beat Ann{ruled}"]
+
+
 async def test_a_room_says_nothing_of_clubs(seats):
     ann = await seats.new()
     shown = [*(await ann.do("help")).lines, *(each.label for each in (await ann.do("menu")).choices)]

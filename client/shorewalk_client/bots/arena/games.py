@@ -1,5 +1,6 @@
 """Playing the arena's games. The arena is the referee: it applies the protocol's rules, and keeps the clocks."""
 
+import math
 import time
 from collections.abc import Callable, Container, Mapping
 from contextlib import AsyncExitStack
@@ -13,7 +14,7 @@ from shorewalk_protocol.four_shore.position import CREATURES, Creature
 from ...tasks import until_all_end
 from ..bot_file import BotFile
 from ..calls import BotError
-from ..games import now, view_without_room
+from ..games import now, view_without_room, with_budget
 from ..pool import BotPool
 from ..process import BotProcess
 from .entrants import HOUSE
@@ -73,22 +74,20 @@ class _Game:
 
     async def _ask(self, turn: Creature, position: Position) -> str | None:
         """A cell, or None to resign. Raises `BotError`."""
-        file, left = self._pairing.side(turn).file, self._left
+        pairing, left = self._pairing, self._left
+        file = pairing.side(turn).file
         if turn not in self._processes:
             self._processes[turn] = await self._lent.enter_async_context(self._pools[file or HOUSE].lend())
         clock = Clock(int(left["starfish"] * 1000), int(left["crab"] * 1000), turn, now()) if left else None
-        view = view_without_room(
-            self._options, position, self._pairing.opening, self._members, self._pairing.number, clock
-        )
+        view = view_without_room(self._options, position, pairing.opening, self._members, pairing.number, clock)
         # As in a room, the house keeps to a budget of its own, and never loses on time.
-        limit = (
-            min((each for each in (self._limit, left.get(turn)) if each is not None), default=None) if file else None
-        )
+        limit = min(filter(None, (self._limit, left.get(turn)))) if file else None
         began = time.perf_counter()
         try:
-            move = await self._processes[turn].choose(view, limit)
+            move = await self._processes[turn].choose(with_budget(view, limit), limit)
         except BotError as error:
-            self._seconds.append(round(limit if limit and error.reason == "time" else time.perf_counter() - began, 6))
+            # Finding out where a late bot is stuck takes time too, which is not the bot's.
+            self._seconds.append(round(min(time.perf_counter() - began, limit or math.inf), 6))
             if error.reason == "time" and limit == left.get(turn):
                 left[turn] = 0
             await self._processes[turn].stop()

@@ -36,6 +36,7 @@ _TOURNAMENT_FLAGS = [
     click.Option(["--me"], is_flag=True),
     click.Option(["--here"], is_flag=True),
     click.Option(["--held"], is_flag=True),
+    click.Option(["--twice"], is_flag=True),
 ]
 _FIELDS = {"everyone but me": "", "everyone": " --me", "those who are here, but not me": " --here"}
 _PUZZLE_FLAGS = [click.Option(["--pairs"], is_flag=True), click.Option(["--pair"], multiple=True)]
@@ -73,7 +74,7 @@ def _members(controller: Controller, typed: str) -> list[str]:
 async def start_tournament(controller: Controller, typed: str) -> None:
     if not typed:
         usual = {f"A {name}: {who}": id + flag for id, name in SYSTEMS.items() for who, flag in _FIELDS.items()}
-        question = "Such as: swiss --rounds 3 --clock 5m --players Ann, Ben, Cy"
+        question = "Such as: swiss --rounds 3 --clock 5m --players Ann, Ben, Cy. Or: round-robin --twice"
         raise Incomplete("Which tournament?", usual, Choice("With other options…", "tournament", question))
     system, _, rest = re.sub(r"(?i)^round\s+robin", "round-robin", typed).partition(" ")
     system = one_of(system, SYSTEMS)
@@ -86,7 +87,7 @@ async def start_tournament(controller: Controller, typed: str) -> None:
     if own["players"]:
         players = _members(controller, own["players"])
     players = [*dict.fromkeys(players + [controller.me.id] * own["me"])]
-    fields = {"rounds": own["rounds"], "held": own["held"], "options": setup.options}
+    fields = {"rounds": own["rounds"], "held": own["held"], "twice": own["twice"], "options": setup.options}
     await controller.act(controller.host, "start-tournament", system=system, players=players, **fields)
 
 

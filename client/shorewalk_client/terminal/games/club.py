@@ -1,13 +1,16 @@
 """What a terminal shows of a club, and its tables and tournaments in words."""
 
+import asyncio
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from shorewalk_protocol import Illegal
+from shorewalk_protocol import Illegal, ShorewalkError, View
 from shorewalk_protocol.club import ClubView, ListedPuzzle, StandingsRow, Tournament, TournamentGame
 
 from ...clubs import Table
+from ...room import Room
 from .. import words
 from ..dialog import Choice
 from ..game import Facts, Game
@@ -22,6 +25,8 @@ _RULES = [
 
 SYSTEMS = {"swiss": "Swiss", "round-robin": "round robin"}
 _RULINGS = {"decision": ", as the host decided", "forfeit": " by forfeit"}
+# The club's next view waits for the results of the round before it, but not through an outage.
+_RESULTS_SECONDS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +83,28 @@ class Club(Game[ClubView, Any]):
 
 
 CLUB = Club()
+
+
+async def results_passed(club: Room, before: View, after: View) -> list[str]:
+    """The results that no view shows. The one that ends a round comes with the next round's tables in its place."""
+    if not (isinstance(before, ClubView) and isinstance(after, ClubView) and (now := after.tournament)):
+        return []
+    then, lines = before.tournament, []
+    shown = {table.room for table in before.tables if table.over} | {table.room for table in after.tables}
+    # For each tournament, the rounds that have ended between the two views.
+    ended = {now.number: range(1, now.round + now.over)}
+    if then and then.number == now.number:
+        ended[now.number] = range(then.round + then.over, now.round + now.over)
+    elif then and not then.over:
+        ended[then.number] = range(then.round, then.rounds + 1)
+    for number, rounds in sorted(ended.items()):
+        with suppress(TimeoutError, ShorewalkError):
+            if rounds:
+                results = await asyncio.wait_for(club.results(number, from_round=rounds[0]), _RESULTS_SECONDS)
+                names = words.names(results.tournament.standings) | words.names(after.members)
+                games = (game for game in results.games if game.round in rounds and game.room not in shown)
+                lines += [f"{table_line(game, names)}." for game in games]
+    return lines
 
 
 def _status(view: ClubView) -> str:

@@ -42,6 +42,7 @@ export function openStartTournament(club) {
   let system = SYSTEMS[0];
   let chosenRounds = 0;
   let held = false;
+  let twice = false;
   /** @type {Map<string, boolean>} Unless the host says otherwise, everyone else who is here plays, also if they have just come. */
   const picked = new Map();
   const players = () =>
@@ -52,7 +53,7 @@ export function openStartTournament(club) {
   function rounds() {
     const count = Math.max(2, players().length);
     const most = count - 1 + (count % 2);
-    if (system !== "swiss") return { most, chosen: most };
+    if (system !== "swiss") return { most, chosen: twice ? 2 * most : most };
     const limit = Math.min(most, MOST_SWISS_ROUNDS);
     return { most: limit, chosen: Math.min(limit, chosenRounds || Math.ceil(Math.log2(count))) };
   }
@@ -74,7 +75,7 @@ export function openStartTournament(club) {
       h("fieldset.choice", h("legend", t("club.players", { count: playing.length })), h(".name-cards", boxes)),
       system === "swiss"
         ? dropDown(t("club.rounds"), numbers, `${chosen}`, (value) => (chosenRounds = Number(value)))
-        : h("p", `${t("club.rounds")}: ${most}`),
+        : [toggle("swap", t("club.twice"), twice, (on) => (twice = on)), h("p", `${t("club.rounds")}: ${chosen}`)],
       toggle("clock", t("club.hold"), held, (on) => (held = on)),
     ];
   }
@@ -85,6 +86,7 @@ export function openStartTournament(club) {
     players: players(),
     rounds: rounds().chosen,
     held,
+    twice: twice && system !== "swiss",
     options,
   }));
 }

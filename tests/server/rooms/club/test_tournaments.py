@@ -82,6 +82,23 @@ def test_ties_are_broken_as_the_manual_says():
     assert rows == [("ben", 1, 2, 4, 3), ("cy", 2, 2, 4, 2), ("dee", 3, 1, 5, 2), ("eli", 4, 1, 5, 1)]
 
 
+def test_a_round_robin_that_is_played_twice_swaps_the_starts_and_counts_both_games():
+    club, games = Club(), []
+    assert "Only a round robin" in str(
+        club.refusal("ann", "start-tournament", system="swiss", players=PUPILS, twice=True)
+    )
+    club.start("round-robin", PUPILS[:3], twice=True)
+    while not club.view.tournament.over:
+        (table,) = club.view.tables
+        games.append(table.players)
+        club.decide("ben" if "ben" in table.players else table.starfish)
+    assert len(set(games)) == 6 and games[3:] == [game[::-1] for game in games[:3]]
+    rows = [
+        (row.player, row.points, row.wins, row.losses, row.sonneborn_berger) for row in club.view.tournament.standings
+    ]
+    assert rows == [("ben", 4, 4, 0, 4), ("cy", 1, 1, 3, 1), ("dee", 1, 1, 3, 1)]
+
+
 def test_a_latecomer_a_no_show_a_break_and_an_early_end():
     club = Club()
     first, second = club.start("swiss", PUPILS[:4], rounds=3).tables
