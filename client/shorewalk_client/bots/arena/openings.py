@@ -14,7 +14,7 @@ Analyse = Callable[[Position], dict[str, MoveValue]]
 
 # After so many tries in a row that bring nothing new, the openings that were found have to do.
 _TRIES = 200
-_HEADER = re.compile(r"(openings?|(moves?\s*\d*\s*)+):?")
+_HEADER = re.compile(r"sep=|openings?:?|(moves? ?\d*+ ?)++:?")
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 
 
