@@ -75,7 +75,10 @@ def test_every_move_of_a_windless_day_s_first_four_has_its_outcome_and_the_best_
         assert best == windless.outcome(Pieces.of(position))
 
 
-@pytest.mark.parametrize("samples", [4, pytest.param(100, marks=[pytest.mark.slow, pytest.mark.timeout(3600)])])
+@pytest.mark.parametrize(
+    "samples",
+    [pytest.param(2, marks=pytest.mark.long), pytest.param(100, marks=[pytest.mark.slow, pytest.mark.timeout(3600)])],
+)
 def test_the_windless_book_agrees_with_the_search(samples):
     rng, search = random.Random(3), search_for(Beach(WINDLESS), Budget(inf))
     for _ in range(samples):

@@ -76,10 +76,16 @@ class Prover:
             if self.beach.rules == WAVES and (score := waves_book.score(after)) is not None:
                 bounds.low = bounds.high = -score
             elif self.beach.rules == WINDLESS:
-                if move in windless_book.winning_moves(pieces):
+                outcome = windless_book.outcome(after)
+                if outcome == 0:
+                    bounds.low = bounds.high = 0
+                elif outcome == -1 or move in windless_book.winning_moves(pieces):
                     bounds.low = 1
-                elif windless_book.winning_moves(after):
+                elif outcome == 1 or windless_book.winning_moves(after):
                     bounds.high = -1
+                elif (best := windless_book.outcome(pieces)) in (0, -1):
+                    # No move is worth more than its position.
+                    bounds.high = best
         return move_bounds
 
     def narrow(self, pieces: Pieces, move_bounds: Mapping[int, Bounds], *goals: Goal, nodes: float = math.inf) -> None:

@@ -70,6 +70,7 @@ static Cells fork_at(const Gaps *gaps, Cells cell) {
     return COUNT(reach) > 2 ? reach : 0;
 }
 
+/* Here a pair may serve several gaps: two cells that lie in just the same ones. In Python that costs what it saves. */
 static int weight_unpaired(Gaps gaps) {
     for (int before = -1; before != gaps.count;) {
         Cells strangers[COLUMNS * STRIDE] = {0}, all = 0, paired = 0;
