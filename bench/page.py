@@ -139,8 +139,8 @@ async def pupil(browser: Browser, server_port: int, round_trip: float) -> AsyncI
 
 
 @asynccontextmanager
-async def running_server() -> AsyncIterator[int]:
-    """One with the default limits. Gives its port."""
+async def running_server(*flags: str) -> AsyncIterator[int]:
+    """Gives its port."""
     with TemporaryDirectory() as folder:
         command = [
             Path(sys.executable).with_name("shorewalk-server"),
@@ -149,6 +149,7 @@ async def running_server() -> AsyncIterator[int]:
             "--store",
             f"{folder}/rooms.sqlite",
             "--backup-every=never",
+            *flags,
         ]
         process = await asyncio.create_subprocess_exec(*map(str, command), stdout=PIPE, stderr=STDOUT)
         try:

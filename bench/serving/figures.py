@@ -20,6 +20,9 @@ class Figures:
         self._runs[server, measure].append(value)
         console.print(f"  {server}: {measure} {value:,.2f}", style="dim")
 
+    def add(self, server: str, measure: str, values: list[float]) -> None:
+        self._runs[server, measure] += values
+
     def __getitem__(self, key: tuple[str, str]) -> list[float]:
         return self._runs.get(key, [])
 

@@ -2,23 +2,25 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Generator, Iterable, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from shorewalk_protocol import Link, Malformed, Record, Refused, replies
+from shorewalk_protocol import Illegal, Link, Malformed, Record, Refused, replies
 from shorewalk_protocol.bots import Accepted, DeclineReason, StandingBot
 from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
-from shorewalk_protocol.four_shore import MoveValue
+from shorewalk_protocol.four_shore import BOT_LEVELS, MoveValue
+from shorewalk_protocol.four_shore.wire import GAME as FOUR_SHORE
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.people import Device
 from shorewalk_protocol.pushes import Changed, Left, News, Push
 from shorewalk_protocol.records import write_record
 from shorewalk_protocol.replies import Checked, Knocked, Ok, Opened, Redeemed, Replayed, Reply, Reviewed, RoomSummary
+from shorewalk_protocol.text import quoted
 
 from .clubs import unfinished_tables
 from .connection import ServerConnection
@@ -30,7 +32,12 @@ from .tokens import TokenFile, new_token
 
 _SYSTEMS = {"darwin": "macOS", "win32": "Windows"}
 _MINUTE = 60_000
+_NOT_AWAITED = (
+    'This connect is async: write "async with connect(...)" or "await connect(...)". '
+    'For a script or a notebook, write "from shorewalk_client.sync import connect".'
+)
 SYSTEM = _SYSTEMS.get(sys.platform, sys.platform.title())
+DEVICE = f"Python on {SYSTEM}"
 
 
 class Client:
@@ -76,11 +83,27 @@ class Client:
         return self._connection.now()
 
     async def create(self, game: str, /, *, bot: str | None = None, **options: Any) -> Room:
-        """Make a room for a game, such as `four-shore`, or a `club`, and join it. `bot` is a standing bot's link."""
-        code = None if bot is None else Link.parse(bot).code
+        """Make a room for a game, such as `four-shore`, or a `club`, and join it.
+
+        `bot` is the opponent: a house bot's level, or a standing bot's link.
+
+        >>> room = await client.create("four-shore", bot="easy", rules="windless")
+        """
+        level, code = (None, None) if bot is None else _read_bot(bot, game)
         request = {"type": "create", "game": game, "options": options, "bot": code}
         created = await self._connection.ask(request, replies.Created)
-        return await self.join(room=created.room)
+        room = await self.join(room=created.room)
+        if level:
+            await room.act("add-bot", level=level)
+        return room
+
+    async def close(self) -> None:
+        """Disconnect. My seats stay mine. The end of an `async with` does this.
+
+        >>> client = await connect(name="Ann")
+        >>> await client.close()
+        """
+        await self._connection.close()
 
     async def open(self, link: str) -> Opened:
         """What `kind` of link or code this is. It changes nothing, and is refused for one that does not work."""
@@ -400,8 +423,50 @@ def _announced(url: str | None) -> str | None:
         return None
 
 
-@asynccontextmanager
-async def connect(
+def _read_bot(text: str, game: str) -> tuple[str | None, str | None]:
+    """A house bot's level, or else a standing bot's code."""
+    if (level := text.strip().lower()) in BOT_LEVELS:
+        if game != FOUR_SHORE:
+            raise Illegal(f"House bots play only {FOUR_SHORE}.")
+        return level, None
+    try:
+        return None, Link.parse(text).code
+    except Malformed as error:
+        if text.strip().isalpha():
+            message = f"{quoted(text)} is no standing bot's link, and no house bot: they are {', '.join(BOT_LEVELS)}."
+            raise Malformed(message, error.reason) from None
+        raise
+
+
+class Connecting:
+    """What `connect` returns. Use it in an `async with`, or await it."""
+
+    def __init__(self, open: Callable[[], Coroutine[Any, Any, Client]]) -> None:
+        self._open = open
+
+    def __await__(self) -> Generator[Any, None, Client]:
+        return self._open().__await__()
+
+    async def __aenter__(self) -> Client:
+        self._client = await self
+        return self._client
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._client.close()
+
+    # Hidden from type checkers, so that they go on reporting these mistakes.
+    if not TYPE_CHECKING:
+
+        def __enter__(self, *_: object) -> None:
+            raise TypeError(_NOT_AWAITED)
+
+        __exit__ = __enter__
+
+        def __getattr__(self, name: str) -> None:
+            raise AttributeError(_NOT_AWAITED)
+
+
+def connect(
     server: str = DEFAULT_SERVER,
     *,
     name: str,
@@ -409,14 +474,30 @@ async def connect(
     tokens: Path | str | Literal[False] | None = None,
     bot: bool = False,
     encoding: Literal["msgpack", "json"] = "msgpack",
-    device: str = f"Python on {SYSTEM}",
-) -> AsyncIterator[Client]:
+    device: str = DEVICE,
+) -> Connecting:
     """Connect to a server, given by its address or by any link to it. Raises `Unreachable` if it is not there.
 
     The same name on the same server is the same player each time, because its token is kept in the file `tokens`,
     which by default is in the user's data folder. With `tokens=False` nothing is kept. A `token` that is given wins.
     If the file's token was signed out since its last use, this raises `Closed` once. `device` is a label for `devices`.
+
+    >>> async with connect("http://127.0.0.1:8440/", name="Ann") as client:
+    ...     print(await client.rooms())
+
+    `client = await connect(...)` works too, and lasts until `await client.close()`.
     """
+    return Connecting(partial(_connect, server, name, token, tokens, encoding, {"bot": bot, "device": device}))
+
+
+async def _connect(
+    server: str,
+    name: str,
+    token: str | None,
+    tokens: Path | str | Literal[False] | None,
+    encoding: str,
+    about_me: dict[str, Any],
+) -> Client:
     with_credentials = server_in(server)
     address = server_address(with_credentials)
     # No limit on the name's length here: the server has its own.
@@ -432,13 +513,14 @@ async def connect(
         if known := await asyncio.to_thread(file.find, address, name):
             called = known.called or known.name
     token = new_token() if token is None else token
-    hello = {"name": called, "token": token, "bot": bot, "device": device}
+    hello = {"name": called, "token": token, **about_me}
     client = Client(address, partial(open_socket, with_credentials, codec), codec, hello, Random())
     client.name = name
     await client._connection.open()
     try:
         if file is not None:
             await asyncio.to_thread(client._use_file, file)
-        yield client
-    finally:
-        await client._connection.close()
+    except BaseException:
+        await client.close()
+        raise
+    return client

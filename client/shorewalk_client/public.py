@@ -29,7 +29,7 @@ from shorewalk_protocol.replies import (
 from shorewalk_protocol.signals import Point, React
 from shorewalk_protocol.wire import AtClub
 
-from .client import Client, connect
+from .client import Client, Connecting, connect
 from .errors import Closed, Unreachable
 from .room import Connection, Links, Room
 
@@ -41,6 +41,7 @@ __all__ = [
     "Client",
     "Closed",
     "ClubView",
+    "Connecting",
     "Connection",
     "Device",
     "Drawing",

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from shorewalk_protocol import Illegal, Link, Refused, View
+from shorewalk_protocol import Illegal, Link, Refused, ShorewalkError, View
 from shorewalk_protocol.actions import VERSIONED
 from shorewalk_protocol.club import ClubView
 from shorewalk_protocol.people import Card
@@ -17,6 +17,7 @@ from shorewalk_protocol.replies import (
     Joined,
     Key,
     MembersAdded,
+    NumberedRecord,
     Ok,
     Records,
     Replayed,
@@ -28,6 +29,7 @@ from .connection import ServerConnection
 from .errors import Closed
 
 _EVENTS_KEPT = 256
+_RECORDS_A_PAGE = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +79,9 @@ class Room:
     @property
     def view(self) -> View:
         """The latest view."""
-        assert self._update is not None
-        self._seen = self._update
-        return self._update.view
+        self._seen = update = self._update
+        assert update is not None
+        return update.view
 
     @property
     def is_club(self) -> bool:
@@ -99,8 +101,10 @@ class Room:
 
     @property
     def seat(self) -> str | None:
-        members = self._update.view.members if self._update else ()
-        return next((member.seat for member in members if member.player == self._player), None)
+        return self._seat_in(self._update.view) if self._update else None
+
+    def _seat_in(self, view: View) -> str | None:
+        return next((member.seat for member in view.members if member.player == self._player), None)
 
     @property
     def my_turn(self) -> bool:
@@ -109,11 +113,47 @@ class Room:
 
     async def __aiter__(self) -> AsyncIterator[View]:
         """The current view, and then each newer one. A slow reader skips to the latest."""
+        async for _ in self._updates():
+            yield self.view
+
+    def finished(self, *, after: int | None = None) -> AsyncIterator[NumberedRecord]:
+        """Each game that ends from now on, exactly once and in order, however slow the reader or long an outage.
+
+        With `after`, it begins behind the record of that number, and so with 0 at the room's first game.
+
+        >>> async for game in room.finished():
+        ...     print(game.number, game.record.result)
+        """
+        assert self._update is not None
+        count = self._update.view.records
+        return self._finished(count if after is None else max(after, 0), count)
+
+    async def _finished(self, given: int, count: int) -> AsyncIterator[NumberedRecord]:
+        async for update in self._updates():
+            if update.view.records < count:
+                # The room was restored from a backup, and will use the later numbers again.
+                given = min(given, update.view.records)
+            count = update.view.records
+            while given < count:
+                last = min(count, given + _RECORDS_A_PAGE)
+                try:
+                    page = await self.records(before=last + 1, limit=last - given)
+                except ShorewalkError:
+                    if self.left is None or self._failure:
+                        raise
+                    return
+                # The server fills a page up with older records in place of deleted ones.
+                for each in reversed(page.records):
+                    if each.number > given:
+                        yield each
+                given = last
+
+    async def _updates(self) -> AsyncIterator[Update]:
         given = None
         while True:
-            if self._update is not given:
+            if self._update is not None and self._update is not given:
                 given = self._update
-                yield self.view
+                yield given
             elif self._failure:
                 raise self._failure
             elif self.left is not None:
@@ -143,11 +183,14 @@ class Room:
             self._readers = [reader for reader in self._readers if reader is not unread]
 
     async def until(self, wanted: Callable[[Any], object]) -> View:
-        """The first view from now on, the current one included, for which `wanted` holds."""
+        """The first view from now on, the current one included, for which `wanted` holds.
+
+        >>> await room.until(lambda view: room.my_turn or view.phase == "over")
+        """
         async for view in self:
             if wanted(view):
                 return view
-        raise Closed(f"You are no longer in this room ({self.left}).", self.left)
+        raise self._no_longer_here()
 
     async def act(self, action: str, /, *, version: int | None = None, **fields: Any) -> View:
         """Take any of the protocol's actions, exactly once, however long the server is away.
@@ -243,6 +286,9 @@ class Room:
         reply.add_done_callback(lambda done: done.cancelled() or done.exception())
         return reply
 
+    def _no_longer_here(self) -> Closed:
+        return Closed(f"You are no longer in this room ({self.left}).", self.left)
+
     def _fail(self, why: Closed) -> None:
         if self.left is None:
             self._failure = why
@@ -260,7 +306,7 @@ class Room:
         while self._update is None and self.left is None:
             await self._changed.wait()
         if self._update is None:
-            raise self._failure or Closed(f"You are no longer in this room ({self.left}).", self.left)
+            raise self._failure or self._no_longer_here()
         self._seen = self._update
 
     def _on_connection_change(self, up: bool) -> None:

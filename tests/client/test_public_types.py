@@ -7,6 +7,7 @@ from typing import get_args, get_origin, get_type_hints
 MODULES = (
     "shorewalk_client",
     "shorewalk_client.bots",
+    "shorewalk_client.sync",
     "shorewalk_protocol",
     "shorewalk_protocol.four_shore",
     "shorewalk_protocol.walk_the_dog",

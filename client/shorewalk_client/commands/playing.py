@@ -1,7 +1,7 @@
 """`shorewalk new`, `club`, `join` and `watch`."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,14 +13,17 @@ from shorewalk_protocol import Link, Refused, ShorewalkError
 from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.errors import ErrorCode
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address
+from shorewalk_protocol.pushes import Left
+from shorewalk_protocol.replies import NumberedRecord
 
 from ..bots.own_server import on_server
 from ..client import Client
 from ..errors import Unreachable
 from ..room import Room
+from ..tasks import until_all_end
 from ..terminal.commands.hosting import if_asleep, recovery
 from ..terminal.commands.seats import invite
-from ..terminal.controller import Controller, enter_room
+from ..terminal.controller import Controller, connect_as, enter_room
 from ..terminal.dialog import Choice, Dialog
 from ..terminal.games import GAMES
 from ..terminal.options import is_plain, link_argument, name_option, plain_option, read_link, server_option
@@ -29,6 +32,7 @@ from ..terminal.setups import GAME_ARGUMENT, HOUSE_GAMES, HOUSE_LEVELS, SETUP_OP
 from ..terminal.words import listed, rejoin_command, shell_word
 from .names import ask_whose_place, choose, last_name, opened_by_a_stranger, player_name, remember_name, who_opens
 from .progress import carry_on_with
+from .records import record_as_json, say_json
 from .redeeming import accept_invitation, add_this_device
 
 # Why a link may keep out someone who has played in its room.
@@ -63,10 +67,8 @@ def new_command(
         raise ShorewalkError(f"House bots play only {HOUSE_GAMES}.{' In a puzzle, ask for a hint.' * (not game.sides)}")
 
     async def create(client: Client) -> Room:
-        room = await client.create(setup.game, **setup.options)
+        room = await client.create(setup.game, bot=bot, **setup.options)
         say(filter(None, [await setup.keep_drawing(client)]), error=True)
-        if bot:
-            await room.act("add-bot", level=bot)
         return room
 
     session = _Session(server or DEFAULT_SERVER, player_name(name), is_plain(plain), others, is_new=True)
@@ -214,13 +216,32 @@ def _ask_whose_link(name: str, plain: bool) -> str:
 @click.command("watch")
 @link_argument
 @click.option("--name", help="Watch as this member, whose old links still work. [default: as a stranger]")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each view, and for each finished game.")
 @server_option
 @plain_option
-def watch_command(link: tuple[str, ...], name: str | None, server: str | None, plain: bool) -> None:
+def watch_command(link: tuple[str, ...], name: str | None, as_json: bool, server: str | None, plain: bool) -> None:
     """Look on, without taking a seat."""
     found = read_link(link, server)
+    if as_json:
+        asyncio.run(_watch_as_json(found, name))
+        return
     session = _Session(str(found.server), name, is_plain(plain))
     session.run(lambda client: client.join(found.code, watch=True))
+
+
+async def _watch_as_json(link: Link, name: str | None) -> None:
+    async def views(room: Room) -> None:
+        async for view in room:
+            say_json({"type": "update", "room": room.id, "version": room.version, "view": view})
+
+    async def games(finished: AsyncIterator[NumberedRecord]) -> None:
+        async for game in finished:
+            say_json({"type": "finished", **record_as_json(game)})
+
+    async with connect_as(str(link.server), name) as client:
+        room = await client.join(link.code, watch=True)
+        await until_all_end(views(room), games(room.finished()))
+        say_json(Left(room.id, str(room.left)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,16 @@
 """`shorewalk records`, `export`, `import` and `replay`."""
 
 import asyncio
+import json
 import sys
 from pathlib import Path
 
 import click
+import msgspec
 
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.records import read_records, write_record, write_records
+from shorewalk_protocol.replies import NumberedRecord
 
 from ..client import Client
 from ..terminal.commands.records import NO_RECORDS, import_records, numbered_record
@@ -27,9 +30,12 @@ _NUMBERS = click.IntRange(1, 10**12)
 @click.command("records")
 @link_argument
 @click.option("--before", type=_NUMBERS, metavar="N", help="The page that comes before record N.")
+@click.option("--json", "as_json", is_flag=True, help="Print all of them as one list in JSON.")
 @name_option
 @server_option
-def records_command(link: tuple[str, ...], before: int | None, name: str | None, server: str | None) -> None:
+def records_command(
+    link: tuple[str, ...], before: int | None, as_json: bool, name: str | None, server: str | None
+) -> None:
     """List a room's finished games, newest first, a page at a time."""
     found = read_link(link, server)
 
@@ -40,7 +46,27 @@ def records_command(link: tuple[str, ...], before: int | None, name: str | None,
         if page.before is not None:
             say([f"For older ones, add --before {page.before}"])
 
-    asyncio.run(list_page())
+    async def list_all(before: int | None) -> None:
+        games: list[NumberedRecord] = []
+        async with connect_as(str(found), name or last_name()) as client:
+            room = await client.join(found.code, watch=True)
+            while True:
+                page = await room.records(before=before, limit=50)
+                games += page.records
+                if (before := page.before) is None:
+                    break
+        say_json([record_as_json(game) for game in games])
+
+    asyncio.run(list_all(before) if as_json else list_page())
+
+
+def record_as_json(game: NumberedRecord) -> dict[str, object]:
+    return {"number": game.number, "record": game.record, "text": write_record(game.record)}
+
+
+def say_json(value: object) -> None:
+    """On one line, and in ASCII, so that names come through any pipe and can send a terminal no escape sequence."""
+    click.echo(json.dumps(msgspec.to_builtins(value)))
 
 
 @click.command("export")

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from ..cells import cell_name, cell_place
 from ..errors import Illegal, Malformed
+from ..svg import INK, board, disc, label
 from ..text import fold_to_ascii, quoted
 from ..wire import Value
 from .notation import Notation
@@ -15,6 +16,7 @@ from .rules import SAND, WAVES, Rules
 Creature = Literal["starfish", "crab"]
 CREATURES: tuple[Creature, Creature] = ("starfish", "crab")
 _MARKS = {0: ".", 1: "S", 2: "C", -1: " "}
+_COLOURS = "#ffb100", "#c9302c"
 
 
 def other(creature: Creature) -> Creature:
@@ -140,6 +142,13 @@ class Position(Struct, frozen=True):
         rows = [[_MARKS[cell] for cell in row] for row in self.rows]
         lines = [f"{number:2} {' '.join(row)}".rstrip() for number, row in enumerate(rows, 1)]
         return "\n".join([*lines, "   " + " ".join(self.rules._grid.column_masks)])
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows. A ring marks the line that ended the game, or else the last move."""
+        shapes = [disc(cell, INK, 0.45) for cell in self.line or self.moves[-1:]]
+        for number, cell in enumerate(self.moves, CREATURES.index(self.first)):
+            shapes += disc(cell, _COLOURS[number % 2]), label(cell, _MARKS[1 + number % 2], (INK, "#fff")[number % 2])
+        return board(f"4 Shore: {' '.join(self.moves) or 'the empty beach'}", self.rules.cells, "#f3e2b8", shapes)
 
 
 def played_through(position: Position, moves: str | Sequence[str]) -> Position:

@@ -137,6 +137,9 @@ class FourShoreView(RoomView, frozen=True, tag=GAME):
         """The beach, to try moves on."""
         return Position.start(self.options.to_rules(), self.moves, self.first)
 
+    def _repr_svg_(self) -> str:
+        return self.position._repr_svg_()
+
 
 class FourShoreRecord(GameRecord, frozen=True, tag=GAME):
     """A finished game of 4 Shore. `starfish` and `crab` are the players' names."""

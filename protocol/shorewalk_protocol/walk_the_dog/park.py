@@ -6,11 +6,21 @@ from dataclasses import dataclass
 
 from ..cells import cell_name, cell_place
 from ..errors import Illegal, Malformed
+from ..svg import INK, board, disc, label, line
 from ..text import quoted
 from .challenge import CAT, DOG, LEASH, TREE, WALKER, WALKER_LETTERS, Challenge
 from .grid import BESIDE, CELLS, LEASH_LENGTHS, leash_path, picture
 from .placements import candidates_for
 from .wire import PIECES, Piece, Placement, Problem, Step, WalkTheDogView
+
+_COLOURS = {
+    "blue": "#2467c4",
+    "yellow": "#ffc400",
+    "red": "#c9302c",
+    "loose": "#7a5230",
+    CAT: "#6b6b76",
+    TREE: "#2c7a39",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +121,20 @@ class Park:
             if placement.walker:
                 marks[placement.walker] = WALKER_LETTERS[piece]
         return picture(marks)
+
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows, with the letters of `str`. A ring marks each cell that has a problem."""
+        shapes = [line(path, _COLOURS[piece]) for piece, path in self.leashes.items()]
+        shapes += (disc(cell, INK, 0.45) for problem in self.problems for cell in problem.cells)
+        shapes += (label(cell, clue) for cell, clue in self.challenge.clues.items())
+        figures = [(cell, mark, mark, 0.38) for mark in (CAT, TREE) for cell in self.challenge.cells_with(mark)]
+        for piece, at in self.placed.items():
+            figures.append((at.dog, piece, WALKER_LETTERS.get(piece, "o").lower(), 0.3))
+            if at.walker:
+                figures.append((at.walker, piece, WALKER_LETTERS[piece], 0.38))
+        for cell, kind, mark, radius in figures:
+            shapes += disc(cell, _COLOURS[kind], radius), label(cell, mark, INK if kind == "yellow" else "#fff")
+        return board(f"Walk the Dog: {self.challenge}", CELLS, "#cfe8b4", shapes)
 
     def _with(self, piece: Piece, placement: Placement | None) -> "Park":
         return Park(self.challenge, tuple({**self.pieces, piece: placement}.values()))
