@@ -121,7 +121,7 @@ published: $(TOOLS) ## Check the 4 Shore engine against published results
 BENCH_NODE := build/node
 BENCH_PATH := PATH="$(CURDIR)/$(BENCH_NODE)/bin:$$PATH"
 
-bench: bench-serving bench-page ## Measure the server, the engine, the dealing of puzzles and the learning environment
+bench: bench-serving bench-page bench-waiting ## Measure the server, the engine, the dealing of puzzles and the learning environment
 	$(BIN)/python -m bench.engine
 	$(BIN)/python -m bench.deal
 	$(BIN)/python -m bench.environment
@@ -129,6 +129,9 @@ bench: bench-serving bench-page ## Measure the server, the engine, the dealing o
 
 bench-page: $(TOOLS) page-tools current-page ## Count the round trips from a watch link to its board
 	$(BIN)/python -m bench.page
+
+bench-waiting: $(TOOLS) page-tools current-page ## Time each command's start, a move through the library, and the first screen
+	$(BIN)/python -m bench.waiting $(ARGS)
 
 bench-serving: $(TOOLS) bench-tools ## Measure the server beside others
 	$(BENCH_PATH) $(BIN)/python -m bench.serving $(ARGS)

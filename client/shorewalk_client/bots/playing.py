@@ -18,7 +18,6 @@ from ..tasks import in_daemon_thread, until_one_ends
 from .bot_file import BotFile
 from .calls import Call, Choose
 from .games import Move, board_of, game_of, must_answer, usually_accepts
-from .process import BotProcess
 
 T = TypeVar("T")
 Think = Callable[[View], Awaitable[Move]]
@@ -42,6 +41,9 @@ async def play(
     if callable(bot):
         await take_part(room, partial(_think_here, bot), games, consider)
         return
+    # Not at the top: it needs psutil, which the thin install leaves out.
+    from .process import BotProcess
+
     process = await BotProcess.start(BotFile.read(bot) if isinstance(bot, str) else Path(bot))
     try:
         own = process.answer_offer if process.answers_offers else None
