@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from shorewalk_protocol import Illegal, Link, Malformed, Record, Refused, replies
 from shorewalk_protocol.bots import Accepted, DeclineReason, StandingBot
 from shorewalk_protocol.codecs import JSON, MSGPACK, Codec
-from shorewalk_protocol.four_shore import BOT_LEVELS, MoveValue
+from shorewalk_protocol.four_shore import BOT_LEVELS, MoveValue, OwnMistake
 from shorewalk_protocol.four_shore.wire import GAME as FOUR_SHORE
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address, server_in
 from shorewalk_protocol.names import clean_name
@@ -316,9 +316,32 @@ class Client:
         request = {"type": "analyse", "moves": list(moves), "options": options}
         return (await self._connection.ask(request, replies.Analysis)).values
 
-    async def review(self, moves: Iterable[str], /, **options: Any) -> Reviewed:
-        """Where a game of 4 Shore turned."""
-        return await self._connection.ask({"type": "review", "moves": list(moves), "options": options}, Reviewed)
+    async def review(self, moves: Iterable[str], /, *, exact: bool = True, **options: Any) -> Reviewed:
+        """A game of 4 Shore's `mistakes` and `merits`. If `exact`, also its `turnings`, whose proof can take seconds.
+
+        >>> reviewed = await client.review(["c1", "a1", "c2", "a2", "c3", "f1", "c4"], exact=False)
+        >>> [(each.move, each.kind, each.better) for each in reviewed.mistakes]
+        [(6, 'missed-block', ('c4',))]
+        """
+        request = {"type": "review", "moves": list(moves), "options": options, "exact": exact}
+        return await self._connection.ask(request, Reviewed)
+
+    async def try_again(self, moves: Iterable[str], cell: str, /, **options: Any) -> replies.Tried:
+        """Try `cell` in place of the last of `moves`, which is a mistake. A `right` try takes it off my `mistakes`.
+
+        >>> (await client.try_again(["c1", "a1", "c2", "a2", "c3", "f1"], "c4")).right
+        True
+        """
+        request = {"type": "try-again", "moves": list(moves), "cell": cell, "options": options}
+        return await self._connection.ask(request, replies.Tried)
+
+    async def mistakes(self) -> list[OwnMistake]:
+        """The mistakes in my recent games of 4 Shore that I have not yet put right, the latest first.
+
+        >>> for own in await client.mistakes():
+        ...     await client.try_again(own.moves, own.mistake.better[0], **msgspec.to_builtins(own.options))
+        """
+        return list((await self._connection.ask({"type": "list-mistakes"}, replies.Mistakes)).mistakes)
 
     async def check(self, challenge: str) -> Checked:
         """How many solutions a draft of a Walk the Dog challenge has."""

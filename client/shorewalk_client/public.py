@@ -25,6 +25,7 @@ from shorewalk_protocol.replies import (
     Results,
     Reviewed,
     RoomSummary,
+    Tried,
 )
 from shorewalk_protocol.signals import Point, React
 from shorewalk_protocol.wire import AtClub
@@ -74,6 +75,7 @@ __all__ = [
     "StandingsRow",
     "Tournament",
     "TournamentGame",
+    "Tried",
     "Unreachable",
     "Update",
     "connect",

@@ -231,6 +231,8 @@ class Client(_Face[AsyncClient]):
     bots = _blocking(AsyncClient.bots)
     analyse = _blocking(AsyncClient.analyse)
     review = _blocking(AsyncClient.review)
+    try_again = _blocking(AsyncClient.try_again)
+    mistakes = _blocking(AsyncClient.mistakes)
     check = _blocking(AsyncClient.check)
     replay = _blocking(AsyncClient.replay)
 

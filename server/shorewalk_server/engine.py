@@ -42,3 +42,8 @@ def review(position: Position, *, exact: bool = True, seconds: float = four_shor
     if not exact:
         return Reviewed("", mistakes, merits, (), len(position.moves))
     return Reviewed("", mistakes, merits, *four_shore.judge_game(position, seconds))
+
+
+def solve_exercise(position: Position, within: int) -> tuple[str, ...]:
+    """For the printed booklet: both sides' moves, in a win `within` so many of the winner's."""
+    return four_shore.solve(position, within)

@@ -17,10 +17,12 @@ COMMANDS = {
     "watch": ("playing", "watch_command", "Look on, without taking a seat."),
     "rooms": ("rooms", "rooms_command", "List your rooms on every server."),
     "progress": ("progress", "progress_command", "Show what you have solved, beaten, begun and drawn."),
+    "mistakes": ("coach", "mistakes_command", "Try the mistakes in your recent games of 4 Shore again."),
     "records": ("records", "records_command", "List a room's finished games."),
     "export": ("records", "export_command", "Print a finished game as text, or all of yours."),
     "import": ("records", "import_command", "Add saved games to a room's records."),
     "replay": ("records", "replay_command", "Go through a saved game step by step."),
+    "review": ("coach", "review_command", "Tell why a saved game of 4 Shore was lost."),
     "key": ("person", "key_command", "Make a key that brings back all that is yours, on any device."),
     "add-device": ("person", "add_device_command", "Get a link and a QR code that make another device you too."),
     "devices": ("person", "devices_command", "List the devices that are you."),
@@ -33,7 +35,7 @@ COMMANDS = {
     "grade": ("analysis", "grade_command", "Try a 4 Shore bot on solved positions."),
     "analyse": ("analysis", "analyse_command", "Tell what each move of a 4 Shore position leads to."),
     "solve": ("puzzles", "solve_command", "Solve a Walk the Dog challenge, or check a draft of your own."),
-    "booklet": ("puzzles", "booklet_command", "Write the Walk the Dog booklet, to print from a browser."),
+    "booklet": ("puzzles", "booklet_command", "Write a game's booklet, to print from a browser."),
     "check": ("check", "check", "Try your server as a player would reach it."),
 }
 

@@ -90,4 +90,4 @@ def bot_command(
     run_until_stopped(run_bot(bot, name, server, where, against, games))
 
 
-bot_command.params += [*STANDING_OPTIONS, *SETUP_OPTIONS]
+bot_command.params += [*STANDING_OPTIONS, *(each for each in SETUP_OPTIONS if each.name != "exercise")]

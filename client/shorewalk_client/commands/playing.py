@@ -62,12 +62,14 @@ def new_command(
     name: str | None, others: Sequence[str], bot: str | None, server: str | None, plain: bool, **flags: Any
 ) -> None:
     setup = Setup.read(**flags)
-    game = GAMES[setup.game]
+    game, is_exercise = GAMES[setup.game], "exercise" in setup.options
+    if bot and is_exercise:
+        raise ShorewalkError("In an exercise the house defends as long as it can. Leave --bot out.")
     if bot and bot not in game.house_levels:
         raise ShorewalkError(f"House bots play only {HOUSE_GAMES}.{' In a puzzle, ask for a hint.' * (not game.sides)}")
 
     async def create(client: Client) -> Room:
-        room = await client.create(setup.game, bot=bot, **setup.options)
+        room = await client.create(setup.game, bot=bot, **await setup.options_for(client))
         say(filter(None, [await setup.keep_drawing(client)]), error=True)
         return room
 
@@ -75,7 +77,7 @@ def new_command(
     try:
         session.run(create)
     except Unreachable:
-        if server or not bot:
+        if server or not (bot or is_exercise):
             raise
         say(["No server is running on this machine, so this room lasts only until you leave."])
         replace(session, is_temporary=True).run(create)

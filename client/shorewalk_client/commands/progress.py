@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from shorewalk_protocol import ShorewalkError, Unfinished
+from shorewalk_protocol.four_shore.booklet import BOOKLET
 from shorewalk_protocol.people import Drawing
 from shorewalk_protocol.replies import Progress
 from shorewalk_protocol.text import quoted
@@ -18,7 +19,7 @@ from ..terminal.games import GAMES
 from ..terminal.games.walk_the_dog import next_challenge
 from ..terminal.options import name_option
 from ..terminal.plain import say
-from ..terminal.words import counted, rejoin_command, shell_word
+from ..terminal.words import counted, next_unsolved, rejoin_command, shell_word
 from .person import ask_as, known_player, own_server_option
 from .rooms import MyRoom, rooms_of
 
@@ -91,6 +92,8 @@ def progress_command(throw_away: str | None, name: str | None, server: str | Non
     say(f"{each[0].upper()}{each[1:]}." for game in GAMES.values() for each in game.achieved(progress))
     if number := next_challenge(progress.solved):
         say([f"Next in the booklet: number {number}", f"    {new} --number {number}"])
+    if number := next_unsolved(BOOKLET, progress.exercises):
+        say([f"Next 4 Shore exercise: number {number}", f"    {new} --exercise {number}"])
     for room in rooms:
         for label, flags in unfinished_in(room):
             command = " ".join([rejoin_command(room.link, [known.name]), *map(shell_word, flags)])

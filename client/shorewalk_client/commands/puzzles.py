@@ -2,20 +2,21 @@
 
 import os
 import textwrap
+from importlib import import_module
 from pathlib import Path
 
 import click
 
 from shorewalk_protocol.errors import ShorewalkError
 from shorewalk_protocol.text import fold_to_ascii, printable
-from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, Step, solutions, solve
+from shorewalk_protocol.walk_the_dog import Challenge, Park, Step, solutions, solve
 from shorewalk_protocol.walk_the_dog.challenge import LETTERS
 from shorewalk_protocol.walk_the_dog.search import conflict
 from shorewalk_protocol.walk_the_dog.words import describe_conflict, describe_hint
 
 from ..terminal.files import read_saved
-from .printing.booklet import booklet_page
 
+_BOOKLETS = {"walk-the-dog": "challenges", "four-shore": "exercises"}
 _WIDTH = 78
 _KEY = "Walkers: B Y R. Their dogs: b y r. The loose dog: o. Cats: C. The tree: T."
 
@@ -46,14 +47,22 @@ def solve_command(file: str) -> None:
 
 
 @click.command("booklet")
-@click.argument("file", default="walk-the-dog.html", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@click.argument("file", required=False, type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@click.option(
+    "--game",
+    type=click.Choice(_BOOKLETS, case_sensitive=False),
+    default="walk-the-dog",
+    show_default=True,
+    help="Whose booklet.",
+)
 @click.option("--force", is_flag=True, help="Replace FILE if it is already there.")
-def booklet_command(file: Path, force: bool) -> None:
-    """Write the Walk the Dog booklet, to print from a browser.
+def booklet_command(file: Path | None, game: str, force: bool) -> None:
+    """Write Walk the Dog's challenges or 4 Shore's exercises as a booklet, to print from a browser.
 
-    FILE is walk-the-dog.html unless given, or - for standard output. The solutions are at the back.
+    FILE is walk-the-dog.html or four-shore.html unless given, or - for standard output. The solutions are at the back.
     """
-    page = booklet_page().encode()
+    booklet = import_module(f".printing.{game.replace('-', '_')}", __package__)
+    page, file = booklet.page().encode(), file or Path(f"{game}.html")
     if str(file) == "-":
         click.echo(page, nl=False)
         return
@@ -64,7 +73,7 @@ def booklet_command(file: Path, force: bool) -> None:
         file.write_bytes(page)
     except OSError as error:
         raise ShorewalkError(f"Cannot write {name}: {error.strerror}.") from None
-    click.echo(f"Wrote {len(BOOKLET)} challenges to {name}. Open it in a browser, and print it.")
+    click.echo(f"Wrote {len(booklet.BOOKLET)} {_BOOKLETS[game]} to {name}. Open it in a browser, and print it.")
 
 
 def _is_letters(given: str) -> bool:

@@ -91,6 +91,9 @@ async def my_rooms(
 
 async def rooms_of(known: Known, client: Client, views: bool) -> list[MyRoom]:
     found = await client.rooms(clubs=True, views=views)
+    if not views and any(member.level == "perfect" for each in found for member in each.members):
+        # Only a view tells an exercise from a game against the bot that defends it.
+        return await rooms_of(known, client, views=True)
     # A club's table is opened through its club, so that there is a way back.
     codes: dict[str | None, str] = {each.room: each.code for each in found}
     return [MyRoom(known, client.player, replace(each, code=codes.get(each.club, each.code))) for each in found]

@@ -63,7 +63,7 @@ class Controller:
     """
 
     def __init__(self, first: Player, server: str, connections: AsyncExitStack, is_temporary: bool) -> None:
-        self.view: View = first.room.view
+        self.view: View = game_of(first.room.view).as_shown(first.room.view)
         self.game, self.facts = game_of(self.view), facts_of(self.view)
         self.presence = Presence(first.room.id, (), 0, {})
         self.away: frozenset[str] = frozenset()
@@ -270,8 +270,9 @@ class Controller:
             self._clock_stopped_at = None
         match event:
             case Update():
-                self.game, self.facts = game_of(event.view), facts_of(event.view)
-                before, self.view, self.version = self.view, event.view, self._base + event.version
+                self.game = game_of(event.view)
+                before, self.view = self.view, self.game.as_shown(event.view)
+                self.facts, self.version = facts_of(self.view), self._base + event.version
                 return news.changes(before, self.view)
             case Presence() if event.here or event.watchers:
                 was_away, earlier, self.presence = self.away, self.presence, event

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from shorewalk_protocol.four_shore import FourShoreView
 from shorewalk_protocol.replies import RoomSummary
 
 from .games import GAMES
@@ -25,6 +26,9 @@ def title(summary: RoomSummary, me: str) -> str:
     if summary.game == "club":
         club = f"the club {summary.name}" if summary.name else f"a club of {counted(len(summary.members), 'member')}"
         return f"{summary.label} ({club})" if summary.label else club
+    if isinstance(summary.view, FourShoreView) and summary.view.exercise:
+        exercise = f"4 Shore, exercise {summary.view.exercise.number}"
+        return f"{summary.label} ({exercise})" if summary.label else exercise
     others = [name for player, name in names(summary.members).items() if player != me]
     game = GAMES[summary.game].name if summary.game in GAMES else summary.game
     game += f" with {listed(others)}" if others else ""

@@ -44,6 +44,8 @@ class Facts:
     offer: str | None = None
     answerer: str | None = None
     offer_is_rematch: bool = False
+    # Whether its result counts in the score between two sides.
+    is_scored: bool = False
 
 
 class Game(ABC, Generic[ViewT, RecordT]):
@@ -81,6 +83,10 @@ class Game(ABC, Generic[ViewT, RecordT]):
     @abstractmethod
     def frames(self, record: RecordT) -> list[tuple[Any, str]]:
         """The board before the first move and after each, with a caption."""
+
+    def as_shown(self, view: ViewT) -> ViewT:
+        """The view that the terminal speaks of."""
+        return view
 
     def bot_progress(self, view: ViewT, bot: Member) -> str:
         """What `shorewalk bot` prints about a seated bot, whenever it changes."""

@@ -3,9 +3,11 @@
 import asyncio
 import atexit
 import io
+import re
 import sys
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 
@@ -22,7 +24,7 @@ from .commands.command import Answer, Command
 from .commands.next_game import is_fixed
 from .completion import completions
 from .controller import Controller
-from .dialog import Dialog
+from .dialog import Choice, Dialog
 from .games import Replay, facts_of
 
 _LONGEST_LINE = 1 << 16
@@ -58,8 +60,12 @@ def ask(question: str) -> str | None:
 def pick(dialog: Dialog) -> str | None:
     """The line of the choice whose number is typed."""
     choices = {str(number): choice for number, choice in enumerate(dialog.choices, 1)}
-    say([dialog.title, *dialog.lines, *(f"{number}. {choice.label}" for number, choice in choices.items())])
-    while typed := ask(f"Type a number from 1 to {len(choices)}."):
+    picture, numbered = dialog.picture, (f"{number}. {choice.label}" for number, choice in choices.items())
+    say([dialog.title, *(picture.in_letters() if picture else ()), *dialog.lines, *numbered])
+    plays = picture and picture.plays
+    while typed := ask(f"Type {'a move, or ' * bool(plays)}a number from 1 to {len(choices)}."):
+        if plays and (cell := _cell_in(typed)):
+            return f"{plays} {cell}"
         choice = choices.get(fold_to_ascii(typed).rstrip("."))
         if choice and choice.ask is None:
             return choice.line
@@ -68,13 +74,24 @@ def pick(dialog: Dialog) -> str | None:
     return None
 
 
+def _cell_in(line: str) -> str | None:
+    """A cell or a column, if that is all that a line holds."""
+    squeezed = "".join(fold_to_ascii(line).lower().split())
+    return squeezed if re.fullmatch("[a-j][0-9]*", squeezed) else None
+
+
 def dialog_lines(dialog: Dialog) -> list[str]:
     return [
         dialog.title if dialog.title.endswith("?") else f"{dialog.title}:",
         *(f"{purpose}: {link}" for purpose, link in dialog.links.items()),
+        *(dialog.picture.in_letters() if dialog.picture else ()),
         *dialog.lines,
-        *(f"  {each.label}  (type: {each.line}{' …' * bool(each.ask)})" for each in dialog.choices if each.line),
+        *_choice_lines(dialog.choices),
     ]
+
+
+def _choice_lines(choices: Sequence[Choice]) -> list[str]:
+    return [f"  {each.label}  (type: {each.line}{' …' * bool(each.ask)})" for each in choices if each.line]
 
 
 def replay_steps(replay: Replay) -> Iterator[list[str]]:
@@ -94,6 +111,8 @@ class Plain:
         self._refused = 0
         # The command that the next line is to confirm.
         self._unconfirmed: tuple[Command, str] | None = None
+        # While a mistake is tried again, a move ends this line, and is not one in the room's game.
+        self._plays: str | None = None
 
     async def play(self, opening: Sequence[str] = ()) -> int:
         """Until the input ends, the player quits, or the room is gone. Returns how many piped lines were refused."""
@@ -135,19 +154,25 @@ class Plain:
         elif isinstance(event, Update):
             before, view, board = self._view, event.view, self._controller.facts.board
             self._view = view
+            if view.round != before.round:
+                self._plays = None
             if view.round != before.round or (view.phase == "over" and before.phase != "over"):
                 say(self._controller.game.picture(board))
             self._say_state(moved=view.round != before.round or board != facts_of(before).board)
 
     def _say_state(self, *, moved: bool) -> None:
         """Say what has not been said yet. Whose turn it is, is said after every move."""
-        controller, game, view = self._controller, self._controller.game, self._controller.view
+        controller, view = self._controller, self._controller.view
         status = state.status(view, controller.mine)
         standing = [
             *(f"Problem: {problem}" for problem in controller.facts.problems),
             *(f"Hint: {sentence}" for sentence in controller.facts.hint),
             status,
-            *(words.score(view) if view.phase == "over" and game.sides and not is_fixed(controller) else []),
+            *(
+                words.score(view)
+                if view.phase == "over" and controller.facts.is_scored and not is_fixed(controller)
+                else []
+            ),
             *state.questions(view, controller.mine),
             *filter(None, (state.lost_seat(view, player) for player in controller.mine)),
         ]
@@ -162,9 +187,9 @@ class Plain:
             if not line.strip() or line.strip().startswith("#"):
                 continue
             try:
-                command, rest = commands.read(controller, line)
+                command, rest = self._read(line)
                 await controller.until(partial(command.ready, controller))
-                self._show(await commands.run(controller, command, rest))
+                await self._show(await commands.run(controller, command, rest))
             except ShorewalkError as error:
                 self._refused += 1
                 say([str(error)], error=True)
@@ -206,27 +231,39 @@ class Plain:
         controller = self._controller
         unconfirmed, self._unconfirmed, self._steps = self._unconfirmed, None, iter(())
         try:
-            command, rest = commands.read(controller, line)
+            command, rest = self._read(line)
             if unconfirmed and command.name in ("yes", "no"):
                 confirmed = command.name == "yes"
-                self._show(await commands.run(controller, *unconfirmed, seen) if confirmed else "Nothing was changed.")
+                await self._show(
+                    await commands.run(controller, *unconfirmed, seen) if confirmed else "Nothing was changed."
+                )
             # Typed commands are not confirmed, except `remove`, which also replaces the links and drops wins.
             elif command.name == "remove" and (question := command.confirm(controller, rest)):
                 self._unconfirmed = command, rest
                 say([*dialog_lines(question), "Yes or no?"])
             else:
-                self._show(await commands.run(controller, command, rest, seen))
+                await self._show(await commands.run(controller, command, rest, seen))
         except ShorewalkError as error:
             say([str(error)], error=True)
 
-    def _show(self, answer: Answer) -> None:
+    def _read(self, line: str) -> tuple[Command, str]:
+        plays, self._plays = self._plays, None
+        cell = plays and _cell_in(line)
+        return commands.read(self._controller, f"{plays} {cell}" if cell else line)
+
+    async def _show(self, answer: Answer) -> None:
         if isinstance(answer, Replay):
             self._steps = replay_steps(answer)
             say([answer.title, *[NEXT_STEP] * self._typed, *next(self._steps)])
             if not self._typed:
                 say(line for step in self._steps for line in step)
+        elif isinstance(answer, str):
+            say([answer])
         elif answer is not None:
-            say([answer] if isinstance(answer, str) else dialog_lines(answer))
+            say(dialog_lines(replace(answer, choices=())))
+            say([*(await answer.later() if answer.later else ()), *_choice_lines(answer.choices)])
+            self._plays = answer.picture.plays if answer.picture else None
+            say(["Type a move to try it. Anything else goes back to the room."] * bool(self._plays))
 
 
 def _keyboard() -> io.FileIO:

@@ -13,6 +13,7 @@ from shorewalk_protocol.text import quoted
 from ..client import Client
 from .dialog import Choice
 from .games import GAMES
+from .games.four_shore import NEXT_EXERCISE, next_exercise
 from .words import listed
 
 GAME_ARGUMENT = click.Argument(["game"], nargs=-1, metavar="[GAME]")
@@ -43,6 +44,12 @@ class Setup:
     @classmethod
     def parse(cls, line: str) -> "Setup":
         return cls.read(**read_flags(line))
+
+    async def options_for(self, client: Client) -> dict[str, Any]:
+        """Which exercise is the next depends on who asks."""
+        if self.options.get("exercise") != NEXT_EXERCISE:
+            return self.options
+        return self.options | {"exercise": next_exercise((await client.progress()).exercises)}
 
     async def keep_drawing(self, client: Client) -> str | None:
         """Once the server has taken this setup. Returns a sentence if there is a drawing that it would not keep."""

@@ -33,6 +33,12 @@ def ranges(numbers: Iterable[int]) -> str:
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
+def next_unsolved(numbers: Iterable[int], solved: Iterable[int], after: int = 0) -> int | None:
+    """A booklet's first unsolved number after this one, going round to its start."""
+    unsolved = sorted({*numbers} - {*solved, after})
+    return next((later for later in unsolved if later > after), min(unsolved, default=None))
+
+
 def shell_word(text: str) -> str:
     """One argument, as it is typed into this system's shell."""
     if sys.platform != "win32":

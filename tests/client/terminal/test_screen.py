@@ -368,3 +368,21 @@ async def test_a_club_takes_a_member_to_a_table_and_a_click_opens_it_again(seats
         await ben.sees(lambda view: len(view.moves) == 2)
         await ben.do("back", "close Ann")
         await screen.shows("No tables yet.")
+
+
+async def test_a_mistake_is_shown_on_the_beach_and_tried_again_there(seats):
+    ann, ben = await seats.pair()
+    await play(ann, ben, "cacacfc")
+    async with terminal(ben) as screen:
+        await screen.shows("wins with the line")
+        await screen.press("v")
+        await screen.shows("Move 6: Ben (crab) played f1")
+        assert "!" in screen.lines[screen.place("c4")[1]][:40]
+        await screen.click_on("Try move 6 again")
+        await screen.shows("The crab played f1 here.")
+        await screen.click("a3")
+        await screen.shows("Not a3")
+        await screen.press("enter")
+        await screen.shows("The crab played f1 here.")
+        await screen.press("c", "enter")
+        await screen.shows("Yes, c4!")

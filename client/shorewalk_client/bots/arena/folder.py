@@ -17,6 +17,7 @@ from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.records import write_record
 
 from ...tokens import write_whole
+from .faults import with_fault
 from .plan import Plan, Played
 
 _PLAN, _GAMES, _LOCK = "arena.json", "games.jsonl", "arena.lock"
@@ -84,7 +85,7 @@ class Folder(ExitStack):
             if lines[-1:] not in (b"", b"\n"):
                 self._games.write(b"\n")
             for game in games.values():
-                path, text = self._path / self.file_of(game), write_record(game.record).encode()
+                path, text = self._path / self.file_of(game), _text_of(game)
                 if not path.is_file() or path.read_bytes() != text:
                     path.write_bytes(text)
         return plan, list(games.values())
@@ -102,7 +103,7 @@ class Folder(ExitStack):
     def keep(self, game: Played) -> None:
         with self._writing():
             self._games.write(msgspec.json.encode(game) + b"\n")
-            (self._path / self.file_of(game)).write_bytes(write_record(game.record).encode())
+            (self._path / self.file_of(game)).write_bytes(_text_of(game))
 
     def file_of(self, game: Played) -> str:
         return f"{game.number:0{self._digits}}-{'-v-'.join(map(_file_name, game.names))}.txt"
@@ -121,6 +122,10 @@ class Folder(ExitStack):
             yield
         except OSError as error:
             raise ShorewalkError(f"Cannot keep the records in {self.shown}: {error.strerror}.") from None
+
+
+def _text_of(game: Played) -> bytes:
+    return with_fault(write_record(game.record), game.forfeit.message if game.forfeit else "").encode()
 
 
 def _remove_if_empty(path: Path) -> None:

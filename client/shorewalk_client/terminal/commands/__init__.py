@@ -9,7 +9,7 @@ from shorewalk_protocol.text import drop_invisible, fold_to_ascii, quoted
 from .. import state
 from ..controller import INVOCATION, Controller, Invocation
 from ..dialog import Choice, Dialog
-from . import four_shore, walk_the_dog  # noqa: F401  Each adds its commands to the groups.
+from . import coach, four_shore, walk_the_dog  # noqa: F401  Each adds its commands to the groups.
 from .club import CLUB
 from .club_hosting import RUNNING
 from .command import Answer, Command, Group, Incomplete, never, one_of

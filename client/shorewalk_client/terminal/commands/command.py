@@ -61,7 +61,6 @@ class Command:
     needs_club: bool = False
     shorthand: str = ""
     first_words: Sequence[str] = ()
-    is_slow: bool = False
     offered: Predicate = always
     ready: Predicate = always
     key: str | None = None

@@ -1,32 +1,49 @@
 """What can be typed in a game of 4 Shore."""
 
+import asyncio
 from functools import partial
 from typing import Any
 
 import msgspec
 
 from shorewalk_protocol import Illegal
-from shorewalk_protocol.four_shore import BOT_LEVELS, FourShoreRecord, FourShoreView, Turning, other
+from shorewalk_protocol.four_shore import BOT_LEVELS, Exercise, FourShoreView, other
 from shorewalk_protocol.four_shore.position import CREATURES
-from shorewalk_protocol.replies import Reviewed
 from shorewalk_protocol.text import fold_to_ascii
 
-from ..controller import Controller, Player
+from ..controller import INVOCATION, Controller, Player
 from ..dialog import Choice, Dialog
-from ..games import game_of
-from ..games.four_shore import FOUR_SHORE, mover, read_clock
+from ..games.four_shore import FOUR_SHORE, next_exercise, read_clock
 from ..state import is_agreed
-from ..words import counted, listed, name_of, names
+from ..words import name_of, names
 from .command import Answer, Incomplete, never, one_of, player_here, seated_here, whom, whose
 from .hosting import bot_choices, invite_bot
 from .next_game import NEXT_GAME, arranger, between_games, is_fixed, may_arrange
 from .playing import PLAYING, in_play, turn_has_come
-from .records import RECORDS, has_records, numbered, whole_number
 
-_OUTCOMES = {"win": "a forced win", "draw": "a draw with best play", "loss": "a loss against best play"}
 _CLOCKS = {"No clock": "off", "1 minute": "1m", "5 minutes, and 3 seconds a move": "5m+3", "15 minutes": "15m"}
-_command = partial(PLAYING.command, game=FOUR_SHORE.id, offered=in_play)
-_setting = partial(NEXT_GAME.command, game=FOUR_SHORE.id, offered=may_arrange, ready=between_games)
+# For so long, the answer to a wrong move in an exercise stays on the board.
+_LOOKING_SECONDS = 1.5
+
+
+def _exercise(controller: Controller) -> Exercise | None:
+    return controller.view.exercise if isinstance(controller.view, FourShoreView) else None
+
+
+def _has_failed(controller: Controller) -> bool:
+    exercise = _exercise(controller)
+    return exercise is not None and not exercise.solved and (bool(exercise.astray) or controller.view.phase == "over")
+
+
+_command = partial(
+    PLAYING.command, game=FOUR_SHORE.id, offered=lambda controller: in_play(controller) and not _exercise(controller)
+)
+_setting = partial(
+    NEXT_GAME.command,
+    game=FOUR_SHORE.id,
+    offered=lambda controller: may_arrange(controller) and not _exercise(controller),
+    ready=between_games,
+)
 
 
 def _has_begun(controller: Controller) -> bool:
@@ -41,8 +58,26 @@ def _has_begun(controller: Controller) -> bool:
     offered=never,
     ready=turn_has_come,
 )
-async def place(controller: Controller, cell: str) -> None:
-    await controller.act(controller.mover, "place", cell="".join(fold_to_ascii(cell).lower().split()))
+async def place(controller: Controller, cell: str) -> Answer:
+    # An exercise that was left after a wrong move has that taken back first.
+    if not (_has_failed(controller) and controller.seated):
+        await controller.act(controller.mover, "place", cell="".join(fold_to_ascii(cell).lower().split()))
+    return await _take_back_if_wrong(controller) if _exercise(controller) else None
+
+
+async def _take_back_if_wrong(controller: Controller) -> str | None:
+    await controller.until(lambda: not _exercise(controller) or not controller.view.may_move("crab"))
+    view = controller.view
+    if not (_has_failed(controller) and isinstance(view, FourShoreView) and view.exercise):
+        return None
+    wrong, *answers = view.moves[(view.exercise.astray or len(view.moves)) - 1 :]
+    if INVOCATION.get().seen is not None:
+        await asyncio.sleep(_LOOKING_SECONDS)
+    if controller.scene[1] != view.round or not _has_failed(controller):
+        return None
+    await controller.act(controller.mover, "ask", what="takeback", version=controller.version)
+    answer = f": the crab answers {answers[0]}" if answers else ""
+    return f"{wrong} does not win in time{answer}. Try another move."
 
 
 @_command(
@@ -59,7 +94,14 @@ async def rematch(controller: Controller, _: str) -> None:
         await controller.act(answerer, "answer", yes=True, version=controller.version)
 
 
-@_command("takeback [NAME]", "Ask to take your move back", before="hint", ready=_has_begun, key="t")
+@_command(
+    "takeback [NAME]",
+    "Ask to take your move back",
+    before="hint",
+    offered=lambda controller: in_play(controller) or (controller.seated and _has_failed(controller)),
+    ready=_has_begun,
+    key="t",
+)
 async def takeback(controller: Controller, name: str) -> None:
     last_mover = next((controller.at(other(each)) for each in CREATURES if controller.view.may_move(each)), None)
     asker = player_here(controller, name) if name else last_mover or controller.mover
@@ -96,7 +138,23 @@ async def resign(controller: Controller, name: str) -> None:
 
 def _may_add_bot(controller: Controller) -> bool:
     view = controller.view
-    return controller.is_host and (view.phase == "waiting" or any(member.level for member in view.members))
+    has_room = view.phase == "waiting" or any(member.level for member in view.members)
+    return controller.is_host and has_room and not _exercise(controller)
+
+
+@NEXT_GAME.command(
+    "next",
+    "Go on to your next exercise",
+    game=FOUR_SHORE.id,
+    offered=lambda controller: may_arrange(controller) and _exercise(controller) and controller.view.phase == "over",
+    key="g",
+)
+async def go_on(controller: Controller, _: str) -> None:
+    if (exercise := _exercise(controller)) is None:
+        raise Illegal('This is no exercise. "rematch" plays again, and "switch --exercise" opens your next exercise.')
+    by = controller.at("starfish") or arranger(controller)
+    number = next_exercise((await by.client.progress()).exercises, exercise.number)
+    await controller.act(by, "switch", game=FOUR_SHORE.id, options={"exercise": number})
 
 
 @NEXT_GAME.command("bot [LEVEL]", "Play against a house bot", game=FOUR_SHORE.id, offered=_may_add_bot)
@@ -162,47 +220,3 @@ async def _toggle(option: str, controller: Controller, typed: str) -> Answer:
 
 _setting("hints [on|off]", "Allow hints")(partial(_toggle, "hints"))
 _setting("free-takebacks [on|off]", "Allow taking back without asking")(partial(_toggle, "free_takebacks"))
-
-
-@RECORDS.command("review [N]", "See where a game of 4 Shore turned", before="export", is_slow=True, offered=has_records)
-async def review(controller: Controller, typed: str) -> Answer:
-    number, found, _ = await numbered(controller, typed and str(whole_number(typed)))
-    if not isinstance(found, FourShoreRecord):
-        kind = "another game" if game_of(found).sides else "a puzzle"
-        raise Illegal(f"Record {number} is {kind}. Only a game of 4 Shore has a review.")
-    reviewed = await controller.me.client.review(found.moves, **msgspec.to_builtins(found.options))
-    choices = [
-        Choice(f"Look at the beach before move {turning.move}", f"replay {number} {turning.move - 1}")
-        for turning in reversed(reviewed.turnings)
-    ]
-    return Dialog(f"Review of record {number}", _review(found, reviewed), choices)
-
-
-def _review(record: FourShoreRecord, reviewed: Reviewed) -> list[str]:
-    """What decided the game comes first."""
-    sides = {"win": 1, "loss": 2}
-    winner = record.result.winner
-    result = "draw" if winner is None else "win" if winner == record.first else "loss"
-    lines, slips, label = [], list(reviewed.turnings), "At move"
-    if reviewed.end not in ("unknown", result):
-        side = sides.get(reviewed.end)
-        standing = f"{mover(record, side)} could still force a win" if side else "best play still led to a draw"
-        lines.append(f"The game was not decided on the beach: at the end, {standing}.")
-    elif slips:
-        last, label = slips.pop(), "Earlier, at move"
-        lines.append(f"The game turned at move {last.move}: {_turning(record, last)}")
-    lines += [f"{label} {turning.move}: {_turning(record, turning)}" for turning in slips]
-    if side := sides.get(reviewed.start):
-        since = f"By move {reviewed.unproved}" if reviewed.unproved else "From the start"
-        lines.append(f"{since}, {mover(record, side)} could force a win, whatever {mover(record, 3 - side)} did.")
-    if not reviewed.turnings:
-        lines.append(f"No move{' that could be judged' * bool(reviewed.unproved)} gave anything away.")
-    if reviewed.unproved:
-        lines.append(f"The search could not judge the first {counted(reviewed.unproved, 'move')}.")
-    return lines
-
-
-def _turning(record: FourShoreRecord, turning: Turning) -> str:
-    had, left = _OUTCOMES[turning.had], _OUTCOMES[turning.left]
-    held = listed(turning.held, "or")
-    return f"{mover(record, turning.move)} played {turning.cell}, and {had} became {left}. {held} would have held."

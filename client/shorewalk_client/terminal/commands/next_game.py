@@ -36,7 +36,8 @@ async def switch(controller: Controller, rest: str) -> Answer:
     if not rest:
         return Dialog("What next?", choices=[*_unfinished_choices(controller), *setup_choices("switch")])
     setup = Setup.parse(rest)
-    await controller.act(arranger(controller), "switch", game=setup.game, options=setup.options)
+    by = arranger(controller)
+    await controller.act(by, "switch", game=setup.game, options=await setup.options_for(by.client))
     return await setup.keep_drawing(controller.me.client)
 
 

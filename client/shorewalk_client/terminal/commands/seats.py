@@ -29,7 +29,7 @@ async def who(controller: Controller, _: str) -> Dialog:
     roster = state.roster(view, controller.mine, controller.away, controller.presence)
     lines = [f"{name}: {said}." for name, said in roster.items()]
     lines += [f"{controller.presence.watchers} watching."]
-    lines += [] if controller.in_club else words.score(view)
+    lines += words.score(view) if controller.facts.is_scored else []
     for player in members_here(controller) if controller.connected else ():
         progress, name = await player.client.progress(), words.name_of(view, player.id)
         lines += [f"{name}, {each}." for game in GAMES.values() for each in game.achieved(progress, view, player.id)]

@@ -1,17 +1,21 @@
 """4 Shore in words, and the flags that set up a game."""
 
+import dataclasses
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
 import click
 import msgspec
+from msgspec.structs import replace
 
-from shorewalk_protocol import Malformed, Member, View
+from shorewalk_protocol import Illegal, Malformed, Member, View
+from shorewalk_protocol.four_shore.booklet import BOOKLET
+from shorewalk_protocol.four_shore.coach import Exercise, Lines
 from shorewalk_protocol.four_shore.position import CREATURES, Position, Result, other
-from shorewalk_protocol.four_shore.rules import OUTSIDE, SAND, read_rectangle
+from shorewalk_protocol.four_shore.rules import OUTSIDE, SAND, WAVES, read_rectangle
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, FourShoreOptions, FourShoreRecord, FourShoreView
 from shorewalk_protocol.replies import Progress
 from shorewalk_protocol.text import fold_to_ascii, printable, quoted
@@ -19,7 +23,7 @@ from shorewalk_protocol.text import fold_to_ascii, printable, quoted
 from ..dialog import Choice
 from ..files import file_or_letters
 from ..game import Facts, Game
-from ..words import are_alike, counted, listed, ranges, side
+from ..words import are_alike, counted, listed, next_unsolved, ranges, side
 
 _ASKS = {"takeback": "asks to take a move back", "draw": "offers a draw", "rematch": "asks for a rematch"}
 _ENDINGS = {"line": "by a line", "full": "on a full beach", "time": "on time", "decision": "as the host decided"}
@@ -29,7 +33,15 @@ _WITH_NO_WINNER = {
     "forfeit": "Both lose this game.",
     "cancelled": "This game was stopped, and does not count.",
 }
+_REASONS = {
+    "win": "One more starfish makes the line {}.",
+    "trap": "One move sets a trap, with the threats {}.",
+    "block": "First the crab's line {} has to be blocked.",
+    "force": "Threaten the line {}, so that the crab has to block it.",
+    "prepare": "Prepare a trap, with the threats {}.",
+}
 
+NEXT_EXERCISE = "next"
 FLOTSAM_FLAGS = frozenset({"area", "line", "waves", "diagonals", "line_loses"})
 _CLOCK = re.compile(r"(\d{1,9}(?:\.\d+)?)([smhd]?)(?:\+(\d{1,9}(?:\.\d+)?)([smhd]?))?")
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -50,6 +62,13 @@ OPTIONS = (
     click.Option(["--waves/--no-waves"], default=None, help="Flotsam: whether waves carry the pieces."),
     click.Option(["--diagonals/--no-diagonals"], default=None, help="Flotsam: whether diagonal lines count."),
     click.Option(["--line-loses"], is_flag=True, default=None, help="Flotsam: whoever makes a line loses."),
+    click.Option(
+        ["--exercise"],
+        is_flag=False,
+        flag_value=NEXT_EXERCISE,
+        metavar="[N]",
+        help="4 Shore: from the booklet. Alone, the first that you have not solved.",
+    ),
 )
 PRESETS = (
     Choice("4 Shore", "four-shore"),
@@ -57,6 +76,8 @@ PRESETS = (
     Choice("4 Shore over several days: move first, then send the link", "--early-move"),
     Choice("4 Shore, Windless Day: any free cell", "--rules windless"),
     Choice("4 Shore, Flotsam: an area of your own…", "--area", "Which area? Such as 7x6, or 4x4 --line 3"),
+    Choice("4 Shore: your next exercise", "--exercise"),
+    Choice("4 Shore: an exercise from the booklet…", "--exercise", f"Which number? 1 to {len(BOOKLET)}"),
 )
 
 
@@ -67,18 +88,27 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
     sides = CREATURES
     house_levels = BOT_LEVELS
     rule_sets = "waves", "windless", "flotsam"
-    record_choices = (Choice("See where it turned", "review"),)
+    record_choices = (Choice("See what decided it", "review"),)
     options, presets = OPTIONS, PRESETS
     shortcuts = (
         Choice("Play 4 Shore against a house bot", "page bot"),
         Choice("Play 4 Shore with someone at this device…", "new --with", "What is the other player's name?"),
+        Choice("Your next 4 Shore exercise", "new --exercise"),
+        Choice("Try your mistakes again", "mistakes"),
     )
 
     def read_options(self, flags: dict[str, Any]) -> dict[str, Any]:
         if flags.keys() & FLOTSAM_FLAGS:
             flags.setdefault("rules", "flotsam")
-        readers = {"clock": read_clock, "area": _read_area}
+        readers = {"clock": read_clock, "area": _read_area, "exercise": _read_exercise}
         return flags | {name: read(flags[name]) for name, read in readers.items() if name in flags}
+
+    def as_shown(self, view: FourShoreView) -> FourShoreView:
+        """An exercise is no game against the bot that defends it, and has no score."""
+        if not view.exercise:
+            return view
+        members = tuple(replace(each, name="The house", shown=None) if each.level else each for each in view.members)
+        return replace(view, members=members, score=replace(view.score, between=None))
 
     def facts(self, view: FourShoreView) -> Facts:
         position, rules, offer, hint = view.position, view.options.to_rules(), view.offer, view.hint
@@ -86,7 +116,7 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         wave = "Pick a column: a wave carries your piece to its free cell furthest from the sea."
         goal = f"Whoever gets {rules.line} in a row, {ways}, {'loses' if rules.line_loses else 'wins'}."
         result = view.result
-        return Facts(
+        facts = Facts(
             title=_title(view.options),
             board=position,
             cells=rules.cells,
@@ -102,7 +132,9 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
             offer=f"{side(view, offer.by)} {_ASKS[offer.what]}." if offer else None,
             answerer=other(offer.by) if offer else None,
             offer_is_rematch=offer is not None and offer.what == "rematch",
+            is_scored=not view.exercise,
         )
+        return _exercise_facts(facts, view, view.exercise) if view.exercise else facts
 
     def look(self, board: Position) -> list[str]:
         cells = board.rules.cells
@@ -130,7 +162,11 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
 
     def achieved(self, progress: Progress, view: View | None = None, player: str = "") -> list[str]:
         beaten = [level for level in self.house_levels if level in progress.robots]
-        said = {"house bots beaten": listed(beaten), "4 Shore exercises solved": ranges(progress.exercises)}
+        solved = set(progress.exercises)
+        if isinstance(view, FourShoreView) and view.exercise and view.exercise.solved:
+            seated = view.played_by or view.members
+            solved |= {view.exercise.number for each in seated if (each.player, each.seat) == (player, "starfish")}
+        said = {"house bots beaten": listed(beaten), "4 Shore exercises solved": ranges(solved)}
         return [f"{what}: {which}" for what, which in said.items() if which]
 
     def drawing(self, options: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -153,7 +189,7 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         for number, cell in enumerate(record.moves, 1):
             position = position.play(cell)
             frames.append((position, f"Move {number}: {mover(record, number)} played {cell}."))
-        frames[-1] = position, f"{frames[-1][1]} {_outcome(record.result, partial(_side, record), position)}"
+        frames[-1] = position, f"{frames[-1][1]} {outcome(record, position)}"
         return frames
 
     def bot_progress(self, view: FourShoreView, bot: Member) -> str:
@@ -175,7 +211,59 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
 FOUR_SHORE = FourShore()
 
 
+def exercise_position(number: int) -> Position:
+    columns = BOOKLET[number][2]
+    return Position.start(WAVES, columns, "crab" if len(columns) % 2 else "starfish")
+
+
+def exercise_goal(moves: int) -> str:
+    return "make four" if moves == 1 else f"win in {moves} moves"
+
+
+def next_exercise(solved: Iterable[int], after: int = 0) -> int:
+    if number := next_unsolved(BOOKLET, solved, after):
+        return number
+    raise Illegal(f"No {'other ' * bool(after)}exercise is left to solve. To do one again, give its number.")
+
+
+def _exercise_facts(facts: Facts, view: FourShoreView, exercise: Exercise) -> Facts:
+    left = exercise.within - (len(view.moves) - len(view.options.opening) + 1) // 2
+    status, clue, hint = None, view.clue, []
+    if exercise.solved:
+        status = f'Solved, with the line {" ".join(view.line)}! "next" goes on.'
+    elif exercise.astray or view.result:
+        status = f"Now the starfish cannot {exercise_goal(exercise.within)}{' in one move' * (exercise.within == 1)}."
+    elif view.turn == "starfish":
+        status = f"{side(view, 'starfish')} to play, and {exercise_goal(left)}."
+    if clue:
+        hint = [
+            f"Look at {listed(clue.look)}.",
+            *([_REASONS[clue.why].format(name_lines(clue.lines))] if clue.why else []),
+        ]
+    looked_at = [*clue.look, *(cell for line in clue.lines for cell in line)] if clue else []
+    return dataclasses.replace(
+        facts,
+        rules=[*facts.rules, f"The starfish is to {exercise_goal(exercise.within)}. Only its own moves count."],
+        status=status,
+        is_under_way=False,
+        hint=[*hint, *facts.hint],
+        hinted_cells=facts.hinted_cells or looked_at,
+        hint_is_complete=bool(view.hint),
+    )
+
+
+def name_lines(lines: Lines) -> str:
+    return listed(f"{line[0]}-{line[-1]}" for line in lines)
+
+
+def outcome(record: FourShoreRecord, end: Position) -> str:
+    return _outcome(record.result, partial(_side, record), end)
+
+
 def _title(options: FourShoreOptions) -> str:
+    if options.exercise in BOOKLET:
+        level, within, _ = BOOKLET[options.exercise]
+        return f"4 Shore, exercise {options.exercise}, {level}: {exercise_goal(within)}"
     if options.rules != "flotsam":
         return "4 Shore" if options.rules == "waves" else "4 Shore, Windless Day"
     rules = options.to_rules()
@@ -231,6 +319,14 @@ def read_clock(text: str) -> dict[str, float]:
         raise Malformed(f"{quoted(text)} is not a clock. Write seconds, as in 300 or 300+2, or 5m+2, 1h, 3d.")
     seconds, unit, increment, its_unit = found.groups("")
     return {"seconds": float(seconds) * _SECONDS[unit], "increment": float(increment or 0) * _SECONDS[its_unit]}
+
+
+def _read_exercise(given: str) -> int | str:
+    typed = fold_to_ascii(given).strip().lower().removeprefix("#")
+    known: dict[str, int | str] = {str(number): number for number in BOOKLET}
+    if found := known.get(typed.lstrip("0"), NEXT_EXERCISE * (typed == NEXT_EXERCISE)):
+        return found
+    raise Malformed(f"The booklet has exercises 1 to {len(BOOKLET)}, and no {quoted(given)}.")
 
 
 def _read_area(given: str) -> str:

@@ -17,7 +17,7 @@ from shorewalk_protocol.walk_the_dog.words import describe_hint, describe_proble
 from ..dialog import Choice
 from ..files import file_or_letters
 from ..game import Facts, Game
-from ..words import counted, listed, name_of, ranges
+from ..words import counted, listed, name_of, next_unsolved, ranges
 
 CLUES = {DOG: "dog", WALKER: "walker", LEASH: "leash"}
 CLUES |= {letter: f"{piece} walker" for piece, letter in WALKER_LETTERS.items()}
@@ -148,9 +148,7 @@ WALK_THE_DOG = WalkTheDog()
 
 
 def next_challenge(solved: Iterable[int], after: int = 0) -> int | None:
-    """The booklet's first unsolved number after this one, going round to its start."""
-    unsolved = sorted(BOOKLET.keys() - {*solved, after})
-    return next((later for later in unsolved if later > after), min(unsolved, default=None))
+    return next_unsolved(BOOKLET, solved, after)
 
 
 def _title(level: str | None, number: int | None, day: str | None = None) -> str:

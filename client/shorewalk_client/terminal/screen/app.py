@@ -15,7 +15,7 @@ from ..controller import Controller
 from ..dialog import Dialog
 from ..games import Replay
 from ..waits import showing_waits
-from .dialogs import DialogScreen, Question, ReplayScreen
+from .dialogs import Question, ReplayScreen, screen_for
 from .table import TableScreen
 
 # Longer than the delay before a held key starts to repeat, which is 0.66 s on X11 and less elsewhere.
@@ -79,7 +79,7 @@ async def play(controller: Controller) -> None:
 
 
 def pick(dialog: Dialog) -> str | None:
-    return _answer_of(DialogScreen(dialog))
+    return _answer_of(screen_for(dialog))
 
 
 def ask(question: str) -> str | None:

@@ -17,6 +17,7 @@ ON_DARK = {"starfish": "#d9bfff", "crab": "#ffab9b"}
 _SAND = ("#f6e3b4", "#efd79f")
 _SEA, _RIPPLE = "#14608f", "#7cc4e8"
 _LAST, _LINE = Mark("()", "#fffaf0"), Mark("==", "#ffd23f")
+MARKS = {each.sides: each for each in (_LAST, _LINE, Mark("!!", "#ff9d5c"))}
 
 
 class Beach(Board):

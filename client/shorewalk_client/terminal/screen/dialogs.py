@@ -14,8 +14,10 @@ from textual.widgets import Input, OptionList, Static
 
 from shorewalk_protocol.text import printable
 
-from ..dialog import Dialog
+from ..dialog import Dialog, Picture
 from ..games import Replay
+from .beach import MARKS, Beach
+from .board import RunCommand
 from .boards import BOARDS
 from .canvas import text
 
@@ -116,6 +118,54 @@ class DialogScreen(_Modal):
     def _answered(self, line: str | None) -> None:
         if line:
             self.call_later(self.action_close, line)
+
+
+class PictureScreen(DialogScreen):
+    """A dialog with a beach beside it. Where a move is asked for, it gives back the line with that cell."""
+
+    def __init__(self, dialog: Dialog, picture: Picture) -> None:
+        super().__init__(dialog)
+        self._picture, self.board = picture, Beach(picture.board)
+        # A board that shows the answer to a wrong try is not the one to try on.
+        is_asked = bool(picture.plays) and all(each.line != picture.plays for each in dialog.choices)
+        self.board.can_focus = self.board.active = is_asked
+        self.board.marks = {cell: MARKS[sides] for cell, sides in picture.marks.items()}
+        self.board.styles.min_width = 4 * picture.board.rules.columns + 4
+        self._lines = Static()
+
+    def compose(self) -> ComposeResult:
+        yield Static(text(self.dialog.title), id="title")
+        with Horizontal(id="middle"):
+            yield self.board
+            with Vertical(id="panel"):
+                yield VerticalScroll(self._lines)
+                yield OptionList(*(text(each.label) for each in self.dialog.choices), compact=True)
+        with Horizontal(classes="keys"):
+            yield from (Key("enter", "Choose", "Enter"), Key("tab", "Next part", "Tab"), Key("escape", "Close", "Esc"))
+
+    def on_mount(self, event: events.Mount) -> None:  # type: ignore[override]
+        event.prevent_default()
+        (self.board if self.board.active else self.query_one(OptionList)).focus()
+        self._write(["Thinking it over…"] * bool(self.dialog.later))
+        self.run_worker(self._add_later_lines)  # type: ignore[arg-type]
+
+    async def _add_later_lines(self) -> None:
+        if self.dialog.later:
+            self._write(await self.dialog.later())
+
+    def _write(self, later: Sequence[str]) -> None:
+        parts = [(self._picture.caption, "bold"), (self._picture.legend, "dim"), (self.dialog.lines, ""), (later, "")]
+        paragraphs = (Text("\n").join(text(line, style) for line in lines) for lines, style in parts if lines)
+        self._lines.update(Text("\n\n").join(paragraphs))
+
+    def on_run_command(self, message: RunCommand) -> None:
+        verb, _, cell = message.line.partition(" ")
+        if verb == "place" and self.board.active:
+            self.action_close(f"{self._picture.plays} {cell}")
+
+
+def screen_for(dialog: Dialog) -> DialogScreen:
+    return PictureScreen(dialog, dialog.picture) if dialog.picture else DialogScreen(dialog)
 
 
 class ReplayScreen(_Modal):

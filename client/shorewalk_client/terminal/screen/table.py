@@ -35,7 +35,7 @@ from . import panel
 from .board import Board, Mark, RunCommand
 from .boards import BOARD_KEYS, BOARDS
 from .canvas import text
-from .dialogs import CommandLine, DialogScreen, Key, Question, ReplayScreen
+from .dialogs import CommandLine, DialogScreen, Key, Question, ReplayScreen, screen_for
 
 _KEYED = [command for command in commands.all_commands() if command.key]
 _POINTING_SECONDS = 6
@@ -251,8 +251,6 @@ class TableScreen(Screen[None]):
             command, rest = commands.read(self.controller, line)
             if not await self._is_confirmed(command, rest):
                 return
-            if command.is_slow:
-                self._say(text("Thinking it over…", panel.QUIET))
             answer = await commands.run(self.controller, command, rest, seen)
         except commands.Quit:
             self.app.exit()
@@ -262,7 +260,7 @@ class TableScreen(Screen[None]):
             if answer is not None:
                 self._say(text(answer if isinstance(answer, str) else ""))
             if isinstance(answer, Dialog):
-                self.app.push_screen(DialogScreen(answer), partial(self._run, seen))
+                self.app.push_screen(screen_for(answer), partial(self._run, seen))
             elif isinstance(answer, Replay):
                 self.app.push_screen(ReplayScreen(answer))
 

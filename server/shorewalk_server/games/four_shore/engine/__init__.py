@@ -7,10 +7,10 @@ from typing import Any
 from ..questions import BestMove, BotMove, Coaching, Defence, Explanation, LastMistake, MoveValues, Turnings
 from .bots import advise, choose
 from .coach import coach, last_mistake
-from .exercises import defend, explain
+from .exercises import defend, explain, solve
 from .verdicts import analyse, judge_game
 
-__all__ = ["ANALYSIS_SECONDS", "ANSWERS", "advise", "analyse", "choose", "coach", "judge_game"]
+__all__ = ["ANALYSIS_SECONDS", "ANSWERS", "advise", "analyse", "choose", "coach", "judge_game", "solve"]
 
 ANALYSIS_SECONDS = 4.5
 

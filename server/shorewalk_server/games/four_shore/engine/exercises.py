@@ -44,6 +44,15 @@ def main_line(prover: Prover, pieces: Pieces, moves_left: int) -> list[tuple[Pie
     return turns
 
 
+def solve(position: Position, moves_left: int) -> tuple[str, ...]:
+    """Both sides' moves, in a win within so many of the winner's against the longest defence."""
+    prover, cells, taken = Prover(position.rules, math.inf), list[str](), Pieces.of(position).taken
+    for pieces, move in main_line(prover, Pieces.of(position), moves_left):
+        cells += [prover.beach.grid.cells[each] for each in (pieces.taken & ~taken, move) if each]
+        taken = pieces.taken | move
+    return tuple(cells)
+
+
 def reason(prover: Prover, turns: list[tuple[Pieces, int]]) -> tuple[Reason, Lines]:
     """Why the first move of a main line is played."""
     beach, (pieces, move) = prover.beach, turns[0]
