@@ -77,7 +77,7 @@ PRESETS = (
     Choice("4 Shore, Windless Day: any free cell", "--rules windless"),
     Choice("4 Shore, Flotsam: an area of your own…", "--area", "Which area? Such as 7x6, or 4x4 --line 3"),
     Choice("4 Shore: your next exercise", "--exercise"),
-    Choice("4 Shore: an exercise from the booklet…", "--exercise", f"Which number? 1 to {len(BOOKLET)}"),
+    Choice("4 Shore: an exercise by its number…", "--exercise", f"Which number? 1 to {len(BOOKLET)}"),
 )
 
 
