@@ -272,7 +272,7 @@ def test_the_editor_keeps_five_typed_lines_and_marks_what_is_wrong(person, serve
 def test_a_review_speaks_to_one_who_never_had_a_chance_and_blames_no_move_for_a_flag(person, server):
     def game(winner, reason, **review):
         record = {"starfish": "Ann", "crab": "Ben", "first": "starfish", "result": {"winner": winner, "reason": reason}}
-        return [record, {"turnings": [], "unproved": 0, **review}]
+        return [record, {"mistakes": [], "turnings": [], "unproved": 0, **review}]
 
     slip = [{"move": 2, "cell": "a1", "had": "draw", "left": "loss", "held": ["b2"]}]
     games = [
@@ -281,7 +281,7 @@ def test_a_review_speaks_to_one_who_never_had_a_chance_and_blames_no_move_for_a_
         game("starfish", "time", start="draw", end="win", turnings=slip),
     ]
     hopeless, flag, turned = (
-        [each["words"] for each in said] for said in call(person, server, "four-shore/verdicts.js", "verdicts", games)
+        [each["words"] for each in said] for said in call(person, server, "coach/verdicts.js", "verdicts", games)
     )
     assert hopeless[0] == "From the start, Ann could force a win, whatever Ben did."
     told = "Move 2: Ben could have held a draw, but after a1 the other side could force a win. Better: b2."

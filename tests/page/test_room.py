@@ -72,6 +72,7 @@ def test_a_record_is_replayed_saved_and_read_back_as_notepad_leaves_it(person, s
     ann.tap("guest.title", "play")
     take_turns(ann, ann, "c1 a1 d1 a1 e1 a1 b1")
     ann.tap("review.title")
+    ann.tick("review.exact")
     ann.sees("review.turned")
     ann.tap("replay.first", "replay.next")
     expect(ann.front.locator(".piece:not(.leaving)")).to_have_count(1)
@@ -89,7 +90,7 @@ def test_a_record_is_replayed_saved_and_read_back_as_notepad_leaves_it(person, s
     with ann.page.expect_file_chooser() as chooser:
         ann.tap("open-file")
     chooser.value.set_files(tmp_path / "game.txt")
-    ann.sees("review.turned")
+    ann.sees("review.exact")
     ann.tap("back", "import.keep")
     expect(ann.front.locator(".entry")).to_have_count(2)
     ann.tap("import.title")

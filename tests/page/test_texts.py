@@ -9,6 +9,7 @@ import pytest
 
 from shorewalk_protocol.bots import DeclineReason
 from shorewalk_protocol.errors import ErrorCode
+from shorewalk_protocol.four_shore.coach import MeritKind, MistakeKind, Reason
 from shorewalk_protocol.four_shore.wire import BOT_LEVELS, OfferKind, Outcome
 from shorewalk_protocol.signals import PICTURES
 from shorewalk_protocol.walk_the_dog.wire import LEVELS, PIECES
@@ -34,6 +35,7 @@ WITHOUT_TEXT = """
     no-walker record-cut record-line seated server-fault store-away too-deep too-fast too-many-codes
     too-many-effects too-many-imports too-many-joined too-many-lookups too-many-questions too-many-rooms
     too-many-values too-many-waiting unknown-game unknown-option wave-carries not-watch-code
+    exercise no-mistake no-such-exercise
     cannot-decline own-bot drawing-too-large
     club club-table own-challenge puzzle-for-all round-robin too-many-players too-many-rounds
     bad-keys bot-link last-device link-gone no-such-device push-off redeem-instead signed-out unknown-push-service
@@ -85,8 +87,11 @@ def test_every_refusal_has_words():
 def test_every_word_of_the_protocol_has_a_text():
     words = {
         "bot": BOT_LEVELS,
+        "clue": get_args(Reason),
         "declined": get_args(DeclineReason),
         "level": LEVELS,
+        "merit": get_args(MeritKind),
+        "mistake": set(get_args(MistakeKind)) - {"own-line"},
         "offer": get_args(OfferKind),
         "piece": PIECES,
         "react": PICTURES,

@@ -13,10 +13,12 @@ def tour(url, host, guest, stranger):
     yield from _starting(url, host, guest)
     yield from _beach(host, guest, stranger)
     yield from _sheets(host, guest)
+    yield from _coach(guest)
     yield from _park(host, guest)
     yield from _flotsam(host)
     yield from _knocking(host, stranger)
     yield from _alone(url, stranger)
+    yield from _exercises(url, stranger, guest)
     host.tap("menu.title", "home")
     host.sees("home.rooms")
     yield "home-with-rooms", host
@@ -185,6 +187,8 @@ def _beach(host, guest, stranger):
     host.place("b2")
     host.sees("result.you-win")
     yield "won", host
+    guest.sees("result.next-time")
+    yield "lost", guest
     guest.tap("tool.rematch")
     host.sees("offer.rematch", name=guest.name)
     yield "rematch", host
@@ -267,12 +271,70 @@ def _sheets(host, guest):
     yield "import", host
     host.tap("back")
     host.front.locator(".entry").tap()
+    host.tick("review.exact")
     host.front.locator(".reminder").first.tap()
-    yield "review", host
+    yield "exact-verdict", host
     host.tick("review.values")
     expect(host.front.locator(".value").first).to_be_visible()
     yield "values", host
     host.close_sheets()
+
+
+def _coach(loser):
+    loser.tap("review.title")
+    loser.sees("coach.try")
+    yield "review", loser
+    loser.front.locator(".note").first.tap()
+    yield "merit", loser
+    loser.tap("close", "review.title", "coach.try")
+    yield "try-again", loser
+    loser.place("f1")
+    loser.sees("coach.wrong")
+    yield "wrong-try", loser
+    loser.close_sheets()
+    loser.tap("menu.title", "menu.switch", "coach.mine")
+    expect(loser.front.locator(".grid")).to_be_visible()
+    loser.tap("tool.hint")
+    yield "my-mistakes", loser
+    loser.place(loser.front.locator(".hinted").first.get_attribute("data-at"))
+    loser.sees("park.solved")
+    yield "right-try", loser
+    loser.close_sheets()
+
+
+def _exercises(url, child, grandma):
+    child.choose_game(url, "four-shore")
+    child.tap("coach.mine")
+    child.sees("coach.none")
+    yield "no-mistakes", child
+    child.tap("back", "exercise.title")
+    child.sees("exercise.number", number=1)
+    yield "exercises", child
+    child.tap("exercise.number", number=16)
+    child.sees("exercise.goal", count=2)
+    yield "exercise", child
+    child.place("a1")
+    child.sees("coach.wrong")
+    yield "exercise-astray", child
+    child.sees("exercise.goal", count=2)
+    child.tap("tool.hint")
+    child.sees("clue.look")
+    yield "exercise-look", child
+    child.tap("tool.hint")
+    child.sees("clue.trap")
+    yield "exercise-why", child
+    grandma.page.goto(child.page.url)
+    grandma.sees("clue.trap")
+    yield "exercise-looking-on", grandma
+    child.tap("menu.title", "exercise.title", "exercise.number", number=1)
+    child.place("e1")
+    child.sees("park.solved")
+    yield "exercise-solved", child
+    child.tap("menu.title", "menu.switch", "play")
+    child.tap("menu.title", "tool.draw")
+    grandma.tap("yes")
+    child.sees("result.draw")
+    yield "draw", child
 
 
 def _park(host, guest):

@@ -18,15 +18,16 @@
  * @property {() => Child} [tools] The buttons below the board.
  * @property {() => Child} [menu] The game's own tiles in the menu.
  * @property {() => boolean} [myTurn]
+ * @property {() => string | false} [mood] A CSS class for the whole screen, such as how the game went for me.
  * @property {() => boolean} [lookingBack] Whether the board shows an earlier position.
  */
 
 /**
  * What the replay sheet shows of a record at each step.
- * @typedef {{board: (step: number) => Child, caption: (step: number) => string, analysis?: (step: number) => Child}} Replay
+ * @typedef {{board: (step: number) => Child, caption: (step: number) => Child, analysis?: (step: number) => Child}} Replay
  */
 
-/** @typedef {(options: object, room?: string) => unknown} Start With `room`, go on with what is half done there. */
+/** @typedef {(options: object, room?: string, by?: Channel) => unknown} Start With `room`, go on with what is half done there. At a table, `by` is who asks for it. */
 
 /**
  * @typedef {object} Found
@@ -45,6 +46,7 @@
  * @property {string} mascot The picture that stands for it in lists.
  * @property {() => Child} [cover] Its picture on the home screen.
  * @property {(view: V) => Child} [thumbnail] Its board, small and still, for a row of "My rooms".
+ * @property {(view: V) => string | undefined} [exerciseName] What a table is called at which the house bot only answers, and is no opponent.
  * @property {() => [caption: import("./ui/texts.js").TextKey, drawing: Child][]} rules
  * @property {(channel: Channel, start: Start, view: View | undefined, myRooms: () => RoomSummary[], people?: Channel[]) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet. Outside a room it has no `view`, but my rooms, the latest first. `people` are those on this device who are in the room.
  * @property {(rooms: RoomSummary[], options: object, me: string, progress: {solved: number[]}) => Found | undefined} [roomFor] A room of mine to use instead of a new one.
@@ -56,7 +58,7 @@
  * @property {(table: Table<V>) => string} announcement What a screen reader hears as a round begins.
  * @property {(table: Table<V>) => Child} [seating] Its part of the People sheet.
  * @property {(record: R) => [title: string, outcome: string]} summary Its line in the list of past games.
- * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay} replay
+ * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay | Promise<Replay>} replay It may `go` to the step at which to open.
  */
 
 /** @type {Game<any, any>[]} */
@@ -76,3 +78,7 @@ export function addGame(game) {
 
 /** @param {string} name The server may know more games than a page that was loaded before an upgrade. */
 export const gameNamed = (name) => GAMES.find((game) => game.name === name) ?? fallback;
+
+/** @param {View} view Its members, but for a house bot that is no opponent. */
+export const shownMembers = (view) =>
+  view.members.filter(({ level }) => !(level && gameNamed(view.game).exerciseName?.(view)));

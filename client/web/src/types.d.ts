@@ -47,6 +47,8 @@ type Replies = {
   replay: wire.Replayed;
   analyse: wire.Analysis;
   review: wire.Reviewed;
+  "try-again": wire.Tried;
+  "list-mistakes": wire.Mistakes;
   check: wire.Checked;
   progress: wire.Progress;
   keep: wire.Ok;

@@ -8,12 +8,12 @@ import { skipWhoFor } from "../screens/address.js";
 import { drawEntering } from "../screens/cards.js";
 import { iconButton } from "../ui/controls.js";
 import { attempt, redraw } from "../ui/dom.js";
+import { loadFolder } from "../ui/folders.js";
 import { notify, notifyError } from "../ui/notices.js";
 import { isSheetOpen } from "../ui/sheets.js";
 import { sound } from "../ui/sounds.js";
 import { device } from "../ui/storage.js";
 import { t } from "../ui/texts.js";
-import { loadClubFiles } from "./load.js";
 import { drawLobby } from "./lobby.js";
 import { enterClub, goBack, goToTable, isAtWall, leaveClub, openedTable } from "./places.js";
 import { wall } from "./wall.js";
@@ -34,7 +34,7 @@ const MOST_JOINS = 3;
 const RANKS = { challenge: 0, puzzle: 1, tournament: 2 };
 
 export async function prepare() {
-  await loadClubFiles();
+  await loadFolder("club");
   /** @type {(table: Table<any>, attention: Attention, roomScreen: RoomScreen) => Screen} */
   return (table, attention, roomScreen) =>
     table.view.club ? throughTheClub(table) : clubScreen(table, attention, roomScreen);

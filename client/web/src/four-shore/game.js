@@ -1,12 +1,14 @@
 // 4 Shore, as the rest of the page sees it.
 
 import { addGame } from "../game-registry.js";
+import { status } from "../screens/prompt.js";
 import { spot } from "../ui/board.js";
+import { iconButton } from "../ui/controls.js";
+import { attempt } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
-import { formatFacts } from "../ui/texts.js";
+import { formatFacts, t } from "../ui/texts.js";
 import { drawBeach, drawSmallBeach, moverOf, other } from "./beach.js";
 import { play } from "./play.js";
-import { replay } from "./review.js";
 import { seating } from "./seating.js";
 import { setup } from "./setup.js";
 import { announceChanges, clockWords, memberAt, nameInRecord, resultWords, statusWords } from "./words.js";
@@ -29,20 +31,54 @@ const RULES = [
   ["rules.flotsam-about", { area: "#.#.#/...../#...#/##.##", moves: ["b1", "c2", "b2", "d1"] }],
 ];
 
+/** @type {Awaited<ReturnType<typeof import("../coach/exercise.js").prepare>> | undefined} */
+let exercises;
+
+/** @type {typeof play} An exercise's screen is fetched when the first one is opened. */
+function playExercise(table, pointer) {
+  if (exercises) return exercises.play(table, pointer);
+  let loading = false;
+  const load = async () => {
+    loading = true;
+    exercises = await import("../coach/exercise.js").then((part) => part.prepare()).finally(() => (loading = false));
+    if (table.view.exercise) Object.assign(shown, exercises.play(table, pointer));
+  };
+  const shown = {
+    status: () => status(picture("book"), t("connection.entering")),
+    tools: () => !loading && iconButton("play", t("play"), load),
+  };
+  attempt(load);
+  return shown;
+}
+
 /** @type {import("../game-registry.js").Game<import("./types.js").FourShoreView, import("./types.js").FourShoreRecord>} */
 const fourShore = {
   name: "four-shore",
   scene: "sand",
   mascot: "crab",
-  play,
+  play: (table, pointer) => (table.view.exercise ? playExercise : play)(table, pointer),
   setup,
   seating,
-  replay,
-  announceChanges,
+  replay: async (...given) => (await import("../coach/review.js")).replay(...given),
+  announceChanges: (table, before) =>
+    table.view.exercise ? exercises?.announceChanges(table, before) : announceChanges(table, before),
+  exerciseName: ({ exercise }) => (exercise ? t("exercise.number", { number: exercise.number }) : undefined),
   announcement: statusWords,
   thumbnail: drawSmallBeach,
 
   cover: () => drawBeach({ area: "...../...../.....", moves: "b1 c1 c2 d1 a1 d2 d3".split(" "), turn: "crab" }),
+
+  // A room in which nobody was invited to the exercises is not listed, so any number of them leave no row.
+  roomFor(rooms, wanted, me) {
+    const room = rooms.find(
+      ({ view, members, archived }) =>
+        view?.game === "four-shore" &&
+        view.exercise &&
+        !archived &&
+        members.some(({ player, seat }) => player === me && seat),
+    );
+    return "exercise" in wanted && room ? { room, ready: false } : undefined;
+  },
 
   rules: () =>
     RULES.map(([caption, beach, tapped]) => {

@@ -5,21 +5,23 @@ import { hintAway } from "../screens/hint-away.js";
 import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
 import { openSwitch } from "../sheets/setup.js";
-import { cellPlace, confetti, Grid, lettersOf, sizeOf, spot, stage } from "../ui/board.js";
+import { confetti, spot, stage } from "../ui/board.js";
 import { button, iconButton, tile } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { withNamesCut } from "../ui/names.js";
-import { notify, notifyError } from "../ui/notices.js";
+import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, closeSheets, confirmFirst, openSheet } from "../ui/sheets.js";
 import { nameOf, t } from "../ui/texts.js";
-import { CREATURES, drawBeach, hasWaves, moverOf, other } from "./beach.js";
+import { CREATURES, other } from "./beach.js";
+import { drawDraw, drawFate, haveILost, isDraw } from "./ending.js";
 import { allowsHints, forecast } from "./forecast.js";
 import { Past } from "./past.js";
 import { nextRobots, openRobots, robotPicture, seatedRobot } from "./robots.js";
 import { opponentTiles } from "./seating.js";
 import { drawSides } from "./sides.js";
-import { houseRulesWords, isDraw, memberAt, offerWords, reasonWords, statusWords } from "./words.js";
+import { landing, touchableBeach } from "./touch.js";
+import { houseRulesWords, memberAt, offerWords, reasonWords, statusWords } from "./words.js";
 
 /** @import {OfferKind} from "./types.js" */
 /** @import {Table} from "./words.js" */
@@ -34,21 +36,12 @@ const RULINGS = ["decision", "forfeit", "cancelled"];
  * @returns {import("../game-registry.js").Play}
  */
 export function play(table, pointer) {
-  const grid = new Grid();
   const past = new Past(table);
   const outlook = forecast(table);
-  let animateFrom = table.view.moves.length;
-  let drawn = animateFrom;
+  const beach = touchableBeach(table.view.moves.length, tap);
   const away = hintAway(table, ({ moves }) => moves);
   const firstGame = isFirstTime("four-shore");
   const mover = () => (table.view.legal.length ? table.channelAt(table.view.turn) : undefined);
-
-  /**
-   * The cell that a tap means: with waves, anywhere in a column will do.
-   * @param {string} cell
-   */
-  const landing = (cell) =>
-    table.view.legal.find((open) => (hasWaves(table.view.options) ? open[0] === cell[0] : open === cell));
 
   /** @param {string} cell */
   function tap(cell) {
@@ -57,50 +50,38 @@ export function play(table, pointer) {
     if (!table.seated.length && !pointer.armed && table.view.hint?.cell === cell && !away.get()) return away.set(true);
     const channel = mover();
     if (!channel || pointer.armed) return pointer.point(cell);
-    const open = landing(cell);
+    const open = landing(table.view, cell);
     if (open) notePlayed("four-shore");
-    if (open) return table.act({ type: "place", cell: open }, channel);
-    notifyError(t(hasWaves(table.view.options) ? "error.column-full" : "error.cell-taken"));
+    return open && table.act({ type: "place", cell: open }, channel);
   }
 
   function board() {
     const { view } = past;
-    const [columns, rows] = sizeOf(view.area);
-    const letters = lettersOf(view.area);
-    const waves = hasWaves(view.options);
-    // After a takeback, the pieces that stay must not be animated again.
-    if (view.moves.length < drawn) animateFrom = view.moves.length;
-    drawn = view.moves.length;
-    /** @param {string} cell */
-    const propsOf = (cell) => {
-      const move = view.moves.indexOf(cell);
-      const empty = letters.get(cell) === "." ? "beach.sand" : "beach.outside";
-      const label = [cell, t(move < 0 ? empty : moverOf(view, move)), view.line.includes(cell) && t("result.line")];
-      const onclick = () => tap(cell);
-      // A child reaches for the water where the creatures are, so the bottom row's touch targets extend into it.
-      const classes = [
-        waves && cellPlace(cell)[1] === rows - 1 && "wading",
-        !waves && view.legal.includes(cell) && "open",
-      ];
-      return { "aria-label": label.filter(Boolean).join(", "), onclick, class: classes };
-    };
-    const { turn, hint } = view;
-    const canMove = turn && mover() && !pointer.armed && !past.shown;
-    const ghosts = canMove && view.legal.map((cell) => spot(cell, { class: "landing" }, waves && picture(turn)));
+    const { hint, result } = view;
+    const canMove = mover() && !pointer.armed && !past.shown;
     return stage(
-      drawBeach(
+      beach(
         view,
-        animateFrom,
-        ghosts,
+        canMove,
         !away.get() && hint && spot(hint.cell, { key: "hint", class: "hinted" }, picture("bulb")),
         canMove &&
           isFirstTime("four-shore") &&
           spot(view.legal[view.legal.length >> 1], { key: "nudge", class: "nudge" }, picture("finger")),
         !past.shown && pointer.draw(),
-        grid.draw(t("beach.label"), columns, rows, propsOf, { class: canMove && "playable" }),
       ),
-      view.result?.winner && confetti(),
+      result?.winner && !haveILost(table) && confetti(picture(result.winner)),
     );
+  }
+
+  /** @param {import("./types.js").Result} result */
+  function drawEnding(result) {
+    const { winner, reason } = result;
+    const lost = haveILost(table);
+    const undecided = isDraw(result) ? drawDraw() : picture("flag");
+    const drawing = winner ? drawFate(result, lost ? other(winner) : winner) : undecided;
+    const small = Boolean(reason !== "line" || table.view.options.line_loses) && reasonWords(table.view);
+    const advice = lost && !small && t("result.next-time");
+    return status(drawing, statusWords(table), { small, advice, highlighted: true, room: table.view });
   }
 
   function drawStatus() {
@@ -110,19 +91,18 @@ export function play(table, pointer) {
       return status(picture("clock"), which, { small: outlookWords || what, room: table.view });
     }
     const { result, turn, options, phase, moves } = table.view;
-    const creature = result ? result.winner : turn && table.late ? other(turn) : turn;
-    const highlighted = Boolean(result || mover());
-    const level = !result && creature && memberAt(table.view, creature)?.level;
+    if (result) return drawEnding(result);
+    const creature = turn && table.late ? other(turn) : turn;
+    const highlighted = Boolean(mover());
+    const level = creature && memberAt(table.view, creature)?.level;
     const drawing = level
       ? robotPicture(level, { class: "hop" })
-      : picture(creature ?? (result ? (isDraw(result) ? "equal" : "flag") : "letter"), { class: highlighted && "hop" });
+      : picture(creature ?? "letter", { class: highlighted && "hop" });
     const early =
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
-    const aside = [early && t(early), outlookWords || houseRulesWords(options)].filter(Boolean).join(" ");
-    const small = result ? Boolean(result.reason !== "line" || options.line_loses) && reasonWords(table.view) : aside;
-    const advice = firstGame && !result && !aside && t("beach.goal");
-    const more = result?.winner && picture("cup");
-    return status(drawing, statusWords(table), { small, highlighted, more, advice, room: table.view });
+    const small = [early && t(early), outlookWords || houseRulesWords(options)].filter(Boolean).join(" ");
+    const advice = firstGame && !small && t("beach.goal");
+    return status(drawing, statusWords(table), { small, highlighted, advice, room: table.view });
   }
 
   function drawPrompt() {
@@ -229,6 +209,7 @@ export function play(table, pointer) {
   const myTurn = () => Boolean(mover());
   return {
     lookingBack: () => past.shown,
+    mood: () => (haveILost(table) ? "lost" : table.view.result?.winner === null && "undecided"),
     status: drawStatus,
     players: () => drawSides(table),
     board,

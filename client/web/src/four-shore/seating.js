@@ -27,7 +27,7 @@ export function opponentTiles(table) {
 
 /** @param {Table} table */
 export function seating(table) {
-  if (!table.decider) return null;
+  if (!table.decider || table.view.exercise) return null;
   const bot = seatedRobot(table.view);
   const vacant = CREATURES.some((creature) => !memberAt(table.view, creature));
   return h(

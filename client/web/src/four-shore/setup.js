@@ -1,7 +1,7 @@
 // Choosing 4 Shore's rules and clock.
 
 import { ownKey } from "../net/person.js";
-import { button, choice, dropDown, field, toggle } from "../ui/controls.js";
+import { button, choice, dropDown, field, tile, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { device } from "../ui/storage.js";
@@ -57,7 +57,7 @@ function durationField(label, initial) {
 }
 
 /** @type {import("../game-registry.js").Game<any, any>["setup"]} */
-export function setup(channel, start, view) {
+export function setup(channel, start, view, _, people = [channel]) {
   /** @type {FourShoreOptions} */
   const last = view?.game === "four-shore" ? view.options : device.get(ownKey("beach"), { hints: true });
   const { rules = "waves" } = last;
@@ -97,6 +97,17 @@ export function setup(channel, start, view) {
     ];
   }
 
+  /** Not where a club's game is set up. */
+  const practice = () =>
+    (view ? !view.club : !channel.room) &&
+    h(
+      ".tiles.two.practice",
+      tile("book", t("exercise.title"), async () =>
+        (await import("../coach/booklet.js")).openExercises(people, start, view),
+      ),
+      tile("lens", t("coach.mine"), async () => (await import("../coach/tries.js")).openMyMistakes(channel)),
+    );
+
   function body() {
     const kinds = /** @type {(keyof typeof SAMPLES)[]} */ (Object.keys(SAMPLES)).map((value) => ({
       value,
@@ -111,6 +122,7 @@ export function setup(channel, start, view) {
     return h(
       ".stack",
       { key: "four-shore" },
+      practice(),
       choice(t("rules.title"), kinds, chosen.rules, chooseRules, "no-legend pictured"),
       h("p.aside", t(`rules.${chosen.rules}-about`)),
       chosen.rules === "flotsam" && house.draw(rulesTapped),

@@ -5,6 +5,7 @@ import { drawName } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
 import { formatDuration, nameOf, SECONDS_IN, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
+import { drawFate } from "./ending.js";
 import { robotPicture } from "./robots.js";
 import { memberAt } from "./words.js";
 
@@ -29,7 +30,7 @@ export function drawSides(table) {
     return h(
       ".side",
       { class: [creature, turn === creature && "on-turn", !member && "vacant"] },
-      picture(creature),
+      drawFate(view.result, creature),
       h("span.visually-hidden", `${t(creature)}: `),
       h(
         "span.who",

@@ -5,6 +5,7 @@ import { announce, notify } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
 import { formatDuration, formatFacts, hasText, nameOf, shownName, t } from "../ui/texts.js";
 import { CREATURES, hasWaves, moverOf, other } from "./beach.js";
+import { haveILost, isDraw, myCreature } from "./ending.js";
 
 /** @import {ClockOptions, Creature, FourShoreRecord, FourShoreView, Result} from "./types.js" */
 /** @typedef {import("../net/table.js").Table<FourShoreView>} Table */
@@ -37,12 +38,6 @@ export const clockWords = ({ seconds, increment }) =>
 const isYou = (table, creature) => table.seated.length === 1 && Boolean(table.channelAt(creature));
 
 /**
- * In a club, a game without a winner may also be lost by both, or count for nothing.
- * @param {Result} result
- */
-export const isDraw = ({ winner, reason }) => !winner && reason !== "forfeit" && reason !== "cancelled";
-
-/**
  * @param {Result} result
  * @param {(creature: Creature) => string} name
  */
@@ -70,8 +65,7 @@ export function statusWords(table) {
     // Others may sit in the seats by now.
     const players = (view.played_by ?? view.members).filter(({ seat }) => seat);
     const winner = players.find(({ seat }) => seat === view.result?.winner);
-    const ours = players.filter(({ player }) => table.channelOf(player));
-    if (ours.length === 1 && ours[0] === winner && table.seated.length < 2) return t("result.you-win");
+    if (winner && winner.seat === myCreature(table) && table.seated.length < 2) return t("result.you-win");
     return resultWords(view.result, (creature) => (winner ? nameOf(winner) : t(creature)));
   }
   if (table.late) return t("connection.unsent");
@@ -107,7 +101,7 @@ export function announceChanges(table, before) {
     announce(t("beach.taken-back"));
   }
   if (view.result && !before.result) {
-    sound(view.result.winner ? "cheer" : "chime");
+    sound(haveILost(table) ? "lost" : view.result.winner ? "cheer" : "even");
     announce(`${statusWords(table)} ${reasonWords(view)}`);
   } else if (made || view.turn !== before.turn || view.phase !== before.phase) announce(statusWords(table));
 

@@ -7,6 +7,7 @@ import { Refusal } from "./connection.js";
 
 /** Reasons that use the text of another reason or code. */
 const REASON_ALIASES = {
+  astray: "stale",
   "challenge-row-length": "challenge-rows",
   "code-character": "unknown-code",
   "code-length": "unknown-code",

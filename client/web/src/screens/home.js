@@ -22,7 +22,9 @@ export function homeScreen() {
 
   const begin = beginning(channel, rooms);
   const carryOn = () =>
-    GAMES.map((game) => game.carryOn?.(rooms.latest, channel.player, (...chosen) => begin(game.name, ...chosen)));
+    GAMES.map((game) =>
+      game.carryOn?.(rooms.latest, channel.player, (options, room) => begin(game.name, options, room)),
+    );
   const saveGames = oneAtATime(async () => (await import("../sheets/records.js")).saveMyGames(channel));
 
   const covers = () =>

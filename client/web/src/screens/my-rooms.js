@@ -1,6 +1,6 @@
 // "My rooms" on the home screen: first those where something waits for me, and then the latest.
 
-import { gameNamed } from "../game-registry.js";
+import { gameNamed, shownMembers } from "../game-registry.js";
 import { RoomList } from "../net/room-list.js";
 import { button, iconButton } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
@@ -86,15 +86,16 @@ export function myRooms(channel) {
     // A former host's room is listed for as long as they can take their place back.
     const replaced = !me && host !== channel.player;
     const isClub = summary.game === "club";
-    const gameName = t(isClub ? "club.title" : `game.${game.name}`);
+    const exercise = view && game.exerciseName?.(view);
+    const gameName = formatFacts(t(isClub ? "club.title" : `game.${game.name}`), exercise);
     const others = isClub
       ? summary.name || gameName
-      : formatList(members.filter((member) => member !== me).map(nameOf));
+      : formatList((view ? shownMembers(view) : members).filter(({ player }) => player !== channel.player).map(nameOf));
     const title = label || others || (phase === "waiting" ? t("turn.waiting") : gameName);
     const reasons = replaced ? [REPLACED] : waiting.flatMap((what) => (WAITING[what] ? [WAITING[what]] : []));
     const words = reasons.map(([key]) => t(key)).join(" · ");
     const icon = reasons[0]?.[1];
-    const state = words ? h("b", words) : phase === "over" && h("small", t("news.over"));
+    const state = words ? h("b", words) : phase === "over" && !exercise && h("small", t("news.over"));
     // For my turn, the sign is the one on the playing screen: my own creature.
     const sign = waiting[0] === "turn" && me?.seat && hasPicture(me.seat) ? me.seat : icon;
     const facts = [

@@ -38,6 +38,7 @@ export function drawRoom({ table, play, gameMenu, gestures, bigScreen, back, not
     game.scene,
     (prompt || table.view.phase === "over") && "asking",
     play.lookingBack?.() && "looking-back",
+    play.mood?.(),
     bigScreen.on && "big-screen",
   ];
   return h(

@@ -1,6 +1,6 @@
 // A room, from joining it to leaving it: follows its changes, and chooses what is on the screen. `room-view.js` draws the game.
 
-import { gameNamed } from "../game-registry.js";
+import { gameNamed, shownMembers } from "../game-registry.js";
 import { splitFragment } from "../net/addresses.js";
 import { chosenName } from "../net/person.js";
 import { noteGameOver } from "../net/progress.js";
@@ -166,11 +166,11 @@ function followName({ me, primary }, before) {
  * @param {View} before
  */
 function announceMembers(table, before) {
-  const { members, claims } = table.view;
+  const { claims } = table.view;
   // The question itself is hidden behind a dialog, and is not shown at a club's table.
   const isHidden = table.decider && (isSheetOpen() || splitFragment().place.startsWith("table"));
   const tell = (/** @type {string} */ words) => (isHidden ? notify(words, "chair") : announce(words));
-  for (const member of members) {
+  for (const member of shownMembers(table.view)) {
     if (before.members.some(({ player }) => player === member.player)) continue;
     sound("chime");
     announce(t("people.arrived", { name: nameOf(member) }));

@@ -1,6 +1,6 @@
 // The room's members, with the buttons for each, and the host's controls.
 
-import { gameNamed } from "../game-registry.js";
+import { gameNamed, shownMembers } from "../game-registry.js";
 import { sayIAm } from "../screens/seat-prompts.js";
 import { button, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -18,13 +18,13 @@ import { openStandingBots } from "./standing-bots.js";
 /** @param {Table} table */
 export function openPeople(table) {
   const body = () => {
-    const { members, score, game } = table.view;
+    const { score, game } = table.view;
     const { watchers } = table.presence;
     const counts = formatFacts(watchers > 0 && t("people.watching", { count: watchers }), ...sharedScoreWords(score));
     return [
       h(
         "ul.members",
-        members.map((member) => drawMember(table, member)),
+        shownMembers(table.view).map((member) => drawMember(table, member)),
       ),
       counts && h("p.aside", counts),
       gameNamed(game).seating?.(table),

@@ -13,14 +13,14 @@ import { t } from "../ui/texts.js";
  * @param {number} number
  */
 export async function openRecord(table, number) {
-  openReplay(await table.primary.request("replay", { room: table.room, number }), table.primary);
+  await openReplay(await table.primary.request("replay", { room: table.room, number }), table.primary);
 }
 
 /**
  * @param {import("../types.js").Replayed} replayed
  * @param {import("../net/channel.js").Channel} channel
  */
-export function openReplay(replayed, channel) {
+export async function openReplay(replayed, channel) {
   const { record, text, views } = replayed;
   const game = gameNamed(record.game);
   const last = views.length - 1;
@@ -28,7 +28,7 @@ export function openReplay(replayed, channel) {
   const go = (/** @type {number} */ to) => {
     step = Math.max(0, Math.min(last, to));
   };
-  const replay = game.replay(replayed, channel, go);
+  const replay = await game.replay(replayed, channel, go);
 
   /** @type {(name: "first" | "back" | "next" | "last", to: number) => import("../ui/dom.js").Child} */
   const stepper = (name, to) => {
@@ -55,7 +55,7 @@ export function openReplay(replayed, channel) {
           stepper("next", step + 1),
           stepper("last", last),
         ),
-        h("p.caption", { "aria-live": "polite" }, step ? replay.caption(step) : game.summary(record)[0]),
+        h(".caption", { "aria-live": "polite" }, step ? replay.caption(step) : game.summary(record)[0]),
         replay.analysis?.(step),
         h(
           ".row.slim",

@@ -24,7 +24,7 @@ export function gameChoice(chosen, choose) {
 /**
  * @param {GameName} first
  * @param {import("../net/channel.js").Channel} channel
- * @param {(game: GameName, options: object, room?: string) => Promise<unknown>} begin
+ * @param {(game: GameName, options: object, room?: string, by?: import("../net/channel.js").Channel) => Promise<unknown>} begin
  * @param {View} [view] The room's view, whose options are preselected.
  * @param {() => RoomSummary[]} [myRooms] Outside a room: my rooms, the latest first.
  * @param {import("../net/channel.js").Channel[]} [people] In a room: those who are in it on this device.
@@ -32,7 +32,7 @@ export function gameChoice(chosen, choose) {
 export function openSetup(first, channel, begin, view, myRooms = () => [], people = undefined) {
   let chosen = first;
   /** @type {import("../game-registry.js").Start} */
-  const start = oneAtATime((options, room) => begin(chosen, options, room).then(closeSheets));
+  const start = oneAtATime((...given) => begin(chosen, ...given).then(closeSheets));
   let setup = gameNamed(chosen).setup(channel, start, view, myRooms, people);
   /** @param {GameName} game */
   const choose = (game) => {
@@ -48,7 +48,7 @@ export function openSetup(first, channel, begin, view, myRooms = () => [], peopl
 
 /** @param {import("../net/table.js").Table<any>} table */
 export function openSwitch(table) {
-  /** @type {(game: GameName, options: object) => Promise<unknown>} */
-  const begin = (game, options) => table.act({ type: "switch", game, options }, table.decider);
+  /** @type {Parameters<typeof openSetup>[2]} */
+  const begin = (game, options, _, by = table.decider) => table.act({ type: "switch", game, options }, by);
   openSetup(gameNamed(table.view.game).name, table.primary, begin, table.view, undefined, table.channels);
 }

@@ -86,9 +86,14 @@ export function coordinates(columns, rows) {
   return [h(".letters", letters), h(".numbers", numbers)];
 }
 
-export function confetti() {
+/** @param {Child} [winner] A picture that falls with it. */
+export function confetti(winner) {
   const pieces = Array.from({ length: CONFETTI }, (_, at) =>
-    h("i", { style: { "--across": (at * 37) % 100, "--late": (at * 7) % 12, "--hue": at * 47 } }),
+    h(
+      "i",
+      { style: { "--across": (at * 37) % 100, "--late": (at * 7) % 12, "--hue": at * 47 } },
+      at % 3 === 0 && winner,
+    ),
   );
   return h(".confetti", pieces);
 }

@@ -1,12 +1,10 @@
 // Where someone is in the booklet, what they have half done, and which of their rooms a challenge belongs in.
 
 import { toDo } from "../net/progress.js";
+import { NUMBERS } from "../sheets/booklet.js";
 
 /** @import {RoomSummary, View, WalkTheDogOptions, WalkTheDogView} from "./types.js" */
 /** @typedef {{options: WalkTheDogOptions, placed: number, onTable?: boolean, room?: RoomSummary}} HalfDone */
-
-export const PER_LEVEL = 20;
-export const NUMBERS = Array.from({ length: 4 * PER_LEVEL }, (_, nth) => nth + 1);
 
 /** @type {(view: View | null | undefined) => view is WalkTheDogView} */
 const isPark = (view) => view?.game === "walk-the-dog";

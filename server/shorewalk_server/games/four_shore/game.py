@@ -83,6 +83,9 @@ class FourShore(Game[FourShoreTable]):
             seats.need_no_exercise(room.table)
 
     def waits_for(self, room: Room, table: FourShoreTable) -> tuple[str | None, str | None]:
+        if table.exercise:
+            # Nobody is kept waiting, so it rings no bell and marks no room.
+            return None, None
         return play.turn(room, table) or play.early_turn(room, table), other(table.offer.by) if table.offer else None
 
     def shown_since(self, room: Room, table: FourShoreTable, player: str, what: Depends) -> int | None:

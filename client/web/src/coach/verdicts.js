@@ -1,8 +1,8 @@
-// A review in sentences. What decided the game comes first.
+// The exact verdict in sentences. What decided the game comes first.
 
+import { moverOf, other } from "../four-shore/beach.js";
+import { nameInRecord } from "../four-shore/words.js";
 import { formatList, t } from "../ui/texts.js";
-import { moverOf, other } from "./beach.js";
-import { nameInRecord } from "./words.js";
 
 /** @import {FourShoreRecord, Outcome, Requests} from "./types.js" */
 
@@ -11,7 +11,7 @@ import { nameInRecord } from "./words.js";
  * @param {Requests["review"][1]} review
  * @returns {{words: string, move?: number}[]} A sentence about a move has its number.
  */
-export function verdicts(record, { turnings, unproved, start = "unknown", end = "unknown" }) {
+export function verdicts(record, { mistakes, turnings, unproved, start = "unknown", end = "unknown" }) {
   const { first, result } = record;
   const winnerBy = (/** @type {Outcome} */ outcome) =>
     outcome === "win" ? first : outcome === "loss" ? other(first) : null;
@@ -28,7 +28,7 @@ export function verdicts(record, { turnings, unproved, start = "unknown", end = 
   const names = favourite && { name: nameInRecord(record, favourite), other: nameInRecord(record, other(favourite)) };
   const background = [
     names && t(unproved ? "review.from-move" : "review.from-start", { ...names, move: unproved }),
-    !turnings.length && t("review.clean"),
+    !turnings.length && !mistakes.length && t("review.clean"),
     unproved > 0 && t("review.unproved", { count: unproved }),
   ];
   return [
