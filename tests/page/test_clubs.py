@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
+from tests.page.belongings import people_on
 from tests.page.club import BareMember, in_lobby, join_club, make_club, open_member, standings
 from tests.page.people import SCREENSHOTS, BareClient, take_turns
 from tests.page.proxy import Proxy
@@ -15,17 +16,18 @@ from tests.page.tour import CHALLENGE
 from tests.support.bots import bot_file
 from tests.support.terminal import Running
 
-# The host's form opens with the rules that were last used on the device.
+# The host's form opens with the rules that were last used by that person.
 TINY = """{rules: "flotsam", area: ".../.../...", line: 3, hints: true}"""
 
 
 def new_club(person, server, **settings):
     host = person("Teacher", **settings)
-    host.context.add_init_script(f"localStorage.setItem('shorewalk / beach', JSON.stringify({TINY}))")
     host.page.goto(server.url)
     host.tap("settings.title")
     host.fill("name.mine", host.name)
     host.tap("settings.save", "close")
+    [teacher] = people_on(host)
+    host.page.evaluate(f"localStorage['shorewalk / {teacher['who']} beach'] = JSON.stringify({TINY})")
     return host, make_club(host, "Class 4b")
 
 

@@ -118,7 +118,7 @@ def test_what_the_last_release_stored_for_two_people_opens_whole(person, partner
     tablet.until(lambda: len(ann.view()["moves"]) == 2)
     ben, mia = people_on(tablet)
     [room] = belongings_of(server, mia).places
-    old = {"people": ["owner", "guest"], f"guest in {room}": True, f"room of {ann.code}": room}
+    old = {"people": ["owner", "guest"], f"guest in {room}": True, f"room of {ann.code}": room, "draft": "..C.."}
     for slot, each in ("owner", ben), ("guest", mia):
         old |= {f"{slot} {what}": each[what] for what in ("token", "name", "player")}
     unanswered = [{"id": "an-unanswered-move", "who": "guest", "action": {"type": "place", "cell": "b1"}}]
@@ -131,6 +131,9 @@ def test_what_the_last_release_stored_for_two_people_opens_whole(person, partner
     tablet.until(lambda: len(ann.view()["moves"]) == 3)
     take_turns(tablet, tablet, "c1 d1")
     tablet.until(lambda: len(ann.view()["moves"]) == 5)
+    tablet.choose_game(server.url, "walk-the-dog")
+    tablet.tap("editor.title")
+    expect(tablet.front.get_by_label(tablet.text("editor.text"), exact=True)).to_have_value("..C..")
 
     tablet.forget_storage()
     rows = [["+abc", ben["token"], "Ben", ben["player"]], ["+abc guest", mia["token"], "Mia", mia["player"]]]

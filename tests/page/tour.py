@@ -77,6 +77,8 @@ def club_tour(url, host, guest, stranger):
     host.tick("club.hold")
     host.front.get_by_label(host.name).tap()
     yield "start-tournament", host
+    # Unlike a Swiss, it has a fixed order: the host sits out the first round.
+    host.tick("club.round-robin")
     host.tap("play")
     yield from _tournament(host, guest)
     host.tap("club.puzzle", "club.pair-all")
@@ -102,9 +104,8 @@ def club_tour(url, host, guest, stranger):
 
 
 def _tournament(host, guest):
-    host.place("c1")
-    yield "club-table", host
-    host.tap("club.back")
+    guest.place("c1")
+    yield "club-table", guest
     in_lobby(host)
     yield "lobby-tournament", host
     open_member(host, guest.name)
@@ -117,7 +118,7 @@ def _tournament(host, guest):
     yield "results", host
     host.front.locator(".club-tables .round").tap()
     yield "decide", host
-    host.tap("result.wins", name=host.name)
+    host.tap("result.wins", name=guest.name)
     host.sees("result.decision")
     host.tap("close", "club.next-round")
     expect(host.page.locator(".room")).to_be_visible()

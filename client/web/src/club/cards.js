@@ -77,7 +77,8 @@ export function openCards(club) {
         cards.length > 0 && h("p", t("cards.about")),
         drawOnlyHere(club.primary.connection),
       ),
-      h(".class-cards", cards.map(drawOnce)),
+      // The keyboard can scroll only what takes the focus.
+      h(".class-cards", { tabindex: 0 }, cards.map(drawOnce)),
     ];
   };
   // A browser does not tell whether it printed or was cancelled, so the host says when the cards can go.

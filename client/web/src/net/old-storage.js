@@ -15,6 +15,8 @@ export function upgradeStorage() {
   });
   take(device, /(^| )(owner left|room of|key kept for) /, () => {});
   take(device, /^(has played|tables visited in) .+/, (value, [name]) => device.set(`owner ${name}`, value));
+  // Drawings and the last options were the whole device's.
+  take(device, /^(beach|flotsam|draft)$/, (value, [name]) => device.set(`${device.get("me", "owner")} ${name}`, value));
   take(tab, /^(entered by|left) .+/, (value, [name]) => tab.set(`owner ${name}`, value));
   take(tab, /^(?:(.+) )?acts in (\S+)$/, (/** @type {{who: string}[]} */ acts, [, who = "owner", room]) => {
     const withIds = acts.map((act) => ({ ...act, who: act.who === "guest" ? guestOf(who) : who }));

@@ -29,7 +29,7 @@ async function makeKey() {
   openSheet({
     title: "key.title",
     size: "small",
-    body: () => [h(".my-key", drawCard(card, connection.address)), h("p", t("key.about"))],
+    body: () => [h(".my-key", { tabindex: 0 }, drawCard(card, connection.address)), h("p", t("key.about"))],
     footer: () => [
       button("copy", t("key.print"), () => print()),
       button("save", t("settings.save"), save, { class: "go" }),
