@@ -18,7 +18,7 @@ _MERITS = {
     "threat": "threatened to make a line",
     "careful": "kept clear of a cell that loses at once",
     "built": "built towards a line",
-    "safe": "played it safe",
+    "safe": "allowed no quick win",
 }
 _TASKS = {
     "missed-win": "Find the move that wins.",

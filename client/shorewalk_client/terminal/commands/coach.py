@@ -56,7 +56,7 @@ async def review_game(controller: Controller, typed: str) -> Answer:
     choices = [Choice(f"Try move {shown.move} again", f"try {number} {shown.move}")] if shown else []
     others = (each.move for each in reviewed.mistakes if each != shown)
     choices += [Choice(f"Show move {move}", f"review {number} {move}") for move in others]
-    choices += [Choice("Replay the game", f"replay {number}")]
+    choices += [Choice("Replay the game", f"replay {number} {shown.move - 1 if shown else 0}")]
     seen = review.what_could_be_seen(f"Review of record {number}", record, reviewed, shown)
     return replace(seen, choices=choices, later=verdict)
 

@@ -31,8 +31,10 @@ def _exercise(controller: Controller) -> Exercise | None:
 
 
 def _has_failed(controller: Controller) -> bool:
-    exercise = _exercise(controller)
-    return exercise is not None and not exercise.solved and (bool(exercise.astray) or controller.view.phase == "over")
+    view = controller.view
+    if not isinstance(view, FourShoreView) or not view.exercise or view.exercise.solved:
+        return False
+    return bool(view.exercise.astray or view.position.result)
 
 
 _command = partial(
