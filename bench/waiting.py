@@ -30,7 +30,8 @@ YARDSTICK, HELP = "import websockets.asyncio.client", "shorewalk --help"
 START, MOVE, SCREEN, ROOMS = "ms to start", "ms for a move", "ms to the first screen", "ms to my rooms"
 FEW, MANY = 10, 1000
 ROUND_TRIP = 0.05
-STORE_PERSON = """for (const [name, value] of Object.entries({me: "a", people: ["a"], "a name": "Ann", "a token": "TOKEN"}))
+STORE_PERSON = """for (const [name, value] of
+  Object.entries({me: "a", people: ["a"], "a name": "Ann", "a token": "TOKEN"}))
   if (location.host) localStorage.setItem(`shorewalk / ${name}`, JSON.stringify(value));"""
 NOTE_SCREENS = """new MutationObserver(() => {
   if (document.querySelector(".home")) window.screenAt ??= performance.now();
