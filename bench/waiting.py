@@ -5,6 +5,7 @@ Run it as `python -m bench.waiting`.
 
 import asyncio
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -27,7 +28,7 @@ from .serving.figures import Figures, Target, show_targets
 
 BIN = Path(sys.executable).parent
 YARDSTICK, HELP = "import websockets.asyncio.client", "shorewalk --help"
-START, MOVE, SCREEN, ROOMS = "ms to start", "ms for a move", "ms to the first screen", "ms to my rooms"
+START, MOVE, SCREEN, ROOMS = "ms of CPU to start", "ms for a move", "ms to the first screen", "ms to my rooms"
 FEW, MANY = 10, 1000
 ROUND_TRIP = 0.05
 STORE_PERSON = """for (const [name, value] of
@@ -40,10 +41,15 @@ NOTE_SCREENS = """new MutationObserver(() => {
 
 
 @contextmanager
-def timed(times: list[float]) -> Iterator[None]:
-    began = time.perf_counter()
+def timed(times: list[float], clock: Callable[[], float] = time.perf_counter) -> Iterator[None]:
+    began = clock()
     yield
-    times.append((time.perf_counter() - began) * 1000)
+    times.append((clock() - began) * 1000)
+
+
+def _cpu_of_children() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 def starts(figures: Figures, runs: int) -> None:
@@ -55,7 +61,7 @@ def starts(figures: Figures, runs: int) -> None:
     with_bytecode = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
     for _ in range(1 + runs):
         for name, command in commands.items():
-            with timed(times[name]):
+            with timed(times[name], _cpu_of_children):
                 subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=with_bytecode)
     for name, (_, *warm) in times.items():
         figures.add(name, START, warm)
@@ -122,7 +128,7 @@ async def _make_rooms(client: Client, count: int) -> None:
 
 
 async def first_screens(figures: Figures, runs: int) -> None:
-    """A later visit, on a server with the default limits."""
+    """A later visit, on a server whose limits are the default, but for how fast the rooms can be made."""
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program, args=FLAGS)
@@ -161,7 +167,7 @@ def main(parts: tuple[str, ...], runs: int) -> None:
         asyncio.run(first_screens(figures, runs))
     show_targets(
         [
-            Target(f"Time of {HELP}, over importing websockets' client", figures.over(HELP, YARDSTICK, START), 1.2),
+            Target(f"{HELP}, over importing websockets' client", figures.over(HELP, YARDSTICK, START), 1.2),
             Target("Time of a sync move, over an async one", figures.over("sync", "async", MOVE), 2),
             Target(f"Time to {MANY} rooms, over {FEW}", figures.over(f"{MANY} rooms", f"{FEW} rooms", ROOMS), 2),
         ]

@@ -70,6 +70,8 @@ class Room:
         self._seen: Update | None = None
         # The version that my last act made.
         self._done = 0
+        # The count of records after each restore that lowered it. The room then uses the later numbers again.
+        self._restored_to: list[int] = []
         # Why the room cannot be followed any further, if an update could not be decoded or I was signed out.
         self._failure: Closed | None = None
         self._changed = asyncio.Event()
@@ -125,17 +127,13 @@ class Room:
         ...     print(game.number, game.record.result)
         """
         assert self._update is not None
-        count = self._update.view.records
-        return self._finished(count if after is None else max(after, 0), count)
+        return self._finished(self._update.view.records if after is None else max(after, 0), len(self._restored_to))
 
-    async def _finished(self, given: int, count: int) -> AsyncIterator[NumberedRecord]:
+    async def _finished(self, given: int, restores: int) -> AsyncIterator[NumberedRecord]:
         async for update in self._updates():
-            if update.view.records < count:
-                # The room was restored from a backup, and will use the later numbers again.
-                given = min(given, update.view.records)
-            count = update.view.records
-            while given < count:
-                last = min(count, given + _RECORDS_A_PAGE)
+            given, restores = min([given, *self._restored_to[restores:]]), len(self._restored_to)
+            while given < update.view.records:
+                last = min(update.view.records, given + _RECORDS_A_PAGE)
                 try:
                     page = await self.records(before=last + 1, limit=last - given)
                 except ShorewalkError:
@@ -330,6 +328,8 @@ class Room:
         if self.left is not None or (isinstance(event, Update) and event == self._update):
             return
         if isinstance(event, Update):
+            if self._update and event.view.records < self._update.view.records:
+                self._restored_to.append(event.view.records)
             self._update = event
         elif isinstance(event, Presence):
             self.presence = event

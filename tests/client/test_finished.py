@@ -7,7 +7,7 @@ import pytest
 
 from shorewalk_client import ShorewalkError
 from tests.support.relay import Relay
-from tests.support.servers import BIN, PATIENCE
+from tests.support.servers import BIN, PATIENCE, restore_over, run_command
 from tests.support.terminal import shorewalk
 
 
@@ -53,6 +53,20 @@ async def test_each_game_comes_once_to_a_slow_reader_and_across_an_outage(server
         assert await numbers(games, 1) == [59]
         await room.part()
         assert [game async for game in games] == []
+
+
+@pytest.mark.long
+async def test_a_game_comes_that_has_the_number_of_one_which_a_restore_undid(start_server, player, tmp_path):
+    server = start_server()
+    room = await (await player(server)).create("four-shore", bot="beginner")
+    await asyncio.to_thread(run_command, server.store, "backup", tmp_path / "before.backup")
+    games = room.finished()
+    await room.act("resign")
+    assert await numbers(games, 1) == [1]
+    await asyncio.to_thread(restore_over, server, tmp_path / "before.backup")
+    await room.until(lambda view: view.records == 0)
+    await room.act("resign")
+    assert await numbers(games, 1) == [1]
 
 
 async def test_watch_and_records_print_json(table, request):

@@ -158,3 +158,13 @@ async def test_a_server_that_is_not_there_is_one_helpful_line(server, player):
     with pytest.raises(Unreachable, match="HTTP 404"):
         await player(server.url + "games/")
     assert TokenFile().players() == []
+
+
+async def test_rooms_that_fill_several_pages_are_each_listed_once(server, player):
+    ann = await player(server)
+    clubs = [await ann.create("club") for _ in range(11)]
+    for club in clubs:
+        await club.add_members(f"Pupil {number}" for number in range(99))
+    first_page = await ann._connection.send({"type": "list-rooms", "clubs": True})
+    assert len(first_page.rooms) == 10
+    assert sorted(each.room for each in await ann.rooms(clubs=True)) == sorted(club.id for club in clubs)

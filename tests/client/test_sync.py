@@ -58,6 +58,23 @@ def test_in_a_loop_my_turn_is_about_the_view_in_hand(match):
     assert bens.my_turn
 
 
+def test_news_events_and_a_club_s_tables_are_iterators(server):
+    with (
+        sync.connect(server.url, name="Ann") as ann,
+        sync.connect(server.url, name="Ben") as ben,
+        ann.timeout(PATIENCE),
+    ):
+        club = ann.create("club")
+        ben.join(club.links().play)
+        club.act("start-tournament", system="swiss", players=[ann.player, ben.player])
+        for table in ann.tables(club):
+            assert next(table.events()).view.club.room == club.id
+            assert next(ann.news()).room == table.id
+            table.act("resign")
+            break
+        assert next(club.finished(after=0)).record.result.reason == "resignation"
+
+
 def test_a_wait_times_out_and_the_client_goes_on(server):
     with sync.connect(server.url, name="Ann") as client:
         room = client.create("four-shore")

@@ -13,6 +13,7 @@ from .grid import BESIDE, CELLS, LEASH_LENGTHS, leash_path, picture
 from .placements import candidates_for
 from .wire import PIECES, Piece, Placement, Problem, Step, WalkTheDogView
 
+_GRASS = "#cfe8b4"
 _COLOURS = {
     "blue": "#2467c4",
     "yellow": "#ffc400",
@@ -124,8 +125,9 @@ class Park:
 
     def _repr_svg_(self) -> str:
         """The picture that a notebook shows, with the letters of `str`. A ring marks each cell that has a problem."""
-        shapes = [line(path, _COLOURS[piece]) for piece, path in self.leashes.items()]
-        shapes += (disc(cell, INK, 0.45) for problem in self.problems for cell in problem.cells)
+        wrong = [cell for problem in self.problems for cell in problem.cells]
+        shapes = [disc(cell, INK, 0.45) + disc(cell, _GRASS) for cell in wrong]
+        shapes += (line(path, _COLOURS[piece]) for piece, path in self.leashes.items())
         shapes += (label(cell, clue) for cell, clue in self.challenge.clues.items())
         figures = [(cell, mark, mark, 0.38) for mark in (CAT, TREE) for cell in self.challenge.cells_with(mark)]
         for piece, at in self.placed.items():
@@ -134,7 +136,7 @@ class Park:
                 figures.append((at.walker, piece, WALKER_LETTERS[piece], 0.38))
         for cell, kind, mark, radius in figures:
             shapes += disc(cell, _COLOURS[kind], radius), label(cell, mark, INK if kind == "yellow" else "#fff")
-        return board(f"Walk the Dog: {self.challenge}", CELLS, "#cfe8b4", shapes)
+        return board(f"Walk the Dog: {self.challenge}", CELLS, _GRASS, shapes)
 
     def _with(self, piece: Piece, placement: Placement | None) -> "Park":
         return Park(self.challenge, tuple({**self.pieces, piece: placement}.values()))

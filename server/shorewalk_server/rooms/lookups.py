@@ -22,7 +22,9 @@ from .kind import ROOMS
 from .records import StoredRecord, checked_record, decode_record, decode_stored_record, no_such_record
 from .returning import former_host
 
-ROOMS_A_PAGE = 50
+# A page of rooms ends once it has cost so many lookups: one for each room, and one for each member that it lists.
+# Pages are large, since a client needs them all, one round trip after the other, before it knows which rooms come first.
+LOOKUPS_A_PAGE = 1000
 # A page of records is filled up past deleted ones, with so many reads at most.
 MOST_RECORD_READS = 10
 
@@ -36,8 +38,13 @@ async def invite(caller: Caller, request: Invite) -> Invitation:
 async def list_rooms(caller: Caller, request: ListRooms) -> Rooms:
     hub, player, summaries = caller.hub, caller.player, []
     caller.look_up()
-    ids = [request.room] if request.room else await hub.store.tagged(player, request.after or "", ROOMS_A_PAGE + 1)
-    for id in ids[:ROOMS_A_PAGE]:
+    ids = [request.room] if request.room else await hub.store.tagged(player, request.after or "", LOOKUPS_A_PAGE + 1)
+    lookups, after = 0, None
+    for place, id in enumerate(ids):
+        if lookups >= LOOKUPS_A_PAGE:
+            after = ids[place - 1]
+            break
+        lookups += 1
         # The player may have left since the index was read, and one damaged room must not hide the others.
         with suppress(Refused, Unreadable):
             room, world = await hub.runner.read(ROOMS, id), hub.runner.world()
@@ -46,8 +53,9 @@ async def list_rooms(caller: Caller, request: ListRooms) -> Rooms:
             is_wanted = request.clubs or type(room.table) in GAME_AT
             if is_wanted and (player in room.members or player == former_host(room, world)):
                 summaries.append(_summary(room, player, world, request.views))
-    caller.looked_up(sum(1 + len(room.members) for room in summaries))
-    return Rooms(request.id, tuple(summaries), ids[ROOMS_A_PAGE - 1] if len(ids) > ROOMS_A_PAGE else None)
+                lookups += len(summaries[-1].members)
+    caller.looked_up(lookups)
+    return Rooms(request.id, tuple(summaries), after)
 
 
 def _summary(room: Room, player: str, world: World, with_view: bool) -> RoomSummary:

@@ -13,7 +13,7 @@ from shorewalk_protocol.requests import ListMistakes
 from ...caller import Caller
 from ...rooms.document import Room
 from ...rooms.kind import ROOMS
-from ...rooms.lookups import ROOMS_A_PAGE, places_in
+from ...rooms.lookups import places_in
 from ...rooms.records import decode_stored_record
 from ...runtime.documents.kind import Unreadable
 from .questions import Coaching
@@ -21,6 +21,7 @@ from .questions import Coaching
 RECENT_GAMES, MOST_LISTED = 20, 20
 # In a club, most of the latest records are other people's.
 MOST_RECORDS_READ, RECORDS_PER_LOOKUP = 500, 10
+ROOMS_A_PAGE = 50
 LOOKUPS_PER_GAME = 5
 
 
