@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+import inspect
 from collections import deque
 from contextvars import Context, ContextVar, copy_context
 
@@ -125,6 +126,10 @@ class VirtualLoop(asyncio.AbstractEventLoop):
         """Run what is left to its end now, so that none of it runs during a later seed."""
         for task in self._tasks:
             coroutine = task.get_coro()
+            if inspect.getcoroutinestate(coroutine) == inspect.CORO_CREATED:
+                # It will never await what it was given, and Python would warn of that.
+                for given in filter(inspect.iscoroutine, coroutine.cr_frame.f_locals.values()):
+                    given.close()
             while coroutine.cr_frame is not None:
                 try:
                     coroutine.throw(GeneratorExit)
