@@ -79,6 +79,7 @@ def test_my_mistakes_come_under_any_rules_until_they_are_put_right(person, partn
     ben.sees("coach.none")
 
 
+@pytest.mark.long
 def test_a_child_solves_an_exercise_by_pictures_alone_after_a_wrong_try(person, server):
     mia = person("Mia", language="ja")
     mia.page.goto(server.url)
@@ -140,7 +141,7 @@ def test_a_grandparent_looks_on_and_points_and_the_exercises_keep_to_one_room(pe
 
 
 @pytest.mark.long
-def test_two_on_one_tablet_and_a_watcher_see_whose_win_it_is(person, server):
+def test_two_on_one_tablet_and_a_watcher_see_whose_win_it_is_and_whose_mistake(person, server):
     ann = person("Ann")
     ann.host(server.url)
     ann.tap("guest.title", "play")
@@ -150,6 +151,11 @@ def test_two_on_one_tablet_and_a_watcher_see_whose_win_it_is(person, server):
         expect(each.page.locator(".side.starfish .fate .is-cup")).to_be_visible()
         expect(each.page.locator(".side.crab .fate .is-shower")).to_be_visible()
         expect(each.page.locator(".confetti .is-starfish").first).to_be_attached()
+    ann.tap("menu.title", "menu.switch", "coach.mine")
+    ann.sees("coach.none")
+    ann.front.get_by_role("radio").last.tap()
+    ann.sees("coach.safe")
+    ann.close_sheets()
     ann.tap("tool.rematch", "menu.title", "tool.draw", "yes")
     expect(eve.status.locator(".is-equal")).to_be_visible()
     expect(eve.page.locator(".fate .is-cup, .is-shower, .confetti")).to_have_count(0)

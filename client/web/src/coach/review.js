@@ -2,6 +2,7 @@
 
 import { drawBeach, moverOf } from "../four-shore/beach.js";
 import { moveWords, nameInRecord, reasonWords, resultWords } from "../four-shore/words.js";
+import { Refusal } from "../net/connection.js";
 import { coordinates, sizeOf } from "../ui/board.js";
 import { button, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -17,12 +18,17 @@ import { openTryAgain } from "./tries.js";
 
 /** @type {Merit["kind"][]} The merits whose lines were a danger to the one who moved. */
 const DEFENCES = ["block", "stopped-trap", "careful"];
+// With no waves, nearly every cell can be better.
+const MOST_NAMED = 5;
 
 /** @type {import("../game-registry.js").Game<FourShoreView, FourShoreRecord>["replay"]} */
 export async function replay(replayed, channel, go) {
   const { record, views } = replayed;
   const { moves, options, result } = record;
-  const asking = channel.request("review", { moves, options, exact: false }).catch(() => null);
+  // Where the server refuses a review, the game can still be stepped through.
+  const asking = channel
+    .request("review", { moves, options, exact: false })
+    .catch((error) => (error instanceof Refusal ? null : Promise.reject(error)));
   const [review] = await Promise.all([asking, loadFolder("coach")]);
   const { mistakes = [], merits = [] } = review ?? {};
   const exact = exactVerdict(replayed, channel, go);
@@ -62,7 +68,7 @@ export async function replay(replayed, channel, go) {
     const played = moveWords(view, step - 1);
     speakOnChange("coach", note ? sentence(note) : "");
     if (!note) return [played, ending].filter(Boolean).join(" ");
-    const better = "key" in note && t("coach.better", { cells: formatList(note.better) });
+    const better = "key" in note && t("coach.better", { cells: formatList(note.better.slice(0, MOST_NAMED)) });
     const words = titled(sentence(note), [played, better].filter(Boolean).join(" "));
     return h("p.verdict", { class: better && "wrong" }, picture(better ? mover(note) : "clap"), words);
   }

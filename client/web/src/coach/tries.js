@@ -2,6 +2,7 @@
 
 import { moverOf } from "../four-shore/beach.js";
 import { landing, touchableBeach } from "../four-shore/touch.js";
+import { readerTabs } from "../sheets/booklet.js";
 import { confetti, stage } from "../ui/board.js";
 import { button, iconButton, oneAtATime, titled } from "../ui/controls.js";
 import { h, redraw } from "../ui/dom.js";
@@ -110,39 +111,39 @@ export function openTryAgain(channel, game, mistake) {
   openSheet({ title: "coach.try", size: "full", body });
 }
 
-/** @param {Channel} channel */
-export async function openMyMistakes(channel) {
-  /** @type {OwnMistake[]} The one on the screen comes first. */
-  let left = [];
-  /** @type {ReturnType<typeof anotherTry> | undefined} */
-  let current;
-
-  /** One that is skipped goes to the end. The server lists only so many, so it is asked again after the last. */
-  async function next() {
-    const rest = [...left.slice(1), ...(current?.isSolved() ? [] : left.slice(0, 1))];
-    const listed = rest.length ? rest : (await channel.request("list-mistakes", {})).mistakes;
-    const [first] = listed;
-    const game = first && (await channel.request("replay", { room: first.room, number: first.number }));
-    current = first && anotherTry(channel, /** @type {Game} */ (game), first.mistake);
-    left = listed;
+/**
+ * @param {Channel[]} people Those on this device who are in the room.
+ * @param {import("./types.js").View} [view]
+ */
+export async function openMyMistakes(people, view) {
+  /**
+   * The first of these is put on the board. The server lists only so many, so it is asked again after the last.
+   * @param {Channel} reader
+   * @param {OwnMistake[]} rest
+   */
+  async function serve(reader, rest = []) {
+    const left = rest.length ? rest : (await reader.request("list-mistakes", {})).mistakes;
+    if (!left.length) return { reader, left };
+    const [{ room, number, mistake }] = left;
+    const game = /** @type {Game} */ (await reader.request("replay", { room, number }));
+    return { reader, left, current: anotherTry(reader, game, mistake) };
   }
-  await Promise.all([loadFolder("coach"), next()]);
-  const goOn = oneAtATime(next);
+  let [served] = await Promise.all([serve(people[0]), loadFolder("coach")]);
+  /** @type {(reader: Channel, rest?: OwnMistake[]) => Promise<void>} */
+  const show = oneAtATime(async (reader, rest) => (served = await serve(reader, rest)));
 
-  function body() {
+  function drawServed() {
+    const { reader, left, current } = served;
     if (!current) {
       const none = h("p.question", picture("smile", { class: "hop" }), t("coach.none"));
       return [none, button("yes", t("back"), closeSheet, { class: "go" })];
     }
     const solved = current.isSolved();
-    const onward = (solved || left.length > 1) && button("play", t("coach.next"), goOn, { class: solved && "go" });
+    // One that is skipped goes to the end.
+    const next = () => show(reader, solved ? left.slice(1) : [...left.slice(1), left[0]]);
+    const onward = (solved || left.length > 1) && button("play", t("coach.next"), next, { class: solved && "go" });
     return current.draw(t("coach.left", { count: left.length - Number(solved) }), onward);
   }
-  openSheet({
-    title: "coach.mine",
-    body,
-    get size() {
-      return current ? "full" : "small";
-    },
-  });
+  const body = () => [readerTabs(people, view, served.reader, (reader) => show(reader)), drawServed()];
+  openSheet({ title: "coach.mine", size: served.current || people.length > 1 ? "full" : "small", body });
 }

@@ -105,7 +105,7 @@ export function setup(channel, start, view, _, people = [channel]) {
       tile("book", t("exercise.title"), async () =>
         (await import("../coach/booklet.js")).openExercises(people, start, view),
       ),
-      tile("lens", t("coach.mine"), async () => (await import("../coach/tries.js")).openMyMistakes(channel)),
+      tile("lens", t("coach.mine"), async () => (await import("../coach/tries.js")).openMyMistakes(people, view)),
     );
 
   function body() {

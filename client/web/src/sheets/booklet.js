@@ -18,7 +18,20 @@ const rankOf = (number) => Math.floor((number - 1) / PER_LEVEL);
 const numbersOf = (rank) => NUMBERS.filter((number) => rankOf(number) === rank);
 
 /**
- * @param {Channel[]} people Where two share the device, each has a tab.
+ * Where two share the device, each has a tab.
+ * @param {Channel[]} people
+ * @param {import("../types.js").View | undefined} view
+ * @param {Channel} reader
+ * @param {(reader: Channel) => unknown} choose
+ */
+export function readerTabs(people, view, reader, choose) {
+  const nameAt = (/** @type {string} */ id) => nameOf(view?.members.find(({ player }) => player === id));
+  const tabs = people.map((value) => ({ value, label: nameAt(value.player), drawing: picture("book") }));
+  return tabs.length > 1 && choice(t("setup.booklet"), tabs, reader, choose, "no-legend tabs");
+}
+
+/**
+ * @param {Channel[]} people
  * @param {import("../types.js").View | undefined} view
  * @param {object} book
  * @param {"solved" | "exercises"} book.ticks Its list in a person's progress.
@@ -46,8 +59,6 @@ export function booklet(people, view, { ticks, pip, label, due, start }) {
   function draw() {
     const { progress, rank, number } = standing();
     const solved = progress[ticks];
-    const nameAt = (/** @type {string} */ id) => nameOf(view?.members.find(({ player }) => player === id));
-    const readers = people.map((value) => ({ value, label: nameAt(value.player), drawing: picture("book") }));
     const levels = LEVELS.map((name, value) => {
       const share = numbersOf(value).filter((each) => solved.includes(each)).length / PER_LEVEL;
       const bar = solved.length > 0 && h("span.progress", { style: { "--solved": `${share * 100}%` } });
@@ -60,7 +71,7 @@ export function booklet(people, view, { ticks, pip, label, due, start }) {
       return h("button.button", { ...props, onclick: () => start(each, reader) }, `${each}`, done && picture("yes"));
     });
     return [
-      readers.length > 1 && choice(t("setup.booklet"), readers, reader, (to) => (reader = to), "no-legend tabs"),
+      readerTabs(people, view, reader, (to) => (reader = to)),
       choice(t("setup.level"), levels, rank, (to) => (chosenRank = to), "no-legend"),
       h(".booklet", { role: "group", "aria-label": t("setup.booklet") }, pages),
     ];
