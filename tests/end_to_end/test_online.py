@@ -3,6 +3,7 @@
 import http.client
 import ssl
 import subprocess
+import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -88,12 +89,42 @@ async def test_cloudflared_steps_in_and_is_started_again_until_it_has_a_tunnel(t
         assert (await (await wire(server)).ok("hello", name="Ann"))["url"] == url
 
 
+@pytest.mark.long
+def test_without_udp_cloudflared_connects_and_its_name_is_left_alone_until_it_exists(tmp_path):
+    with OnlineServer(tmp_path, ["cloudflared"], udp=False, name_after=6) as server:
+        server.says("words-")
+        assert time.time() > float((tmp_path / "name exists at").read_text())
+        assert "The address has passed its check." in server.output and server.calls.count("cloudflared") == 1
+
+
+@pytest.mark.long
+def test_a_tailscale_that_goes_down_is_reported_and_so_is_its_return(tmp_path):
+    with OnlineServer(tmp_path, ["tailscale"], operator=False) as server:
+        server.says("Tailscale: .*sudo tailscale set --operator")
+        server.set(operator=True)
+        server.public_url()
+        # A funnel can outlast this, so it is left up.
+        tunnel = server.tunnel
+        server.set(network=False)
+        server.says("Tailscale has lost its network")
+        server.set(network=True)
+        server.says("Tailscale has its network again")
+        assert not has_ended(tunnel)
+        for what, said in ("switched_on", "switched off"), ("logged_in", "key has expired"):
+            server.set(**{what: False})
+            server.says(f"{said}.*\n.*The server is not online")
+            server.set(**{what: True})
+            server.says("The tunnel is back, at the same address")
+
+
 def test_a_funnel_that_the_owner_made_for_this_server_is_used_and_left_up(tmp_path):
     server, site = OnlineServer(tmp_path, ["tailscale"]), "laptop.tail0.ts.net.test:443"
     web = {site: {"Handlers": {"/": {"Proxy": server.url[:-1]}}}}
     server.set(served={"TCP": {"443": {"HTTPS": True}}, "Web": web, "AllowFunnel": {site: True}})
     with server:
         wait_for(lambda: fetch_status(server, site) == 200, "the server to take the name")
+        server.set(switched_on=False)
+        server.says("switched off")
         assert server.stop() == 0 and "--https" not in server.calls
 
 

@@ -27,14 +27,17 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-def become_proxy(name, target, headers):
+def become_proxy(name, target, headers, most_in_flight=65535):
     site = f"""
+    limit_conn_zone $server_name zone=in_flight:64k;
     server {{ listen 127.0.0.1:{state()["port"]} ssl default_server; ssl_reject_handshake on; }}
     server {{
         listen 127.0.0.1:{state()["port"]} ssl;
         server_name {name};
         ssl_certificate {FOLDER}/cert.pem;
         ssl_certificate_key {FOLDER}/key.pem;
+        limit_conn in_flight {most_in_flight};
+        limit_conn_status 429;
         location / {{
             proxy_pass {target};
             proxy_http_version 1.1;
@@ -56,7 +59,8 @@ def tailscale():
             print('Warning: client version "1.103.0" != tailscaled server version "1.102.2"', file=sys.stderr)
             rights = {"https": None, "funnel": None} if state()["funnel"] else None
             node = {"DNSName": f"{NAME}." * state()["logged_in"], "Online": state()["network"], "CapMap": rights}
-            status = {"BackendState": "Running" if state()["logged_in"] else "NeedsLogin", "Self": node, "Peer": None}
+            running = "Running" if state()["switched_on"] else "Stopped"
+            status = {"BackendState": running if state()["logged_in"] else "NeedsLogin", "Self": node, "Peer": None}
             print(json.dumps(status, indent=2), end="")
         case ["funnel", "status", "--json"]:
             print(json.dumps(served or None, indent=2))
@@ -69,6 +73,9 @@ def tailscale():
                 print("Success.")
             if any(port in each.get("TCP", {}) for each in [served, *served.get("Foreground", {}).values()]):
                 sys.exit(f"sending serve config: listener already exists for port {port}")
+            if not state()["operator"]:
+                sys.exit("sending serve config: Access denied: serve config denied\n\nUse 'sudo tailscale funnel'.")
+            # From here on it waits for its daemon to end, and notices no `tailscale down` and no expired key.
             print(f"Available on the internet:\n\nhttps://{NAME}{f':{port}' * (port != '443')}/")
             print(f"|-- proxy {target}\n\nPress Ctrl+C to exit.")
             become_proxy(NAME, target, ["X-Forwarded-For $remote_addr"])
@@ -91,11 +98,15 @@ def cloudflared():
     for line in "+" + "-" * 70 + "+", f"|  {'A quick tunnel was made:':66}  |", f"|  https://{name:58}  |":
         log("INF", line)
     wait_until(lambda now: not now["slow"])
-    log("INF", "Registered tunnel connection connIndex=0 protocol=quic")
+    if not state()["udp"] and "--protocol http2" not in " ".join(ARGUMENTS):
+        log("ERR", 'Failed to dial a quic connection error="timeout: no recent network activity"')
+        time.sleep(140)
+    (FOLDER / "name exists at").write_text(str(time.time() + state()["name_after"]))
+    log("INF", "Registered tunnel connection connIndex=0")
     if state()["forgotten"]:
         log("ERR", 'Register tunnel error from server side error="Unauthorized: Tunnel not found" connIndex=0')
     headers = ["CF-Connecting-IP $remote_addr", "X-Forwarded-For $proxy_add_x_forwarded_for"]
-    become_proxy(name, ARGUMENTS[ARGUMENTS.index("--url") + 1], headers)
+    become_proxy(name, ARGUMENTS[ARGUMENTS.index("--url") + 1], headers, most_in_flight=200)
 
 
 with (FOLDER / "calls").open("a") as calls:

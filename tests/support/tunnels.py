@@ -13,17 +13,30 @@ from .nginx import certificate
 from .programs import need_program
 from .servers import ServerProcess, free_port, wait_for
 
-# For the server's own check: every name is the stand-in's proxy, so no test can reach out.
+# For the server's own check: every name is the stand-in's proxy, so no test can reach out. Like a router, this
+# remembers that it was asked for a name which did not exist yet.
 NAMES = """
-import socket
-real = socket.getaddrinfo
+import pathlib, socket, sys, time
+real, folder = socket.getaddrinfo, pathlib.Path(__file__).parent
 
 def getaddrinfo(host, port, *more, **settings):
+    if "trycloudflare" in str(host):
+        if time.time() < float((folder / "name exists at").read_text()):
+            (folder / "no such name").touch()
+        if (folder / "no such name").exists():
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
     return real(host, port, *more, **settings) if host == "127.0.0.1" else real("127.0.0.1", {port}, *more, **settings)
 
 socket.getaddrinfo = getaddrinfo
+
+if "--online" in sys.orig_argv:
+    from shorewalk_server.operating.tunnels import cloudflared, tailscale
+    tailscale.WATCH_SECONDS = 0.5
+    if not {name_after}:
+        cloudflared.NAME_SECONDS = 0.5
 """
-WELL = {"logged_in": True, "funnel": True, "network": True, "cloudflare": True, "slow": False, "forgotten": False}
+WELL = dict.fromkeys(["logged_in", "switched_on", "operator", "funnel", "network", "cloudflare", "udp"], True)
+WELL |= {"slow": False, "forgotten": False, "name_after": 0}
 
 
 class OnlineServer(ServerProcess):
@@ -34,7 +47,7 @@ class OnlineServer(ServerProcess):
         self._state = WELL | {"port": self.proxy_port, "nginx": need_program("nginx")}
         self.set(**state)
         self.cert, _ = certificate(folder, "DNS:*.trycloudflare.test,DNS:laptop.tail0.ts.net.test")
-        (folder / "sitecustomize.py").write_text(NAMES.format(port=self.proxy_port))
+        (folder / "sitecustomize.py").write_text(NAMES.format(**self._state))
         (path := folder / "bin").mkdir()
         for program in programs:
             command = sys.executable, "-S", str(Path(__file__).with_name("tunnel_programs.py")), str(folder), program

@@ -1,16 +1,23 @@
 """A quick tunnel of Cloudflare's: no account, and a new address each time."""
 
 import asyncio
+import logging
 import os
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from typing import NoReturn
 
 from ..children.process import child_process
 from .tunnel import TunnelDown, Wanted, lines_of
 
+log = logging.getLogger(__name__)
+
 START_SECONDS = 90
+# The name is published up to some seconds after the tunnel has connected. A router that is asked before that remembers
+# "no such name" for 30 minutes, for the whole home. So no look-up can tell when it is time: it would cause the harm.
+NAME_SECONDS = 20
 # The address stands in a box. Other lines name other URLs, such as that of the service that could not be reached.
 _ADDRESS = re.compile(r"\|\s+(https://[A-Za-z0-9.:-]+)/?\s+\|")
 
@@ -18,7 +25,10 @@ _ADDRESS = re.compile(r"\|\s+(https://[A-Za-z0-9.:-]+)/?\s+\|")
 class Cloudflared:
     name = "cloudflared"
     address_header = "CF-Connecting-IP"
-    remark = "This address lasts only while the server runs. With Tailscale installed, you get one that stays."
+    remark = (
+        "This address lasts only while the server runs, and carries at most 200 connections. "
+        "With Tailscale installed, you get one that stays."
+    )
 
     def __init__(self, program: str) -> None:
         self._program = program
@@ -34,18 +44,23 @@ class Cloudflared:
         # The owner's own file and variables would make this another tunnel, and theirs may need the usual metrics port.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("TUNNEL_")}
         command = [self._program, "tunnel", "--config", "", "--metrics", "127.0.0.1:0", "--no-autoupdate"]
-        # A quick tunnel would otherwise insist on QUIC, which some networks block.
-        command += ["--protocol", "auto", "--url", wanted.local.rstrip("/")]
+        # Over TCP. Some networks block QUIC's UDP, and `auto` takes over two minutes to give that up.
+        command += ["--protocol", "http2", "--url", wanted.local.rstrip("/")]
         url, connected, said = None, False, "nothing"
         try:
-            async with child_process(command, environment) as output, asyncio.timeout(START_SECONDS) as deadline:
+            async with (
+                child_process(command, environment) as output,
+                asyncio.timeout(START_SECONDS) as deadline,
+                AsyncExitStack() as at_end,
+            ):
                 async for line in lines_of(output):
                     if found := _ADDRESS.search(line):
                         url = f"{found[1]}/"
                     elif url and not connected and "Registered tunnel connection" in line:
                         connected = True
                         deadline.reschedule(None)
-                        opened(url)
+                        log.info("The tunnel has connected. Its new name takes %d seconds to be known.", NAME_SECONDS)
+                        at_end.callback(asyncio.get_running_loop().call_later(NAME_SECONDS, opened, url).cancel)
                     elif connected and "Unauthorized" in line:
                         # As after a long sleep. The program would go on asking for ever.
                         raise TunnelDown("Cloudflare has given the address up.")

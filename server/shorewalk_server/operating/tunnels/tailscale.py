@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn, TypeVar
 from urllib.parse import urlsplit
 
@@ -22,11 +23,13 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 ANSWER_SECONDS = 30
+WATCH_SECONDS = 15
 # The only ones that Funnel serves.
 PORTS = 443, 8443, 10000
 _MAC_APP = "/Applications/Tailscale.app/Contents/MacOS/Tailscale"
+_NOT_CONNECTED = "It is not connected yet. Is this machine online?"
 _STATES = {
-    "NeedsLogin": "It is not logged in. Log in from its app, or run: tailscale up",
+    "NeedsLogin": "It is not logged in, or its key has expired. Log in from its app, or run: tailscale up",
     "Stopped": "It is switched off. Connect from its app, or run: tailscale up",
     "NeedsMachineAuth": "This machine has yet to be approved in Tailscale's admin console.",
 }
@@ -85,7 +88,7 @@ class Tailscale:
             if served.AllowFunnel.get(f"{name}:{port}") and site.Handlers.get("/") == _Handler(local):
                 # The owner has set this one up for good, so it is theirs to take down.
                 opened(_url(name, port))
-                await asyncio.Future()
+                await self._watch(name)
         taken = {port for each in [served, *served.Foreground.values()] for port in each.TCP}
         free = [port for port in PORTS if str(port) not in taken]
         if not free:
@@ -93,28 +96,39 @@ class Tailscale:
         port = next((port for port in free if _url(name, port) == wanted.last_url), free[0])
 
         # In the foreground, a funnel ends with its command, and leaves the machine's settings as they were.
-        said: list[str] = []
-        up = False
+        url = _url(name, port)
         async with child_process([self._program, "funnel", f"--https={port}", local], self._environment) as output:
-            async for line in lines_of(output):
-                if line == _url(name, port):
-                    up = True
-                    opened(line)
-                elif line.startswith("https://") and not up:
-                    # The command waits until the owner has been there.
-                    log.warning("Tailscale says: %s %s", " ".join(said), line)
-                    said = ["Funnel is not enabled yet."]
-                else:
-                    said = [*said[-3:], line]
-        raise TunnelDown("The funnel has ended." if up else f"It opened no funnel. {' '.join(said)}")
+            await _until_open(output, url)
+            opened(url)
+            await self._watch(name, output)
+
+    async def _watch(self, name: str, output: asyncio.StreamReader | None = None) -> NoReturn:
+        """The funnel's command goes on in silence after `tailscale down` or an expired key, so ask now and then."""
+        was_online = True
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(output.read() if output else asyncio.Future(), WATCH_SECONDS)
+                raise TunnelDown("The funnel has ended.")
+            node = await self._node()
+            if node.DNSName.rstrip(".") != name:
+                raise TunnelDown("This machine has another name now.")
+            # The funnel is left up: it may still work, and otherwise does again once the network is back.
+            if was_online and not node.Online:
+                log.warning("Tailscale has lost its network, so others may not reach the server.")
+            elif node.Online and not was_online:
+                log.info("Tailscale has its network again.")
+            was_online = node.Online
+
+    async def _node(self) -> _Node:
+        status = await self._ask(_Status, "status", "--json", "--peers=false")
+        if status.BackendState != "Running" or status.Self is None:
+            raise TunnelDown(_STATES.get(status.BackendState, _NOT_CONNECTED))
+        return status.Self
 
     async def _own_name(self, wanted: Wanted) -> str:
-        status = await self._ask(_Status, "status", "--json", "--peers=false")
-        node = status.Self or _Node()
-        if status.BackendState in _STATES:
-            raise TunnelDown(_STATES[status.BackendState])
-        if status.BackendState != "Running" or not node.Online or not node.DNSName:
-            raise TunnelDown("It is not connected yet. Is this machine online?")
+        node = await self._node()
+        if not node.Online or not node.DNSName:
+            raise TunnelDown(_NOT_CONNECTED)
         if not wanted.last_resort and not {"funnel", "https"} <= set(node.CapMap or ()):
             raise TunnelDown("Funnel is not enabled. To be shown how, add --tunnel tailscale.")
         return node.DNSName.rstrip(".")
@@ -132,6 +146,22 @@ class Tailscale:
             return msgspec.convert(json.JSONDecoder().raw_decode(text, start.start() if start else 0)[0] or {}, answer)
         except (ValueError, msgspec.ValidationError):
             raise TunnelDown(f"It said: {printable(' '.join(text.split()))[:400] or 'nothing'}") from None
+
+
+async def _until_open(output: asyncio.StreamReader, url: str) -> None:
+    said: list[str] = []
+    async for line in lines_of(output):
+        if line == url:
+            return
+        if "Access denied" in line:
+            raise TunnelDown("It does not let this user open a funnel. Run once: sudo tailscale set --operator=$USER")
+        if line.startswith("https://"):
+            # The command waits until the owner has been there.
+            log.warning("Tailscale says: %s %s", " ".join(said), line)
+            said = ["Funnel is not enabled yet."]
+        else:
+            said = [*said[-3:], line]
+    raise TunnelDown(f"It opened no funnel. {' '.join(said)}")
 
 
 def _url(name: str, port: int) -> str:
