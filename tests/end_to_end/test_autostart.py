@@ -51,6 +51,17 @@ def test_launchd_gets_the_same_words():
     assert job["RunAtLoad"] and "PATH" in job["EnvironmentVariables"] and job["ExitTimeOut"] > 10
 
 
+def test_launchd_is_given_no_folder_that_macos_keeps_it_out_of(tmp_path, monkeypatch):
+    (documents := tmp_path / "Documents" / "games").mkdir(parents=True)
+    monkeypatch.chdir(documents)
+    assert plistlib.loads(autostart("--print", "launchd").encode())["WorkingDirectory"] == str(tmp_path)
+    for words in ["--store", "rooms.sqlite"], ["--backups", "~/Desktop/backups"], ["--store", "/Volumes/Stick/rooms"]:
+        assert "macOS" in autostart("--print", "launchd", *words, status=1)
+        autostart("--print", "systemd", *words)
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / "Downloads" / "shorewalk" / ".venv"))
+    assert "uv tool install" in autostart("--print", "launchd", status=1)
+
+
 @pytest.mark.parametrize("words", [["--store", "redis://:secret@host"], ["--store=redis://:secret@host"]])
 def test_a_redis_password_is_kept_off_the_command_line(words):
     job = plistlib.loads(autostart("--print", "launchd", "--lan", *words, "--private").encode())
@@ -62,6 +73,7 @@ def test_what_would_fail_at_log_in_is_refused_now(tmp_path, monkeypatch):
     assert "--port" in autostart("--port", "high", status=2)
     assert "No such option" in autostart("--onlin", status=2)
     assert "line break" in autostart("--store", "a\nExecStartPre=b", status=1)
+    assert "Dropbox" in autostart("--store", "~/Library/CloudStorage/Dropbox/rooms.sqlite", status=1)
     assert "after the word" in CliRunner().invoke(main, ["--lan", "autostart"]).output
     (tmp_path / "CACHEDIR.TAG").touch()
     monkeypatch.setattr(sys, "prefix", str(tmp_path / "archive-v0" / "environment"))

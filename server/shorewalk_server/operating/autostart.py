@@ -2,6 +2,7 @@
 
 import os
 import plistlib
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +37,8 @@ class System:
 def systemd() -> System:
     file = platformdirs.user_config_path() / "systemd" / "user" / "shorewalk.service"
     start = "run: systemctl --user daemon-reload && systemctl --user restart shorewalk\n"
-    start += "To read its log, run: journalctl --user-unit shorewalk"
+    start += "To read its log, run: journalctl --user-unit shorewalk\n"
+    start += "To have it run from power-on, also while you are logged out, run: sudo loginctl enable-linger $USER"
     link = file.parent / "default.target.wants" / file.name
     return System(file, _unit, start, "run: systemctl --user stop shorewalk", link)
 
@@ -45,6 +47,29 @@ def launchd() -> System:
     file = Path.home() / "Library" / "LaunchAgents" / f"{_LABEL}.plist"
     start = f"run: launchctl bootstrap gui/$(id -u) ~/Library/LaunchAgents/{file.name}\nIts log is {_launchd_log()}"
     return System(file, _property_list, start, f"run: launchctl bootout gui/$(id -u)/{_LABEL}")
+
+
+def folder_for_launchd(paths: list[Path]) -> Path:
+    """The folder to start in. macOS keeps an agent out of some that a terminal may use, and tells nobody why.
+
+    Raises ValueError if Shorewalk itself or one of `paths` is in such a folder.
+    """
+    home = Path.home().resolve()
+    names = "Desktop", "Documents", "Downloads", "Library/CloudStorage", "Library/Mobile Documents"
+    guarded = [*(home / name for name in names), Path("/Volumes")]
+
+    def guard_of(path: Path) -> Path | None:
+        return next(filter(path.resolve().is_relative_to, guarded), None)
+
+    why = "macOS lets no program that starts at log-in into"
+    if guard := guard_of(Path(sys.prefix)) or guard_of(Path(__file__)):
+        raise ValueError(f"{why} {guard}, where this Shorewalk is. Run one that `uv tool install` has installed.")
+    for path in paths:
+        if guard := guard_of(path) or (None if path.is_absolute() else guard_of(Path.cwd())):
+            raise ValueError(
+                f"{why} {guard}. In place of {path}, give a whole path elsewhere, such as ~/Shorewalk/{path.name}"
+            )
+    return home if guard_of(Path.cwd()) else Path.cwd()
 
 
 def windows() -> System:

@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from .interface import CannotOpen, IfOlder, Store
+from .synced_folders import refuse_synced
 
 
 def default_place() -> str:
@@ -19,6 +20,7 @@ async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "m
     It never migrates one either, since that server may be an older release.
 
     Nothing is written to a Redis that can lose it, unless `unsafe` allows that. A command can still read one.
+    Nor does a server start on a file in a synced folder.
     """
     if not serving and if_older == "migrate":
         if_older = "refuse"
@@ -29,7 +31,10 @@ async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "m
         return await RedisStore.open(place.strip(), serving, if_older, unsafe)
     from .sqlite import SqliteStore
 
-    return await SqliteStore.open(Path(place).expanduser(), serving, if_older)
+    file = Path(place).expanduser()
+    if serving and not unsafe:
+        refuse_synced(file)
+    return await SqliteStore.open(file, serving, if_older)
 
 
 def shown_place(place: str) -> str:

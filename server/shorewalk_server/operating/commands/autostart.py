@@ -7,9 +7,10 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from ...stores import is_redis
+from ...stores import default_place, is_redis
 from ...stores.atomic_file import atomic_file
-from ..autostart import MARK, SYSTEMS, Launch, System
+from ...stores.synced_folders import refuse_synced
+from ..autostart import MARK, SYSTEMS, Launch, System, folder_for_launchd
 from .options import one_line_errors
 
 _THIS_SYSTEM = {"win32": "windows", "darwin": "launchd"}.get(sys.platform, "systemd")
@@ -31,9 +32,10 @@ def autostart(context: click.Context, flags: tuple[str, ...], remove: bool, show
         if remove and not shown:
             _remove(system)
             return
-        _check_flags(context.find_root(), flags)
+        paths = _check_flags(context.find_root(), flags)
         words, environment = _without_redis_url(flags, _environment())
-        launch = Launch([_lasting_python(), "-P", "-m", "shorewalk_server", *words], str(Path.cwd()), environment)
+        folder = folder_for_launchd(paths) if (shown or _THIS_SYSTEM) == "launchd" else Path.cwd()
+        launch = Launch([_lasting_python(), "-P", "-m", "shorewalk_server", *words], str(folder), environment)
         if any(letter < " " for letter in "".join([*launch.command, launch.folder, *launch.environment.values()])):
             raise ValueError(
                 "A flag, a variable or this folder's name holds a line break or another control character."
@@ -48,11 +50,18 @@ def autostart(context: click.Context, flags: tuple[str, ...], remove: bool, show
         raise click.ClickException(f"Cannot change {system.file}: {error.strerror or error}.") from None
 
 
-def _check_flags(root: click.Context, flags: tuple[str, ...]) -> None:
-    """Now, since at log-in nobody reads the error."""
+def _check_flags(root: click.Context, flags: tuple[str, ...]) -> list[Path]:
+    """Now, since at log-in nobody reads the error. Returns the paths that they name."""
     if any(root.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in root.params):
         raise click.UsageError("Put the server's flags after the word autostart.")
-    click.Command(None, params=root.command.params).make_context(root.info_name, list(flags))
+    given = click.Command(None, params=root.command.params).make_context(root.info_name, list(flags)).params
+    store, paths = given["store"] or default_place(), [given["backups"].expanduser()] if given["backups"] else []
+    with one_line_errors():
+        if not is_redis(store):
+            paths.append(Path(store).expanduser())
+            if not given["unsafe_store"]:
+                refuse_synced(paths[-1])
+    return paths
 
 
 def _without_redis_url(flags: tuple[str, ...], environment: dict[str, str]) -> tuple[list[str], dict[str, str]]:
@@ -64,9 +73,8 @@ def _without_redis_url(flags: tuple[str, ...], environment: dict[str, str]) -> t
             store = value if equals else next(rest, None)
         else:
             words.append(word)
-    with one_line_errors():
-        if store is None or not is_redis(store):
-            return list(flags), environment
+    if store is None or not is_redis(store):
+        return list(flags), environment
     return words, environment | {"SHOREWALK_STORE": store}
 
 

@@ -85,7 +85,7 @@ class Flags:
 @flag("--private", is_flag=True, help="Let only invited people make rooms. A terminal shows the owner's link.")
 @flag("--owner-name", type=clean_name, metavar="NAME", help="Whom a private server tells strangers to ask.")
 @store_flag
-@flag("--unsafe-store", is_flag=True, help="Use a Redis that can lose an acknowledged move, and is otherwise refused.")
+@flag("--unsafe-store", is_flag=True, help="Use a Redis or a synced folder that can lose an acknowledged move.")
 @flag(
     "--expire-unplayed",
     type=duration,
