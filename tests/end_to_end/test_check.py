@@ -78,9 +78,9 @@ def test_what_works_but_is_unwise_gets_a_note(start_server, behind_nginx):
     ("old", "new", "step", "cause"),
     [
         ("proxy_set_header Upgrade $http_upgrade;", "", "websocket", "Upgrade and Connection"),
-        ("proxy_set_header Host $http_host;", "", "origin", "Host header"),
+        ("proxy_set_header Host $host;", "", "origin", "Host header"),
         ("/;\n        proxy_http", ";\n        proxy_http", "health", "path prefix"),
-        ("Host $http_host", "Host games.example.org", "page", "--allow-host games.example.org"),
+        ("Host $host", "Host games.example.org", "page", "--allow-host games.example.org"),
         ("proxy_http_version 1.1;", "deny all;", "health", "blocks this address"),
         ("proxy_http_version 1.1;", "return 200 'Welcome to my site';", "health", "Another program"),
         ("proxy_http_version 1.1;", "return 301 /moved/;", "health", "redirects to https://127.0.0.1"),

@@ -134,6 +134,10 @@ class PushService:
         assert headers["Content-Encoding"] == "aes128gcm" and len(body) <= 4096 and headers["TTL"].isdigit()
         assert headers.get("Urgency", "normal") in ("very-low", "low", "normal", "high")
         assert re.fullmatch(r"[\w-]{1,32}", headers.get("Topic", "none"), re.ASCII)
+        assert len(headers.get("Topic", "")) % 4 != 1, "Apple decodes the topic as base64"
+        assert len(body) * 4 / 3 < 4000, (
+            "Mozilla passes the body to Android as base64, in 4,096 bytes with its own fields"
+        )
         push_key, claims = self._verify(headers["Authorization"])
         assert base64url(body[21:86]) != push_key, "the signing key must not be used to encrypt"
         payload = self._decrypt(device, body)

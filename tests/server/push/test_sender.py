@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import traceback
+from base64 import urlsafe_b64decode
 from email.utils import formatdate
 
 import msgspec
@@ -76,9 +77,10 @@ async def test_a_message_is_signed_and_only_its_device_learns_anything_from_it(p
     assert len({each.headers["Topic"] for each in (first, elsewhere, phones)}) == 3
 
 
-def test_apple_gets_no_topic(service):
+def test_apple_gets_a_topic_that_it_can_decode(service):
     target, keys = target_of("https://web.push.apple.com/a", ()), subscription_of(service.device()).keys
-    assert "Topic" not in message.headers(target, message.read_keys(keys), ROOM, KEY, "https://example.org")
+    topic = message.headers(target, message.read_keys(keys), ROOM, KEY, "https://example.org")["Topic"]
+    assert len(urlsafe_b64decode(topic)) == 24
 
 
 @pytest.mark.parametrize("spoilt", ["signature", "body"])

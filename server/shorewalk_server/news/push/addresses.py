@@ -8,11 +8,10 @@ from urllib.parse import urlsplit
 
 from shorewalk_protocol.errors import not_allowed
 
-APPLE = "Apple"
 _KNOWN_ORIGINS = {
     "Google": r"https://(fcm\.googleapis|jmt[0-9]+\.google)\.com",
     "Mozilla": r"https://updates\.push\.services\.mozilla\.com",
-    APPLE: r"https://([a-z0-9-]+\.)+push\.apple\.com",
+    "Apple": r"https://([a-z0-9-]+\.)+push\.apple\.com",
     "Microsoft": r"https://([a-z0-9-]+\.)+notify\.windows\.com",
 }
 # An endpoint comes from a client. This is far stricter than a URL parser, so that no HTTP client can read another

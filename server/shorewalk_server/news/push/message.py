@@ -15,7 +15,7 @@ from shorewalk_protocol.errors import ErrorCode, Refused
 from shorewalk_protocol.people import PushKeys
 
 from ...owner.current_settings import public_key
-from .addresses import APPLE, Target
+from .addresses import Target
 
 HOUR = 3600
 # For how long a service keeps a message for a device that is switched off. In seconds.
@@ -53,19 +53,17 @@ def encrypt(payload: bytes, keys: DeviceKeys) -> bytes:
 
 def headers(target: Target, keys: DeviceKeys, topic: str, private_key: bytes, contact: str) -> dict[str, str]:
     expires = int(time.time()) // _TOKEN_RENEWED_EVERY * _TOKEN_RENEWED_EVERY + _TOKEN_LASTS
-    fields = {
+    return {
         "Authorization": _authorization(private_key, target.origin, contact, expires),
         "Content-Encoding": "aes128gcm",
         "Content-Type": "application/octet-stream",
         "TTL": str(TTL),
         # At any lower urgency, a sleeping Android device gets the message only when it next wakes.
         "Urgency": "high",
-    }
-    # Apple documents this header, but is reported to refuse messages that have it.
-    if target.service != APPLE:
         # The service reads it. Hashed with the device's secret, it shows neither the room nor who shares one.
-        fields["Topic"] = b64urlencode(hmac.digest(keys.auth, topic.encode(), "sha256")[:24])
-    return fields
+        # Apple refuses one that is not whole base64.
+        "Topic": b64urlencode(hmac.digest(keys.auth, topic.encode(), "sha256")[:24]),
+    }
 
 
 @lru_cache(maxsize=64)
