@@ -88,8 +88,9 @@ class Person:
 
     def _note_error(self, message):
         # The browser itself reports each attempt to reach a server that is down.
-        asking_for_page = "net::ERR_" in message.text and message.location["url"].partition("#")[0].endswith("/")
-        if message.type == "error" and "WebSocket connection" not in message.text and not asking_for_page:
+        address = message.location["url"].partition("#")[0]
+        knocking = address.endswith("/healthz") or ("net::ERR_" in message.text and address.endswith("/"))
+        if message.type == "error" and "WebSocket connection" not in message.text and not knocking:
             self.errors.append(message.text)
 
     def text(self, key, **placeholders):

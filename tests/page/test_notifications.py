@@ -20,8 +20,16 @@ COUNT_SHOWN = """() => {
   registration.showNotification = (...args) => show(...args).then(() => self.timesShown++);
 }"""
 TAP = """async () => {
-  const [notification] = await registration.getNotifications();
+  const notification = (await registration.getNotifications()).find(({ tag }) => tag);
   dispatchEvent(new NotificationEvent("notificationclick", { notification }));
+}"""
+# The app that a tap starts is at its start address, and deaf at first. A tag makes no notification replace another.
+AS_ON_AN_IPAD = """() => {
+  const deaf = { url: registration.scope, postMessage() {}, focus: async () => (self.asleep = true) };
+  clients.matchAll = async () => [deaf];
+  const [show, list] = [registration.showNotification, registration.getNotifications.bind(registration)];
+  registration.showNotification = (title, options) => show(title, { ...options, tag: options.tag + Math.random() });
+  registration.getNotifications = async ({ tag = "" } = {}) => (await list()).filter((one) => one.tag.startsWith(tag));
 }"""
 MINE = "(what) => localStorage[`shorewalk / ${JSON.parse(localStorage['shorewalk / me'])} ${what}`]"
 SET_HIDDEN = """(hidden) => {
@@ -84,6 +92,18 @@ def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(per
     ready = message.payload.decode().replace('"turn"', '"invited"')
     assert my_turn | {"body": "Dein Spiel ist bereit."} in deliver(ready)
 
+    ann.page.goto("about:blank")
+    worker.evaluate(AS_ON_AN_IPAD)
+    worker.evaluate(TAP)
+    ann.until(lambda: worker.evaluate("self.asleep"))
+    ann.page.goto(server.url)
+    expect(ann.page).to_have_url(link)
+
+    ann.page.goto(server.url)
+    for _ in range(2):
+        deliver(message.payload.decode())
+    ann.until(lambda: [each["body"] for each in ann.page.evaluate(SHOWN)].count(my_turn["body"]) == 1)
+
 
 def test_only_news_that_was_shown_and_not_answered_is_reported_as_seen(person, partner):
     ann, ben = partner(), person("Ben")
@@ -144,7 +164,7 @@ def test_an_ipad_is_led_to_the_home_screen_with_a_code(person, server):
     installed.context.add_init_script("navigator.standalone = true")
     # The headless shell denies notifications from the start.
     installed.context.add_init_script("Object.defineProperty(Notification, 'permission', { value: 'default' })")
-    installed.page.goto(ipad.page.url)
+    installed.page.goto(server.url)
     installed.fill("code.label", code.inner_text())
     installed.tap("code.join")
     installed.tap("yes")

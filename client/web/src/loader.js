@@ -1,5 +1,8 @@
 // The script inside index.html, and so the only one that cannot fail to arrive. It asks for all that the first screen
 // needs at once, and loads the page again if any of it fails. What it imports is copied into it, so keep that small.
+//
+// index.html says that this browser cannot run the page, until the last line here hides that. So a browser says it
+// whatever keeps this script from running.
 
 import { askForCookie, isStorageEmpty, openSocket } from "./net/addresses.js";
 import { addStyles, fetchFile, fetchPage, fileUrl } from "./net/files.js";
@@ -11,14 +14,17 @@ const LONGEST_PAUSE_MS = 30_000;
 const OFFLINE_PAUSE_MS = 2000;
 // A download that hangs never fails by itself. Each further try gets as long again, for a very slow line.
 const PATIENCE_MS = 15_000;
+const MOST_RELOADS = 6;
 
 const language = preferredLanguage();
 const failures = tab.get("failed loads", 0);
 const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
-// Not in the style sheet, which may be what is missing.
+const statusLine = /** @type {Element} */ (loading.lastElementChild);
+const cannotRun = /** @type {HTMLElement} */ (document.getElementById("cannot-run"));
+// Not in the style sheet, which may be what is missing. Safari before 14.1 has no `inset`.
 loading.style.cssText =
-  "position: fixed; inset: 0; padding: 32vh 1em 0; text-align: center; font: 1.25rem system-ui, sans-serif;" +
-  "color: #17384a; background: #fbe7b9";
+  "position: fixed; top: 0; right: 0; bottom: 0; left: 0; padding: 24vh 1em 0; text-align: center;" +
+  "font: 1.25rem system-ui, sans-serif; color: #17384a; background: #fbe7b9";
 
 /**
  * Not `fetch` and `DOMParser`, which the content security policy's Trusted Types rule would refuse.
@@ -33,19 +39,31 @@ function loadPictures() {
   });
 }
 
-/** A browser remembers that a script failed, until the page is reloaded. The files that did come are in its cache. */
-async function reloadWhenReachable() {
+function giveUp() {
+  tab.set("failed loads", 0);
+  statusLine.textContent = "";
+  cannotRun.hidden = false;
+  // On the home screen there is no button for that.
+  loading.onclick = () => location.reload();
+}
+
+/**
+ * A browser remembers that a script failed, until the page is reloaded. The files that did come are in its cache.
+ * @param {number} mostReloads
+ */
+async function reloadWhenReachable(mostReloads) {
   const reachable = (await fetchPage()) !== null;
   if (!loading.isConnected) return;
   if (reachable) {
+    if (failures >= mostReloads) return giveUp();
     tab.set("failed loads", failures + 1);
     return location.reload();
   }
   document.documentElement.lang = language;
   const icon = loading.querySelector("img");
   if (icon && !icon.naturalWidth) icon.replaceWith(icon.alt);
-  /** @type {Element} */ (loading.lastElementChild).textContent = OFFLINE_TEXTS[language];
-  setTimeout(reloadWhenReachable, OFFLINE_PAUSE_MS);
+  statusLine.textContent = OFFLINE_TEXTS[language];
+  setTimeout(reloadWhenReachable, OFFLINE_PAUSE_MS, mostReloads);
 }
 
 const script = import(fileUrl("main.js"));
@@ -61,7 +79,16 @@ const loaded = files.then(([texts, pictures, cookie]) => ({ language, texts, pic
 window.loader = { socket, loaded };
 const hung = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS * (failures + 1)));
 Promise.race([Promise.all([script, loaded]), hung]).then(
-  () => failures && tab.set("failed loads", 0),
-  // The jitter keeps a whole class of tablets from coming back in the same instant.
-  () => setTimeout(reloadWhenReachable, Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures) * Math.random()),
+  () => {
+    if (failures) tab.set("failed loads", 0);
+    // main.js takes `loading` away with its first drawing, which is due at once.
+    setTimeout(() => loading.isConnected && giveUp());
+  },
+  (error) => {
+    // The jitter keeps a whole class of tablets from coming back in the same instant.
+    const pause = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** failures) * Math.random();
+    // A script that does not parse is too new for this browser. One reload shows whether the server has another by now.
+    setTimeout(reloadWhenReachable, pause, error instanceof SyntaxError ? 1 : MOST_RELOADS);
+  },
 );
+cannotRun.hidden = true;

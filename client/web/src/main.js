@@ -10,7 +10,7 @@ import { errorText, isStale } from "./net/errors.js";
 import { chosenName, dropPerson, loadPeople, me, nobody, otherPeople, switchTo } from "./net/person.js";
 import { roomEnteredBy } from "./net/table.js";
 import { followUpgrades } from "./net/upgrade.js";
-import { registerWorker } from "./net/worker.js";
+import { followTaps, registerWorker } from "./net/worker.js";
 import { codeInAddress, isJustWatching, navigate, skipWhoFor, takeIsMeant } from "./screens/address.js";
 import { drawTab, followRooms } from "./screens/attention.js";
 import { drawEntering, welcomeScreen } from "./screens/cards.js";
@@ -145,9 +145,10 @@ function showLater(make) {
 function draw() {
   const focused = document.activeElement;
   const sheetOpen = isSheetOpen();
-  const { player, unreachable } = connectionOf();
+  const { player, unreachable, blocked } = connectionOf();
   // Until the first welcome, there was no connection to lose.
-  const warning = player || shutOut ? (screen?.warning?.() ?? false) : unreachable && t("connection.offline");
+  const trouble = player || shutOut ? (screen?.warning?.() ?? false) : unreachable && t("connection.offline");
+  const warning = trouble && blocked ? t("connection.blocked") : trouble;
   if (warning !== lastWarning) announce(warning || t("connection.back"));
   lastWarning = warning;
   const notice = drawNotice(warning);
@@ -157,6 +158,7 @@ function draw() {
     (sheetOpen || !screen?.placesNotice?.()) && notice,
   ]);
   render(page, /** @type {Element} */ (document.getElementById("page")));
+  document.getElementById("loading")?.remove();
   drawTab(formatFacts(screen?.title?.(), "Shorewalk"));
   restoreFocus(focused);
 }
@@ -175,9 +177,7 @@ function start({ language, texts, pictures, cookie }) {
   addPictures(pictures);
   loadPeople(cookie);
   const connection = connectionOf(me, window.loader.socket);
-  document.getElementById("loading")?.remove();
-  // The service worker says which notification was tapped.
-  navigator.serviceWorker?.addEventListener("message", ({ data }) => (location.hash = data));
+  followTaps();
   for (const event of ["click", "keydown"]) addEventListener(event, unlockSound, { capture: true });
   ignoreDoubleTaps();
   connection.onShutOut = () => {

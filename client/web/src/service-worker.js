@@ -23,32 +23,47 @@ async function textsIn(language) {
   return ((await caches.match(address)) ?? (await fetch(address))).json();
 }
 
+/** @type {(room: string) => Promise<Notification[]>} */
+const shownAbout = async (room) => (room ? worker.registration.getNotifications({ tag: room }).catch(() => []) : []);
+
 /**
  * Whatever fails, something is shown: Safari ends a subscription whose messages show nothing.
  * @param {{json: () => any}} data
  */
 async function show(data) {
-  let [title, options] = ["Shorewalk", {}];
+  let [title, tag, options] = ["Shorewalk", "", {}];
   try {
     const { room, player, what, with: name, label, language } = data.json();
     title = label || name || title;
-    options = { tag: room, renotify: Boolean(room), data: `#${new URLSearchParams({ room, player })}` };
+    tag = room ?? "";
+    options = { renotify: Boolean(room), data: `#${new URLSearchParams({ room, player })}` };
     const text = (await textsIn(language ?? "en"))[NEWS_TEXTS[what]];
     options = { ...options, lang: language ?? "en", body: text.replace("{name}", () => name ?? "?") };
   } catch {
     // Show what there is so far.
   }
-  await worker.registration.showNotification(title, { icon: "icon.png", ...options });
+  const older = await shownAbout(tag);
+  await worker.registration.showNotification(title, { icon: "icon.png", tag, ...options });
+  // Other browsers have replaced those of the same tag by now. Safari would pile them up.
+  if ((await shownAbout(tag)).length > 1) for (const notification of older) notification.close();
 }
 
-/** @param {string} hash */
+/**
+ * iOS starts a closed app at its start address, whatever is asked for, and its page is deaf at first. So the page
+ * fetches the address from a cache, in `followTaps`. With a full disk, it opens where it was.
+ * @param {string} hash
+ */
 async function openRoom(hash) {
+  await caches
+    .open("tapped")
+    .then((cache) => cache.put("tapped", new Response(hash)))
+    .catch(() => {});
   const { scope } = worker.registration;
   /** @type {{url: string, focus: () => Promise<unknown>, postMessage: (hash: string) => void}[]} */
   const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
   // The one that had the focus last comes first.
   const open = tabs.find(({ url }) => new URL(".", url).href === scope);
-  if (!open) return worker.clients.openWindow(scope + hash);
+  if (!open) return worker.clients.openWindow(scope);
   open.postMessage(hash);
   return open.focus();
 }

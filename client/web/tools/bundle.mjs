@@ -105,12 +105,15 @@ async function standalone(name, define = {}) {
 await Promise.all([scripts(), styles()]);
 pictures();
 licences();
-const offline = Object.entries(texts()).map(([language, all]) => [language, all["connection.offline"]]);
+const words = texts();
+const offline = Object.entries(words).map(([language, all]) => [language, all["connection.offline"]]);
 const loader = await standalone("loader.js", { OFFLINE_TEXTS: JSON.stringify(Object.fromEntries(offline)) });
 for (const name of matching(/^[^/]+\.(svg|png|webmanifest)$/)) files.set(name, readFileSync(join(source, name)));
 files.set("service-worker.js", await standalone("service-worker.js"));
 files.set("files.json", JSON.stringify([...files.keys()].sort()));
-const page = read("index.html").replace(/\s*\n\s*/g, "\n");
+const page = read("index.html")
+  .replace(/\s*\n\s*/g, "\n")
+  .replace("CANNOT_RUN", words.en["page.cannot-run"]);
 files.set(
   "index.html",
   page.replace('<script src="loader.js">', () => `<script>${loader}`),

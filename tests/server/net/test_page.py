@@ -130,5 +130,22 @@ def test_every_address_in_the_page_is_relative():
     ]
     assert len(named) > 5
     assert [name for name in named if name.startswith("/") or not (WEB / name).is_file()] == []
-    # With no start address, the home screen keeps the room's own link.
-    assert "start_url" not in manifest
+
+
+@pytest.mark.parametrize(
+    ("accepted", "language"),
+    [("de-AT,en;q=0.8", "de"), ("pl, nb;q=0.9", "no"), ("ZH-Hant", "zh"), ("pl", "en"), ("../main.js", "en")],
+)
+def test_the_words_for_a_browser_that_runs_no_script_are_in_its_language(server, accepted, language):
+    _, headers, body = fetch(server, "/", f"Accept-Language: {accepted}")
+    words = json.loads((WEB / "texts" / f"{language}.json").read_bytes())["page.cannot-run"]
+    assert f'lang="{language}">{words}<' in body.decode() and "Accept-Language" in headers["Vary"]
+
+
+def test_safari_asks_for_the_page_each_time_where_its_cookie_could_be_cut_short(server, start_server):
+    public = start_server("--public-url", "https://games.example.org/")
+    safari, chrome = "User-Agent: AppleWebKit/605.1.15 Safari/604.1", "User-Agent: AppleWebKit/537.36 Safari/537.36"
+    assert fetch(public, "/", safari)[1]["Cache-Control"] == "private, no-cache"
+    assert all(
+        "max-age" in fetch(at, "/", agent)[1]["Cache-Control"] for at, agent in [(public, chrome), (server, safari)]
+    )

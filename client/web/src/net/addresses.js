@@ -5,6 +5,12 @@ import { device } from "../ui/storage.js";
 export const openSocket = () =>
   new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"), "shorewalk.v1.json");
 
+/** Whether the server itself answers a plain request, and not a proxy or a hotel's log-in page in its place. */
+export const isServerUp = () =>
+  fetch("healthz", { cache: "no-store" })
+    .then(async (answer) => (await answer.text()).trim() === "ok")
+    .catch(() => false);
+
 export const isStorageEmpty = () => !device.get("people", null) && !device.get("owner token", "");
 
 /** What the cookie holds. It throws if the server could not tell, since to go on as someone new would overwrite it. */

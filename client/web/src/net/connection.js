@@ -2,7 +2,7 @@
 // request again under the same id.
 
 import { attempt, redraw } from "../ui/dom.js";
-import { openSocket } from "./addresses.js";
+import { isServerUp, openSocket } from "./addresses.js";
 import {
   animalFor,
   chosenName,
@@ -32,6 +32,8 @@ const PONG_WITHIN_MS = 7000;
 const WELCOME_WITHIN_MS = 15_000;
 const PONG_AFTER_WAKING_MS = 700;
 const LONGEST_BACKOFF_MS = 3000;
+// While no websocket is answered, a plain request goes out this often.
+const PROBE_EVERY_MS = 3000;
 // An outage shorter than this is not shown.
 export const GRACE_MS = 1200;
 // If a busy server asks for a longer wait than this, only acts and the way into a room wait. Other requests fail.
@@ -68,6 +70,8 @@ export class Connection {
   online = false;
   /** True once the server has been out of reach, or unable to answer, for long enough to notice. */
   unreachable = false;
+  /** True while the server answers plain requests and no websocket, as behind some schools' proxies. */
+  blocked = false;
   player = "";
   /** Whether the server has a name that this person chose. */
   renamed = false;
@@ -111,6 +115,8 @@ export class Connection {
   #deviceOffset = Date.now() - performance.now();
   #failures = 0;
   #receivedAt = 0;
+  /** When the last message came or the last probe went, and how many probes in a row have found the server up. */
+  #probe = { at: performance.now(), passed: 0 };
   #healthyAt = performance.now();
   /** When to replace the socket: the deadline for a reply, or the end of the pause after a failure. */
   #reconnectAt = Infinity;
@@ -243,7 +249,7 @@ export class Connection {
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = null;
     this.#joined.clear();
-    if (this.online) this.#lostAt = this.now;
+    if (this.online) [this.#lostAt, this.#probe.at] = [this.now, performance.now()];
     this.online = false;
     redraw();
   }
@@ -264,6 +270,8 @@ export class Connection {
   #receive(message) {
     const { type, id, room } = message;
     this.#receivedAt = performance.now();
+    this.#probe = { at: this.#receivedAt, passed: 0 };
+    this.blocked = false;
     if (this.online) this.#reconnectAt = Infinity;
     if (message.now) this.#serverOffset = message.now - performance.now();
     if (type === "update") this.#lostAt = null;
@@ -400,11 +408,24 @@ export class Connection {
       this.#reconnect();
     } else if (now - this.#receivedAt > PING_AFTER_MS && this.#reconnectAt === Infinity) this.#ping(PONG_WITHIN_MS);
 
+    if (!this.online && !document.hidden && now - this.#probe.at > PROBE_EVERY_MS) this.#probeServer();
     this.#partUnused();
     if (this.online && !this.#delayed.size) this.#healthyAt = now;
     const unreachable = now - this.#healthyAt > GRACE_MS;
     if (unreachable !== this.unreachable) redraw();
     this.unreachable = unreachable;
+  }
+
+  /** A browser does not tell why a websocket failed. It is the network's doing if the server was up before and after. */
+  async #probeServer() {
+    const probe = Object.assign(this.#probe, { at: performance.now() });
+    const isUp = await isServerUp();
+    if (probe !== this.#probe || this.#closing.signal.aborted) return;
+    probe.passed = isUp ? probe.passed + 1 : 0;
+    // The socket under way may be from before the server came back.
+    if (probe.passed === 1) this.#reconnect();
+    this.blocked = probe.passed > 2;
+    redraw();
   }
 
   /** @param {number} within */

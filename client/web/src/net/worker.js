@@ -5,3 +5,17 @@ const WORKER = "service-worker.js";
 const policy = Reflect.get(window, "trustedTypes")?.createPolicy("service-worker", { createScriptURL: () => WORKER });
 
 export const registerWorker = async () => navigator.serviceWorker?.register(policy?.createScriptURL("") ?? WORKER);
+
+/** Go where a tapped notification leads. The worker leaves that in a cache, since a page that is starting misses messages. */
+export function followTaps() {
+  async function follow() {
+    const hash = await (await caches.match("tapped"))?.text();
+    // Of two calls at once, only one deletes it.
+    if (hash && (await caches.delete("tapped"))) location.hash = hash;
+  }
+  // Over plain HTTP there are no caches, and a private window may refuse them.
+  const look = () => follow().catch(() => {});
+  navigator.serviceWorker?.addEventListener("message", look);
+  addEventListener("visibilitychange", () => document.hidden || look());
+  look();
+}

@@ -7,6 +7,7 @@ import { recall, remember } from "../net/person.js";
 import { listRooms } from "../net/room-list.js";
 import { button } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
+import { isInApp } from "../ui/in-app.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, isSheetOpen, openSheet } from "../ui/sheets.js";
 import { language, t } from "../ui/texts.js";
@@ -91,12 +92,13 @@ export function drawTab(title) {
 }
 
 /**
- * Whether notifications can work here, or would from the home screen of an iPad or iPhone.
+ * Whether notifications can work here, or would in a real browser or from the home screen of an iPad or iPhone.
  * @param {Connection} connection
  */
 export function pushSupport({ pushKey }) {
   if (!pushKey || !isSecureContext) return false;
   if ("PushManager" in window && "Notification" in window) return "here";
+  if (isInApp) return "browser";
   // Only Safari on those has `standalone`. It got `userActivation` in 16.4, as it did Web Push.
   return Reflect.get(navigator, "standalone") === false && "userActivation" in navigator && "home-screen";
 }
@@ -110,6 +112,8 @@ export const isPushOn = (connection) =>
 /** @param {Connection} connection */
 export async function switchPushOn(connection) {
   if (!recall(connection.who, "push")) remember(connection.who, "push", "off");
+  if (pushSupport(connection) === "browser")
+    return (await import("../sheets/add-device.js")).openWayOutOfApp(connection);
   if (pushSupport(connection) === "home-screen")
     return (await import("../sheets/add-device.js")).openHomeScreen(connection);
   // Safari asks only straight after a tap, so this comes before any wait.

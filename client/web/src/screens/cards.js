@@ -36,8 +36,7 @@ export function welcomeScreen(enter, mayWatch) {
   };
   const mascots = ["starfish", "dog", "crab"].map((mascot) => picture(mascot, { class: "loose hop" }));
   const drawForm = () => form(play, name.draw(), submitButton("play", t("play"), "go huge"));
-  // On an iPad's home screen the page starts at a room's link, and may have to be told by a code who it is.
-  let hasCode = Reflect.get(navigator, "standalone");
+  let hasCode = false;
   const drawField = codeForm();
   const drawCodeForm = () => (hasCode ? drawField() : button("key", t("key.have"), () => (hasCode = true)));
   const drawWatch = () => mayWatch && button("eye", t("welcome.watch"), justWatch);

@@ -63,6 +63,12 @@ export function openAddDevice(connection, onAdded = () => {}) {
   });
 }
 
+/** @param {Connection} connection */
+export function openWayOutOfApp(connection) {
+  openAddDevice(connection);
+  notify(t("page.in-app"), "bell");
+}
+
 /**
  * The installed page has storage of its own. Newer systems copy the cookie to it, and the code is for the others.
  * @param {Connection} connection

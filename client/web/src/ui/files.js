@@ -1,5 +1,6 @@
 // Text in and out of the page: the clipboard and files.
 
+import { isInApp } from "./in-app.js";
 import { notify } from "./notices.js";
 import { t } from "./texts.js";
 
@@ -60,6 +61,7 @@ export function fileName(when, ...words) {
  * @param {string | Blob} contents
  */
 export function saveFile(name, contents, type = "text/plain") {
+  if (isInApp) return notify(t("page.in-app"), "oops");
   const file = contents instanceof Blob ? contents : new Blob([contents], { type: `${type};charset=utf-8` });
   const href = URL.createObjectURL(file);
   Object.assign(document.createElement("a"), { href, download: name }).click();

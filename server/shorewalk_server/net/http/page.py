@@ -3,7 +3,9 @@
 import base64
 import gzip
 import hashlib
+import html
 import importlib.util
+import json
 import re
 from dataclasses import dataclass, replace
 from functools import cache
@@ -35,6 +37,10 @@ _INDEX = "index.html"
 _FOR_GOOD = "public, max-age=31536000, immutable"
 # The browser's own copy opens with no wait, and with no network. The page then asks whether there is a newer one.
 _OWN_COPY = "private, max-age=2592000"
+# Safari learns a host's CNAME only when it fetches the page itself. Without that, it takes the page's own requests for
+# a tracker's, and cuts their cookie to 7 days. Over HTTPS the service worker has a copy for when there is no network.
+_SAFARI, _ASKED_FOR_EACH_TIME = "AppleWebKit/605", "private, no-cache"
+_CANNOT_RUN = re.compile(rb'(?<=<p id="cannot-run" )[^<]*')
 _PLAIN_HOST = re.compile(r"[A-Za-z0-9.-]{1,253}(:[0-9]{1,5})?")
 _REFUSED = re.compile(r"q=0(\.0*)?")
 
@@ -52,16 +58,20 @@ class Page:
     def __init__(self, url: str | None = None) -> None:
         """`url` is the page's public address, where a proxy may hide that from the requests."""
         self._hosts = [urlsplit(url).netloc] if url else []
-        self._files = _files()
-        loader = self._files[f"/{_INDEX}"].plain.partition(b"<script>")[2].partition(b"</script>")[0]
+        self._is_https = bool(url and url.startswith("https:"))
+        self._indexes, self._files = _files()
+        loader = self._indexes["en"].plain.partition(b"<script>")[2].partition(b"</script>")[0]
         self._rules = _POLICY.format(loader=f"'sha256-{base64.b64encode(hashlib.sha256(loader).digest()).decode()}'")
 
     def respond(self, request: Request, path: str) -> Response | None:
         """The file at `path`, which has no query, if the page has one. The caller drops the body for HEAD."""
-        file = self._files.get("/index.html" if path == "/" else path)
+        is_index = path in ("/", f"/{_INDEX}")
+        file = self._index(request) if is_index else self._files.get(path)
         if file is None:
             return None
         headers = {"ETag": f"W/{file.tag}", "Cache-Control": file.cache_control, "Vary": "Accept-Encoding"}
+        if is_index:
+            headers["Vary"] += ", Accept-Language"
         if file.content_type.startswith(("text/html", "image/svg")):
             headers["Content-Security-Policy"] = self._policy(request)
         if {file.tag, "*"} & {tag.removeprefix("W/") for tag in _listed(request, "If-None-Match")}:
@@ -75,6 +85,15 @@ class Page:
         answer.headers.update(headers)
         return answer
 
+    def _index(self, request: Request) -> _File:
+        """It has one sentence, for a browser that runs no script. Browsers list their languages best first."""
+        codes = (re.split("[-;]", tag.lower())[0] for tag in _listed(request, "Accept-Language"))
+        languages = ("no" if code in ("nb", "nn") else code for code in codes)
+        index = self._indexes[next((language for language in languages if language in self._indexes), "en")]
+        if self._is_https and _SAFARI in "".join(request.headers.get_all("User-Agent")):
+            return replace(index, cache_control=_ASKED_FOR_EACH_TIME)
+        return index
+
     def _policy(self, request: Request) -> str:
         # Before 15.4, Safari does not count the page's own websocket as 'self'.
         hosts = filter(_PLAIN_HOST.fullmatch, dict.fromkeys([*request.headers.get_all("Host")[:1], *self._hosts]))
@@ -82,7 +101,8 @@ class Page:
 
 
 @cache
-def _files() -> dict[str, _File]:
+def _files() -> tuple[dict[str, _File], dict[str, _File]]:
+    """index.html by language, and the other files by path."""
     # Found, not imported: the server does not depend on the client's code.
     spec = importlib.util.find_spec("shorewalk_client")
     assert spec is not None and spec.origin is not None
@@ -91,12 +111,15 @@ def _files() -> dict[str, _File]:
     contents = dict(sorted((path.relative_to(folder).as_posix(), path.read_bytes()) for path in paths))
     version = _hash("".join(name + _hash(content) for name, content in contents.items()).encode())
     index = contents.pop(_INDEX).replace(b"static/VERSION/", f"static/{version}/".encode())
-    files = {f"/{_INDEX}": _file(_INDEX, index, _OWN_COPY)}
+    indexes, files = {}, {}
     for name, content in contents.items():
+        if name.startswith("texts/"):
+            language, words = Path(name).stem, html.escape(json.loads(content)["page.cannot-run"])
+            indexes[language] = _file(_INDEX, _CANNOT_RUN.sub(f'lang="{language}">{words}'.encode(), index), _OWN_COPY)
         # The manifest, its icons and the service worker need an address that outlasts an upgrade.
         files[f"/{name}"] = file = _file(name, content, "no-cache")
         files[f"/static/{version}/{name}"] = replace(file, cache_control=_FOR_GOOD)
-    return files
+    return indexes, files
 
 
 def _file(name: str, plain: bytes, cache_control: str) -> _File:

@@ -1,0 +1,8 @@
+// The browser inside a chat app or a social network's app. It plays, but gets no notifications, has no way to the home
+// screen, and silently drops a file that a page makes.
+
+const agent = navigator.userAgent;
+// Android marks such a browser "wv". On iOS it lacks the word "Safari", unless its app adds that beside its own name.
+export const isInApp =
+  /; wv\)|\b(FBAN|FB_IAB|Instagram|Line|MicroMessenger|KAKAOTALK|Snapchat|GSA|WAiOS)[/ ]/.test(agent) ||
+  (Reflect.get(navigator, "standalone") === false && !agent.includes("Safari"));
