@@ -31,7 +31,7 @@ class BotFile(Struct, frozen=True):
                 if os.path.isfile(file := os.path.expanduser(file)):  # noqa: PTH111, PTH113
                     return cls(file, function, _words(text[gap.end() :]))
         advice = " Begin with the bot's own file, and put its arguments after that." * (len(text.split()) > 1)
-        raise BotError(f"The file {quoted(text, 200)} does not exist.{advice}", "load")
+        raise BotError(f"There is no file {quoted(text, 200)}.{advice}", "load")
 
     @property
     def path(self) -> Path:

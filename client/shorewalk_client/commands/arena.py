@@ -6,6 +6,7 @@ import random
 import time
 from contextlib import nullcontext
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -90,13 +91,20 @@ def arena_command(
     # A container may be allowed only a few of its machine's cores.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     plan = _plan(bots, at_once or cores, **flags)
-    with nullcontext() if no_records else Folder.new(records or Path(time.strftime("arena-%Y%m%d-%H%M%S"))) as folder:
+    with nullcontext() if no_records else Folder.new(records or _unused_folder()) as folder:
         try:
             Arena(plan, [], folder).run(server, watch, in_json)
         except ShorewalkError:
             if folder:
                 folder.drop_if_unplayed()
             raise
+
+
+def _unused_folder() -> Path:
+    """A short arena can end within the second in which it began."""
+    name = time.strftime("arena-%Y%m%d-%H%M%S")
+    paths = (Path(f"{name}-{number}" if number > 1 else name) for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def _plan(

@@ -86,7 +86,7 @@ async def test_a_room_against_the_house_on_a_real_server_is_deleted(server, play
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["missing.py"], "does not exist"),
+        (["missing.py"], "There is no file"),
         (["mine.py", "http://127.0.0.1:1/"], "no code"),
         (["mine.py", "7KMC-49XT-HW2R", "--against", "easy"], "for a new room"),
         (["mine.py", "--level", "starter", "--against", "easy"], "plays only 4 Shore"),
