@@ -23,7 +23,7 @@ from .records import StoredRecord, checked_record, decode_record, decode_stored_
 from .returning import former_host
 
 # A page of rooms ends once it has cost so many lookups: one for each room, and one for each member that it lists.
-# Pages are large, since a client needs them all, one round trip after the other, before it knows which rooms come first.
+# Pages are large, since each takes a round trip, and a client needs them all to know which rooms come first.
 LOOKUPS_A_PAGE = 1000
 # A page of records is filled up past deleted ones, with so many reads at most.
 MOST_RECORD_READS = 10
