@@ -111,8 +111,11 @@ class Person:
         return self.front.get_by_role("button", name=self.text(key, **placeholders), exact=exact)
 
     def tap(self, *keys, **placeholders):
+        """The menu is opened whole, so a test need not know which of its buttons are behind "More"."""
         for key in keys:
             self.button(key, **placeholders).last.tap()
+            if key == "menu.title":
+                self.tap("menu.more")
 
     def tick(self, key):
         """Choose a radio button, or flip a switch."""

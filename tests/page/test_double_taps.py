@@ -46,7 +46,7 @@ def test_a_held_or_doubled_key_presses_once(person, partner):
     ben = person("Ben").join(partner().link)
     ben.button("menu.title").focus()
     ben.keys("Enter")
-    ben.button("settings.title").focus()
+    ben.button("invite.title").focus()
     ben.keys("Enter")
     for _ in range(2):
         ben.page.keyboard.down("Escape")

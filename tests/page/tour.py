@@ -215,9 +215,11 @@ def _watching(host, stranger):
 
 
 def _sheets(host, guest):
-    host.tap("menu.title")
+    host.button("menu.title").tap()
     assert not host.page.locator(".notice").count()
     yield "menu", host
+    host.tap("menu.more")
+    yield "whole-menu", host
     host.tap("people.title")
     yield "people", host
     host.tap("arrange.title")

@@ -17,6 +17,7 @@
  * @property {() => Child} [prompt] A question or a tray, which is shown in front of the tools.
  * @property {() => Child} [tools] The buttons below the board.
  * @property {() => Child} [menu] The game's own tiles in the menu.
+ * @property {() => Child} [endings] The buttons that end a game, which the menu keeps apart from the rest.
  * @property {() => boolean} [myTurn]
  * @property {() => string | false} [mood] A CSS class for the whole screen, such as how the game went for me.
  * @property {() => boolean} [lookingBack] Whether the board shows an earlier position.
@@ -56,6 +57,7 @@
  * @property {(before: V, after: V) => number} [animationDelay] How long after my last act a change waits to show, in ms.
  * @property {(table: Table<V>, before: V) => void} [announceChanges] Says what changed within a round, in sounds and words.
  * @property {(table: Table<V>) => string} announcement What a screen reader hears as a round begins.
+ * @property {(view: V) => boolean} [underWay] Whether the game has to end before the room can change its game or its players.
  * @property {(table: Table<V>) => Child} [seating] Its part of the People sheet.
  * @property {(record: R) => [title: string, outcome: string]} summary Its line in the list of past games.
  * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay | Promise<Replay>} replay It may `go` to the step at which to open.
@@ -78,6 +80,9 @@ export function addGame(game) {
 
 /** @param {string} name The server may know more games than a page that was loaded before an upgrade. */
 export const gameNamed = (name) => GAMES.find((game) => game.name === name) ?? fallback;
+
+/** @param {View} view */
+export const isUnderWay = (view) => Boolean(gameNamed(view.game).underWay?.(view));
 
 /** @param {View} view Its members, but for a house bot that is no opponent. */
 export const shownMembers = (view) =>

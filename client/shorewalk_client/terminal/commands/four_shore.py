@@ -141,7 +141,7 @@ async def resign(controller: Controller, name: str) -> None:
 def _may_add_bot(controller: Controller) -> bool:
     view = controller.view
     has_room = view.phase == "waiting" or any(member.level for member in view.members)
-    return controller.is_host and has_room and not _exercise(controller)
+    return controller.is_host and has_room and not (_exercise(controller) or controller.facts.is_under_way)
 
 
 @NEXT_GAME.command(

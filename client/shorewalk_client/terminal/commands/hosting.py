@@ -142,7 +142,11 @@ async def bot_choices(controller: Controller) -> list[Choice]:
     return [*known, Choice("A bot whose link I have…", "invite-bot", "Its link?")]
 
 
-@HOSTING.command("invite-bot [LINK]", "Seat a standing bot", offered=_is_host)
+@HOSTING.command(
+    "invite-bot [LINK]",
+    "Seat a standing bot",
+    offered=lambda controller: controller.is_host and not controller.facts.is_under_way,
+)
 async def invite_bot(controller: Controller, link: str) -> Answer:
     if not link:
         return Dialog("Which bot?", choices=await bot_choices(controller))

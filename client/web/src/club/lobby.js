@@ -46,7 +46,7 @@ export function drawLobby(club) {
     { key: "lobby", tabindex: -1 },
     h(
       ".home-top",
-      iconButton("menu", t("menu.title"), () => openMenu(club, () => null)),
+      iconButton("menu", t("menu.title"), () => openMenu(club)),
       h("h1", clubName(view)),
       knockButton(club, iconButton, "yellow hop"),
     ),

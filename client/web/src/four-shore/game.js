@@ -9,7 +9,7 @@ import { picture } from "../ui/pictures.js";
 import { formatFacts, t } from "../ui/texts.js";
 import { drawBeach, drawSmallBeach, moverOf, other } from "./beach.js";
 import { play } from "./play.js";
-import { seating } from "./seating.js";
+import { seating, underWay } from "./seating.js";
 import { setup } from "./setup.js";
 import { announceChanges, clockWords, memberAt, nameInRecord, resultWords, statusWords } from "./words.js";
 
@@ -59,6 +59,7 @@ const fourShore = {
   play: (table, pointer) => (table.view.exercise ? playExercise : play)(table, pointer),
   setup,
   seating,
+  underWay,
   replay: async (...given) => (await import("../coach/review.js")).replay(...given),
   announceChanges: (table, before) =>
     table.view.exercise ? exercises?.announceChanges(table, before) : announceChanges(table, before),

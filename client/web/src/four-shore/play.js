@@ -1,5 +1,6 @@
 // Playing 4 Shore: the board, the two sides, offers and resigning.
 
+import { isUnderWay } from "../game-registry.js";
 import { isFirstTime, notePlayed } from "../screens/first-time.js";
 import { hintAway } from "../screens/hint-away.js";
 import { prompt, status } from "../screens/prompt.js";
@@ -184,14 +185,22 @@ export function play(table, pointer) {
     ];
   }
 
+  const isPlaying = () => table.view.phase === "playing" && table.seated.length > 0;
+
   function menu() {
-    const robot = seatedRobot(table.view);
-    const robots = robot && table.host && tile("robot", t("bot.title"), () => openRobots(table));
-    if (table.view.phase !== "playing" || !table.seated.length) return robots;
+    const { view, host } = table;
     const lookBack = () => {
       closeSheets();
       past.step(-1);
     };
+    return [
+      host && seatedRobot(view) && !isUnderWay(view) && tile("robot", t("bot.title"), () => openRobots(table)),
+      isPlaying() && view.moves.length > 0 && tile("first", t("past.title"), lookBack),
+    ];
+  }
+
+  function endings() {
+    if (!isPlaying()) return null;
     const shared = table.seated.length > 1;
     const offerDraw = () => {
       closeSheets();
@@ -200,9 +209,8 @@ export function play(table, pointer) {
     // On a shared device nobody else is asked, so the offer ends the game.
     const draw = shared ? () => confirmFirst("tool.draw", "equal", t("tool.draw-sure"), offerDraw) : offerDraw;
     return [
-      table.view.moves.length > 0 && tile("first", t("past.title"), lookBack),
-      robot ? robots : tile("equal", t("tool.draw"), draw),
-      tile("flag", t("tool.resign"), () => openResign(table)),
+      !seatedRobot(table.view) && button("equal", t("tool.draw"), draw),
+      button("flag", t("tool.resign"), () => openResign(table)),
     ];
   }
 
@@ -216,6 +224,7 @@ export function play(table, pointer) {
     prompt: drawPrompt,
     tools,
     menu,
+    endings,
     myTurn,
   };
 }

@@ -13,6 +13,16 @@ import { memberAt } from "./words.js";
 /** @import {Table} from "./words.js" */
 
 /**
+ * Whether the server now refuses other players and other games. A house robot's first move does not count.
+ * @param {Table["view"]} view
+ */
+export function underWay(view) {
+  const { phase, turn, moves, options, exercise } = view;
+  const played = moves.length - (options.opening?.length ?? 0);
+  return phase === "playing" && !exercise && played > (turn && memberAt(view, other(turn))?.level ? 1 : 0);
+}
+
+/**
  * The ways to fill an empty seat.
  * @param {Table} table
  */
@@ -30,10 +40,11 @@ export function seating(table) {
   if (!table.decider || table.view.exercise) return null;
   const bot = seatedRobot(table.view);
   const vacant = CREATURES.some((creature) => !memberAt(table.view, creature));
+  const between = !underWay(table.view);
   return h(
     ".row.slim",
-    button("swap", t("arrange.title"), () => openArrange(table)),
-    table.host && (bot || vacant) && button("robot", t("bot.title"), () => openRobots(table)),
+    between && button("swap", t("arrange.title"), () => openArrange(table)),
+    between && table.host && (bot || vacant) && button("robot", t("bot.title"), () => openRobots(table)),
     !table.secondary && button("pair", t("guest.title"), () => openGuest(table)),
   );
 }

@@ -1,9 +1,8 @@
 // What the playing screen shows: the board, whose turn it is, and little else. Each game fills in its own parts.
 
 import { gameNamed } from "../game-registry.js";
-import { openMenu } from "../sheets/menu.js";
 import { muteButton } from "../sheets/settings.js";
-import { iconButton, tile } from "../ui/controls.js";
+import { iconButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { sharedScoreWords, t } from "../ui/texts.js";
@@ -17,19 +16,18 @@ import { claimPrompt, knockButton } from "./seat-prompts.js";
  * @param {object} room
  * @param {Table} room.table
  * @param {import("../game-registry.js").Play} room.play
- * @param {() => Child} room.gameMenu The game's tiles in the menu, which can stay open while the room switches games.
+ * @param {() => unknown} room.onMenu
  * @param {import("./gestures.js").Gestures} room.gestures
  * @param {import("./big-screen.js").BigScreen} room.bigScreen
  * @param {Child} room.back The way back to the club, at one of its tables.
  * @param {Child} room.notice
  */
-export function drawRoom({ table, play, gameMenu, gestures, bigScreen, back, notice }) {
+export function drawRoom({ table, play, onMenu, gestures, bigScreen, back, notice }) {
   const game = gameNamed(table.view.game);
   const prompt = claimPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
-  const tiles = () => [gameMenu(), tile("television", t("big.title"), () => bigScreen.open())];
   const menu = bigScreen.on
     ? iconButton("close", t("close"), () => bigScreen.close())
-    : iconButton("menu", t("menu.title"), () => openMenu(table, tiles));
+    : iconButton("menu", t("menu.title"), onMenu);
   const { score } = table.view;
   const counts =
     bigScreen.on &&

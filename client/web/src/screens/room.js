@@ -5,6 +5,7 @@ import { splitFragment } from "../net/addresses.js";
 import { chosenName } from "../net/person.js";
 import { noteGameOver } from "../net/progress.js";
 import { Table } from "../net/table.js";
+import { openMenu } from "../sheets/menu.js";
 import { attempt } from "../ui/dom.js";
 import { announce, notify } from "../ui/notices.js";
 import { closeSheets, isSheetOpen } from "../ui/sheets.js";
@@ -98,8 +99,13 @@ export function roomScreen(target, watching, returning) {
     // An open sheet hides the board, so an act chosen in it carries the version from before it opened.
     if (!isSheetOpen()) table.markSeen();
     attention.drawn(Boolean(play.myTurn?.()));
-    const gameMenu = () => play.menu?.();
-    return drawRoom({ table, play, gameMenu, gestures, bigScreen, back: atClub?.back(), notice });
+    const onMenu = () =>
+      openMenu(
+        table,
+        () => play,
+        () => bigScreen.open(),
+      );
+    return drawRoom({ table, play, onMenu, gestures, bigScreen, back: atClub?.back(), notice });
   }
 
   return {

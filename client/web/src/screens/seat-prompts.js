@@ -2,7 +2,7 @@
 
 import { playersAt } from "../club/words.js";
 import { ownKey, recall } from "../net/person.js";
-import { button, iconButton, oneAtATime, tile } from "../ui/controls.js";
+import { button, iconButton, oneAtATime } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { areAlike, withNamesCut } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
@@ -135,7 +135,7 @@ export function newcomerQuestion(table) {
  * The same question in the menu, for someone who has passed over it.
  * @param {Table} table
  */
-export function beenHereTile(table) {
+export function beenHereButton(table) {
   const body = () => [h("p", t("claim.about")), claimButtons(table.others, (member) => sayIAm(table, member))];
   const open = () => openSheet({ title: "claim.been-here", size: "small", body });
   return (
@@ -143,7 +143,7 @@ export function beenHereTile(table) {
     !table.host &&
     !table.view.club &&
     absentPeople(table).length > 0 &&
-    tile("chair", t("claim.been-here"), open)
+    button("chair", t("claim.been-here"), open)
   );
 }
 

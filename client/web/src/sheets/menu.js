@@ -1,11 +1,11 @@
-// Everything that is not on the playing screen.
+// Everything that is not on the playing screen: what can be done now, with all but the common things behind "More".
 
-import { GAMES, gameNamed } from "../game-registry.js";
+import { GAMES, gameNamed, isUnderWay } from "../game-registry.js";
 import { codeInAddress, isJustWatching, justWatch, navigate, openLink } from "../screens/address.js";
 import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
-import { beenHereTile, knockButton } from "../screens/seat-prompts.js";
+import { beenHereButton, knockButton } from "../screens/seat-prompts.js";
 import { button, tile, toggle } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { h, reveal } from "../ui/dom.js";
 import { dismissNotice } from "../ui/notices.js";
 import { openSheet } from "../ui/sheets.js";
 import { t } from "../ui/texts.js";
@@ -21,9 +21,10 @@ const hasJustCome = ({ me, host, primary, secondary }) =>
 
 /**
  * @param {Table} table
- * @param {() => import("../ui/dom.js").Child} gameTiles
+ * @param {() => import("../game-registry.js").Play} [play] The room can switch games while the menu is open.
+ * @param {() => unknown} [openBigScreen]
  */
-export function openMenu(table, gameTiles) {
+export function openMenu(table, play, openBigScreen) {
   // On a phone it would lie over the menu's cross.
   dismissNotice();
   // It may have been muted on another device.
@@ -34,34 +35,49 @@ export function openMenu(table, gameTiles) {
   };
   const isClub = table.view.game === "club";
   const atClub = Boolean(table.view.club);
+  let showsAll = false;
+
+  const common = () => [
+    isJustWatching() && tile("play", t("menu.join-in"), () => openLink(codeInAddress())),
+    hasJustCome(table) && tile("eye", t("welcome.watch"), () => table.leave().then(justWatch)),
+    table.decider && !isClub && !isUnderWay(table.view) && tile("swap", t("menu.switch"), () => openSwitch(table)),
+    play?.().menu?.(),
+    table.me && !atClub && tile("share", t("invite.title"), () => openInvite(table, "play")),
+    tile("book", t("rules.title"), () => openRules(table)),
+    meButton(tile),
+    tile("home", t("home"), () => navigate()),
+  ];
+  const rest = () => [
+    h(
+      ".row.slim",
+      !isClub &&
+        !atClub &&
+        button("people", t("people.title"), async () => (await import("./people.js")).openPeople(table)),
+      button("clock", t("records.title"), async () => (await import("./records.js")).openRecords(table)),
+      openBigScreen && button("television", t("big.title"), openBigScreen),
+      button("sliders", t("settings.title"), openSettings),
+      button("device", t("me.title"), () => openMe(table.primary.connection)),
+      beenHereButton(table),
+    ),
+    table.me &&
+      pushSupport(table.primary.connection) &&
+      toggle("bell", t("push.room"), !mutedRooms.has(table.room), unmute),
+    h(".row.slim.endings", play?.().endings?.()),
+  ];
   openSheet({
     title: "menu.title",
+    size: "growing",
     body: () => [
       knockButton(table, button, "reminder"),
+      h(".tiles.common", common()),
+      button("up", t("menu.more"), () => (showsAll = !showsAll), { class: "more", "aria-expanded": showsAll }),
+      showsAll && h(".stack.rest", { ref: reveal }, rest()),
       table.view.phase !== "playing" && keyOffer(),
-      h(
-        ".tiles",
-        isJustWatching() && tile("play", t("menu.join-in"), () => openLink(codeInAddress())),
-        hasJustCome(table) && tile("eye", t("welcome.watch"), () => table.leave().then(justWatch)),
-        table.me && !atClub && tile("share", t("invite.title"), () => openInvite(table, "play")),
-        !isClub &&
-          !atClub &&
-          tile("people", t("people.title"), async () => (await import("./people.js")).openPeople(table)),
-        beenHereTile(table),
-        table.decider && !isClub && tile("swap", t("menu.switch"), () => openSwitch(table)),
-        gameTiles(),
-        tile("book", t("rules.title"), async () =>
-          (await import("./rules.js")).openRules((isClub ? GAMES[0] : gameNamed(table.view.game)).name),
-        ),
-        tile("clock", t("records.title"), async () => (await import("./records.js")).openRecords(table)),
-        tile("sliders", t("settings.title"), openSettings),
-        meButton(tile),
-        tile("device", t("me.title"), () => openMe(table.primary.connection)),
-        tile("home", t("home"), () => navigate()),
-      ),
-      table.me &&
-        pushSupport(table.primary.connection) &&
-        toggle("bell", t("push.room"), !mutedRooms.has(table.room), unmute),
     ],
   });
+}
+
+/** @param {Table} table */
+export async function openRules({ view }) {
+  (await import("./rules.js")).openRules((view.game === "club" ? GAMES[0] : gameNamed(view.game)).name);
 }

@@ -1,6 +1,6 @@
 // The room's members, with the buttons for each, and the host's controls.
 
-import { gameNamed, shownMembers } from "../game-registry.js";
+import { gameNamed, isUnderWay, shownMembers } from "../game-registry.js";
 import { sayIAm } from "../screens/seat-prompts.js";
 import { button, titled, toggle } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -78,10 +78,11 @@ function memberButtons(table, member) {
   const leaving = [t("people.leave-sure", { name }), t("people.wins-go")];
   const hostAct = (/** @type {"hand-over" | "remove"} */ type) => () => table.act({ type, player }, table.host);
   const mayLeave = local && player !== table.view.host;
+  const mayFreeSeat = seat && (table.host || (local && !isUnderWay(table.view)));
   const freeSeat = () => table.act({ type: "free-seat", player }, table.host ?? local);
   return [
     local && !seat && button("chair", t("people.sit"), () => table.act({ type: "sit" }, local)),
-    seat && (local || table.host) && button("eye", t("people.free-seat"), freeSeat),
+    mayFreeSeat && button("eye", t("people.free-seat"), freeSeat),
     local && addDeviceButton(local.connection),
     mayLeave && confirmButton("people.leave", "door", leaving, () => table.act({ type: "leave" }, local)),
     other && !table.host && button("chair", t("claim.i-am", { name }), () => sayIAm(table, member), { class: "named" }),
