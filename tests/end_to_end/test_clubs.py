@@ -148,8 +148,8 @@ async def test_a_forgotten_pupil_gets_their_game_back_and_a_removed_one_loses_ev
     assert view["members"][-1] == {"player": found.player, "name": "Cy", "seat": "starfish"}
 
     await removed.ok("join", room=other["room"], watch=True)
-    before = points(await club.view())["Again"]
-    assert points(await club.act("remove", player=removed.player))["Again"] == before + 1
+    before = points(await club.view())["Cy"]
+    assert points(await club.act("remove", player=removed.player))["Cy"] == before + 1
     for room in table["room"], other["room"]:
         await removed.latest("left", room)
     for each in table, other, *(await club.host.ok("get-results", room=club.id))["games"]:
