@@ -2,11 +2,12 @@
 
 import json
 
-import msgpack
 import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
+from shorewalk_server.rooms.kind import ROOMS
+from shorewalk_server.runtime.documents.snapshot import decode_document
 from tests.page.people import HOME_NAME, Partner
 from tests.page.proxy import Proxy
 from tests.support.cluster import Cluster
@@ -81,7 +82,9 @@ def test_a_move_on_a_node_that_has_lost_redis_is_played_on_another(person, tmp_p
 
 def stored_moves(redis):
     (room,) = [key for key in redis.keys("shorewalk:room:*") if key.count(b":") == 2]
-    return msgpack.unpackb(redis.hget(room, "document"))["table"]["moves"]
+    document, base = redis.hmget(room, "document", "base")
+    stored, _ = decode_document(ROOMS, room.decode().rpartition(":")[2], document, base or b"")
+    return list(stored.table.moves)
 
 
 def test_a_tablet_wakes_with_a_dead_socket_and_has_the_board_within_two_seconds(person, partner):

@@ -100,7 +100,7 @@ def test_qr_codes_scan_where_the_browser_makes_pages_dark(person, server, colour
 
 @pytest.mark.long
 def test_a_chat_app_s_browser_leads_to_a_real_one_for_what_it_cannot_do(person, server):
-    ann = person("Ann", user_agent=IN_MESSENGER)
+    ann = person("Ann", user_agent=IN_MESSENGER, permissions=["clipboard-read", "clipboard-write"])
     ann.context.add_init_script("delete window.PushManager; navigator.standalone = false")
     ann.host(server.url)
     ann.tap("invite.title")
@@ -109,4 +109,9 @@ def test_a_chat_app_s_browser_leads_to_a_real_one_for_what_it_cannot_do(person, 
     ann.sees("page.in-app")
     ann.tick("invite.play")
     ann.tap("invite.copy", "yes")
-    ann.sees("device.about", name="Ann")
+    ann.sees("push.in-app")
+    ann.tap("invite.copy")
+    safari = person("nobody")
+    safari.page.goto(ann.page.evaluate("navigator.clipboard.readText()"))
+    safari.tap("yes")
+    safari.is_("Ann")

@@ -102,6 +102,6 @@ def test_every_word_of_the_protocol_has_a_text():
 
 
 def test_no_text_is_left_unused():
-    source = "".join(source_of(WEB, "*.js"))
+    source = "".join(source_of(WEB, "*.js") + source_of(WEB.parent / "tools", "bundle.mjs"))
     made = tuple(re.findall(r"`([a-z]+\.)\$\{", source))
     assert [key for key in ENGLISH if f'"{key}"' not in source and not key.startswith(made)] == []

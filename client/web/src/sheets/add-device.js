@@ -63,10 +63,18 @@ export function openAddDevice(connection, onAdded = () => {}) {
   });
 }
 
-/** @param {Connection} connection */
+/**
+ * A chat app's browser has storage of its own, so the real browser is another device.
+ * @param {Connection} connection
+ */
 export function openWayOutOfApp(connection) {
-  openAddDevice(connection);
-  notify(t("page.in-app"), "bell");
+  const link = deviceCode(connection, () => {});
+  openSheet({
+    title: "push.title",
+    size: "small",
+    body: () => h("p.question", { key: "in-app", ref: link.ref }, picture("bell"), t("push.in-app")),
+    footer: () => linkButtons(connection, link.code),
+  });
 }
 
 /**
