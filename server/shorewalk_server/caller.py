@@ -30,7 +30,7 @@ LOOKUPS_PER_AREA = 30
 
 @dataclass(slots=True, eq=False)
 class Caller:
-    """The fields from `login` on come from its hello. `url` is what links begin with, where that is known."""
+    """What a handler knows of its client. `url` is what links begin with. The hello sets the fields from `login` on."""
 
     hub: Hub
     rate_limits: RateLimits
@@ -38,7 +38,7 @@ class Caller:
     listener: Listener
     address: str
     on_signed_out: Callable[[], None] | None
-    # For a handler that has no task: see `Handler`.
+    # A handler that runs without a task sends its reply through this: see `Handler`.
     answer: Callable[[Reply | Exception], None]
     login: Login | None = None
     token: str = ""
@@ -62,11 +62,11 @@ class Caller:
         return self.bot or self.need_login().online.person.bot is not None
 
     def look_up(self, lookups: float = 1) -> None:
-        """Raises `slow-down` if the address has none left."""
+        """Charge the address for lookups. Raises `slow-down` if it has none left."""
         self.rate_limits.lookups.take(self.address, lookups)
 
     def looked_up(self, lookups: float) -> None:
-        """For work whose size is known only afterwards."""
+        """Charge the address for work that is already done. This never refuses."""
         self.rate_limits.lookups.spend(self.address, lookups)
 
     def pay_for_text(self, text: str) -> None:
@@ -77,7 +77,7 @@ class Caller:
             self.look_up(LOOKUPS_PER_AREA)
 
     async def read_room(self, id: str, *, or_joined: bool = False) -> Room:
-        """One that the player belongs to or, with `or_joined`, that this connection watches."""
+        """Read a room that the player is a member of or, with `or_joined`, that this connection watches."""
         room = await self.hub.runner.read(ROOMS, id)
         if (
             room is None
@@ -111,7 +111,7 @@ class Caller:
 
     @asynccontextmanager
     async def trying_code(self, typed: str, *, opening: bool = False) -> AsyncIterator[tuple[str, str | None]]:
-        """Gives the code in its one spelling, and the document that has it. An `unknown-code` inside is counted."""
+        """Yield the normalised code and its document's id. An `unknown-code` in the block counts as a wrong guess."""
         wrong_codes = self.rate_limits.wrong_codes
         wrong_codes.check(self.address)
         try:
@@ -131,5 +131,5 @@ class Caller:
             raise
 
 
-# One that returns None calls `Caller.answer` instead, once. A task for each move would cost a third more.
+# A handler that returns None calls `Caller.answer` instead, once. A task for each move would cost a third more.
 Handler = Callable[[Caller, Any], Awaitable[Reply] | None]

@@ -45,5 +45,5 @@ def review(position: Position, *, exact: bool = True, seconds: float = four_shor
 
 
 def solve_exercise(position: Position, within: int) -> tuple[str, ...]:
-    """For the printed booklet: both sides' moves, in a win `within` so many of the winner's."""
+    """Both sides' moves in a win that takes at most `within` of the winner's moves. The printed booklet uses it."""
     return four_shore.solve(position, within)

@@ -1,4 +1,4 @@
-"""Which feature answers which request. `open` is here, since it is about the codes of them all."""
+"""Which feature answers which request. `open` is handled here, because its code may belong to any feature."""
 
 from shorewalk_protocol import replies, requests
 

@@ -1,4 +1,4 @@
-"""One node: it puts the parts of this package together, and starts the work that they do unasked."""
+"""One node: the hub puts the parts of this package together, and starts their background work."""
 
 import asyncio
 from collections.abc import Mapping
@@ -141,7 +141,7 @@ class Hub:
 
     @property
     def cut_off(self) -> bool:
-        """A node cannot tell whether the others still reach the store. If they do, its players' clocks are running."""
+        """Whether this node has lost the shared store. Other nodes may still reach it, and keep the clocks running."""
         return self.store.feed is not None and self.clock.failing_for >= CUT_OFF_SECONDS
 
     def _expect_due(self, document: Loaded, sender: Sender | None) -> None:
@@ -153,7 +153,7 @@ class Hub:
         if await self.store.has_other_writes():
             self.missed()
 
-    # What the feed calls.
+    # The methods below implement `FeedListener`.
 
     def written(self, id: str, written: Written) -> None:
         self.runner.catch_up(id, written)

@@ -63,7 +63,7 @@ class Limits:
         return replace(self, **{field.name: math.inf for field in fields(self) if field.name not in _NEVER_LIFTED})  # type: ignore[arg-type]
 
     def adjusted(self, setting: str) -> "Limits":
-        """The limits with one changed by `name=number`. Raises ValueError."""
+        """A copy of the limits in which one is changed, as `name=number` says. Raises ValueError."""
         name, _, text = setting.partition("=")
         kinds = {field.name.replace("_", "-"): field.type for field in fields(self)}
         name = name.strip().lower().replace("_", "-")

@@ -24,7 +24,7 @@ MOST_REPEATS, MOST_COUNTED = 10, 1000
 @dataclass(slots=True)
 class _Outage:
     told_at: float = -math.inf
-    # Whether the log's last word about it is that it fails.
+    # Whether the failure has been logged, and the recovery not yet.
     is_open: bool = False
     untold: int = 0
 
@@ -58,7 +58,7 @@ def _left_out(failures: int) -> str:
 
 
 class _FewRepeats(logging.Filter):
-    """For the failures that no `Outages` looks after, such as an engine that cannot start."""
+    """Limits repeats of a failure that no `Outages` tracks, such as an engine that cannot start."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -108,12 +108,12 @@ def start_logging(format: str, level: str) -> None:
 
 
 def log_loop_error(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """In place of asyncio's own handler, which shows a callback's arguments."""
+    """Replaces asyncio's own handler, which would log a callback's arguments, and so perhaps a token."""
     log.error("%s", context["message"].partition("(")[0].strip(), exc_info=context.get("exception"))
 
 
 def _trace(record: logging.LogRecord) -> str:
-    """Where an exception came from, and its type. Not its text, which may quote whatever a client sent."""
+    """An exception's traceback and type. Its text is left out, because that may quote whatever a client sent."""
     error = record.exc_info[1] if record.exc_info else None
     chain: list[BaseException] = []
     while error is not None and error not in chain:

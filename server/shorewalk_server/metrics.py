@@ -1,4 +1,4 @@
-"""What the server counts. This base counts nothing, which is what a server without metrics pays for."""
+"""What the server counts. This base class does nothing, and is used when metrics are off."""
 
 from typing import Literal
 
@@ -28,7 +28,7 @@ class Metrics:
         """A try at sending a Web Push message ended."""
 
     def backups_seen(self, last_at: float, failing: bool) -> None:
-        """When the last automatic backup of any node began, in seconds from 1970, and whether the latest try failed."""
+        """`last_at` is when any node last began a backup, in Unix time. `failing` is whether the latest try failed."""
 
     def stored(self, seconds: float) -> None:
         """The store answered a write after this long."""

@@ -26,7 +26,7 @@ class Bucket:
         self._at = now
 
     def wait(self, now: float) -> float:
-        """The seconds until there is one to take."""
+        """The seconds until the bucket holds at least 1."""
         self._level = min(self._size, self._level + (now - self._at) * self._per_second)
         self._at = now
         return 0 if self._level >= 1 else (1 - self._level) / self._per_second
@@ -37,7 +37,7 @@ class Bucket:
         return taken
 
     def spend(self, amount: float, now: float) -> float:
-        """Take what was used, whether or not it was there. Returns the wait."""
+        """Take the amount, even if that leaves a debt. Returns the seconds until the bucket holds at least 1."""
         self.wait(now)
         self._level -= amount
         return self.wait(now)
@@ -61,7 +61,7 @@ class Buckets:
         return 0 if bucket is None else bucket.wait(self._time())
 
     def spend(self, address: str, amount: float = 1) -> float:
-        """Take what was used or, with a negative amount, give it back. Returns the wait."""
+        """Take the amount from the address's bucket, or give a negative one back. Returns the seconds to wait."""
         if self._size == math.inf:
             return 0
         now, bucket = self._time(), self._buckets.get(address)
@@ -95,7 +95,7 @@ class RateLimit(Buckets):
 
     @contextmanager
     def taken_unless_refused(self, address: str) -> Iterator[None]:
-        """It is taken beforehand, so that connections cannot race for the last one."""
+        """Take one, and give it back if the block refuses. Taking first keeps connections from racing for the last."""
         self.take(address)
         try:
             yield

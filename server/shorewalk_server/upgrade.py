@@ -1,7 +1,8 @@
 """Bringing an older release's documents up to date, once, while the server runs.
 
-A document is converted whenever it is read, but its index entries change only with a write. Until each has had one, a
-room that a family made may be listed as one that expires, and a name may be in a room that no index leads to.
+A document is converted whenever it is read, but its index entries change only with a write. Until every document has
+been rewritten, a room that a family made may be listed as one that expires, and a name may be in a room that no index
+leads to.
 """
 
 import asyncio
@@ -24,7 +25,7 @@ AT_ONCE = 100
 
 
 async def upgrade(store: Store, runner: Runner, people: PeopleService) -> None:
-    """Returns once it is done. The settings say how far it has come, so it goes on after a crash."""
+    """Rewrite an older release's documents. The progress is stored in the settings, so it resumes after a crash."""
     while True:
         try:
             return await _upgrade(store, runner, people)
@@ -44,7 +45,7 @@ async def _upgrade(store: Store, runner: Runner, people: PeopleService) -> None:
         await _note(runner, max(page))
     async for _ in _rewritten(store, runner, INVITATIONS, ""):
         pass
-    # After the rooms, so that it also covers whoever was forgotten meanwhile.
+    # People come after the rooms, so that this also covers anyone who asked to be forgotten meanwhile.
     async for page in _rewritten(store, runner, PEOPLE, ""):
         for id, person in page.items():
             if person is not None and person.forgotten:

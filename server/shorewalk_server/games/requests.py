@@ -38,7 +38,7 @@ async def analyse(caller: Caller, request: Analyse) -> Analysis:
 
 async def review(caller: Caller, request: Review) -> Reviewed:
     position, ask = await _allowed_position(caller, request), caller.hub.engines.ask
-    # Not as an analysis, which could have to wait behind other people's proofs.
+    # This is not asked as an analysis, which could have to wait behind other people's long searches.
     mistakes, merits = await ask(Coaching(position.rules, position.moves), caller.address)
     if not request.exact:
         return Reviewed(request.id, mistakes, merits, (), len(position.moves))
@@ -75,7 +75,7 @@ async def _rooms_to_mind(caller: Caller) -> list[Room]:
     hub, joined = caller.hub, caller.listener.rooms
     if not joined and not await hub.access.may_create(caller.player):
         raise hub.access.not_invited()
-    # A bot is shown as one, and thinking with an engine is what it is there for.
+    # No room's rule on hints binds a bot: everyone can see that it is one, and using an engine is its purpose.
     return [] if caller.is_bot else [room for id in joined if (room := hub.rooms.audiences[id].room)]
 
 

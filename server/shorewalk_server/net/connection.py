@@ -43,7 +43,7 @@ PING_SECONDS = 20
 
 
 class Connection(asyncio.BufferedProtocol):
-    """It reads into a small buffer, because websockets parses all that it is given before anything can stop it."""
+    """One client's connection. It reads in small pieces, because websockets parses all that it is given at once."""
 
     __slots__ = (
         "_address",
@@ -67,7 +67,7 @@ class Connection(asyncio.BufferedProtocol):
     )
     _transport: asyncio.Transport
     _flow: FlowControl
-    # Both only once there is a `session`.
+    # These two are set only once there is a `session`.
     _outbox: Outbox
     _ws: ServerProtocol
 
@@ -77,7 +77,7 @@ class Connection(asyncio.BufferedProtocol):
         # Bytes go to the first until the HTTP request is complete, and to the second after an upgrade.
         self._request_reader: RequestReader | None = None
         self._frame_reader: FrameReader | None = None
-        # The address that the limits count this under. Behind a proxy, it is unknown until the headers are read.
+        # The address that the limits charge. Behind a proxy, it is unknown until the headers are read.
         self._address: str | None = None
         self._bandwidth: Bandwidth | None = None
         self._unsent = 0
@@ -98,7 +98,7 @@ class Connection(asyncio.BufferedProtocol):
         elif address is not None:
             refusal = self._count(address, socket=False)
         if refusal is not None:
-            # Without waiting for the request, so that the file descriptor is freed at once.
+            # Refuse without waiting for the request, so that the file descriptor is freed at once.
             self._transport.write(refusal.serialize())
             self._transport.close()
             return
@@ -148,10 +148,10 @@ class Connection(asyncio.BufferedProtocol):
         self._uncount()
 
     def check_timeouts(self) -> None:
-        """The server calls this about once a second, which costs less than a timer for each connection."""
+        """Ping or close an idle connection. The server calls this every second, which is cheaper than a timer each."""
         limits, now = self._context.limits, self._context.uptime
         if self._flow.held:
-            # Not the client's fault: the server is holding its response back, and is not reading its pongs.
+            # The silence is not the client's fault: the server is holding its response back, and reads no pongs.
             self._opened_at = self._heard_at = now
         if self._transport.is_closing() and self._closing_since is None:
             self._closing_since = now
@@ -199,7 +199,7 @@ class Connection(asyncio.BufferedProtocol):
             self._transport.abort()
 
     def _take_whole(self, data: bytearray) -> bool:
-        """Pass the message on, if these bytes are exactly one, and need only unmasking.
+        """If these bytes are exactly one message that needs only unmasking, pass it to the session and return True.
 
         Nearly every move arrives like that. websockets' parser, which reads all else, would add a tenth to its cost.
         """
@@ -220,7 +220,7 @@ class Connection(asyncio.BufferedProtocol):
         return True
 
     def _parse(self, data: bytes | bytearray) -> int:
-        """Returns how many frames the bytes count as."""
+        """Parse the bytes as HTTP or as websocket frames. Returns how many frames to charge for them."""
         if (reader := self._request_reader) is not None and (read := reader.read(data)) is not None:
             self._request_reader, data = None, reader.rest
             if isinstance(read, Request):
@@ -310,7 +310,7 @@ class Connection(asyncio.BufferedProtocol):
             self._write(data)
 
     def _write(self, data: bytes) -> None:
-        """With no data, half-close: a full close with unread input would reset the connection, and lose the end."""
+        """Write the data, or half-close if it is empty. A full close with unread input would lose the last bytes."""
         if self._transport.is_closing():
             return
         if not data:

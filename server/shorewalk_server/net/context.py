@@ -21,7 +21,7 @@ class Context:
         self.flusher = Flusher()
         self.service = Service(hub, RateLimits(self.limits), url)
         self.connection_limits = ConnectionLimits(self.limits, self.service.rate_limits, hub.settings.metrics)
-        # One is enough: each connection copies what it has read before the next one reads.
+        # One buffer is enough: each connection copies what it has read before the next one reads.
         self.read_buffer = bytearray(READ_BYTES)
         # The clock for timeouts, in seconds. It stops while the server is suspended, so no client is blamed for that.
         self.uptime = 0.0

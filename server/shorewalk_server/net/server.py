@@ -25,7 +25,7 @@ FORGET_SECONDS = 30
 GRACE_SECONDS = 0.7
 # A node that has lost its store sends its clients on over this many seconds.
 SEND_ON_SECONDS = 0.5
-# So that a failed accept that lasts, such as a lack of memory, does not take all of a core. In seconds.
+# The seconds to pause after a failed accept, so that a lasting cause, such as a lack of memory, does not busy a core.
 ACCEPT_PAUSE = 0.01
 
 
@@ -80,7 +80,7 @@ class Server:
             yield connection
 
     async def _send_on_when_cut_off(self) -> None:
-        """Once for each outage is enough, since no new websocket is accepted while it lasts."""
+        """Send the clients on to other nodes, once in each outage: no new websocket is accepted while it lasts."""
         sent_on = False
         while True:
             await asyncio.sleep(TICK)
@@ -114,7 +114,7 @@ class Server:
 
 
 async def _keep_accepting(listening: socket.socket, connect: Callable[[], asyncio.BaseProtocol]) -> None:
-    """For Windows, where asyncio's own server closes its port after one failed accept.
+    """Accept connections on Windows, where asyncio's own server closes its port after one failed accept.
 
     A client that resets its connection early is enough for that: python/cpython#93821.
     """

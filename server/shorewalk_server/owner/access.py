@@ -24,7 +24,7 @@ PAGES_BEFORE_SERVING = 10
 
 
 class Access:
-    """Its methods raise `Refused`, `Unavailable` or `Unreadable`."""
+    """Answers who has which right. Its methods raise `Refused`, `Unavailable` or `Unreadable`."""
 
     def __init__(self, store: Store, runner: Runner, private: bool, owner_name: str | None) -> None:
         self.private = private
@@ -34,7 +34,7 @@ class Access:
         self._inviting_hosts = False
 
     async def may_create(self, player: str) -> bool:
-        """The player need not be connected."""
+        """Whether the player, who need not be connected, may make rooms."""
         if not self.private:
             return True
         if (await self._runner.read(PEOPLE, person_id(player)) or NOBODY).shut_out:
@@ -42,7 +42,7 @@ class Access:
         if await self._is_invited(player):
             return True
         if self._inviting_hosts:
-            # A host need not wait until their room's page is reached.
+            # Invite this player now if they host a room, so that they need not wait for the scan to reach it.
             await self._invite_hosts_of(await self._store.tagged(player, "", ROOMS_AT_ONCE))
             return await self._is_invited(player)
         return False
@@ -56,7 +56,7 @@ class Access:
         return not_allowed("not-invited", message)
 
     async def redeem(self, id: str, code: str, player: str, *, preview: bool) -> None:
-        """`id` is the invitation or the owner's link that has this code."""
+        """Use the code of the invitation or owner's link `id`. With `preview`, only check that it would work."""
         kind, command = OWNER_LINK if kind_name(id) == OWNER_LINK.name else INVITATIONS, Admit(code, player)
         if preview:
             kind.step(await self._runner.read(kind, id), command, self._runner.world())
@@ -88,7 +88,9 @@ class Access:
         log.info("Everyone who hosts a room has been invited.")
 
     async def _invite_next_hosts(self) -> bool:
-        """Whether none is left. With damaged settings nobody can tell that this is the first start, so none is."""
+        """Invite the hosts of the next page of rooms, and return whether that was the last. Damaged settings end it
+        too.
+        """
         with suppress(Unreadable):
             settings = await self._runner.read(SERVER_SETTINGS, ID)
             if settings is not None and not settings.hosts_invited:

@@ -14,7 +14,7 @@ from .settings import ID, SERVER_SETTINGS, MakeSettings, ServerSettings
 
 
 class CurrentSettings(Observer):
-    """It follows the store, since a restore can replace the settings under a running node."""
+    """Observes the settings, since a restore can replace them while a node runs."""
 
     def __init__(self, store: Store, runner: Runner) -> None:
         self._store = store
@@ -22,11 +22,11 @@ class CurrentSettings(Observer):
         self._settings: ServerSettings | None = None
 
     async def start(self) -> None:
-        """Of nodes that start together, one write succeeds, and the others read what it stored."""
+        """Load the settings, or make them. If nodes start together, one write succeeds, and the others read it."""
         self._runner.observe(SERVER_SETTINGS, ID, self)
         if self._store.feed is not None:
             await self._store.feed.follow(ID)
-        # The runner logs the damage. Games need none of this, and so go on.
+        # The runner logs the damage. Games do not need the settings, so the server starts anyway.
         with suppress(Unreadable):
             await self._runner.run(SERVER_SETTINGS, ID, MakeSettings())
 
@@ -35,7 +35,7 @@ class CurrentSettings(Observer):
 
     @property
     def private_key(self) -> bytes:
-        """Raises `Unreadable`."""
+        """The key that signs Web Push messages. Raises `Unreadable`."""
         if self._settings is None:
             raise Unreadable("the server's settings are damaged")
         return self._settings.private_key
@@ -48,6 +48,6 @@ class CurrentSettings(Observer):
 
 @lru_cache(maxsize=1)
 def public_key(private_key: bytes) -> str:
-    """In unpadded base64url."""
+    """The public half of the key, in unpadded base64url."""
     key = ec.derive_private_key(int.from_bytes(private_key), ec.SECP256R1()).public_key()
     return urlsafe_b64encode(key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)).decode().rstrip("=")

@@ -22,7 +22,7 @@ LIFE = LIFE_DAYS * 24 * 3600 * 1000
 
 
 class Invitation(Struct, frozen=True, omit_defaults=True):
-    """Its `code` admits `places` people. `made` is a time of day. A host's from the first private start has no code.
+    """An invitation whose `code` admits `places` people. Those made for hosts at the first private start have none.
 
     One that is `withdrawn` is kept, so that neither a restore nor a late copy of a request brings it back.
     """
@@ -34,7 +34,7 @@ class Invitation(Struct, frozen=True, omit_defaults=True):
     note: str = ""
     people: tuple[str, ...] = ()
     withdrawn: bool = False
-    # For the owner's link: it has taken the place of an earlier one.
+    # Whether this owner's link has replaced an earlier one.
     replacement: bool = False
 
     def is_open(self, world: World) -> bool:
@@ -58,7 +58,7 @@ class Admit(Struct, frozen=True):
 
 
 class Withdraw(Struct, frozen=True):
-    """Nobody has it any longer. The owner's link gets a new code."""
+    """Take the right from everyone who has used it. The owner's link gets a new code."""
 
 
 _decode = msgspec.msgpack.Decoder(Invitation).decode
@@ -103,7 +103,7 @@ class InvitationKind(Kind[Invitation]):
     def with_revocations(
         self, invitation: Invitation, present: Invitation | None, forgotten: Forgotten, world: World
     ) -> Change[Invitation] | None:
-        """Whoever has used it since stays invited, and their places stay taken."""
+        """Restore an invitation. Whoever has used it since the backup stays invited, and their places stay taken."""
         if present is None or invitation.withdrawn:
             return Change(invitation)
         people = tuple(dict.fromkeys(invitation.people + present.people))
@@ -111,7 +111,7 @@ class InvitationKind(Kind[Invitation]):
 
 
 class OwnerLinkKind(InvitationKind):
-    """It never expires or fills up: past its places, the earliest to have used it has to open it again."""
+    """The owner's link never expires or fills up. When all places are taken, its earliest user loses theirs."""
 
     name = "owner"
     in_every_store = True

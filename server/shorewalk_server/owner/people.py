@@ -1,4 +1,4 @@
-"""Everyone whom a store knows, and the link that gives one of them back. Both take access to the store itself."""
+"""Listing everyone in a store, and making a device link for one of them. Only the owner's commands can do either."""
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -34,7 +34,8 @@ class KnownPerson(Struct):
 
 
 async def everyone(hub: Hub) -> list[KnownPerson]:
-    """By name. Most people have no document of their own, and are found in their rooms."""
+    """Everyone in the store, sorted by name. Most people have no document of their own, and are found in their rooms.
+    """
     found: dict[str, KnownPerson] = {}
     async for _, room in _documents(hub, ROOMS):
         people = [] if room.deleted or ROOMS.part_of(room) else [room.members[player] for player in room.people()]
@@ -64,7 +65,7 @@ async def _documents(hub: Hub, kind: Kind[Any]) -> AsyncIterator[tuple[str, Any]
 
 
 async def device_link(hub: Hub, player: str) -> tuple[str, str]:
-    """Its code, and the person's name."""
+    """Make a link that adds a device to this player. Returns its code and their name."""
     person = await hub.people.read(player)
     if person.forgotten or not await is_known(hub, player):
         message = f"No player has the id {quoted(player, 80)}. `shorewalk-server people` lists them."

@@ -42,12 +42,12 @@ async def owner_link(hub: Hub, url: str) -> tuple[Link, bool]:
 
 
 async def owner_code(hub: Hub, *, replace: bool = False) -> tuple[str, tuple[str, ...]]:
-    """The code, which is made if need be, and the players who have used it."""
+    """The code of the owner's link, which is made if need be, and the players who have used it."""
     if replace:
         try:
             await hub.runner.run(OWNER_LINK, OWNER_ID, Withdraw())
         except Unreadable:
-            # Its tags would otherwise make people owners for ever.
+            # Delete the damaged document, or its tags would make people owners for ever.
             if stored := await hub.store.load(OWNER_ID):
                 await hub.store.drop(OWNER_ID, stored.revision)
     link = (await hub.runner.run(OWNER_LINK, OWNER_ID, Make(places=OWNER_PLACES))).value
@@ -181,7 +181,7 @@ async def _shown(hub: Hub, id: str, invitation: Invitation) -> ServerInvitation:
 
 
 async def named(hub: Hub, player: str) -> NamedPlayer:
-    """By the name that they chose, or else by the one that they have in a room."""
+    """The player with their chosen name or, failing that, the name that they have in one of their rooms."""
     with suppress(Unreadable):
         if name := (await hub.runner.read(PEOPLE, person_id(player)) or NOBODY).name:
             return NamedPlayer(player, name)

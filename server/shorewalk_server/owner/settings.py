@@ -18,7 +18,7 @@ class ServerSettings(Struct, frozen=True):
 
     format: int
     private_key: bytes
-    # The first private start invites those who host a room: whether that is done, or else the last room that is.
+    # The first private start invites those who host a room. These say whether that is done, or how far it has come.
     hosts_invited: bool = False
     hosts_invited_up_to: str = ""
     # Where the server was at its last private start.
@@ -80,7 +80,7 @@ class ServerSettingsKind(Kind[ServerSettings]):
     def restored(
         self, settings: ServerSettings, replaced: ServerSettings | None, saved_at: int, uptime: int
     ) -> ServerSettings:
-        """A server's own earlier backup does not bring its first private start back. The address stays this store's."""
+        """Keep this store's address and, if the backup is this server's own, the fact that its hosts were invited."""
         if replaced is None:
             return replace(settings, rewritten_up_to="")
         invited = settings.hosts_invited or (replaced.hosts_invited and replaced.private_key == settings.private_key)

@@ -1,10 +1,10 @@
-"""What a person has achieved. It is earned in a room, and is theirs whatever becomes of that."""
+"""What a person has achieved. It is earned in a room, and stays theirs when the room is gone."""
 
 from msgspec import Struct
 
 from ..runtime.documents.effects import Effect
 
-# Every level, for a month.
+# Enough for the daily challenge at every level for a month.
 DAILIES_KEPT = 124
 
 

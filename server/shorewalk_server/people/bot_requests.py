@@ -49,7 +49,7 @@ async def list_bots(caller: Caller, request: requests.ListBots) -> Reply:
 
 
 async def bot_for_new_room(caller: Caller, request: requests.Create) -> tuple[str, InvitedBot] | None:
-    """The code in its one spelling, and the bot."""
+    """The normalised code and the bot that a `create` names, if it names one."""
     if request.bot is None:
         return None
     async with caller.trying_code(request.bot) as (code, id):

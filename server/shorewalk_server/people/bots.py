@@ -1,4 +1,4 @@
-"""Standing bots: whose code this is, and whether that bot is awake.
+"""Standing bots: which bot has a code, and whether that bot is awake.
 
 A bot is awake while a connection that has sent `stand` is open. That is not stored, so no crash can leave it wrong.
 A node that has no such connection asks on the person's channel, which each node with a connection of theirs follows.
@@ -25,7 +25,7 @@ _IS_IT_AWAKE = b"awake?"
 
 
 class BotService:
-    """Its methods raise `Unavailable` or `Unreadable`."""
+    """Looks up standing bots. Its methods raise `Unavailable` or `Unreadable`."""
 
     def __init__(self, store: Store, people: PeopleService, logins: Logins, access: Access) -> None:
         self._store = store
@@ -58,7 +58,7 @@ class BotService:
         return StandingBot(code, found.player, found.name, awake, bot.accepts if bot else (), not invited)
 
     async def played_by(self, player: str) -> tuple[StandingBot, ...]:
-        """Without those whose code has been replaced."""
+        """The bots that this player has invited lately, except those whose code has been replaced."""
 
         async def described(code: str) -> StandingBot | None:
             with suppress(Unreadable):

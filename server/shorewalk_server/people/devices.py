@@ -1,4 +1,4 @@
-"""How devices come to a person, by a link or by their key, and how they go."""
+"""Adding a device to a person, by a link or by their key, and signing one out."""
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ def _life(by: str) -> int:
 
 
 def added(person: Person, code: str, device: Device, world: World) -> Person:
-    """By the person's key, or by one of their links. Raises `Refused` if the device may not use that code."""
+    """The person with a device added, by their key or a link. Raises `Refused` if the device may not use the code."""
     link, by_key = next((link for link in person.links if link.code == code), None), is_key_of(person, code)
     if (by_key or (link and link.used_by == device.id)) and person.device(device.id):
         return person
@@ -36,7 +36,7 @@ def added(person: Person, code: str, device: Device, world: World) -> Person:
         raise signed_out()
     if person.device(device.id) is None:
         person = _with_space(person, world, make_room=link is None or not link.by)
-        # A token that has moved away may be the one that the player's id is made of, and must leave a note if it goes.
+        # A token that moved away may be the one that the player's id is a hash of, so its sign-out must be remembered.
         device = replace(device, added=world.now, by_key=by_key and device.id not in person.moved)
         person = replace(person, devices=(*person.devices, device))
     links = tuple(replace(each, used_by=device.id) if each == link else each for each in person.links)
@@ -44,7 +44,7 @@ def added(person: Person, code: str, device: Device, world: World) -> Person:
 
 
 def _with_space(person: Person, world: World, *, make_room: bool) -> Person:
-    """With `make_room`, the oldest device that a key added gives way."""
+    """Check that one more device fits. With `make_room`, drop the oldest that a key added if it does not."""
     most = world.limits.devices_per_person
     if len(person.devices) >= most:
         oldest = next((each for each in person.devices if each.by_key and make_room), None)
@@ -57,7 +57,7 @@ def _with_space(person: Person, world: World, *, make_room: bool) -> Person:
 
 
 def moved_away(person: Person, device: Device) -> Person:
-    """To another person. With no device or key left, there is nobody to keep the token from."""
+    """Remove a device that goes to another person. That is noted only if some device or key is left to protect."""
     is_noted = not device.by_key and (len(person.devices) > 1 or person.key is not None)
     return replace(without(person, device.id), moved=(*person.moved, device.id) if is_noted else person.moved)
 
@@ -85,7 +85,7 @@ def signed_out_of(person: Person, ids: list[str]) -> Person:
 
 
 def without(person: Person, id: str) -> Person:
-    """Its links go too: whoever has a lost tablet may have made one."""
+    """Remove a device and its links, since whoever has a lost tablet may have made one."""
     devices = tuple(each for each in person.devices if each.id != id)
     return replace(person, devices=devices, links=tuple(link for link in person.links if link.by != id))
 

@@ -1,4 +1,4 @@
-"""A person, as they are stored. Someone who only plays in rooms with other people is not."""
+"""A person, as they are stored. Someone who only plays in rooms with other people needs no such document."""
 
 from msgspec import Struct
 
@@ -14,18 +14,18 @@ SHUT_OUT_TAG = "people:shut-out"
 
 
 class Device(Struct, frozen=True, omit_defaults=True):
-    """`id` is a hash of its token."""
+    """One of a person's tokens. `id` is a hash of the token."""
 
     id: str
     label: str | None = None
     added: int | None = None
     subscription: Subscription | None = None
-    # A key added it. Such devices come and go by the dozen, so they leave no note behind.
+    # Whether a key added it. Such devices come and go by the dozen, so their sign-outs are not remembered.
     by_key: bool = False
 
 
 class Key(Struct, frozen=True, omit_defaults=True):
-    """`request` made it, on the device `by` unless it is a class's card. Its person was then called `name`.
+    """A person's key. `request` made it on the device `by`, which is None for a card, when their name was `name`.
 
     The code follows from `salt` and from a secret of the device that asked, so the request can be answered again.
     """
@@ -40,7 +40,7 @@ class Key(Struct, frozen=True, omit_defaults=True):
 class Link(Struct, frozen=True):
     """A code that adds one device. `request` made it, on the device `by`, whose player was then called `name`.
 
-    One from the owner's command is by no device.
+    `by` is empty for a link from the owner's command.
     """
 
     code: str
@@ -65,17 +65,17 @@ class Person(Struct, frozen=True, omit_defaults=True):
     name: str | None = None
     devices: tuple[Device, ...] = ()
     links: tuple[Link, ...] = ()
-    # These two outlast all else: the player's id is a hash of the first token, which would otherwise be them again.
-    # A device that has moved to another person can be linked again, and one that was signed out cannot.
+    # These two are kept for ever. The player's id is a hash of the first token, so that token would otherwise log in as
+    # them again. A device that has moved to another person can be linked again, and one that was signed out cannot.
     signed_out: tuple[str, ...] = ()
     moved: tuple[str, ...] = ()
     # It rises with each change of what rooms keep a copy of: the name, and which devices are subscribed.
     profile_version: int = 0
     # The ids of the last requests, so that a late copy of one does not undo a later one.
     receipts: tuple[str, ...] = ()
-    # The last look for unused documents found that they have no room.
+    # Whether the last scan for expired documents found them in no room.
     roomless: bool = False
-    # By the server's owner.
+    # Whether the server's owner has shut them out.
     shut_out: bool = False
     bot: Bot | None = None
     # The codes of the standing bots that they have invited, the latest first.
@@ -83,7 +83,7 @@ class Person(Struct, frozen=True, omit_defaults=True):
     # When `shut_out` last changed, or the bot's code was replaced. Of two copies, a restore believes the later.
     revoked_at: int = 0
     key: Key | None = None
-    # The last few that it replaced, without their names. They work no more.
+    # The last few keys that were replaced, without their names. They no longer work.
     former_keys: tuple[Key, ...] = ()
     # When `key` last changed.
     key_changed_at: int = 0
@@ -97,7 +97,7 @@ class Person(Struct, frozen=True, omit_defaults=True):
 
     @property
     def forgotten(self) -> bool:
-        """Anyone else who has a name has a device or a key, so nobody is forgotten by calling themselves "?"."""
+        """Whether they asked to be forgotten. Someone who only calls themselves "?" still has a device or a key."""
         return self.name == FORGOTTEN and not self.devices and self.key is None
 
     @property

@@ -17,7 +17,7 @@ def new_token(rng: Random) -> str:
 
 
 def players_of(token: str) -> Iterator[str]:
-    """Who a token is unless it is linked to someone: the first of these from whom it has not been signed out."""
+    """The ids that an unlinked token can have. It logs in as the first from which it has not been signed out."""
     yield _digest(f"player {token}")
     for number in range(2, MOST_PLAYERS_PER_TOKEN + 1):
         yield _digest(f"player {number} {token}")
@@ -31,17 +31,17 @@ def device_of(token: str) -> str:
 
 
 def room_made_by(player: str, request: str) -> str:
-    """A `create` that is sent again names the same room, and so cannot make a second."""
+    """A new room's id. A `create` that is sent again gives the same id, and so cannot make a second room."""
     return _digest(f"room {player} {request}")
 
 
 def member_made_by(host: str, club: str, request: str, place: int) -> str:
-    """An `add-members` that is sent again names the same people. No token is ever one of them by itself."""
+    """The id of a person whom a club's host adds. It is the same if the request is sent again, and is no token's."""
     return _digest(f"member {host} {club} {place} {request}")
 
 
 def invitation_made_by(player: str, request: str) -> str:
-    """Short enough to type. In hexadecimal, so that it is listed before those of the first private start."""
+    """An invitation's name, short enough to type. It is hexadecimal, and so sorts before the "host-…" invitations."""
     return hashlib.sha256(f"invitation {player} {request}".encode()).hexdigest()[:10]
 
 

@@ -26,7 +26,7 @@ class KeyRequest(Struct, frozen=True):
         return spell_code(int.from_bytes(digest) % CODES)
 
     def made(self, person: Person) -> Key | None:
-        """The key that it has made already."""
+        """The key that this request has made already, if any."""
         keys = (key for key in (person.key, *person.former_keys) if key and key.request == self.id)
         return next((key for key in keys if key.hash == hash_of(self.code(key.salt))), None)
 

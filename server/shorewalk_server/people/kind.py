@@ -18,7 +18,8 @@ _decode_person = msgspec.msgpack.Decoder(Person).decode
 
 
 class ProfileChanged(Effect, frozen=True, tag="profile"):
-    """Each of the person's rooms is to get their profile. `names` are the fingerprints of a forgotten person's."""
+    """Copy the person's profile to each of their rooms. If they are forgotten, `names` has their names' fingerprints.
+    """
 
     names: frozenset[str] = frozenset()
 
@@ -45,7 +46,7 @@ class PersonKind(Kind[Person]):
         effects: tuple[Effect, ...] = (Revoked(),) if revoked else ()
         if (profile_of(after), after.forgotten) == (profile_of(before), before.forgotten):
             return Change(after, effects=effects, cost=cost)
-        # From the clock, so that it still rises after an older backup of this document was restored.
+        # The version comes from the clock, so that it still rises after an older backup of this document is restored.
         after = replace(after, profile_version=max(before.profile_version + 1, world.now))
         names = names_of(before, command.name) if after.forgotten and isinstance(command, Request) else frozenset()
         return Change(after, effects=(*effects, ProfileChanged(names)), cost=cost)
@@ -64,7 +65,8 @@ class PersonKind(Kind[Person]):
         return player_in(id), invited_tag(player_in(id))
 
     def expired(self, person: Person, needed: bool) -> Person | None:
-        """It takes two lifetimes, since the last room may have gone just before the first one ended."""
+        """A person expires at the second scan that finds no room, since the last may have gone just before the first.
+        """
         return replace(person, roomless=not needed) if needed or not person.roomless else _remains(person)
 
     def with_revocations(self, person: Person, present: Person | None, _: Forgotten, world: World) -> Change[Person]:
@@ -79,7 +81,7 @@ def _revocations(person: Person) -> object:
 
 
 def _merged(saved: Person, present: Person) -> Person:
-    """A person is not rolled back. The backup adds only what the store has never had, or has let expire."""
+    """Merge a backup's person into the store's. The backup adds only what the store never had, or has let expire."""
     signed_out = tuple(dict.fromkeys(present.signed_out + saved.signed_out))
     moved = tuple(id for id in dict.fromkeys(present.moved + saved.moved) if present.device(id) is None)
     expired = present == _remains(present)
@@ -119,7 +121,7 @@ def names_of(person: Person, *more: str) -> frozenset[str]:
 
 
 def _remains(person: Person) -> Person | None:
-    """What a restore must never undo."""
+    """What is kept of an expired person: the revocations that a restore must never undo, or None if there are none."""
     if person.forgotten:
         return replace(person, roomless=True)
     notes = Person(FORMAT, signed_out=person.signed_out, moved=person.moved, key_changed_at=person.key_changed_at)

@@ -1,4 +1,4 @@
-"""Which person each connection on this node is. It stays so only for as long as their document allows."""
+"""Which person each connection on this node is logged in as. A change to the person can sign it out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -61,7 +61,7 @@ class Logins:
         self._runner = runner
 
     async def add(self, listener: Listener, token: str, label: str | None, *, new: bool = False) -> Login:
-        """`new` says that the token was made just now, so that nothing can be stored about it."""
+        """Log a token in. `new` says that it was made just now, so there is nothing to look up about it."""
         device = Device(device_of(token), label)
         linked = None if new else await self._store.find(device_key(device.id))
         if linked is not None and (login := await self._try(listener, device, player_in(linked), token, new)):

@@ -22,7 +22,7 @@ from .keys import KeyRequest, is_key_of
 from .kind import PEOPLE
 from .step import NoteFirstDevice, OwnRequest
 
-# In seconds.
+# How many seconds `progress` waits for an older store's upgrade.
 UPGRADE_PATIENCE = 5
 
 
@@ -137,7 +137,7 @@ async def make_key(caller: Caller, request: requests.MakeKey) -> Reply:
 async def progress(caller: Caller, request: requests.GetProgress) -> Reply:
     caller.look_up()
     with suppress(TimeoutError):
-        # An older store's ticks are being handed out.
+        # The upgrade of an older store moves solved challenges from rooms to people, and may still be under way.
         await asyncio.wait_for(caller.hub.upgraded.wait(), UPGRADE_PATIENCE)
     person = await caller.hub.people.read(caller.player)
     return replies.Progress(request.id, **asdict(person.achievements), drawings=person.drawings)

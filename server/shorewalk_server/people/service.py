@@ -25,7 +25,7 @@ ROOMS_AT_ONCE, RECORDS_AT_ONCE = 100, 250
 
 
 class PeopleService:
-    """Its methods raise `Refused`, `Unavailable` or `Unreadable`."""
+    """Reads and changes people, and updates their rooms. Its methods raise `Refused`, `Unavailable` or `Unreadable`."""
 
     def __init__(self, store: Store, runner: Runner) -> None:
         self._store = store
@@ -49,7 +49,7 @@ class PeopleService:
         return player_in(id), person
 
     async def add_device(self, login: Login, player: str, request: str, code: str, sender: Sender) -> None:
-        """A device's index entry is unique, so it leaves the one person before it joins the other."""
+        """Give a device to `player`. Its index entry is unique, so it has to leave its former person first."""
         if (former := login.online.player) != player:
             if login.online.person.has_things or await self._store.tagged(former, "", 1):
                 message = "This device already plays as someone else. Two people are never made one: use a new token."
@@ -87,7 +87,7 @@ class PeopleService:
         return frozenset()
 
     async def entered(self, room: str, player: str, given: Profile) -> None:
-        """A change of profile that was under way as the player came in may have passed this room by."""
+        """Update a room that the player has just entered, in case a change of profile at that moment has missed it."""
         if (person := await self.read(player)).profile_version > given.version:
             await self._update_room(room, player, person, frozenset())
 
@@ -96,14 +96,14 @@ class PeopleService:
         with suppress(Unreadable):
             await self._runner.run(ROOMS, id, command)
 
-    # Effects' handlers.
+    # The methods below are handlers of effects.
 
     async def profile_changed(self, runner: Runner, effect: ProfileChanged, document: str, id: str) -> None:
         await self.update_rooms(player_in(document), effect.names)
 
     async def forget_in_records(self, runner: Runner, effect: forgetting.ForgetInRecords, room: str, id: str) -> None:
         before, any_changed = 2**53, False
-        # The room first: the write is refused if a record has been deleted or changed since.
+        # Read the room before its records, so that the write is refused if a record is deleted or changed in between.
         while (value := await runner.read(ROOMS, room)) and (
             page := await self._store.records(room, before, RECORDS_AT_ONCE)
         ):

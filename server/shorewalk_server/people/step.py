@@ -37,7 +37,7 @@ OwnRequest = (
 
 
 class Request(Struct, frozen=True):
-    """From one of the person's devices, which said hello as `name`. For `first`, see `Login`."""
+    """A request from one of the person's devices, which said hello as `name`. For `first`, see `Login`."""
 
     request: OwnRequest
     device: Device
@@ -47,7 +47,7 @@ class Request(Struct, frozen=True):
 
 
 class AddDevice(Struct, frozen=True):
-    """By a link or the key, in the request `id`."""
+    """Add a device by a link's or the key's `code`. `id` is the request's."""
 
     id: str
     code: str
@@ -55,7 +55,7 @@ class AddDevice(Struct, frozen=True):
 
 
 class NoteFirstDevice(Struct, frozen=True):
-    """The token that the player's id is made of. The person's other devices can then sign it out."""
+    """Store the device whose token the player's id is a hash of, so that their other devices can sign it out."""
 
     device: Device
 
@@ -81,13 +81,13 @@ class MoveDevice(Struct, frozen=True):
 
 
 class DropSubscription(Struct, frozen=True):
-    """The push service no longer knows it."""
+    """Remove a subscription that the push service no longer knows."""
 
     endpoint: str
 
 
 class AdoptName(Struct, frozen=True):
-    """The name that they had chosen before they lost their token."""
+    """Give a person who has no name the one that they had chosen before they lost their token."""
 
     name: str
 
@@ -121,7 +121,7 @@ class PutRight(Struct, frozen=True):
 
 
 def step(person: Person, command: object, world: World) -> Person:
-    """The same object where nothing has to change. Raises `Refused`."""
+    """The person after a command, or the very same object if nothing changes. Raises `Refused`."""
     match command:
         case Request():
             return _request(person, command, world)
@@ -182,7 +182,8 @@ def _without_subscription(person: Person, endpoint: str) -> Person:
 
 
 def _stand(person: Person, command: Stand, world: World) -> Person:
-    """A bot sends this on every connection, so one that changes nothing stores nothing."""
+    """Make or update a standing bot. A bot sends `stand` on every connection, so nothing is stored unless it differs.
+    """
     old = person.bot or Bot(world.new_code(), command.name)
     accepts = old.accepts if command.accepts is None else command.accepts
     bot = Bot(world.new_code() if command.new_code else old.code, command.name, accepts, command.author or old.author)
@@ -233,7 +234,7 @@ def _answer(person: Person, command: Request, world: World) -> Person:
 
 
 def forgotten(person: Person) -> Person:
-    """Only what keeps their tokens out."""
+    """What is left of a forgotten person: only what keeps their old tokens from logging in."""
     notes = "signed_out", "moved", "profile_version", "shut_out", "revoked_at", "key_changed_at"
     return Person(FORMAT, FORGOTTEN, **{name: getattr(person, name) for name in notes})
 

@@ -41,7 +41,7 @@ _OUTCOMES = {
 }
 # fmt: on
 _REFUSALS = {
-    # The same words whether or not the room exists.
+    # The message is the same whether or not the room exists, so that it reveals nothing.
     "not-a-member": "You are not a member of this room. Join it with its play code.",
     "locked": "This room is locked. Ask its host to unlock it.",
     "not-watch-code": "This is not a room's watch code.",
@@ -91,7 +91,7 @@ def refusal(reason: str) -> Refused:
 
 
 def what_code_is(room: Room | None, player: str, code: str) -> str:
-    """For `open`. Raises what `join` would for a code that no longer works."""
+    """What sort of code this is, for the request `open`. Raises what `join` would if the code no longer works."""
     sort = _sort_of_code(room, player, code) if room and not room.deleted else "unknown"
     if sort in ("replaced", "unknown"):
         raise refusal(_OUTCOMES[sort][_STRANGER])
@@ -99,7 +99,7 @@ def what_code_is(room: Room | None, player: str, code: str) -> str:
 
 
 def _sort_of_code(room: Room, player: str, code: str | None) -> str:
-    """Its row in `_OUTCOMES`."""
+    """The code's row in `_OUTCOMES`."""
     door = room.door
     if sort := {None: "none", door.play: "play", door.watch: "watch", door.recovery: "recovery"}.get(code):
         return sort
@@ -119,7 +119,7 @@ def _outcome(room: Room, join: Join, world: World) -> str:
         who = _AT_CLUB if room.club else _LOCKED_OUT if room.door.locked else _STRANGER
     outcome = _OUTCOMES[_sort_of_code(room, join.player, join.code)][who]
     if outcome == "look" and room.door.members_watch and room.former.get(join.player, Leaver()).reason == "removed":
-        # A club's wall keeps its code when someone is removed.
+        # The code of a club's wall is not replaced when someone is removed, so it must not let them back in.
         return "look" if join.code == room.door.members_watch else "unknown"
     if outcome == "from-club":
         return (_kept_from_table(room, join.joined) or "look") if join.watch else "not-a-member"
@@ -137,12 +137,12 @@ def _kept_from_table(room: Room, joined: Container[str]) -> str | None:
 
 
 def club_to_ask(room: Room, player: str) -> str | None:
-    """A club sends no more orders to a table that it has closed, and may have removed this member since."""
+    """The club in which to check the player's membership. A closed table is not told when its club removes someone."""
     return room.club.shown.room if room.club and room.club.shown.closed and player in room.members else None
 
 
 def why_sent_away(room: Room | None, player: str, watch_code: str | None, joined: Container[str]) -> str | None:
-    """For a connection that is in the room. `watch_code` is what let it in, unless membership did."""
+    """Why a connection must leave the room, or None if it may stay. A watcher came in with `watch_code`."""
     if room is None or room.deleted:
         return "deleted" if room else "expired"
     if room.member(player):

@@ -25,7 +25,7 @@ class Listener(Protocol):
     codec: Codec
 
     def frame(self, message: Push) -> bytes:
-        """It does for every listener with the same codec."""
+        """Encode and frame a push. The result can be sent to every listener that has the same codec."""
 
     def push(self, key: Hashable, frame: bytes) -> None:
         """Send soon. A later push with the same key replaces one that still waits."""
@@ -42,7 +42,7 @@ class Visit:
 
 @dataclass(slots=True)
 class NodePresence:
-    """Who is in a room on one node. Another node's counts until `expires`, unless that node sends it again."""
+    """Who is in a room on one node. Another node's list holds until `expires`, unless that node sends it again."""
 
     here: tuple[str, ...]
     watchers: int
@@ -52,7 +52,7 @@ class NodePresence:
 
 @dataclass(slots=True, eq=False)
 class Audience(Observer):
-    """`on_presence_change` is called when who is here may have changed. `joining` counts the joins under way."""
+    """Sends one room's updates to its connections on this node. `joining` counts the joins under way."""
 
     id: str
     world: Callable[[], World]
@@ -63,7 +63,7 @@ class Audience(Observer):
     joining: int = 0
     presence: Presence | None = None
     other_nodes: dict[int, NodePresence] = field(default_factory=dict)
-    # Whether the other nodes have had the time to say who is with them.
+    # Whether the other nodes have had time to say who is in the room on them.
     has_asked: bool = False
     pacer: Pacer[Listener] | None = None
     # For each codec: the view's members, encoded, and all of the view that a plain move cannot change.
@@ -73,7 +73,8 @@ class Audience(Observer):
     _frames: dict[tuple[Codec, bool], bytes] = field(default_factory=dict)
 
     def amended(self, room: Room) -> None:
-        """By a move. One that makes a record also changes the score."""
+        """Send the view after a move. The cached fields still hold, unless the move ended a game and changed the score.
+        """
         if self.room is not None and room.records != self.room.records:
             self._fields.clear()
         self.room = room
@@ -123,7 +124,7 @@ class Audience(Observer):
         self.on_removed(self, listener)
 
     def absent(self, players: Iterable[str]) -> set[str]:
-        """Those who are on no node, as far as this one knows."""
+        """Which of these players are not in the room on any node, as far as this node knows."""
         absent = {*players}
         for visit in self.visits.values():
             absent.discard(visit.player)
@@ -151,7 +152,7 @@ class Audience(Observer):
         return visit.watch_code is not None or (self.room is not None and visit.player == self.room.host)
 
     def _send_update(self, listener: Listener) -> int:
-        """Returns its size."""
+        """Send the current view, and return its size in bytes."""
         frame = self._update(listener, self.visits[listener].watch_code is not None)
         listener.push(self.id, frame)
         return len(frame)

@@ -1,4 +1,4 @@
-"""Making a room, and acting in one. Each other command stands beside the rules that it is for."""
+"""The commands that make a room and act in one. Every other command is defined beside its rules."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What a room asks of the game or the club that it holds. held.py lists them."""
+"""The interface between a room and the game or club that it holds. held.py lists the implementations."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
@@ -26,28 +26,29 @@ class Policy:
         return None
 
     def title(self, room: Room) -> str | None:
-        """Its name in a list of rooms."""
+        """The room's name in a list of rooms, if it has one."""
         return None
 
     def check_action(self, room: Room, action: Action) -> None:
         """Raises `Refused` for what nobody may do here."""
 
     def follow_up(self, before: Room, step: Step, /) -> None:
-        """The last part of each step in a room that was there before. It adds what other rooms have to hear."""
+        """Add the effects that other rooms need. This ends every step, except the one that creates the room."""
 
     def listed(self, room: Room, tags: list[str], lifetime: Lifetime) -> tuple[list[str], Lifetime]:
-        """Its index entries, given those of a room that stands alone."""
+        """The room's tags and lifetime, given those that it would have if it stood alone."""
         return tags, lifetime
 
     def restored(self, step: Step) -> None:
-        """It comes from a backup, which may have caught other rooms a little earlier or later."""
+        """Bring a restored room in line with related rooms, which the backup may have saved a little earlier or later.
+        """
 
     def change_record(self, room: Room, change: Callable[[Any, tuple[str, ...] | None], Any]) -> None:
         """Take names out of a record that the room itself still holds."""
 
 
 class Contents(Policy, ABC, Generic[TableT]):
-    """A table is its stored state: a frozen struct, tagged with its name in `game`.
+    """A game or a club. Its stored state is a table: a frozen struct, tagged with its name in the field `game`.
 
     `table` is always `room.table`, with its type known. A method that gets a step may raise `Refused`, or the rules'
     `Malformed` and `Illegal`, and may call `world.ask`.
@@ -58,7 +59,7 @@ class Contents(Policy, ABC, Generic[TableT]):
     # For each of the definition's actions, what carries it out. It is given the player, who is a member or the host.
     actions: Mapping[type, Callable[[Step, TableT, str, Any], None]]
     seats: tuple[str, ...] = ()
-    # Whether its host has a watch code of their own, for a screen on the wall.
+    # Whether the host has a separate watch code, for the wall: a screen that shows a club to the whole class.
     has_wall = False
 
     @abstractmethod
@@ -66,14 +67,14 @@ class Contents(Policy, ABC, Generic[TableT]):
         """The table for a new room, or for a `switch`."""
 
     def begin(self, step: Step, table: TableT, player: str, /) -> None:
-        """This player has just set the table up."""
+        """Called when this player has just set the table up."""
 
     def clear(self, step: Step, table: TableT, /) -> None:
-        """The room is about to switch away from this table."""
+        """Called just before the room switches away from this table."""
 
     @abstractmethod
     def view(self, room: Room, table: TableT, fields: RoomFields, world: World, /) -> Any:
-        """An instance of the definition's view."""
+        """The table as clients are shown it, in the definition's type of view."""
 
     def for_watchers(self, view: Any, /) -> Any:
         return view
@@ -96,7 +97,7 @@ class Contents(Policy, ABC, Generic[TableT]):
     def shown_since(self, room: Room, table: TableT, player: str, what: wire.Depends) -> int | None:
         """The first version whose view shows `what` as it is now, or None if there is no such thing now.
 
-        The room itself answers for the round, the position and claims.
+        step.py works this out itself for the round, the position and claims.
         """
         return room.moved_at
 
@@ -113,7 +114,7 @@ class Contents(Policy, ABC, Generic[TableT]):
         return ()
 
     def reserved_names(self, room: Room, table: TableT, /) -> Iterable[str]:
-        """The names under which it still shows people who have left. No member is shown under one of them."""
+        """The names under which the table still shows people who have left. No member is shown under one of them."""
         return ()
 
     def is_own_work(self, table: TableT, /) -> bool:
@@ -121,7 +122,7 @@ class Contents(Policy, ABC, Generic[TableT]):
         return False
 
     def moved(self, before: TableT, moving_part: TableT, /) -> TableT:
-        """The table after a plain move, from what that stored of it and from the table of an earlier version."""
+        """Rebuild the table after a plain move, from the part that the move stored and an earlier version's table."""
         return moving_part
 
     def due_at(self, room: Room, table: TableT, /) -> int | None:
@@ -133,7 +134,7 @@ class Contents(Policy, ABC, Generic[TableT]):
         return None
 
     def when_due(self, step: Step, table: TableT, /) -> None:
-        """The change that is due at `due_at`."""
+        """Make the change that is due at `due_at`."""
 
     def resumed(self, table: TableT, stopped_at: int, uptime: int) -> TableT:
         """A table that was backed up at one store's uptime `stopped_at`, restored at another's `uptime`."""

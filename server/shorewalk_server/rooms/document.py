@@ -44,15 +44,15 @@ class Member(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str = ""
     seat: str | None = None
     bot: bool = False
-    # A house bot's.
+    # The level of a house bot. Nobody else has one.
     level: str | None = None
-    # The name to show, where that is another: "Sam 2".
+    # The name to show, if that differs from `name`, such as "Sam 2".
     shown: str | None = None
-    # The name that a club's host has given them. It comes before the one that they chose.
+    # The name that a club's host has given them. It overrides the one that they chose.
     given: str | None = None
     # The name of a place that they took back. It holds until they choose another.
     kept_name: str | None = None
-    # The club's host made this person.
+    # Whether the club's host made this person, and gave them a card.
     card: bool = False
     # The time of day at which they came in.
     came_at: int = 0
@@ -67,14 +67,14 @@ class Member(Struct, frozen=True, omit_defaults=True, gc=False):
     stood_up: bool = False
     # Someone else brought them in, and they have not joined since.
     invited: bool = False
-    # How they like the room to be listed.
+    # The next three say how the room appears in their list of rooms.
     label: str | None = None
     archived: bool = False
     muted: bool = False
     notice: Notice | None = None
     # The codes that were replaced or used up, and still work for them alone.
     codes: tuple[str, ...] = ()
-    # They were vouched into the seat of this member, who stays in the room, as a host does.
+    # The host into whose seat they were vouched. That host has stayed in the room.
     vouched_as: str | None = None
 
     @property
@@ -85,8 +85,8 @@ class Member(Struct, frozen=True, omit_defaults=True, gc=False):
 class Leaver(Struct, frozen=True, omit_defaults=True):
     """Someone who has left, or has lost their place to a `successor`.
 
-    The last few have the `reason`, and what they get back if they return. Whoever is `named` in the room's records or
-    its table is remembered for good, so that their name can be found when they ask to be forgotten.
+    Only the last few to leave keep their `reason`, and what they get back if they return. Whoever is `named` in the
+    room's records or its table is remembered for good, so that their name can be found when they ask to be forgotten.
     """
 
     named: bool = False
@@ -125,9 +125,9 @@ class Door(Struct, frozen=True, omit_defaults=True):
     play: str
     watch: str
     recovery: str
-    # The three as `create` was answered with them, for when it is sent again.
+    # The three codes that `create` was first answered with, in case it is sent again.
     first: tuple[str, str, str]
-    # A club's members are told this watch code. So the host's own, which the wall uses, can outlast a removal.
+    # The watch code for a club's members. Removing one replaces it, and the host's code for the wall stays valid.
     members_watch: str | None = None
     locked: bool = False
     comebacks: tuple[Comeback, ...] = ()
@@ -136,12 +136,12 @@ class Door(Struct, frozen=True, omit_defaults=True):
     takeover: Takeover | None = None
     # When a code was last replaced, or someone lost their place: see revocations.py.
     revoked_at: int = 0
-    # A private server let its first host make it only because they had a bot's code.
+    # Whether a private server let an uninvited person make this room, because they had a bot's code.
     by_uninvited: bool = False
 
 
 class Round(Struct, frozen=True, array_like=True):
-    """`began_at` is a version. `unpaid_bytes` is the size of its record, which is charged with the next round."""
+    """The current round, which began in version `began_at`. The next round is charged its record's `unpaid_bytes`."""
 
     number: int = 1
     began_at: int = 0
@@ -161,7 +161,7 @@ class Score(Struct, frozen=True, omit_defaults=True):
     draws: int = 0
     solved: tuple[int, ...] = ()
     dailies: tuple[str, ...] = ()
-    # For the two who finished the last game. The room has the others, so that a move need not store them.
+    # The tally of the pair who finished the last game. The others are in `Room`, so that a move need not store them.
     tally: Tally | None = None
 
 
@@ -192,7 +192,7 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
     members: dict[str, Member] = {}
     # The player in each seat that is taken. members.py keeps it, so that a move need not look through all members.
     seats: dict[str, str] = {}
-    # Whether someone with no seat may have a notice. For the same reason.
+    # Whether someone with no seat may have a notice. This too saves a move from looking through all members.
     notices_beyond_seats: bool = False
     former: dict[str, Leaver] = {}
     # The version in which the receipts of someone who had left were last dropped.
@@ -202,7 +202,7 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
     moved_at: int = 0
     score: Score = Score()
     earlier_tallies: tuple[Tally, ...] = ()
-    # It comes from a release in which ticks were the room's, and its members are yet to be given them.
+    # Whether its members have yet to be credited with its solved challenges, which an older release kept in the room.
     owes_ticks: bool = False
     records: int = 0
     # How often a record has been deleted or changed.
@@ -211,9 +211,9 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
     put_away: tuple[Table, ...] = ()
     declined: wire.Declination | None = None
     club: ClubLink | None = None
-    # Made to try something out, and not yet played in, shared or labelled. It is in nobody's list.
+    # Whether it was made to try something out, and is not yet played in, shared or labelled. Then no list shows it.
     trial: bool = False
-    # It is more than a room that one person made and left alone, and so does not expire as unplayed.
+    # Whether it is more than a room that one person made and left alone. Then it does not expire as unplayed.
     cared_for: bool = False
     deleted: bool = False
 
@@ -222,7 +222,7 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
         return [member for member in self.members.values() if member.name]
 
     def member(self, player: str | None) -> Member | None:
-        """Whoever has joined."""
+        """The player's record, or None if they are no member or have not joined yet."""
         member = self.members.get(player or "")
         return member if member and member.name else None
 

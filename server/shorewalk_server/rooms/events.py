@@ -1,7 +1,8 @@
 """A step under way: the room that it makes, and what has happened in it.
 
-The code that changes a room notes each event. All that follows from a change goes by those: news, notices, the names
-to show, a club's orders and reports. A step with no event changes nothing that a view shows, and makes no new version.
+The code that changes a room notes each event. Everything that follows from a change is derived from the events: news,
+notices, the names to show, a club's orders and reports. A step with no event changes nothing that a view shows, and
+makes no new version.
 
 | Event        | What happened                                   | Its player       |
 |--------------|-------------------------------------------------|------------------|
@@ -84,11 +85,11 @@ class Command(Struct, frozen=True):
     """Anything that can happen to a room, other than an act."""
 
     def new_room(self, world: World) -> Room | None:
-        """For a command that makes its room, at version 0."""
+        """The room at version 0, if this command creates one."""
         return None
 
     def without_room(self) -> Refused | None:
-        """The refusal where the room is deleted or was never there."""
+        """The refusal to raise if the room is deleted or never existed. With None, the command does nothing."""
         return None
 
     def apply(self, step: Step, /) -> None:

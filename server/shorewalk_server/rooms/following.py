@@ -8,7 +8,7 @@ from .held import CONTENTS, contents_of, policy_of
 
 
 def follow_members(step: Step) -> None:
-    """Namesakes get their numbers, and the tables learn who is who."""
+    """Number the members who share a name, and tell the tables of changed names, places and seats."""
     room = step.room
     for old, new in step.handed_on:
         _rename_at_tables(step, old, new)

@@ -22,12 +22,12 @@ MINUTE = 60_000
 
 
 def fingerprints(names: Iterable[str | None]) -> frozenset[str]:
-    """Names as the work of forgetting stores them, so that it does not itself put them into the store or a backup."""
+    """Short hashes of names. Effects hold these, so that forgetting does not itself store the names again."""
     return frozenset(hashlib.sha256(name.encode()).hexdigest()[:16] for name in names if name and name != FORGOTTEN)
 
 
 class ForgetInRecords(Effect, frozen=True, tag="forget"):
-    """`names` are fingerprints, for the records that do not say who played."""
+    """Erase these players' names from a room's records. `names` has fingerprints, for records without player ids."""
 
     players: frozenset[str]
     names: frozenset[str]
@@ -36,7 +36,7 @@ class ForgetInRecords(Effect, frozen=True, tag="forget"):
         return not self.names.isdisjoint(fingerprints([name]))
 
     def applied_to(self, document: bytes) -> bytes:
-        """The same bytes, if there is nothing to take out."""
+        """A stored record with the names erased, or the same bytes if there is nothing to erase."""
         try:
             stored = decode_stored_record(document)
         except Unreadable:
@@ -49,7 +49,7 @@ class ForgetInRecords(Effect, frozen=True, tag="forget"):
         if players:
             gone = [player in self.players for player in players]
         else:
-            # An older record does not say whether it was imported, but a text's date has no seconds.
+            # An older record does not say whether it was imported, but an imported one's time is in whole minutes.
             imported = players == () or (record.finished or 0) % MINUTE == 0
             gone = [self.covers(name) and not imported for name in names]
         kept = tuple(FORGOTTEN if is_gone else name for name, is_gone in zip(names, gone, strict=True))
@@ -59,7 +59,7 @@ class ForgetInRecords(Effect, frozen=True, tag="forget"):
 
 
 class Forget(Command, frozen=True):
-    """`names` are the fingerprints of those that the player has had elsewhere."""
+    """Erase a player's name from a room. `names` has the fingerprints of the names that they have had elsewhere."""
 
     player: str
     names: frozenset[str]
@@ -71,7 +71,7 @@ class Forget(Command, frozen=True):
 
 
 class ReplaceRecords(Command, frozen=True):
-    """Unless the room's `record_edits` is no longer this."""
+    """Overwrite these records, unless any has been changed since the room had this count of `record_edits`."""
 
     records: Records
     record_edits: int
@@ -91,7 +91,7 @@ def names_in(room: Room, player: str) -> frozenset[str]:
 
 
 def forget(step: Step, player: str, names: Collection[str]) -> ForgetInRecords:
-    """Their places in the room stay, with no name."""
+    """Erase a player's name from the room, where they keep their place. Returns the effect for its records."""
     room, contents, policy = step.room, contents_of(step.room), policy_of(step.room)
     earlier = (old for old, leaver in room.former.items() if leaver.successor == player and old not in room.members)
     players, member = frozenset({player, *earlier}), room.members.get(player)

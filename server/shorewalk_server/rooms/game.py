@@ -22,12 +22,12 @@ from .records import add_record, record_bytes
 
 OptionsT = TypeVar("OptionsT", bound=Struct)
 GameT = TypeVar("GameT", bound=Contents[Any])
-# For a view whose clocks nobody will read.
+# A stand-in for where the time does not matter, such as a view whose clocks nobody will read.
 ANY_WORLD = World(0, 0, int, {}, Limits())
 
 
 class Game(Contents[TableT]):
-    """The defaults suit a game that has no house bots, and is never put away."""
+    """A game that a room can hold. The defaults suit one that has no house bots, and is never put away."""
 
     house_bots = False
 
@@ -63,12 +63,12 @@ def new_table(contents: Contents[TableT], options: dict[str, Any] | None, world:
 
 
 def replay_fields(players: tuple[wire.Member, ...]) -> RoomFields:
-    """For a replayed record, which belongs to no room."""
+    """The room's part of a view, for a replayed record, which belongs to no room."""
     return players, "", False, (), wire.Score({}, 0, ()), 0, 0
 
 
 def next_round(step: Step, table: Any) -> None:
-    """A game under way is never refused for its size. So whoever begins the next one pays for its record."""
+    """Begin a new round. The last round's record is charged only now, so that no game is refused its final move."""
     room = step.room
     step.cost += max(1, room.round.unpaid_bytes)
     room.table, room.round, room.moved_at = table, Round(room.round.number + 1, room.version), room.version
@@ -77,7 +77,7 @@ def next_round(step: Step, table: Any) -> None:
 
 
 def note_play(step: Step, *players: str) -> None:
-    """The room has been played in, and these members have played here themselves."""
+    """Note that the room has been played in, and that these members have played here themselves."""
     room = step.room
     for player in players:
         if not (room.members[player].has_played or room.members[player].level):
@@ -88,7 +88,7 @@ def note_play(step: Step, *players: str) -> None:
 
 
 def end_round(step: Step, record: wire.GameRecord, played_by: tuple[str, ...]) -> None:
-    """`played_by` has the player for each name in the record."""
+    """End the round and store its record. `played_by` has the player for each name in the record."""
     step.record, step.played_by = record, played_by
     step.room.round = replace(step.room.round, unpaid_bytes=record_bytes(record))
     add_record(step, record, played_by)

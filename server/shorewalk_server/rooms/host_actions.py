@@ -99,6 +99,6 @@ def deleted(room: Room, now: int) -> Room:
         if member.receipts or has_revoked
     }
     former = {player: leaver for player, leaver in room.former.items() if leaver.receipts or has_revoked}
-    # A room always has a table, and this one needs no engine.
+    # Even a deleted room has a table, and an empty 4 Shore table can be set up without an engine.
     table = set_up("four-shore", None, ANY_WORLD)
     return Room(room.id, room.version, room.host, door, table, now, members, former=former, deleted=True)

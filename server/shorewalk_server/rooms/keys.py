@@ -22,7 +22,7 @@ def all_codes(room: Room) -> frozenset[str]:
 
 
 def keep_codes(room: Room, player: str, *codes: str) -> None:
-    """These codes go on working for this member."""
+    """Let these codes go on working for this member after they are replaced."""
     known = tuple(dict.fromkeys([*room.members[player].codes, *codes]))
     room.update(player, codes=known[:1] + known[1:][1 - CODES_KEPT :])
 

@@ -31,7 +31,7 @@ class RoomKind(Kind[Room]):
         return storing.decode_room(data)
 
     def is_sound(self, id: str, room: Room) -> bool:
-        """Damage can leave a document that is well formed, and holds a game that the rules cannot have led to."""
+        """Replay the room's game too: a damaged document can be well formed, and hold moves that the rules forbid."""
         view_of(room)
         self.due_at(room)
         for player in (*room.members, *room.former):

@@ -106,13 +106,14 @@ async def list_records(caller: Caller, request: ListRecords) -> Records:
 
 
 def _is_mine(room: Room, player: str, stored: StoredRecord) -> bool:
-    """A game that was imported is every member's, and so is an old one in a room of two."""
+    """Whether the player played this game. An imported game counts as everyone's, as does an old one in a room of two.
+    """
     is_everyones = len(room.people()) <= 2 if stored.players is None else not stored.players
     return is_everyones or any(places_in(room, player, stored))
 
 
 def places_in(room: Room, player: str, stored: StoredRecord) -> list[bool]:
-    """For each name in a record, whether it is this player. One that was imported, or is old, has only the names."""
+    """For each name in a record, whether it is this player. An imported or old record is matched by name."""
     if stored.players:
         earlier = {old for old, leaver in room.former.items() if leaver.successor == player}
         return [each == player or each in earlier for each in stored.players]

@@ -1,4 +1,4 @@
-"""Adding, seating and removing a room's members, and what an action needs its member to be."""
+"""Adding, seating and removing a room's members, and checking that a member may do something."""
 
 from collections.abc import Mapping
 
@@ -12,12 +12,12 @@ from .events import Step
 
 # So many of those who left are remembered with their receipts.
 DEPARTURES_KEPT = 16
-# Everyone who has played in a room is remembered, so that their name can be found. Past so many it takes no newcomer.
+# Everyone who has played in a room is remembered, so that their name can be erased. At this many, it takes no newcomer.
 MOST_FORMER = 5000
 
 
 def add_member(step: Step, player: str, name: str, *, bot: bool = False, level: str | None = None) -> None:
-    """With no seat. For someone who has joined already, it does nothing."""
+    """Add a member, with no seat. This does nothing for someone who has joined already."""
     room = step.room
     if room.member(player):
         return
@@ -85,7 +85,7 @@ def set_seats(step: Step, changes: Mapping[str, str | None]) -> None:
 
 
 def seat_only(step: Step, seats: Mapping[str, str]) -> None:
-    """Exactly these players are seated."""
+    """Seat exactly these players, and nobody else."""
     set_seats(step, dict.fromkeys(step.room.seats.values()) | dict(seats))
 
 

@@ -23,7 +23,7 @@ class _Here(Struct, frozen=True, tag=True):
     here: tuple[str, ...]
     watchers: int
     holding: dict[str, str]
-    # A node that is new to the room asks the others to speak up.
+    # A node that is new to the room sets this, to ask the others who is there.
     asking: bool
 
 
@@ -55,14 +55,16 @@ class PresenceTracker:
             self._batch = self._loop.call_later(BATCH_SECONDS, self._send_batch)
 
     def emptied(self, audience: Audience) -> None:
-        """The last connection on this node has gone. Say so now: a batch could be overtaken by a new arrival's."""
+        """Announce that the room is empty on this node. This cannot wait for a batch, which a new arrival could
+        overtake.
+        """
         self._changed.pop(audience, None)
         if audience.presence is not None:
             self._announce(audience, NodePresence((), 0, {}))
         audience.presence = None
 
     async def ask(self, audience: Audience) -> None:
-        """Wait until `other_nodes` can be believed. The feed must already be following the room."""
+        """Ask the other nodes who is in the room, and wait for their answers. The feed must already follow the room."""
         self._announce(audience, _count(audience))
         await asyncio.sleep(ANSWER_SECONDS)
         audience.has_asked = True

@@ -17,7 +17,7 @@ class SetProfile(Command, frozen=True):
 
 
 def set_profile(step: Step, player: str, profile: Profile | None) -> None:
-    """Unless the room's copy is as new."""
+    """Update the room's copy of a member's profile, unless that is already as new."""
     member = step.room.members[player]
     if profile is not None and profile.version > member.profile.version and not member.forgotten:
         name = profile.name or member.profile.name
@@ -27,7 +27,9 @@ def set_profile(step: Step, player: str, profile: Profile | None) -> None:
 
 
 def set_name(step: Step, player: str, from_hello: str) -> None:
-    """A name from a club's host comes first, then that of a place that they took, then the one that they chose."""
+    """Choose a member's name: the first of a club host's, a place's that they took, their own choice, and their
+    hello's.
+    """
     member = step.room.members[player]
     if member.name and (name := member.given or member.kept_name or member.profile.name or from_hello) != member.name:
         step.room.update(player, name=name)

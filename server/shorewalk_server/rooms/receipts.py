@@ -19,7 +19,7 @@ def of(room: Room, player: str) -> dict[str, int]:
 
 
 def added(receipts: bytes, id: bytes, version: int) -> bytes | None:
-    """With one for this request, or None if there is one already."""
+    """The receipts with one added for this request, or None if it has one already."""
     if receipts.find(id) >= 0 and any(each.partition(b" ")[2] == id for each in receipts.split(_END)[:-1]):
         return None
     if receipts.count(_END) >= KEPT:

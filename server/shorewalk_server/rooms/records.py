@@ -17,7 +17,7 @@ _SMALL_ROW, _PAGE = 950, 4096
 
 
 class StoredRecord(Struct, frozen=True):
-    """`players` has the player for each name. It is empty for an imported record, and None in an older format."""
+    """A stored record. `players` has each name's player, is empty if it was imported, and is None in older formats."""
 
     format: int
     record: Record
@@ -45,7 +45,7 @@ def add_record(step: Step, record: GameRecord, players: tuple[str, ...] | None) 
 
 
 def record_bytes(record: GameRecord) -> int:
-    """With its key, its players' ids, and its share of the unused space in a store's pages."""
+    """About how much of a store a record takes, with its key, its players' ids and its share of unused space."""
     size = len(msgspec.msgpack.encode(record)) + 105
     return size * 5 // 4 if size <= _SMALL_ROW else size + _PAGE
 

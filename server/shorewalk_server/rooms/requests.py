@@ -50,7 +50,7 @@ def _acted(job: Job, outcome: Snapshot[Room] | Exception) -> None:
 
 
 def _done(caller: Caller, command: Act, room: Room | None) -> Done | RuntimeError:
-    """Also for an act that had been carried out before."""
+    """The reply to an act, made from its receipt, so that it also suits an act that was carried out before."""
     if room is None or (version := receipts.of(room, command.player).get(command.id)) is None:
         return RuntimeError("an act that was not refused left no receipt")
     caller.hub.settings.metrics.acted(command.action)
@@ -58,7 +58,7 @@ def _done(caller: Caller, command: Act, room: Room | None) -> Done | RuntimeErro
 
 
 async def _dear_act(caller: Caller, request: requests.Act) -> Reply:
-    """A bot's invitation, whose code has to be looked up, or an import."""
+    """Handle an act that has a charge of its own: an import, or an invitation to a bot, whose code is looked up."""
     action: Any = request.action
     if isinstance(action, actions.InviteBot):
         caller.look_up(LOOKUPS_PER_BOT)

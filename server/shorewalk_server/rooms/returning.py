@@ -24,7 +24,7 @@ KNOCK_NEWS_EVERY = 6 * 3600 * 1000
 
 
 class NameInherited(Effect, frozen=True, tag="name"):
-    """It becomes the player's chosen name, unless they have one, or have other rooms."""
+    """Make the name of a place that a player took their chosen name, unless they have one, or have other rooms."""
 
     player: str
     name: str
@@ -100,7 +100,7 @@ def vouch(step: Step, player: str, action: Vouch) -> None:
 
 
 def admit(step: Step, player: str, action: Admit) -> None:
-    """No view shows a knock's number. Whoever gives it has heard from the one outside, and knows who it is."""
+    """Let in someone who has knocked. No view shows a knock's number, so whoever gives it has spoken to them."""
     room = step.room
     need_seat_or_host(room, player)
     place = _need_other_person(room, player, action.player)
@@ -120,7 +120,7 @@ def turn_away(step: Step, player: str, action: TurnAway) -> None:
 
 
 def former_host(room: Room, world: World) -> str | None:
-    """Who can still take the host's place back. Until they cannot, the new host can do nothing that is for good."""
+    """Who can still take the host's place back, if anyone. Until then, the new host can do nothing irreversible."""
     takeover = room.door.takeover
     return takeover.former if takeover and world.is_before(takeover.until, TAKEOVER_PERIOD) else None
 
@@ -133,7 +133,7 @@ def is_newcomer(room: Room, player: str, world: World) -> bool:
 
 
 def need_no_play_of_their_own(room: Room, player: str, place: str) -> None:
-    """Taking another's place would make two people one, and that cannot be undone."""
+    """Refuse if the player has played here. Taking another's place would merge two people, which cannot be undone."""
     member, other = room.members[player], room.members[place]
     # A host who was vouched into their own seat has played on in that same place.
     is_same_place = place == player or (place == member.vouched_as and not other.has_played)
@@ -161,7 +161,7 @@ def replace_member(step: Step, old: str, new: str) -> None:
 
 
 def _transfer_place(step: Step, old: str, new: str) -> None:
-    """`new` gets the name, the seat, the wins and the codes of `old`. Their own preferences come first."""
+    """`new` gets the name, the seat, the wins and the codes of `old`. They keep any preferences of their own."""
     room = step.room
     was, now = room.members[old], room.members[new]
     if (name := was.profile.name) and name != FORGOTTEN and now.profile.name is None:

@@ -23,7 +23,7 @@ from .presence import PresenceTracker
 
 
 class RoomService:
-    """Its methods raise `Refused`, `Unavailable` or `Unreadable`. An act goes straight to the runner instead."""
+    """Joins connections to rooms. Its methods raise `Refused`, `Unavailable` or `Unreadable`. Acts bypass it."""
 
     def __init__(
         self, store: Store, runner: Runner, tasks: BackgroundTasks, presence: PresenceTracker, limits: Limits
@@ -61,7 +61,7 @@ class RoomService:
 
     @asynccontextmanager
     async def _following(self, id: str) -> AsyncIterator[Audience]:
-        """The room's audience, which stays open meanwhile even if it is empty."""
+        """Yield the room's audience, and keep it open during the block even if it is empty."""
         audience = self.audiences.get(id) or Audience(id, self._runner.world, self._presence_changed, self._removed)
         audience.joining += 1
         if id not in self.audiences:
@@ -101,7 +101,7 @@ class RoomService:
             self.notify_absent(audience.room)
 
     def notify_absent(self, room: Room | None) -> None:
-        """Those who have a notice and are not in the room get it now."""
+        """Send their notice now to members who are not in the room, since they will not see the news there."""
         if room is None:
             return
         players = room.members if room.notices_beyond_seats else room.seats.values()
@@ -116,7 +116,7 @@ class RoomService:
                 self._tasks.start(self._ask_and_notify(room.id))
 
     async def _ask_and_notify(self, id: str) -> None:
-        """A node that is new to a room cannot know yet who is in it on the others."""
+        """Ask the other nodes who is in the room before notifying, since a node that is new to it cannot know."""
         try:
             async with self._following(id) as audience:
                 await self._presence.ask(audience)
@@ -130,7 +130,7 @@ class RoomService:
             self._presence.renew(audience)
 
     def note_outage(self) -> None:
-        """Screens count down from the last view, and so have counted time that is charged to no one."""
+        """Mark the rooms that need a fresh view: their screens have counted down through an outage, which is free."""
         for id in self.audiences:
             # A write that is under way may be the one that starts a clock.
             if (document := self._runner.loaded[id]).queue or document.copy.due_at is not None:
@@ -150,7 +150,7 @@ class RoomService:
             self._miscounting[id] = None
 
     def _removed(self, audience: Audience, listener: Listener) -> None:
-        """Whoever is no longer in a club stops watching its tables."""
+        """When a connection leaves a club, stop it from watching that club's tables."""
         if audience.room is not None and type(audience.room.table) not in GAME_AT:
             for table in [self.audiences[id] for id in listener.rooms]:
                 if table.room and ROOMS.part_of(table.room) == audience.id and table.send_away_if_shut_out(listener):

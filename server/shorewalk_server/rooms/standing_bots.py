@@ -27,7 +27,7 @@ def unknown_bot() -> Refused:
 
 
 def invite_bot(step: Step, player: str, bot: InvitedBot | None) -> None:
-    """`bot` is None if the code was no bot's."""
+    """Bring a standing bot into the room, and seat it. `bot` is None if the code was no bot's."""
     room = step.room
     need_host(room, player)
     if bot is None:
@@ -65,7 +65,7 @@ def decline(step: Step, player: str, action: Decline) -> None:
     room, member = step.room, need_member(step.room, player)
     if not member.bot or player == room.host:
         raise not_allowed("cannot-decline", "Only a bot can decline, and not one that is the host.")
-    # It may have been seated in the middle of a game. Once it has moved, it cannot dodge a loss by this.
+    # A bot that was seated in the middle of a game may decline. One that has moved may not, or it could dodge a loss.
     need_no_game(member.seat is not None and member.has_played and contents_of(room).under_way(room, room.table))
     remove_member(step, player, "left")
     room.declined = Declination(member.name, action.reason)

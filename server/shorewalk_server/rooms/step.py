@@ -26,7 +26,7 @@ from .held import CONTENTS, contents_of, is_cared_for, policy_of, table_due_at
 from .storing import is_amendment
 
 MEMBER_BYTES = 1000
-# So many members are in a room's price. A player who has lost their token comes in as a new one, to claim their seat.
+# The charge for a room covers this many members, since a player who has lost their token comes in as a new one.
 MEMBERS_INCLUDED = 10
 _ROOM_ACTIONS: dict[type, Callable[[Step, str, Any], None]] = {
     actions.Switch: table_actions.switch,
@@ -47,7 +47,7 @@ _ROOM_ACTIONS: dict[type, Callable[[Step, str, Any], None]] = {
     actions.HandOver: host_actions.hand_over,
     actions.Delete: host_actions.delete,
 }
-# Looking a member up on its enum is slow enough to show in the cost of a move.
+# Looked up once here, since reading an enum's attribute is slow enough to show in the cost of a move.
 _ON_THE_POSITION = Depends.POSITION, Depends.NOTHING
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -63,7 +63,7 @@ def step(before: Room | None, command: Act | Command | Due, world: World) -> Cha
     room, events = made.room, made.events
     if before is None or len(events) != 1 or events[0][0] != "moved":
         return _follow_up(before, made)
-    # A plain move.
+    # From here on this is a plain move, which skips `_follow_up`.
     if (on_turn := events[0][1]) and (room.members[on_turn].profile.devices or room.members[on_turn].archived):
         notices.give(made, on_turn, "turn")
     if room.club:
@@ -100,9 +100,9 @@ def _act(before: Room | None, command: Act, world: World) -> Step | None:
     if before.club or play is None:
         policy_of(before).check_action(before, action)
     room = replace(before, version=before.version + 1, members=before.members.copy())
-    # Only an act shows that someone has seen their news. A sleeping tablet joins again by itself.
+    # An act clears the notice. A join does not, since a sleeping tablet joins again by itself.
     room.members[player] = replace(member, receipts=kept, notice=None)
-    # Others see when a room was last used, and one's preferences are not their business.
+    # Everyone sees `active_at`, so changing one's private preferences must not move it.
     if type(action) is not actions.Prefer:
         room.active_at = world.now
     made = Step(room, world, player)
@@ -185,7 +185,7 @@ def _follow_up(before: Room | None, made: Step) -> Change[Room]:
         policy_of(before).follow_up(before, made)
     room.check_notices()
     only_play = bool(made.events) and all(what in ("moved", "turn", "over") for what, _ in made.events)
-    # The end of a game can reach further, as with a notice for someone who has no seat.
+    # The end of a game may change more than an amendment holds, such as a notice for someone with no seat.
     amendment = _amendment(made) if before and only_play and is_amendment(before, room) else None
     return Change(
         room, made.events, amendment, made.effects, made.cost, made.optional, made.records, room.deleted, only_play

@@ -19,12 +19,12 @@ from .members import (
 )
 from .records import add_record, checked_record, record_bytes
 
-# More than the booklet has. Each is charged as so many bytes.
+# A room keeps more unfinished tables than the booklet has challenges. Each is charged as `PUT_AWAY_BYTES`.
 TABLES_KEPT, PUT_AWAY_BYTES = 120, 300
 
 
 def switch(step: Step, player: str, action: Switch) -> None:
-    """Work on the old table is put away, and earlier work on the new one is continued."""
+    """Switch to another game or challenge. Work on the old table is put away, and any on the new one is resumed."""
     room, old_game = step.room, contents_of(step.room)
     need_seat_or_host(room, player)
     need_no_game(old_game.under_way(room, room.table))
@@ -79,7 +79,7 @@ def leave(step: Step, player: str, action: Leave) -> None:
     room = step.room
     if player == room.host:
         raise not_allowed("host-stays", "The host cannot leave. Hand the room over first, or delete it.")
-    # The link seats a newcomer unasked, perhaps behind the host's first move.
+    # Someone who has not played may always leave: a link seats a newcomer unasked, perhaps in a game that has begun.
     if room.members[player].seat is not None and room.members[player].has_played:
         _need_free_to_leave(room, player)
     remove_member(step, player, "left")

@@ -6,7 +6,7 @@ from shorewalk_protocol import wire
 
 from .document import Member, Room, Tally
 
-# The pairs who have played most lately. Each member's own count of wins stays whatever happens to these.
+# How many pairs' tallies are kept, the latest first. Dropping one changes no member's own count of wins.
 TALLIES_KEPT = 200
 
 

@@ -43,7 +43,7 @@ class _Preferences(Struct):
 
 
 class OldRoom(Struct, Generic[Table]):
-    """Formats 1 and 2 had a collection for each thing that a member has."""
+    """A room in format 1 or 2, which had a separate collection for each thing that a member has."""
 
     format: int
     id: str
@@ -178,7 +178,7 @@ def _door(old: OldRoom[Any]) -> Door:
 def _table(old: OldRoom[Any]) -> Any:
     table, ruling = old.table, old.club and old.club.shown.ruling
     if isinstance(table, WalkTheDogTable) and table.number is None and table.day is None:
-        # It may have been dealt, but format 2 does not say so.
+        # The server may have generated it, but format 2 does not say so. So it counts as someone's own work.
         return replace(table, own=True)
     if isinstance(table, FourShoreTable) and table.result and ruling:
         return replace(table, result=Result(table.result.winner, ruling))
@@ -186,7 +186,7 @@ def _table(old: OldRoom[Any]) -> Any:
 
 
 def _to_format_2(old: OldRoom[Any]) -> None:
-    """Format 1 did not say when an offer, a claim or a step was made. So only its latest view is taken to show them."""
+    """Convert format 1. It has no version for an offer, a claim or a step, so each counts as made in the latest."""
     table, seated = old.table, tuple(member for member in old.members if member.seat)
     movers = {member.player for member in seated if old.records and member.player in old.receipts}
     if isinstance(table, FourShoreTable):

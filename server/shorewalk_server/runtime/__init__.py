@@ -1,1 +1,1 @@
-"""Runs commands on documents of any kind: load, step, store, tell. It knows no kind and no transport."""
+"""Runs commands on documents: it loads, steps, stores and tells observers. It imports no kind and no networking."""

@@ -12,7 +12,7 @@ from .documents.kind import Unreadable
 
 log = logging.getLogger(__name__)
 
-# Every task follows from what is stored, so a later round finds one that failed like this and does it again.
+# These are not logged. Every task is derived from what is stored, so a later sweep finds its work and tries again.
 _EXPECTED = (Unavailable, Unreadable, Refused)
 
 

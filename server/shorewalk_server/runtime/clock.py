@@ -20,8 +20,8 @@ class Clock:
         self._store = store
         self._on_jump = on_jump
         self._time = asyncio.get_running_loop().time
-        # The time of day and the uptime are the event loop's time in milliseconds, plus these. `Runner.world` adds
-        # them. Only a reading up to `fresh_until` is fit to judge a game by.
+        # Add these offsets to the event loop's time in milliseconds, as `Runner.world` does, to get the time of day and
+        # the uptime. After `fresh_until` they are too old to judge a game's clock by.
         self.now_offset = self.uptime_offset = 0
         self.fresh_until = self._last_at = -math.inf
         self._ticking = asyncio.Lock()
@@ -43,7 +43,7 @@ class Clock:
         return self._failure[0] - self._failing_since if self._failure else 0
 
     async def refresh(self) -> None:
-        """Tick until the reading is fresh. An answer that was long on its way is not: an outage may have come since."""
+        """Tick until the reading is fresh. A slow answer does not count, since an outage may have begun meanwhile."""
         for _ in range(SLOW_TICKS):
             await self.tick()
             if self.fresh:
@@ -53,7 +53,7 @@ class Clock:
     async def tick(self) -> None:
         wanted_at = self._time()
         async with self._ticking:
-            # Those who queued behind a tick share its outcome, or an outage would cost each of them a time-out.
+            # Callers that queued behind a tick share its outcome, or an outage would cost each of them a time-out.
             if self._failure is not None and self._failure[0] > wanted_at:
                 raise Unavailable(self._failure[1])
             if self._last_at < wanted_at:
@@ -68,7 +68,7 @@ class Clock:
                 log.error("The store does not answer: %s", error)
                 self._failing_since, self._causes = self._time(), set()
             elif str(error) not in self._causes:
-                # Such as a Redis that is back, but with settings that have to be mended.
+                # The cause has changed: Redis may be back, for example, but with unsafe settings.
                 log.error("The store still cannot be used: %s", error)
             self._causes.add(str(error))
             self._failure = self._time(), str(error)

@@ -1,4 +1,4 @@
-"""Work that nobody asks for: flags, house bots' turns, and effects that have to be tried again.
+"""Due work: ending a game whose clock has run out, house bots' turns, and effects that have to be tried again.
 
 All of it follows from the store's index of due times, so a restart loses none. Timers here only make it prompt.
 """
@@ -14,7 +14,7 @@ from .jobs import Read, Sender
 from .runner import Runner
 
 # The node that wrote a document does its due work. The others leave it this many milliseconds before they step in: a
-# moment for what is overdue, such as a flag, and for anything else the time that a house bot takes to think.
+# moment if a clock has run out, and otherwise the time that a house bot takes to think.
 SHORT_HEAD_START = 400
 LONG_HEAD_START = 2000
 # A sweep looks at so many due documents, and loads at most a batch of them.
@@ -54,9 +54,10 @@ class DueWork:
             timer.handle.cancel()
 
     def expect(self, id: str, due: int | None, sender: Sender | None) -> None:
-        """`sender` made the last change, and an engine's time for what follows counts against them."""
+        """Set a timer for a document's due work. Any engine's time counts against `sender`, who last changed it."""
         if (timer := self._timers.get(id)) is not None:
-            # Most moves put the time off. A timer that fires early sets the next, which costs less than one a move.
+            # Most moves only postpone the due time. Letting the old timer fire early is cheaper than a new one each
+            # move.
             if due is not None and timer.due <= due:
                 return
             self._timers.pop(id).handle.cancel()
@@ -71,7 +72,7 @@ class DueWork:
     async def _sweep(self) -> None:
         shared, loads = self._store.feed is not None, 0
         until = self._runner.world().uptime - shared * SHORT_HEAD_START
-        # The latest first: a flag that has just fallen must not wait while a backlog is loaded.
+        # The latest come first, so that a clock that has just run out does not wait while a backlog is loaded.
         for id in reversed(await self._store.due(until, MOST_DUE)):
             due = self._runner.loaded[id].copy.due_at if self._runner.is_observed(id) else None
             if due is not None and due <= until:
@@ -80,7 +81,7 @@ class DueWork:
                 loads += self._begin(id, None, None, head_start=shared)
 
     def _begin(self, id: str, due: int | None, sender: Sender | None, *, head_start: bool) -> bool:
-        """An earlier attempt may wait long for an engine. If the document has changed since, another begins too."""
+        """Start the work, unless an attempt at the same due time is under way. Returns whether it was started."""
         kind, attempt = self._runner.kind_of(id), _Attempt(due, self._runner.is_observed(id))
         if kind is None or self._working.get(id) == attempt:
             return False

@@ -16,14 +16,14 @@ from .runner import Runner
 
 log = logging.getLogger(__name__)
 
-# Is given the runner, the effect, its document's id and its own. It is tried again if it raises.
+# A handler is given the runner, the effect, the document's id and the effect's id. If it raises, it is tried again.
 Handler = Callable[[Runner, Any, str, str], Awaitable[None]]
 
 TIMEOUT_SECONDS = 30
 
 
 class AlreadyLogged(Exception):
-    """From a handler that logs its own outages, because it knows better what is down and when that is back."""
+    """Raised by a handler that logs its own outages, because it knows better what is down and when that is back."""
 
 
 class EffectWorker:
@@ -37,7 +37,7 @@ class EffectWorker:
         self._succeeded: dict[str, set[str]] = {}
 
     def start(self, kind: Kind[Any], id: str, effects: Pending) -> None:
-        """Side by side, so that a slow one holds up no other."""
+        """Start each effect in a task of its own, so that a slow one holds up no other."""
         for effect in effects:
             if effect.id not in self._running:
                 self._running.add(effect.id)
@@ -63,7 +63,7 @@ class EffectWorker:
             self._running.discard(effect.id)
 
     async def _clear(self, kind: Kind[Any], id: str, effect: str) -> None:
-        """Effects that succeed while one such write is under way share the next."""
+        """Remove a finished effect from its document. Those that finish during this write share the next one."""
         if id in self._succeeded:
             self._succeeded[id].add(effect)
             return

@@ -1,8 +1,8 @@
 """Deleting the documents that nobody has used for long.
 
 The time of day can be wrong by years, so it plays no part. Servers count the time for which they run, in the store's
-`time_served`. Now and then they note each document's revision, and one goes once it has kept one for long enough.
-Every error in that makes it go later, and none sooner.
+`time_served`. Now and then they note each document's revision, and a document is deleted once its revision has stayed
+the same for long enough. Any inaccuracy makes that happen later, never sooner.
 """
 
 import logging
@@ -30,7 +30,7 @@ TIDY_EVERY = 2
 
 @dataclass(frozen=True, slots=True)
 class Expiry:
-    """For how many seconds a server runs after a document's last change, before it goes: see `Lifetime`."""
+    """For how many seconds of serving a document is kept after its last change: see `Lifetime`."""
 
     unplayed: float = 7 * DAY
     idle: float = math.inf
@@ -54,8 +54,8 @@ class Expirer:
         self._tasks.every(TIDY_EVERY, self._store.tidy)
 
     async def _count_and_scan(self) -> None:
-        # One step however long the pause was, since a machine that slept served nobody. A node that starts adds a
-        # millisecond: that voids the steps which other nodes have under way, and which may be longer than its own.
+        # Add one step however long the pause was, since a machine that slept served nobody. A node that starts adds a
+        # millisecond, which makes other nodes' next additions fail: their steps may be longer than its own.
         before, self._served = self._served, None
         served = self._served = await self._store.add_time_served(before, 1 if before is None else self._step)
         if served >= self._next_scan:

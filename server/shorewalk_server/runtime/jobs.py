@@ -24,7 +24,7 @@ class Sender(Protocol):
 
 
 class Job(Struct, gc=False):
-    """`on_done` gets the document once the result is stored, or `Refused`, `Unavailable` or `Unreadable`.
+    """A queued command. `on_done` gets the stored document, or `Refused`, `Unavailable` or `Unreadable`.
 
     `stored` then says whether this job wrote that revision. `confirmed` says that the copy in memory was read after
     the command arrived.
@@ -42,7 +42,8 @@ class Job(Struct, gc=False):
 class Save(Struct, frozen=True, gc=False):
     """Store the change with these pending `effects`, and then try those in `to_try`.
 
-    With `again`, the job's own command is still to come. With `relist`, all index entries are written anew.
+    With `again`, this is due work, and the job's own command runs after it. With `relist`, all index entries are
+    written anew.
     """
 
     change: Change[Any]
@@ -58,7 +59,7 @@ class Drop(Struct, frozen=True):
 
 
 class Adopt(Struct, frozen=True, gc=False):
-    """The store has had this revision since the copy in memory."""
+    """Replace the copy in memory with this newer revision, which another node has stored."""
 
     copy: Snapshot[Any]
 
@@ -83,7 +84,7 @@ Next = Save | Drop | Adopt | Done | NeedLoad | NeedClock | NeedEngine
 
 
 class Read(Struct, frozen=True):
-    """Get the document as the store has it now. A copy of the revision `unless` will do, and so will `written`."""
+    """Get the current document. No read is needed if the copy has the revision `unless`, or `written` follows on it."""
 
     unless: int | None = None
     written: Written | None = None
@@ -101,7 +102,7 @@ class Rewrite(Struct, frozen=True):
 
 
 class ClearEffects(Struct, frozen=True):
-    """These have been carried out."""
+    """Remove these effects, which have been carried out."""
 
     ids: frozenset[str]
 
@@ -110,10 +111,10 @@ COMMON_COMMANDS = frozenset({Read, Expire, Rewrite, ClearEffects, Due})
 
 
 def attempt_common(kind: Kind[Any], id: str, copy: Snapshot[Any], job: Job, world: World | None) -> Next | None:
-    """None hands the command on to the kind's step. `world` is None while the clock's reading is too old."""
+    """Attempt one of `COMMON_COMMANDS`. None leaves it to the kind's step. `world` is None while the clock is stale."""
     match job.command:
         case Read(_, written) if written is not None and written.expected == copy.revision:
-            # The read that follows instead reports it.
+            # If the write cannot be decoded, the document is read from the store, and that reports the damage.
             with suppress(Unreadable):
                 return Adopt(decode_next(kind, id, copy, written.revision, written.document))
         case Read(unless) if unless is not None and unless == copy.revision:

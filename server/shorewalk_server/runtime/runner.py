@@ -1,4 +1,4 @@
-"""The one way of every command: into its document's queue, through the kind's step, to the store, and then to anyone.
+"""Every command goes into its document's queue, through the kind's step and to the store, and only then is answered.
 
 An attempt at a command never waits. It says what is needed next, and the runner gets that and tries again.
 
@@ -67,10 +67,10 @@ class Observer(ABC):
 
     @abstractmethod
     def changed(self, value: Any) -> None:
-        """This is the document's stored value now. None means that there is no such document."""
+        """Called with the document's newly stored value, or with None if there is no such document."""
 
     def amended(self, value: Any) -> None:
-        """In place of `changed`, where only an amendment lies between the last value and this."""
+        """Called instead of `changed` when only an amendment lies between the last value and this one."""
         self.changed(value)
 
 
@@ -105,8 +105,8 @@ class Runner:
         self.kinds = {kind.name: kind for kind in kinds}
         self.loaded: dict[str, Loaded] = {}
         self.unreadable: set[str] = set()
-        # Called after a write: if the document has or had a time at which it is due, if the write stored tries of
-        # effects, and if the step had events.
+        # These are called after a write: the first if the document has or had a due time, the second if there are
+        # effects to try, and the third if the step had events.
         self.on_due_at: Callable[[Loaded, Sender | None], None] = lambda document, sender: None
         self.on_effects: Callable[[Kind[Any], str, Pending], None] = lambda kind, id, effects: None
         self.on_events: dict[Kind[Any], Callable[[Any, tuple[Any, ...]], None]] = {}
@@ -152,7 +152,7 @@ class Runner:
         return self._world
 
     def kind_of(self, id: str) -> Kind[Any] | None:
-        """None for an id from the store that this node can do nothing with."""
+        """The document's kind, or None if the kind is unknown or the document has proved unreadable."""
         return None if id in self.unreadable else self.kinds.get(kind_name(id))
 
     def observe(self, kind: Kind[Any], id: str, observer: Observer) -> None:
@@ -182,13 +182,13 @@ class Runner:
             self.submit(document.kind, id, Job(Read(written.revision, written)))
 
     async def reload_in_doubt(self) -> None:
-        """A write that failed may have landed with nobody told, and nobody may act again to find out."""
+        """Reload observed documents whose last read or write failed. A failed write may have been stored after all."""
         ids, self._in_doubt = self._in_doubt, {}
         for id in ids:
             self.reload(id)
 
     async def reload_observed(self) -> None:
-        """One at a time, to spread the load."""
+        """Reload every observed document, one at a time to spread the load."""
         for document in list(self.loaded.values()):
             if document.observer is not None and document.copy.value is not None:
                 with suppress(Unavailable, Unreadable):
@@ -250,7 +250,7 @@ class Runner:
         if not self._fresh:
             return NeedClock()
         try:
-            # One reading of the time decides between a fallen flag and the move that raced it.
+            # One reading of the time decides the race between a move and its player's clock running out.
             due = copy.due_at is not None and copy.due_at <= world.uptime
             overdue = due and type(command) is not Due and kind.is_overdue(copy.value, world)
             change = kind.step(copy.value, Due() if overdue else command, world)
@@ -318,7 +318,7 @@ class Runner:
         try:
             await get(document)
         except Exception as error:
-            # Those behind it fail too, or each would wait out a silent store in its turn.
+            # The jobs behind this one fail too, or each in turn would wait for the store to time out.
             for _ in range(waiting):
                 self._finish(document, error)
         self._advance(document)

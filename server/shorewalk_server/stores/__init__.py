@@ -19,8 +19,8 @@ async def open_store(place: str, *, serving: bool = True, if_older: IfOlder = "m
     A command that works beside a running server passes `serving=False`: it takes no lock and makes no new store.
     It never migrates one either, since that server may be an older release.
 
-    Nothing is written to a Redis that can lose it, unless `unsafe` allows that. A command can still read one.
-    Nor does a server start on a file in a synced folder.
+    Nothing is written to a Redis that can lose it, unless `unsafe` allows that. A command can still read one. Without
+    `unsafe`, a server also refuses a file in a synced folder.
     """
     if not serving and if_older == "migrate":
         if_older = "refuse"

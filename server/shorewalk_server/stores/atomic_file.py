@@ -19,7 +19,7 @@ def atomic_file(path: Path, temporary: Path) -> Iterator[IO[bytes]]:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
-    # So that the new name is on disk too. Windows cannot open a folder, and has no need to.
+    # Sync the folder, so that the new name is on disk too. Windows cannot open a folder, and has no need to.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:

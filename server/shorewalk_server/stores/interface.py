@@ -12,7 +12,7 @@ from ..runtime.documents.kind import Lifetime, Listing, Records, kind_name
 
 # Uptime stands still through any longer pause between two ticks. In seconds.
 LONGEST_GAP = 1.0
-# Many writes share one commit. The store does nothing else meanwhile, so each has at most so many.
+# The most writes that share one commit. The store does nothing else during a commit.
 LARGEST_BATCH = 256
 
 # What to do with a store of an older format. After "read", every write fails.
@@ -75,7 +75,7 @@ class Written(Struct, frozen=True, gc=False):
 
 class FeedListener(Protocol):
     def written(self, id: str, written: Written, /) -> None:
-        """In place of `changed`, where the feed can say what was written. A later write may have replaced it since."""
+        """Called instead of `changed` if the feed carries the write. A later write may have replaced it since."""
 
     def changed(self, id: str, revision: int | None, /) -> None:
         """Some node, perhaps this one, wrote a followed document. None means that it is gone."""
@@ -109,10 +109,10 @@ class Store(Protocol):
         """None where only one node can serve from this store."""
 
     def swap(self, write: Write) -> Awaitable[bool]:
-        """True once it is all on disk. False, with nothing changed, if the revision is another or a key is taken."""
+        """Store the write. True once it is on disk. False, with nothing changed, if the revision or a key conflicts."""
 
     def swap_then(self, write: Write, then: Swapped) -> None:
-        """The same, for a caller that has no task to wait in. `then` is called once, and not before this returns."""
+        """Like `swap`, for a caller that has no task. `then` is called once, and not before this returns."""
 
     async def swap_with_records(self, pages: Iterable[Records], write: Callable[[], Awaitable[Write]]) -> bool:
         """A swap that replaces all of a document's records, with more of them than memory or one command should hold.
@@ -156,7 +156,7 @@ class Store(Protocol):
         """Finish deleting what was too much to delete at once. No other call sees any of that meanwhile."""
 
     async def erase_history(self) -> None:
-        """Rid the store's files of earlier revisions, and of records that were replaced or deleted. For a server only.
+        """Erase earlier revisions, and replaced or deleted records, from the store's files. Only a server may.
 
         It can take seconds, during which writes go on. Calls that come together share the work.
         """
@@ -165,7 +165,7 @@ class Store(Protocol):
         """About how many bytes the store holds. It falls when documents go, and is cheap to ask."""
 
     async def count(self) -> tuple[int, int]:
-        """How many documents have an id with no prefix and a unique key, and their records. It holds up no write."""
+        """Count the rooms that have a code, and their records, without holding up any write."""
 
     async def has_other_writes(self) -> bool:
         """Whether another process has written since the last call, and no feed has said so."""
@@ -203,7 +203,7 @@ def needs_migration(shown: str, format: int) -> CannotOpen:
 
 
 def swap(swap_then: Callable[[Write, Swapped], None], write: Write) -> asyncio.Future[bool]:
-    """A store's `swap`, made of its `swap_then`."""
+    """Implements a store's `swap` with its `swap_then`."""
     swapped: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
     swap_then(write, partial(_settle, swapped))
     return swapped

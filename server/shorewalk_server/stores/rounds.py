@@ -41,4 +41,4 @@ class Rounds:
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled():
-            task.exception()  # Or asyncio would log a failure whose callers have all given up.
+            task.exception()  # Otherwise asyncio would log a failure whose callers have all given up.

@@ -1,7 +1,7 @@
 """Folders that a program such as Dropbox keeps the same on several machines.
 
-It copies a SQLite file and its log at different moments, puts older copies back, and carries no lock across. Each of
-those can lose moves or damage the file, and SQLite cannot notice.
+Such a program copies a SQLite file and its log at different moments, puts older copies back, and carries no lock
+across. Each of those can lose moves or damage the file, and SQLite cannot notice.
 """
 
 import os
@@ -22,7 +22,7 @@ _SIGNS = {
 
 
 def refuse_synced(file: Path) -> None:
-    """Raises `CannotOpen`."""
+    """Raises `CannotOpen` if the file is in a synced folder."""
     for folder in Path(os.path.realpath(file)).parents:
         if service := _service_of(folder):
             raise CannotOpen(

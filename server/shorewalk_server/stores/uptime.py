@@ -9,9 +9,9 @@ LONGEST_UNSAVED = 300
 
 
 def worth_saving(saved: int, uptime: float, due_at: int | None) -> bool:
-    """`due_at` is the earliest one after `saved`. With none, nothing runs on the uptime. All are in milliseconds."""
+    """Whether to save the uptime now. `due_at` is the first due time after `saved`, if any. All are milliseconds."""
     if due_at is None:
         return False
     left = (due_at - uptime) / 1000
-    # Never over a 60th of what is left. A second with 1 to 10 minutes left, 9 with half an hour, and 36 with an hour.
+    # Save after at most a 60th of the time left: every second with 1 to 10 minutes left, and every 36 with an hour.
     return (uptime - saved) / 1000 >= min(left / 60, max(1, (left / 600) ** 2), LONGEST_UNSAVED)

@@ -10,7 +10,7 @@ JobT = TypeVar("JobT")
 
 @dataclass(slots=True)
 class Flow(Generic[JobT]):
-    """`used` is the seconds that it has had. Whoever runs one of its jobs adds to that."""
+    """The jobs that share one key. `used` is the seconds that they have had, and whoever runs one adds to it."""
 
     used: float
     # Each job, with the seconds that it is expected to take.
@@ -18,7 +18,7 @@ class Flow(Generic[JobT]):
 
 
 class FairQueue(Generic[JobT]):
-    """Next goes the flow that will have had the least time once its job is done, so short jobs pass long ones."""
+    """Serves the flow that will have had the least time once its next job is done, so short jobs pass long ones."""
 
     def __init__(self) -> None:
         self._flows: dict[Hashable, Flow[JobT]] = {}

@@ -33,7 +33,7 @@ _PREFERRED = (*[_Priority.PLAY] * 6, _Priority.ANALYSIS, _Priority.UNATTENDED)
 
 @dataclass(slots=True, eq=False)
 class _Job:
-    """`outcome` is what its asker waits for. It has a `search` once a worker has it."""
+    """A question in the pool. Its asker waits for `outcome`. It has a `search` once a worker has taken it."""
 
     question: Question[Any]
     address: str
@@ -43,7 +43,7 @@ class _Job:
 
 
 class Pool:
-    """It runs one worker more than `analysis_workers`, so that analyses never take the last one from games."""
+    """Runs questions on one worker more than `analysis_workers`, so that analyses always leave one for games."""
 
     def __init__(self, analysis_workers: int, queue: int, per_address: float = math.inf) -> None:
         # Tells whether anyone is in a room.
@@ -97,7 +97,8 @@ class Pool:
             _count(counts, address, -1)
 
     async def _ask_for_a_turn(self, question: Question[Any], address: str, room: str) -> object:
-        """A turn is never refused, since nobody would ask again. A room has one in the queue at most: its latest."""
+        """Ask for a house bot's move. This is never refused, since nobody would ask again. It replaces the room's last.
+        """
         priority = _Priority.PLAY if self.is_attended(room) else _Priority.UNATTENDED
         job = self._by_room.get(room)
         if job is not None and not job.outcome.done():
@@ -157,7 +158,7 @@ class Pool:
         return sum(job.priority is _Priority.ANALYSIS for job in self._running)
 
     def _share(self, job: _Job) -> float:
-        """With more searches than workers each is shorter, so that all of them together take as long as one would."""
+        """The share of its usual time that a search gets. With more searches than workers, each is cut short to fit."""
         if job.priority is _Priority.ANALYSIS or not job.question.search_seconds:
             return 1
         searches = self._searches[job.priority]

@@ -46,14 +46,14 @@ class Search:
 
 
 class Processes:
-    """A worker starts when none is idle, and is used again."""
+    """The workers. A new one starts when none is idle, and is kept for later questions."""
 
     def __init__(self) -> None:
         self._idle: list[Process] = []
         self._all: set[Process] = set()
 
     async def run(self, search: Search) -> object:
-        """The answer, or a `Refused`."""
+        """Run a search on a worker. Returns the answer, or a `Refused`."""
         # The second try is with a new worker: whatever killed one may have killed the idle ones too.
         for again in False, True:
             worker = None

@@ -2,7 +2,7 @@
 
 A question comes with the share of its usual time that it may take. A None after it ends its search early.
 
-It ends when its input does, even in the middle of a search, so it cannot outlive a server that is killed.
+The worker ends when its input does, even in the middle of a search, so it cannot outlive a server that is killed.
 """
 
 import os

@@ -16,7 +16,7 @@ from .table import FourShoreTable
 
 
 def new_table(number: int, chosen: FourShoreOptions | None = None) -> FourShoreTable:
-    """`chosen` may repeat the options that a view of this exercise shows."""
+    """The table for an exercise. `chosen` may hold only the options that a view of this exercise shows."""
     if number not in BOOKLET:
         raise Illegal(f"The booklet has exercises 1 to {len(BOOKLET)}, and no {number}.", "no-such-exercise")
     _, within, columns = BOOKLET[number]
@@ -28,7 +28,8 @@ def new_table(number: int, chosen: FourShoreOptions | None = None) -> FourShoreT
 
 
 def seat(step: Step, player: str) -> None:
-    """Anyone else looks on. A room's creator sits down when they join."""
+    """Seat the house and this player, and nobody else. A room's creator, who has not joined yet, sits down on joining.
+    """
     remove_house_bots(step)
     seats = {add_house_bot(step, "perfect"): "crab"}
     seat_only(step, seats | {player: "starfish"} if step.room.member(player) else seats)
@@ -43,7 +44,7 @@ def defend(step: Step, table: FourShoreTable, exercise: Exercise) -> None:
 
 
 def hint(step: Step, table: FourShoreTable, exercise: Exercise) -> None:
-    """Each one says more: where to look, why, and the move."""
+    """Give the next hint. The first says where to look, the second why, and the third gives the move."""
     if exercise.astray is not None:
         raise not_allowed("astray", "From here the exercise cannot be solved. Take your move back.")
     cell, clue = step.world.ask(Explanation(WAVES, table.moves, _moves_left(table, exercise)))
@@ -52,7 +53,8 @@ def hint(step: Step, table: FourShoreTable, exercise: Exercise) -> None:
 
 
 def take_back(step: Step, table: FourShoreTable, exercise: Exercise) -> None:
-    """Also after the house has won: to before the move that went astray, or else the last one."""
+    """Go back to before the wrong move or, with none, the player's last move. This works after the house has won too.
+    """
     if exercise.solved or not table.moves_played:
         raise not_allowed("nothing-to-take-back", "You have no move to take back.")
     kept = exercise.astray - 1 if exercise.astray else len(table.moves) - 2 + table.moves_played % 2

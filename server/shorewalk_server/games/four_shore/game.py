@@ -84,7 +84,7 @@ class FourShore(Game[FourShoreTable]):
 
     def waits_for(self, room: Room, table: FourShoreTable) -> tuple[str | None, str | None]:
         if table.exercise:
-            # Nobody is kept waiting, so it rings no bell and marks no room.
+            # An exercise keeps nobody waiting, so it makes no news, and lists do not mark its room.
             return None, None
         return play.turn(room, table) or play.early_turn(room, table), other(table.offer.by) if table.offer else None
 
@@ -110,7 +110,9 @@ class FourShore(Game[FourShoreTable]):
         return replace(table, since=uptime - max(0, stopped_at - table.since))
 
     def moved(self, before: FourShoreTable, table: FourShoreTable) -> FourShoreTable:
-        """Where it is one move on, that move is played, so that its view does not replay the game."""
+        """If the table is one move on, play that move on the cached position, so that the view need not replay the
+        game.
+        """
         if table.moves[:-1] == before.moves != table.moves:
             table.__dict__["position"] = before.position.play(table.moves[-1])
         return table

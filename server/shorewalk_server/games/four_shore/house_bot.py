@@ -13,7 +13,7 @@ from .questions import BotMove
 from .table import FourShoreTable
 
 BOT_SECONDS = 1.5
-# It thinks for this share of its clock at most.
+# A house bot thinks for at most this share of the time on its clock.
 CLOCK_SHARE = 0.1
 # These last milliseconds are never charged. They are the time that the server needs to get a move stored.
 RESERVE = 500

@@ -26,7 +26,7 @@ LOOKUPS_PER_GAME = 5
 
 
 class _Game(NamedTuple):
-    """`mine` says for the starfish and for the crab whether the person played it."""
+    """A recorded game. `mine` says for the starfish and for the crab whether the person played that side."""
 
     room: str
     number: int
@@ -35,7 +35,7 @@ class _Game(NamedTuple):
 
 
 def position_hash(rules: Rules, moves: tuple[str, ...]) -> bytes:
-    """The same for the same pieces, in whatever order they were played."""
+    """A short hash of the rules and the pieces, whatever the order in which those were played."""
     house = rules.area, rules.line, rules.waves, rules.diagonals, rules.line_loses
     return hashlib.sha256(repr((house, sorted(moves[::2]), sorted(moves[1::2]))).encode()).digest()[:6]
 
@@ -59,7 +59,7 @@ async def list_mistakes(caller: Caller, request: ListMistakes) -> Mistakes:
 
 
 async def _recent_games(caller: Caller) -> list[_Game]:
-    """The latest first. A club's game is recorded both at its table and in the club, and counts once."""
+    """The caller's recent games, the latest first. One recorded both at a table and in its club counts once."""
     games: dict[FourShoreRecord, _Game] = {}
     for room in await _recent_rooms(caller):
         most = min(MOST_RECORDS_READ, RECENT_GAMES * len(room.members))

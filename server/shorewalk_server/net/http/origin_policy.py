@@ -17,7 +17,7 @@ _UNKNOWN = "unknown"
 
 
 class OriginPolicy:
-    """A websocket without `Origin` is allowed: browsers always send it, and only a browser runs other sites' code."""
+    """Decides which requests to serve. One without `Origin` is allowed, since it comes from no other site's page."""
 
     def __init__(
         self,

@@ -24,7 +24,7 @@ _VALUE = re.compile(rf"[A-Za-z0-9%_.!~*'()-]{{1,{MOST_BYTES}}}")
 
 
 def respond(request: Request) -> Response:
-    """Sets the cookie to the people header if there is one, and otherwise tells and renews what it holds."""
+    """Set the cookie from `PEOPLE_HEADER` or, without that header, renew it. The response's body is its value."""
     origins, sites = request.headers.get_all(ORIGIN_HEADER), request.headers.get_all("Sec-Fetch-Site")
     if len(origins) != 1 or sites not in ([], ["same-origin"]):
         return text_response(HTTPStatus.FORBIDDEN, "This is only for Shorewalk's own page.")

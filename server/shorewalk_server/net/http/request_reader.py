@@ -11,7 +11,7 @@ from .responses import text_response
 
 
 class RequestReader:
-    """websockets' own reader takes no long line, and all of a host's cookies come in one, other programs' too."""
+    """Reads with h11. websockets refuses long lines, and the cookies of all programs on a host come in one line."""
 
     __slots__ = ("_http", "_largest", "_size")
 

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 # However many websockets are refused, the log gets one line in this long.
 QUIET_SECONDS = 60
-# `shorewalk check` knocks once as this site, to see that it is refused. That is no news for the log.
+# `shorewalk check` connects once with this origin, to see that it is refused. That refusal is not logged.
 _CHECK_ORIGIN = "https://stranger.invalid"
 _STORE_AWAY = "The store does not answer."
 # A link's "#", as apps escape it once or more, and enough of what follows to hold a code however it is escaped.
@@ -75,7 +75,7 @@ class Routes:
 
 
 def _redirect_to_room(target: str) -> Response | None:
-    """Mail and chat apps escape a link's "#", and the browser then sends the code as a part of the path."""
+    """Redirect a link whose "#" a mail or chat app has escaped, so that its code came as a part of the path."""
     fragment = _ESCAPED_FRAGMENT.search(target)
     if fragment is None:
         return None
@@ -83,7 +83,7 @@ def _redirect_to_room(target: str) -> Response | None:
         code = Link.parse(fragment[0]).code
     except Malformed:
         return None
-    # Relative, since a proxy may serve the page under any path. A slash after the code made the browser go deeper.
+    # The location is relative, since a proxy may serve the page under any path. Each slash after the "#" needs a "../".
     deeper = target.partition("?")[0][fragment.start() :].count("/")
     redirect = text_response(HTTPStatus.FOUND, "This link leads to a room.")
     redirect.headers["Location"] = f"{'../' * deeper or './'}#{code}"

@@ -12,7 +12,7 @@ SHORTEST_WAIT = 0.02
 
 
 class Bandwidth:
-    """All connections of an address share one. While it is `exhausted`, they queue, and take turns to send."""
+    """The bytes that an address may be sent. While it is `exhausted`, the address's connections take turns to send."""
 
     __slots__ = ("_address", "_buckets", "_timer", "_waiting", "exhausted", "uncharged")
 
@@ -38,7 +38,7 @@ class Bandwidth:
         self._waiting.pop(sender, None)
 
     def close(self) -> None:
-        """The address's last connection has gone."""
+        """Charge what is left, when the address's last connection has gone."""
         self._buckets.spend(self._address, self.uncharged)
         if self._timer is not None:
             self._timer.cancel()

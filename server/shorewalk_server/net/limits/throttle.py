@@ -59,7 +59,7 @@ class FlowControl:
         self._stalled = self.held = False
 
     def pause_after(self, frames: float) -> float:
-        """As for a `Throttle`, which a connection gets only once it has sent a few frames."""
+        """Like `Throttle.pause_after`. The throttle is made on first use, since many connections send little."""
         if self._limits.requests_per_second == math.inf:
             return 0
         now = asyncio.get_running_loop().time()

@@ -56,7 +56,7 @@ class FrameReader:
 
 
 def _least_size(frame: Frame) -> int:
-    """A client that spells a length with more bytes than it needs leaves `_unparsed` above 0, and loses only speed."""
+    """The frame's size with the shortest header. A longer one leaves `_unparsed` above 0, which costs only speed."""
     length = len(frame.data)
     return length + (6 if length < LONG else 8 if length < 2**16 else 14)
 

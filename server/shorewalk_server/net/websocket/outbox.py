@@ -24,7 +24,7 @@ class Flusher:
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        # Whoever adds the first calls `schedule`.
+        # Whoever adds the first outbox here must call `schedule`.
         self.pending: dict[Outbox, None] = {}
 
     def schedule(self) -> None:
@@ -129,7 +129,7 @@ class Outbox:
     def _take_turn(self) -> None:
         """Write only a little, so that a connection with much to send does not keep the address's others waiting."""
         if self._replies:
-            # Not flushed yet, and a push must not overtake them.
+            # These replies have not been flushed yet, and a push must not overtake them.
             self._held_replies.append(self._replies)
         data = self._replies = b""
         while self._held_replies and len(data) < BATCH_BYTES:

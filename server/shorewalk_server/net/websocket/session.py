@@ -86,7 +86,7 @@ class Session:
         rate = self._limits.requests_per_second
         self._rate_limit = None if rate == math.inf else Bucket(rate * BURST_SECONDS, BURST_SECONDS, self._loop.time())
         self._prepaid = 0 if self._rate_limit else math.inf
-        # Kept encoded, since a decoded request can take seventy times the memory.
+        # Requests wait encoded, since a decoded one can take seventy times the memory.
         self._queue: deque[tuple[bytes, Codec]] = deque()
         self._queue_weight = 0
         # The request that is being answered, with its task if it has one.
@@ -178,8 +178,9 @@ class Session:
         request, self._current, self._task = self._current, None, None
         assert request is not None
         if self._queue or not self._open:
-            # In the loop's next turn, or a long queue of instant answers would hold up all other connections.
+            # Go on in the loop's next turn, or a long queue of instant answers would hold up all other connections.
             self._loop.call_soon(self._start_next)
+        # This repeats `_reply`, to save each move a call.
         if isinstance(outcome, Exception):
             self._fail(request, outcome)
         else:
@@ -197,7 +198,7 @@ class Session:
                 self._hub.rooms.part(self._peer, room)
             self._caller.log_in(None)
             self.ended.set_result(None)
-            # These callbacks lead back here. Without them, this is freed with no need of the garbage collector.
+            # These callbacks form reference cycles. Without them, the session is freed without the garbage collector.
             on_signed_out, self._on_signed_out, self._caller.on_signed_out = self._on_signed_out, None, None
             del self._caller.answer
             if self._signed_out and on_signed_out is not None:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 # In milliseconds. The pause doubles up to two minutes, stays there for about an hour, and is an hour for a day more.
 FIRST_PAUSE, USUAL_PAUSE, LAST_PAUSE = 3000, 120_000, 3_600_000
 QUICK_TRIES, MOST_TRIES = 36, 60
-# For one document.
+# The most effects that one document may have pending.
 MOST_PENDING = 1000
 
 
@@ -24,7 +24,7 @@ class Effect(Struct, frozen=True):
 
 
 class Revoked(Effect, frozen=True, tag="revoked"):
-    """Someone has lost a right, or a name has gone. A backup that is older would bring it back in a new store."""
+    """A right or a name has been taken away. An older backup, restored into a new store, would bring it back."""
 
 
 class PendingEffect(Struct, frozen=True):
@@ -41,7 +41,7 @@ Pending = tuple[PendingEffect, ...]
 
 
 def first_tries(effects: tuple[Effect, ...], cause: str, uptime: int) -> Pending:
-    """`cause` names the write that stores them."""
+    """The effects as stored for their first try. Their ids begin with `cause`, which is unique to the write."""
     return tuple(
         PendingEffect(
             f"{cause} {number}", tag_of(type(effect)), msgspec.msgpack.encode(effect), 1, uptime + FIRST_PAUSE

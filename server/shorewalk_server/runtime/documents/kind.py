@@ -13,8 +13,8 @@ from .world import World
 
 T = TypeVar("T")
 
-# Each with its number. A record is stored beside its document and not in it. It changes only by losing a name or
-# being emptied.
+# Pairs of a record's number and its bytes. A record is stored beside its document and not in it. It changes only by
+# losing a name or being emptied.
 Records = tuple[tuple[int, bytes], ...]
 # The players who have asked to be forgotten, each with the fingerprints of the names that they have had.
 Forgotten = Mapping[str, frozenset[str]]
@@ -36,7 +36,7 @@ class Lifetime(IntEnum):
 class Listing(Struct, frozen=True):
     """A document's index entries. No two documents have the same `unique` key, and any number may share a `tag`.
 
-    A key is a code that people pass on, and a tag is a player. Any other begins with a word of its own and a colon.
+    A key or a tag with no prefix is a code or a player's id. All others begin with a word and a colon.
     """
 
     unique: frozenset[str]
@@ -65,13 +65,13 @@ class Change(Struct, Generic[T], frozen=True, gc=False):
 
 
 class Due(Struct, frozen=True):
-    """The one command that every kind gets: do what `due_at` promised, if its time has come."""
+    """The command to do the work that `Kind.due_at` announced, if its time has come. Every kind's step must take it."""
 
 
 class Kind(ABC, Generic[T]):
-    """All times are the store's uptime, in milliseconds."""
+    """One kind of document, such as a room or a person. All times are the store's uptime, in milliseconds."""
 
-    # A document's id is this, a colon, and the rest. Rooms came first, and their ids have no such prefix.
+    # A document's id is this, a colon, and the rest. Only the ids of rooms have no such prefix.
     name: str
     # Whether a server makes such a document by itself. Then no count includes it, and a backup's replaces the store's.
     in_every_store = False
@@ -80,11 +80,11 @@ class Kind(ABC, Generic[T]):
 
     @abstractmethod
     def encode(self, value: T, /) -> bytes:
-        """A msgpack map."""
+        """Encode the value as a msgpack map."""
 
     @abstractmethod
     def decode(self, id: str, data: bytes) -> T:
-        """A value, in today's format, on which every other method works. Raises `Unreadable`."""
+        """Decode a document of any format into a value of today's. Raises `Unreadable`."""
 
     @abstractmethod
     def step(self, value: T | None, command: Any, world: World, /) -> Change[T] | None:
@@ -95,14 +95,14 @@ class Kind(ABC, Generic[T]):
 
     @abstractmethod
     def listing(self, before: T | None, after: T) -> Listing | None:
-        """The index entries of `after`. None says that those of `before` still hold."""
+        """The index entries of `after`, or None if those of `before` still hold."""
 
     def amended(self, value: T, amendment: bytes, /) -> T:
-        """See `Change`. `value` is the one that was stored whole, or any since."""
+        """Apply an amendment (see `Change`) to the value that was last stored whole, or to any later one."""
         raise ValueError("this kind has no amendments")
 
     def is_sound(self, id: str, value: T, /) -> bool:
-        """Whether a value that comes from a disk is undamaged. Raising anything says that it is not."""
+        """Whether a value that was read from a disk is undamaged. An exception counts as False."""
         return True
 
     def due_at(self, value: T, /) -> int | None:
@@ -114,11 +114,11 @@ class Kind(ABC, Generic[T]):
         return False
 
     def kept_by(self, id: str, /) -> tuple[str, ...]:
-        """The tags that other documents have for as long as they need this one."""
+        """While another document has one of these tags, it needs this one: see `expired`."""
         return ()
 
     def expired(self, value: T, needed: bool, /) -> T | None:
-        """What to keep of a document that has not changed for its lifetime. `needed` says that `kept_by` is in use."""
+        """What to keep of an expired document, or None to delete it. `needed` is whether a `kept_by` tag is in use."""
         return None
 
     def part_of(self, value: T, /) -> str | None:
@@ -130,11 +130,11 @@ class Kind(ABC, Generic[T]):
         return 0
 
     def is_deleted(self, value: T, /) -> bool:
-        """Whether the document is kept only so that late copies of requests are known for what they are."""
+        """Whether the document is a tombstone, kept only so that a request which is sent again is recognised."""
         return False
 
     def restored(self, value: T, replaced: T | None, saved_at: int, uptime: int, /) -> T:
-        """The value from a backup that was made at `saved_at`, fit for a store with another uptime."""
+        """Adjust a value from a backup, made at the uptime `saved_at`, to a store whose uptime is `uptime`."""
         return value
 
     def with_revocations(self, value: T, present: T | None, forgotten: Forgotten, world: World, /) -> Change[T] | None:
@@ -142,7 +142,7 @@ class Kind(ABC, Generic[T]):
         return Change(value)
 
     def record_filter(self, value: T, forgotten: Forgotten, /) -> Callable[[bytes], bytes] | None:
-        """What takes the forgotten names out of the records of this value from a backup, if they may hold any."""
+        """A function that removes forgotten names from this value's records in a backup, or None if they have none."""
         return None
 
 
@@ -158,7 +158,7 @@ def format_of(data: bytes) -> int:
 
 
 def decode_format(decode: Callable[[bytes], T], data: bytes, newest: int) -> T:
-    """For a map whose `format` field may be at most `newest`. Raises `Unreadable`."""
+    """Decode a map, and raise `Unreadable` if it is damaged or its `format` is above `newest`."""
     try:
         if (format := format_of(data)) > newest:
             raise Unreadable(f"it has format {format}, from a newer Shorewalk, and this one reads up to {newest}")

@@ -1,6 +1,6 @@
 """How a pure step gets an engine's help.
 
-A step that needs an answer raises `Unanswered`. The hub puts the question to a worker, and runs the step again with
+A step that needs an answer raises `Unanswered`. The runner puts the question to a worker, and runs the step again with
 the answer. So receipts and permissions are checked before any engine works, and no room is locked while one does.
 """
 
@@ -12,11 +12,11 @@ AnswerT = TypeVar("AnswerT")
 
 
 class Question(Struct, Generic[AnswerT], frozen=True):
-    """A hashable value. The same room must lead to an equal question each time that it is stepped."""
+    """A question for an engine. It is hashable, and stepping the same room again must lead to an equal one."""
 
     @property
     def search_seconds(self) -> float:
-        """The time that its search would use up, and can do with less of. 0 where the work ends soon by itself."""
+        """The seconds that its search wants, and which may be cut short. 0 if the work ends soon by itself."""
         return 0
 
     @property
@@ -26,7 +26,7 @@ class Question(Struct, Generic[AnswerT], frozen=True):
 
     @property
     def turn_in(self) -> str | None:
-        """The room, if the answer is a house bot's move there."""
+        """The id of the room, if the answer is a house bot's move there."""
         return None
 
 
@@ -37,7 +37,7 @@ class Unanswered(Exception):
 
 class Engines(Protocol):
     async def ask(self, question: Question[AnswerT], address: str = "", *, analysis: bool = False) -> AnswerT:
-        """An engine's answer. An `analysis` holds up no game, and so gives way to those that do.
+        """Get an engine's answer. No game waits for an `analysis`, so it gives way to the other questions.
 
         Its time counts against `address`. Work that the server finds by itself, as after a restart, has none.
         """

@@ -16,14 +16,14 @@ from msgspec import Struct
 from .effects import Pending
 from .kind import Kind, T, Unreadable
 
-# The one byte that begins nothing in msgpack.
+# msgpack never uses this byte, so no whole document can begin with it.
 AMENDMENT = b"\xc1"
 _A_LIST_OF_TWO = b"\x92"
 _decode_pair = msgspec.msgpack.Decoder(tuple[Pending, bytes]).decode
 
 
 class Snapshot(Struct, Generic[T], frozen=True, gc=False):
-    """`due_at` is the uptime at which there is next something to do, for the value or for an effect."""
+    """One revision of a document. `due_at` is the uptime at which the value or an effect next has work to do."""
 
     value: T | None = None
     revision: int | None = None
@@ -44,7 +44,7 @@ def encode_document(kind: Kind[T], value: T, effects: Pending) -> bytes:
 
 
 def decode_document(kind: Kind[T], id: str, data: bytes, base: bytes = b"") -> tuple[T, Pending]:
-    """Raises `Unreadable`."""
+    """Decode a stored document and its effects, and check it for damage. Raises `Unreadable`."""
     value, effects = _decode(kind, id, data, kind.decode(id, base) if base else None)
     with suppress(Exception):
         if kind.is_sound(id, value):
@@ -53,7 +53,7 @@ def decode_document(kind: Kind[T], id: str, data: bytes, base: bytes = b"") -> t
 
 
 def decode_next(kind: Kind[T], id: str, before: Snapshot[T], revision: int, data: bytes) -> Snapshot[T]:
-    """The revision that another node has just made of `before`. No disk can have damaged it. Raises `Unreadable`."""
+    """Decode another node's write on top of `before`. It came from no disk, so `is_sound` is skipped."""
     value, effects = _decode(kind, id, data, before.value)
     return snapshot_of(kind, value, revision, effects, data.startswith(AMENDMENT))
 
@@ -66,6 +66,6 @@ def _decode(kind: Kind[T], id: str, data: bytes, base: T | None) -> tuple[T, Pen
         if data.startswith(_A_LIST_OF_TWO):
             effects, data = _decode_pair(data)
     except Exception:
-        # Its text may quote the document, and so a code.
+        # The error's text may quote the document, and so a code.
         raise Unreadable("it is damaged") from None
     return kind.decode(id, data), effects

@@ -38,9 +38,9 @@ class Host(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Address:
-    """Any of the `hosts` may be the primary. `replicas` is how many others must have a write before it counts.
+    """A parsed Redis URL. Any of the `hosts` may be the primary.
 
-    Unless the URL has `fixed` that number, it is only the least: see primary.py.
+    `replicas` is how many others must have a write before it counts. It is a minimum unless `fixed`: see primary.py.
     """
 
     shown: str
@@ -86,7 +86,7 @@ class Address:
 
     @property
     def channels(self) -> str:
-        """What their names begin with. Channels belong to the whole of a Redis, and not to one of its databases."""
+        """The prefix of channel names. It has the database's number, since all databases of a Redis share channels."""
         return f"{PREFIX}{self.database}:"
 
     @property
@@ -94,7 +94,7 @@ class Address:
         return printable(self._settings.get("username") or "default")
 
     def connection(self, host: Host) -> AbstractConnection:
-        """Not yet connected. It has no timeout, since connection.py keeps its own, and never sends a command again."""
+        """A new, unconnected connection that never sends a command again. connection.py sees to timeouts."""
         settings: dict[str, Any] = self._settings | {"host": host.name, "port": host.port}
         kind: type[AbstractConnection] = settings.pop("connection_class", Connection)
         return kind(**settings, protocol=2, socket_timeout=None, socket_connect_timeout=None)

@@ -19,7 +19,7 @@ class SharedClock:
 
     @property
     def arguments(self) -> tuple[int, int, int]:
-        """Those of `read_clock` in common.lua."""
+        """The arguments of `read_clock` in common.lua."""
         return self._longest_gap, self._last.now, self._last.uptime
 
     async def tick(self) -> StoreTime:
@@ -32,7 +32,7 @@ class SharedClock:
         return self._last
 
     async def close(self) -> None:
-        """Redis may be stopped next. If it is away, a stop does not wait for it."""
+        """Save the uptime, since Redis may be stopped next. If Redis does not answer soon, give up."""
         if self._save_at_end:
             self._save_next = True
             with suppress(Unavailable, TimeoutError):

@@ -29,7 +29,7 @@ class NoScript(ErrorReply):
 
 
 class Confirmation:
-    """Sent after any commands, it shows that the replicas have all that those wrote, and all that they read."""
+    """Commands that follow a batch, and confirm that the replicas have all that the batch wrote or read."""
 
     def __init__(self, address: Address, replicas: int) -> None:
         self._replicas = replicas
@@ -69,7 +69,7 @@ class Connection:
         self._loop = asyncio.get_running_loop()
         self._unsent: list[tuple[Argument, ...]] = []
         self._replies: deque[asyncio.Future[Any] | None] = deque()
-        # While a confirmation is awaited: that, and how many replies come before it.
+        # The confirmation that is awaited, if any, and how many replies come before it.
         self._round: tuple[Confirmation, int] | None = None
         self._to_send = asyncio.Event()
         self._to_drop = asyncio.Event()
@@ -80,7 +80,7 @@ class Connection:
         self._failure: str | None = None
 
     def call(self, *command: Argument) -> asyncio.Future[Any]:
-        """The reply. Fails with `Unavailable`."""
+        """Send a command, and return a future of its reply. That fails with `Unavailable`."""
         reply: asyncio.Future[Any] = self._loop.create_future()
         if self._closed:
             reply.set_exception(Unavailable("the store is closed"))
@@ -89,7 +89,7 @@ class Connection:
         return reply
 
     def send(self, *command: Argument) -> None:
-        """For a command that may be lost."""
+        """Send a command that may be lost, and ignore its reply."""
         if not self._closed:
             self._queue(command, None)
 
@@ -147,7 +147,7 @@ class Connection:
             await self._to_send.wait()
 
     async def _read(self, connection: AbstractConnection) -> None:
-        # Not even an error is passed on unconfirmed.
+        # Replies, errors included, are held back until the replicas have confirmed them.
         held = []
         while True:
             value = await read_reply(self._address, connection)
@@ -194,7 +194,7 @@ class Connection:
 
 
 async def read_reply(address: Address, connection: AbstractConnection) -> Any:
-    """An error comes as an `ErrorReply`, which is not raised."""
+    """Read one reply. An error from Redis is returned as an `ErrorReply`, and not raised."""
     try:
         return await connection.read_response()
     except ReadOnlyError:

@@ -33,7 +33,7 @@ class CheckedConnection:
     async def read(self, *command: Argument) -> Any:
         self._check()
         seen, changes = self._writes, self.primary.changes
-        # One after the other on the one connection, so the count is never older than the reply.
+        # Both go over one connection in this order, so the count is never older than the reply.
         reply, (format, writes, replicas) = await asyncio.gather(
             self._connection.call(*command), self._connection.call(b"HMGET", META, b"format", b"writes", b"replicas")
         )
@@ -61,13 +61,13 @@ class CheckedConnection:
         return reply[0] if reply else None
 
     async def _follow(self, replicas: int, changes: int) -> None:
-        """A reply may be the first to tell of a new replica. One more round then waits for that one too."""
+        """Note the number of replicas. If it has changed, a ping waits until the new number has the reply's data."""
         self.primary.follow(replicas)
         if self.primary.changes != changes:
             await self.read(b"PING")
 
     def vouches_for(self, count: int) -> bool:
-        """For a write that came over the feed: whether it may be shown. Its loss would be noticed from now on."""
+        """Whether a write from the feed may be shown. Its count is noted, so that its loss would be detected."""
         self._writes = max(self._writes, count)
         return not self._lost
 

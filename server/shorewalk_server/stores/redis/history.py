@@ -19,7 +19,7 @@ _BUSY = "aof_rewrite_in_progress", "aof_rewrite_scheduled", "rdb_bgsave_in_progr
 
 
 async def erase(address: Address) -> None:
-    """On each host of the URL, since a replica has files of its own."""
+    """Erase on every host of the URL, since a replica has files of its own."""
     outcomes = await asyncio.gather(*(_erase(address, host) for host in address.hosts), return_exceptions=True)
     for failure in filter(None, outcomes):
         raise failure
@@ -35,7 +35,7 @@ async def _erase(address: Address, host: Host) -> None:
 
 async def _rewrite(connection: Connection, host: Host, command: str, status: str) -> None:
     while True:
-        # One that is under way has the data as they were when it began, and so does not count.
+        # A rewrite that is already under way has the data as they were when it began, and so does not count.
         await _at_rest(connection)
         try:
             await connection.call(command)

@@ -15,7 +15,7 @@ MIGRATIONS = {format: lua(f"to_format_{format}") for format in range(2, FORMAT +
 
 
 async def migrate(connection: CheckedConnection, shown: str, migrations: Mapping[int, str] = MIGRATIONS) -> None:
-    """Nodes may do this at the same time: a step that another has run does nothing."""
+    """Run the steps that the store lacks. Nodes may race: a step that another node has run does nothing."""
     for format, step in sorted(migrations.items()):
         script = f"""
             if stored_format ~= {format - 1} then return 0 end

@@ -42,14 +42,14 @@ async def connect(
 
 
 class Primary:
-    """`on_found` is called each time that it has been looked for and found, since it may be another Redis now.
+    """Finds the primary. `on_found` is called after each successful search, since it may be another Redis now.
 
-    For `writing`, it is not found while it lacks a replica, or while its settings are unsafe and that is not allowed.
+    With `writing`, a primary is refused while it lacks a replica or, unless `unsafe`, while its settings are unsafe.
     """
 
     def __init__(self, address: Address, writing: bool, unsafe: bool) -> None:
         self.on_found: Callable[[], None] = lambda: None
-        # Why it was refused, if that was for its settings.
+        # The unsafe settings for which the primary was last refused, if any.
         self.risks: list[Risk] = []
         # Whether the number of replicas to wait for follows the store's count, and how often it has changed.
         self.counting, self.changes = writing and not address.fixed, 0
@@ -65,13 +65,13 @@ class Primary:
         return Confirmation(self._address, self.replicas) if self.replicas else None
 
     def follow(self, counted: int) -> None:
-        """`counted` is the most replicas that the store has seen online at once."""
+        """Wait for `counted` replicas from now on, which is the most that the store has seen online at once."""
         if self.counting and (replicas := max(self._address.replicas, counted)) != self.replicas:
             log.info("Replicas that must have each write from now on: %d.", replicas)
             self.replicas, self.changes = replicas, self.changes + 1
 
     async def look_again(self, connection: Connection) -> None:
-        """If it is time to. An unsafe Redis loses its connection, and gets no other until it is mended."""
+        """Check Redis's settings again, if it is time to. An unsafe Redis is disconnected until they are mended."""
         if self._safety is not None and self._time() - self._looked_at >= LOOK_EVERY:
             if risks := await self._safety[self._host].risks(connection.call):
                 connection.drop(why := explain(risks))
@@ -79,11 +79,11 @@ class Primary:
             self._looked_at = self._time()
 
     async def connect(self) -> AbstractConnection:
-        """To where the primary was last found."""
+        """Connect to the host where the primary was last found."""
         return await connect(self._address, self._host)
 
     async def find(self) -> AbstractConnection:
-        """Asks all hosts at once, so that a silent one holds up nothing. A host's name is looked up each time."""
+        """Connect to the primary. All hosts are looked up and asked at once, so a silent one holds up nothing."""
         check = self._check if self._writing else self._check_for_reading if self._address.hosts[1:] else None
         tries = {asyncio.create_task(connect(self._address, host, check)): host for host in self._address.hosts}
         waiting, found = set(tries), None
@@ -110,7 +110,7 @@ class Primary:
             self.risks = risks
             raise Unavailable(explain(risks))
         if self.counting:
-            # What else that key may hold is for the other checks to find.
+            # If the key holds another program's data, the startup checks report that.
             with suppress(ErrorReply, ValueError):
                 self.follow(int(await call(b"HGET", META, b"replicas") or 0))
         # A primary that was replaced may not know it yet, but it has lost its replica. And while no move can be
@@ -121,14 +121,14 @@ class Primary:
 
     async def _check_for_reading(self, host: Host, connection: AbstractConnection) -> None:
         await self._check_role(connection)
-        # One with no replica may have been replaced, so any other gets a head start.
+        # A primary with no replica may have been replaced, so the other hosts get a head start.
         if (await read_info(partial(self._call, connection), b"replication")).get("connected_slaves") == "0":
             await asyncio.sleep(min(0.5, self._address.timeout / 4))
 
     async def _check_role(self, connection: AbstractConnection) -> None:
-        """Before any other command: a replica may be behind, which would look like lost data."""
-        # A write that changes nothing. ROLE would need a permission that the documented Redis user lacks.
-        # With any other error, such as a full disk, it can still be read.
+        """Fail on a replica. This comes first, because a replica may be behind, which would look like lost data."""
+        # This write changes nothing, and a replica refuses it. ROLE would need a permission that the documented Redis
+        # user lacks. Other errors, such as a full disk, are ignored, since Redis can still be read.
         with suppress(ErrorReply):
             await self._call(connection, b"DEL", f"{PREFIX}no-such-key")
 

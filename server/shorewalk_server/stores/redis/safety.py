@@ -14,7 +14,7 @@ _SETTINGS = {
 
 
 class Risk(NamedTuple):
-    """`mend` is a command for redis-cli. With none, the risk passes by itself."""
+    """One way to lose a write. `mend` is the redis-cli command that mends it, or None if it passes by itself."""
 
     why: str
     mend: str | None = None
@@ -32,7 +32,7 @@ class Safety:
             for name, (safe, why) in _SETTINGS.items()
             if settings.get(name, safe) != safe
         ]
-        # Only INFO shows its replicas.
+        # INFO is needed as well as CONFIG GET, since only INFO shows the replicas.
         if not info or settings.keys() != _SETTINGS.keys():
             needed = ", ".join(f"{name} {safe}" for name, (safe, _) in _SETTINGS.items())
             why = f"it does not show its settings, which must be {needed}"
@@ -49,7 +49,7 @@ class Safety:
 
 
 def explain(risks: list[Risk], *, lines: bool = False) -> str:
-    """In one line for a log, or with a line for each command."""
+    """Describe the risks and how to mend them: in one line for a log or, with `lines`, with a line for each command."""
     text = f"Redis can lose acknowledged moves: {'; '.join(risk.why for risk in risks)}."
     if mends := [risk.mend for risk in risks if risk.mend]:
         # Not "edit the file and restart": a Redis that starts with its log newly turned on ignores its snapshot.

@@ -27,7 +27,7 @@ def lua(name: str) -> str:
 
 
 class Script:
-    """Run it through a `CheckedConnection`, which takes the counts of writes and replicas off its reply."""
+    """A Lua script. It must run through a `CheckedConnection`, which strips two counts from its reply."""
 
     def __init__(self, body: str, *flags: str, oldest_format: int = FORMAT) -> None:
         self._source = (

@@ -37,7 +37,7 @@ def check_server(info: dict[str, str], shown: str, serving: bool) -> None:
 
 
 async def check_contents(connection: Connection, shown: str, serving: bool) -> int:
-    """Returns the store's format."""
+    """Check that the database is empty or holds a store that this release can read, and return its format."""
     # In this order, because another node may be making the store at this moment, and it writes `META` first.
     used = await connection.call(b"EXISTS", META) or await _holds_our_keys(connection)
     if not used:
@@ -70,7 +70,8 @@ async def _holds_our_keys(connection: Connection) -> bool:
 async def check_channels(connection: Connection, channels: str, shown: str) -> None:
     try:
         await connection.call(b"PUBLISH", channels, b"")
-        # Another channel, or a node that starts at the same time would send a message where a reply is expected.
+        # Subscribe to a different channel. Otherwise the PUBLISH of a node that starts at the same time would arrive
+        # where a reply is expected.
         await connection.call(b"SUBSCRIBE", channels + ":")
         await connection.call(b"UNSUBSCRIBE", channels + ":")
     except ErrorReply as error:

@@ -36,7 +36,7 @@ class RedisStore:
         self._checked = self._writer = CheckedConnection(self._connection, primary)
         self.feed = RedisFeed(address, primary, self._connection, self._checked)
         if not serving:
-            # A command reads any Redis, and waits for no replica. Its writes are held to the same as a node's.
+            # A subcommand reads from any Redis and waits for no replica, but its writes must be as safe as a node's.
             primary = Primary(address, True, unsafe)
             self._for_writes = Connection(address, primary.find, primary.confirmation)
             self._writer = CheckedConnection(self._for_writes, primary)
@@ -63,8 +63,8 @@ class RedisStore:
 
     async def _check(self, address: Address, serving: bool, if_older: IfOlder, unsafe: bool) -> None:
         if address.hosts[1:]:
-            await self._connection.call(b"PING")  # It finds the primary.
-        # On a connection of its own, because one that has subscribed takes no other commands.
+            await self._connection.call(b"PING")  # Connecting finds the primary.
+        # The checks get a connection of their own, because one that has subscribed takes no other commands.
         async with aclosing(Connection(address, self._primary.connect)) as connection:
             info = await startup_checks.read_info(connection.call)
             startup_checks.check_server(info, address.shown, serving)
@@ -171,7 +171,7 @@ class RedisStore:
         await self._connection.aclose()
 
     async def _warn(self, connection: Connection, info: dict[str, str], unsafe: bool) -> None:
-        """Of the risks that whoever runs the node has asked for."""
+        """Warn of the risks that were accepted with `--unsafe-store` or with `replicas=` in the URL."""
         if unsafe:
             for risk in await Safety(self._address.user).risks(connection.call):
                 log.warning("With --unsafe-store, Redis can lose acknowledged moves: %s.", risk.why)

@@ -74,7 +74,7 @@ async def swap_all(
     writes: list[Write],
     staged: Staged | None = None,
 ) -> list[bool | Unavailable]:
-    """`staged` goes with a single write, whose document takes those records."""
+    """Store the writes with one script. `staged` needs a single write, whose document takes those records."""
     packed = _pack([_arguments(write, write.id in feed.following, staged) for write in writes])
     outcomes = await connection.run(
         SWAP, packed, feed.channels, feed.sender, connection.primary.replicas, *clock.arguments

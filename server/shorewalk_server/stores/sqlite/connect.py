@@ -35,7 +35,7 @@ _open_here: list[tuple[int, int]] = []
 
 
 def open_file(path: Path, serving: bool, if_older: IfOlder) -> tuple[sqlite3.Connection, ExitStack]:
-    """A connection, and what to close after it: for a server, that has the lock which keeps a second one out."""
+    """Returns a connection, and what to close after it, which for a server includes the lock against a second one."""
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise CannotOpen(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Shorewalk needs "

@@ -49,7 +49,7 @@ ALTER TABLE records RENAME room TO id;
 CREATE TABLE time_served (time INTEGER NOT NULL);
 CREATE TABLE seen_revisions (id TEXT PRIMARY KEY, revision INTEGER NOT NULL, since INTEGER NOT NULL) WITHOUT ROWID;
 """
-# Earlier formats left deleted data in free pages. A table with a row for each of those takes them all, and
+# Earlier formats left deleted data in free pages. A filler table with a row for each free page uses them all up, and
 # `secure_delete` zeroes them when it is dropped.
 _FORMAT_3 = """
 CREATE TABLE home (path BLOB NOT NULL);

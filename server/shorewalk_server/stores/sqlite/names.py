@@ -24,7 +24,7 @@ _TRIES, _BETWEEN_TRIES = 20, 0.05
 
 
 def name_with_log(path: Path, writing: bool) -> Path:
-    """The name to open this file by."""
+    """The name to open this file by, which is the one that has the file's log beside it."""
     real, home = path.resolve(), _home(path)
     if home == real:
         return path
@@ -47,7 +47,7 @@ def name_with_log(path: Path, writing: bool) -> Path:
 
 
 def check_not_open_elsewhere(path: Path) -> None:
-    """For a name that this process cannot see, as in another container. Windows lets no open file be renamed."""
+    """Refuse a file that is open under a name which this process cannot see, as in another container."""
     for _ in range(_TRIES):
         if not _is_locked(path, _FILE_LOCK) or _is_locked(Path(f"{path.resolve()}-shm"), _SHM_LOCK) is not False:
             return
@@ -59,7 +59,7 @@ def check_not_open_elsewhere(path: Path) -> None:
 
 
 def note_home(db: sqlite3.Connection, path: Path) -> None:
-    """Others see it once a checkpoint has moved it from the log into the file."""
+    """Store the server's name for the file. Others see it once a checkpoint has moved it out of the log."""
     home = os.fsencode(path.resolve())
     if db.execute("SELECT path FROM home").fetchall() != [(home,)]:
         db.execute("INSERT OR REPLACE INTO home (rowid, path) VALUES (1, ?)", (home,))

@@ -87,7 +87,7 @@ class SqliteStore:
         return found
 
     async def tidy(self) -> None:
-        """SQLite deletes everything at once."""
+        """There is nothing to tidy, because SQLite deletes everything at once."""
 
     async def _erase(self) -> None:
         await history.erase(self._thread, await self.size())
@@ -160,7 +160,7 @@ class SqliteStore:
         return await self._thread.run(lambda db: db.execute(query, values).fetchall())
 
     async def _documents(self, query: str, *values: object) -> list[Any]:
-        """A damaged page is `Unreadable` and not `Unavailable`, since trying again cannot help."""
+        """Like `_rows`, but a damaged page is `Unreadable` and not `Unavailable`, since trying again cannot help."""
 
         def read(db: sqlite3.Connection) -> list[Any]:
             try:

@@ -25,14 +25,14 @@ class DatabaseThread:
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._closed = False
         self._unfinished = 0
-        # While it has no job, the event loop may use the connection. The flush that macOS needs is always slow.
+        # The event loop may use the connection while the thread has no job, but never with Apple's slow flush.
         self.is_free = not self._log_to_flush
         # The connection, if the loop has used it since the last job.
         self.lent: sqlite3.Connection | None = None
         threading.Thread(target=self._work, name="sqlite", daemon=True).start()
 
     def lend(self) -> sqlite3.Connection:
-        """Until the next job, the connection does not wait for another process's lock."""
+        """Hand the connection to the event loop. Until the next job, it does not wait for another process's lock."""
         self._db.execute("PRAGMA busy_timeout = 0")
         self.lent = self._db
         return self._db

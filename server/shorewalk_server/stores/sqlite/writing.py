@@ -1,8 +1,8 @@
 """How writes get into the file: when they are committed, and with which statements.
 
-Those of one turn of the event loop share one commit, which the loop makes itself: handing it to the database thread
-would cost more than a move does. The thread takes over while it is busy anyway, while another process has the file
-locked, and while the disk is slow, so that none of those keeps the server from answering.
+The writes of one turn of the event loop share one commit, which the loop makes itself: handing it to the database
+thread would cost more than a move does. The thread takes over while it is busy anyway, while another process has the
+file locked, and while the disk is slow, so that none of those keeps the server from answering.
 """
 
 import asyncio
@@ -22,10 +22,10 @@ from .thread import DatabaseThread, T
 
 log = logging.getLogger(__name__)
 
-# In seconds. A sync costs as much CPU as several moves. So if a write comes this soon after a commit that a few
-# shared, it waits this long for more. A server with one game at a time never waits.
+# A sync costs as much CPU as several moves. So a write that comes within `GATHER` seconds of a commit of 2 to `FEW`
+# writes waits that long for more. A server with one game at a time never waits.
 GATHER, FEW = 0.002, 8
-# A commit is slow if it takes longer than the first, and the second for each write.
+# A commit is slow if it takes more than `QUICK` seconds, plus `QUICK_PER_WRITE` for each write.
 QUICK, QUICK_PER_WRITE = 0.002, 0.00003
 # The loop waits for slow commits for at most this share of its time, and for so many seconds in a row.
 SLOW_SHARE, SLOW_BURST = 0.2, 0.05
@@ -51,7 +51,7 @@ _ADD_RECORDS = "INSERT OR REPLACE INTO records VALUES {}", "(?, ?, ?)"
 
 
 class Writer:
-    """`uptime` reads the store's, and is None unless this is a server. `saved` is the last that is in the file."""
+    """Commits writes in batches. Only a server has an `uptime` to read. `saved` is the last uptime in the file."""
 
     def __init__(self, thread: DatabaseThread, uptime: Callable[[], int] | None, saved: int) -> None:
         self.saved = saved
@@ -73,7 +73,7 @@ class Writer:
         self._thens.append(then)
 
     async def commit(self, job: Callable[[Connection], T], uptime: int | None) -> T:
-        """In the thread. It shows whether the disk works, and saves the uptime if that is given."""
+        """Commit a job in the thread, with the uptime if that is given, and note whether the disk works."""
 
         def write(db: Connection) -> T:
             if uptime is not None:
@@ -120,7 +120,7 @@ class Writer:
                 log.exception("A write's outcome could not be passed on.")
 
     def _commit_on_loop(self, writes: list[Write]) -> list[bool] | None:
-        """None if it fails, as when the file is locked. The thread then tries, and reports what goes wrong."""
+        """Returns None if the commit fails, as on a locked file. The thread then tries, and reports any error."""
         uptime = self._uptime_for(writes)
         try:
             db = self._thread.lent or self._thread.lend()
@@ -150,7 +150,7 @@ class Writer:
         self._pass_on(thens, outcomes)
 
     def _uptime_for(self, writes: list[Write]) -> int | None:
-        """Unless it is saved with them, after a crash a document could hold a later uptime than the store does."""
+        """The uptime to save with these writes. Without it, a crash could leave a document ahead of the store."""
         for write in writes:
             if write.due_at is not None:
                 return self._uptime() if self._uptime else None
@@ -185,7 +185,7 @@ def swap_all(db: Connection, writes: Sequence[Write]) -> list[bool]:
 
 
 def _write_beside(db: Connection, writes: list[Write]) -> None:
-    """What goes with documents that have been swapped."""
+    """Write the lifetimes, bases and records of documents that have been swapped."""
     lifetimes: list[object] = []
     bases: list[object] = []
     no_bases: list[object] = []

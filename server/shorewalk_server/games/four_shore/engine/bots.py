@@ -13,7 +13,7 @@ from .books import windless as windless_book
 from .heuristic import heuristic_value
 from .prover import Bounds, Prover, best_moves, best_of
 
-# For each step of looking ahead. It keeps the lower levels cheap on a large area.
+# The most nodes for each ply of looking ahead. This keeps the lower levels cheap on a large area.
 _NODES = 1500
 _PERFECT_FOCUS = 8
 

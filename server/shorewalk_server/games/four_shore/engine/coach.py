@@ -11,7 +11,7 @@ from .beach import Beach, Pieces, each
 from .heuristic import heuristic_value
 from .sight import line_cells, lines_at, names, passed, trap_lines, traps
 
-# In both, the first that fits counts.
+# In both lists, a move gets the first kind that fits it.
 _MISTAKES: tuple[MistakeKind, ...] = get_args(MistakeKind)
 _MERITS: tuple[MeritKind, ...] = get_args(MeritKind)
 
@@ -88,7 +88,7 @@ class _Turn:
         return Mistake(self.number, cells[move], kind, names(beach, better), cells[key], lines)
 
     def merit(self, move: int) -> Merit | None:
-        """None for a move that ends the game by a line, or that could not save it."""
+        """What is good about a move. None if it ends the game by a line, or misses a win or a block."""
         if move & self.lines or self.kind(move, "missed-block"):
             return None
         return Merit(self.number, self.beach.grid.cells[move], *self._merit(move))

@@ -11,7 +11,7 @@ from .heuristic import heuristic_value
 from .prover import Prover, best_moves, best_of
 from .sight import line_cells, lines_at, passed, trap_lines, traps
 
-# A wrong try is answered with a win or a trap, if it allows one.
+# The house looks at least this far ahead, so that it answers a wrong try with a win or a trap if there is one.
 _LEAST_PLIES = 4
 
 

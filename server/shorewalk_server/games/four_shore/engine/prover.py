@@ -46,7 +46,7 @@ Goal = Callable[[Bounds], int | None]
 
 
 class Prover:
-    """Works on positions of one set of rules. All that it remembers goes with it."""
+    """Proves things about positions under one set of rules. What it remembers is freed with it."""
 
     def __init__(self, rules: Rules, seconds: float) -> None:
         self.beach = Beach(rules)

@@ -4,7 +4,7 @@ from shorewalk_protocol.four_shore.coach import Lines
 
 from .beach import Beach, Pieces, each
 
-# A picture with more would say nothing.
+# A picture with more lines than this would be too crowded to read.
 MOST_LINES = 4
 
 
@@ -14,7 +14,7 @@ def line_cells(beach: Beach, pieces: Pieces) -> int:
 
 
 def passed(pieces: Pieces) -> Pieces:
-    """As if the other side were on turn."""
+    """The same position with the other side on turn."""
     return Pieces(pieces.theirs, pieces.mine)
 
 

@@ -8,7 +8,7 @@ from shorewalk_protocol.four_shore.wire import Outcome
 from .beach import Pieces
 from .prover import Bounds, Prover, best_of
 
-# The rest of the time is kept for the distances.
+# The share of the time for telling wins from draws and losses. The rest is for finding how many moves they take.
 _FOR_OUTCOMES = 0.9
 _FOR_THE_OTHER: dict[Outcome, Outcome] = {"win": "loss", "loss": "win"}
 
@@ -60,7 +60,7 @@ def judge_game(position: Position, seconds: float) -> tuple[tuple[Turning, ...],
 
 
 def _for_first_side(outcome: Outcome, move: int) -> Outcome:
-    """`outcome` is that of the side which makes this move."""
+    """Turn the outcome for the side that makes this move into the outcome for the side that began."""
     return outcome if move % 2 else _FOR_THE_OTHER.get(outcome, outcome)
 
 

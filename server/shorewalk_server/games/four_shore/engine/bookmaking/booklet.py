@@ -65,7 +65,8 @@ def difficulty(prover: Prover, pieces: Pieces, within: int) -> float:
 
 
 def candidates(random: Random) -> dict[int, list[tuple[float, str]]]:
-    """For each length, the difficulty and the columns of positions with just one first move. A game gives one."""
+    """For each length, the difficulty and the columns of positions with just one first move. One at most from a game.
+    """
     prover, found, seen = Prover(WAVES, math.inf), {within: list[tuple[float, str]]() for within in COUNTS}, set()
     while wanted := [within for within, count in COUNTS.items() if len(found[within]) < count * CANDIDATES]:
         # The short exercises are for young children, so they begin on barer beaches.
@@ -88,7 +89,7 @@ def candidates(random: Random) -> dict[int, list[tuple[float, str]]]:
 
 
 def booklet() -> list[tuple[int, str]]:
-    """The easiest first. Each length has exercises from its easiest to its hardest, so the lengths overlap."""
+    """The exercises, the easiest first. Each length of win ranges from easy to hard, so the lengths overlap."""
     found = candidates(Random(SEED))
     picked = [(points, within, moves) for within in COUNTS for points, moves in sorted(found[within])[::CANDIDATES]]
     return [(within, moves) for _, within, moves in sorted(picked)]

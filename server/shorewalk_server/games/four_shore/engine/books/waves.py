@@ -23,7 +23,7 @@ _GRID = grid_of(WAVES)
 
 
 def shapes() -> Iterator[Shape]:
-    """Fewest pieces first. Of a shape and its mirror image, only the one that sorts first."""
+    """The book's shapes, fewest pieces first. Of a shape and its mirror image, only the one that sorts first."""
     every = product(range(_GRID.rows + 1), repeat=_GRID.columns)
     return iter(sorted((shape for shape in every if sum(shape) <= DEPTH and shape <= shape[::-1]), key=sum))
 

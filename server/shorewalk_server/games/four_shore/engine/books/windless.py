@@ -41,7 +41,7 @@ def images(pieces: Pieces) -> list[Pieces]:
 
 
 def place(pieces: Pieces) -> int:
-    """The cells of the least mirror image, as the digits of one number."""
+    """A position's index in `OUTCOMES`: the cells of its smallest mirror image, as the digits of one number."""
     number = 0
     for side in min(images(pieces)):
         for cell in each(side):

@@ -11,7 +11,7 @@ from .windless import WindlessSearch
 
 
 def search_for(beach: Beach, budget: Budget) -> LineLosesSearch | WavesSearch | WindlessSearch:
-    """Its `reaches` tells if the side on turn in an unfinished game can force `target`, or raises `BudgetExceeded`."""
+    """The search for these rules. Its `reaches` tells if the side on turn can force a score, or runs out of budget."""
     if beach.rules.line_loses:
         return LineLosesSearch(beach, budget)
     return WavesSearch(beach, budget) if beach.rules.waves else WindlessSearch(beach, budget)

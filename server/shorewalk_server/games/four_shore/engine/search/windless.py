@@ -37,7 +37,7 @@ class WindlessSearch:
         return not self._overrun(_within(theirs, turns), _within(mine, turns), turns)
 
     def _gaps(self, pieces: Pieces) -> tuple[Gaps, Gaps]:
-        """Those of the side on turn, and those of the other side."""
+        """The gaps of the side on turn, and those of the other side."""
         mine, theirs = pieces
         return (
             tuple(line & ~mine for line in self._lines if not line & theirs),
