@@ -47,7 +47,7 @@ class PrometheusMetrics(Metrics):
         )
 
     def serve(self, host: str, port: int, store_is_up: Callable[[], bool]) -> int:
-        """Answer from a thread, so that a busy event loop can still be looked at. Returns the port."""
+        """Serve the metrics from a thread, so that they answer while the event loop is busy. Returns the port."""
         self._store_up.set_function(store_is_up)
         server, _ = start_http_server(port, host, self._registry)
         return server.server_port

@@ -88,9 +88,7 @@ class Access:
         log.info("Everyone who hosts a room has been invited.")
 
     async def _invite_next_hosts(self) -> bool:
-        """Invite the hosts of the next page of rooms, and return whether that was the last. Damaged settings end it
-        too.
-        """
+        """Invite the hosts of the next page of rooms. Returns True when done, or if the settings are damaged."""
         with suppress(Unreadable):
             settings = await self._runner.read(SERVER_SETTINGS, ID)
             if settings is not None and not settings.hosts_invited:

@@ -34,8 +34,7 @@ class KnownPerson(Struct):
 
 
 async def everyone(hub: Hub) -> list[KnownPerson]:
-    """Everyone in the store, sorted by name. Most people have no document of their own, and are found in their rooms.
-    """
+    """Everyone in the store, by name. Most people have no document of their own, and are found in their rooms."""
     found: dict[str, KnownPerson] = {}
     async for _, room in _documents(hub, ROOMS):
         people = [] if room.deleted or ROOMS.part_of(room) else [room.members[player] for player in room.people()]

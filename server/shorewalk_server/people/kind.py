@@ -18,8 +18,7 @@ _decode_person = msgspec.msgpack.Decoder(Person).decode
 
 
 class ProfileChanged(Effect, frozen=True, tag="profile"):
-    """Copy the person's profile to each of their rooms. If they are forgotten, `names` has their names' fingerprints.
-    """
+    """Copy the person's profile to their rooms. If they are forgotten, `names` has their names' fingerprints."""
 
     names: frozenset[str] = frozenset()
 
@@ -65,8 +64,7 @@ class PersonKind(Kind[Person]):
         return player_in(id), invited_tag(player_in(id))
 
     def expired(self, person: Person, needed: bool) -> Person | None:
-        """A person expires at the second scan that finds no room, since the last may have gone just before the first.
-        """
+        """A person expires after two lifetimes, since their last room may have gone just before the first ended."""
         return replace(person, roomless=not needed) if needed or not person.roomless else _remains(person)
 
     def with_revocations(self, person: Person, present: Person | None, _: Forgotten, world: World) -> Change[Person]:

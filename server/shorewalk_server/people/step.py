@@ -182,8 +182,7 @@ def _without_subscription(person: Person, endpoint: str) -> Person:
 
 
 def _stand(person: Person, command: Stand, world: World) -> Person:
-    """Make or update a standing bot. A bot sends `stand` on every connection, so nothing is stored unless it differs.
-    """
+    """Make or update a standing bot. A bot sends `stand` on every connection, so only a change is stored."""
     old = person.bot or Bot(world.new_code(), command.name)
     accepts = old.accepts if command.accepts is None else command.accepts
     bot = Bot(world.new_code() if command.new_code else old.code, command.name, accepts, command.author or old.author)

@@ -73,8 +73,7 @@ class Audience(Observer):
     _frames: dict[tuple[Codec, bool], bytes] = field(default_factory=dict)
 
     def amended(self, room: Room) -> None:
-        """Send the view after a move. The cached fields still hold, unless the move ended a game and changed the score.
-        """
+        """Send the view after a move. The cached fields still hold, unless the move ended a game."""
         if self.room is not None and room.records != self.room.records:
             self._fields.clear()
         self.room = room

@@ -40,8 +40,7 @@ class Policy:
         return tags, lifetime
 
     def restored(self, step: Step) -> None:
-        """Bring a restored room in line with related rooms, which the backup may have saved a little earlier or later.
-        """
+        """Bring a restored room in line with related rooms, which the backup may have saved earlier or later."""
 
     def change_record(self, room: Room, change: Callable[[Any, tuple[str, ...] | None], Any]) -> None:
         """Take names out of a record that the room itself still holds."""

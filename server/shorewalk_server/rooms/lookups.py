@@ -106,8 +106,7 @@ async def list_records(caller: Caller, request: ListRecords) -> Records:
 
 
 def _is_mine(room: Room, player: str, stored: StoredRecord) -> bool:
-    """Whether the player played this game. An imported game counts as everyone's, as does an old one in a room of two.
-    """
+    """Whether the player played this game. An imported one is everyone's, as is an old one in a room of two."""
     is_everyones = len(room.people()) <= 2 if stored.players is None else not stored.players
     return is_everyones or any(places_in(room, player, stored))
 

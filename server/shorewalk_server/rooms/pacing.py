@@ -28,8 +28,7 @@ class Pacer(Generic[T]):
         return {whose for whose, what in concerns.items() if what != before.get(whose)}
 
     def send(self, listeners: Iterable[T], at_once: Iterable[T]) -> None:
-        """Queue everyone for a new version, and send it to those in `at_once`. Anyone already queued keeps their place.
-        """
+        """Queue everyone for a new version, but send it to those `at_once`. Anyone queued keeps their place."""
         for listener in listeners:
             self._queues[self._is_in_front(listener)].waiting[listener] = None
         for listener in at_once:

@@ -55,9 +55,7 @@ class PresenceTracker:
             self._batch = self._loop.call_later(BATCH_SECONDS, self._send_batch)
 
     def emptied(self, audience: Audience) -> None:
-        """Announce that the room is empty on this node. This cannot wait for a batch, which a new arrival could
-        overtake.
-        """
+        """Announce now that the room is empty on this node. In a batch, a new arrival could overtake that."""
         self._changed.pop(audience, None)
         if audience.presence is not None:
             self._announce(audience, NodePresence((), 0, {}))

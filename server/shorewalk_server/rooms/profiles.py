@@ -27,9 +27,7 @@ def set_profile(step: Step, player: str, profile: Profile | None) -> None:
 
 
 def set_name(step: Step, player: str, from_hello: str) -> None:
-    """Choose a member's name: the first of a club host's, a place's that they took, their own choice, and their
-    hello's.
-    """
+    """Set a member's name. A club host's choice comes first, then the name of a place they took, then their own."""
     member = step.room.members[player]
     if member.name and (name := member.given or member.kept_name or member.profile.name or from_hello) != member.name:
         step.room.update(player, name=name)

@@ -97,8 +97,7 @@ class Pool:
             _count(counts, address, -1)
 
     async def _ask_for_a_turn(self, question: Question[Any], address: str, room: str) -> object:
-        """Ask for a house bot's move. This is never refused, since nobody would ask again. It replaces the room's last.
-        """
+        """Ask for a house bot's move, in place of the room's last. It is never refused, as nobody would ask again."""
         priority = _Priority.PLAY if self.is_attended(room) else _Priority.UNATTENDED
         job = self._by_room.get(room)
         if job is not None and not job.outcome.done():

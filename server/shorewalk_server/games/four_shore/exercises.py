@@ -28,8 +28,7 @@ def new_table(number: int, chosen: FourShoreOptions | None = None) -> FourShoreT
 
 
 def seat(step: Step, player: str) -> None:
-    """Seat the house and this player, and nobody else. A room's creator, who has not joined yet, sits down on joining.
-    """
+    """Seat the house and this player, and nobody else. A creator who has not joined yet sits down on joining."""
     remove_house_bots(step)
     seats = {add_house_bot(step, "perfect"): "crab"}
     seat_only(step, seats | {player: "starfish"} if step.room.member(player) else seats)
@@ -53,8 +52,7 @@ def hint(step: Step, table: FourShoreTable, exercise: Exercise) -> None:
 
 
 def take_back(step: Step, table: FourShoreTable, exercise: Exercise) -> None:
-    """Go back to before the wrong move or, with none, the player's last move. This works after the house has won too.
-    """
+    """Go back to before the wrong move, or else the player's last move, even if the house has won."""
     if exercise.solved or not table.moves_played:
         raise not_allowed("nothing-to-take-back", "You have no move to take back.")
     kept = exercise.astray - 1 if exercise.astray else len(table.moves) - 2 + table.moves_played % 2

@@ -110,9 +110,7 @@ class FourShore(Game[FourShoreTable]):
         return replace(table, since=uptime - max(0, stopped_at - table.since))
 
     def moved(self, before: FourShoreTable, table: FourShoreTable) -> FourShoreTable:
-        """If the table is one move on, play that move on the cached position, so that the view need not replay the
-        game.
-        """
+        """If the table is one move on, play that on the cached position, so that its view need not replay the game."""
         if table.moves[:-1] == before.moves != table.moves:
             table.__dict__["position"] = before.position.play(table.moves[-1])
         return table

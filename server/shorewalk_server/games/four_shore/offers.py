@@ -13,7 +13,7 @@ from ...runtime.documents.world import World
 from . import exercises, play
 from .table import Declined, FourShoreTable
 
-# An offer that was declined, or was the second in a row to be withdrawn, waits this long or for the next move.
+# After an offer is declined, or two in a row are withdrawn, it cannot be made again for this long or until a move.
 ASK_AGAIN_AFTER = 60 * 1000
 
 
@@ -70,7 +70,7 @@ def withdraw(step: Step, table: FourShoreTable, player: str, action: WithdrawOff
     creature, offer = play.creature_of(room, player), table.offer
     if offer is None or offer.by != creature:
         raise not_allowed("no-offer", "You have no offer to withdraw.")
-    # Each new offer rings at the other side, so asking and withdrawing in turn must not go on for ever.
+    # Each new offer notifies the other side, so asking and withdrawing in turn must not go on for ever.
     again = table.withdrawn is not None and table.withdrawn.by == creature
     declined = _declined_with(table, offer, world) if again else table.declined
     room.table = replace(table, offer=None, declined=declined, withdrawn=offer)

@@ -1,4 +1,4 @@
-"""A game of 4 Shore begins, goes on and ends, and how it looks meanwhile."""
+"""Playing a game of 4 Shore: its start, its moves, its end and its view."""
 
 from typing import cast
 
@@ -27,7 +27,7 @@ def new_table(options: FourShoreOptions, first: Creature) -> FourShoreTable:
 
 
 def place(step: Step, table: FourShoreTable, player: str, action: Place) -> None:
-    """For a house bot too."""
+    """Play a person's or a house bot's move, and end the game if that decides it."""
     room, position = step.room, table.position
     member = room.members[player]
     if member.seat != position.turn or len(room.seats) < 2 or table.result is not None:
@@ -62,13 +62,13 @@ def table_at(
     table = FourShoreTable(
         options, first, position.moves, result, since, time_left, None, (), None, 0, played_by, None, exercise
     )
-    # Hand the position on, so that the next view does not replay the game.
+    # Fill in the cached `position`, so that the next view does not replay the game.
     table.__dict__["position"] = position
     return table
 
 
 def finish(step: Step, table: FourShoreTable, result: Result) -> None:
-    """End the game, count it in the score, and hand out its record."""
+    """End the game, count it in the score, and store its record."""
     room, world = step.room, step.world
     starfish, crab = room.seated("starfish"), room.seated("crab")
     if starfish is None or crab is None:
@@ -78,7 +78,7 @@ def finish(step: Step, table: FourShoreTable, result: Result) -> None:
     if table.exercise:
         return _finish_exercise(step, room.table, table.exercise, starfish.player)
     count_game(room, (starfish, crab), winner if result.winner else None)
-    # With an opening, a takeback or a beach of one's own it is still a win, as it is to a child.
+    # A win over a house bot counts even with an opening, a takeback or a beach of one's own, as a child would expect.
     if result.winner and loser.level and not winner.bot:
         step.add_effect(Achieved((winner.player,), Achievements(robots=(loser.level,))))
     # Two house bots of one level are the same player, and readers know them by their exact name.
@@ -90,7 +90,7 @@ def finish(step: Step, table: FourShoreTable, result: Result) -> None:
 
 
 def _finish_exercise(step: Step, table: FourShoreTable, exercise: Exercise, solver: str) -> None:
-    """It has no record and no score. All that comes of it is the solver's tick."""
+    """End an exercise. It leaves no record and no score, and only a solution is noted, in the solver's progress."""
     if table.result == Result("starfish", "line") and exercise.astray is None:
         step.room.table = replace(table, exercise=replace(exercise, solved=True))
         step.add_effect(Achieved((solver,), Achievements(exercises=(exercise.number,))))
@@ -134,7 +134,7 @@ def due_at(room: Room, table: FourShoreTable) -> int | None:
 
 
 def turn(room: Room, table: FourShoreTable) -> Creature | None:
-    """None unless a game is being played."""
+    """The side that is on turn, or None unless a game is being played."""
     return table.position.turn if table.result is None and len(room.seats) == 2 else None
 
 
@@ -161,5 +161,5 @@ def creature_of(room: Room, player: str) -> Creature:
 
 
 def level_at(room: Room, creature: Creature) -> str | None:
-    """A house bot's. A game is only played with both seats taken."""
+    """The level of the house bot in this seat, or None for anyone else. The seat must be taken."""
     return room.members[room.seats[creature]].level

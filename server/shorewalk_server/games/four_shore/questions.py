@@ -45,19 +45,19 @@ class BestMove(_AboutPosition[str], frozen=True):
 
 
 class MoveValues(_AboutPosition[dict[str, MoveValue]], frozen=True):
-    """For `analyse`."""
+    """What each legal move leads to, for the request `analyse`."""
 
 
 class Turnings(_AboutPosition[tuple[tuple[Turning, ...], int, Outcome, Outcome]], frozen=True):
-    """For `review`."""
+    """The moves that changed the game's outcome, for an exact `review`."""
 
 
 class Coaching(_AboutPosition[tuple[tuple[Mistake, ...], tuple[Merit, ...]]], frozen=True):
-    """For `review` too."""
+    """The game's mistakes and merits, for `review` and for a person's list of mistakes."""
 
 
 class LastMistake(_AboutPosition[Mistake | None], frozen=True):
-    """For `try-again`."""
+    """The mistake that the last move was, if any, for `try-again`."""
 
 
 class Defence(_AboutPosition[tuple[str, bool]], frozen=True):

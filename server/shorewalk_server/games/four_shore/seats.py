@@ -23,7 +23,7 @@ from .table import FourShoreTable
 
 
 def under_way(room: Room, table: FourShoreTable) -> bool:
-    """A house bot's first move does not count: it comes at once, and would leave no time to choose another game."""
+    """Whether a game has begun. A house bot's instant first move does not count, or nobody could choose another."""
     turn = play.turn(room, table)
     if turn is None or table.moves_played == 0 or table.exercise:
         return False

@@ -24,7 +24,7 @@ class Declined(Struct, frozen=True):
 
 
 class FourShoreTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_field="game", tag=GAME):
-    """`since` is the uptime at which the clocks were last read, or at which a house bot's turn began."""
+    """A game of 4 Shore. `since` is the uptime at which the clocks were last read, or a house bot's turn began."""
 
     options: FourShoreOptions
     first: Creature

@@ -16,7 +16,7 @@ LEFT_FREE = 200 * 10**6
 
 
 class Folder:
-    """It touches only the files of this series, and orders them by number, since dates can be wrong."""
+    """The folder of backups. Only this series' files are touched, and they go by number, since dates can be wrong."""
 
     def __init__(self, path: Path, series: str) -> None:
         self.path = path
@@ -26,7 +26,7 @@ class Folder:
         self._name = rf"shorewalk-[\d-]+-auto-{re.escape(series)}-(\d+)\.backup"
 
     def backups(self) -> list[tuple[int, Path]]:
-        """The daily ones, oldest first, each with its number."""
+        """The daily backups, oldest first, each with its number."""
         found = ((re.fullmatch(self._name, file.name), file) for file in self.path.iterdir())
         return sorted((int(name[1]), file) for name, file in found if name and file.is_file())
 
@@ -40,7 +40,7 @@ class Folder:
                 file.unlink(missing_ok=True)
 
     def spare_latest(self) -> None:
-        """For when the store is damaged: the latest may have the only good copy of a document."""
+        """Set the latest backup aside when the store is damaged, since it may have the only good copy of a document."""
         if not self._before_damage.exists():
             with suppress(FileNotFoundError):
                 self.latest.replace(self._before_damage)
@@ -63,7 +63,7 @@ class Folder:
                 file.unlink(missing_ok=True)
 
     def make_room(self) -> None:
-        """Remove old backups for the sake of the next, but none if that would not be enough."""
+        """Remove old backups to make space for the next, but remove none if that would not free enough."""
         sizes = {file: file.stat().st_size for _, file in self.backups()}
         lacking = max(sizes.values(), default=0) * 1.25 - self._spare()
         old = list(sizes)[:-ALWAYS_KEPT]

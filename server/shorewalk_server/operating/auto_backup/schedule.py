@@ -27,7 +27,7 @@ from .worker import JOB_VARIABLE, Job, Outcome
 
 log = logging.getLogger(__name__)
 
-# In seconds. A timer for the whole period would stand still while a laptop sleeps.
+# How often to look whether a backup is due, in seconds. One timer for the period would stand still as a laptop sleeps.
 LOOK_EVERY = 30
 # A backup that takes longer is stuck, as on a network drive that has gone.
 GIVE_UP_AFTER = 6 * 3600
@@ -61,8 +61,8 @@ class BackupSchedule(Observer):
             await self._back_up_if_claimed(state)
 
     async def renew_latest(self) -> None:
-        """For when the hub has stopped, so that nothing more is acknowledged and no player's clock runs."""
-        # A stopped hub may have commands in its queues that will never end. One that is not started only runs these.
+        """Make one last backup. The hub must have stopped, so that nothing more is acknowledged and no clock runs."""
+        # Use a new hub, since the stopped one may have commands in its queues that will never end. It is not started.
         self._hub = hub = Hub(self._hub.store, self._hub.engines, self._hub.settings)
         try:
             async with asyncio.timeout(STOP_WAITS):
@@ -106,7 +106,7 @@ class BackupSchedule(Observer):
         try:
             state = (await self._hub.runner.run(BACKUP_STATE, ID, command)).value
         except Unreadable:
-            # It holds nothing that is worth going without backups for, and so is made anew.
+            # The state is damaged. Nothing in it is worth going without backups for, so it is made anew.
             if stored := await store.load(ID):
                 await store.drop(ID, stored.revision)
             state = (await self._hub.runner.run(BACKUP_STATE, ID, command)).value
@@ -144,7 +144,7 @@ class BackupSchedule(Observer):
 
 
 async def _fails(work: Callable[[], object]) -> bool:
-    """Do something in the folder, and soon stop waiting. On a drive that has gone it may never end."""
+    """Whether this work in the folder fails within a moment. On a drive that has gone, it may never end."""
     failed = threading.Event()
 
     def attempt() -> None:

@@ -1,6 +1,6 @@
-"""How the automatic backups stand, as one document. The nodes of a cluster claim each backup in it.
+"""The state of the automatic backups, as one document. A node claims a backup here before it makes it.
 
-A daily backup is made once a period, whatever that is. The latest is made in between, when they are all out of date.
+A "daily" backup is made once in each `--backup-every`. The "latest" is made in between, after a revocation or a stop.
 """
 
 import msgspec
@@ -14,7 +14,7 @@ ID = "backups:state"
 FORMAT = 3
 # In milliseconds: how long a claim lasts unless it is renewed, and the longest pause after a failure.
 CLAIM_LASTS, RETRY_AFTER = 30_000, 600_000
-# The latest waits so many times as long as the backup before took, so that a large store is not copied without pause.
+# The pause before a latest backup is this many times what the last took, so that a large store is not copied nonstop.
 REST_FACTOR = 4
 # In milliseconds. Both leave time for a backup within ten minutes of a revocation.
 LONGEST_REST, REST_AFTER_FAILURE = 180_000, 30_000
@@ -35,7 +35,7 @@ class Failure(Struct, frozen=True):
 
 
 class Claim(Struct, frozen=True):
-    """`overtaken` says that this backup has gone out of date while it was being made."""
+    """A node's claim to make a backup. `overtaken` says that the backup went out of date while it was being made."""
 
     node: int
     until: int
@@ -45,7 +45,7 @@ class Claim(Struct, frozen=True):
 
 
 class BackupState(Struct, frozen=True):
-    """`last` is of either sort, and `failure` is that of the last try.
+    """`last` is the last backup, daily or latest, and `failure` is set if the last try failed.
 
     `series` is in the files' names, and tells them from another store's. `home` is the SQLite file that it belongs to.
     `outdated` says that the latest has to be renewed, which waits for `rest_until`.
@@ -63,7 +63,7 @@ class BackupState(Struct, frozen=True):
 
 
 class ClaimIfDue(Struct, frozen=True):
-    """`restarted` is for a server without other nodes: any claim and any failure then come from an earlier run.
+    """Claim a backup if one is due. With `restarted`, a lone server ignores its earlier run's claim and failure.
 
     A node that is `stopping` has no time for a pause, and leaves the daily backup to the next start.
     """
@@ -77,7 +77,7 @@ class ClaimIfDue(Struct, frozen=True):
 
 
 class NoteOutdated(Struct, frozen=True):
-    """Only a backup that begins from now on will do."""
+    """Note that every backup so far is out of date, including one that is being made."""
 
 
 class Renew(Struct, frozen=True):
@@ -85,7 +85,7 @@ class Renew(Struct, frozen=True):
 
 
 class Finish(Struct, frozen=True):
-    """A backup that lacks an unreadable document has both, and one that was broken off has neither."""
+    """End a claim. A backup that lacks a document has both `made` and `why`. One that broke off has neither."""
 
     node: int
     made: Backup | None
@@ -127,7 +127,7 @@ class BackupStateKind(Kind[BackupState]):
         return Listing(frozenset(), frozenset(), Lifetime.ENDLESS)
 
     def restored(self, state: BackupState, replaced: BackupState | None, saved_at: int, uptime: int) -> BackupState:
-        """A backup's copy is out of date. A new store begins a new series, and so never thins the old one's files."""
+        """Never use a backup's own state. A new store begins a new series, and so never deletes the old one's files."""
         return replaced or BackupState(FORMAT)
 
 
@@ -151,7 +151,7 @@ def _claimed(state: BackupState, asked: ClaimIfDue, world: World) -> Change[Back
 
 
 def _daily_is_due(state: BackupState, asked: ClaimIfDue, world: World) -> bool:
-    """By the time of day, which goes on while a laptop sleeps. A time far ahead came from a wrong clock."""
+    """Whether a daily backup is due. This goes by the time of day, which moves on while a laptop sleeps."""
     daily = state.daily
     return not daily or asked.daily_is_missing or not world.is_before(daily.at + asked.period, asked.period)
 

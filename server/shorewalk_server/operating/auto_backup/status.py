@@ -1,4 +1,4 @@
-"""The automatic backups as the rest of the server meets them: their status, and telling them of a revocation."""
+"""What the rest of the server needs of the automatic backups: their status, and a way to report a revocation."""
 
 from contextlib import suppress
 
@@ -11,7 +11,7 @@ from .state import BACKUP_STATE, FORMAT, ID, BackupState, NoteOutdated
 
 
 async def backup_status(store: Store) -> BackupState:
-    """Its `last` and `failure` are both None where no backup was ever tried."""
+    """The stored state of the backups. Its `last` and `failure` are both None if no backup was ever tried."""
     try:
         stored = await store.load(ID)
         return decode_document(BACKUP_STATE, ID, stored.document)[0] if stored else BackupState(FORMAT)

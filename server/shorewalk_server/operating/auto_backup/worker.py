@@ -22,7 +22,7 @@ JOB_VARIABLE = "SHOREWALK_BACKUP_JOB"
 
 
 class Job(Struct, frozen=True):
-    """`after` is the number of the last daily backup that the store knows of."""
+    """One backup to make. `after` is the number of the last daily backup that the store knows of."""
 
     store: str
     folder: str
@@ -61,7 +61,8 @@ async def back_up(job: Job) -> Outcome:
             folder.make_room()
             number = max([job.after, *(number for number, _ in folder.backups())]) + 1
             file = folder.name_for(number, job.at)
-        # Named by the time, so that a node which has lost its claim cannot put another's half-written file in place.
+        # The temporary name has the time, so that a node which has lost its claim cannot rename another's unfinished
+        # file.
         partial = file.with_name(f".{folder.name_for(number, job.at).name}.partial")
         left_out = await _write(job.store, folder, file, partial)
         made = Backup(job.at, number, str(file), file.stat().st_size)
@@ -80,7 +81,7 @@ async def back_up(job: Job) -> Outcome:
 
 
 async def _write(place: str, folder: Folder, file: Path, partial: Path) -> int:
-    """The file gets its name only once it has passed a restore's checks. Returns how many documents it lacks."""
+    """Write a backup, and name it only once it has passed a restore's checks. Returns how many documents it lacks."""
     store = await open_store(place, serving=False)
     try:
         with atomic_file(file, partial) as opened:

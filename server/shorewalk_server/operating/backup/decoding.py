@@ -20,12 +20,12 @@ class Decoded(NamedTuple):
 
     @property
     def is_counted(self) -> bool:
-        """A deleted document is saved and restored, for its receipts, but no count that a user sees includes it."""
+        """Whether the counts that a user sees include it. A deleted document is saved only for its receipts."""
         return not (self.kind.in_every_store or self.kind.is_deleted(self.value))
 
 
 def decode(kinds: Kinds, id: str, data: bytes, base: bytes = b"") -> Decoded:
-    """Raises `Unreadable`."""
+    """Decode a document by the kind that its id names. Raises `Unreadable`."""
     name = kind_name(id)
     for kind in kinds:
         if kind.name == name:

@@ -19,7 +19,7 @@ from ...runtime.documents.kind import Unreadable
 
 FORMAT = 3
 SIGNATURE = b"Shorewalk backup "
-# In bytes: a document or a record, and all of one document's records, since an entry's length has 4 bytes.
+# The most bytes in a document or a record, and in all of one document's records, since an entry's length has 4 bytes.
 LARGEST_DOCUMENT, LARGEST_RECORDS = 16 * 2**20, 4 * 10**9
 LONGEST_ID = 200
 
@@ -41,14 +41,14 @@ class Start(Struct, frozen=True, tag="start"):
 
 
 class End(Struct, frozen=True, tag="end"):
-    """Deleted documents are counted too."""
+    """The file's last entry, which shows that it is complete. Its counts include deleted documents."""
 
     documents: int
     records: int
 
 
 class SavedDocument(Struct, frozen=True):
-    """`records` reads from the file, oldest first, and so works only until the next document is asked for."""
+    """A document in a backup. `records` reads from the file, oldest first, and works only until the next document."""
 
     id: str
     document: bytes
@@ -107,7 +107,7 @@ class BackupWriter:
         entry.write_to(self._zipped)
 
     def finish(self) -> End:
-        """Without this the file is refused as cut short."""
+        """Write the last entry, without which the file is refused as cut short."""
         end = End(self._documents, self._records)
         self._write(end)
         self._zipped.close()

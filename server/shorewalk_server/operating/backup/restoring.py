@@ -29,7 +29,7 @@ DOCUMENTS_AT_ONCE, RECORDS_AT_ONCE, BYTES_AT_ONCE = 200, 1000, 2**20
 
 @dataclass(slots=True)
 class Restored:
-    """The counters are by kind. `refused` has the ids that were written meanwhile, or whose unique key is taken."""
+    """What a restore did, by kind. `refused` has the ids that were written meanwhile, or whose unique key is taken."""
 
     documents: Counter[str] = field(default_factory=Counter)
     kept: Counter[str] = field(default_factory=Counter)
@@ -46,7 +46,7 @@ class Present(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _Incoming:
-    """`pages` reads its records from the file, if they are too many for `records`."""
+    """A document to restore. If its records are too many for `records`, `pages` reads them from the file."""
 
     document: Decoded
     records: Records
@@ -54,13 +54,14 @@ class _Incoming:
 
 
 class Restorer:
-    """Making one checks all of the file, and raises `BadBackup`."""
+    """Restores one backup. The constructor checks the whole file, and raises `BadBackup`."""
 
     def __init__(self, file: IO[bytes], kinds: Kinds, progress: Progress) -> None:
         self._reader, self._kinds = BackupReader(file), kinds
         self._counted: set[str] = set()
         # A document with timers goes in late, or they would run during the rest of the restore, and its effects could
-        # miss their targets. A part goes in last, or it would miss the document that it belongs to.
+        # miss their targets. One that is part of another, such as a club's table, goes in last, so that the other is
+        # there.
         self._stages: dict[str, int] = {}
         for done, saved in enumerate(self._reader.documents(), 1):
             try:
@@ -102,7 +103,7 @@ class Restorer:
         only: Container[str] | None = None,
         forgotten: Forgotten | None = None,
     ) -> Restored:
-        """Each document goes in whole or not at all, so a restore that was interrupted can be run again."""
+        """Write the documents. Each goes in whole or not at all, so an interrupted restore can be run again."""
         restored, done = Restored(), 0
         total = sum(only is None or id in only for id in self._counted)
         for group in _groups(self._in_stages(only), self._kinds):
@@ -121,7 +122,7 @@ class Restorer:
         document = incoming.document
         id, kind, value, _ = document
         present = await self.present(store, id)
-        # Even a copy that cannot be read may be mended, and so is worth more than a note that it was once deleted.
+        # An unreadable copy may yet be mended, so a deleted document from the backup never replaces it.
         may_replace = (overwrite or kind.in_every_store) and (present.value is not None or not kind.is_deleted(value))
         change = kind.with_revocations(value, present.value, forgotten, world)
         if change is None or not (present.revision is None or may_replace):
@@ -158,7 +159,7 @@ class Restorer:
             restored.refused.append(id)
 
     def _in_stages(self, only: Container[str] | None) -> Iterator[SavedDocument | None]:
-        """None follows each stage."""
+        """The documents in the order of their stages, with a None after each stage."""
         for stage in sorted({0, *self._stages.values()}):
             for saved in self._reader.documents():
                 if self._stages.get(saved.id, 0) == stage and (only is None or saved.id in only):
@@ -176,7 +177,7 @@ def _filtered(page: Records, clean: Callable[[bytes], bytes] | None) -> Records:
 
 
 def _groups(documents: Iterable[SavedDocument | None], kinds: Kinds) -> Iterator[list[_Incoming]]:
-    """A document whose records are still in the file ends its group, since the next document lies behind them."""
+    """Batch the documents. One whose records are still in the file ends its batch, since the next lies behind them."""
     group: list[_Incoming] = []
     records, size, second = 0, 0, Records()
     for saved in documents:

@@ -22,7 +22,7 @@ Progress = Callable[[int, int], None]
 
 @dataclass(frozen=True, slots=True)
 class Saved:
-    """`documents` counts them by kind. `left_out` has the reason for each id that could not be read."""
+    """What a backup holds. `documents` counts by kind, and `left_out` says why each unreadable id is missing."""
 
     documents: Counter[str]
     records: int
@@ -30,7 +30,7 @@ class Saved:
 
 
 async def save(store: Store, file: IO[bytes], kinds: Kinds, progress: Progress) -> Saved:
-    """Every document that exists now, each with all that was acknowledged before this call."""
+    """Back up every document that exists now, each with all that was acknowledged before this call."""
     began = await store.tick()
     ids: list[str] = []
     while page := await store.ids(ids[-1] if ids else "", PAGE):
@@ -66,7 +66,7 @@ async def _copy(store: Store, kinds: Kinds, id: str, entries: ExitStack) -> tupl
         while entry.count < count and (page := await store.records(id, before, RECORDS_PER_PAGE)):
             entry.add_older(page)
             before = page[-1][0]
-        # Some are missing if the document was deleted meanwhile.
+        # Records are missing if the document was deleted meanwhile. Then it is read again.
         if entry.count == count or (again := await store.load(id)) == stored:
             return decoded, entry
         stored = again

@@ -9,13 +9,14 @@ from pathlib import Path
 
 # How long an ending child is waited for, in seconds. One that waits for a dead disk cannot even be killed.
 PATIENCE = 5
-# Ctrl-C must reach only the server, which ends its children in the right order. Elsewhere a new session does that.
+# Ctrl-C must reach only the server, which ends its children in the right order. This flag does that on Windows, and a
+# new session elsewhere.
 _WINDOWS_FLAGS = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 @asynccontextmanager
 async def child_process(command: Sequence[str], environment: Mapping[str, str]) -> AsyncIterator[asyncio.StreamReader]:
-    """Gives its standard output and error as one stream. The command is killed at the end of the `with`."""
+    """Run a command, and yield its standard output and error as one stream. It is killed when the block ends."""
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-I", "-S", str(Path(__file__).with_name("watchdog.py")), *command),
         stdin=subprocess.PIPE,

@@ -14,7 +14,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 def _die_with_parent() -> None:
-    """For when the watchdog is killed along with the server. Only Linux has this."""
+    """Have Linux kill the command if the watchdog dies, as it may along with the server."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
@@ -24,7 +24,7 @@ def _kill_when_input_closes(child: subprocess.Popen[bytes]) -> None:
     if sys.platform == "win32":
         child.kill()
     else:
-        # The whole group, since the command may be a script that has started the real program.
+        # Kill the whole group, since the command may be a script that has started the real program.
         os.killpg(0, signal.SIGKILL)
 
 

@@ -51,7 +51,7 @@ def autostart(context: click.Context, flags: tuple[str, ...], remove: bool, show
 
 
 def _check_flags(root: click.Context, flags: tuple[str, ...]) -> list[Path]:
-    """Now, since at log-in nobody reads the error. Returns the paths that they name."""
+    """Check the server's flags now, since at log-in nobody would read an error. Returns the paths that they name."""
     if any(root.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in root.params):
         raise click.UsageError("Put the server's flags after the word autostart.")
     given = click.Command(None, params=root.command.params).make_context(root.info_name, list(flags)).params
@@ -65,7 +65,7 @@ def _check_flags(root: click.Context, flags: tuple[str, ...]) -> list[Path]:
 
 
 def _without_redis_url(flags: tuple[str, ...], environment: dict[str, str]) -> tuple[list[str], dict[str, str]]:
-    """Move it to its variable. It may hold a password, and other users can see a command line."""
+    """Move a Redis URL from the flags to its variable. It may hold a password, and others can see a command line."""
     words, store, rest = [], None, iter(flags)
     for word in rest:
         name, equals, value = word.partition("=")

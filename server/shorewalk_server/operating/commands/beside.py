@@ -23,7 +23,7 @@ from .options import chosen_store, flag, unsafe_allowed
 T = TypeVar("T")
 PAGE = 100
 
-# These have no variable: one that was left set would change what a command does.
+# This has no variable: one that was left set would change what every command prints.
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 url_flag = flag(
     "--public-url", type=server_address, metavar="URL", help="What the link begins with. [default: the server's]"
@@ -62,7 +62,7 @@ async def link_address(hub: Hub, given: str | None) -> str:
 
 
 def echo_json(value: object) -> None:
-    """In ASCII, so that no name can reach a terminal as a control character."""
+    """Print JSON in ASCII, so that no name can reach a terminal as a control character."""
     click.echo(json.dumps(msgspec.to_builtins(value), indent=1))
 
 

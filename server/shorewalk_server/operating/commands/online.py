@@ -36,7 +36,7 @@ _HOW_TO_GET = {
 
 
 def installed_tunnels(only: str | None) -> list[Tunnel]:
-    """The best first."""
+    """The tunnel programs that are installed, the best first."""
     kinds: dict[str, type[Tailscale | Cloudflared]] = {"tailscale": Tailscale, "cloudflared": Cloudflared}
     names = [only] if only else list(kinds)
     tunnels: list[Tunnel] = [kinds[name](program) for name in names if (program := kinds[name].find())]
@@ -56,7 +56,7 @@ class Online:
     ) -> None:
         """`move` takes a URL and the header that names a client. `announce` takes a first line, remarks and a URL."""
         self._hub, self._move, self._announce, self._may_show_codes = hub, move, announce, may_show_codes
-        # The addresses that the server answers to, and that the owner was last given: in this run, or in any.
+        # The address that the server answers to, the last that the owner was told in this run, and the last in any run.
         self._served: str | None = None
         self._announced: str | None = None
         self._known: str | None = None
@@ -118,7 +118,7 @@ async def _check_for(url: str, seconds: float, pause: float) -> str | None:
 
 
 async def _check(url: str) -> str | None:
-    """`shorewalk check`, in a process of its own, since the server imports none of the client's code."""
+    """Run `shorewalk check`, and return its failure. It gets a process, since the server imports no client code."""
     command = sys.executable, "-P", "-c", "from shorewalk_client.commands import main; main()", "check", url
     async with child_process(command, os.environ) as output:
         lines = [" ".join(line.split()) async for line in lines_of(output)]

@@ -52,7 +52,7 @@ def unsafe_allowed() -> bool:
 
 
 def duration(text: str) -> float:
-    """Seconds, from such as `90s`, `12h`, `7d` or `never`."""
+    """Read a time such as `90s`, `12h`, `7d` or `never` as seconds."""
     if text.strip().lower() == "never":
         return float("inf")
     found = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([smhdwy])", text.strip().lower())

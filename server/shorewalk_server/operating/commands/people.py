@@ -1,4 +1,4 @@
-"""List the people, and make a link that gives one of them back."""
+"""List the people, and make a device link for someone who has lost their token."""
 
 import click
 

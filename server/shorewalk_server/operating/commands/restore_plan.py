@@ -38,7 +38,10 @@ PEOPLE_AT_ONCE = 200
 
 @dataclass(slots=True)
 class Plan:
-    """`only` has the documents to restore, or is None for all. `others` counts those that are there, and no rooms."""
+    """What a restore would do. `only` has the ids to restore, or is None for all.
+
+    `others` counts by kind the documents, other than rooms, that the store already has.
+    """
 
     only: set[str] | None = None
     counts: Counter[str] = field(default_factory=Counter)
@@ -76,7 +79,7 @@ class Plan:
 
 
 async def make_plan(restorer: Restorer, store: Store | None, rooms: Sequence[str]) -> Plan:
-    """`store` is None if there is none yet. `rooms` are the ids and links that were asked for, if any."""
+    """Work out what a restore would do. `store` is None if there is none yet. `rooms` are from `--room`."""
     plan = Plan(forgotten=dict.fromkeys(await _forgotten_players(restorer, store), frozenset()))
     chosen = await _chosen_rooms(restorer, store, rooms)
     plan.only, same_key = set(chosen) if chosen else None, None
@@ -93,11 +96,11 @@ async def make_plan(restorer: Restorer, store: Store | None, rooms: Sequence[str
         for player in plan.forgotten.keys() & {*value.people(), *value.former}:
             plan.forgotten[player] |= forgetting.names_in(value, player)
         if plan.only is not None and (id in chosen or kind.part_of(value) in chosen):
-            # Without a person's own document, a token that they have signed out would be them again.
+            # Restore its people too. Without their documents, a token that they signed out could log in as them again.
             plan.only.update([id, *map(person_id, value.people())])
         if plan.only is None or id in plan.only:
             plan.add_room(value, present)
-    # The first release's backups have no key.
+    # The server's private key tells whether the backup is this store's. The first release's backups have none.
     plan.is_foreign = not (plan.existing if same_key is None else same_key)
     return plan
 
@@ -115,7 +118,7 @@ async def _forgotten_players(restorer: Restorer, store: Store | None) -> set[str
 
 
 async def _chosen_rooms(restorer: Restorer, store: Store | None, given: Sequence[str]) -> set[str]:
-    """A link may be older or newer than the backup, so the store's copy of each room is asked too."""
+    """The ids of the rooms that were asked for. A link may be newer than the backup, so the store is asked too."""
     wanted, found = {_id_or_code(each): each for each in given}, dict[str, Room]()
     if wanted:
         async for (id, kind, value, _), present in restorer.beside(store):

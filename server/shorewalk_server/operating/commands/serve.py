@@ -263,7 +263,7 @@ def _online(flags: Flags, hub: Hub, server: Server, facts: list[str]) -> Online:
 
 
 def _may_show_codes(flags: Flags) -> bool:
-    """Output that is no terminal may be a log, which others can read. With JSON, all of it goes to the log."""
+    """Whether to print secret links. Not unless output is text on a terminal, since others may read a log."""
     return flags.log_format == "text" and sys.stdout is not None and sys.stdout.isatty()
 
 

@@ -65,8 +65,7 @@ def difficulty(prover: Prover, pieces: Pieces, within: int) -> float:
 
 
 def candidates(random: Random) -> dict[int, list[tuple[float, str]]]:
-    """For each length, the difficulty and the columns of positions with just one first move. One at most from a game.
-    """
+    """For each length, the difficulty and columns of positions with one winning move, each from another game."""
     prover, found, seen = Prover(WAVES, math.inf), {within: list[tuple[float, str]]() for within in COUNTS}, set()
     while wanted := [within for within, count in COUNTS.items() if len(found[within]) < count * CANDIDATES]:
         # The short exercises are for young children, so they begin on barer beaches.
