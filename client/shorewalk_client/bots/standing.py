@@ -35,6 +35,8 @@ ROOMS_A_CONNECTION = 250
 # It stays in most rooms between its turns, which shows it as there and saves joining again. It visits any others.
 MOST_ROOMS, MOST_STAYS = 1000, 950
 STAY_SECONDS, VISIT_SECONDS = 600, 0.2
+# A club shows a bot as asleep unless it is there. So it stays for good in so many clubs, and a while in any others.
+MOST_CLUBS = 200
 # A new room that gets no place within this time is declined.
 BUSY_SECONDS = 10
 # A game with no clock is as urgent as one with an hour left, so that a stream of timed games cannot starve it.
@@ -67,6 +69,7 @@ class Standing:
         self._hinted: set[str] = set()
         self._places = asyncio.Semaphore(MOST_ROOMS)
         self._stays: set[str] = set()
+        self._clubs: set[str] = set()
         # Each connection, with the rooms that it has joined.
         self._joined: dict[Client, set[str]] = {client: set()}
         self._connect_again, self._further, self._connecting = connect_again, AsyncExitStack(), asyncio.Lock()
@@ -99,7 +102,8 @@ class Standing:
         if self._club not in (None, summary.club):
             return False
         if summary.game == "club":
-            return "invited" in summary.waiting or self._client.now() - summary.active < STAY_SECONDS * 1000
+            is_in_use = "invited" in summary.waiting or self._client.now() - summary.active < STAY_SECONDS * 1000
+            return is_in_use or len(self._clubs) < MOST_CLUBS
         if {"turn", "offer", "invited"}.intersection(summary.waiting):
             return True
         is_seated = any(member.player == self._client.player and member.seat for member in summary.members)
@@ -156,15 +160,18 @@ class Standing:
         return room
 
     async def _show_up(self, club: str) -> None:
-        """Be seen in a club for a while, if there is a place to spare. Its tables are rooms like any other."""
+        """Be seen in a club, if there is a place to spare. Its tables are rooms like any other."""
         if len(self._stays) < MOST_STAYS and not self._places.locked():
             with ExitStack() as leaving:
                 self._stays.add(club)
                 leaving.callback(self._stays.remove, club)
+                if len(self._clubs) < MOST_CLUBS:
+                    self._clubs.add(club)
+                    leaving.callback(self._clubs.remove, club)
                 async with self._places:
                     room = await self._join(club, leaving)
                     with suppress(TimeoutError, Closed):
-                        await asyncio.wait_for(room.until(lambda _: False), STAY_SECONDS)
+                        await asyncio.wait_for(room.until(lambda _: False), None if club in self._clubs else STAY_SECONDS)
 
     async def _play(self, room: Room) -> None:
         """Until the room has gone quiet, or the bot has left it."""

@@ -7,6 +7,7 @@ from shorewalk_protocol import ShorewalkError
 
 from ..clubs import is_open, unfinished_tables, urgency
 from .controller import Controller
+from .state import why_declined
 
 # The next round can begin at once, and the last board should be seen first.
 RESULT_SECONDS = 4.0
@@ -32,9 +33,11 @@ async def follow_club(controller: Controller) -> None:
                 if new and any(table.room == here and urgency(table) >= urgency(new) for table in mine):
                     controller.tell('Another table is ready for you. "play" goes there.')
                 elif new or has_closed:
-                    there = new.room if new else club.id
+                    there, why = new.room if new else club.id, why_declined(controller.me.room.view)
                     try:
                         await controller.go_to(there)
+                        for sentence in why:
+                            controller.tell(sentence)
                     except ShorewalkError:
                         # It has gone again, or has yet to hear that I have my place back. The next view tells which.
                         known.discard(there)

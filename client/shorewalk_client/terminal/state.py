@@ -54,9 +54,12 @@ def questions(view: View, mine: Collection[str]) -> list[str]:
         asked.append(f"{asks}, as the same person{role}.{' Yes or no?' * mine_to_answer}")
     if view.knocks and (seats or view.host in mine):
         asked.append('Someone asks to come back in. "admit" takes their four digits, and "turn-away" says no.')
-    if view.declined:
-        asked.append(f"{view.declined.name} has left: {_WHY_DECLINED.get(view.declined.reason, 'it declined')}.")
-    return asked
+    return asked + why_declined(view)
+
+
+def why_declined(view: View) -> list[str]:
+    declined = view.declined
+    return [f"{declined.name} has left: {_WHY_DECLINED.get(declined.reason, 'it declined')}."] if declined else []
 
 
 def lost_seat(view: View, player: str) -> str | None:
@@ -80,7 +83,7 @@ def traits(view: View, member: Member, mine: Collection[str], away: Collection[s
         "you": member.player in mine,
         "host": member.player == view.host,
         "bot": member.bot,
-        "away": member.player in away,
+        "asleep" if member.bot and isinstance(view, ClubView) else "away": member.player in away,
         "no seat": member.seat is None and not isinstance(view, ClubView),
     }
     return [words for words, true in said.items() if true] + game.traits(view, member.player, presence)

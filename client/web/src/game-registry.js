@@ -21,6 +21,7 @@
  * @property {() => boolean} [myTurn]
  * @property {() => string | false} [mood] A CSS class for the whole screen, such as how the game went for me.
  * @property {() => boolean} [lookingBack] Whether the board shows an earlier position.
+ * @property {() => void} [stopLookingBack]
  */
 
 /**

@@ -30,7 +30,14 @@ _RESULTS = {
     "draw, the beach is full": Result(None, "full"),
     "draw by agreement": Result(None, "agreement"),
 }
-_WORDS = {result: words for words, result in _RESULTS.items()}
+_RULINGS = {
+    **{f"{winner} wins, as the host decided": Result(winner, "decision") for winner in CREATURES},
+    **{f"{winner} wins by forfeit": Result(winner, "forfeit") for winner in CREATURES},
+    "draw, as the host decided": Result(None, "decision"),
+    "both lose": Result(None, "forfeit"),
+    "it does not count": Result(None, "cancelled"),
+}
+_WORDS = {result: words for words, result in (_RESULTS | _RULINGS).items()}
 _CLOCK = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)\s*(?:\+\s*([0-9]{1,9}(?:\.[0-9]+)?))?")
 
 
@@ -44,6 +51,7 @@ def write(record: FourShoreRecord) -> str:
     if options.clock:
         headers["Clock"] = f"{_seconds(options.clock.seconds)}+{_seconds(options.clock.increment)}"
     headers |= {"Starfish": record.starfish, "Crab": record.crab, "Starts": record.first}
+    headers["Ruling"] = record.ruling and _WORDS[record.ruling]
     turns = [f"{ply // 2 + 1}. {' '.join(record.moves[ply : ply + 2])}" for ply in range(0, len(record.moves), 2)]
     body = ["  ".join(turns[start : start + 5]) for start in range(0, len(turns), 5)]
     return write_record_lines(TITLE, record.finished, headers, body, _WORDS[record.result])
@@ -51,7 +59,7 @@ def write(record: FourShoreRecord) -> str:
 
 def read(lines: RecordLines) -> FourShoreRecord:
     """The game, once the rules have played it through."""
-    lines.allow_only(["rules", "area", "line", *map(str.lower, _SWITCHES), "clock", *CREATURES, "starts"])
+    lines.allow_only(["rules", "area", "line", *map(str.lower, _SWITCHES), "clock", *CREATURES, "starts", "ruling"])
     headers = lines.headers
     options = _read_options(headers)
     first = headers["starts"].choice({name: name for name in CREATURES}) if "starts" in headers else CREATURES[0]
@@ -60,7 +68,8 @@ def read(lines: RecordLines) -> FourShoreRecord:
     position = _read_moves(position, lines.body)
     names = [headers[creature].name() if creature in headers else creature.title() for creature in CREATURES]
     result = _read_result(headers["result"], position)
-    return FourShoreRecord(lines.finished(), options.of_the_game(), names[0], names[1], first, position.moves, result)
+    ruling = headers["ruling"].choice(_RULINGS) if "ruling" in headers else None
+    return FourShoreRecord(lines.finished(), options.of_the_game(), names[0], names[1], first, position.moves, result, ruling)
 
 
 def read_bare(text: str) -> FourShoreRecord | None:

@@ -142,7 +142,10 @@ class FourShoreView(RoomView, frozen=True, tag=GAME):
 
 
 class FourShoreRecord(GameRecord, frozen=True, tag=GAME):
-    """A finished game of 4 Shore. `starfish` and `crab` are the players' names."""
+    """A finished game of 4 Shore. `starfish` and `crab` are the players' names.
+
+    `result` is how it ended on the board. `ruling` is what its tournament counts instead, as after a correction.
+    """
 
     options: FourShoreOptions
     starfish: str
@@ -150,6 +153,7 @@ class FourShoreRecord(GameRecord, frozen=True, tag=GAME):
     first: Creature
     moves: tuple[str, ...]
     result: Result
+    ruling: Result | None = None
 
 
 class MoveValue(Value, frozen=True):

@@ -1,14 +1,19 @@
 """The requests about a club's tournaments."""
 
+from msgspec.structs import replace
+
 from shorewalk_protocol import replies, requests
 from shorewalk_protocol.club import standings_csv
 from shorewalk_protocol.errors import not_allowed
+from shorewalk_protocol.four_shore.position import Result
+from shorewalk_protocol.four_shore.wire import FourShoreRecord
+from shorewalk_protocol.games import Record
 
 from ..caller import Caller, Handler
 from ..rooms.document import Room
 from . import cards
 from .document import Club
-from .tournament import Tournament
+from .tournament import DECISION, RULINGS, Tournament
 
 # A tournament's results are one lookup for so many games.
 GAMES_PER_LOOKUP = 10
@@ -24,6 +29,21 @@ async def get_results(caller: Caller, request: requests.GetResults) -> replies.R
 
 def records_of(room: Room, tournament: int) -> set[int]:
     return {game.record for round in _tournament(room, tournament).pairings for game in round if game.record}
+
+
+def rulings_in(room: Room) -> dict[int, Result]:
+    """By the number of its record, the result of each game that was played to its end and then ruled on."""
+    tournaments = room.table.tournaments if isinstance(room.table, Club) else ()
+    games = (game for each in tournaments for round in each.pairings for game in round)
+    return {game.record: Result(game.winner, game.reason) for game in games if game.record and game.reason in RULINGS}
+
+
+def with_ruling(record: Record, ruling: Result | None) -> Record:
+    """A ruling that agrees with the board needs no remark."""
+    if ruling is None or not isinstance(record, FourShoreRecord):
+        return record
+    agrees = ruling.winner == record.result.winner and (ruling.winner or ruling.reason == DECISION)
+    return record if agrees else replace(record, ruling=ruling)
 
 
 def _tournament(room: Room, number: int | None) -> Tournament:

@@ -20,6 +20,7 @@ from ..games.walk_the_dog.table import WalkTheDogTable
 from ..rooms.contents import Policy
 from ..rooms.document import ClubLink, Room, named_tag
 from ..rooms.events import Command, Step
+from ..rooms.game import note_play
 from ..rooms.keys import new_door
 from ..rooms.members import add_member, remove_member, set_seats
 from ..rooms.profiles import set_profile
@@ -117,6 +118,7 @@ class Obey(Command, frozen=True):
         players = tuple(member.player if member else None for member in order.members)
         if step.has("created"):
             _seat_players(step, order)
+        played_by = _players_at_close(step, order) if order.club.closed else ()
         for old, member in zip(link.players or players, order.members, strict=True):
             if old is None or old not in room.members:
                 continue
@@ -128,7 +130,7 @@ class Obey(Command, frozen=True):
                 remove_member(step, old, "removed")
         room.club = replace(link, shown=order.club, sequence=self.sequence, players=players)
         if order.club.closed:
-            _close(step, order)
+            _close(step, order, played_by)
         step.note("changed")
 
 
@@ -157,7 +159,22 @@ def _name(step: Step, member: wire.Member, order: Order) -> None:
             step.note("renamed", player)
 
 
-def _close(step: Step, order: Order) -> None:
+def _players_at_close(step: Step, order: Order) -> tuple[wire.Member, ...]:
+    """An order may both remove a player and end their game, which must still say who played it."""
+    room = step.room
+    if not isinstance(room.table, FourShoreTable) or room.table.played_by:
+        return ()
+    seated = {seat: room.members[player].in_view for seat, player in room.seats.items()}
+    # So that their name is found here, should they ask to be forgotten.
+    note_play(step, *room.seats.values())
+    # A bot that has declined is gone already.
+    sitting = {each.player for each in seated.values()}
+    gone = (each for each in order.members if each and each.player not in sitting and room.declined)
+    free = (seat for seat in FOUR_SHORE.seats if seat not in seated)
+    return *seated.values(), *(replace(each, seat=seat) for each, seat in zip(gone, free, strict=False))
+
+
+def _close(step: Step, order: Order, played_by: tuple[wire.Member, ...]) -> None:
     room, table = step.room, step.room.table
     for player in list(room.members):
         room.update(player, invited=False)
@@ -165,7 +182,7 @@ def _close(step: Step, order: Order) -> None:
         if order.result is None and table.result is None:
             room.club = replace(_link(room), shown=replace(order.club, ruling=CANCELLED))
         if (result := order.result or table.result or Result(None, CANCELLED)) != table.result:
-            room.table, room.moved_at = play.ended(table, result, step.world, table.played_by), room.version
+            room.table, room.moved_at = play.ended(table, result, step.world, table.played_by or played_by), room.version
             if table.result is None:
                 step.note("over")
 

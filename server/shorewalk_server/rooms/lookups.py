@@ -10,7 +10,7 @@ from shorewalk_protocol.replies import Codes, Invitation, NumberedRecord, Record
 from shorewalk_protocol.requests import Invite, ListRecords, ListRooms, Replay
 
 from ..caller import Caller, Handler
-from ..clubs.requests import records_of
+from ..clubs.requests import records_of, rulings_in, with_ruling
 from ..news.concerns import waiting_for
 from ..runtime.documents.kind import Unreadable
 from ..runtime.documents.world import World
@@ -84,6 +84,7 @@ async def list_records(caller: Caller, request: ListRecords) -> Records:
     caller.look_up()
     room = await caller.read_room(request.room, or_joined=True)
     wanted = None if request.tournament is None else records_of(room, request.tournament)
+    rulings = rulings_in(room)
     page: list[NumberedRecord] = []
     before: int | None = 2**53 if request.before is None else request.before
     for _ in range(MOST_RECORD_READS):
@@ -96,7 +97,7 @@ async def list_records(caller: Caller, request: ListRecords) -> Records:
             with suppress(Unreadable):
                 stored = decode_stored_record(document)
                 if (wanted is None or number in wanted) and (not request.mine or _is_mine(room, caller.player, stored)):
-                    record = stored.record
+                    record = with_ruling(stored.record, rulings.get(number))
                     page.append(NumberedRecord(number, record, write_record(record) if request.texts else None))
             before = number if place + 1 < len(found) else None
             if len(page) == request.limit:
@@ -128,11 +129,11 @@ async def replay(caller: Caller, request: Replay) -> Replayed:
         record = checked_record(request.text)
     elif request.text is None and request.room is not None and request.number is not None:
         caller.look_up()
-        await caller.read_room(request.room, or_joined=True)
+        room = await caller.read_room(request.room, or_joined=True)
         found = await caller.hub.store.records(request.room, request.number + 1, 1)
         if not found or found[0][0] != request.number or not found[0][1]:
             raise no_such_record(request.number)
-        record = decode_record(found[0][1])
+        record = with_ruling(decode_record(found[0][1]), rulings_in(room).get(request.number))
     else:
         raise Refused(ErrorCode.BAD_MESSAGE, 'A replay needs either a "room" and a "number", or a "text".')
     views = held.replay(record)

@@ -92,7 +92,12 @@ async def challenge(controller: Controller, typed: str) -> Answer:
         return Dialog("To which game?", choices=setup_choices(f"challenge {name}"))
     setup = Setup.parse(rest)
     await controller.act(controller.me, "challenge", player=player, game=setup.game, options=setup.options)
-    return await setup.keep_drawing(controller.me.client)
+    return await setup.keep_drawing(controller.me.client) or hints_remark(controller, setup)
+
+
+def hints_remark(controller: Controller, setup: Setup) -> str | None:
+    is_overruled = (setup.options or {}).get("hints") and not view_of(controller).hints
+    return "This club plays without hints, so there are none until its host allows them." if is_overruled else None
 
 
 @_anywhere("watch [NAME]", "Watch a table", offered=lambda controller: view_of(controller).tables)

@@ -25,7 +25,7 @@ from ..files import path_of, read_saved
 from ..games.club import SYSTEMS, table_line
 from ..setups import Setup, read_flags, setup_choices
 from ..words import are_alike, find_member, name_of
-from .club import club_of, has_tournament, view_of
+from .club import club_of, has_tournament, hints_remark, view_of
 from .command import Answer, Group, Incomplete, one_of, whom
 from .hosting import HOSTING
 from .seats import ONLY_HERE
@@ -71,7 +71,7 @@ def _members(controller: Controller, typed: str) -> list[str]:
     "Start a tournament",
     offered=lambda controller: controller.is_host and not _under_way(controller),
 )
-async def start_tournament(controller: Controller, typed: str) -> None:
+async def start_tournament(controller: Controller, typed: str) -> Answer:
     if not typed:
         usual = {f"A {name}: {who}": id + flag for id, name in SYSTEMS.items() for who, flag in _FIELDS.items()}
         question = "Such as: swiss --rounds 3 --clock 5m --players Ann, Ben, Cy. Or: round-robin --twice"
@@ -79,9 +79,8 @@ async def start_tournament(controller: Controller, typed: str) -> None:
     system, _, rest = re.sub(r"(?i)^round\s+robin", "round-robin", typed).partition(" ")
     system = one_of(system, SYSTEMS)
     own, setup = _read(rest, "four-shore", _TOURNAMENT_FLAGS)
-    # A standing bot comes when it has a game, so it need not be here.
     present = (
-        each for each in controller.view.members if each.bot or not own["here"] or each.player not in controller.away
+        each for each in controller.view.members if not own["here"] or each.player not in controller.away
     )
     players = [each.player for each in present if each.player != controller.me.id]
     if own["players"]:
@@ -89,6 +88,7 @@ async def start_tournament(controller: Controller, typed: str) -> None:
     players = [*dict.fromkeys(players + [controller.me.id] * own["me"])]
     fields = {"rounds": own["rounds"], "held": own["held"], "twice": own["twice"], "options": setup.options}
     await controller.act(controller.host, "start-tournament", system=system, players=players, **fields)
+    return hints_remark(controller, setup)
 
 
 def _read(typed: str, game: str, extra: list[click.Option]) -> tuple[dict[str, Any], Setup]:

@@ -180,8 +180,8 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
     def summary(self, record: FourShoreRecord) -> str:
         who = partial(_side if are_alike(record.starfish, record.crab) else getattr, record)
         if (winner := record.result.winner) is None:
-            return f"{_title(record.options)}. {who('starfish')} and {who('crab')} drew"
-        return f"{_title(record.options)}. {who(winner)} beat {who(other(winner))}"
+            return f"{_title(record.options)}. {who('starfish')} and {who('crab')} drew{_ruling(record)}"
+        return f"{_title(record.options)}. {who(winner)} beat {who(other(winner))}{_ruling(record)}"
 
     def frames(self, record: FourShoreRecord) -> list[tuple[Position, str]]:
         position = Position.start(record.options.to_rules(), first=record.first)
@@ -257,7 +257,15 @@ def name_lines(lines: Lines) -> str:
 
 
 def outcome(record: FourShoreRecord, end: Position) -> str:
-    return _outcome(record.result, partial(_side, record), end)
+    return f"{_outcome(record.result, partial(_side, record), end).removesuffix('.')}{_ruling(record)}."
+
+
+def _ruling(record: FourShoreRecord) -> str:
+    """The end of a sentence about the result, where the tournament counts another."""
+    if record.ruling is None:
+        return ""
+    counts = _outcome(record.ruling, partial(_side, record), Position.start(record.options.to_rules()))
+    return f" on the board. In the tournament: {counts.removesuffix('.')}"
 
 
 def _title(options: FourShoreOptions) -> str:

@@ -46,7 +46,9 @@ def members(controller: Controller, board: Board) -> RenderableType:
 def _add_side(rows: Table, controller: Controller, seat: str, badge: str, colour: str) -> None:
     game, view = controller.game, controller.view
     member = next((member for member in view.members if member.seat == seat), None)
-    name = text(_fitted(words.name_of(view, member.player)), "bold") if member else text("A free seat", QUIET)
+    gone = words.names(each for each in controller.facts.played_by if each.seat == seat).values()
+    vacant = text(_fitted(next(iter(gone), "A free seat")), QUIET)
+    name = text(_fitted(words.name_of(view, member.player)), "bold") if member else vacant
     figure = Text.assemble("▸" if view.may_move(seat) else " ", (f"{badge:^3} ", f"bold {colour}"))
     rows.add_row(figure + name, _wins(controller, member))
     rows.add_row(text(f" {', '.join(_traits(controller, member)) if member else seat}", QUIET))

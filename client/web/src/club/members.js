@@ -19,22 +19,19 @@ import { isMine, isOver, playersAt, runningTournament } from "./words.js";
 /** @import {Action, Member} from "./types.js" */
 /** @import {Club} from "./words.js" */
 
-/** A standing bot comes when it is needed, so it is never away. */
-export const isAround = (/** @type {Club} */ club, /** @type {Member} */ { player, bot }) =>
-  bot || !club.isAway(player);
-
 /** @type {(club: Club, member: Member) => import("../ui/dom.js").Child} */
 function drawMember(club, member) {
   const { player, bot } = member;
-  const around = isAround(club, member);
+  const around = !club.isAway(player);
   const playing = club.view.tables.some((listed) => playersAt(listed).includes(player) && !isOver(club.view, listed));
   const facts = [
     player === club.me?.player && t("people.you"),
     player === club.view.host && t("people.host"),
-    t(bot ? "people.bot" : around ? "people.here" : "people.away"),
+    bot ? t("people.bot") : t(around ? "people.here" : "people.away"),
+    bot && !around && t("standing.asleep"),
     playing && t("club.playing"),
   ];
-  const sign = picture(bot ? "robot" : around ? "sun" : "moon");
+  const sign = picture(around ? (bot ? "robot" : "sun") : "moon");
   return [sign, titled(nameOf(member), formatFacts(...facts))];
 }
 
@@ -49,7 +46,7 @@ export function drawMembers(club) {
     const words = drawMember(club, member);
     return h("li", { key: member.player }, club.me ? h("button.entry", props, words) : h(".entry", words));
   });
-  const here = members.filter((member) => isAround(club, member)).length;
+  const here = members.filter(({ player }) => !club.isAway(player)).length;
   return h(
     "section.panel.stack",
     h("h2", `${t("people.title")} · ${here} / ${members.length}`),
@@ -69,13 +66,15 @@ const actAndClose = (club, action) => async () => {
  * @param {string} player
  */
 function openChallenge(club, player) {
-  openSetup(GAMES[0].name, club.primary, async (game, options) => {
+  /** @type {Parameters<typeof openSetup>[2]} */
+  const begin = async (game, options) => {
     await club.act({ type: "challenge", player, game, options: { ...options } });
     // A new table takes me there by itself. But none comes if the two of us have this challenge already.
     const ours = club.view.tables.filter((each) => isMine(club, each) && playersAt(each).includes(player));
     const same = ours.filter((each) => each.kind === "challenge" && each.game === game && !isOver(club.view, each));
     if (same.length) goToTable(same[0].room);
-  });
+  };
+  openSetup(GAMES[0].name, club.primary, begin, club.view);
 }
 
 /**
@@ -98,6 +97,7 @@ function openMember(club, opened) {
     const removal = [t("people.remove-sure", { name }), t("club.tables-go")];
     return [
       h(".entry", drawMember(club, member)),
+      member.bot && club.isAway(player) && h("p.aside", t("standing.asleep-about", { name })),
       !isMe && button("play", t("club.challenge", { name }), () => openChallenge(club, player), { class: "go" }),
       club.host && inlineForm(rename, input),
       h(

@@ -128,11 +128,13 @@ function clubScreen(club, attention, roomScreen) {
     const view = table?.ready ? table.view : undefined;
     const over = view && (view.phase === "over" || view.club?.closed);
     if (visit && view) {
-      visit.wasOpen ||= !view.club?.closed;
+      // A bot may have declined my challenge before I came.
+      visit.wasOpen ||= !view.club?.closed || (Boolean(view.declined) && !visit.watch);
       if (over && visit.overAt === undefined) setTimeout(redraw, RESULT_MS + 1);
       visit.overAt = over ? (visit.overAt ?? performance.now()) : undefined;
     }
-    const lingering = visit?.overAt !== undefined && performance.now() - visit.overAt < RESULT_MS;
+    const hasNothingToShow = view?.club?.kind === "challenge" && view.declined && !view.records;
+    const lingering = !hasNothingToShow && visit?.overAt !== undefined && performance.now() - visit.overAt < RESULT_MS;
     if (document.hidden || lingering || claiming || (visit && !view)) return;
 
     const fresh = club.view.tables.filter(

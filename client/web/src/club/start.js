@@ -7,7 +7,6 @@ import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, openSheet } from "../ui/sheets.js";
 import { formatList, nameOf, t } from "../ui/texts.js";
-import { isAround } from "./members.js";
 
 /** @import {Club} from "./words.js" */
 /** @import {Action, Tournament} from "./types.js" */
@@ -33,7 +32,7 @@ function openStart(club, title, game, drawOwn, action) {
     });
     closeSheets();
   };
-  const setup = gameNamed(game).setup(club.primary, start, undefined, () => []);
+  const setup = gameNamed(game).setup(club.primary, start, club.view, () => []);
   openSheet({ title, body: () => [drawOwn(), setup.body()], footer: setup.footer });
 }
 
@@ -47,7 +46,7 @@ export function openStartTournament(club) {
   const picked = new Map();
   const players = () =>
     club.view.members
-      .filter((member) => picked.get(member.player) ?? (member.player !== club.view.host && isAround(club, member)))
+      .filter((member) => picked.get(member.player) ?? (member.player !== club.view.host && !club.isAway(member.player)))
       .map(({ player }) => player);
 
   function rounds() {
@@ -66,7 +65,8 @@ export function openStartTournament(club) {
     const boxes = club.view.members.map((member) => {
       const checked = playing.includes(member.player);
       const input = h("input", { type: "checkbox", checked, onchange: () => picked.set(member.player, !checked) });
-      const card = h("span.card", h("span", nameOf(member)), picture("yes", { class: "tick" }));
+      const asleep = member.bot && club.isAway(member.player) && h("small", t("standing.asleep"));
+      const card = h("span.card", h("span", nameOf(member), asleep), picture("yes", { class: "tick" }));
       return h("label.option", { key: member.player }, input, card);
     });
     return [
@@ -112,7 +112,7 @@ export function openStartPuzzle(club) {
   /** Of an odd number, the last three work together. */
   function pairEveryone() {
     const free = people().filter(
-      (each) => each.player !== club.view.host && isAround(club, each) && !pairOf(each.player),
+      (each) => each.player !== club.view.host && !club.isAway(each.player) && !pairOf(each.player),
     );
     const left = free.map(({ player }) => player);
     const draw = () => left.splice(Math.floor(Math.random() * left.length), 1)[0];

@@ -11,7 +11,6 @@ import { drawName } from "../ui/names.js";
 import { picture } from "../ui/pictures.js";
 import { formatFacts, nameOf, t } from "../ui/texts.js";
 import { PIECES } from "../walk-the-dog/leash.js";
-import { isAround } from "./members.js";
 import { goBack, goToTable } from "./places.js";
 import { drawPodium, drawStandings } from "./standings.js";
 import {
@@ -20,6 +19,7 @@ import {
   mayBeWatched,
   nameIn,
   presentTournament,
+  runningTournament,
   tableWords,
   tournamentWords,
   waitingWords,
@@ -99,9 +99,10 @@ export function wall(club) {
     return h("button.wall-table", { ...props, type: "button", onclick: () => goToTable(room) }, parts);
   }
 
-  /** Until the host starts something for everyone, their wall shows the way in. */
+  /** Unless something is under way for everyone, the host's wall shows the way in. */
   function drawWayIn() {
-    if (!club.host || club.view.locked) return null;
+    const puzzling = club.view.tables.some((listed) => listed.kind === "puzzle" && !isOver(club.view, listed));
+    if (!club.host || club.view.locked || runningTournament(club.view) || puzzling) return null;
     if (link.version !== club.version) {
       link.version = club.version;
       attempt(async () => (link.code = (await club.invitation()).codes.play));
@@ -111,7 +112,7 @@ export function wall(club) {
   }
 
   function drawWhoIsHere() {
-    const here = club.view.members.filter((member) => isAround(club, member));
+    const here = club.view.members.filter(({ player }) => !club.isAway(player));
     const names = here.map((member) => h("li", { key: member.player }, nameOf(member)));
     return h(
       "ul.wall-names",
@@ -150,9 +151,8 @@ export function wall(club) {
         tournament?.over && drawPodium(club, tournament),
         tables.length > 0 ? h(".wall-tables", { style }, tables.map(drawTable)) : !tournament && drawWhoIsHere(),
       ),
-      tournament
-        ? h("section.wall-side.panel", standings, drawStandings(club, tournament))
-        : !view.puzzle && drawWayIn(),
+      tournament && h("section.wall-side.panel", standings, drawStandings(club, tournament)),
+      drawWayIn(),
     );
   }
 

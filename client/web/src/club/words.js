@@ -1,7 +1,7 @@
 // A club's people, tables and tournaments, in words.
 
-import { resultWords } from "../four-shore/words.js";
-import { formatList, hasText, nameOf, shownName, t } from "../ui/texts.js";
+import { rulingWords } from "../four-shore/words.js";
+import { formatList, nameOf, shownName, t } from "../ui/texts.js";
 import { PIECES } from "../walk-the-dog/leash.js";
 
 /** @import {ClubView, ListedGame, ListedPuzzle, Result, Tournament} from "./types.js" */
@@ -55,10 +55,7 @@ export const pairingWords = (club, { starfish, crab }, tournament) =>
 export function outcomeWords(club, game, tournament) {
   const { result } = game;
   if (!result) return t("club.under-way");
-  if (result.reason === "cancelled") return t("result.cancelled");
-  const words = resultWords(result, (creature) => nameIn(club, game[creature], tournament));
-  const why = `result.${result.reason}`;
-  return result.reason !== "line" && hasText(why) ? `${words} ${t(why)}` : words;
+  return rulingWords(result, (creature) => nameIn(club, game[creature], tournament));
 }
 
 /** @type {(club: Club, listed: Listed) => [who: string, state: string]} */

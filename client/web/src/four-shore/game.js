@@ -11,7 +11,7 @@ import { drawBeach, drawSmallBeach, moverOf, other } from "./beach.js";
 import { play } from "./play.js";
 import { seating, underWay } from "./seating.js";
 import { setup } from "./setup.js";
-import { announceChanges, clockWords, memberAt, nameInRecord, resultWords, statusWords } from "./words.js";
+import { announceChanges, clockWords, memberAt, nameInRecord, recordedWords, statusWords } from "./words.js";
 
 /** @import {Beach} from "./beach.js" */
 
@@ -103,7 +103,7 @@ const fourShore = {
   summary(record) {
     const name = (/** @type {import("./types.js").Creature} */ creature) => nameInRecord(record, creature);
     const { clock } = record.options;
-    const facts = [resultWords(record.result, name), clock && clockWords(clock)];
+    const facts = [recordedWords(record), clock && clockWords(clock)];
     return [`${name("starfish")} – ${name("crab")}`, formatFacts(...facts)];
   },
 };

@@ -217,6 +217,7 @@ export function play(table, pointer) {
   const myTurn = () => Boolean(mover());
   return {
     lookingBack: () => past.shown,
+    stopLookingBack: () => past.shown && past.go(Infinity),
     mood: () => (haveILost(table) ? "lost" : table.view.result?.winner === null && "undecided"),
     status: drawStatus,
     players: () => drawSides(table),

@@ -97,9 +97,9 @@ export function setup(channel, start, view, _, people = [channel]) {
     ];
   }
 
-  /** Not where a club's game is set up. */
+  const club = view?.game === "club" ? view : view?.club;
   const practice = () =>
-    (view ? !view.club : !channel.room) &&
+    !club &&
     h(
       ".tiles.two.practice",
       tile("book", t("exercise.title"), async () =>
@@ -126,7 +126,9 @@ export function setup(channel, start, view, _, people = [channel]) {
       choice(t("rules.title"), kinds, chosen.rules, chooseRules, "no-legend pictured"),
       h("p.aside", t(`rules.${chosen.rules}-about`)),
       chosen.rules === "flotsam" && house.draw(rulesTapped),
-      toggle("bulb", t("setup.hints"), chosen.hints, (on) => (chosen.hints = on)),
+      club?.hints === false
+        ? h("p.aside", t("club.no-hints"))
+        : toggle("bulb", t("setup.hints"), chosen.hints, (on) => (chosen.hints = on)),
       toggle("undo", t("setup.free-takebacks"), chosen.free_takebacks, (on) => (chosen.free_takebacks = on)),
       toggle("clock", t("clock.title"), timed, (on) => (timed = on)),
       timed && clockFields(),

@@ -7,7 +7,7 @@ import { formatDuration, nameOf, SECONDS_IN, t } from "../ui/texts.js";
 import { CREATURES, other } from "./beach.js";
 import { drawFate } from "./ending.js";
 import { robotPicture } from "./robots.js";
-import { memberAt } from "./words.js";
+import { memberAt, playerAt } from "./words.js";
 
 /** @import {Clock, Creature} from "./types.js" */
 
@@ -22,7 +22,7 @@ export function drawSides(table) {
   // Until the server has my move, it is still my turn.
   const turn = view.turn && table.late ? other(view.turn) : view.turn;
   return CREATURES.map((creature) => {
-    const member = memberAt(view, creature);
+    const member = memberAt(view, creature) ?? playerAt(view, creature);
     const wins = (member && view.score.between?.wins[member.player]) ?? 0;
     /** @type {(drawing: import("../ui/dom.js").Child, label: string, text?: string) => import("../ui/dom.js").Child} */
     const badge = (drawing, label, text) =>

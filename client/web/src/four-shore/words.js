@@ -17,6 +17,13 @@ import { haveILost, isDraw, myCreature } from "./ending.js";
 export const memberAt = (view, creature) => view.members.find((member) => member.seat === creature);
 
 /**
+ * Who played a finished game in this seat, though they may have left it since.
+ * @param {FourShoreView} view
+ * @param {Creature} creature
+ */
+export const playerAt = (view, creature) => (view.played_by ?? view.members).find(({ seat }) => seat === creature);
+
+/**
  * A record does not say which member each name was, so two of one name are told apart by their creatures.
  * @param {FourShoreRecord} record
  * @param {Creature} creature
@@ -46,6 +53,26 @@ export function resultWords(result, name) {
   return t(isDraw(result) ? "result.draw" : result.reason === "forfeit" ? "club.neither" : "news.over");
 }
 
+/**
+ * With the reason, where a club gave the result.
+ * @type {typeof resultWords}
+ */
+export function rulingWords(result, name) {
+  if (result.reason === "cancelled") return t("result.cancelled");
+  const why = `result.${result.reason}`;
+  return result.reason !== "line" && hasText(why) ? `${resultWords(result, name)} ${t(why)}` : resultWords(result, name);
+}
+
+/**
+ * What counts comes first.
+ * @param {FourShoreRecord} record
+ */
+export function recordedWords(record) {
+  const name = (/** @type {Creature} */ creature) => nameInRecord(record, creature);
+  const result = resultWords(record.result, name);
+  return record.ruling ? `${rulingWords(record.ruling, name)} ${t("result.on-board", { result })}` : result;
+}
+
 /** @param {FourShoreView} view One with a result. */
 export function reasonWords({ result, options, members, played_by }) {
   const reason = result?.reason;
@@ -62,9 +89,7 @@ export function statusWords(table) {
   const { view } = table;
   const name = (/** @type {Creature} */ creature) => nameOf(memberAt(view, creature));
   if (view.result) {
-    // Others may sit in the seats by now.
-    const players = (view.played_by ?? view.members).filter(({ seat }) => seat);
-    const winner = players.find(({ seat }) => seat === view.result?.winner);
+    const winner = view.result.winner && playerAt(view, view.result.winner);
     if (winner && winner.seat === myCreature(table) && table.seated.length < 2) return t("result.you-win");
     return resultWords(view.result, (creature) => (winner ? nameOf(winner) : t(creature)));
   }
@@ -79,7 +104,7 @@ export function statusWords(table) {
  */
 export function moveWords(view, move) {
   const creature = moverOf(view, move);
-  return t("beach.move", { name: nameOf(memberAt(view, creature)), creature: t(creature), cell: view.moves[move] });
+  return t("beach.move", { name: nameOf(playerAt(view, creature)), creature: t(creature), cell: view.moves[move] });
 }
 
 /** @param {FourShoreView} view */

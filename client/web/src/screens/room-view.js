@@ -7,6 +7,7 @@ import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { sharedScoreWords, t } from "../ui/texts.js";
 import { pushPrompt } from "./attention.js";
+import { status } from "./prompt.js";
 import { claimPrompt, knockButton } from "./seat-prompts.js";
 
 /** @import {Table} from "../net/table.js" */
@@ -24,7 +25,11 @@ import { claimPrompt, knockButton } from "./seat-prompts.js";
  */
 export function drawRoom({ table, play, onMenu, gestures, bigScreen, back, notice }) {
   const game = gameNamed(table.view.game);
+  // It has no buttons with which to come back from the past.
+  if (bigScreen.on) play.stopLookingBack?.();
   const prompt = claimPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
+  const isCutShort = table.view.club?.closed && table.view.phase !== "over";
+  const state = isCutShort ? status(picture("flag"), t("error.table-closed")) : play.status();
   const menu = bigScreen.on
     ? iconButton("close", t("close"), () => bigScreen.close())
     : iconButton("menu", t("menu.title"), onMenu);
@@ -43,13 +48,13 @@ export function drawRoom({ table, play, onMenu, gestures, bigScreen, back, notic
     "main.room",
     { key: game.name, class: classes, tabindex: -1 },
     h("h1.visually-hidden", t(`game.${game.name}`)),
-    h(".room-top", menu, play.status(), knockButton(table, iconButton, "yellow hop"), back),
+    h(".room-top", menu, state, knockButton(table, iconButton, "yellow hop"), back),
     h(".players", play.players?.(), counts, drawWatchers(table)),
     play.board?.(),
     h(
       ".toolbar",
       prompt,
-      h(".tools", { class: prompt && "second" }, play.tools?.(), h(".extra-tools", gestures.button(), muteButton())),
+      h(".tools", { class: prompt && "second" }, !isCutShort && play.tools?.(), h(".extra-tools", gestures.button(), muteButton())),
       gestures.tray(),
     ),
     gestures.reactions(),

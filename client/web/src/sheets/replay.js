@@ -56,6 +56,7 @@ export async function openReplay(replayed, channel) {
           stepper("last", last),
         ),
         h(".caption", { "aria-live": "polite" }, step ? replay.caption(step) : game.summary(record)[0]),
+        "ruling" in record && h("p.aside", game.summary(record)[1]),
         replay.analysis?.(step),
         h(
           ".row.slim",
