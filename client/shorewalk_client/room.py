@@ -1,6 +1,7 @@
 """A room that this client is in."""
 
 import asyncio
+import base64
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
 from dataclasses import dataclass
@@ -263,6 +264,14 @@ class Room:
         """A club's latest tournament, or the one with this number: its standings, also as CSV, and its games."""
         request = {"type": "get-results", "room": self.id, "tournament": tournament, "from_round": from_round}
         return await self._connection.ask(request, Results)
+
+    async def workbook(self, tournament: int | None = None, *, language: str = "en") -> bytes:
+        """The same standings as an .xlsx file. A language that the page does not speak gets English headings."""
+        request = {"type": "get-results", "room": self.id, "tournament": tournament}
+        results = await self._connection.ask({**request, "workbook": language.replace("_", "-")}, Results)
+        if results.workbook is None:
+            raise ShorewalkError("This server is too old to make a workbook. It has the standings as CSV.")
+        return base64.b64decode(results.workbook)
 
     async def replay(self, number: int) -> Replayed:
         """A record, with its text for export and a view for each step."""

@@ -139,6 +139,7 @@ class Room(_Face[AsyncRoom]):
     member_key = _blocking(AsyncRoom.member_key)
     records = _blocking(AsyncRoom.records)
     results = _blocking(AsyncRoom.results)
+    workbook = _blocking(AsyncRoom.workbook)
     replay = _blocking(AsyncRoom.replay)
     part = _blocking(AsyncRoom.part)
 

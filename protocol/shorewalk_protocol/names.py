@@ -26,7 +26,7 @@ def clean_name(text: str, most: int = LONGEST_NAME) -> str:
 
 def folded_name(name: str) -> str:
     """The same for two names that a reader would take for one."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", drop_invisible(name)).casefold().split())
 
 
 def distinct_names(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:

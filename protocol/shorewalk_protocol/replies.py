@@ -167,11 +167,12 @@ class Replayed(_Reply, frozen=True, tag="replayed"):
 
 
 class Results(_Reply, frozen=True, tag="results"):
-    """A tournament in full, and its standings as the text of a CSV file."""
+    """A tournament in full, and its standings as the text of a CSV file. `workbook` is an .xlsx file in base64."""
 
     tournament: Tournament
     games: tuple[TournamentGame, ...]
     csv: str
+    workbook: str | None = None
 
 
 class Analysis(_Reply, frozen=True, tag="analysis"):

@@ -136,12 +136,13 @@ class ListRecords(_Request, frozen=True, tag="list-records"):
 class GetResults(_Request, frozen=True, tag="get-results"):
     """Ask for a club's latest tournament, or for the one with this number. Answered by `results`.
 
-    `from_round` leaves out the games of earlier rounds.
+    `from_round` leaves out the games of earlier rounds. `workbook` asks for the standings as one, in that language.
     """
 
     room: RoomId
     tournament: Count | None = None
     from_round: Count | None = None
+    workbook: Language | None = None
 
 
 class Replay(_Request, frozen=True, tag="replay"):

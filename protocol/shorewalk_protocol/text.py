@@ -1,5 +1,6 @@
 """Text as people type, paste and save it, and made safe to show."""
 
+import re
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
@@ -23,6 +24,9 @@ _INVISIBLE = dict.fromkeys(
     ]
 )
 _UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
+# Arabic, Hebrew and the other scripts that run from right to left.
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+_PATH_OR_WORDS = re.compile(rf"[/\\]\S*|({_RIGHT_TO_LEFT}(?:[ '’\u200c\u200d-]?{_RIGHT_TO_LEFT})*)")
 # Characters of other keyboards that look like ASCII ones, or stand for them, and that Unicode does not map to them.
 _LOOK_ALIKES = {
     **dict(zip("АВСЕНІЈКМОРЅТԜХУҮЗасеіјорѕхуԁһ", "ABCEHIJKMOPSTWXYY3aceijopsxydh", strict=True)),  # Cyrillic
@@ -74,6 +78,19 @@ def is_control(character: str) -> bool:
 def printable(text: str) -> str:
     """`text` on one line, with nothing that could steer a terminal or forge a line of a log."""
     return "".join("\ufffd" if is_control(character) else character for character in drop_invisible(text))
+
+
+def for_reading(text: str) -> str:
+    """`printable`, and with Unicode's isolates around words that run from right to left.
+
+    Left bare, two such names swap places, and each draws in the numbers beside it. A path stays bare, to be copied.
+    """
+    line = printable(text)
+    return (
+        line
+        if line.isascii()
+        else _PATH_OR_WORDS.sub(lambda found: f"\u2068{found[1]}\u2069" if found[1] else found[0], line)
+    )
 
 
 def quoted(text: str, most: int = 40) -> str:

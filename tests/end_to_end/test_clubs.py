@@ -1,11 +1,15 @@
 """Clubs, as their hosts, members and watchers use them."""
 
 import asyncio
+import base64
 import csv
 import io
+import re
 
+import openpyxl
 import pytest
 
+from shorewalk_protocol.four_shore.position import CREATURES
 from shorewalk_protocol.records import read_record
 from shorewalk_protocol.walk_the_dog import Challenge, solutions
 from shorewalk_server.stores import open_store
@@ -193,6 +197,57 @@ async def test_a_standing_bot_is_a_member_who_can_be_challenged_and_may_decline(
     (table,) = await club.start("swiss")
     await bot.ok("act", room=table["room"], action={"type": "decline", "reason": "rules"})
     assert points(await club.view(lambda view: view["tournament"]["over"])) == {"Ann": 1, "Robo": 0}
+    await club.pupils[0].ok("join", room=table["room"])
+    view = await club.pupils[0].view(table["room"], lambda view: view["result"])
+    assert {each["seat"]: each["player"] for each in view["played_by"]} == {seat: table[seat] for seat in CREATURES}
+
+
+async def test_a_game_that_ends_with_a_player_s_removal_still_names_them(server, wire):
+    club = await Club.of(wire, server, "Ann", "Ben")
+    (table,) = await club.start("swiss")
+    stays, goes = await club.seated(table)
+    await club.act("remove", player=goes.player)
+    view = await stays.view(table["room"], lambda view: view["result"])
+    assert {each["name"] for each in view["played_by"]} == {"Ann", "Ben"}
+    await goes.ok("forget")
+    await stays.view(table["room"], lambda view: "?" in {each["name"] for each in view["played_by"]})
+
+
+@pytest.mark.parametrize(
+    ("winner", "remark"),
+    [("starfish", []), ("crab", ["crab wins, as the host decided"]), ("neither", ["both lose"])],
+)
+async def test_a_corrected_game_s_record_says_what_counts(server, wire, winner, remark):
+    club = await Club.of(wire, server, "Ann", "Ben")
+    (table,) = await club.start("swiss")
+    await club.play(table)
+    await club.view(lambda view: view["tournament"]["over"])
+    await club.act("decide", room=table["room"], winner=winner)
+    await club.start("swiss")
+    (listed,) = (await club.host.ok("list-records", room=club.id, texts=True))["records"]
+    replayed = await club.host.ok("replay", room=club.id, number=1)
+    assert (listed["record"], listed["text"]) == (replayed["record"], replayed["text"])
+    assert re.findall("Ruling: (.*)", listed["text"]) == remark
+    imported = await club.host.ok("replay", text=listed["text"])
+    assert imported["record"].get("ruling") == listed["record"].get("ruling")
+    assert imported["record"]["result"]["winner"] == "starfish"
+
+
+async def test_a_workbook_has_numbers_as_numbers_names_as_text_and_headings_in_the_reader_s_language(server, wire):
+    names = "=1+1", "007", "<r><t>x</t></r>", "https://example.org", "{=A1}", "سلمى"
+    club = await Club.of(wire, server, *names)
+    for table in await club.start("swiss", rounds=1):
+        await club.act("decide", room=table["room"], winner="draw")
+
+    async def rows(language):
+        file = base64.b64decode((await club.host.ok("get-results", room=club.id, workbook=language))["workbook"])
+        return list(openpyxl.load_workbook(io.BytesIO(file)).active.rows)
+
+    headings, *pupils = await rows("de-AT")
+    assert [cell.value for cell in headings[:4]] == ["Platz", "Name", "Punkte", "Buchholz"]
+    assert {(row[1].value, row[1].data_type, row[2].value) for row in pupils} == {(name, "s", 0.5) for name in names}
+    for language, heading in {"ja": "順位", "nb": "Plass", "tlh": "Place"}.items():
+        assert (await rows(language))[0][0].value == heading
 
 
 async def test_deleting_a_club_deletes_its_tables(server, wire):

@@ -91,6 +91,8 @@ def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(per
     ann.until(lambda: ann.page.evaluate(SHOWN) == [blank])
     ready = message.payload.decode().replace('"turn"', '"invited"')
     assert my_turn | {"body": "Dein Spiel ist bereit."} in deliver(ready)
+    arrived = json.dumps(message.json | {"what": "arrived", "with": "سلمى"})
+    assert any("\u2068سلمى\u2069" in each["body"] for each in deliver(arrived))
 
     ann.page.goto("about:blank")
     worker.evaluate(AS_ON_AN_IPAD)

@@ -171,7 +171,9 @@ class Standing:
                 async with self._places:
                     room = await self._join(club, leaving)
                     with suppress(TimeoutError, Closed):
-                        await asyncio.wait_for(room.until(lambda _: False), None if club in self._clubs else STAY_SECONDS)
+                        await asyncio.wait_for(
+                            room.until(lambda _: False), None if club in self._clubs else STAY_SECONDS
+                        )
 
     async def _play(self, room: Room) -> None:
         """Until the room has gone quiet, or the bot has left it."""

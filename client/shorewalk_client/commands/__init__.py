@@ -54,7 +54,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """Whatever goes wrong is told in one line."""
         from shorewalk_protocol import ShorewalkError
-        from shorewalk_protocol.text import printable
+        from shorewalk_protocol.text import for_reading, printable
 
         from ..terminal.waits import showing_waits
 
@@ -62,7 +62,7 @@ class _Commands(click.Group):
             with showing_waits(lambda sentence: click.echo(printable(sentence), err=True)):
                 return super().invoke(ctx)
         except ShorewalkError as error:
-            raise click.ClickException("\n".join(map(printable, str(error).expandtabs().split("\n")))) from None
+            raise click.ClickException("\n".join(map(for_reading, str(error).expandtabs().split("\n")))) from None
         except KeyboardInterrupt:
             raise click.exceptions.Exit(_INTERRUPTED) from None
         except OSError as error:

@@ -11,7 +11,7 @@ from click import echo
 from shorewalk_protocol import Refused, ShorewalkError, View
 from shorewalk_protocol.bots import Accepted
 from shorewalk_protocol.pushes import Update
-from shorewalk_protocol.text import printable
+from shorewalk_protocol.text import for_reading
 
 from ..bots.authors import create_room
 from ..bots.bot_file import BotFile
@@ -135,7 +135,7 @@ async def _play_in_club(client: Client, server: str, club: Room, bot: BotProcess
         said = None
         async for view in club:
             if said != (said := status_of(view)):
-                echo(printable(said or ""))
+                echo(for_reading(said or ""))
         echo(f"{client.name} is no longer in the club ({club.left}).")
 
     show_log()
@@ -162,7 +162,7 @@ def show_log() -> None:
 class _Echo(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Players' names are in these lines.
-        echo("\n".join(map(printable, self.format(record).expandtabs().split("\n"))), err=True)
+        echo("\n".join(map(for_reading, self.format(record).expandtabs().split("\n"))), err=True)
 
 
 def _progress(view: View, client: Client) -> str:

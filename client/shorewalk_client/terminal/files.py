@@ -35,10 +35,14 @@ def read_saved(path: Path) -> str:
     return decode_saved(data)
 
 
-def holds(path: Path, text: str) -> bool:
+def holds(path: Path, contents: str | bytes) -> bool:
     with suppress(OSError, ValueError):
-        return path.is_file() and path.read_bytes() == text.encode()
+        return path.is_file() and path.read_bytes() == _encoded(contents)
     return False
+
+
+def _encoded(contents: str | bytes) -> bytes:
+    return contents.encode() if isinstance(contents, str) else contents
 
 
 def create(path: Path, mode: int = 0o666) -> BinaryIO:
@@ -51,11 +55,11 @@ def create(path: Path, mode: int = 0o666) -> BinaryIO:
         raise _cannot_write(path, error) from None
 
 
-def save_new(path: Path, text: str) -> None:
-    if not holds(path, text):
+def save_new(path: Path, contents: str | bytes) -> None:
+    if not holds(path, contents):
         try:
             with create(path) as file:
-                file.write(text.encode())
+                file.write(_encoded(contents))
         except OSError as error:
             raise _cannot_write(path, error) from None
 

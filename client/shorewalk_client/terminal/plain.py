@@ -13,7 +13,7 @@ from importlib.util import find_spec
 
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.pushes import Update
-from shorewalk_protocol.text import decode_saved, fold_to_ascii, printable
+from shorewalk_protocol.text import decode_saved, drop_invisible, fold_to_ascii, for_reading
 
 from ..room import Event
 from ..tasks import in_daemon_thread, until_one_ends
@@ -36,7 +36,9 @@ NEXT_STEP = "Press Enter for each step."
 def say(lines: Iterable[str], *, error: bool = False) -> None:
     """All text is printed here, with control characters removed so that no name can send escape sequences."""
     if stream := sys.stderr if error else sys.stdout:
-        text = "".join(f"{printable(line)}\n" for line in lines)
+        text = "".join(f"{for_reading(line)}\n" for line in lines)
+        # An encoding that lacks the isolates would print question marks for them.
+        text = text if stream.encoding.lower().startswith("utf") else drop_invisible(text)
         stream.write(text.encode(stream.encoding, "replace").decode(stream.encoding))
         stream.flush()
 

@@ -1,6 +1,8 @@
 // Shows each Web Push message as a notification, and opens its room on a tap. It also keeps a copy of index.html, so
 // that the page can say when there is no network.
 
+import { isolated } from "./ui/direction.js";
+
 /** The page's types know no service worker. */
 const worker = /** @type {any} */ (self);
 /** @type {Record<string, string>} */
@@ -34,11 +36,16 @@ async function show(data) {
   let [title, tag, options] = ["Shorewalk", "", {}];
   try {
     const { room, player, what, with: name, label, language } = data.json();
-    title = label || name || title;
+    title = isolated(label || name || title);
     tag = room ?? "";
     options = { renotify: Boolean(room), data: `#${new URLSearchParams({ room, player })}` };
     const text = (await textsIn(language ?? "en"))[NEWS_TEXTS[what]];
-    options = { ...options, lang: language ?? "en", body: text.replace("{name}", () => name ?? "?") };
+    options = {
+      ...options,
+      lang: language ?? "en",
+      dir: "ltr",
+      body: text.replace("{name}", () => isolated(name ?? "?")),
+    };
   } catch {
     // Show what there is so far.
   }

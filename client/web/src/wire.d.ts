@@ -438,6 +438,7 @@ export interface GetResults {
   room: string;
   tournament?: number | null;
   type: "get-results";
+  workbook?: string | null;
 }
 export interface Replay {
   id: string;
@@ -1077,6 +1078,7 @@ export interface FourShoreRecord {
   moves: string[];
   options: FourShoreOptions;
   result: Result;
+  ruling?: Result | null;
   starfish: string;
 }
 export interface WalkTheDogRecord {
@@ -1101,6 +1103,7 @@ export interface Results {
   id: string;
   tournament: Tournament;
   type: "results";
+  workbook?: string | null;
 }
 export interface TournamentGame {
   crab: string;

@@ -69,7 +69,9 @@ def read(lines: RecordLines) -> FourShoreRecord:
     names = [headers[creature].name() if creature in headers else creature.title() for creature in CREATURES]
     result = _read_result(headers["result"], position)
     ruling = headers["ruling"].choice(_RULINGS) if "ruling" in headers else None
-    return FourShoreRecord(lines.finished(), options.of_the_game(), names[0], names[1], first, position.moves, result, ruling)
+    return FourShoreRecord(
+        lines.finished(), options.of_the_game(), names[0], names[1], first, position.moves, result, ruling
+    )
 
 
 def read_bare(text: str) -> FourShoreRecord | None:

@@ -182,7 +182,10 @@ def _close(step: Step, order: Order, played_by: tuple[wire.Member, ...]) -> None
         if order.result is None and table.result is None:
             room.club = replace(_link(room), shown=replace(order.club, ruling=CANCELLED))
         if (result := order.result or table.result or Result(None, CANCELLED)) != table.result:
-            room.table, room.moved_at = play.ended(table, result, step.world, table.played_by or played_by), room.version
+            room.table, room.moved_at = (
+                play.ended(table, result, step.world, table.played_by or played_by),
+                room.version,
+            )
             if table.result is None:
                 step.note("over")
 

@@ -249,3 +249,13 @@ async def test_on_a_private_server_its_author_s_invitation_counts_or_its_own(sta
     arena = "arena", path, "beginner", "--games", 2, "--no-records", "--server", server.url
     assert "2 games" in (await asyncio.to_thread(shorewalk, *arena)).stderr
     assert await author.rooms() == []
+
+
+async def test_it_is_seen_in_a_quiet_club_for_as_long_as_it_is_awake(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(standing, "STAY_SECONDS", 0)
+    async with connect(server.url, name="Robo", bot=True) as bot, connect(server.url, name="Teacher") as teacher:
+        club = await teacher.create("club")
+        await club.act("invite-bot", code=(await bot.stand([Accepted("four-shore")])).partition("#")[2])
+        async with standing_here(bot, bot_file(tmp_path, "robo")):
+            await eventually(lambda: bot.player in club.presence.here)
+        await eventually(lambda: bot.player not in club.presence.here)

@@ -5,11 +5,14 @@ import csv
 import re
 from contextlib import asynccontextmanager
 
+import openpyxl
 import pytest
 
 from shorewalk_client.terminal import club_moves, commands
 from shorewalk_client.terminal.cards import read_names
 from shorewalk_client.terminal.games import game_of
+from shorewalk_client.terminal.plain import say
+from shorewalk_client.terminal.words import are_alike
 from shorewalk_protocol import ShorewalkError
 from shorewalk_protocol.records import read_record
 from tests.support.terminal import Typed, link_in, play, shorewalk
@@ -39,10 +42,10 @@ def points(view):
     return {row.name: row.points for row in view.tournament.standings}
 
 
-async def test_an_untidy_tournament_from_its_start_to_its_files(seats, tmp_path):
+async def test_an_untidy_tournament_from_its_start_to_its_files(seats, tmp_path, monkeypatch):
     teacher, ann, ben, _ = await class_of(seats, "Ann Lee", "Ben", "Cy")
     await teacher.do("rename Cy = +Cy", "hints off", "name Class 3b")
-    await teacher.do("tournament swiss --rounds 3 --held --me --hints")
+    assert "without hints" in await teacher.do("tournament swiss --rounds 3 --held --me --hints")
     assert (teacher.view.name, teacher.view.hints, len(points(teacher.view))) == ("Class 3b", False, 4)
     await teacher.do("end-tournament", "tournament swiss --rounds 2 --held --players Ann Lee, ben, +Cy")
     await teacher.sees(lambda view: view.tournament.number == 2 and view.tables and not view.tables[0].over)
@@ -63,9 +66,40 @@ async def test_an_untidy_tournament_from_its_start_to_its_files(seats, tmp_path)
     await ann.do(f"export-standings {tmp_path}/s.csv", f"export-games 3 {tmp_path}/games")
     rows = csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines())
     assert {row["name"] for row in rows} == {"Ann Lee", "'-1+1"}
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    await ann.do(f"export-standings {tmp_path}/s.XLSX", f"export-standings {tmp_path}/s.XLSX")
+    assert [cell.value for cell in openpyxl.load_workbook(tmp_path / "s.XLSX").active["C"]] == ["Punkte", 0.5, 0.5]
+    with pytest.raises(ShorewalkError, match="End the name in"):
+        await ann.do(f"export-standings {tmp_path}/s.xls")
+    assert "In the tournament: A draw, as the host decided" in (await ann.do("records")).choices[0].label
     assert [len(read_record(each.read_bytes()).moves) for each in (tmp_path / "games").iterdir()] == [7]
     assert [each.line for each in (await ann.do("tournaments")).choices] == [f"standings {n}" for n in (3, 2, 1)]
     assert "did not finish" in (await ann.do("games 2")).lines[0]
+
+
+async def test_a_sleeping_bot_is_not_here_and_one_that_declines_is_heard_in_the_lobby(seats, server, wire):
+    (teacher, ann, _), bot = await class_of(seats, "Ann", "Ben"), await wire(server, "Robo")
+    await teacher.do(f"invite-bot {(await bot.ok('stand'))['code']}")
+    await bot.ok("join", room=teacher.controller.club.id)
+    await eventually(lambda: bot.player in teacher.controller.presence.here)
+    await bot.ok("part", room=teacher.controller.club.id)
+    await eventually(lambda: bot.player in teacher.controller.away)
+    assert "Robo: bot, asleep" in "\n".join((await teacher.do("who")).lines)
+    async with taken_around(ann):
+        await ann.do("challenge Robo")
+        await ann.sees(lambda view: view.club)
+        heard_in_lobby = []
+        ann.controller.listeners.append(lambda _, said: ann.controller.in_club and heard_in_lobby.extend(said))
+        await bot.ok("act", room=ann.controller.me.room.id, action={"type": "decline", "reason": "rules"})
+        await eventually(lambda: "Robo has left: it does not play by these rules." in heard_in_lobby)
+    await teacher.do("tournament swiss --here")
+    assert set(points(teacher.view)) == {"Ann", "Ben"}
+
+
+def test_names_that_run_from_right_to_left_are_isolated_and_can_be_typed_back(capsys):
+    say(["1. عبد الله 2, דנה: saved as /tmp/דנה.csv"])
+    assert capsys.readouterr().out == "1. \u2068عبد الله\u2069 2, \u2068דנה\u2069: saved as /tmp/דנה.csv\n"
+    assert are_alike("\u2068דנה\u2069", "דנה")
 
 
 async def test_a_pupil_is_taken_from_round_to_round_and_back(seats, monkeypatch):

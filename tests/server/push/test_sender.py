@@ -167,12 +167,13 @@ async def test_keys_are_checked_and_may_be_padded(push, service):
         assert (refused.value.code, refused.value.reason) == ("bad-message", "bad-keys")
 
 
-def test_a_server_starts_without_the_http_client():
+def test_a_server_starts_without_the_http_client_and_the_workbook_writer():
     subprocess.run(
         [
             sys.executable,
             "-c",
-            "import sys, shorewalk_server.operating.commands.serve; sys.exit('aiohttp' in sys.modules)",
+            "import sys, shorewalk_server.operating.commands.serve\n"
+            "sys.exit('aiohttp' in sys.modules or 'xlsxwriter' in sys.modules)",
         ],
         check=True,
     )

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from shorewalk_protocol.four_shore import BOT_LEVELS
 from shorewalk_protocol.records import write_record
+from shorewalk_protocol.text import for_reading
 
 from .entrants import Entrant
 from .plan import Plan, Played
@@ -65,7 +66,11 @@ def standings_table(ranked: Sequence[Standing]) -> Table:
         counts = map(str, (*standing.tally().values(), standing.forfeits))
         rating = f"{round(standing.rating.elo):+}", f"±{standing.rating.error:.0f}"
         table.add_row(
-            str(rank), Text(standing.entrant.name), *counts, *rating, *map(_time, standing.thinking().values())
+            str(rank),
+            Text(for_reading(standing.entrant.name)),
+            *counts,
+            *rating,
+            *map(_time, standing.thinking().values()),
         )
     return table
 
@@ -75,7 +80,7 @@ def pairs_table(ranked: Sequence[Standing]) -> Table:
     table = _table(*(f"v {rank}" for rank in range(1, len(ranked) + 1)))
     for rank, standing in enumerate(ranked, 1):
         tallies = ("" if rival is standing else _short(standing.tally(rival.entrant)) for rival in ranked)
-        table.add_row(str(rank), Text(standing.entrant.name), *tallies)
+        table.add_row(str(rank), Text(for_reading(standing.entrant.name)), *tallies)
     return table
 
 

@@ -1,5 +1,7 @@
 """What a club's members and watchers can type."""
 
+import locale
+import os
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -168,6 +170,7 @@ async def standings(controller: Controller, typed: str) -> Answer:
     ]
     choices = [
         Choice("Its games", f"games {number}"),
+        Choice("Save the standings as a workbook", f"export-standings {number} tournament-{number}.xlsx"),
         Choice("Save the standings as CSV", f"export-standings {number}"),
         Choice("Save the games as records", f"export-games {number}"),
     ]
@@ -211,12 +214,26 @@ async def _fetch_past(club: Room) -> list[Tournament]:
     return past
 
 
-@_anywhere("export-standings [N] [FILE]", "Save the standings as CSV", offered=has_tournament)
+@_anywhere("export-standings [N] [FILE]", "Save the standings as .xlsx or .csv", offered=has_tournament)
 async def export_standings(controller: Controller, typed: str) -> Answer:
     results, name = await _results(controller, typed, takes_more=True)
     path = path_of(name or f"tournament-{results.tournament.number}.csv")
-    save_new(path, results.csv)
+    if (ending := path.suffix.lower()) in (".xls", ".ods", ".numbers"):
+        raise Malformed(f"Shorewalk writes no {ending} files. End the name in .xlsx, which every spreadsheet opens.")
+    if ending == ".xlsx":
+        save_new(path, await club_of(controller).workbook(results.tournament.number, language=_system_language()))
+    else:
+        save_new(path, results.csv)
     return f"Saved the standings as {path.absolute()}"
+
+
+def _system_language() -> str:
+    """Windows sets none of these variables, and calls its language such as "German_Germany"."""
+    named = next(
+        filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), locale.setlocale(locale.LC_CTYPE)
+    )
+    found = re.match("[a-z]{2}(?![a-z])", locale.normalize(re.split("[^A-Za-z]", named)[0]))
+    return found[0] if found else "en"
 
 
 @_anywhere("export-games [N] [FOLDER]", "Save a tournament's games as records", offered=has_tournament)

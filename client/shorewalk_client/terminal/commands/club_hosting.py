@@ -79,9 +79,7 @@ async def start_tournament(controller: Controller, typed: str) -> Answer:
     system, _, rest = re.sub(r"(?i)^round\s+robin", "round-robin", typed).partition(" ")
     system = one_of(system, SYSTEMS)
     own, setup = _read(rest, "four-shore", _TOURNAMENT_FLAGS)
-    present = (
-        each for each in controller.view.members if not own["here"] or each.player not in controller.away
-    )
+    present = (each for each in controller.view.members if not own["here"] or each.player not in controller.away)
     players = [each.player for each in present if each.player != controller.me.id]
     if own["players"]:
         players = _members(controller, own["players"])

@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.style import Style
 from rich.text import Text
 
-from shorewalk_protocol.text import printable
+from shorewalk_protocol.text import for_reading
 
 # Indexed by a character's upper pixel, plus twice its lower one.
 _HALVES = " ▀▄█"
@@ -14,7 +14,7 @@ _HALVES = " ▀▄█"
 
 def text(line: str, style: str = "") -> Text:
     """All words reach the screen through this, so that no name is read as markup or as an escape sequence."""
-    return Text(printable(line), style)
+    return Text(for_reading(line), style)
 
 
 @dataclass(frozen=True, slots=True)

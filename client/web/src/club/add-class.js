@@ -86,7 +86,7 @@ function drawRow({ name, ticked, note, edit, source }, nth) {
       h("input", { ...tick, onchange: () => (edit.ticked = !ticked) }),
       h("span.card", ticked && picture("yes")),
     ),
-    field(`${t("club.player")} ${nth + 1}`, name, type, { placeholder: source, dir: "auto" }),
+    field(`${t("club.player")} ${nth + 1}`, name, type, { placeholder: source }),
     note && h("small", edit.refused ? { key: "refused", role: "alert", ref: reveal } : {}, note),
   );
 }

@@ -3,6 +3,7 @@
 import { drawOnlyHere } from "../sheets/link.js";
 import { drawCard } from "../ui/card.js";
 import { button } from "../ui/controls.js";
+import { withoutIsolates } from "../ui/direction.js";
 import { h } from "../ui/dom.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheets, confirmButton, confirmFirst, openSheet } from "../ui/sheets.js";
@@ -27,7 +28,7 @@ export function newCardButton(club, member) {
   return confirmButton("cards.new", "key", [t("cards.new-sure", { name })], async () => {
     openCards(club);
     try {
-      await orderCards(club, { names: [name], player: member.player });
+      await orderCards(club, { names: [withoutIsolates(name)], player: member.player });
     } catch (error) {
       if (!unprinted(club).order) closeSheets();
       throw error;

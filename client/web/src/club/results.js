@@ -8,7 +8,7 @@ import { saveFile } from "../ui/files.js";
 import { notify } from "../ui/notices.js";
 import { picture } from "../ui/pictures.js";
 import { closeSheet, openSheet } from "../ui/sheets.js";
-import { formatDate, formatList, t } from "../ui/texts.js";
+import { formatDate, formatList, language, t } from "../ui/texts.js";
 import { drawPodium, drawStandings, onStep } from "./standings.js";
 import { nameIn, outcomeWords, pairingWords, tournamentWords } from "./words.js";
 
@@ -16,6 +16,7 @@ import { nameIn, outcomeWords, pairingWords, tournamentWords } from "./words.js"
 /** @import {Club, Pairing} from "./words.js" */
 
 const RECORDS_AT_ONCE = 50;
+const WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 /** @type {(club: Club, game: Pairing & {room: string}) => import("../ui/dom.js").Child} */
 export const decideButton = (club, game) =>
@@ -79,7 +80,14 @@ export function openResults(club, number) {
     if (texts.length) saveFile(`tournament-${number}.txt`, texts.reverse().join("\n"));
     else notify(t("records.none"), "bucket");
   }
-  const saveStandings = async () => saveFile(`tournament-${number}.csv`, (await ask()).csv, "text/csv");
+  const saveCsv = async () => saveFile(`tournament-${number}.csv`, (await ask()).csv, "text/csv");
+
+  async function saveWorkbook() {
+    const fields = { room: club.room, tournament: number, workbook: language };
+    const { workbook } = await club.primary.request("get-results", fields);
+    const bytes = Uint8Array.from(atob(workbook ?? ""), (byte) => byte.charCodeAt(0));
+    saveFile(`tournament-${number}.xlsx`, new Blob([bytes], { type: WORKBOOK }));
+  }
 
   /** @param {TournamentGame} game */
   function drawGame(game) {
@@ -107,7 +115,12 @@ export function openResults(club, number) {
       tournament.over && drawPodium(club, tournament),
       drawStandings(club, tournament, true),
       h("p.aside", t("club.ties")),
-      h(".row.slim", button("save", t("club.csv"), saveStandings), button("save", t("club.records"), saveRecords)),
+      h(
+        ".row.slim",
+        button("save", t("club.workbook"), saveWorkbook),
+        button("save", t("club.csv"), saveCsv),
+        button("save", t("club.records"), saveRecords),
+      ),
       dropDown(t("club.games"), played, `${shown}`, (value) => (chosenRound = Number(value))),
       h("ul.club-tables", games.filter((game) => game.round === shown).map(drawGame)),
     ];

@@ -128,13 +128,14 @@ function clubScreen(club, attention, roomScreen) {
     const view = table?.ready ? table.view : undefined;
     const over = view && (view.phase === "over" || view.club?.closed);
     if (visit && view) {
-      // A bot may have declined my challenge before I came.
-      visit.wasOpen ||= !view.club?.closed || (Boolean(view.declined) && !visit.watch);
+      visit.wasOpen ||= !view.club?.closed;
       if (over && visit.overAt === undefined) setTimeout(redraw, RESULT_MS + 1);
       visit.overAt = over ? (visit.overAt ?? performance.now()) : undefined;
     }
-    const hasNothingToShow = view?.club?.kind === "challenge" && view.declined && !view.records;
-    const lingering = !hasNothingToShow && visit?.overAt !== undefined && performance.now() - visit.overAt < RESULT_MS;
+    // A bot may have declined before I came, and then there is no result to look at.
+    const isDeclined = view?.club?.kind === "challenge" && view.declined;
+    const lingering =
+      !(isDeclined && !view.records) && visit?.overAt !== undefined && performance.now() - visit.overAt < RESULT_MS;
     if (document.hidden || lingering || claiming || (visit && !view)) return;
 
     const fresh = club.view.tables.filter(
@@ -153,7 +154,7 @@ function clubScreen(club, attention, roomScreen) {
     }
     if (!free) return;
     if (next && !playing) goToTable(next.room);
-    else if (visit?.wasOpen && view?.club?.closed) goBack();
+    else if ((visit?.wasOpen || isDeclined) && view?.club?.closed) goBack();
   }
 
   enterClub(club);

@@ -46,7 +46,9 @@ export function openStartTournament(club) {
   const picked = new Map();
   const players = () =>
     club.view.members
-      .filter((member) => picked.get(member.player) ?? (member.player !== club.view.host && !club.isAway(member.player)))
+      .filter(
+        (member) => picked.get(member.player) ?? (member.player !== club.view.host && !club.isAway(member.player)),
+      )
       .map(({ player }) => player);
 
   function rounds() {

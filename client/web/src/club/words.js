@@ -1,6 +1,7 @@
 // A club's people, tables and tournaments, in words.
 
 import { rulingWords } from "../four-shore/words.js";
+import { isolated } from "../ui/direction.js";
 import { formatList, nameOf, shownName, t } from "../ui/texts.js";
 import { PIECES } from "../walk-the-dog/leash.js";
 
@@ -81,4 +82,4 @@ export function waitingWords(club) {
 }
 
 /** @param {ClubView} view */
-export const clubName = (view) => view.name || t("club.title");
+export const clubName = (view) => isolated(view.name || t("club.title"));

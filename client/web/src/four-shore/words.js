@@ -60,7 +60,9 @@ export function resultWords(result, name) {
 export function rulingWords(result, name) {
   if (result.reason === "cancelled") return t("result.cancelled");
   const why = `result.${result.reason}`;
-  return result.reason !== "line" && hasText(why) ? `${resultWords(result, name)} ${t(why)}` : resultWords(result, name);
+  return result.reason !== "line" && hasText(why)
+    ? `${resultWords(result, name)} ${t(why)}`
+    : resultWords(result, name);
 }
 
 /**

@@ -54,7 +54,12 @@ export function drawRoom({ table, play, onMenu, gestures, bigScreen, back, notic
     h(
       ".toolbar",
       prompt,
-      h(".tools", { class: prompt && "second" }, !isCutShort && play.tools?.(), h(".extra-tools", gestures.button(), muteButton())),
+      h(
+        ".tools",
+        { class: prompt && "second" },
+        !isCutShort && play.tools?.(),
+        h(".extra-tools", gestures.button(), muteButton()),
+      ),
       gestures.tray(),
     ),
     gestures.reactions(),

@@ -1,6 +1,7 @@
 // A person's key as a card: their animal and name, the QR code of its link, and the code to type.
 
 import { animalOf } from "./animals.js";
+import { isolated } from "./direction.js";
 import { h } from "./dom.js";
 import { qrCode } from "./qr.js";
 import { t } from "./texts.js";
@@ -17,7 +18,7 @@ export function drawCard(card, address = new URL(".", location.href).href) {
     ".key-card",
     { key: card.player, translate: false },
     qr && h("svg", { viewBox: qr.viewBox, role: "img", "aria-label": t("invite.qr") }, h("path", { d: qr.d })),
-    h("p", h("span.animal", { "aria-hidden": true }, animalOf(card)), h("strong", card.name)),
+    h("p", h("span.animal", { "aria-hidden": true }, animalOf(card)), h("strong", isolated(card.name))),
     h("code", card.code),
     h("small", address),
   );
@@ -38,7 +39,7 @@ export function cardPicture(card, address) {
   Object.assign(pen, { fillStyle: "#000", textAlign: "center" });
   /** @type {(words: string, font: string, y: number) => void} */
   const write = (words, font, y) => Object.assign(pen, { font }).fillText(words, width / 2, y, width - 2 * margin);
-  write(`${animalOf(card)} ${card.name}`, "bold 60px sans-serif", 90);
+  write(`${animalOf(card)} ${isolated(card.name)}`, "bold 60px sans-serif", 90);
   write(card.code, "bold 52px monospace", 730);
   write(address, "28px sans-serif", 785);
   const qr = qrCode(`${address}#${card.code}`);

@@ -1,5 +1,6 @@
 // Buttons and fields. Each has a picture for those who cannot read, and words for those who cannot see.
 
+import { isolated } from "./direction.js";
 import { h } from "./dom.js";
 import { picture } from "./pictures.js";
 import { t } from "./texts.js";
@@ -72,7 +73,7 @@ export function toggle(icon, label, on, set) {
  */
 export function field(label, value, set, props = {}) {
   const oninput = (/** @type {{target: HTMLInputElement}} */ event) => set(event.target.value);
-  const plain = { autocomplete: "off", autocorrect: false, spellcheck: false };
+  const plain = { autocomplete: "off", autocorrect: false, spellcheck: false, dir: props.rows ? undefined : "auto" };
   const input = h(props.rows ? "textarea" : "input", { ...plain, ...props, value, oninput });
   return h("label.field", h("span", label), input);
 }
@@ -128,7 +129,7 @@ export function oneAtATime(work) {
  * @param {string} title
  * @param {string} details
  */
-export const titled = (title, details) => h("span", h("strong", title), h("small", details));
+export const titled = (title, details) => h("span", h("strong", isolated(title)), h("small", details));
 
 /**
  * A row of `count` small pictures, which shows a level to those who cannot read its name.

@@ -1,5 +1,6 @@
 // What people are called on the screen.
 
+import { withoutIsolates } from "./direction.js";
 import { h } from "./dom.js";
 
 /** @import {Member} from "../types.js" */
@@ -34,14 +35,15 @@ export function withNamesCut(sentence, { members, played_by = [] }) {
     .find((each) => each.length > LONGEST_WHOLE_NAME && sentence.includes(each));
   if (!name) return sentence;
   const parts = sentence.split(name).map((part) => withNamesCut(part, { members, played_by }));
-  return parts.map((part, nth) => [nth > 0 && h("span.name.cut", { translate: false }, name), part]);
+  return parts.map((part, nth) => [nth > 0 && h("span.name.cut", { translate: false, dir: "auto" }, name), part]);
 }
 
 /**
  * A name where space is short. An ellipsis shortens the name, and leaves its number.
- * @param {string} name
+ * @param {string} shown
  */
-export function drawName(name) {
+export function drawName(shown) {
+  const name = withoutIsolates(shown);
   const start = withoutNumber(name);
-  return h("span.numbered", { translate: false }, h("span.name", start), name.slice(start.length));
+  return h("span.numbered", { translate: false }, h("span.name", { dir: "auto" }, start), name.slice(start.length));
 }

@@ -1,6 +1,7 @@
 // The page's words, in the reader's language. Only that language is fetched.
 
 import { fetchPatiently } from "../net/parts.js";
+import { isolated } from "./direction.js";
 
 /** @typedef {keyof Texts} TextKey */
 
@@ -39,7 +40,7 @@ export function setLanguage(code, itsTexts) {
  * @param {Record<string, string | number>} placeholders
  */
 export function t(key, placeholders = {}) {
-  return (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => String(placeholders[name]));
+  return (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => isolated(String(placeholders[name])));
 }
 
 /**
@@ -53,11 +54,11 @@ export function hasText(key) {
 
 /** @param {string[]} words */
 export function formatList(words) {
-  return new Intl.ListFormat(language).format(words);
+  return new Intl.ListFormat(language).format(words.map(isolated));
 }
 
 /** @type {(...facts: unknown[]) => string} Short facts in one line. Those that are false or empty are left out. */
-export const formatFacts = (...facts) => facts.filter(Boolean).join(" · ");
+export const formatFacts = (...facts) => facts.filter(Boolean).map(String).map(isolated).join(" · ");
 
 /** @param {import("../types.js").Score} score The part of it that belongs to no side. */
 export const sharedScoreWords = ({ draws, solved }) => [
@@ -104,7 +105,7 @@ export function nameOf(member) {
 export function shownName(name) {
   const level = /^House bot \((\w+)\)$/.exec(name)?.[1];
   if (level && hasText(`bot.${level}`)) return robotName(level);
-  return name.replace(/^\?(?=( \d+)?$)/, t("people.forgotten"));
+  return isolated(name.replace(/^\?(?=( \d+)?$)/, t("people.forgotten")));
 }
 
 /** @param {string} level */

@@ -34,7 +34,7 @@ export function lesson(table, hand) {
       learning = false;
       notePlayed("walk-the-dog");
     }
-    if (!learning || !table.seated.length || view.phase !== "playing") return null;
+    if (!learning || !table.seated.length || view.phase !== "playing" || view.club?.closed) return null;
     if (!solution) askSolution();
     if (!hand.piece) {
       // A walker who is shown in colour makes plain why the piece goes there.

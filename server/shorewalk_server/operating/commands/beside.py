@@ -11,7 +11,7 @@ import msgspec
 
 from shorewalk_protocol.links import DEFAULT_SERVER, server_address
 from shorewalk_protocol.owner import NamedPlayer
-from shorewalk_protocol.text import printable
+from shorewalk_protocol.text import for_reading
 
 from ...games.engines.pool import Pool
 from ...hub import Hub, Settings
@@ -71,4 +71,4 @@ def day(time: int) -> str:
 
 
 def person(named: NamedPlayer) -> str:
-    return f"{printable(named.name or 'someone')} [{named.player}]"
+    return f"{for_reading(named.name or 'someone')} [{named.player}]"

@@ -6,7 +6,7 @@ import click
 
 from shorewalk_protocol.links import Link
 from shorewalk_protocol.owner import NOTE_LENGTH, ServerInvitation
-from shorewalk_protocol.text import printable
+from shorewalk_protocol.text import for_reading, printable
 
 from ...hub import Hub
 from ...owner import service as owner
@@ -75,7 +75,7 @@ async def _list(hub: Hub, url: str | None, as_json: bool) -> None:
 
 
 def _describe(invitation: ServerInvitation, url: str | None) -> str:
-    note = f" ({printable(invitation.note)})" if invitation.note else ""
+    note = f" ({for_reading(invitation.note)})" if invitation.note else ""
     people = ", ".join(map(person, invitation.people)) or "nobody"
     link = f", still open at {Link(invitation.code, url)}" if invitation.code else ""
     return f"{invitation.invitation}{note}, made {day(invitation.made)}, used by {people}{link}"

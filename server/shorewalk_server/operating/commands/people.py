@@ -3,7 +3,7 @@
 import click
 
 from shorewalk_protocol.links import Link
-from shorewalk_protocol.text import printable
+from shorewalk_protocol.text import for_reading, printable
 
 from ...owner import people as known
 from .beside import day, echo_json, json_flag, link_address, open_hub, url_flag
@@ -30,7 +30,7 @@ async def people(store: str | None, as_json: bool) -> None:
         ]
         facts += [f"last used {day(each.active)}"] if each.active else []
         facts += [f"plays with {', '.join(each.plays_with)}"] if each.plays_with else []
-        click.echo(printable(f"{each.player}  {', '.join(facts)}"))
+        click.echo(for_reading(f"{each.player}  {', '.join(facts)}"))
     if not everyone:
         click.echo("Nobody has played on this store.", err=True)
 

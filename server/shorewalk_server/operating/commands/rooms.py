@@ -5,7 +5,7 @@ import click
 from shorewalk_protocol.errors import Malformed
 from shorewalk_protocol.links import Link
 from shorewalk_protocol.owner import StoredRoom
-from shorewalk_protocol.text import printable
+from shorewalk_protocol.text import for_reading, printable
 
 from ...hub import Hub
 from ...owner import service as owner
@@ -100,7 +100,7 @@ def describe(room: StoredRoom, player_ids: bool = False) -> str:
     if room.active is None:
         return printable(f"{room.room}, which cannot be read: {room.unreadable}")
     names = ", ".join(
-        printable(each.name or "someone") + " (host)" * (place == 0) + f" [{each.player}]" * player_ids
+        for_reading(each.name or "someone") + " (host)" * (place == 0) + f" [{each.player}]" * player_ids
         for place, each in enumerate(room.people)
         if each.name or player_ids
     )
