@@ -47,7 +47,7 @@ export function drawPodium(club, tournament) {
     const rows = onStep(tournament, place);
     if (!rows.length) return [];
     const names = rows.map(({ player }) => h("strong", nameIn(club, player, tournament)));
-    const step = h(".step", h("b", `${place}`), h("span", `${t("club.points")}: ${formatted(rows[0].points)}`));
+    const step = h(".block", h("b", `${place}`), h("span", `${t("club.points")}: ${formatted(rows[0].points)}`));
     return h("li", { class: `place-${place}` }, place === 1 && picture("cup", { class: "hop" }), names, step);
   });
   const style = { "--names": Math.max(...STEPS.map((place) => onStep(tournament, place).length)) };
