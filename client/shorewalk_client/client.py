@@ -41,11 +41,21 @@ DEVICE = f"Python on {SYSTEM}"
 
 
 class Client:
-    """Get one from `connect`. Its requests wait through any outage: bound them with `asyncio.timeout`.
+    """One player's connection to one server. Get one from `connect`.
 
-    `player` is my id in views, and `token` is what makes me that player. `server` is what links begin with.
-    `name` is the one that I connected under. Rooms show it, unless I have chosen one with `rename`.
-    `has_key` says whether I had a key when I connected, or have made one since.
+    When the connection drops, the client reconnects, joins its rooms again, and sends unanswered requests again under
+    the same id. It also waits out the refusals `slow-down` and `unavailable`. So each request succeeds once, or raises
+    `Refused`. The logger `shorewalk_client.waits` says at INFO why a request is kept waiting.
+
+    A request waits through an outage of any length, unless you put a timeout round it. A request that you give up may
+    still take effect.
+
+    Once this device is signed out, every request and every loop over a room or the news raises `Closed`, with the
+    reason `signed-out`. An unanswered request is never sent as someone else.
+
+    `token` is the secret that makes me this player, and `server` is the address that links begin with. `name` is the
+    name that I connected under: rooms show it, unless I have chosen one with `rename`. `has_key` says whether I had a
+    key when I connected, or have made one since.
     """
 
     def __init__(
@@ -72,22 +82,29 @@ class Client:
 
     @property
     def player(self) -> str:
+        """My id, as views name me."""
         return self._connection.player
 
     @property
     def connected(self) -> bool:
+        """Whether the connection is up at this moment."""
         return self._connection.up
 
     def now(self) -> int:
-        """The server's time, in milliseconds since 1970, for counting a clock down."""
+        """Return the server's time, in milliseconds since 1970, for counting a clock down.
+
+        >>> milliseconds = room.view.clock.left(room.seat, client.now())
+        """
         return self._connection.now()
 
     async def create(self, game: str, /, *, bot: str | None = None, **options: Any) -> Room:
-        """Make a room for a game, such as `four-shore`, or a `club`, and join it.
+        """Make a room for `four-shore`, `walk-the-dog` or a `club`, and join it as its host.
 
-        `bot` is the opponent: a house bot's level, or a standing bot's link.
+        `bot` is the opponent: a house bot's level, or a standing bot's link. The `options` are those in
+        docs/protocol.md, such as `early_move=True`, or `exercise=13` for an exercise from the booklet.
 
         >>> room = await client.create("four-shore", bot="easy", rules="windless")
+        >>> club = await client.create("club", name="Class 3b")
         """
         level, code = (None, None) if bot is None else _read_bot(bot, game)
         request = {"type": "create", "game": game, "options": options, "bot": code}
@@ -98,7 +115,7 @@ class Client:
         return room
 
     async def close(self) -> None:
-        """Disconnect. My seats stay mine. The end of an `async with` does this.
+        """Disconnect. My seats stay mine. Leaving the block of `connect` does this too.
 
         >>> client = await connect(name="Ann")
         >>> await client.close()
@@ -106,14 +123,28 @@ class Client:
         await self._connection.close()
 
     async def open(self, link: str) -> Opened:
-        """What `kind` of link or code this is. It changes nothing, and is refused for one that does not work."""
+        """Find out what `kind` of link or code this is, without using it. One that does not work is refused.
+
+        For a room's link, the reply also has the `room`, and says whether I am a `member`.
+
+        >>> if (await client.open(link)).kind == "key":
+        ...     await client.redeem(link)
+        """
         return await self._connection.ask({"type": "open", "code": Link.parse(link).code}, Opened)
 
     async def join(self, link: str | None = None, *, room: str | None = None, watch: bool = False) -> Room:
-        """Enter a room by a link or a code, as pasted. A member can give the `room`'s id instead.
+        """Enter a room or a club by a link or a code, as it was pasted. A member can give the `room`'s id instead.
 
-        With `watch`, no link takes a seat or makes a member. A recovery link gives me the host's place. If I have
-        played there in a place of my own, it is refused as `would-merge`: connect under another name.
+        With `watch`, I only look on, whatever the link. That is also how to open someone else's table in my club.
+
+        A recovery link gives me the host's place. It is refused as `would-merge` if I have played there in a place of
+        my own: connect under another name. After a refusal as `locked` or `code-replaced`, see `knock`. A game that
+        this client does not know raises `Closed`, with the reason `unknown-game`.
+
+        A `join` or `create` that is cancelled parts from the room again, but a seat that it took stays mine.
+
+        >>> room = await client.join(link)
+        >>> table = await client.join(room=club.club_view.tables[0].room, watch=True)
         """
         code = None if link is None else Link.parse(link).code
         with self._rooms.joining():
@@ -125,7 +156,14 @@ class Client:
         return entered
 
     async def tables(self, club: Room) -> AsyncIterator[Room]:
-        """Each table that I get in a club, joined, and parted from when I ask for the next. A tournament's is first."""
+        """Join and yield each of my unfinished tables in a club, once. A tournament's table comes first.
+
+        The client parts from each table when the loop goes on. The loop ends when I am out of the club.
+
+        >>> async for table in client.tables(club):
+        ...     await table.until(lambda view: table.my_turn)
+        ...     await table.act("resign")
+        """
         given: set[str] = set()
         async for _ in club:
             while new := [each for each in unfinished_tables(club.club_view, self.player) if each.room not in given]:
@@ -133,7 +171,7 @@ class Client:
                 try:
                     table = await self.join(room=new[0].room)
                 except Refused:
-                    # I may have been removed, or the club deleted, and the news of it is on its way.
+                    # Skip a table that is no longer mine: I was removed, or the club was deleted.
                     if await self.summary(new[0].room):
                         raise
                     continue
@@ -143,23 +181,36 @@ class Client:
                     table._part()
 
     async def knock(self, link: str) -> Knocked:
-        """Ask to come back in, after `join` was refused as `locked` or `code-replaced`.
+        """Ask to come back into a room, after `join` was refused as `locked` or `code-replaced`.
 
-        Someone at the table needs the reply's `number` to admit me. Then that `join` works: see `until_admitted`.
+        The reply has the `room`, and the `number` that someone at the table needs for the action `admit`. Once they
+        have admitted me, the same `join` works.
+
+        >>> knocked = await client.knock(link)
+        >>> print("Tell someone at the table:", knocked.number)
+        >>> await client.until_admitted(knocked.room)
+        >>> room = await client.join(link)
         """
         return await self._connection.ask({"type": "knock", "code": Link.parse(link).code}, Knocked)
 
     async def until_admitted(self, room: str) -> None:
-        """Wait until this room is one of mine. Someone who is turned away is not told, and waits on."""
+        """Wait, after `knock`, until this room is one of mine. If I am turned away, I am not told, and keep waiting.
+
+        >>> await client.until_admitted((await client.knock(link)).room)
+        """
         async with aclosing(self._listening.hints(changes=True)) as hints:
             async for hint in hints:
                 if (hint is None or hint.room == room) and await self.summary(room):
                     return
 
     async def news(self) -> AsyncIterator[News]:
-        """What concerns me in any of my rooms, joined or not. It raises `Closed` once the client is closed.
+        """Yield what concerns me in any of my rooms, joined or not. Raises `Closed` once the client is closed.
 
-        It begins with all that waits for me, and does so again after each outage. So a piece of news can come twice.
+        The news begins with every `turn`, `offer`, `claim` and `invited` that waits for me, and does so again after
+        each outage, so a piece of news can come twice. An `arrived` or `over` during an outage is not repeated.
+
+        >>> async for news in client.news():
+        ...     print(news.room, news.what)
         """
         async with aclosing(self._listening.hints()) as hints:
             async for hint in hints:
@@ -171,7 +222,13 @@ class Client:
                             yield News(summary.room, what)
 
     async def rooms(self, *, views: bool = False, clubs: bool = False) -> list[RoomSummary]:
-        """My rooms on this server, the one used last first. `views` adds each `view`, and `clubs` my clubs."""
+        """List my rooms on this server, the most recently used first. `clubs` adds my clubs.
+
+        Each summary has `my_turn`, what is `waiting` for me, and my `label`, `archived` and `muted`. With `views`, it
+        also has its `view`. A room with a game that this client does not know is listed too.
+
+        >>> [summary.room for summary in await client.rooms() if summary.my_turn]
+        """
         found: list[RoomSummary] = []
         after = None
         while True:
@@ -182,25 +239,41 @@ class Client:
                 return sorted(found, key=lambda summary: -summary.active)
 
     async def summary(self, room: str) -> RoomSummary | None:
-        """One of my `rooms` or clubs, by its id. None if it is not mine."""
+        """Return the summary of one of my `rooms` or clubs, by its id, or None if that room is not mine.
+
+        >>> (await client.summary(room.id)).waiting
+        """
         page = await self._connection.ask({"type": "list-rooms", "room": room, "clubs": True}, replies.Rooms)
         return next(iter(page.rooms), None)
 
     async def device_link(self) -> str:
-        """A link with which one more device becomes me. It works once, for ten minutes."""
+        """Make a link with which one more device becomes me. It works once, for ten minutes.
+
+        >>> print("Open this on the tablet:", await client.device_link())
+        """
         return str(Link((await self._connection.ask({"type": "link-device"}, replies.DeviceLink)).code, self.server))
 
     async def make_key(self) -> str:
-        """A link with which any device becomes me, at any time. It replaces my former key, and is told only once."""
+        """Make my key: a link with which any device becomes me, at any time.
+
+        The key replaces my former one. Keep it, because the server tells it only once.
+
+        >>> if not client.has_key:
+        ...     print("Keep this safe:", await client.make_key())
+        """
         key = await self._connection.ask({"type": "make-key"}, replies.Key)
         self.has_key = True
         return str(Link(key.code, self.server))
 
     async def redeem(self, link: str, *, preview: bool = False) -> Redeemed:
-        """Use an invitation, or a key or a device link, which makes my token that person for good.
+        """Use a key, a device link or an invitation to a private server, given as a link or as a bare code.
 
-        Those two are refused as `other-player` if I have rooms or progress as someone else: connect under another
-        name. `preview` changes nothing.
+        A key or a device link makes this device that person for good, and the name that I connected under then stands
+        for them in the token file. It is refused as `other-player` if I have rooms or progress as someone else: connect
+        under another name. `preview` only says who I would become.
+
+        >>> if (await client.redeem(link, preview=True)).name == "Ann":
+        ...     await client.redeem(link)
         """
         request = {"type": "redeem", "code": Link.parse(link).code}
         redeemed = await self._connection.ask({**request, "preview": True}, Redeemed)
@@ -222,36 +295,74 @@ class Client:
         return redeemed
 
     async def devices(self) -> list[Device]:
-        """My devices, the oldest first."""
+        """List my devices, the oldest first.
+
+        >>> [(each.label, each.current) for each in await client.devices()]
+        """
         return list((await self._connection.ask({"type": "list-devices"}, replies.Devices)).devices)
 
     async def sign_out(self, device: str) -> None:
-        """The `device` of one of my `devices` is never me again. If it is another that `made_key`, my key ends."""
+        """Sign one of my `devices` out for good, by its `device`.
+
+        Signing out another device that `made_key` also ends my key. My last device can sign itself out only once I have
+        a key.
+
+        >>> for each in await client.devices():
+        ...     if not each.current:
+        ...         await client.sign_out(each.device)
+        """
         await self._connection.ask({"type": "sign-out", "device": device}, Ok)
 
     async def rename(self, name: str) -> None:
-        """Choose the name that all my rooms show. In the token file it is me too, unless it is someone else already."""
+        """Choose the name that all my rooms show.
+
+        I can then connect under either name, unless the new one is already someone else's in the token file.
+
+        >>> await client.rename("Grandma")
+        """
         await self._connection.ask({"type": "rename", "name": name}, Ok)
         if self._tokens:
             await asyncio.to_thread(self._keep_token, self._tokens, clean_name(name))
 
     async def forget(self) -> None:
-        """Have my name and devices forgotten. All of them are signed out for good, this one too."""
+        """Have the server forget my name, key, progress and devices.
+
+        Every device is signed out for good, including this one, and my token is removed from the token file.
+
+        >>> await client.forget()
+        """
         await self._connection.ask({"type": "forget"}, Ok)
         if self._tokens:
             await asyncio.to_thread(self._tokens.drop, self.token)
 
     async def progress(self) -> replies.Progress:
-        """What I have solved, beaten and drawn, in whichever room. A move counts a moment after it is played."""
+        """Return what I have achieved, in whichever room. A move counts a few milliseconds after it is played.
+
+        The reply has the booklet's numbers that I have `solved`, my `exercises` and `dailies`, the `robots` that I have
+        beaten, and my `drawings`. A view's `score.solved` and `next` are the room's, not mine.
+
+        >>> (await client.progress()).solved
+        """
         return await self._connection.ask({"type": "progress"}, replies.Progress)
 
     async def keep(self, game: str, /, *, kept: bool = True, **options: Any) -> None:
-        """Keep a challenge or a beach that I drew, as the `options` that set it up, or throw it away."""
+        """Keep a challenge or a beach that I drew, given as the options of `create`. `kept=False` throws it away.
+
+        >>> await client.keep("four-shore", rules="flotsam", area="7x6")
+        >>> (await client.progress()).drawings
+        """
         await self._connection.ask({"type": "keep", "drawing": {"game": game, "options": options}, "kept": kept}, Ok)
 
     async def games(self) -> list[Record]:
-        """The records of my games in all my rooms and clubs, the oldest first, and none twice."""
-        # By their text, which has the date to the minute. So has a copy that was imported.
+        """Return the records of my games in all my rooms and clubs, the oldest first, and none twice.
+
+        `shorewalk_protocol.write_records` makes one text of them, and `read_records` reads such a text.
+        `room.act("import", text=...)` adds one record to a room.
+
+        >>> print(write_records(await client.games()))
+        """
+        # Records are grouped by their text, whose date is cut to the minute. An imported copy has lost its seconds, so
+        # it is dropped wherever the group has an original.
         alike: dict[str, dict[int, Record]] = {}
         for summary in await self.rooms(clubs=True):
             for record in reversed(await self._my_records(summary.room)):
@@ -280,9 +391,16 @@ class Client:
     async def stand(
         self, accepts: Iterable[Accepted] | None = None, *, replace: bool = False, author: str | None = None
     ) -> str:
-        """Be a standing bot, awake while this client is connected. Returns my link, which is new after `replace`.
+        """Become a standing bot, which is awake while this client is connected, and return the link that invites it.
 
-        `author` is the token of someone whose invitation to a private server is to count for the link.
+        The link is the same each time, unless you `replace` it. `accepts` lists the games that I play. `author` is the
+        token of someone whose invitation to a private server also counts for this link. `news` then says where I am
+        `invited`.
+
+        >>> print(await client.stand([Accepted("four-shore", rules="waves", seconds=60)]))
+        >>> async for news in client.news():
+        ...     if news.what == "invited":
+        ...         room = await client.join(room=news.room)
         """
         listed = None if accepts is None else list(accepts)
         request = {"type": "stand", "accepts": listed, "replace": replace, "author": author}
@@ -291,33 +409,53 @@ class Client:
         return str(Link(standing.code, self.server))
 
     async def decline(self, room: str, reason: DeclineReason) -> None:
-        """As a bot, leave a room, joined or not, whose view then says why."""
+        """As a bot, leave a room, joined or not. Its view then shows the `reason` in `declined`.
+
+        >>> await client.decline(room.id, "busy")
+        """
         request = {"type": "act", "room": room, "action": {"type": "decline", "reason": reason}}
         await self._connection.ask(request, replies.Done)
 
     async def bot(self, link: str) -> StandingBot:
-        """The standing bot that has this link."""
+        """Look up the standing bot that has this link: its `name`, its `code`, what it `accepts`, and if it is `awake`.
+
+        >>> if (await client.bot(link)).awake:
+        ...     room = await client.create("four-shore", bot=link)
+        """
         found = Link.parse(link)
         try:
             return (await self._connection.ask({"type": "list-bots", "code": found.code}, replies.Bots)).bots[0]
         except Refused as refusal:
-            # Only now, since one server can have several addresses.
+            # The link's address is compared only after a refusal, because one server can have several addresses.
             if refusal.reason != "no-such-bot" or found.server in (None, self.server, self._address):
                 raise
             message = f"This link is for {found.server}, and a bot plays only there. You are on {self.server}"
             raise Refused(refusal.code, message, refusal.reason) from None
 
     async def bots(self) -> list[StandingBot]:
-        """The standing bots that I have invited lately, the last first."""
+        """List the standing bots that I have invited lately, the most recent first.
+
+        >>> [each.name for each in await client.bots() if each.awake]
+        """
         return list((await self._connection.ask({"type": "list-bots"}, replies.Bots)).bots)
 
     async def analyse(self, moves: Iterable[str], /, **options: Any) -> dict[str, MoveValue]:
-        """What each legal move leads to, in the 4 Shore position after `moves`."""
+        """Ask the engine what each legal move leads to, in the 4 Shore position after `moves`.
+
+        The `options` are those of `create`. Unless I am a bot, this is refused as `no-hints` for a game under way in a
+        club with hints off.
+
+        >>> (await client.analyse(["c1", "d1", "c2", "d2", "c3", "d3"]))["c4"]
+        MoveValue(outcome='win', plies=1)
+        """
         request = {"type": "analyse", "moves": list(moves), "options": options}
         return (await self._connection.ask(request, replies.Analysis)).values
 
     async def review(self, moves: Iterable[str], /, *, exact: bool = True, **options: Any) -> Reviewed:
-        """A game of 4 Shore's `mistakes` and `merits`. If `exact`, also its `turnings`, whose proof can take seconds.
+        """Ask the coach for the `mistakes`, `merits` and `turnings` in a game of 4 Shore.
+
+        Proving the turnings can take seconds. `exact=False` leaves them out, and answers at once. It can be refused as
+        `no-hints`, like `analyse`.
 
         >>> reviewed = await client.review(["c1", "a1", "c2", "a2", "c3", "f1", "c4"], exact=False)
         >>> [(each.move, each.kind, each.better) for each in reviewed.mistakes]
@@ -327,7 +465,9 @@ class Client:
         return await self._connection.ask(request, Reviewed)
 
     async def try_again(self, moves: Iterable[str], cell: str, /, **options: Any) -> replies.Tried:
-        """Try `cell` in place of the last of `moves`, which is a mistake. A `right` try takes it off my `mistakes`.
+        """Try `cell` in place of the last of `moves`, which was a mistake.
+
+        A `right` try takes that mistake off my `mistakes`. It can be refused as `no-hints`, like `analyse`.
 
         >>> (await client.try_again(["c1", "a1", "c2", "a2", "c3", "f1"], "c4")).right
         True
@@ -336,19 +476,31 @@ class Client:
         return await self._connection.ask(request, replies.Tried)
 
     async def mistakes(self) -> list[OwnMistake]:
-        """The mistakes in my recent games of 4 Shore that I have not yet put right, the latest first.
+        """List the mistakes in my recent games of 4 Shore that no try has put right yet, the latest first.
 
+        Each has the `moves` and the `options` for `try_again`.
+
+        >>> import msgspec
         >>> for own in await client.mistakes():
         ...     await client.try_again(own.moves, own.mistake.better[0], **msgspec.to_builtins(own.options))
         """
         return list((await self._connection.ask({"type": "list-mistakes"}, replies.Mistakes)).mistakes)
 
     async def check(self, challenge: str) -> Checked:
-        """How many solutions a draft of a Walk the Dog challenge has."""
+        """Find up to two `solutions` of a draft of a Walk the Dog challenge. With exactly one, it has a `level`.
+
+        It can be refused as `no-hints`, like `analyse`.
+
+        >>> len((await client.check(".CRD./....W/..T../.D.../.B...")).solutions)
+        1
+        """
         return await self._connection.ask({"type": "check", "challenge": challenge}, Checked)
 
     async def replay(self, text: str) -> Replayed:
-        """A record given as text, checked by the rules, with a view for each step."""
+        """Check a record's text by the rules, and return the `record` with `views` of its start and of each step.
+
+        >>> print((await client.replay("3434343")).views[-1].position)
+        """
         return await self._connection.ask({"type": "replay", "text": text}, Replayed)
 
     def _keep_token(self, file: TokenFile, name: str) -> None:
@@ -391,7 +543,7 @@ class _Rooms:
             self._part_from_unclaimed()
 
     def _part_from_unclaimed(self) -> None:
-        """Leave rooms whose `join` was cancelled, unless another join is under way: it may want that room."""
+        """Part from the rooms whose `join` was cancelled. Wait while another `join` runs, which may want one."""
         while self.unclaimed and not self._joins:
             room = self.by_id.pop(self.unclaimed.pop())
             room._part()
@@ -402,7 +554,7 @@ class _Rooms:
             if room := self.by_id.get(message.room):
                 room._receive(message)
         elif isinstance(message, replies.Joined):
-            # Here and not in `join`, because the first update is right behind this reply.
+            # The room is made here and not in `join`, because its first update arrives before `join` resumes.
             known = self.by_id.get(message.room)
             if known is None or known.left is not None:
                 self.by_id[message.room] = Room(client._connection, message.room, client.player, client.server)
@@ -435,7 +587,7 @@ class _Rooms:
             if isinstance(why, Closed) and why.reason == "signed-out":
                 room._fail(why)
             room._receive(Left(room.id, "closed"))
-        # Its readers then try to listen again, which raises `why`.
+        # Wake the readers of the news. They then try to listen again, which raises `why`.
         self._client._listening.tell(None)
 
 
@@ -447,7 +599,7 @@ def _announced(url: str | None) -> str | None:
 
 
 def _read_bot(text: str, game: str) -> tuple[str | None, str | None]:
-    """A house bot's level, or else a standing bot's code."""
+    """Read the `bot` of `create`, as (a house bot's level, None) or (None, a standing bot's code)."""
     if (level := text.strip().lower()) in BOT_LEVELS:
         if game != FOUR_SHORE:
             raise Illegal(f"House bots play only {FOUR_SHORE}.")
@@ -499,16 +651,24 @@ def connect(
     encoding: Literal["msgpack", "json"] = "msgpack",
     device: str = DEVICE,
 ) -> Connecting:
-    """Connect to a server, given by its address or by any link to it. Raises `Unreachable` if it is not there.
+    """Connect to a server, given by its address or by any link to it, and get a `Client`.
 
-    The same name on the same server is the same player each time, because its token is kept in the file `tokens`,
-    which by default is in the user's data folder. With `tokens=False` nothing is kept. A `token` that is given wins.
-    If the file's token was signed out since its last use, this raises `Closed` once. `device` is a label for `devices`.
+    Raises `Unreachable` if the server is not there: the first connection is tried again only after HTTP 503, three
+    times. A `user:password@` in the address goes to a proxy as Basic authentication, and into no link, message or file.
+
+    Each name on each server is one player, whose token is kept in `players.json` in your data folder. `tokens`, or else
+    the variable SHOREWALK_TOKENS, names another file. With `tokens=False` nothing is kept, and I am a new player. A
+    `token` that you give is used in place of the file.
+
+    Connecting renames nobody. If the file's token was signed out since its last use, this raises `Closed` once, with
+    the reason `signed-out`. From then on, the name is a new player.
+
+    `bot` marks me as a program. `device` is this device's label in `Client.devices`.
 
     >>> async with connect("http://127.0.0.1:8440/", name="Ann") as client:
     ...     print(await client.rooms())
-
-    `client = await connect(...)` works too, and lasts until `await client.close()`.
+    >>> client = await connect(name="Ann")  # This one lasts until it is closed.
+    >>> await client.close()
     """
     return Connecting(partial(_connect, server, name, token, tokens, encoding, {"bot": bot, "device": device}))
 

@@ -18,6 +18,6 @@ def is_open(view: ClubView, table: Table) -> bool:
 
 
 def unfinished_tables(view: ClubView, player: str) -> list[Table]:
-    """Where this player has something to play, the most urgent first."""
+    """The tables at which this player has something to play, the most urgent first."""
     found = (each for each in view.tables if player in each.players and is_open(view, each) and not each.over)
     return sorted(found, key=urgency, reverse=True)

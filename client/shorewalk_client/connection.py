@@ -69,7 +69,7 @@ class ServerConnection:
         self._open_socket, self._codec, self._hello = open_socket, codec, hello
         self._listener, self._random = listener, random
         self._loop = asyncio.get_running_loop()
-        # The server recognises a retry by its id, so this player must never use one twice, on any device.
+        # The server recognises a retry by its id, so ids must be unique across all of this player's devices.
         prefix = random.randbytes(9).hex()
         self._ids = (f"{prefix}-{number:x}" for number in itertools.count())
         self._pending: dict[str, _Pending] = {}
@@ -79,7 +79,8 @@ class ServerConnection:
         self._received_at = 0.0
         self._server_time = 0, 0.0
         self.player = ""
-        # Who a `redeem` that has no reply yet makes this token. Any other change of player is a sign-out.
+        # The player that an unanswered `redeem` will turn this token into. Any other change of player means that the
+        # device was signed out.
         self.becoming: str | None = None
 
     @property
@@ -107,7 +108,7 @@ class ServerConnection:
             await asyncio.wait([self._task])
 
     async def ask(self, request: dict[str, Any], kind: type[ReplyT]) -> ReplyT:
-        """The reply, or `Refused`. Cancelling stops the sending, but what was sent may still take effect."""
+        """Send a request, and return its reply or raise `Refused`. A cancelled request may still take effect."""
         reply = await self.send(request)
         if not isinstance(reply, kind):
             raise BadMessage(f"The server answered {request['type']} with {reply.__struct_config__.tag}.")
@@ -129,7 +130,7 @@ class ServerConnection:
             outgoing.put_nowait(pending.frame)
 
     async def _first_socket(self) -> Socket:
-        """Only a node that turns us away is tried again: a wrong address should be reported, not waited for."""
+        """Retry only after HTTP 503, because a wrong address should be reported, not waited for."""
         for _ in range(OTHER_NODES):
             with suppress(TurnedAway):
                 return await self._handshake()

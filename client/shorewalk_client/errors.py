@@ -14,7 +14,7 @@ class Unreachable(ShorewalkError, ConnectionError):
 
 
 class Closed(ShorewalkError):
-    """The client was closed, or is no longer in the room."""
+    """The client was closed, or is no longer in the room. `reason` may be `signed-out`, or as in `Room.left`."""
 
 
 class BadTokenFile(ShorewalkError):

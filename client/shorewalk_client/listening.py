@@ -1,4 +1,4 @@
-"""Hearing of all my rooms, joined or not."""
+"""Listening for the news and the changes of all my rooms, joined or not."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -8,14 +8,14 @@ from shorewalk_protocol.replies import Ok
 
 from .connection import ServerConnection
 
-# None stands for all that may have happened while nobody listened.
+# None means that hints may have been missed, so the reader should look at all its rooms again.
 Hint = News | Changed | None
 
 
 class Listening:
     def __init__(self, connection: ServerConnection) -> None:
         self._connection = connection
-        # Each reader's unread hints, in order and each only once, so that a slow reader's do not pile up.
+        # Each reader's unread hints. The dict is an ordered set, so that repeats do not pile up for a slow reader.
         self._readers: dict[asyncio.Event, dict[Hint, None]] = {}
         self._changes = False
 
@@ -25,7 +25,7 @@ class Listening:
             arrived.set()
 
     async def hints(self, *, changes: bool = False) -> AsyncGenerator[Hint]:
-        """A None comes once the server is sending hints again, so a list of rooms taken then misses nothing."""
+        """Yield each hint. None comes only after the server has begun to send, so no later change is missed."""
         self._changes |= changes
         arrived = asyncio.Event()
         unread = self._readers[arrived] = {None: None}

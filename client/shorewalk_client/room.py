@@ -42,7 +42,7 @@ class Connection:
 
 @dataclass(frozen=True, slots=True)
 class Links:
-    """A room's links. Only the host has `recovery`, which makes whoever opens it the host."""
+    """A room's links. Only the host gets `recovery`, which makes whoever opens it the host."""
 
     play: str
     watch: str
@@ -53,9 +53,16 @@ Event = Update | Presence | Signalled | Left | Connection
 
 
 class Room:
-    """Iterate over it for its views. Get one from `Client.create` or `Client.join`.
+    """A room or a club that I am in. Get one from `Client.create` or `Client.join`, and iterate over it for its views.
 
-    `member` is false for one who came by the watch code. `left` is None while updates come, and then says why not.
+    Views are immutable, and have the fields in docs/protocol.md. A 4 Shore view's `position` is the beach, to try moves
+    on. To show a member or a row of standings, use `each.shown or each.name`: a second Sam is "Sam 2".
+
+    `id` is the room's id, and `presence.here` lists who is here. `member` is false if I only watch.
+
+    `left` is None while updates come, and afterwards says why they ended. That is the reason of a `Left`, or `parted`,
+    `closed`, `signed-out`, `unknown-game`, `bad-message` (an update could not be read) or `gone` (the room refused me
+    after a reconnection). For `signed-out`, `unknown-game` and `bad-message`, a loop over the room raises `Closed`.
     """
 
     def __init__(self, connection: ServerConnection, id: str, player: str, server: str) -> None:
@@ -71,7 +78,7 @@ class Room:
         self._seen: Update | None = None
         # The version that my last act made.
         self._done = 0
-        # The count of records after each restore that lowered it. The room then uses the later numbers again.
+        # The number of records after each restore from a backup that lowered it. Later numbers are then used again.
         self._restored_to: list[int] = []
         # Why the room cannot be followed any further, if an update could not be decoded or I was signed out.
         self._failure: Closed | None = None
@@ -88,11 +95,12 @@ class Room:
 
     @property
     def is_club(self) -> bool:
+        """Whether this room is a club."""
         return self._update is not None and isinstance(self._update.view, ClubView)
 
     @property
     def club_view(self) -> ClubView:
-        """`view`, for a type checker that should know it to be a club's."""
+        """The same as `view`, typed as a `ClubView`. Raises `Illegal` if this room is not a club."""
         view = self.view
         if not isinstance(view, ClubView):
             raise Illegal("This room is not a club.")
@@ -100,10 +108,12 @@ class Room:
 
     @property
     def version(self) -> int:
+        """The number of the room's version, which rises with each change."""
         return self._update.version if self._update else 0
 
     @property
     def seat(self) -> str | None:
+        """My seat, such as `starfish` or `crab`, or None if I have none."""
         return self._seat_in(self._update.view) if self._update else None
 
     def _seat_in(self, view: View) -> str | None:
@@ -111,18 +121,26 @@ class Room:
 
     @property
     def my_turn(self) -> bool:
-        """In a puzzle it is everyone's turn until it is solved."""
+        """Whether I may move. In a puzzle, everyone with a seat may, until it is solved."""
         return self._update is not None and self._update.view.may_move(self.seat)
 
     async def __aiter__(self) -> AsyncIterator[View]:
-        """The current view, and then each newer one. A slow reader skips to the latest."""
+        """Yield the current view, and then each newer one. A slow reader skips to the latest.
+
+        >>> async for view in room:
+        ...     if room.my_turn:
+        ...         await room.place(view.legal[0])
+        """
         async for _ in self._updates():
             yield self.view
 
     def finished(self, *, after: int | None = None) -> AsyncIterator[NumberedRecord]:
-        """Each game that ends from now on, exactly once and in order, however slow the reader or long an outage.
+        """Yield each game that ends from now on, exactly once and in order, however slow the reader or long an outage.
 
-        With `after`, it begins behind the record of that number, and so with 0 at the room's first game.
+        Views cannot tell you that: one game may have many views that are `over`, or none that you see.
+
+        `after=N` begins after record N, so 0 begins with the room's first game. An imported game comes too. A game
+        whose record is deleted before it is read does not.
 
         >>> async for game in room.finished():
         ...     print(game.number, game.record.result)
@@ -161,7 +179,14 @@ class Room:
                 await self._changed.wait()
 
     async def events(self) -> AsyncIterator[Event]:
-        """The current `Update` and `Presence`, and then every push and every change of the connection."""
+        """Yield the current `Update` and `Presence`, and then each event, for a program that draws a screen.
+
+        An event is an `Update`, `Presence`, `Signalled`, `Left` or `Connection`.
+
+        >>> async for event in room.events():
+        ...     if isinstance(event, Connection):
+        ...         print("Online" if event.up else "Offline")
+        """
         assert self._update is not None
         unread: deque[Event] = deque([self._update, self.presence], _EVENTS_KEPT)
         if self.left is not None:
@@ -182,7 +207,9 @@ class Room:
             self._readers = [reader for reader in self._readers if reader is not unread]
 
     async def until(self, wanted: Callable[[Any], object]) -> View:
-        """The first view from now on, the current one included, for which `wanted` holds.
+        """Wait for the first view for which `wanted(view)` holds, beginning with the current one, and return it.
+
+        Raises `Closed` if the room's updates end first.
 
         >>> await room.until(lambda view: room.my_turn or view.phase == "over")
         """
@@ -192,10 +219,21 @@ class Room:
         raise self._no_longer_here()
 
     async def act(self, action: str, /, *, version: int | None = None, **fields: Any) -> View:
-        """Take any of the protocol's actions, exactly once, however long the server is away.
+        """Take any action in docs/protocol.md, exactly once, and return a view that holds its result.
 
-        Returns a view that holds its result. Raises `Refused`: as `stale` if what the action depends on has changed
-        since the last view that you were given, or since `version`.
+        Raises `Refused`. Its code is `stale` if what the action depends on has changed since the last view that you
+        were given, or since `version` if you give one. `answer`, `ask`, `resign` and `vouch` are not checked against a
+        view that cannot have prompted them.
+
+        Everything in a club is done with actions too. A tournament's `system` is `swiss` or `round-robin`, and
+        `twice=True` plays a round robin again with the starts swapped.
+
+        >>> await room.act("ask", what="rematch")
+        >>> await room.act("prefer", label="With Grandpa", archived=False, muted=True)
+        >>> await room.act("vouch", player=room.view.claims[0].player, yes=True)
+        >>> await room.act("delete-record", number=1)
+        >>> players = [each.player for each in club.view.members if each.bot]
+        >>> await club.act("start-tournament", system="swiss", players=players)
         """
         request: dict[str, Any] = {"type": "act", "room": self.id, "action": {"type": action, **fields}}
         if version is None and (kind := VERSIONED.get(action)) and (seen := self._seen):
@@ -214,54 +252,98 @@ class Room:
         return self.view
 
     async def place(self, cell: str) -> View:
-        """4 Shore: put my piece on a cell. With waves, a column letter will do."""
+        """In 4 Shore, put my piece on a cell, and return a view that holds it. With waves, a column letter will do.
+
+        >>> view = await room.place("c1")
+        """
         return await self.act("place", cell=cell)
 
     async def put(self, piece: str, *, dog: str, walker: str | None = None) -> View:
-        """Walk the Dog: put a piece in the park, or move it."""
+        """In Walk the Dog, put a piece in the park or move it, and return a view that holds it.
+
+        >>> await room.put("red", walker="c1", dog="d3")
+        >>> await room.put("loose", dog="a2")
+        """
         return await self.act("put", piece=piece, dog=dog, walker=walker)
 
     async def lift(self, piece: str) -> View:
-        """Walk the Dog: take a piece out of the park."""
+        """In Walk the Dog, take a piece out of the park, and return a view without it.
+
+        >>> await room.lift("red")
+        """
         return await self.act("lift", piece=piece)
 
     async def invite_bot(self, link: str) -> View:
-        """As the host, seat the standing bot that has this link."""
+        """As the host, seat the standing bot that has this link, and return a view with it.
+
+        >>> await room.invite_bot(link)
+        """
         return await self.act("invite-bot", code=Link.parse(link).code)
 
     async def signal(self, gesture: str, /, **fields: Any) -> None:
-        """`point` at a `cell`, `react` with a `picture`, or `hold` a `piece`. Dropped while offline."""
+        """Make a gesture: `point` at a `cell`, `react` with a `picture`, or `hold` a `piece`. Offline, it is dropped.
+
+        >>> await room.signal("react", picture="clap")
+        """
         if self._connection.up:
             await self._connection.ask({"type": "signal", "room": self.id, "gesture": {"type": gesture, **fields}}, Ok)
 
     async def links(self) -> Links:
-        """The links to invite others with. For members only."""
+        """Return the `play`, `watch` and `recovery` links. Only members may ask, and only the host gets `recovery`.
+
+        >>> print((await room.links()).play)
+        """
         invitation = await self._invitation()
         recovery = invitation.recovery and self._link(invitation.recovery)
         return Links(self._link(invitation.codes.play), self._link(invitation.codes.watch), recovery)
 
     async def add_members(self, names: Iterable[str]) -> list[Card]:
-        """As a club's host, make a new person for each name. Keep each key's `code`: it is told only this once."""
+        """As a club's host, make a new person for each name. If one name is refused, nobody is made.
+
+        Each `Card` has the `player`, `name`, `shown` and the `code` of that person's key. Keep the codes, because the
+        server tells them only once.
+
+        >>> for card in await club.add_members(["Ann", "Ben"]):
+        ...     print(card.shown or card.name, card.code)
+        """
         request = {"type": "add-members", "room": self.id, "names": [names] if isinstance(names, str) else list(names)}
         return list((await self._connection.ask(request, MembersAdded)).members)
 
     async def member_key(self, player: str) -> str:
-        """A new key, as a link, for someone whom `add_members` made. All their devices are signed out."""
+        """As a club's host, replace the key of someone whom `add_members` made, and return the new one as a link.
+
+        All of that person's devices are signed out.
+
+        >>> (card,) = await club.add_members(["Ann"])
+        >>> print(await club.member_key(card.player))
+        """
         key = await self._connection.ask({"type": "member-key", "room": self.id, "player": player}, Key)
         return self._link(key.code)
 
     async def records(
         self, *, before: int | None = None, limit: int = 20, tournament: int | None = None, texts: bool = False
     ) -> Records:
-        """A page of finished games, newest first, without those of unknown games. Pass its `before` for the next.
+        """Return a page of finished games, the newest first. Pass its `before` back for the next page.
 
-        In a club, `tournament` picks the games of the one with that number. `texts` adds each record's `text`.
+        In a club, `tournament` picks the games of the tournament with that number. `texts` adds each record's `text`.
+        Records of games that this client does not know are left out.
+
+        >>> page = await room.records(texts=True)
+        >>> [(each.number, each.text) for each in page.records]
         """
         request = {"type": "list-records", "room": self.id, "before": before, "limit": limit}
         return await self._connection.ask({**request, "tournament": tournament, "texts": texts}, Records)
 
     async def results(self, tournament: int | None = None, *, from_round: int = 1) -> Results:
-        """A club's latest tournament, or the one with this number: its standings, also as CSV, and its games."""
+        """Return a club's latest `tournament`, or the one with this number, with its `games` and the standings' `csv`.
+
+        `from_round` leaves out the games of earlier rounds. `view.past` lists the earlier tournaments, but not to a
+        watcher.
+
+        >>> from pathlib import Path
+        >>> await club.until(lambda view: view.tournament.over)
+        >>> Path("standings.csv").write_bytes((await club.results()).csv.encode())
+        """
         request = {"type": "get-results", "room": self.id, "tournament": tournament, "from_round": from_round}
         return await self._connection.ask(request, Results)
 
@@ -274,11 +356,17 @@ class Room:
         return base64.b64decode(results.workbook)
 
     async def replay(self, number: int) -> Replayed:
-        """A record, with its text for export and a view for each step."""
+        """Return the `record` with this number, its `text` for export, and `views` of its start and of each step.
+
+        >>> print((await room.replay(1)).text)
+        """
         return await self._connection.ask({"type": "replay", "room": self.id, "number": number}, Replayed)
 
     async def part(self) -> None:
-        """Stop getting updates of this room. My seat stays mine."""
+        """Stop getting updates of this room. My seat stays mine.
+
+        >>> await room.part()
+        """
         if reply := self._part():
             await reply
 

@@ -37,7 +37,7 @@ class TurnedAway(Unreachable):
 
 
 class Socket(Protocol):
-    """`send` and `receive` raise `Dropped`."""
+    """One websocket. `send` and `receive` raise `Dropped` once it has closed."""
 
     async def send(self, frame: bytes) -> None: ...
 
@@ -68,7 +68,7 @@ class _WebSocket:
 
 
 async def open_socket(server: str, codec: Codec) -> Socket:
-    """`server` may have credentials."""
+    """Open a websocket, or raise `Unreachable`. The address `server` may hold a user name and a password."""
     try:
         connection = await connect(
             socket_address(server),

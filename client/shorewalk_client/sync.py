@@ -12,7 +12,9 @@ Each client is the async one, on an event loop in a thread of its own. So it sta
 """
 
 import asyncio
+import inspect
 import math
+import re
 import threading
 import weakref
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -40,7 +42,7 @@ __all__ = ["Client", "Room", "connect"]
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-# On Windows, Ctrl-C does not end a wait. It takes effect between two.
+# On Windows, Ctrl-C cannot interrupt a wait, so a long wait is made of short ones.
 _SECONDS_A_WAIT = 0.2
 
 
@@ -48,7 +50,7 @@ class _Loop:
     """An event loop in a thread. It ends with `stop`, or once its client and all that client's rooms are dropped."""
 
     def __init__(self) -> None:
-        # By the loop's clock. Each calling thread has its own.
+        # The deadline of `Client.timeout`, by the loop's clock. Each calling thread has its own.
         self.deadline = ContextVar[float | None]("deadline", default=None)
         self._loop = asyncio.new_event_loop()
         self.time = self._loop.time
@@ -106,7 +108,7 @@ def _entering(method: Callable[Concatenate[Any, _P], Awaitable[AsyncRoom]]) -> C
 
 
 class _Attribute(Generic[_T]):
-    """One that is read from the async object."""
+    """A read-only attribute whose value comes from the async object."""
 
     def __init__(self, read: Callable[[Any], _T]) -> None:
         self._read = read
@@ -115,8 +117,26 @@ class _Attribute(Generic[_T]):
         return self if face is None else self._read(face._inner)  # type: ignore[return-value]
 
 
+def _documented_as(original: object) -> Callable[[_T], _T]:
+    """Give a function, or a class and its members, the async original's docstrings, without `async` and `await`."""
+
+    def unawaited(source: object) -> str:
+        return re.sub(r"\b(async|await) ", "", inspect.getdoc(source) or "")
+
+    def document(face: _T) -> _T:
+        face.__doc__ = f"{unawaited(original)}\n\n{inspect.cleandoc(face.__doc__ or '')}".strip()
+        for name, member in vars(face).items():
+            name = "__aiter__" if name == "__iter__" else name
+            if name in vars(original) and (name == "__aiter__" or not name.startswith("_")):
+                member.__doc__ = unawaited(vars(original)[name])
+        return face
+
+    return document
+
+
+@_documented_as(AsyncRoom)
 class Room(_Face[AsyncRoom]):
-    """`shorewalk_client.Room`, with calls that block. Iterate over it for its views."""
+    """Inside a loop over the room, `my_turn`, `seat` and `version` are those of the last view that you were given."""
 
     _open_loops = 0
 
@@ -153,30 +173,24 @@ class Room(_Face[AsyncRoom]):
 
     @property
     def my_turn(self) -> bool:
-        """Inside a loop over the room, it speaks of the last view that you were given."""
         view = self._update.view
         return view.may_move(self._inner._seat_in(view))
 
     @property
     def _update(self) -> Update:
-        # Updates arrive while a loop's body runs. It must not take the view in its hand for one where it is on turn.
+        # Updates arrive in the client's thread while a loop's body runs. Use the view that the loop was given, or
+        # `my_turn` could be true of a newer view than the one from which the caller chooses a move.
         update = self._inner._seen if self._open_loops else self._inner._update
         assert update is not None
         return update
 
     def __iter__(self) -> Iterator[View]:
-        """The current view, and then each newer one. A slow reader skips to the latest."""
         return self._following(aiter(self._inner))
 
     def events(self) -> Iterator[Event]:
-        """The current `Update` and `Presence`, and then every push and every change of the connection."""
         return self._following(self._inner.events())
 
     def until(self, wanted: Callable[[Any], object]) -> View:
-        """The first view from now on, the current one included, for which `wanted` holds.
-
-        >>> room.until(lambda view: room.my_turn or view.phase == "over")
-        """
         # Not the async `until`, which would call `wanted` in the client's thread, where it must not block.
         for view in self:
             if wanted(view):
@@ -184,11 +198,6 @@ class Room(_Face[AsyncRoom]):
         raise self._inner._no_longer_here()
 
     def finished(self, *, after: int | None = None) -> Iterator[NumberedRecord]:
-        """Each game that ends from now on, exactly once and in order. With `after=0`, the earlier ones come first.
-
-        >>> for game in room.finished():
-        ...     print(game.number, game.record.result)
-        """
         return self._loop.each(self._inner.finished(after=after))
 
     def _following(self, items: AsyncIterator[_T]) -> Iterator[_T]:
@@ -199,8 +208,9 @@ class Room(_Face[AsyncRoom]):
             self._open_loops -= 1
 
 
+@_documented_as(AsyncClient)
 class Client(_Face[AsyncClient]):
-    """`shorewalk_client.Client`, with calls that block. Get one from `connect`."""
+    """Each call blocks until it is answered. Ctrl-C ends any wait, and so does `timeout`."""
 
     server = _Attribute[str](lambda client: client.server)
     name = _Attribute[str](lambda client: client.name)
@@ -238,20 +248,17 @@ class Client(_Face[AsyncClient]):
     replay = _blocking(AsyncClient.replay)
 
     def now(self) -> int:
-        """The server's time, in milliseconds since 1970, for counting a clock down."""
         return self._inner.now()
 
     def tables(self, club: Room) -> Iterator[Room]:
-        """Each table that I get in a club, joined, and parted from when I ask for the next. A tournament's is first."""
         return (Room(table, self._loop) for table in self._loop.each(self._inner.tables(club._inner)))
 
     def news(self) -> Iterator[News]:
-        """What concerns me in any of my rooms, joined or not. A piece of news can come twice."""
         return self._loop.each(self._inner.news())
 
     @contextmanager
     def timeout(self, seconds: float) -> Iterator[None]:
-        """Once the block has taken so long, whatever waits in it raises `TimeoutError`. An act may still happen.
+        """Raise `TimeoutError` from whatever waits in this block after `seconds`. An act may still take effect.
 
         >>> with client.timeout(60):
         ...     room.until(lambda view: room.my_turn)
@@ -264,7 +271,6 @@ class Client(_Face[AsyncClient]):
             deadline.reset(before)
 
     def close(self) -> None:
-        """Disconnect. My seats stay mine. The end of a `with` does this."""
         with suppress(Closed, TimeoutError):
             self._loop.run(self._inner.close)
         self._loop.stop()
@@ -276,6 +282,7 @@ class Client(_Face[AsyncClient]):
         self.close()
 
 
+@_documented_as(connect_async)
 def connect(
     server: str = DEFAULT_SERVER,
     *,
@@ -286,12 +293,6 @@ def connect(
     encoding: Literal["msgpack", "json"] = "msgpack",
     device: str = DEVICE,
 ) -> Client:
-    """As `shorewalk_client.connect`. Use the client in a `with`, or keep it from one cell of a notebook to the next.
-
-    >>> client = connect("http://127.0.0.1:8440/", name="Ann")
-    >>> client.create("four-shore", bot="easy").place("c")
-    >>> client.close()
-    """
     connecting = connect_async(server, name=name, token=token, tokens=tokens, bot=bot, encoding=encoding, device=device)
     loop = _Loop()
     try:

@@ -17,7 +17,7 @@ async def until_one_ends(*jobs: Coroutine[Any, Any, object]) -> None:
 
 
 async def until_all_end(*jobs: Coroutine[Any, Any, object]) -> None:
-    """Run the jobs side by side. The first to raise ends the others. Its error comes as it is, in no group."""
+    """Run the jobs side by side. The first to raise ends the others. Its error is not wrapped in an ExceptionGroup."""
     await _side_by_side(jobs, asyncio.FIRST_EXCEPTION)
 
 
@@ -41,7 +41,7 @@ def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
         # Windows has no such handlers.
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-            # Under nohup it is ignored, and must stay so.
+            # Under nohup, SIGHUP is ignored, and must stay so.
             if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, task.cancel)
         await task
@@ -53,7 +53,7 @@ def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
 
 
 def in_daemon_thread(work: Callable[[], T]) -> asyncio.Future[T]:
-    """For work that may never return. Python would wait at exit for the thread of `asyncio.to_thread`."""
+    """Run work that may never return. With `asyncio.to_thread`, Python would wait for it at exit."""
     result: Future[T] = Future()
     result.set_running_or_notify_cancel()
 

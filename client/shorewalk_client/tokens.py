@@ -32,7 +32,7 @@ class Known(msgspec.Struct, frozen=True, omit_defaults=True):
     server: str
     name: str
     token: str
-    # Who the token was when it was last used. If a server says otherwise, it has been signed out since.
+    # The player that the token stood for at its last use. If the server names another, the token was signed out.
     player: str | None = None
     # Their name on the server, where it is not `name`: a second Ann is "Ann 2" only in this file.
     called: str | None = None
@@ -90,11 +90,11 @@ class TokenFile:
         return next(iter(self.players(name, server)), None)
 
     def spare_name(self, server: str, name: str) -> str:
-        """Such as "Ann 2", which nobody on this server has in the file."""
+        """A numbered name, such as "Ann 2", that nobody on this server has in the file."""
         return next(each for number in count(2) if not self.find(server, each := f"{name} {number}"))
 
     def token_for(self, server: str, name: str, offered: str | None = None) -> str:
-        """This name's token on this server. One that is new is on disk before any server sees it."""
+        """This name's token on this server. A new one is saved before any server sees it, so it cannot be lost."""
         with self.locked():
             players, known = self.players(), self.find(server, name)
             if known:
@@ -125,7 +125,7 @@ class TokenFile:
         return next((each.player for each in self.players() if each.token == token), None)
 
     def note(self, token: str, **facts: str) -> None:
-        """What the server has said of a token: its `player`, or what they are `called`."""
+        """Save what the server has said of a token: its `player`, or what they are `called`."""
         # A note that cannot be written is no reason to stop a game.
         with suppress(BadTokenFile), self.locked():
             players = self.players()
@@ -178,7 +178,7 @@ def _is_at(known: Known, server: str) -> bool:
 
 
 def _named(players: list[Known], name: str) -> list[Known]:
-    """Those who have this name in the file. If nobody has, those whom a reader or their server would call so."""
+    """The players with this name in the file. Failing that, those whose name, here or on the server, looks the same."""
     exactly = [each for each in players if _folded(each.name) == _folded(name)]
     wanted = folded_name(name)
     return exactly or [each for each in players if wanted in map(folded_name, (each.name, each.called or each.name))]

@@ -1,9 +1,4 @@
-"""The 4 Shore engine as plain functions, which need no server. See docs/engine.md.
-
->>> from shorewalk_protocol.four_shore import Position
->>> analyse(Position.start(moves="343434"))["c4"]
-MoveValue(outcome='win', plies=1)
-"""
+"""The 4 Shore engine as plain functions, which need no server. See docs/engine.md."""
 
 from random import Random
 
@@ -19,12 +14,24 @@ __all__ = ["analyse", "choose", "review"]
 
 
 def analyse(position: Position, *, seconds: float = four_shore.ANALYSIS_SECONDS) -> dict[str, MoveValue]:
-    """What each legal cell leads to for the side on turn, as far as that is proved within about `seconds`."""
+    """Return what each legal cell leads to for the side on turn, as far as that is proved within about `seconds`.
+
+    Each value has an `outcome` and its `plies`. The result is empty once the game is over.
+
+    >>> analyse(Position.start(moves="343434"))["c4"]
+    MoveValue(outcome='win', plies=1)
+    """
     return four_shore.analyse(position, seconds)
 
 
 def choose(position: Position, level: BotLevel, *, seconds: float = 1.5, random: Random | None = None) -> str:
-    """The cell that the house plays at `level`. A seeded `random` repeats the choices, unless time runs out."""
+    """Return the cell that a house bot plays at `level`, after thinking for at most about `seconds`.
+
+    A seeded `random` repeats the choices, unless time runs out.
+
+    >>> choose(Position.start(moves="343434"), "perfect")
+    'c4'
+    """
     if level not in BOT_LEVELS:
         raise Malformed(f"There is no level {quoted(str(level))}. The levels are {', '.join(BOT_LEVELS)}.")
     if position.result:
@@ -33,9 +40,11 @@ def choose(position: Position, level: BotLevel, *, seconds: float = 1.5, random:
 
 
 def review(position: Position, *, exact: bool = True, seconds: float = four_shore.ANALYSIS_SECONDS) -> Reviewed:
-    """The reply to the request `review`, for the game that led to this position.
+    """Return the `mistakes`, `merits` and `turnings` of the game that led to this position.
 
-    >>> review(Position.start(moves="c1 a1 c2 a2 c3 f1 c4")).mistakes[-1].kind
+    The turnings are proved for up to about `seconds`. `exact=False` leaves them out, and returns at once.
+
+    >>> review(Position.start(moves="c1 a1 c2 a2 c3 f1 c4"), exact=False).mistakes[-1].kind
     'missed-block'
     """
     mistakes, merits = four_shore.coach(position)

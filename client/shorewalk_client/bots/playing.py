@@ -30,10 +30,15 @@ _OUTDATED = frozenset({ErrorCode.STALE, ErrorCode.NOT_YOUR_TURN, ErrorCode.ILLEG
 async def play(
     room: Room, bot: Choose | str | PathLike[str], *, games: int | None = None, answer_offer: Choose | None = None
 ) -> None:
-    """Let a bot play in a room, until it has left, a club closes the room, or `games` are over. Raises `BotError`.
+    """Let a bot play in a room, until it has left, a club closes the room, or it has finished so many `games`.
 
-    `bot` is a `choose` function, or a bot's file. A file runs in a process of its own, a plain function in a thread,
-    and an async function on this event loop. `answer_offer(view)` says whether to accept an offer.
+    `bot` is a function `choose(view)` that returns a move, or the path of a bot's file. A file runs in a process of its
+    own, a plain function in a thread, and an async function on this event loop. `answer_offer(view)` says whether to
+    accept an offer. Raises `BotError` if the bot fails, or chooses an illegal move.
+
+    >>> await play(room, lambda view: view.legal[0], games=1)
+    >>> async for table in client.tables(club):
+    ...     await play(table, "my_bot.py", games=1)
     """
     if games is not None and games < 1:
         raise ValueError(f"games must be 1 or more, or None, not {games}")
@@ -41,7 +46,7 @@ async def play(
     if callable(bot):
         await take_part(room, partial(_think_here, bot), games, consider)
         return
-    # Not at the top: it needs psutil, which the thin install leaves out.
+    # Imported here because it needs psutil, which is missing where only the library is installed.
     from .process import BotProcess
 
     process = await BotProcess.start(BotFile.read(bot) if isinstance(bot, str) else Path(bot))
@@ -53,7 +58,7 @@ async def play(
 
 
 async def take_part(room: Room, think: Think, games: int | None, consider: Consider | None = None) -> None:
-    """`consider` answers offers, and is never called during `think`. Without it they get the game's usual answers."""
+    """Move with `think`, and answer offers with `consider` or else as usual. The two are never called at once."""
     if not room.member:
         raise not_allowed("watch-link", "This link is only for watching. A bot needs the link to play.")
     if room.is_club:
@@ -74,7 +79,7 @@ async def take_part(room: Room, think: Think, games: int | None, consider: Consi
 
 
 async def make_moves(room: Room, think: Think) -> None:
-    """Until the bot is no longer in the room."""
+    """Make the bot's moves until it is no longer in the room."""
     # A bot is written for one game. It sits out while the room plays another.
     game = game_of(room.view)
 
@@ -119,7 +124,7 @@ async def _answer_offers(room: Room, games: int | None, accepts: Consider) -> No
 
 
 async def attempt(room: Room, action: dict[str, Any], version: int | None = None) -> bool:
-    """False if the room changed first."""
+    """Take an action, and return False if it was refused because the room changed first."""
     try:
         await when_storable(partial(room.act, action["type"], version=version or room.version, **action))
     except Refused as refusal:

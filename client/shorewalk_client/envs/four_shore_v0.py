@@ -32,13 +32,26 @@ _PLACES = {cell_name(column, row): (row, column) for column in range(LARGEST_ARE
 
 
 def env(**options: Any) -> AECEnv[str, Observation, int]:
-    """`options` are a room's, and `render_mode`. As in PettingZoo's board games, an illegal action ends the game."""
+    """Make the environment. `options` are a room's, and `render_mode`.
+
+    As in PettingZoo's board games, an illegal action ends the game, with a reward of -1 for its agent.
+
+    >>> game = env(rules="flotsam", area="7x6")
+    >>> game.reset()
+    >>> game.step(3)
+    >>> game.position.moves, game.agent_selection
+    (('d1',), 'player_1')
+    """
     game = wrappers.TerminateIllegalWrapper(raw_env(**options), illegal_reward=-1)
     return wrappers.OrderEnforcingWrapper(wrappers.AssertOutOfBoundsWrapper(game))
 
 
 def move_of(position: Position, action: int) -> str:
-    """What an action plays: with waves a column, and otherwise a cell, counted row by row from `a1`."""
+    """Return the move that an action plays: with waves a column, and otherwise a cell, counted row by row from `a1`.
+
+    >>> move_of(Position.start(), 2), move_of(Position.start(WINDLESS), 8)
+    ('c', 'c2')
+    """
     rules = position.rules
     if not 0 <= action < _actions(rules):
         raise Illegal(f"An action is from 0 to {_actions(rules) - 1}, not {action}.", "off-board")
@@ -47,13 +60,24 @@ def move_of(position: Position, action: int) -> str:
 
 
 def action_of(position: Position, cell: str) -> int:
-    """The action that plays a legal cell."""
+    """Return the action that plays a legal cell.
+
+    >>> action_of(Position.start(), "c1"), action_of(Position.start(WINDLESS), "c2")
+    (2, 8)
+    """
     row, column = _PLACES[cell]
     return column if position.rules.waves else row * position.rules.columns + column
 
 
 def observation_of(position: Position, creature: Creature | None = None) -> Observation:
-    """What a creature observes, by default the one on turn. Plane 0 holds its own pieces, and plane 1 the other's."""
+    """Return what a creature observes, by default the one on turn.
+
+    Plane 0 holds its own pieces, and plane 1 the other's.
+
+    >>> seen = observation_of(Position.start(moves="c"))
+    >>> seen["observation"][0, 2].tolist(), seen["action_mask"].tolist()
+    ([0, 1], [1, 1, 1, 1, 1, 1])
+    """
     rules, creature = position.rules, creature or position.turn or position.first
     planes = np.zeros((rules.rows, rules.columns, 2), np.int8)
     for number, cell in enumerate(position.moves, creature != position.first):
@@ -67,7 +91,16 @@ def observation_of(position: Position, creature: Creature | None = None) -> Obse
 
 
 class raw_env(AECEnv[str, Observation, int]):
-    """The environment without PettingZoo's checks. An illegal action raises `Illegal`, and changes nothing."""
+    """The environment without PettingZoo's checks. An illegal action raises `Illegal`, and changes nothing.
+
+    Its methods are those of PettingZoo's `AECEnv`, and `position` is the game so far.
+
+    >>> game = raw_env(opening="c c")
+    >>> game.reset()
+    >>> game.step(2)
+    >>> game.position.moves
+    ('c1', 'c2', 'c3')
+    """
 
     metadata = {  # noqa: RUF012
         "name": "four_shore_v0",
@@ -92,7 +125,7 @@ class raw_env(AECEnv[str, Observation, int]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """The game has no chance in it, so `seed` changes nothing."""
+        """Begin a new game. The game has no chance in it, so `seed` changes nothing."""
         self.position = self._start
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0)
