@@ -65,7 +65,7 @@ class Delete(BaseAction, frozen=True, tag="delete"):
 
 
 class ClaimSeat(BaseAction, frozen=True, tag="claim"):
-    """Say that I am this member, without the token, and ask for their place."""
+    """Ask for this member's place, saying that I am that person on a device that has lost its token."""
 
     player: str
 
@@ -110,9 +110,10 @@ class Decline(BaseAction, frozen=True, tag="decline"):
 
 
 class Prefer(BaseAction, frozen=True, tag="prefer"):
-    """Change how the room is listed for me alone. What is left out stays, and an empty `label` removes mine.
+    """Change how the room is listed for me alone. A field that is left out keeps its value.
 
-    An `archived` room comes back with its next news. A `muted` one sends me no Web Push.
+    An empty `label` removes my label. An `archived` room comes back with its next news. A `muted` room sends me no Web
+    Push.
     """
 
     label: Label | None = None

@@ -4,7 +4,7 @@ import re
 
 from .errors import Malformed
 
-# A ";" that only moves follow may be there to separate them, so it is left for the game's reader to judge.
+# A ";" usually begins a remark. If only moves follow, it may be a separator, so the game's own reader decides.
 _MOVE_WORD = r"(?:[a-z]?[0-9]++|[a-z]|blue|yellow|red|loose|lift)\b"
 _ONLY_MOVES = rf"[\s,:.)-]*+(?:{_MOVE_WORD}[\s,:.)-]*+)++(?:$|[;{{(])"
 _PARTS = re.compile(rf"(?P<remark>;(?!{_ONLY_MOVES}))|[{{}}();]|[^{{}}();]+", re.IGNORECASE)
@@ -13,10 +13,10 @@ _MARKS = re.compile(rf"{_SCORE}|\$[0-9]+|\+/?-|-/?\+|[+=]/[+=]|[!?+#=*±∓∞�
 
 
 class Annotations:
-    """Takes them out of a record's lines, given in order. A `{remark}` or a `(variation)` may span lines."""
+    """Strips annotations from a record's lines, given in order. A `{remark}` or a `(variation)` may span lines."""
 
     def __init__(self) -> None:
-        # The bracket and the line number of each that is still open, the innermost last.
+        # Each bracket that is still open, with its line number. The innermost is last.
         self._open: list[tuple[str, int]] = []
 
     @property

@@ -1,4 +1,4 @@
-"""A standing bot, which anyone with its code can invite: the parts of the messages about that."""
+"""The parts of the messages about standing bots, which anyone who has a bot's code can invite."""
 
 from typing import Annotated, Literal
 
@@ -22,7 +22,7 @@ Accepts = Annotated[tuple[Accepted, ...], Meta(max_length=16)]
 
 
 class StandingBot(Value, frozen=True):
-    """An empty `accepts` means that the bot has not said.
+    """A bot that can be invited by its `code`. `accepts` is empty if the bot has not said what it plays.
 
     It is `uninvited` on a private server that has invited neither it nor its author.
     """

@@ -15,7 +15,7 @@ from .requests import ID_LENGTH, Request
 from .text import printable, quoted
 
 NESTING = 16
-# In one request. One byte of msgpack can stand for an empty map, which takes seventy bytes of memory.
+# The most values in one request. One byte of msgpack can stand for an empty map, which takes 70 bytes of memory.
 MOST_VALUES = 1000
 
 _REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(Request)}
@@ -23,7 +23,7 @@ _FROM_SERVER = {kind.__struct_config__.tag: kind for kind in get_args(Reply | Pu
 
 
 class BadMessage(Refused):
-    """A frame that is no valid message. `id` is the request's, where it had one to read."""
+    """A frame that is not a valid message. `id` is the request's id, if that could be read."""
 
     def __init__(self, message: str, id: str | None = None, reason: str | None = None) -> None:
         super().__init__(ErrorCode.BAD_MESSAGE, message, reason)
@@ -99,7 +99,7 @@ class Codec:
 
 
 def explain(error: msgspec.ValidationError) -> str:
-    """What msgspec found wrong. It quotes the input, which may be long or hold anything."""
+    """Say what msgspec found wrong. Its message quotes the input, so it is shortened and made printable."""
     what, at, where = printable(str(error)).rpartition(" - at ")
     if not at:
         what, where = where, ""

@@ -22,7 +22,7 @@ def spell_code(number: int) -> str:
 
 
 def read_code(text: str) -> str:
-    """A code in its one spelling, whatever its letter case, spaces, dashes and keyboard."""
+    """Return a code in its standard spelling, whatever letter case, spaces, dashes and keyboard it was typed with."""
     bare = "".join(fold_to_ascii(text.upper()).upper().translate(_MISREAD).split())
     if len(bare) != LENGTH:
         raise Malformed(f"A code has {LENGTH} letters and digits, and this one has {len(bare)}.", "code-length")

@@ -10,7 +10,10 @@ from .wire import BaseAction, GameRecord, RoomView, Value
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RoomDefinition:
-    """A game, or a club. `name` is its tag on the wire. Two that have an action of one `type` list the same class."""
+    """A kind of room: a game, or a club. `name` is its tag on the wire.
+
+    If two kinds have an action with the same `type`, they must list the same class for it.
+    """
 
     name: str
     options: type[Value]
@@ -20,11 +23,11 @@ class RoomDefinition:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GameDefinition(RoomDefinition):
-    """`title` is for people, and heads a record's text."""
+    """A kind of room that has records. `title` is the game's name for people, and heads a record's text."""
 
     title: str
     record: type[GameRecord]
     write_record: Callable[[Any], str]
     read_record: Callable[[RecordLines], Any]
-    # For a notation from elsewhere, which has no `Game:` line. It gives None for any other text.
+    # Reads a notation from elsewhere, which has no `Game:` line. It returns None for any other text.
     read_bare_record: Callable[[str], Any] | None = None

@@ -21,7 +21,7 @@ class ErrorCode(StrEnum):
     UNAVAILABLE = "unavailable"
 
 
-# These ask for the same request again, under the same id.
+# After one of these refusals, a client sends the same request again, under the same id.
 TRY_AGAIN = frozenset({ErrorCode.SLOW_DOWN, ErrorCode.UNAVAILABLE})
 
 
@@ -45,7 +45,7 @@ class Illegal(ShorewalkError, ValueError):
 
 
 class Refused(ShorewalkError):
-    """A server's `error` reply."""
+    """A server's refusal. `code` is an `ErrorCode`, `reason` narrows it down, and `retry_after` is in seconds."""
 
     def __init__(self, code: str, message: str, reason: str | None = None, retry_after: float | None = None) -> None:
         super().__init__(message, reason)

@@ -10,7 +10,7 @@ from .walk_the_dog.wire import WalkTheDogRecord, WalkTheDogView
 GAMES: dict[str, GameDefinition] = {game.name: game for game in (FOUR_SHORE, WALK_THE_DOG)}
 
 Record = FourShoreRecord | WalkTheDogRecord
-# A step of a record that is replayed.
+# The view at one step of a replayed record.
 Frame = FourShoreView | WalkTheDogView
 # What a room shows. A club is a room too, but no game.
 View = FourShoreView | WalkTheDogView | ClubView

@@ -19,7 +19,7 @@ _WRAPPING = " \t\r\n\u00a0\u3000\"'`<>()“”„‘’«»「」"
 _AROUND_A_LINK = _WRAPPING + ".,;:!?。[]*_"
 _WEB_SCHEMES = {"http": "http", "ws": "http", "https": "https", "wss": "https"}
 _HOST = re.compile(r"[\w.-]+|[0-9a-f:.]+")
-# Only these are folded in an address. Its host and path may really be in another script.
+# Only full-width ASCII is folded in an address, because its host and path may really be in another script.
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 # Markdown's backslashes, and the "=" with which a mail's source ends a wrapped line.
 _ESCAPES = re.compile(r"\\(?=[#._-])|=\r?\n")
@@ -32,7 +32,8 @@ _SCHEME = re.compile(
     r"(?:[?&](?P<parameter>\w{1,30})=)?(?P<scheme>https?|wss?)(?P<colon>:|%(?:25){0,2}3A)(?:/|%(?:25){0,2}2F){2}",
     re.IGNORECASE,
 )
-# A parameter of another name, such as `ref`, says where the visitor came from.
+# The names of the parameters in which a redirector carries its destination. Others, such as `ref`, say where the
+# visitor came from.
 _DESTINATION = re.compile(r"[aqu]|to|\w*(?:url|uri|link|target)|redir\w*|dest\w*", re.IGNORECASE)
 # Whatever follows a code's last character is a tracking parameter, or the rest of someone's sentence.
 _CODE = re.compile(rf"(?:[\s_+-]*+[0-9A-Z]){{{LENGTH}}}(?![0-9A-Z@])")
@@ -47,7 +48,11 @@ class Link:
 
     @classmethod
     def parse(cls, text: str) -> "Link":
-        """The one link in some text. A user name and password in it are left out."""
+        """Find the one link or code in some text, or raise `Malformed`. A user name and password in it are left out.
+
+        >>> Link.parse("Come and play: https://example.org/#c2f3-h4j5-k6m7!")
+        Link(code='C2F3-H4J5-K6M7', server='https://example.org/')
+        """
         code, address = find_link(text)
         return cls(code, address and server_address(address))
 
@@ -126,12 +131,12 @@ def _code_or_none(text: str) -> str | None:
 
 
 def server_address(text: str) -> str:
-    """A server's web address in its one spelling, ending in a slash. It may be given as the socket's address."""
+    """A server's web address in its standard spelling, ending in a slash. `text` may be the websocket's address."""
     return _read_address(text)[0]
 
 
 def address_with_credentials(text: str) -> str:
-    """`server_address`, but with the `user:password@` that a proxy may ask for. To connect to, and never to show."""
+    """`server_address`, with the `user:password@` that a proxy may ask for. Connect to it, but never show it."""
     address, credentials = _read_address(text)
     return address.replace("://", f"://{credentials}@", 1) if credentials else address
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from .errors import Malformed
 from .text import drop_invisible, is_control
 
-# In code points, of which one joined emoji can take ten. A server allows fewer, and none can be set to allow more.
+# Counted in code points, of which one joined emoji can take ten. No server's own limit can be set above this.
 LONGEST_NAME = 256
 # Unicode counts these as letters and symbols, but they show nothing.
 _BLANK = frozenset("\u115f\u1160\u2800\u3164\uffa0")
@@ -25,12 +25,12 @@ def clean_name(text: str, most: int = LONGEST_NAME) -> str:
 
 
 def folded_name(name: str) -> str:
-    """The same for two names that a reader would take for one."""
+    """A key for comparing names, which ignores letter case, spacing and Unicode's variant forms."""
     return " ".join(unicodedata.normalize("NFKC", drop_invisible(name)).casefold().split())
 
 
 def distinct_names(names: Iterable[str], reserved: Iterable[str] = ()) -> list[str]:
-    """A second Ben is "Ben 2", and so is the first where that name is `reserved`."""
+    """Number the names that repeat, so that a second Ben is "Ben 2". A `reserved` name counts as already taken."""
     taken, last_number, found = set(map(folded_name, reserved)), dict[str, int](), []
     for name in names:
         distinct, folded = name, folded_name(name)

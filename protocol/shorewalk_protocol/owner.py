@@ -12,15 +12,16 @@ Id = Annotated[str, Meta(max_length=64)]
 
 
 class NamedPlayer(Value, frozen=True):
-    """`name` is null for someone who has neither chosen one nor joined a room."""
+    """A player. `name` is null for someone who has neither chosen one nor joined a room."""
 
     player: str
     name: str | None
 
 
 class ServerStatus(Value, frozen=True, omit_defaults=False):
-    """`problems` is empty while all is well. It may hold `store-full`, `unsafe-store`, `unreadable` and
-    `backup-failed`.
+    """How much a server stores, and what is wrong with it.
+
+    `problems` may hold `store-full`, `unsafe-store`, `unreadable` and `backup-failed`.
     """
 
     rooms: int
@@ -32,7 +33,10 @@ class ServerStatus(Value, frozen=True, omit_defaults=False):
 
 
 class StoredRoom(Value, frozen=True, omit_defaults=False):
-    """`people` begins with the host. A room that cannot be read has only `room` and the reason, `unreadable`."""
+    """One of a server's rooms. `people` begins with the host.
+
+    A room that cannot be read has only `room`, and the reason in `unreadable`.
+    """
 
     room: str
     game: str | None = None
@@ -43,7 +47,7 @@ class StoredRoom(Value, frozen=True, omit_defaults=False):
 
 
 class ServerInvitation(Value, frozen=True):
-    """`people` have used it. `code` is null once it admits nobody else."""
+    """An invitation to a private server, and the `people` who used it. `code` is null once it admits nobody else."""
 
     invitation: str
     note: str

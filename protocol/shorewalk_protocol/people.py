@@ -1,4 +1,4 @@
-"""A player as one person with several devices: the parts of the messages about that."""
+"""The parts of the messages about a person: their devices, keys, drawings and Web Push subscriptions."""
 
 from typing import Annotated, Any
 
@@ -25,7 +25,7 @@ class Device(Value, frozen=True):
 
 
 class Card(Value, frozen=True):
-    """Someone whom a club's host has made, with their key. `shown` is as for a member."""
+    """A person whom a club's host has made. `code` is their key. `shown` is the name to show, if it is not `name`."""
 
     player: str
     name: str
@@ -52,7 +52,7 @@ Language = Annotated[str, Meta(max_length=16, pattern="^[A-Za-z-]*$")]
 
 
 class Subscription(Value, frozen=True):
-    """Where Web Push reaches a device. Each message repeats `language`, for the device to word it in."""
+    """Where Web Push reaches a device. Each message carries `language`, so that the device can show it in that one."""
 
     endpoint: Endpoint
     keys: PushKeys

@@ -41,7 +41,7 @@ class Left(Tagged, frozen=True, tag="left"):
 
 
 class News(Tagged, frozen=True, tag="news"):
-    """Something in one of my rooms concerns me. It is a hint, and `list-rooms` has the truth.
+    """Something in one of my rooms concerns me. It may be out of date: `list-rooms` has the current state.
 
     `what` is `turn`, `offer`, `claim`, `arrived`, `over` or `invited`.
     """
@@ -51,7 +51,7 @@ class News(Tagged, frozen=True, tag="news"):
 
 
 class Changed(Tagged, frozen=True, tag="changed"):
-    """A room that this connection has not joined has changed, and is or was one of mine. It is a hint too."""
+    """A room that is or was mine has changed, and this connection has not joined it. `list-rooms` says how."""
 
     room: str
 

@@ -63,7 +63,7 @@ class RecordLines:
 
     @classmethod
     def read(cls, text: str) -> "RecordLines":
-        """What stands above `Game:` and below `Result:` is passed over: a mail's greeting and signature."""
+        """Read one record. Text above `Game:` and below `Result:`, such as a mail's greeting, is ignored."""
         return next(cls.split(text, only_one=True))
 
     @classmethod
@@ -72,7 +72,8 @@ class RecordLines:
         headers: dict[str, Line] = {}
         body: list[Line] = []
         annotations = Annotations()
-        # The end of a record whose beginning is lost, which must not pass for a greeting or a signature.
+        # `stray` is a `Result:` line outside any record. Among several records it means that one has lost its `Game:`
+        # line, and that record must not be skipped as if it were a greeting or a signature.
         stray, several = None, False
         for number, raw in enumerate(drop_invisible(text).splitlines(), 1):
             line = Line(number, _MAIL_QUOTE.sub("", raw).rstrip())

@@ -12,7 +12,11 @@ def write_record(record: Record) -> str:
 
 
 def write_records(records: Iterable[Record]) -> str:
-    """One text, with an empty line between two records."""
+    """Return records as one text, with an empty line between each two. `read_records` reads it.
+
+    >>> write_records(read_records("3434343")).splitlines()[-1]
+    'Result: starfish wins by a line'
+    """
     return "\n".join(map(write_record, records))
 
 
@@ -23,7 +27,13 @@ def read_record(text: str | bytes) -> Record:
 
 
 def read_records(text: str | bytes) -> list[Record]:
-    """As `read_record`, for a text that holds one record or many."""
+    """Read one record or many, from a text or from a file's bytes, and check them by the rules.
+
+    Raises `Malformed` or `Illegal`, naming the line.
+
+    >>> [record.result.winner for record in read_records("3434343")]
+    ['starfish']
+    """
     text = decode_saved(text) if isinstance(text, bytes) else text
     return [bare] if (bare := _read_bare(text)) else [*map(_read_headed, RecordLines.split(text))]
 

@@ -25,7 +25,7 @@ class Codes(Value, frozen=True):
 class RoomSummary(Value, frozen=True):
     """One of my rooms. `code` is its play code, and `active` is when it was last used, in milliseconds since 1970.
 
-    `waiting` lists what waits for me: `turn`, `offer`, `claim` or `invited`. The next three fields are as I `prefer`.
+    `waiting` lists what waits for me: `turn`, `offer`, `claim` or `invited`. My `prefer` sets the next three fields.
     `name` is a club's, also at its tables, and `club` is the room of the club whose table this is.
     """
 
@@ -47,7 +47,7 @@ class RoomSummary(Value, frozen=True):
 
 
 class NumberedRecord(Value, frozen=True):
-    """A room numbers its records from 1."""
+    """A record with its number in its room, counted from 1. `text` is there only if it was asked for."""
 
     number: int
     record: Record
@@ -59,7 +59,7 @@ class _Reply(Tagged, frozen=True):
 
 
 class Welcome(_Reply, frozen=True, tag="welcome"):
-    """Keep the token: it is the player. `url` is what links begin with, if the server was told.
+    """Keep the `token`: whoever has it is this player. `url` is what links begin with, if the server knows it.
 
     `renamed` says that `name` is the one that I chose with `rename`. `push_key` is the server's VAPID public key,
     unless Web Push is switched off. A private server says whether I am `uninvited`, and so cannot `create`, whether I
@@ -97,9 +97,9 @@ class Created(_Reply, frozen=True, tag="created"):
 
 
 class Joined(_Reply, frozen=True, tag="joined"):
-    """The first update follows at once. `member` is false for one who came by the watch code.
+    """I am in the room, and its first update follows at once. `member` is false if I came by the watch code.
 
-    `newcomer` is a guest who has just come and done nothing yet, and so may be an earlier member with a new token.
+    `newcomer` says that I have just arrived and done nothing yet, and so may be an earlier member with a new token.
     """
 
     room: str
@@ -182,11 +182,12 @@ class Analysis(_Reply, frozen=True, tag="analysis"):
 
 
 class Reviewed(_Reply, frozen=True, tag="reviewed"):
-    """`mistakes` are what a person could have seen, in order, and `merits` has each side's best move.
+    """A game's review. `mistakes` are those that a person could have seen, and `merits` has each side's best move.
 
-    `turnings` are the moves that gave something away to best play. The first `unproved` moves were not judged so.
-    `start` and `end` are what best play gives the side that moved first: after those moves, and after the last.
-    The game turned at the last turning only if its result is `end`, which a clock or a resignation can prevent.
+    `turnings` are the moves that worsened their player's outcome with best play. The first `unproved` moves were not
+    checked for that. `start` and `end` are the outcomes with best play for the side that moved first: after the
+    unproved moves, and after the last move. The last turning decided the game only if the result agrees with `end`,
+    which a clock or a resignation can prevent.
     """
 
     mistakes: tuple[Mistake, ...]
@@ -198,22 +199,22 @@ class Reviewed(_Reply, frozen=True, tag="reviewed"):
 
 
 class Tried(_Reply, frozen=True, tag="tried"):
-    """A try that is not `right` is a `mistake` itself."""
+    """Whether a try was `right`. If it was not, `mistake` says what it overlooked."""
 
     right: bool
     mistake: Mistake | None = None
 
 
 class Mistakes(_Reply, frozen=True, tag="mistakes"):
-    """The latest first."""
+    """My mistakes that no try has put right, the latest first."""
 
     mistakes: tuple[OwnMistake, ...]
 
 
 class Checked(_Reply, frozen=True, tag="checked"):
-    """A draft in its one spelling, and none, one or two of its solutions. With exactly one it has a level.
+    """A draft in its standard spelling, with up to two of its solutions. With exactly one, it has a `level`.
 
-    With none, `conflict` has the cells of clues and cats that cannot all hold, and none that is not needed for that.
+    With none, `conflict` has the cells of clues and cats that cannot all hold, but could without any one of them.
     """
 
     challenge: str
@@ -229,7 +230,7 @@ class DeviceLink(_Reply, frozen=True, tag="device-link"):
 
 
 class Redeemed(_Reply, frozen=True, tag="redeemed"):
-    """Who my token is from now on, and what `kind` of code it was."""
+    """The player that my token stands for from now on, and what `kind` of code I used."""
 
     player: str
     name: str
@@ -250,11 +251,11 @@ class MembersAdded(_Reply, frozen=True, tag="members-added"):
 
 
 class Progress(_Reply, frozen=True, tag="progress"):
-    """The numbers that I have `solved` in Walk the Dog's booklet, my `exercises` in 4 Shore's, and the house levels
-    that I have beaten.
+    """What I have achieved and drawn.
 
-    `dailies` are my last challenges of a day, each like `2026-12-25 junior`. `drawings` are those that I `keep`, the
-    latest first.
+    `solved` has numbers in Walk the Dog's booklet, and `exercises` numbers in 4 Shore's. `robots` are the house bots'
+    levels that I have beaten. `dailies` are the last daily challenges that I solved, each like `2026-12-25 junior`.
+    `drawings` are those that I `keep`, the latest first.
     """
 
     solved: tuple[int, ...]
@@ -277,13 +278,13 @@ class Standing(_Reply, frozen=True, tag="standing"):
 
 
 class Bots(_Reply, frozen=True, tag="bots"):
-    """Standing bots, the one invited last first."""
+    """Standing bots, the most recently invited first."""
 
     bots: tuple[StandingBot, ...]
 
 
 class Status(_Reply, frozen=True, tag="status"):
-    """How the server is."""
+    """The server's status, for its owner."""
 
     status: ServerStatus
 

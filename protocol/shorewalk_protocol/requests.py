@@ -83,8 +83,8 @@ class Part(_Request, frozen=True, tag="part"):
 class Act(_Request, frozen=True, tag="act"):
     """Change a room. `version` is that of the view that I acted on. Answered by `done`, once it is stored.
 
-    `since` is the newest version that I knew when I first sent this. With it, a copy that arrives after its receipt
-    has gone is refused, and not played again.
+    `since` is the newest version that I knew when I first sent this. With it, a retry that arrives after the server
+    has dropped its receipt is refused, and not played again.
     """
 
     room: RoomId
@@ -239,11 +239,11 @@ class ChooseAnimal(_Request, frozen=True, tag="choose-animal"):
 
 
 class ListDevices(_Request, frozen=True, tag="list-devices"):
-    """Answered by `devices`."""
+    """List my devices. Answered by `devices`."""
 
 
 class SignOut(_Request, frozen=True, tag="sign-out"):
-    """This device is no longer me, and its connections are closed. Answered by `ok`.
+    """Sign one of my devices out for good, and close its connections. Answered by `ok`.
 
     A key that it made ends too, unless the device signs itself out.
     """
@@ -305,7 +305,10 @@ class ListBots(_Request, frozen=True, tag="list-bots"):
 
 
 class OwnerStatus(_Request, frozen=True, tag="owner-status"):
-    """Answered by `status`. This and the other `owner-` requests are for those who have redeemed the owner's link."""
+    """Ask for the server's status. Answered by `status`.
+
+    All the `owner-` requests are only for those who have redeemed the owner's link.
+    """
 
 
 class OwnerRooms(_Request, frozen=True, tag="owner-rooms"):

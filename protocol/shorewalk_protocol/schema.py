@@ -20,7 +20,8 @@ def schema_text() -> str:
     )
     for action in VERSIONED.values():
         parts[action.__name__]["x-depends-on"] = action.depends_on
-    # The server reads options apart from their request, so that wrong ones get `bad-options`.
+    # The types leave `options` a plain map, so that the server can refuse wrong ones as `bad-options`. The schema names
+    # their real types.
     for name in "Create", "Switch", "Analyse", "Review":
         choices = {"Create": [*options, club], "Switch": options}.get(name, options[:1])
         parts[name]["properties"]["options"] = {"anyOf": [*choices, {"type": "null"}], "default": None}

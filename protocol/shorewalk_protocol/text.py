@@ -94,5 +94,5 @@ def for_reading(text: str) -> str:
 
 
 def quoted(text: str, most: int = 40) -> str:
-    """Someone's input, fit to stand in an error message."""
+    """Someone's input in quotes, shortened and made printable, for an error message."""
     return f'"{printable(text[:most])}{"…" if len(text) > most else ""}"'

@@ -18,7 +18,7 @@ class Tagged(Value, frozen=True, tag_field="type"):
 
 
 class Member(Value, frozen=True):
-    """Someone who came in by the play code. `level` is a house bot's.
+    """Someone who belongs to a room, with or without a seat. Only a house bot has a `level`.
 
     `shown` is the name to show, where that is not `name`: a second Sam is "Sam 2". `card` marks someone whom
     the club's host made with `add-members`.
@@ -62,7 +62,7 @@ class Claim(Value, frozen=True):
 
 
 class Unfinished(Value, frozen=True):
-    """A challenge that was put away with pieces `placed`. A `switch` to this `game` and `options` finds them there."""
+    """A challenge that was put away with pieces `placed`. A `switch` to this `game` and `options` resumes it."""
 
     game: str
     options: dict[str, Any]
@@ -70,7 +70,7 @@ class Unfinished(Value, frozen=True):
 
 
 class Declination(Value, frozen=True):
-    """The bot of this `name` has left. `reason` is one of `decline`'s, and a later server may know more."""
+    """The `name` of a bot that has left by `decline`, and its `reason`. A later server may add reasons."""
 
     name: str
     reason: str
@@ -91,6 +91,7 @@ class AtClub(Value, frozen=True):
 
     @property
     def may_be_watched(self) -> bool:
+        """Whether others may look on. A puzzle's table is hidden until it is closed, so that nobody can copy it."""
         return self.kind != "puzzle" or self.closed
 
 
@@ -119,11 +120,17 @@ class RoomView(_OptionalViewFields, frozen=True, tag_field="game"):
     records: int
 
     def waits_for(self, seat: str | None) -> bool:
-        """Whether the others are waiting for this seat to move. That is never so in a game without a `turn` field."""
+        """Whether the others are waiting for this seat to move. That is never so in a game without a `turn` field.
+
+        >>> [each.name for each in room.view.members if room.view.waits_for(each.seat)]
+        """
         return seat is not None and seat == getattr(self, "turn", None)
 
     def may_move(self, seat: str | None) -> bool:
-        """Whether this seat may move now."""
+        """Whether this seat may move now.
+
+        >>> room.view.may_move(room.seat)
+        """
         return self.waits_for(seat)
 
 

@@ -10,7 +10,13 @@ _COLUMNS = "name", "place", "points", "buchholz", "sonneborn_berger", "wins", "d
 
 
 def standings_csv(tournament: Tournament) -> str:
-    """Save it as UTF-8, with its line ends as they are. It begins with the byte order mark that Excel needs."""
+    """Return a tournament's standings as CSV, beginning with the byte order mark that Excel needs.
+
+    Save the text as UTF-8, with its line ends as they are.
+
+    >>> from pathlib import Path
+    >>> Path("standings.csv").write_bytes(standings_csv(club.club_view.tournament).encode())
+    """
     text = io.StringIO("\ufeff")
     text.seek(1)
     csv.writer(text).writerow(_COLUMNS)
@@ -25,7 +31,7 @@ def standings_csv(tournament: Tournament) -> str:
 
 
 def _as_text(name: str) -> str:
-    """With an apostrophe before whatever a spreadsheet would take for a formula, a number or a truth value."""
+    """Put an apostrophe before a name that a spreadsheet would take for a formula, a number or a truth value."""
     plain = unicodedata.normalize("NFKC", name).lstrip()
     first = plain[:1]
     is_value = (first.isascii() and not first.isalpha()) or first.isdigit() or plain.lower() in ("true", "false")

@@ -34,10 +34,12 @@ class ListedGame(Value, frozen=True, tag_field="game", tag=four_shore.GAME):
 
     @property
     def players(self) -> tuple[str, ...]:
+        """The starfish's player and the crab's."""
         return self.starfish, self.crab
 
     @property
     def over(self) -> bool:
+        """Whether the game has a result."""
         return self.result is not None
 
 
@@ -53,13 +55,14 @@ class ListedPuzzle(Value, frozen=True, tag_field="game", tag=walk_the_dog.GAME):
 
     @property
     def over(self) -> bool:
+        """Whether the challenge is solved."""
         return self.solved
 
 
 class StandingsRow(Value, frozen=True):
-    """`buchholz`, `sonneborn_berger` and `wins` break ties, in that order. Those still equal share a `place`.
+    """One player's line in a tournament's standings. `shown` is the name to show, if that differs from `name`.
 
-    `shown` is the name to show, where that is not `name`.
+    `buchholz`, `sonneborn_berger` and `wins` break ties, in that order. Players who are still equal share a `place`.
     """
 
     player: str
@@ -77,7 +80,7 @@ class StandingsRow(Value, frozen=True):
 
 
 class Tournament(Value, frozen=True):
-    """A club numbers its tournaments from 1. `started` and `finished` are in milliseconds since 1970.
+    """A club's tournament, numbered from 1. `started` and `finished` are in milliseconds since 1970.
 
     While it is `held`, no round starts by itself. `bye` is the player who sits this round out.
     """
@@ -118,7 +121,7 @@ class PuzzleForAll(Value, frozen=True):
 class ClubView(RoomView, frozen=True, tag=GAME):
     """A club. `past` holds the tournaments before `tournament`, the latest first, with only the first three places.
 
-    It is empty for a connection that only watches. During a puzzle, that gets no finished `tournament` either.
+    A connection that only watches gets an empty `past` and, during a puzzle, no finished `tournament`.
     """
 
     name: str | None
@@ -152,7 +155,7 @@ class ChallengeMember(BaseAction, frozen=True, tag="challenge"):
 
 
 class CloseTable(BaseAction, frozen=True, tag="close-table"):
-    """One of its players, or the host, closes a challenge's table."""
+    """Close a challenge's table, as one of its players or as the host."""
 
     room: str
 

@@ -7,16 +7,17 @@ from ..wire import Value
 MistakeKind = Literal["missed-win", "own-line", "missed-block", "missed-trap", "allowed-trap"]
 MeritKind = Literal["trap", "block", "stopped-trap", "threat", "careful", "built", "safe"]
 Reason = Literal["win", "trap", "block", "force", "prepare"]
-# Each is the cells of one line, from end to end.
+# Each line lists its cells from end to end.
 Lines = tuple[tuple[str, ...], ...]
 
 
 class Mistake(Value, frozen=True):
     """A move that overlooked something within two moves of each side. `move` counts from 1.
 
-    `better` has the cells without this kind of mistake or an earlier one. `key` is the cell that was overlooked. After
-    `missed-block` and `allowed-trap` it is the other side's answer, and otherwise a move of this side's own.
-    `lines` are what a piece there makes or threatens. Where a line loses, they are what it leaves the loser.
+    `better` lists the cells that avoid this kind of mistake and every earlier kind. `key` is the cell that was
+    overlooked: the other side's answer after `missed-block` and `allowed-trap`, and otherwise a move of this side's
+    own. `lines` are those that a piece on `key` makes or threatens. Under rules where a line loses, they are the lines
+    that it leaves to the loser.
     """
 
     move: int
@@ -37,9 +38,9 @@ class Merit(Value, frozen=True):
 
 
 class Exercise(Value, frozen=True):
-    """The starfish wins within so many moves of its own, counted from the table's opening.
+    """A position that the starfish must win `within` so many of its own moves, counted from the table's opening.
 
-    `astray` is the number of the move after which it no longer could. A `takeback` returns to just before that.
+    `astray` is the number of the move that threw the win away. A `takeback` returns to just before that move.
     """
 
     number: int

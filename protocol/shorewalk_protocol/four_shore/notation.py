@@ -14,14 +14,14 @@ _AREA = re.compile(rf"\s*+area\s*+:\s*+({SIZE}(?!\w)|[^\s,]++)", re.IGNORECASE)
 
 
 class Notation:
-    """How the moves of one game are written. It is judged from all of them, already folded to ASCII.
+    """The notation of one game, detected from the text of all its moves. That text must be folded to ASCII.
 
     Digits are columns only where there is nothing else. Among cells, a digit is more likely a move's number.
     """
 
     def __init__(self, moves: str) -> None:
         self.in_digits = bool(_ONLY_DIGITS.fullmatch(moves))
-        # Otherwise the digits before a full stop would be dropped as a move's number.
+        # Column digits count as numbered only if they begin with "1.". In "4545454." the digits are no move number.
         self._is_numbered = not self.in_digits or bool(_FIRST_MOVE_NUMBER.match(moves))
 
     def split(self, line: str) -> Iterator[str]:

@@ -20,6 +20,11 @@ _COLOURS = "#ffb100", "#c9302c"
 
 
 def other(creature: Creature) -> Creature:
+    """Return the opponent of a creature.
+
+    >>> other("starfish")
+    'crab'
+    """
     return "crab" if creature == "starfish" else "starfish"
 
 
@@ -34,7 +39,11 @@ class Result(Value, frozen=True):
 
 
 class Position(Struct, frozen=True):
-    """An immutable position. Begin with `Position.start()`, and go on with `play`."""
+    """An immutable position. Begin with `Position.start()`, and go on with `play`.
+
+    `legal` lists the cells on which the side on `turn` may play. Once the game has a `result`, `turn` is None, and
+    `line` holds the cells of the line that ended it, if one did.
+    """
 
     rules: Rules
     first: Creature
@@ -48,7 +57,13 @@ class Position(Struct, frozen=True):
 
     @classmethod
     def start(cls, rules: Rules = WAVES, moves: Iterable[str] = (), first: Creature = "starfish") -> "Position":
-        """The empty beach, or the position after `moves`. They may be one text, such as "c1 c2" or "4545454"."""
+        """Return the empty beach, or the position after `moves`. The moves may be one text, such as "c1 c2" or "4545".
+
+        >>> Position.start(moves="ccd").moves
+        ('c1', 'c2', 'd1')
+        >>> len(Position.start(Rules("7x6")).legal)
+        7
+        """
         cells = rules.cells
         if rules.waves:
             grid = rules._grid
@@ -61,7 +76,13 @@ class Position(Struct, frozen=True):
         return position
 
     def play(self, move: str) -> "Position":
-        """The position after a piece goes to the cell `move`. With waves, a column letter will do."""
+        """Return the position after a piece goes to the cell `move`. With waves, a column letter will do.
+
+        Raises `Illegal` for a move that the rules forbid, and `Malformed` for text that is not a move.
+
+        >>> Position.start(moves="cdcdcd").play("c").result
+        Result(winner='starfish', reason='line')
+        """
         mover = self.turn
         if mover is None:
             raise Illegal("The game is over.", "game-over")
@@ -92,7 +113,11 @@ class Position(Struct, frozen=True):
         return Position(rules, self.first, moves, other(mover), tuple(legal), None, (), mine, taken)
 
     def at(self, cell: str) -> Creature | None:
-        """The creature on a cell."""
+        """Return the creature on a cell, or None.
+
+        >>> Position.start(moves="cc").at("c2")
+        'crab'
+        """
         name = cell_name(*cell_place(cell))
         if name not in self.moves:
             return None
@@ -100,7 +125,7 @@ class Position(Struct, frozen=True):
 
     @property
     def key(self) -> int:
-        """Under the same rules, it is equal just where the pieces and the turn are, whatever the order of the moves."""
+        """A number for a transposition table. Under the same rules, it depends only on the pieces and the turn."""
         crab_moved_last = (self.first == "crab") == (len(self.moves) % 2 == 1)
         return (self._taken << self.rules._grid.sand.bit_length() | self._last_mover) << 1 | crab_moved_last
 
@@ -152,7 +177,7 @@ class Position(Struct, frozen=True):
 
 
 def played_through(position: Position, moves: str | Sequence[str]) -> Position:
-    """The position after moves that someone typed or sent, with the one at fault named in any error."""
+    """The position after moves that someone typed or sent. An error names the move at fault."""
     text = fold_to_ascii(moves if isinstance(moves, str) else " ".join(moves))
     notation = Notation(text)
     for number, move in enumerate(notation.split(text) if isinstance(moves, str) or notation.in_digits else moves, 1):

@@ -58,7 +58,7 @@ def write(record: FourShoreRecord) -> str:
 
 
 def read(lines: RecordLines) -> FourShoreRecord:
-    """The game, once the rules have played it through."""
+    """Read a record, and check it by playing its moves through."""
     lines.allow_only(["rules", "area", "line", *map(str.lower, _SWITCHES), "clock", *CREATURES, "starts", "ruling"])
     headers = lines.headers
     options = _read_options(headers)
@@ -75,7 +75,7 @@ def read(lines: RecordLines) -> FourShoreRecord:
 
 
 def read_bare(text: str) -> FourShoreRecord | None:
-    """A game as Connect Four's players write it: only column digits, perhaps after `Area: 7x6`. Or else None."""
+    """Read a game in Connect Four's notation: column digits, perhaps after `Area: 7x6`. None for any other text."""
     folded = fold_to_ascii(drop_invisible(text))
     area, moves = split_area(folded)
     if not Notation(moves).in_digits:

@@ -59,10 +59,12 @@ class Rules:
 
     @property
     def columns(self) -> int:
+        """The width of the area."""
         return self._grid.columns
 
     @property
     def rows(self) -> int:
+        """The height of the area."""
         return self._grid.rows
 
     @property
@@ -77,7 +79,7 @@ class Rules:
 
 
 def grid_of(rules: Rules) -> Grid:
-    """For the engines. Not part of the public surface."""
+    """Give the engines the rules' bit sets, which are not public."""
     return rules._grid
 
 

@@ -50,6 +50,11 @@ class FourShoreOptions(Value, frozen=True):
     exercise: int | None = None
 
     def to_rules(self) -> Rules:
+        """Return the rules that these options describe. Raises `Illegal` if they describe none.
+
+        >>> FourShoreOptions(rules="flotsam", area="7x6").to_rules().columns
+        7
+        """
         house = (self.area, self.line, self.waves, self.diagonals, self.line_loses)
         if self.rules == "flotsam":
             return _flotsam(*house)
@@ -58,7 +63,11 @@ class FourShoreOptions(Value, frozen=True):
         return WAVES if self.rules == "waves" else WINDLESS
 
     def of_the_game(self) -> "FourShoreOptions":
-        """The rules and the clock, in full, without takebacks, hints or an opening. A record keeps these."""
+        """Return the options that a record keeps: the rules in full and the clock, but no hints, takebacks or opening.
+
+        >>> FourShoreOptions(rules="windless", hints=True).of_the_game() == FourShoreOptions(rules="windless")
+        True
+        """
         if self.rules != "flotsam":
             return FourShoreOptions(self.rules, clock=self.clock)
         rules = self.to_rules()
@@ -96,9 +105,14 @@ class Clock(Value, frozen=True):
     since: int
 
     def left(self, creature: str, now: int) -> int:
-        """A side's milliseconds at the server's time `now`."""
+        """Return the milliseconds that a side has left at the server's time `now`.
+
+        >>> Clock(starfish=60_000, crab=60_000, running="crab", since=0).left("crab", now=1500)
+        58500
+        """
         left = self.starfish if creature == "starfish" else self.crab
-        # Never zero: a server that was down does not count that time, so only it knows when time is up.
+        # A running clock never shows zero. The server does not count its own downtime, so only it knows when time is
+        # up.
         return max(1, left - max(0, now - self.since)) if self.running == creature else left
 
 
@@ -164,10 +178,10 @@ class MoveValue(Value, frozen=True):
 
 
 class Turning(Value, frozen=True):
-    """A move that gave something away.
+    """A move that worsened its player's outcome with best play.
 
-    `move` counts from 1. Its player had the outcome `had`, and was `left` with a worse one. `held` lists the cells
-    that would have kept it.
+    `move` counts from 1. Its player `had` one outcome, and was `left` with a worse one. `held` lists the cells that
+    would have kept the better one.
     """
 
     move: int
@@ -213,7 +227,7 @@ class Ask(BaseAction, frozen=True, tag="ask"):
 
     @staticmethod
     def is_prompted_by(view: RoomView, seat: str | None) -> bool:
-        # After any other view the other side moves on, and a program that asks then need not have looked again.
+        # In any other view the opponent is about to move, so a program that asks cannot be reacting to that view.
         return isinstance(view, FourShoreView) and (view.phase == "over" or view.waits_for(seat))
 
 

@@ -20,7 +20,7 @@ _ROW_NUMBER = re.compile(r"\s*([0-9])(?:[:)]|\.?[\s,;|])")
 
 @dataclass(frozen=True, slots=True)
 class Challenge:
-    """One letter for each cell, row by row. Make one with `Challenge.parse`; `str()` gives its one spelling."""
+    """One letter for each cell, row by row. Make one with `Challenge.parse`; `str()` gives its standard form."""
 
     letters: str
 
@@ -37,7 +37,14 @@ class Challenge:
 
     @classmethod
     def parse(cls, text: str | bytes) -> "Challenge":
-        """Read a challenge as people type it, or a file's bytes as any common editor saves them."""
+        """Read a challenge as people type it, or a file's bytes as any common editor saves them.
+
+        `C` is a cat and `T` the tree. The clues are `D` for a dog, `L` for a leash, `W` for any walker, and `B`, `Y` or
+        `R` for the walker of that colour. Raises `Malformed`, naming the row, or `Illegal`.
+
+        >>> str(Challenge.parse(".crd. / ....w / ..t.. / .d... / .b..."))
+        '.CRD./....W/..T../.D.../.B...'
+        """
         rows = _find_rows(decode_saved(text) if isinstance(text, bytes) else text)
         if not rows:
             raise Malformed(
@@ -59,10 +66,12 @@ class Challenge:
 
     @property
     def cats(self) -> tuple[str, ...]:
+        """The cells on which cats sit."""
         return self.cells_with(CAT)
 
     @property
     def tree(self) -> str | None:
+        """The tree's cell, or None if there is no tree."""
         return CELLS[self.letters.index(TREE)] if TREE in self.letters else None
 
     @property
@@ -71,11 +80,19 @@ class Challenge:
         return {cell: letter for cell, letter in zip(CELLS, self.letters, strict=True) if letter in CLUE_LETTERS}
 
     def cells_with(self, letters: str) -> tuple[str, ...]:
-        """The cells that show any of these letters."""
+        """Return the cells that show any of these letters.
+
+        >>> Challenge.parse(".CRD./....W/..T../.D.../.B...").cells_with("CT")
+        ('b1', 'c3')
+        """
         return tuple(cell for cell, letter in zip(CELLS, self.letters, strict=True) if letter in letters)
 
     def picture(self) -> str:
-        """The challenge with row numbers and column letters, which `parse` reads too."""
+        """Return the challenge as text, with row numbers and column letters. `parse` reads that too.
+
+        >>> Challenge.parse(".CRD./....W/..T../.D.../.B...").picture().splitlines()[0]
+        '1 . C R D .'
+        """
         return picture(dict(zip(CELLS, self.letters, strict=True)))
 
     def __str__(self) -> str:
@@ -91,7 +108,7 @@ def _find_rows(text: str) -> list[str]:
     before, after = lines[: found[0]], lines[found[-1] + 1 :]
     rows = [row for line in lines[found[0] : found[-1] + 1] for row in line]
     if 1 < len(rows) < SIZE:
-        # A neighbour of a row's length is then a mistyped row, and the message should name it.
+        # Rows are missing, so a neighbouring line of five letters is a mistyped row, which the error should name.
         while before and len(rows) < SIZE and len(_letters(before[-1][-1])) == SIZE:
             rows = before.pop() + rows
         while after and len(rows) < SIZE and len(_letters(after[0][0])) == SIZE:

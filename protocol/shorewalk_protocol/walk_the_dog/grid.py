@@ -1,4 +1,4 @@
-"""The park's cells, and the figures that the booklet leaves to our reading."""
+"""The park's cells, and the sizes and counts that the game's printed rules leave open."""
 
 from functools import lru_cache
 

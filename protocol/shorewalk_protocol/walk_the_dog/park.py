@@ -33,7 +33,11 @@ class Park:
 
     @classmethod
     def of(cls, challenge: Challenge | str, pieces: Mapping[Piece, Placement | None] | None = None) -> "Park":
-        """The park of a challenge, or of its letters, with these pieces in it."""
+        """Return the park of a challenge, or of its letters, with these pieces in it.
+
+        >>> Park.of(BOOKLET[1][1], {"loose": Placement(dog="a1")}).placed
+        {'loose': Placement(walker=None, dog='a1')}
+        """
         park = cls(Challenge.parse(challenge) if isinstance(challenge, str) else challenge)
         for piece, placement in (pieces or {}).items():
             if placement:
@@ -42,7 +46,10 @@ class Park:
 
     @classmethod
     def from_view(cls, view: WalkTheDogView) -> "Park":
-        """The park that a room shows, to try pieces in."""
+        """Return the park that a room shows, to try pieces in. A notebook draws it.
+
+        >>> print(Park.from_view(room.view))
+        """
         return cls.of(view.challenge, view.pieces)
 
     @property
@@ -67,15 +74,23 @@ class Park:
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        """What breaks rule A or E, or contradicts a clue. A clue that is still bare counts once every piece is in."""
+        """What breaks rule A or E, or contradicts a clue. An uncovered clue counts only once every piece is in."""
         return (*self._too_close(), *self._crossings(), *self._wrong_clues())
 
     @property
     def solved(self) -> bool:
+        """Whether every piece is in, with no problem."""
         return all(self._placements) and not self.problems
 
     def put(self, piece: Piece, *, dog: str, walker: str | None = None) -> "Park":
-        """The park with a piece put in, or moved. Raises `Illegal` for what the toy would not allow."""
+        """Return the park with a piece put in, or moved.
+
+        Raises `Illegal` for what the toy would not allow, such as a slack leash. Anything else that is wrong shows in
+        `problems`.
+
+        >>> Park.of(".CRD./....W/..T../.D.../.B...").put("red", walker="c1", dog="d3").leashes
+        {'red': ('c1', 'c2', 'c3', 'd3')}
+        """
         _check_piece(piece)
         if piece not in LEASH_LENGTHS and walker is not None:
             raise Illegal("The loose dog has no walker.", "no-walker")
@@ -89,20 +104,32 @@ class Park:
         return self._with(piece, Placement(walker=walker, dog=dog))
 
     def lift(self, piece: Piece) -> "Park":
-        """The park without a piece."""
+        """Return the park without a piece. Raises `Illegal` if the piece is not in it.
+
+        >>> Park.of(BOOKLET[1][1]).put("loose", dog="a1").lift("loose").placed
+        {}
+        """
         _check_piece(piece)
         if piece not in self.placed:
             raise Illegal(f"The {piece} dog is not in the park.", "not-in-park")
         return self._with(piece, None)
 
     def play(self, step: Step) -> "Park":
-        """The park after a step: a put, or a lift where it has no placement."""
+        """Return the park after a step: a put or, if the step has no placement, a lift.
+
+        >>> Park.of(BOOKLET[1][1]).play(Step("loose", Placement(dog="a1"))).pieces["loose"].dog
+        'a1'
+        """
         if step.placement is None:
             return self.lift(step.piece)
         return self.put(step.piece, dog=step.placement.dog, walker=step.placement.walker)
 
     def placements(self, piece: Piece) -> tuple[Placement, ...]:
-        """Every put of this piece that is legal now, those that would make a problem included."""
+        """Return every put of this piece that is legal now, including those that would make a problem.
+
+        >>> Park.of(BOOKLET[1][1]).placements("loose")[0]
+        Placement(walker=None, dog='a1')
+        """
         _check_piece(piece)
         taken = self._occupants(but=piece)
         placements = (each.placement for each in candidates_for(self.challenge.tree).all if each.piece == piece)

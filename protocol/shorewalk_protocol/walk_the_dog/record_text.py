@@ -33,7 +33,7 @@ def write(record: WalkTheDogRecord) -> str:
 
 
 def read(lines: RecordLines) -> WalkTheDogRecord:
-    """The solved challenge, once the rules have taken its steps."""
+    """Read a record, and check that its steps solve its challenge."""
     lines.allow_only(["challenge", "level", "number", "solvers"])
     headers = lines.headers
     challenge = _read_challenge(headers)

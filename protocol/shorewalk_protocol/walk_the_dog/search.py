@@ -10,7 +10,11 @@ from .placements import Candidates, candidates_for, each
 
 
 def solutions(challenge: Challenge, most: int | None = 2) -> list[Park]:
-    """Up to `most` solved parks, or all with None. Two are enough to tell that a challenge is not finished."""
+    """Return up to `most` solved parks, or all with None. Two are enough to show that a challenge is ambiguous.
+
+    >>> [park.pieces["red"] for park in solutions(Challenge.parse(".CRD./....W/..T../.D.../.B..."))]
+    [Placement(walker='c1', dog='d3')]
+    """
     candidates = candidates_for(challenge.tree).all
     return [
         Park.of(challenge, {candidates[number].piece: candidates[number].placement for number in layout})
@@ -49,7 +53,7 @@ def layouts(challenge: Challenge) -> Iterator[tuple[int, ...]]:
 def _extend(
     candidates: Candidates, allowed: int, constraints: list[int], layout: tuple[int, ...]
 ) -> Iterator[tuple[int, ...]]:
-    """A constraint is a piece to place or a clue to explain, as the set of candidates that would do it."""
+    """Yield each solution that extends `layout`. A constraint is the set of candidates for one piece or one clue."""
     if not constraints:
         yield layout
         return

@@ -51,7 +51,12 @@ class Solving:
 
 
 def solve(challenge: Challenge) -> Solving:
-    """Solve by the easiest deductions that will do. Raises `Illegal` unless there is exactly one solution."""
+    """Solve by the easiest deductions that will do. Raises `Illegal` unless there is exactly one solution.
+
+    >>> solving = solve(Challenge.parse(BOOKLET[1][1]))
+    >>> solving.level, len(solving.hints)
+    ('starter', 4)
+    """
     _only_solution(challenge)
     moves, state = [], SolverState.of(challenge)
     while state.constraints:
@@ -62,7 +67,12 @@ def solve(challenge: Challenge) -> Solving:
 
 
 def next_hint(park: Park) -> PuzzleHint:
-    """The next step from the pieces as they stand, with all of its stages. A wrong piece comes first."""
+    """Return the hint for the next step, with all its stages. If a piece is wrong, the hint is to lift it.
+
+    >>> hint = next_hint(Park.of(".CRD./....W/..T../.D.../.B...").put("loose", dog="a1"))
+    >>> hint.deduction, hint.piece
+    ('wrong-piece', 'loose')
+    """
     if park.solved:
         raise Illegal("This challenge is solved.", "game-over")
     solution, state = _only_solution(park.challenge), SolverState.of(park.challenge)
@@ -105,7 +115,7 @@ def _easiest_move(state: SolverState) -> _Move:
 
 
 def _has_one_piece(state: SolverState, constraint: Constraint) -> bool:
-    """A walker in colour, a clue of a kind that only one piece is left for, or the last piece."""
+    """Whether only one piece can meet a constraint: a coloured walker, a clue that no other fits, or the last piece."""
     pieces = [other for other in state.constraints if other.piece]
     if constraint.piece:
         return len(pieces) == 1
@@ -113,7 +123,7 @@ def _has_one_piece(state: SolverState, constraint: Constraint) -> bool:
 
 
 def _look_ahead(state: SolverState, number: int) -> _DeadEnd | None:
-    """This candidate leaves a clue with nothing to explain it, or another piece no room."""
+    """Find a dead end in which this candidate leaves a clue with nothing to explain it, or another piece no room."""
     after = state.after(number)
     for constraint in after.constraints:
         if not constraint.candidates & after.open:
@@ -123,7 +133,7 @@ def _look_ahead(state: SolverState, number: int) -> _DeadEnd | None:
 
 
 def _chain(state: SolverState, number: int) -> _DeadEnd | None:
-    """This candidate forces one piece, and perhaps that another, into a dead end."""
+    """Find a dead end that is reached by following the placements that this candidate forces, one after another."""
     if at_once := _look_ahead(state, number):
         return at_once
     after = state.after(number)
@@ -138,7 +148,7 @@ def _chain(state: SolverState, number: int) -> _DeadEnd | None:
 
 
 def _cases(state: SolverState, number: int) -> _DeadEnd | None:
-    """After this candidate, every candidate for the clue or the piece that has the fewest is a dead end."""
+    """Find a dead end by trying, after this candidate, every case of the clue or the piece that has the fewest."""
     if plainer := _chain(state, number):
         return plainer
     after = state.after(number)

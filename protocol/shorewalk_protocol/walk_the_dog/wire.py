@@ -85,7 +85,11 @@ class PuzzleHint(Value, frozen=True):
     reasons: tuple[Reason, ...] = ()
 
     def up_to(self, stage: int) -> "PuzzleHint":
-        """This hint, without what comes after `stage`."""
+        """Return this hint without what comes after `stage`.
+
+        >>> next_hint(Park.of(BOOKLET[1][1])).up_to(2).placement is None
+        True
+        """
         if stage == 1:
             return PuzzleHint(stage, self.cells)
         return replace(self, stage=stage, placement=self.placement if stage == LAST_STAGE else None)
@@ -111,7 +115,10 @@ class WalkTheDogView(RoomView, frozen=True, tag=GAME):
     hint: PuzzleHint | None
 
     def may_move(self, seat: str | None) -> bool:
-        """Everyone with a seat may, until the challenge is solved."""
+        """Whether this seat may move now. In a puzzle every seat may, until the challenge is solved.
+
+        >>> room.view.may_move(room.seat)
+        """
         return seat is not None and self.phase == "playing"
 
 

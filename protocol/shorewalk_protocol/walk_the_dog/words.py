@@ -14,7 +14,11 @@ _SHOWN = {DOG: "dog", WALKER: "walker", LEASH: "leash"} | {
 
 
 def describe_step(step: Step) -> str:
-    """A put or a lift, as an instruction."""
+    """Return a put or a lift as an instruction.
+
+    >>> describe_step(Step("loose", Placement(dog="a1")))
+    'Put the loose dog on a1.'
+    """
     if step.placement is None:
         return f"Lift the {step.piece} dog."
     if step.placement.walker is None:
@@ -23,7 +27,12 @@ def describe_step(step: Step) -> str:
 
 
 def describe_problem(problem: Problem, park: Park) -> str:
-    """One of `park.problems`, as a sentence."""
+    """Return one of `park.problems` as a sentence.
+
+    >>> park = Park.of(".CRD./....W/..T../.D.../.B...").put("loose", dog="a1")
+    >>> describe_problem(park.problems[0], park)
+    'The loose dog on a1 stands beside the cat on b1.'
+    """
     cell = problem.cells[0]
     if problem.rule == "A":
         other = problem.cells[1]
@@ -47,7 +56,12 @@ def describe_conflict(cells: Sequence[str]) -> str:
 
 
 def describe_hint(hint: PuzzleHint, park: Park) -> list[str]:
-    """What a hint has said so far, a sentence at a time: where to look, why, and then the piece."""
+    """Return what a hint has said so far, a sentence at a time: where to look, why, and then the piece.
+
+    >>> park = Park.of(".CRD./....W/..T../.D.../.B...").put("loose", dog="a1")
+    >>> describe_hint(next_hint(park).up_to(1), park)
+    ['Look again at the loose dog on a1.']
+    """
     sentences = [_where(hint, park)]
     if hint.piece is None:
         return sentences
@@ -60,6 +74,11 @@ def describe_hint(hint: PuzzleHint, park: Park) -> list[str]:
 
 
 def describe_reason(reason: Reason, park: Park) -> str:
+    """Return one of a hint's `reasons` as a sentence.
+
+    >>> describe_reason(Reason("beside-cat", ("b1",)), Park.of(".CRD./....W/..T../.D.../.B..."))
+    'No dog may stand beside the cat on b1.'
+    """
     cells, several = _listed(reason.cells), len(reason.cells) > 1
     if reason.tried is None:
         return {
