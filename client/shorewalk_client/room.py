@@ -348,7 +348,13 @@ class Room:
         return await self._connection.ask(request, Results)
 
     async def workbook(self, tournament: int | None = None, *, language: str = "en") -> bytes:
-        """The same standings as an .xlsx file. A language that the page does not speak gets English headings."""
+        """Return the standings of a club's latest tournament, or of the one with this number, as an .xlsx file.
+
+        A `language` that the page does not speak gets English headings.
+
+        >>> from pathlib import Path
+        >>> Path("standings.xlsx").write_bytes(await club.workbook(language="de"))
+        """
         request = {"type": "get-results", "room": self.id, "tournament": tournament}
         results = await self._connection.ask({**request, "workbook": language.replace("_", "-")}, Results)
         if results.workbook is None:
