@@ -1,4 +1,4 @@
-"""On a private server, a bot's author is whichever of this machine's players is invited."""
+"""Making a bot's room on a private server, with the invitation of one of this machine's players: its author."""
 
 from typing import Any
 
@@ -36,7 +36,7 @@ async def create_room(bot: Client, server: str, game: str, options: dict[str, An
 
 
 async def _hand_over(made: Room, bot: Client) -> Room:
-    # Not by the recovery link, which would give the bot its author's chosen name.
+    # The recovery link is not used, because it would give the bot its author's chosen name.
     await made.act("free-seat")
     room = await bot.join((await made.links()).play)
     await made.act("hand-over", player=bot.player)

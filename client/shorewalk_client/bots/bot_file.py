@@ -27,7 +27,7 @@ class BotFile(Struct, frozen=True):
         for gap in reversed(list(re.finditer(r"\s+|$", text))):
             head = re.sub(r"""^(["'])(.+)\1""", r"\2", text[: gap.start()].lstrip())
             for file, function in (head, None), *re.findall(r"^(.+):(\w+)$", head):
-                # Unlike Path's, these take any text, however long.
+                # Path's methods would raise for text that is too long to be a path, and os.path's do not.
                 if os.path.isfile(file := os.path.expanduser(file)):  # noqa: PTH111, PTH113
                     return cls(file, function, _words(text[gap.end() :]))
         advice = " Begin with the bot's own file, and put its arguments after that." * (len(text.split()) > 1)

@@ -63,7 +63,7 @@ class Call:
         self._frame: FrameType | None = None
 
     def start(self, arguments: Sequence[object] | None = None) -> object:
-        """The view is the one argument, unless others are given."""
+        """Call the author's function with the view, or with `arguments` if they are given."""
         with self._reporting_exceptions(), self._recording_the_frame():
             return self._choose(*([self._view] if arguments is None else arguments))
 

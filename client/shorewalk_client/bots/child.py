@@ -45,7 +45,7 @@ class Child:
                 self._send(Answer(yes=bot.answer_offer(view)) if asked.is_offer else Answer(bot.choose(view)))
         except BotError as error:
             self._send(Answer(fault=str(error), reason=error.reason))
-        # What the bot started can be found only while this process lives.
+        # Stay alive until the input ends, because the bot's descendants can be found only through this process.
         listening.join()
 
     def _listen(self) -> None:
@@ -73,7 +73,10 @@ def _note(file: BotFile, bot: Program | PythonFile | ConnectXFile) -> str:
 
 
 def _take_standard_streams(keyboard: int | None) -> tuple[BinaryIO, BinaryIO]:
-    """Keep them for the kit. What the bot prints goes to standard error, and it reads nothing but the `keyboard`."""
+    """Reserve standard input and output for questions and answers, and return them.
+
+    What the bot prints goes to standard error. Its standard input is the `keyboard` if there is one, or else empty.
+    """
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
     if sys.platform != "win32":
@@ -100,5 +103,5 @@ def main(settings: Settings) -> None:
 
 
 if __name__ == "__main__":
-    # Python's own JSON also carries a file's name that is not UTF-8.
+    # Unlike msgspec, the json module accepts a file's name that is not valid UTF-8.
     main(msgspec.convert(json.loads(sys.argv[1]), Settings))

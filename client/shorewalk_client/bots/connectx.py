@@ -44,7 +44,7 @@ def is_agent(function: Callable[..., object]) -> bool:
 
 
 def can_be_agent(function: Callable[..., object]) -> bool:
-    """One that takes a view is a misspelt `choose`."""
+    """Whether a file's last function can be an agent. One that takes `view` is more likely a misspelt `choose`."""
     needed = _needed(function)
     return len(needed) <= 2 and needed != ["view"] and not inspect.isclass(function)
 

@@ -13,7 +13,7 @@ _SEARCHES = 20
 
 
 def adopt_orphans() -> None:
-    """On Linux, a process whose parent ends stays a descendant of this one, where it would become a child of init."""
+    """On Linux, make an orphaned descendant a child of this process and not of init, so that it can still be killed."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
@@ -23,7 +23,7 @@ def any_descendant_is_computing() -> bool:
 
 
 def kill_descendants(pid: int) -> None:
-    """Also those that have left the process group, as a daemon does."""
+    """Kill all of a process's descendants, including daemons that have left its process group."""
     killed: set[psutil.Process] = set()
     with suppress(psutil.Error):
         root = psutil.Process(pid)
@@ -37,7 +37,7 @@ def kill_descendants(pid: int) -> None:
 
 
 def _descendants(root: psutil.Process) -> dict[psutil.Process, str]:
-    """Each with its status."""
+    """Each of a process's descendants, with its status."""
     found: dict[psutil.Process, str] = {}
     for process in root.children(recursive=True):
         with suppress(psutil.Error):
@@ -46,7 +46,7 @@ def _descendants(root: psutil.Process) -> dict[psutil.Process, str]:
 
 
 def ending(status: int) -> str:
-    """How a process ended, to follow its name."""
+    """Say how a process ended, in words that follow its name in a sentence."""
     if status >= 0:
         return f"ended its process, with exit status {status}"
     return f"was ended by signal {-status} ({signal.strsignal(-status)})"

@@ -62,7 +62,7 @@ def answer_in(view: View, line: str) -> object:
 
 
 def board_of(view: View) -> object:
-    """Equal for two views just where a bot has the same choice."""
+    """The part of a view that a bot's choice depends on, for telling whether it has to choose again."""
     return (
         view.position if isinstance(view, FourShoreView) else view.pieces if isinstance(view, WalkTheDogView) else None
     )

@@ -26,10 +26,10 @@ from .games import view_without_room, with_budget
 Values = dict[str, MoveValue]
 
 MOST_POSITIONS = 10_000
-# `make book` writes it, in the order in which this seed draws the positions.
+# Solved positions, written by `make book` in the order in which SOLVED_SEED draws them.
 SOLVED, SOLVED_SEED = Path(__file__).with_name("solved.txt.gz"), 1
 POINTS = {"win": 2, "draw": 1, "loss": 0}
-# A stage is left short after so many tries in a row that bring nothing, or so many positions without a proof.
+# The search for a stage's positions stops after this many fruitless tries in a row, or this many unproved positions.
 _TRIES = 1000
 _UNPROVED = 30
 # The share of positions whose last move may leave a win in one.
@@ -38,7 +38,7 @@ _CARELESS = 0.2
 # A bot that fails so often is broken, and each failure may cost the whole time for a move.
 MOST_FAULTS = 5
 
-# It gives a cell, or None to resign.
+# A player returns a cell, or None to resign.
 Player = Callable[[Position], Awaitable[str | None]]
 
 
@@ -64,7 +64,7 @@ class Problem:
 
 
 def stages(rules: Rules) -> list[Stage]:
-    """By thirds of the area."""
+    """Split a game into three stages, by how much of the area is filled."""
     cells, names = len(rules.cells), ("opening", "middle", "ending")
     return [Stage(name, range(cells * third // 3, cells * (third + 1) // 3)) for third, name in enumerate(names)]
 
@@ -72,7 +72,7 @@ def stages(rules: Rules) -> list[Stage]:
 def draw_problems(rules: Rules, count: int, seed: int, analyse: Callable[[Position], Values]) -> Iterator[Problem]:
     """A third of `count` from each stage, all different, or as many as can be found."""
     for number, stage in enumerate(stages(rules)):
-        # Each stage has its own dice, so that a larger count only adds positions.
+        # Each stage has its own random generator, so that a larger count only adds positions.
         random, seen = Random(f"{seed} {stage.name}"), set[int]()
         wanted, tries, unproved = (count + number) // 3, 0, 0
         while wanted and tries < _TRIES and unproved < _UNPROVED:
@@ -138,7 +138,7 @@ class Attempt:
 async def grade(player: Player, problems: Iterator[Problem], made: Callable[[Attempt], None]) -> None:
     """Hand each attempt to `made`. It stops early at `MOST_FAULTS`."""
     faults = 0
-    # In a thread, so that Ctrl-C need not wait for a search for the next.
+    # The next problem is found in a thread, so that Ctrl-C need not wait for that search.
     while problem := await in_daemon_thread(partial(next, problems, None)):
         try:
             made(Attempt(problem, await player(problem.position)))

@@ -32,7 +32,7 @@ async def on_server(server: str | None, work: Callable[[str], Coroutine[Any, Any
     if server is not None:
         await work(server)
         return
-    # The settings of someone who also hosts are for their real server.
+    # Leave out the SHOREWALK_ variables: someone who also hosts has set them for their real server.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("SHOREWALK_")}
     with tempfile.TemporaryDirectory(prefix="shorewalk-", ignore_cleanup_errors=True) as folder:
         flags = "--port", "0", "--store", str(Path(folder, "rooms.sqlite")), "--no-rate-limits"

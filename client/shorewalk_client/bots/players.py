@@ -1,4 +1,4 @@
-"""Which player a bot's file is. A name on a server is one player, so two files called bot.py need two names."""
+"""Choosing a bot's name. A name on a server is one player, so two different files called bot.py need two names."""
 
 import itertools
 import os
@@ -20,7 +20,7 @@ NAME_LENGTH = 40
 
 
 class _Note(msgspec.Struct, frozen=True):
-    """The file that has a name on a server. With no `path`, the name was given by hand, and no file gets it unasked."""
+    """Which file owns a name on a server. With no `path`, the name came from --name, and no file gets it by default."""
 
     server: str
     name: str
@@ -49,7 +49,7 @@ def bot_name(file: BotFile, given: str | None, server: str | None, tokens: Token
 
 
 def _settled_name(file: BotFile, given: str | None, server: str, tokens: TokenFile) -> str:
-    # Apart from the tokens, which are then still of use on another machine, where the paths differ.
+    # The notes have a file of their own, so that the token file can be copied to a machine where the paths differ.
     place = Path(f"{tokens.path}.files")
     notes = _read(place)
     here = [each for each in notes if each.server == server]
@@ -68,10 +68,10 @@ def _settled_name(file: BotFile, given: str | None, server: str, tokens: TokenFi
         note = _Note(server, given, path, digest, variant) if given == usual and not mine else _Note(server, given)
     elif mine:
         notes.remove(mine)
-        # A path through a link, such as current/bot.py, is kept: it also leads to the bot's next version.
+        # A path through a symbolic link, such as current/bot.py, is kept: it also leads to the bot's next version.
         note = _Note(server, mine.name, mine.path if _is_same(mine.path, path) else path, digest, variant)
     else:
-        # A token that has the file's name and no note is this file's, as after the tokens came from another machine.
+        # If the usual name has a token but no note, as when the token file was copied here, this file takes it.
         numbered = (fit_name(usual, f" {number}") for number in itertools.count(2))
         free = (name for name in numbered if not is_noted(name) and not tokens.find(server, name))
         note = _Note(server, next(free) if is_noted(usual) else usual, path, digest, variant)

@@ -15,12 +15,12 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# Between two tries to load a file that has stopped loading, as while its author edits it.
+# The pause between tries to load a file that no longer loads, for example while its author edits it.
 RELOAD_SECONDS = 5
 
 
 class BotPool:
-    """All processes but the `first`, which tells what kind of bot this is, are started when they are needed."""
+    """Reuses a bot's processes. The `first` tells what kind of bot it is, and others are started as needed."""
 
     def __init__(self, first: BotProcess, start: Callable[[], Awaitable[BotProcess]], size: int = 1) -> None:
         self.first, self._start = first, start
@@ -31,7 +31,7 @@ class BotPool:
 
     @asynccontextmanager
     async def lend(self, process: BotProcess | None = None) -> AsyncIterator[BotProcess]:
-        """A process to keep, with no wait for `size`. It is used again unless the block raises or stops it."""
+        """Lend a process for the block, regardless of `size`. It is reused unless the block raises or stops it."""
         process = process or (self._idle.pop() if self._idle else await self._start())
         try:
             yield process
@@ -59,11 +59,11 @@ class BotPool:
             self._release()
 
     async def aclose(self) -> None:
-        """Cancel the calls first."""
+        """Stop the idle processes. Cancel any running calls before this, which stops theirs."""
         await asyncio.gather(*(process.stop() for process in self._idle))
 
     async def _new_process(self) -> BotProcess:
-        """A file that does not load is no one room's fault, so it costs none its game."""
+        """Keep trying until the file loads, so that an edit in progress does not make the bot lose a game."""
         said = None
         while True:
             try:

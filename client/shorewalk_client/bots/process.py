@@ -29,7 +29,7 @@ _LONGEST_ANSWER = 2**24
 
 
 class Settings(msgspec.Struct):
-    """`keyboard` is a copy of the command's standard input, for a debugger."""
+    """What the child process is started with. `keyboard` is a copy of the command's standard input, for a debugger."""
 
     file: BotFile
     ask_offers: bool
@@ -46,7 +46,7 @@ class Answer(msgspec.Struct, omit_defaults=True):
     yes: bool = False
     fault: str | None = None
     reason: str | None = None
-    # Only in the answer to loading.
+    # The fields below are set only in the answer to loading.
     kind: str = ""
     function: str | None = None
     note: str = ""
@@ -117,7 +117,7 @@ class BotProcess:
         return (await self._ask(Question(view, is_offer=False), seconds)).move
 
     async def answer_offer(self, view: View, seconds: float | None = None) -> bool:
-        """Only for a bot that `answers_offers`."""
+        """Ask whether the bot accepts the open offer. Call this only if it `answers_offers`."""
         return (await self._ask(Question(view, is_offer=True), seconds)).yes
 
     async def stop(self) -> None:
@@ -170,7 +170,7 @@ class BotProcess:
 
 @contextmanager
 def _lent_keyboard() -> Iterator[int]:
-    """Standard input under a number that a child can inherit. Windows has none, and the child opens the console."""
+    """Yield a copy of standard input that a child can inherit. On Windows the child opens the console by itself."""
     if sys.platform == "win32":
         yield 0
         return

@@ -35,7 +35,7 @@ _ONLY_ANSWERS = "Standard output is for one line a view. Write all else to stand
 
 
 def is_program(path: Path) -> bool:
-    """An executable is, unless it is named *.py or is Python that defines `choose`."""
+    """Whether a file is run as a program. An executable is, unless it is named *.py or is Python that has `choose`."""
     if path.suffix.lower() == ".py" or not os.access(path, os.X_OK):
         return False
     try:
@@ -51,7 +51,7 @@ def is_program(path: Path) -> bool:
 
 
 class Program:
-    """Threads read what it writes, so that no full pipe stalls it, and keep only a bounded part."""
+    """A running program. Threads read its output, so that no full pipe stalls it, and keep only a bounded part."""
 
     kind = "program"
     function = None
@@ -93,7 +93,7 @@ class Program:
         return line.lower() == "yes"
 
     def where_stuck(self) -> str:
-        """Called from another thread once its time is up. The program is of no use afterwards."""
+        """Say why the program is late. Another thread calls this once its time is up, and it cannot play afterwards."""
         if self._line.strip():
             return f"It wrote {quoted(_text(self._line))} with no line end. End each answer with one."
         if self._printed > _MOST_PRINTED:
@@ -112,7 +112,7 @@ class Program:
         while not self._output.empty():
             if (unasked := self._next_piece(view)).strip():
                 raise self._junk(f"wrote {quoted(_text(unasked))} when no answer was due", view)
-        # If it has ended, the end of its output tells how.
+        # A failed write means that the program has ended, which the read below reports.
         with suppress(OSError):
             self._input.write(msgspec.json.encode(msgspec.to_builtins(view) | changes) + b"\n")
         while b"\n" not in self._line and len(self._line) <= _LONGEST_LINE:
@@ -169,7 +169,7 @@ class Program:
 
     def _wait_for_exit(self) -> None:
         self._process.wait()
-        # What it started may hold its pipes open, and so hide its end.
+        # The program's children may hold its pipes open, and the readers would then never see that it has ended.
         kill_descendants(os.getpid())
 
 

@@ -78,7 +78,7 @@ def load(file: BotFile) -> PythonFile | ConnectXFile:
     # A bot called random.py must not stand in for the module that it imports.
     module = _run(path, f"{path.stem}_bot" if path.stem in sys.modules else path.stem)
     functions = {name: value for name, value in vars(module).items() if callable(value) and not name.startswith("__")}
-    # Kaggle takes whatever callable was given its name last, even a class or an import.
+    # With no `choose`, do as Kaggle does: take the last callable in the file, even a class or an import.
     name = file.function or ("choose" if "choose" in functions else next(reversed(functions), "choose"))
     if name not in functions:
         if file.function:

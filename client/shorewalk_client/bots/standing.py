@@ -1,6 +1,6 @@
 """A standing bot: it plays in every room in which it finds itself seated.
 
-It keeps nothing but its token. The server's list of its rooms says where something waits, so a restart is a start.
+It stores only its token. The server lists the rooms in which something waits, so a restart needs no recovery.
 """
 
 import asyncio
@@ -32,10 +32,11 @@ T = TypeVar("T")
 
 # A server lets a connection join 256 rooms, so the bot opens a further one whenever those that it has are full.
 ROOMS_A_CONNECTION = 250
-# It stays in most rooms between its turns, which shows it as there and saves joining again. It visits any others.
+# The bot stays in up to MOST_STAYS rooms between its turns, which shows it as present and saves joining again. It joins
+# any other room only to move.
 MOST_ROOMS, MOST_STAYS = 1000, 950
 STAY_SECONDS, VISIT_SECONDS = 600, 0.2
-# A club shows a bot as asleep unless it is there. So it stays for good in so many clubs, and a while in any others.
+# A club shows an absent bot as asleep. So the bot stays in this many clubs for good, and in others for a while.
 MOST_CLUBS = 200
 # A new room that gets no place within this time is declined.
 BUSY_SECONDS = 10
@@ -44,10 +45,11 @@ UNTIMED_MILLISECONDS = 3600 * 1000
 
 
 class Standing:
-    """`seconds` is the limit for each answer, and `budget` the same if its author set it, and so wants to be shown it.
+    """Plays one bot in all its rooms or, given the id of a `club`, only at that club's tables.
 
-    `connect_again` makes a further connection of `client`'s.
-    `outcome` words a finished game for the log. With the id of a `club`, it plays at that club's tables only.
+    `seconds` is the limit for each answer. `budget` is that limit if the author set it, and the bot then sees it as a
+    clock. `connect_again` opens a further connection as the same player. `outcome` describes a finished game for the
+    log.
     """
 
     def __init__(
@@ -75,7 +77,7 @@ class Standing:
         self._connect_again, self._further, self._connecting = connect_again, AsyncExitStack(), asyncio.Lock()
 
     async def run(self) -> None:
-        """Until it is cancelled, or the client is closed."""
+        """Play until this is cancelled, or the client is closed."""
         try:
             async with aclosing(self._client._listening.hints(changes=True)) as hints:
                 async for hint in hints:
@@ -128,7 +130,7 @@ class Standing:
             await self._show_up(summary.room)
             return
         if all(each.game != summary.game for each in self._accepts):
-            # Without joining, since this client may not even know that game.
+            # Decline without joining, since this client may not even know that game.
             if any(member.player == self._client.player and member.seat for member in summary.members):
                 await self._decline(summary.room, "game")
             return
@@ -176,7 +178,7 @@ class Standing:
                         )
 
     async def _play(self, room: Room) -> None:
-        """Until the room has gone quiet, or the bot has left it."""
+        """Play until the room has gone quiet, or the bot has left it."""
         consider = partial(self._ask, room, BotProcess.answer_offer) if self._answers_offers else None
         choose = partial(self._ask, room, BotProcess.choose)
         game = game_of(room.view)
@@ -195,7 +197,7 @@ class Standing:
             try:
                 await self._decline(room.id, reason)
             except Refused as refusal:
-                # It began this game before its author changed what it accepts.
+                # The bot began this game before its author changed what it accepts, so it has to resign first.
                 if refusal.reason != "under-way":
                     raise
                 await _resign(room)

@@ -52,7 +52,7 @@ class _Commands(click.Group):
             formatter.write_dl([(name, line) for name, (_, _, line) in COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
-        """Whatever goes wrong is told in one line."""
+        """Run a command, and turn an expected error into a message without a traceback."""
         from shorewalk_protocol import ShorewalkError
         from shorewalk_protocol.text import for_reading, printable
 
@@ -90,7 +90,7 @@ def main(context: click.Context, name: str | None, server: str | None, plain: bo
 
         run_menu(context, is_plain(plain), name, server)
         return
-    # So that "shorewalk --plain join LINK" means what it says.
+    # Pass the flags before a command on to it, so that "shorewalk --plain join LINK" works.
     typed = click.core.ParameterSource.COMMANDLINE
     given = {flag: value for flag, value in context.params.items() if context.get_parameter_source(flag) is typed}
     context.default_map = {context.invoked_subcommand: given}

@@ -37,7 +37,7 @@ from ..terminal.setups import Setup
 from ..terminal.words import counted
 from .analysis_report import grade_json, grade_lines, value_lines
 
-# For each position that is graded on, under rules where a proof may take for ever.
+# The time allowed for proving one position. Under some rules, a proof could take for ever.
 _PROOF_SECONDS = 0.5
 
 

@@ -72,7 +72,7 @@ def _best_first(values: Values) -> list[str]:
 
 
 def _worst_first(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Those that cost most, and among them those that the shortest look ahead would have avoided."""
+    """Sort the mistakes by their cost, and then by how short a look ahead would have avoided them."""
 
     def rank(attempt: Attempt) -> tuple[int, float]:
         values = attempt.problem.values

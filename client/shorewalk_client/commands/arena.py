@@ -101,7 +101,7 @@ def arena_command(
 
 
 def _unused_folder() -> Path:
-    """A short arena can end within the second in which it began."""
+    """Name a folder by the time, with a number if needed: two short arenas can begin within one second."""
     name = time.strftime("arena-%Y%m%d-%H%M%S")
     paths = (Path(f"{name}-{number}" if number > 1 else name) for number in count(1))
     return next(path for path in paths if not path.exists())

@@ -42,7 +42,7 @@ def remember_name(name: str) -> None:
 
 
 def forget_name(names: Iterable[str]) -> None:
-    """So that whoever comes next is asked for theirs."""
+    """Forget the last name used if it is one of `names`, so that whoever comes next is asked for theirs."""
     last = last_name()
     if last and any(are_alike(last, name) for name in names):
         with suppress(OSError):
@@ -71,7 +71,7 @@ def choose(dialog: Dialog, plain: bool) -> str:
 
 
 def ask_who(question: str, names: Iterable[str], plain: bool) -> str:
-    """One of `names`, or someone else. A pipe cannot be asked."""
+    """Ask for one of `names`, or for another name. In a pipe, raise an error that asks for --name."""
     names = [*dict.fromkeys(names)]
     if not is_typed():
         raise ShorewalkError(f"{question} Add --name, with {listed([*names, 'a new name'], 'or')}.")
@@ -82,13 +82,13 @@ def ask_who(question: str, names: Iterable[str], plain: bool) -> str:
 
 
 def ask_whose_place(server: str, plain: bool) -> str:
-    """The last name used will not do for taking a place back: it may be anyone's who shares this terminal."""
+    """Ask who is taking a place back. The last name used may be that of anyone who shares this terminal."""
     names = [each.name for each in TokenFile().people(server)] or [*filter(None, [last_name()])]
     return ask_who("Who is taking their place back?", names, plain) if names else player_name(None)
 
 
 def opened_by_a_stranger(link: Link) -> Opened | Refused:
-    """A key or a device link says who this is, so no name is asked for before the link's kind is known."""
+    """Find out a link's kind as a throwaway player. No name is asked for first, because a key needs none."""
 
     async def run() -> Opened:
         async with connect_as(str(link.server), None) as stranger:
@@ -101,12 +101,12 @@ def opened_by_a_stranger(link: Link) -> Opened | Refused:
 
 
 def who_opens(link: Link, opened: Opened | Refused, plain: bool, beside: Sequence[str] = ()) -> str | None:
-    """Who at this terminal a room's link is for, apart from those `beside` them. With None, the usual name is."""
+    """The name at this terminal that a room's link is for, other than those `beside` it. None means the usual one."""
     file, server = TokenFile(), str(link.server)
     others = [file.find(server, name) for name in beside]
     people = [each for each in file.people(server) if all(not other or other.token != each.token for other in others)]
     is_recovery = isinstance(opened, Opened) and opened.kind == "recovery"
-    # Each try of a code that was never right would count as a guess.
+    # Do not try a wrong code as each person: the server would count every try as a guess.
     if isinstance(opened, Refused) and opened.reason != "code-replaced":
         return None
 

@@ -34,7 +34,7 @@ _ID_SHOWN = 6
 
 
 def known_player(name: str | None, server: str | None) -> Known:
-    """These commands make no new player, which would hide a mistyped name."""
+    """Find a player in the token file. An unknown name is an error, because a new player would hide a typo."""
     name, file = name or last_name(), TokenFile()
     found = file.players(name, server)
     if found:
@@ -139,7 +139,7 @@ def _describe(device: Device) -> str:
 
 
 def _short_id(device: Device) -> str:
-    """Not a position in the list: with that, a repeated `sign-out` would hit the next device."""
+    """A short, stable id for a device. With a position in the list, a repeated `sign-out` would hit the next device."""
     return "".join(filter(str.isalnum, device.device))[:_ID_SHOWN].lower()
 
 

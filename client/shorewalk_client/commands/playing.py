@@ -35,7 +35,7 @@ from .progress import carry_on_with
 from .records import record_as_json, say_json
 from .redeeming import accept_invitation, add_this_device
 
-# Why a link may keep out someone who has played in its room.
+# The refusals after which someone who has played in the room can knock.
 _SHUT = ("locked", "code-replaced")
 _with_option = click.option(
     "--with", "others", multiple=True, metavar="NAME", help="Another player, who shares this device with you."
@@ -149,7 +149,7 @@ def join_command(
 
 
 def _join(code: str, session: "_Session", may_knock: bool, is_guess: bool) -> None:
-    """`is_guess` says that the session's name is only the one that was used last."""
+    """Join, and offer a way on if that is refused. `is_guess` says that the name is only the one that was used last."""
     mine, name, knock = session, str(session.name), False
     while True:
         try:
@@ -196,7 +196,7 @@ async def _new_room_with_bot(client: Client, code: str) -> Room:
 
 
 def _ask_about_knocking(refusal: Refused, plain: bool) -> str:
-    """The answer is "knock", or empty."""
+    """Ask whether to knock. Returns "knock", or an empty string."""
     if not is_typed():
         raise ShorewalkError(f"{refusal} If you have played there before, add --knock.", refusal.reason)
     choices = [Choice("Yes: ask to come back in", "knock"), Choice("No", "")]
@@ -204,7 +204,7 @@ def _ask_about_knocking(refusal: Refused, plain: bool) -> str:
 
 
 def _ask_whose_link(name: str, plain: bool) -> str:
-    """The answer is "with NAME", or empty."""
+    """Ask whose recovery link this is. Returns "with NAME", or an empty string."""
     fact = f"{name} has played in this room, and this link is for the host's place."
     if not is_typed():
         raise ShorewalkError(f"{fact} Add --name THEIR_NAME --with {shell_word(name)}.", "would-merge")
@@ -255,7 +255,7 @@ class _Session:
     is_new: bool = False
     # The default name from now on, if it is not `name`.
     usual_name: str | None = None
-    # On a server that is started for this session, in place of `server`.
+    # Whether to play on a server that is started for this session, in place of `server`.
     is_temporary: bool = False
     carry_on: str | None = None
 
@@ -282,7 +282,7 @@ class _Session:
             raise click.exceptions.Exit(1)
 
     async def _play(self, controller: Controller, links: Sequence[Dialog]) -> int:
-        """How many piped lines were refused."""
+        """Run a front end, and return how many piped lines were refused."""
         opening = [line for dialog in links for line in dialog_lines(dialog)[1:]]
         if self.plain:
             return await Plain(controller).play(opening)
@@ -300,7 +300,7 @@ async def _say_goodbye(controller: Controller, is_temporary: bool) -> None:
     elif is_temporary:
         say(["This room was not kept. To keep your games, start shorewalk-server first."])
     elif (room := controller.club or controller.me.room).member:
-        # Asked afresh, because the link that came here may have been for one use, or have been replaced.
+        # Ask for the link again, because the one that came here may have been for one use, or have been replaced.
         command = "shorewalk rooms"
         with suppress(TimeoutError, ShorewalkError):
             async with asyncio.timeout(2 * controller.connected):

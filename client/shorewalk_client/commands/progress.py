@@ -37,7 +37,7 @@ def unfinished_in(room: MyRoom) -> Iterator[tuple[str, list[str]]]:
 
 
 def _which(kept: Unfinished) -> str:
-    """Not its place in the room's list, which changes with every switch."""
+    """A stable name for an unfinished challenge. Its place in the room's list changes with every switch."""
     return "-".join(sorted(str(value) for value in kept.options.values() if value is not True))
 
 

@@ -65,7 +65,7 @@ def record_as_json(game: NumberedRecord) -> dict[str, object]:
 
 
 def say_json(value: object) -> None:
-    """On one line, and in ASCII, so that names come through any pipe and can send a terminal no escape sequence."""
+    """Print JSON on one line and in ASCII, so that names survive any pipe and cannot send escape sequences."""
     click.echo(json.dumps(msgspec.to_builtins(value)))
 
 

@@ -12,7 +12,7 @@ from .names import last_name, remember_name
 
 
 async def accept_invitation(link: Link, name: str) -> None:
-    """Or the owner's link."""
+    """Redeem an invitation to a private server, or the owner's link."""
     async with connect_as(str(link.server), name) as client:
         redeemed = await client.redeem(link.code)
     remember_name(client.name)
@@ -22,7 +22,7 @@ async def accept_invitation(link: Link, name: str) -> None:
 
 
 async def add_this_device(link: Link, given: str | None) -> None:
-    """Always under a new token, so that nobody who plays here already is lost."""
+    """Redeem a key or a device link. It always gets a new token, so that nobody who plays here already is lost."""
     file, server, before = TokenFile(), str(link.server), last_name()
     async with connect_as(server, None) as stranger:
         person = await stranger.redeem(link.code, preview=True)

@@ -61,7 +61,7 @@ class MyRoom:
 
 
 def _by_token(players: Iterable[Known]) -> list[list[Known]]:
-    """A server that has two addresses is listed under both, with the same token. So is a player with two names."""
+    """Group the entries by token. One player has several if they have two names, or their server has two addresses."""
     entries: dict[str, list[Known]] = {}
     for known in players:
         entries.setdefault(known.token, []).append(known)
@@ -80,7 +80,7 @@ async def _visit(known: Known, server: str | None) -> AsyncIterator[Client]:
 async def my_rooms(
     players: list[Known], server: str | None, seconds: float, views: bool = False
 ) -> tuple[list[MyRoom], list[str]]:
-    """The rooms where something waits for me come first. The sentences are about servers that gave no list."""
+    """Return my rooms, first those where something waits for me, and a sentence for each server that gave no list."""
     answers = await asyncio.gather(*(_rooms_or_trouble(each, server, seconds, views) for each in _by_token(players)))
     found = {(room.summary.room, room.player): room for each in answers if not isinstance(each, str) for room in each}
     rooms = sorted(
@@ -142,7 +142,7 @@ def _drop(server: str, yes: bool) -> None:
 
 
 async def _next_news(entries: list[Known], server: str | None) -> str | None:
-    """None if this player's news cannot be had at all. A server that is down is tried until it is back."""
+    """Wait for this player's next news, also through an outage. Returns None if the server refuses them."""
     told = False
     while True:
         for known in entries:
@@ -163,7 +163,7 @@ async def _next_news(entries: list[Known], server: str | None) -> str | None:
 
 
 async def _first_news(players: list[Known], server: str | None) -> str:
-    # `asyncio.run` cancels the rest.
+    # The tasks that are still waiting are cancelled by `asyncio.run`.
     for answer in asyncio.as_completed([_next_news(each, server) for each in _by_token(players)]):
         if news := await answer:
             return news

@@ -50,13 +50,14 @@ class Bot:
 async def run_bot(
     how: Bot, given: str | None, server: str | None, where: str | Setup, against: str | None, games: int | None
 ) -> None:
-    """`where` is a room's code or a room to make, perhaps `against` a house level. With no `server`, one is started.
+    """Run a bot in one room or club. With no `server`, one is started.
 
-    `given` is the name that its author gave it, if any.
+    `where` is a room's code, or the setup of a room to make, perhaps `against` a house level. `given` is the name from
+    --name, if any.
     """
     # Bots have a token file of their own, so that a bot never becomes the person who has the same name.
     tokens = TokenFile(TokenFile().path.with_suffix(".bots.json"))
-    # Loaded first, so that a broken file takes no seat.
+    # The bot is loaded first, so that a broken file takes no seat.
     bot = await how.start()
     if bot.note:
         echo(bot.note, err=True)
@@ -161,7 +162,7 @@ def show_log() -> None:
 
 class _Echo(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        # Players' names are in these lines.
+        # These lines hold players' names, which must not send escape sequences.
         echo("\n".join(map(for_reading, self.format(record).expandtabs().split("\n"))), err=True)
 
 

@@ -28,7 +28,7 @@ from .running import Bot, show_log, status_of
 
 log = logging.getLogger("shorewalk_client.bots")
 
-# For a Python file that loads a large model.
+# Long enough for a Python file that loads a large model.
 LOAD_SECONDS = 300
 # Each word of --accept, with its game and rules.
 ACCEPTABLE = {rules or id: (id, rules) for id, game in GAMES.items() for rules in (None, *game.rule_sets)}
@@ -72,8 +72,9 @@ class StandingSettings:
 async def run_standing(
     how: Bot, given: str | None, server: str | None, invitation: str | None, settings: StandingSettings
 ) -> None:
-    """`given` is the name that its author gave it, if any. With no `server`, one is started."""
-    # A file of its own, or the bot would also play where its author tries out its next version under the same name.
+    """Run a standing bot. `given` is the name from --name, if any. With no `server`, one is started."""
+    # Standing bots have a token file of their own. Otherwise one would also play in the rooms where its author tries
+    # out its next version under the same name.
     tokens = None if server is None else TokenFile(TokenFile().path.with_suffix(".standing.json"))
     if settings.new_link:
         name = bot_name(how.file, given, server, tokens)
@@ -117,7 +118,7 @@ def _has_stood(tokens: TokenFile, server: str, name: str) -> bool:
 
 @asynccontextmanager
 async def _connect(server: str, name: str, tokens: TokenFile | None) -> AsyncIterator[Client]:
-    """Waits for a server that the bot has been on before. Any other that does not answer may be mistyped."""
+    """Connect, and wait for a server that the bot has used before. Any other address may be mistyped, so it fails."""
     async with AsyncExitStack() as stack:
         client, has_waited = None, False
         while client is None:

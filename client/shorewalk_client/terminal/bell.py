@@ -11,7 +11,7 @@ from shorewalk_protocol.pushes import News
 from .controller import Controller, Player
 from .elsewhere import headline, title
 
-# One step can bring several pieces of news, such as a guest and my turn.
+# The least time between two rings. One change can bring several pieces of news, such as a guest and my turn.
 _SECONDS_BETWEEN = 0.5
 
 
@@ -21,7 +21,7 @@ class Bell:
         self._quiet_until = monotonic()
 
     async def run(self) -> None:
-        """Until it is cancelled, or everyone has left the room."""
+        """Ring for news until this is cancelled, or everyone has left the room."""
         controller = self._controller
         heard: set[str] = set()
         async with asyncio.TaskGroup() as tasks:
@@ -43,7 +43,8 @@ class Bell:
                 elif (summary := await client.summary(news.room)) and not (summary.muted or summary.archived):
                     club = self._controller.club
                     if club and summary.club == club.id and news.room != self._controller.me.room.id:
-                        # Arriving at a new table, or the word that it is ready, says the rest.
+                        # At my club's other tables, ring only for these, and without words: `follow_club` takes me
+                        # there, or says that a table is ready.
                         if news.what not in ("invited", "turn", "offer"):
                             continue
                     elif news.room != self._controller.me.room.id:
@@ -56,7 +57,7 @@ class Bell:
                         self._ring()
 
     def _is_from_afar(self, news: News) -> bool:
-        """Nobody has to be called back for what was done at this device, or for a house bot's answer."""
+        """Whether the open room's news deserves a ring. What this device did, or a house bot's answer, does not."""
         controller = self._controller
         if controller.with_own_changes(controller.version - 1) >= controller.version:
             return False

@@ -46,9 +46,9 @@ class KeyCard:
 
 
 async def save_cards(path: Path, make: Callable[[], Awaitable[Sequence[KeyCard]]]) -> None:
-    """As a page to print if the name ends in .html, and otherwise as text.
+    """Save the cards that `make` returns: as a page to print if the name ends in .html, and otherwise as text.
 
-    A key is told only once, so the file is there before `make` is called.
+    A key is told only once, so the file is created before `make` is called.
     """
     file = create(path, 0o600)
     try:

@@ -1,4 +1,4 @@
-"""Taking a club's member to their table, and back. A script goes nowhere by itself."""
+"""Taking a club's member to their table, and back. A script is never moved unless it asks."""
 
 import asyncio
 from contextlib import suppress
@@ -14,7 +14,7 @@ RESULT_SECONDS = 4.0
 
 
 async def follow_club(controller: Controller) -> None:
-    """Until it is cancelled, or the room is gone."""
+    """Move between the club and my tables until this is cancelled, or the room is gone."""
     if club := controller.club:
         known: set[str] = set()
         was_open: dict[str, str] = {}
@@ -39,7 +39,7 @@ async def follow_club(controller: Controller) -> None:
                         for sentence in why:
                             controller.tell(sentence)
                     except ShorewalkError:
-                        # It has gone again, or has yet to hear that I have my place back. The next view tells which.
+                        # The table has gone, or does not know yet that I have my place back. Try at the next view.
                         known.discard(there)
         await controller.go_to(club.id)
     await asyncio.wait([controller.ended])

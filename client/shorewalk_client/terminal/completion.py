@@ -32,7 +32,7 @@ def completions(controller: Controller, typed: str) -> list[str]:
 
 
 def _arguments(controller: Controller, command: Command) -> list[str]:
-    """In what a command `takes`, a word in capitals stands for one of a kind, and any other for itself."""
+    """The words that can follow a command. In its `takes`, only the words in capitals are placeholders."""
     game, cells = controller.game, [*controller.facts.cells]
     kinds = {
         "CELL": cells,

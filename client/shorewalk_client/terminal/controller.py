@@ -45,7 +45,7 @@ class Invocation:
     seen: int | None
 
 
-# For each task, since on the full screen several commands can wait for the server at once.
+# Each task has its own, since on the full screen several commands can wait for the server at once.
 INVOCATION: ContextVar[Invocation] = ContextVar("command", default=Invocation("", None))  # noqa: B039
 
 
@@ -92,12 +92,12 @@ class Controller:
 
     @property
     def in_club(self) -> bool:
-        """In the club itself, and not at one of its tables."""
+        """Whether the club itself is shown, and not one of its tables."""
         return self.me.room is self.club
 
     @property
     def scene(self) -> tuple[str, int]:
-        """It changes when another board has to be drawn."""
+        """The room and the round. When they change, another board has to be drawn."""
         return self.me.room.id, self.view.round
 
     @property
@@ -107,7 +107,7 @@ class Controller:
 
     @property
     def me(self) -> Player:
-        """Who acts, unless the action itself says whose it is."""
+        """The player here who acts, unless the action belongs to a seat or to the host."""
         return self.chosen if self.chosen and self.chosen in self.players else self.players[0]
 
     @property
@@ -146,7 +146,7 @@ class Controller:
         return self._clock_stopped_at or self.me.client.now()
 
     def with_own_changes(self, seen: int) -> int:
-        """`seen`, advanced past the versions that this device made itself, which need not be shown to be known."""
+        """Advance `seen` past the versions that this device's own acts made: the player knows of those already."""
         while seen + 1 in self._own_versions:
             seen += 1
         return seen
@@ -226,11 +226,11 @@ class Controller:
         self._notify(update, [])
 
     def tell(self, sentence: str) -> None:
-        """News that comes with no event of this room."""
+        """Show a sentence that comes with no event of this room."""
         self._notify(self.presence, [sentence])
 
     async def until(self, wanted: Callable[[], object]) -> None:
-        """Returns early if everyone here has left the room."""
+        """Wait until `wanted` holds, or everyone here has left the room."""
         while not (wanted() or self.ended.done()):
             await self._changed.wait()
 
@@ -298,7 +298,7 @@ class Controller:
 
 @asynccontextmanager
 async def connect_as(server: str, name: str | None, is_temporary: bool = False) -> AsyncIterator[Client]:
-    """With no name, or on a server that `is_temporary`, as a new player whose token is not kept."""
+    """Connect under a name. With none, or on a server that `is_temporary`, be a new player whose token is not kept."""
     if name is None or is_temporary:
         connecting = connect(server, name=name or "Watcher", tokens=False)
     else:
@@ -310,10 +310,10 @@ async def connect_as(server: str, name: str | None, is_temporary: bool = False) 
 
 
 async def learn_names(server: str) -> None:
-    """A name that seems new may be one that somebody here has since chosen on another device."""
+    """Note what this terminal's players are now called. A name that seems new may be one chosen on another device."""
     file = TokenFile()
     for known in file.people(server):
-        # One who is shut out must not keep the others out.
+        # A player whom the server refuses must not keep the others from connecting.
         with suppress(Refused, Closed):
             async with connect(server, name=known.name, token=known.token) as client:
                 if client._chosen_name:

@@ -22,7 +22,7 @@ class Choice:
 class Picture:
     """A beach under a caption. `marks` has a character for each side of a cell, and `legend` explains them.
 
-    With `plays`, a cell can be chosen, and ends that line.
+    With `plays`, the player can choose a cell, which is appended to that command line.
     """
 
     caption: Sequence[str]

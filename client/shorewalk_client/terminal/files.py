@@ -12,7 +12,7 @@ import click
 from shorewalk_protocol.errors import Malformed, ShorewalkError
 from shorewalk_protocol.text import decode_saved, fold_to_ascii, quoted
 
-# Over 50,000 records.
+# The largest file that is read, which is enough for over 50,000 records.
 _LARGEST = 1 << 24
 
 
@@ -46,7 +46,7 @@ def _encoded(contents: str | bytes) -> bytes:
 
 
 def create(path: Path, mode: int = 0o666) -> BinaryIO:
-    """Never over another file."""
+    """Open a new file for writing, and never overwrite another."""
     try:
         return open(path, "xb", opener=partial(os.open, mode=mode))
     except FileExistsError:

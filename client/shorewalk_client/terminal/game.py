@@ -49,7 +49,7 @@ class Facts:
 
 
 class Game(ABC, Generic[ViewT, RecordT]):
-    """Each game has one in `games/`, its board in `screen/`, and what can be typed at it in `commands/`."""
+    """The terminal's words for one game, in `games/`. Its board is in `screen/`, and its commands in `commands/`."""
 
     id: str
     name: str
@@ -78,14 +78,14 @@ class Game(ABC, Generic[ViewT, RecordT]):
 
     @abstractmethod
     def summary(self, record: RecordT) -> str:
-        """One sentence, without its full stop."""
+        """Describe a record in one sentence, without its full stop."""
 
     @abstractmethod
     def frames(self, record: RecordT) -> list[tuple[Any, str]]:
         """The board before the first move and after each, with a caption."""
 
     def as_shown(self, view: ViewT) -> ViewT:
-        """The view that the terminal speaks of."""
+        """Adjust a view before the terminal shows it."""
         return view
 
     def bot_progress(self, view: ViewT, bot: Member) -> str:
@@ -116,7 +116,7 @@ class Game(ABC, Generic[ViewT, RecordT]):
         return []
 
     def drawing(self, options: Mapping[str, Any]) -> dict[str, Any] | None:
-        """Of options that a server has taken, those that say what someone drew, if they drew anything."""
+        """The options that describe a challenge or a beach of someone's own, or None if these options have none."""
         return None
 
     def begun(self, view: ViewT) -> Unfinished | None:

@@ -47,7 +47,7 @@ def why_gone(reason: str | None) -> str:
 
 
 def changes(before: View, after: View) -> list[str]:
-    """After an outage the two views can be many steps apart."""
+    """Describe what happened between two views, which after an outage can be many steps apart."""
     sentences = [*_members(before, after)]
     if after.host != before.host:
         sentences.append(f"{name_of(after, after.host)} is now the host.")
@@ -93,7 +93,7 @@ def _members(before: View, after: View) -> Iterator[str]:
     for member in after.members:
         name, known = called[member.player], earlier.get(member.player)
         seat = member.seat if game_of(after).sides else None
-        # Also when the first of two namesakes has gone.
+        # This also happens without a rename: "Sam 2" becomes "Sam" when the first Sam has gone.
         if known and (former := was_called[member.player]) != name:
             yield f"{former} is now called {name}."
         if known is None:

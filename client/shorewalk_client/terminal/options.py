@@ -56,7 +56,7 @@ seconds_option = partial(
 
 
 def read_link(words: tuple[str, ...], server: str | None) -> "Link":
-    """The link, with its server filled in where the code came alone. That keeps any password, so never show it."""
+    """Read a link, and fill in its server if the code came alone. The result may hold a password, so never show it."""
     from shorewalk_protocol.links import DEFAULT_SERVER, Link, find_link, many_links
 
     code, address = find_link(" ".join(words))
@@ -77,7 +77,7 @@ def _has_code(word: str) -> bool:
 
 
 def with_credentials(address: str, server: str | None) -> str:
-    """No printed link has a password, so one for the same server can come from --server."""
+    """Use --server in place of `address` if it is the same server, since only it can hold a proxy's password."""
     from shorewalk_protocol.links import server_address
 
     return server if server and server_address(server) == address else address

@@ -102,7 +102,7 @@ def replay_steps(replay: Replay) -> Iterator[list[str]]:
 
 
 class Plain:
-    """Typed lines are tried at once. Piped ones wait until they make sense: a move for its turn."""
+    """Plays a room line by line. A typed line is tried at once. A piped one waits, such as a move for its turn."""
 
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
@@ -113,7 +113,7 @@ class Plain:
         self._refused = 0
         # The command that the next line is to confirm.
         self._unconfirmed: tuple[Command, str] | None = None
-        # While a mistake is tried again, a move ends this line, and is not one in the room's game.
+        # While a mistake is tried again, a typed cell is appended to this command, and is not played in the room.
         self._plays: str | None = None
 
     async def play(self, opening: Sequence[str] = ()) -> int:
@@ -163,7 +163,7 @@ class Plain:
             self._say_state(moved=view.round != before.round or board != facts_of(before).board)
 
     def _say_state(self, *, moved: bool) -> None:
-        """Say what has not been said yet. Whose turn it is, is said after every move."""
+        """Say what has not been said yet. After a move, always say whose turn it is."""
         controller, view = self._controller, self._controller.view
         status = state.status(view, controller.mine)
         standing = [
@@ -274,7 +274,7 @@ def _keyboard() -> io.FileIO:
 
 
 def _read_line(source: io.FileIO) -> str:
-    """Empty at the end of the input."""
+    """Read one line, or return an empty string at the end of the input."""
     with suppress(OSError):
         return source.readline(_LONGEST_LINE).decode(sys.stdin.encoding, "replace")
     return ""
@@ -298,7 +298,7 @@ def _can_edit_lines() -> bool:
 
 
 async def _edited_lines(controller: Controller) -> AsyncIterator[str]:
-    """With history and completion, by Python's `readline`."""
+    """Yield the typed lines, with history and completion by Python's `readline`."""
     assert sys.platform != "win32" and isinstance(sys.stdin, io.TextIOWrapper)
     import readline
     import termios
@@ -314,10 +314,11 @@ async def _edited_lines(controller: Controller) -> AsyncIterator[str]:
 
     readline.set_completer(complete)
     readline.set_completer_delims(" ")
-    # macOS has another library behind this module.
+    # On macOS this module is built on libedit, which binds keys differently.
     readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")
     sys.stdin.reconfigure(errors="replace")
-    # A game ends while a thread waits for the next line, with echo turned off. It may only be starting to wait.
+    # The game can end while a thread waits in `input()` with echo turned off. That thread may even turn it off after
+    # the `finally` below, so the terminal is restored at exit too.
     usual = termios.tcgetattr(sys.stdin)
     atexit.register(restore_terminal)
     try:
@@ -328,7 +329,7 @@ async def _edited_lines(controller: Controller) -> AsyncIterator[str]:
 
 
 def _read_edited() -> str:
-    """Empty at the end of the input."""
+    """Read one edited line, or return an empty string at the end of the input."""
     try:
         return input() + "\n"
     except (EOFError, OSError):

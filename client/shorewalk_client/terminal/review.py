@@ -47,7 +47,7 @@ def what_could_be_seen(
     ending = f"{loser} lost by a fault: {fault}" if fault and loser else outcome(record, end)
     if shown:
         before = position_after(record, shown.move - 1)
-        # A clock or a resignation decided more than any move did.
+        # If a clock or a resignation ended the game, say that before the mistake.
         caption = [ending] * (end.result is None) + [_told(record, shown)]
         picture = _picture(caption, before, shown)
     else:
@@ -60,7 +60,7 @@ def what_could_be_seen(
 
 
 def exact_verdict(record: FourShoreRecord, reviewed: Reviewed) -> list[str]:
-    """What decided the game comes first."""
+    """Put the engine's exact verdict in words, beginning with what decided the game."""
     sides = {"win": 1, "loss": 2}
     winner = record.result.winner
     result = "draw" if winner is None else "win" if winner == record.first else "loss"
@@ -95,7 +95,7 @@ def answer(before: Position, cell: str, tried: Tried, plays: str) -> Picture:
     if tried.right:
         return Picture([f"Yes, {cell}! Well seen."], after, {cell: "()"} | _marks((after.line,)))
     if (mistake := tried.mistake) is None or mistake.kind in ("missed-win", "missed-trap"):
-        # The picture of these would give the answer away.
+        # For these kinds of mistake, the usual picture would give the answer away.
         goal = "win" if mistake and mistake.kind == "missed-win" else "set a trap"
         return Picture([f"{cell} does not {goal}. It is taken back."], before, {cell: "()"}, plays=plays)
     return replace(_picture([f"Not {cell}: {_harm(before, mistake)}. It is taken back."], before, mistake), plays=plays)
@@ -129,7 +129,7 @@ def _harm(before: Position, mistake: Mistake) -> str:
 
 
 def _picture(caption: list[str], before: Position, mistake: Mistake) -> Picture:
-    """With a piece on the cell that was overlooked."""
+    """Draw a mistake, with a piece on the cell that was overlooked."""
     board = before if mistake.kind in ("missed-win", "missed-trap") else before.play(mistake.cell)
     marks, legend = _marks(mistake.lines) | {mistake.cell: "()"}, ["( ) the move that was played."]
     if mistake.kind != "own-line":

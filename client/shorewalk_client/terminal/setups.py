@@ -46,13 +46,13 @@ class Setup:
         return cls.read(**read_flags(line))
 
     async def options_for(self, client: Client) -> dict[str, Any]:
-        """Which exercise is the next depends on who asks."""
+        """The options, with a bare --exercise replaced by the number of this player's next exercise."""
         if self.options.get("exercise") != NEXT_EXERCISE:
             return self.options
         return self.options | {"exercise": next_exercise((await client.progress()).exercises)}
 
     async def keep_drawing(self, client: Client) -> str | None:
-        """Once the server has taken this setup. Returns a sentence if there is a drawing that it would not keep."""
+        """Keep the drawing, if any, once the server has accepted this setup. Returns a sentence if that fails."""
         if drawn := GAMES[self.game].drawing(self.options):
             try:
                 await client.keep(self.game, **drawn)

@@ -63,7 +63,7 @@ def why_declined(view: View) -> list[str]:
 
 
 def lost_seat(view: View, player: str) -> str | None:
-    """For someone who seems to have come back without their token."""
+    """Suggest `claim` to someone who seems to have come back without their token."""
     earlier = namesake(view, player)
     if earlier is None or view.club or any(claim.player == player for claim in view.claims):
         return None

@@ -7,7 +7,7 @@ from time import monotonic
 
 from ..errors import WAITS_LOG
 
-# An arena has many requests waiting for one reason.
+# The least time between two messages, since many requests can be waiting for the same reason.
 _SECONDS_BETWEEN = 10
 
 
@@ -25,7 +25,7 @@ class _Handler(logging.Handler):
 
 @contextmanager
 def showing_waits(show: Callable[[str], object]) -> Iterator[None]:
-    """Inside another such block, only this one's `show` is called."""
+    """Pass each reason for a wait to `show`. If such blocks are nested, only the innermost is told."""
     handlers, level = WAITS_LOG.handlers, WAITS_LOG.level
     WAITS_LOG.handlers = [_Handler(show)]
     WAITS_LOG.setLevel(logging.INFO)

@@ -28,7 +28,7 @@ def counted(number: int, thing: str) -> str:
 
 
 def ranges(numbers: Iterable[int]) -> str:
-    """Such as "1-4, 7"."""
+    """Write numbers as ranges, such as "1-4, 7"."""
     runs = ([n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]))
     return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
@@ -43,7 +43,7 @@ def shell_word(text: str) -> str:
     """One argument, as it is typed into this system's shell."""
     if sys.platform != "win32":
         return shlex.quote(text)
-    # cmd.exe takes single quotes for letters. Both it and PowerShell take a doubled quote for one.
+    # cmd.exe treats single quotes as ordinary characters. Both it and PowerShell read "" as one double quote.
     escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", text).replace('"', '""')
     return text if re.fullmatch(r"\w+", text) else f'"{escaped}"'
 
@@ -56,7 +56,7 @@ def rejoin_command(link: Link, names: Sequence[str]) -> str:
 
 
 def moment(milliseconds: int) -> str:
-    """In this machine's time zone."""
+    """Write a date and a time, in this machine's time zone."""
     try:
         return datetime.fromtimestamp(milliseconds // 1000).strftime("%Y-%m-%d %H:%M")
     except (OverflowError, OSError, ValueError):
@@ -79,7 +79,7 @@ def names(people: Iterable[Member | StandingsRow]) -> dict[str, str]:
 
 
 def _shortened(name: str) -> str:
-    """It keeps the number that tells two namesakes apart."""
+    """Shorten a long name, but keep the number that tells two namesakes apart."""
     start = re.sub(r" \d{1,3}$", "", name)
     return name if len(start) <= _LONGEST else f"{start[: _LONGEST - 1]}…{name[len(start) :]}"
 

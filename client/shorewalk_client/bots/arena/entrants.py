@@ -24,7 +24,7 @@ HOUSE = BotFile(str(Path(__file__).with_name("house.py")))
 
 
 class Entrant(Struct, frozen=True):
-    """It has either a `file` or a house `level`."""
+    """One of an arena's players: either a bot's `file` or a house `level`."""
 
     name: str
     file: BotFile | None = None
@@ -52,7 +52,7 @@ def read_entrants(given: Sequence[str]) -> list[Entrant]:
 
 
 def _shortened(name: str) -> str:
-    """Two settings of a bot differ most often at the end."""
+    """Cut a long name in the middle, because two settings of one bot differ most often at the end."""
     return fit_name(name if len(name) <= NAME_LENGTH else f"{name[:12]}…{name[13 - NAME_LENGTH :]}")
 
 

@@ -4,7 +4,7 @@ import re
 
 
 def with_fault(record: str, message: str) -> str:
-    """The rest of the message is a traceback and a position, which must not be read as a record's lines."""
+    """Add the first line of a fault's message below a record. The other lines could be misread as a record's."""
     return record + "".join(f"Fault: {headline}\n" for headline in message.splitlines()[:1])
 
 

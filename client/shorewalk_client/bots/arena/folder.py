@@ -1,6 +1,6 @@
 """An arena's folder: its plan, a line for each finished game, each game's record, and what the bots print.
 
-A game counts once its line is whole. The records follow from the lines, so an arena can be ended at any moment.
+A game counts once its whole line is written. Records are rebuilt from the lines, so an arena can stop at any time.
 """
 
 import json
@@ -33,7 +33,7 @@ class Folder(ExitStack):
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        # A resumed arena changes its working directory.
+        # The path is made absolute, because a resumed arena changes its working directory.
         self.shown, self._path, self._digits = path, path.absolute(), 1
 
     @classmethod
@@ -96,7 +96,7 @@ class Folder(ExitStack):
             write_whole(self._path / _PLAN, json.dumps(msgspec.to_builtins(_Kept(3, plan))).encode())
 
     def drop_if_unplayed(self) -> None:
-        """So that a command that was wrong leaves nothing behind."""
+        """Remove the plan if no game was played, so that a wrong command leaves nothing behind."""
         if not self._games.tell():
             (self._path / _PLAN).unlink(missing_ok=True)
 

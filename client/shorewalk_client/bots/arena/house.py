@@ -1,4 +1,4 @@
-"""The house as a bot's file, so that the arena runs it as it runs any other. The view says which level is on turn."""
+"""The house bots as a bot's file, so that the arena runs them like any other. The view says which level is on turn."""
 
 from typing import cast
 

@@ -12,14 +12,14 @@ from shorewalk_protocol.text import fold_to_ascii, quoted
 Opening = tuple[str, ...]
 Analyse = Callable[[Position], dict[str, MoveValue]]
 
-# After so many tries in a row that bring nothing new, the openings that were found have to do.
+# After this many tries in a row without a new opening, the search stops with those that it has.
 _TRIES = 200
 _HEADER = re.compile(r"sep=|openings?:?|(moves? ?\d*+ ?)++:?")
 _LIST_MARK = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 
 
 def usual_length(rules: Rules) -> int:
-    # With waves there are only 16 even openings of two moves.
+    # With waves, only 16 openings of two moves are fair to both sides.
     return 4 if rules == WAVES else 2
 
 
@@ -75,7 +75,7 @@ def read_openings(text: str, rules: Rules) -> list[Opening]:
 def _read_opening(moves: str, rules: Rules) -> Opening:
     if re.fullmatch(r"[-\d ]+", moves) and " " in moves and any(len(group) > 1 for group in moves.split()):
         raise Malformed("One of these numbers may be a score or a count. Keep only the moves, as one run of digits.")
-    # Letters or cells with no space between them.
+    # Put spaces between letters or cells that were written together, such as "cdc" or "c1d1".
     spaced = " ".join(moves) if moves.isalpha() else re.sub(r"(?<=\d)-?(?=[a-z])", " ", moves)
     position = played_through(Position.start(rules), spaced)
     if position.result:

@@ -24,7 +24,7 @@ class Fault(Struct, frozen=True):
 
 
 class Pairing(Struct, frozen=True):
-    """The starfish always starts."""
+    """One planned game. The starfish always starts."""
 
     number: int
     starfish: Entrant
@@ -36,10 +36,11 @@ class Pairing(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True):
-    """`games` is for each pair, and `seconds` for each move. Where the `openings` run out, they are used again.
+    """All that is needed to play an arena, or to resume it.
 
-    With `until_decided` the games end once one of two entrants is shown to be stronger. `directory` is the working
-    directory. The last three are by an entrant's name: its file's digest, its function, and why it does not play.
+    `games` is for each pair, and `seconds` for each move. If the `openings` run out, they are used again. With
+    `until_decided`, the games end once one of two entrants is shown to be stronger. `directory` is the working
+    directory. `digests` (of the files), `functions` and `left_out` are keyed by an entrant's name.
     """
 
     entrants: list[Entrant]
@@ -66,7 +67,7 @@ class Plan(Struct, frozen=True):
         return self.games * len(self.pairs)
 
     def pairings(self) -> Iterator[Pairing]:
-        """Each pair plays each opening from both sides. Opening by opening, so that an arena cut short is fair."""
+        """Each pair plays each opening from both sides. The order is by opening, so that an arena cut short is fair."""
         openings, pairs = islice(cycle(self.openings), self.games // 2), self.pairs
         sides = ((*seated, opening) for opening in openings for pair in pairs for seated in (pair, pair[::-1]))
         return (Pairing(number, *side) for number, side in enumerate(sides, 1))

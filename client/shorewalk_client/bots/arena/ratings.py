@@ -42,7 +42,8 @@ def _fit(points: Matrix, strengths: list[float]) -> tuple[list[float], Matrix]:
     """The slopes of the log-likelihood at these strengths, and the strengths' covariance about their mean."""
     players = len(points)
     slopes = [0.0] * players
-    # Only differences matter, so the information alone has no inverse. The constant pins the mean down.
+    # Only differences between strengths matter, so the information matrix is singular. Adding a constant to every entry
+    # fixes the mean and makes it invertible. The constant is taken off again below.
     information = [[1 / players] * players for _ in range(players)]
     for one, another in combinations(range(players), 2):
         games = points[one][another] + points[another][one]

@@ -28,7 +28,7 @@ class Standing:
     rating: Rating
 
     def tally(self, rival: Entrant | None = None) -> dict[str, int]:
-        """Against everyone, or against one rival."""
+        """Count the wins, draws and losses against everyone, or against one rival."""
         games = [game for game in self.games if rival is None or rival.name in game.names]
         points = [game.points(self.entrant.name) for game in games]
         return {"wins": points.count(1), "draws": points.count(0.5), "losses": points.count(0)}
@@ -43,8 +43,9 @@ class Standing:
 
 
 def standings(plan: Plan, games: Sequence[Played]) -> list[Standing]:
-    """The best first."""
-    # Bots that never vary play the same game again when an opening comes back. That is no new evidence.
+    """Rate the entrants, and list the best first."""
+    # Bots that never vary play the same game again when an opening comes back. That is no new evidence, so the margin
+    # of error comes from the distinct games only.
     different = {(game.names, game.record.moves): game for game in games}.values()
     found = [
         Standing(entrant, [game for game in games if entrant.name in game.names], Rating(rating.elo, cautious.error))

@@ -1,4 +1,4 @@
-"""A test of which of two bots is stronger, which may be looked at after every pair of games.
+"""A sequential test of which of two bots is stronger. It stays valid when it is checked after every pair of games.
 
 Imagine betting a fixed share of a purse on one bot, pair after pair. Unless that bot is the stronger, no bet gains on
 average, and then the chance that the purse ever grows n-fold is at most 1/n (Ville's inequality). That holds however
@@ -14,7 +14,7 @@ _SHARES = (0.05, 0.1, 0.2, 0.4, 0.8)
 
 
 class SequentialTest:
-    """`stronger` is None, and then for good 0 or 1: the first bot or the second."""
+    """`stronger` is None until the test decides. Then it stays 0 for the first bot, or 1 for the second."""
 
     def __init__(self) -> None:
         self.stronger: int | None = None
@@ -25,7 +25,7 @@ class SequentialTest:
     def add(self, number: int, points: float) -> None:
         """The first bot's points in a game. Games 1 and 2 are a pair, then 3 and 4, and so on."""
         self._waiting[number] = points
-        # In the order in which they were planned. Short games end first, and may favour one bot.
+        # Pairs are counted in their planned order, because short games end first and may favour one bot.
         while self.stronger is None and {self.games + 1, self.games + 2} <= self._waiting.keys():
             lead = self._waiting.pop(self.games + 1) + self._waiting.pop(self.games + 2) - 1
             self.games += 2

@@ -32,7 +32,7 @@ class _Decided(Exception):
 
 
 class Arena:
-    """`games` are those that it had played before it was ended."""
+    """Runs a plan, and shows its progress. `games` are those that a resumed arena has played already."""
 
     def __init__(self, plan: Plan, games: list[Played], folder: Folder | None) -> None:
         self._plan, self._folder = plan, folder
@@ -51,7 +51,8 @@ class Arena:
         try:
             if not self._is_complete:
                 self._keep(self._plan)
-                # The bots' files and arguments may be relative to it. If it has moved, the user is in its new place.
+                # The bots' files and arguments may be relative to the directory in which the arena began. If that has
+                # been moved, assume that the user is now in it.
                 with suppress(OSError):
                     os.chdir(self._plan.directory)
                 run_until_stopped(self._run(server, watch))
@@ -91,7 +92,7 @@ class Arena:
             await (on_server(server, play_on) if server or watch else play(None))
 
     async def _load(self, stack: AsyncExitStack) -> Pools:
-        """A pool for each file that loads and can play these rules. Any other would only forfeit every game."""
+        """Start a pool for each file that loads and can play these rules. Any other is left out of the arena."""
         plan, pools = self._plan, dict[BotFile, BotPool]()
         digests, functions, left_out = {}, {}, dict(plan.left_out)
         for name, file in ((each.name, each.file) for each in plan.entrants if each.file):
@@ -100,7 +101,7 @@ class Arena:
                     prints = self._folder.log_of(name) if self._folder else None
                     pools[file] = await stack.enter_async_context(pool_of(file, plan.options, prints))
             except BotError as error:
-                # With fewer entrants, the games would get other numbers.
+                # A resumed arena cannot leave a bot out, because that would renumber its games.
                 if self._games:
                     raise
                 left_out[name] = Fault.of(error)
@@ -115,7 +116,7 @@ class Arena:
             if note := pools[file].first.note:
                 self._notes.print(note)
         entrants = [each for each in plan.entrants if each.name not in left_out]
-        # Someone who brings a bot has not asked for the house's own games.
+        # If every bot's file was left out, the user does not want the house to play itself.
         if len(entrants) < 2 or (left_out and not pools):
             raise ShorewalkError("Too few bots are left to play.")
         self._keep(replace(plan, entrants=entrants, digests=digests, functions=functions, left_out=left_out))
@@ -130,7 +131,7 @@ class Arena:
         self._progress.advance(self._bar)
         if game.forfeit is not None:
             loser, story = min(game.names, key=game.points), _story(game.forfeit.message)
-            # In full only the first time: a bot that fails tends to fail in every game.
+            # A fault is shown in full only the first time, because a bot that fails tends to fail in every game.
             if (loser, game.forfeit.reason) in self._shown:
                 story = story.partition("\n")[0]
             self._shown.add((loser, game.forfeit.reason))

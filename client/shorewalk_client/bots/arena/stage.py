@@ -1,4 +1,4 @@
-"""A room on a server, in which one table's games are played out again for those who watch. It decides nothing."""
+"""A room on a server that mirrors one table's games for those who watch. The arena, not the room, is the referee."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -49,7 +49,7 @@ class Stage:
             self._seated[creature] = self._joined[name]
 
     async def move(self, turn: Creature, cell: str | None) -> None:
-        """With no `cell`, that side resigns."""
+        """Play a move in the room. With no `cell`, that side resigns."""
         await self._pause_if_watched(_MOVE_PAUSE)
         room, version = self._seated[turn], max(each.version for each in self._seated.values())
         await room.until(lambda _: room.version >= version)

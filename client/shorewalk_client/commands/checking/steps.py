@@ -66,7 +66,7 @@ def _as_failure(error: Exception) -> Failed:
             "headers: see deploy/nginx/."
         )
         return _unexpected("A request for a websocket", error.answer, cause)
-    # Anything else comes of a reply that lacks a field.
+    # A LookupError or a TypeError means that a reply lacked a field.
     return error if isinstance(error, Failed) else not_shorewalk()
 
 
@@ -214,7 +214,7 @@ def _play(host: JsonSocket, guest: JsonSocket, created: Message) -> float:
 
 
 def _delete(target: Target, token: str, room: str) -> bool:
-    """On a new connection, since the host's may be what broke. The next try may reach another node."""
+    """Delete the check's room on a new connection, since the host's may have broken. A retry may reach another node."""
     for _ in range(3):
         with suppress(Failed, UpgradeRefused), target.websocket() as websocket:
             websocket.ask("hello", name="Check", token=token)

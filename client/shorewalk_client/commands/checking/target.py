@@ -23,7 +23,7 @@ from ...sockets import FRAMES_LOG, authorization
 
 Message = dict[str, Any]
 
-# Some firewalls and tunnels turn away a request that has none.
+# Some firewalls and tunnels turn away a request that has no User-Agent.
 USER_AGENT = "shorewalk-check"
 LARGEST_FILE = 2**22
 
@@ -112,7 +112,7 @@ class Target:
 
     @contextmanager
     def websocket(self, origin: str | None = None) -> Iterator["JsonSocket"]:
-        """A websocket. Raises `UpgradeRefused`."""
+        """Open a websocket for the block. Raises `UpgradeRefused` or `Failed`."""
         # Not websockets.sync: it reads and writes one TLS socket from two threads, which at times loses the request.
         with self.open_socket() as sock, asyncio.Runner() as runner:
             connection = runner.run(self._upgrade(sock, origin))

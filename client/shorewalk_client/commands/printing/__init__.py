@@ -1,1 +1,1 @@
-"""The Walk the Dog booklet, as one page to print."""
+"""Each game's booklet, as one page to print."""

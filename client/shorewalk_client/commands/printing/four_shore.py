@@ -14,7 +14,7 @@ from .booklet import CELL, board, booklet_page, captioned, point
 
 _SAND = "#fdf3d7", "#d9b765", "#e6cf96"
 _SEA_DEPTH = 30
-# Not one of the booklet's, so the cover gives nothing away.
+# The example is not one of the booklet's exercises, so its solution gives nothing away.
 _EXAMPLE = "ddee"
 
 

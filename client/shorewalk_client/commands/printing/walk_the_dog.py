@@ -8,7 +8,7 @@ from shorewalk_protocol.walk_the_dog.grid import SIZE
 
 from .booklet import CELL, board, booklet_page, captioned, point
 
-# Not one of the booklet's, so the cover gives nothing away.
+# The example is not one of the booklet's challenges, so its solution gives nothing away.
 _EXAMPLE = "..D../.CL../WRT../D.LD./....D"
 _KEY = {
     "C": "A cat. It stays where it is.",

@@ -66,7 +66,7 @@ async def menu(controller: Controller, page: str) -> Answer:
         group = pages[one_of(page, pages)]
         return Dialog(group.title, choices=_offered(controller, group))
     first, *middle, last = GROUPS
-    # In a club itself, its commands are what one comes for.
+    # In the club itself, the club's commands come first.
     top = [*(_offered(controller, middle.pop(0)) if controller.in_club else ()), *_offered(controller, first)]
     further = [Choice(f"{group.title}…", f"menu {group.name}") for group in middle if _offered(controller, group)]
     return Dialog("Menu", choices=[*top, *further, *_offered(controller, last)])
@@ -123,7 +123,7 @@ def read(controller: Controller, line: str) -> tuple[Command, str]:
 
 
 async def run(controller: Controller, command: Command, rest: str, seen: int | None = None) -> Answer:
-    """`seen` is the version of the view on which a person chose this. A script has seen none."""
+    """Run a command. `seen` is the version of the view on which a person chose it, or None in a script."""
     if why_not := command.why_not_here(controller):
         raise Illegal(why_not)
     only_looks = command.name == "who" or command.needs_club or command in (*_SCREEN.commands, *RECORDS.commands)

@@ -43,7 +43,7 @@ def _my_tables(controller: Controller) -> list[Table]:
 
 
 def _pick(controller: Controller, typed: str, question: str, tables: Sequence[Table]) -> Table:
-    """By its id, or by the name of someone who plays there."""
+    """Find a table by its id, or by the name of someone who plays there. With nothing typed, ask the `question`."""
     view = view_of(controller)
     named, tables = called(view), sorted(tables, key=lambda table: (not is_open(view, table), table.over))
     if found := next((table for table in view.tables if table.room == typed), None):
@@ -124,7 +124,7 @@ async def close(controller: Controller, name: str) -> Answer:
 
 
 def _entrants(controller: Controller) -> list[str]:
-    """Those whom this player can withdraw."""
+    """The players whom this player may withdraw from the tournament."""
     tournament, members = view_of(controller).tournament, names(controller.view.members)
     rows = tournament.standings if tournament and not tournament.over else ()
     playing = (row.player for row in rows if not row.withdrawn and row.player in members)
@@ -150,7 +150,7 @@ def has_tournament(controller: Controller) -> bool:
 
 
 async def _results(controller: Controller, typed: str, *, takes_more: bool = False) -> tuple[Results, str]:
-    """Of the tournament whose number begins the line, or else of the latest, and the rest of the line."""
+    """The results of the tournament whose number begins the line, or else of the latest, and the rest of the line."""
     number, rest = split_number(typed)
     if rest and not takes_more:
         raise Malformed(f'{quoted(typed)} is not a number. "tournaments" lists them.')
@@ -203,7 +203,7 @@ async def tournaments(controller: Controller, _: str) -> Answer:
 
 
 async def _fetch_past(club: Room) -> list[Tournament]:
-    """A watcher's view has none of them. The club has forgotten the oldest."""
+    """Fetch the earlier tournaments, which a watcher's view lacks, back to the oldest that the club still keeps."""
     latest, past = club.club_view.tournament, []
     try:
         for number in range(latest.number - 1 if latest else 0, 0, -1):

@@ -53,7 +53,7 @@ def _under_way(controller: Controller) -> Tournament | None:
 
 
 def _while(wanted: Callable[[Tournament], object] = bool) -> Callable[[Controller], object]:
-    """For the host, during a tournament of which `wanted` holds."""
+    """Make a predicate that is true for the host, during a tournament of which `wanted` holds."""
     return lambda controller: controller.is_host and (now := _under_way(controller)) and wanted(now)
 
 
@@ -226,7 +226,7 @@ async def add_members(controller: Controller, typed: str) -> Answer:
             "Cards", choices=[Choice("From a file with one name on each line…", "add-members", "Which file?")]
         )
     view, new, known = controller.view, list[str](), list[str]()
-    # So that a list which is given again, perhaps with a latecomer, makes nobody twice.
+    # Existing members are skipped, so that a list that is given again, perhaps with a latecomer, makes nobody twice.
     members = Counter(folded_name(each.name) for each in view.members if each.player != view.host)
     for each in read_names(read_saved(path_of(name).absolute())):
         members[folded_name(each)] -= 1

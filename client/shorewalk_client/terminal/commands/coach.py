@@ -21,7 +21,7 @@ async def _reviewed(controller: Controller, record: FourShoreRecord, *, exact: b
 
 
 async def _find(controller: Controller, typed: str) -> tuple[int, FourShoreRecord, Reviewed, Mistake | None, str]:
-    """The record and the move that begin a line, and the rest of it. With no move, the mistake that decided."""
+    """Read "[N [MOVE]] …" as a record, its review, a mistake and the rest. With no move, take the deciding mistake."""
     number, record, rest = await numbered(controller, typed)
     if not isinstance(record, FourShoreRecord):
         kind = "another game" if game_of(record).sides else "a puzzle"
@@ -35,7 +35,7 @@ async def _find(controller: Controller, typed: str) -> tuple[int, FourShoreRecor
 
 
 def _is_offered(controller: Controller) -> bool:
-    """Once a game is over, so that the playing screen gains no key. Before that, each record offers its review."""
+    """Offer the review only once a game is over, so that the playing screen gains no key. `record` always offers it."""
     return has_records(controller) and controller.facts.is_scored and controller.view.phase == "over"
 
 

@@ -14,13 +14,13 @@ from ..words import find_member, listed, name_of, names
 
 WordT = TypeVar("WordT", bound=str)
 
-# A sentence, a dialog or a record to step through. With None, the room's news says it all.
+# What a command returns: a sentence, a dialog, a record to step through, or None if the room's news says enough.
 Answer = str | Dialog | Replay | None
 Run = Callable[[Controller, str], Awaitable[Answer]]
 RunT = TypeVar("RunT", bound=Run)
 Predicate = Callable[[Controller], object]
 
-# The commands of every room that a club has no use for.
+# The general commands that do not work in a club, only work at its tables, or do not work at its tables.
 _NOT_IN_CLUBS = {"with", "as", "sit", "stand", "free", "bot"}
 _ONLY_AT_TABLES = {"hint", "point", "switch", "resume"}
 _NOT_AT_TABLES = {"invite", "claim", "leave", "admit", "turn-away", "import"}
@@ -124,7 +124,7 @@ def whom(controller: Controller, name: str, question: str, players: Iterable[str
 
 
 def whose(controller: Controller, name: str, question: str, among: Sequence[Player], usual: Player) -> Player:
-    """Which of several at this device a command is for. A script is not asked: it means `as NAME`, or `usual`."""
+    """Which player at this device a command is for. A script is not asked, and gets `as NAME` or `usual`."""
     if not name and INVOCATION.get().seen is None:
         return controller.chosen if controller.chosen and controller.chosen in among else usual
     if not name and len(among) < 2:

@@ -22,7 +22,7 @@ from .next_game import NEXT_GAME, arranger, between_games, is_fixed, may_arrange
 from .playing import PLAYING, in_play, turn_has_come
 
 _CLOCKS = {"No clock": "off", "1 minute": "1m", "5 minutes, and 3 seconds a move": "5m+3", "15 minutes": "15m"}
-# For so long, the answer to a wrong move in an exercise stays on the board.
+# How long the answer to a wrong move in an exercise stays on the board.
 _LOOKING_SECONDS = 1.5
 
 
@@ -61,7 +61,7 @@ def _has_begun(controller: Controller) -> bool:
     ready=turn_has_come,
 )
 async def place(controller: Controller, cell: str) -> Answer:
-    # An exercise that was left after a wrong move has that taken back first.
+    # If the player left an exercise after a wrong move, take that move back in place of playing this one.
     if not (_has_failed(controller) and controller.seated):
         await controller.act(controller.mover, "place", cell="".join(fold_to_ascii(cell).lower().split()))
     return await _take_back_if_wrong(controller) if _exercise(controller) else None

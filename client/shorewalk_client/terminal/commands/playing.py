@@ -24,10 +24,10 @@ def in_play(controller: Controller) -> bool:
 
 
 def turn_has_come(controller: Controller) -> bool:
-    """Also true if this device will never be on turn, so that a script's move is refused and does not wait for ever."""
+    """Whether a script's move can be tried now. True also without a seat, so that it is refused and does not hang."""
     if not controller.seated:
         return True
-    # After a takeback or a rematch the move would land on another board, so my own offer is answered first.
+    # Wait for the answer to my own offer, since after a takeback or a rematch the move would land on another board.
     if controller.facts.answerer and not _offer_answerer(controller):
         return False
     return controller.may_move or controller.view.phase == "over"

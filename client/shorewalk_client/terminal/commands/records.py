@@ -36,7 +36,7 @@ def whole_number(typed: str) -> int:
 
 
 async def numbered_record(room: Room, number: int | None) -> tuple[int, Record]:
-    """With no number, the latest that has not been deleted."""
+    """Fetch a record with its number. With no number, it is the latest that has not been deleted."""
     if not (latest := room.view.records):
         raise Illegal("No game has been finished in this room yet.")
     wanted = latest if number is None else number
@@ -92,7 +92,7 @@ async def replay(controller: Controller, typed: str) -> Answer:
 async def export(controller: Controller, typed: str) -> Answer:
     number, found, name = await numbered(controller, typed)
     path, text = path_of(name or f"shorewalk-{number}.txt"), write_record(found)
-    # Every room has a record of this number.
+    # Another room's record of the same number may be saved here already, so add part of this room's id.
     if not name and path.exists() and not holds(path, text):
         path = path_of(f"shorewalk-{number}-{controller.me.room.id[:8]}.txt")
     save_new(path, text)
@@ -110,7 +110,7 @@ async def import_file(controller: Controller, name: str) -> Answer:
 
 
 async def import_records(controller: Controller, found: Sequence[Record]) -> str:
-    """Of several, those that the room has are left out, so that an import that was cut short can be repeated."""
+    """Add records to the room. Of several, those that it has are skipped, so an interrupted import can be repeated."""
     has = await _texts_in(controller.me.room) if len(found) > 1 else Counter()
     added = 0
     # Only the records are sent, not the text around them in the file, which may be a private mail.

@@ -75,7 +75,7 @@ def _may_claim(controller: Controller) -> bool:
 
 @SEATS.command("claim [NAME]", "Ask for your old place back", offered=_may_claim)
 async def claim(controller: Controller, name: str) -> str | None:
-    """As the person who has that place's name, and never as someone else who happens to be at the keys."""
+    """Claim a place as the person here who has its name, and never as someone else who happens to be at the keys."""
     view, me = controller.view, controller.me
     namesake = None if name else words.namesake(view, me.id)
     place = namesake or whom(controller, name, "Who were you?", other_people(view, me.id))

@@ -25,7 +25,7 @@ _RULES = [
 
 SYSTEMS = {"swiss": "Swiss", "round-robin": "round robin"}
 _RULINGS = {"decision": ", as the host decided", "forfeit": " by forfeit"}
-# The club's next view waits for the results of the round before it, but not through an outage.
+# How long the club's next view may wait for the last round's results, so that an outage does not hold it up.
 _RESULTS_SECONDS = 5
 
 
@@ -86,7 +86,7 @@ CLUB = Club()
 
 
 async def results_passed(club: Room, before: View, after: View) -> list[str]:
-    """The results that no view shows. The one that ends a round comes with the next round's tables in its place."""
+    """Describe the results that no view shows. A round's last result is replaced at once by the next round's tables."""
     if not (isinstance(before, ClubView) and isinstance(after, ClubView) and (now := after.tournament)):
         return []
     then, lines = before.tournament, []

@@ -104,7 +104,7 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
         return flags | {name: read(flags[name]) for name, read in readers.items() if name in flags}
 
     def as_shown(self, view: FourShoreView) -> FourShoreView:
-        """An exercise is no game against the bot that defends it, and has no score."""
+        """In an exercise, call the defending bot "The house", and hide the score against it."""
         if not view.exercise:
             return view
         members = tuple(replace(each, name="The house", shown=None) if each.level else each for each in view.members)
@@ -174,7 +174,7 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
             return None
         area = msgspec.convert(options, FourShoreOptions).to_rules().area
         own = {name: value for name, value in options.items() if name in FLOTSAM_FLAGS}
-        # A plain rectangle is chosen, not drawn.
+        # A plain rectangle does not count as a drawing.
         return {"rules": "flotsam", **own, "area": area} if OUTSIDE in area else None
 
     def summary(self, record: FourShoreRecord) -> str:
@@ -316,7 +316,7 @@ def mover(record: FourShoreRecord, number: int) -> str:
 
 
 def _is_under_way(view: FourShoreView) -> bool:
-    """As the server sees it: a house bot's first move does not count."""
+    """Whether the game has begun, by the server's rule: a house bot's first move does not count."""
     bot_moved_last = any(member.level and member.seat not in (None, view.turn) for member in view.members)
     return view.phase == "playing" and len(view.moves) - len(view.options.opening) > bot_moved_last
 

@@ -65,7 +65,7 @@ async def play(controller: Controller) -> None:
     def close(_: asyncio.Task[str]) -> None:
         app.exit()
 
-    # Ended by a signal, it must still give the terminal back as it was. Windows has no such handlers.
+    # SIGTERM must exit through Textual, which restores the terminal. Windows has no such handlers.
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.exit)
     controller.ended.add_done_callback(close)
@@ -107,7 +107,7 @@ class Repeats:
         self._is_click_ignored = False
 
     def ignores(self, event: events.InputEvent, *, is_typing: bool) -> bool:
-        """Give it every event, in order."""
+        """Whether to ignore an event as a repeat. Call this for every event, in order."""
         if isinstance(event, events.Key):
             is_harmless = event.key in _HARMLESS or (is_typing and event.key != "enter")
             return self._keys.is_repeat(event.key, event.time) and not is_harmless

@@ -31,7 +31,7 @@ class Mark:
 
 
 class RunCommand(Message):
-    """A line for `commands.read`."""
+    """Asks the screen to run a line, as if it had been typed."""
 
     def __init__(self, line: str) -> None:
         super().__init__()

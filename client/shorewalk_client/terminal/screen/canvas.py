@@ -35,7 +35,7 @@ class Figure:
 
 
 class Canvas:
-    """What falls outside it is dropped."""
+    """A grid of coloured characters. Whatever is drawn outside it is dropped."""
 
     def __init__(self, width: int, height: int, background: str) -> None:
         self.width, self.height = width, height

@@ -56,7 +56,7 @@ class _Modal(ModalScreen[str | None]):
 
 
 class Question(_Modal):
-    """Gives back what was typed, after `before`."""
+    """Asks for a line of text, and gives back `before` followed by what was typed."""
 
     def __init__(self, question: str, before: str = "", field: Input | None = None) -> None:
         super().__init__()
@@ -126,7 +126,7 @@ class PictureScreen(DialogScreen):
     def __init__(self, dialog: Dialog, picture: Picture) -> None:
         super().__init__(dialog)
         self._picture, self.board = picture, Beach(picture.board)
-        # A board that shows the answer to a wrong try is not the one to try on.
+        # If a choice offers another try, this board shows why the last one was wrong, and takes no move.
         is_asked = bool(picture.plays) and all(each.line != picture.plays for each in dialog.choices)
         self.board.can_focus = self.board.active = is_asked
         self.board.marks = {cell: MARKS[sides] for cell, sides in picture.marks.items()}
@@ -214,7 +214,7 @@ class CommandLine(Input):
     def __init__(self, history: Sequence[str], completions: Completions) -> None:
         super().__init__(compact=True, suggester=_FirstCompletion(completions))
         self._completions = completions
-        # The last is the new line.
+        # The history, followed by the line that is being typed.
         self._recalled, self._place = [*history, ""], len(history)
         self._offered: list[str] = []
 

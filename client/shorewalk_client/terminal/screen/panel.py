@@ -60,7 +60,7 @@ def _add_side(rows: Table, controller: Controller, seat: str, badge: str, colour
 
 
 def _add_others(rows: Table, controller: Controller, members: Sequence[Member], lines: int) -> None:
-    """Two lines each where there is room, or else one, with those who are here first."""
+    """List members on two lines each if there is room. Otherwise use one, and put those who are here first."""
     called = words.names(controller.view.members)
     is_crowded = 2 * len(members) > lines
     shown = sorted(members, key=lambda member: member.player in controller.away) if is_crowded else members
@@ -76,7 +76,7 @@ def _add_others(rows: Table, controller: Controller, members: Sequence[Member], 
 
 
 def _fitted(name: str) -> str:
-    """A long name is cut off at the panel's edge, which must not take the number that tells two namesakes apart."""
+    """Shorten a long name before its number, so that the panel's edge does not cut the 2 off "Sam 2"."""
     found = re.fullmatch(r"(.+)( \d+)", name)
     if not found or cell_len(name) <= _NAME_WIDTH:
         return name
@@ -104,7 +104,7 @@ def notes(controller: Controller) -> Text:
 
 
 def news(sentences: Sequence[str]) -> Text:
-    """The latest, which is the brightest, and those before it that fit."""
+    """The latest sentence, in the brightest colour, and those before it that fit."""
     *earlier, latest = sentences or [""]
     while earlier and sum(len(textwrap.wrap(each, _NARROWEST)) for each in (*earlier, latest)) > _NEWS_LINES:
         del earlier[0]

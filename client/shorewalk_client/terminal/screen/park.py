@@ -86,7 +86,7 @@ class ParkBoard(Board):
             self._hold(PIECES[(PIECES.index(self.piece) + step) % len(PIECES)])
 
     def action_lift(self) -> None:
-        """The piece in hand, or else the one under the cursor."""
+        """Lift the piece in hand, or else the one under the cursor."""
         in_hand = self.holding and self.piece in self.park.placed
         self.piece = self.piece if in_hand else self._piece_on(self.cursor) or self.piece
         self.post_message(RunCommand(f"lift {self.piece}"))

@@ -50,7 +50,7 @@ class TableScreen(Screen[None]):
         Binding("m", "run('menu')"),
         Binding("question_mark,f1", "run('help')"),
         Binding("q", "run('quit')"),
-        # With priority: on a slow connection the next keys arrive with it, and would each run as a command.
+        # This binding has priority. On a slow connection the next keys arrive with it, and would each run a command.
         Binding("colon,slash", "type", priority=True),
         Binding("pageup", "scroll_notes(-1)"),
         Binding("pagedown", "scroll_notes(1)"),
@@ -151,7 +151,7 @@ class TableScreen(Screen[None]):
         for key in self.query(Key):
             key.display = self._is_live(key)
         if self._invites():
-            # Not a coroutine, which would warn if the next worker replaced it before it began.
+            # Pass the function and not a coroutine, which would warn if the next worker replaced it before it began.
             self.run_worker(self._fetch_play_link, group="link", exclusive=True)  # type: ignore[arg-type]
 
     def _show_board(self) -> None:
