@@ -1,5 +1,7 @@
 """The three kinds of error: malformed text, an illegal move, and a server's refusal."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 
@@ -58,3 +60,12 @@ class Refused(ShorewalkError):
 
 def not_allowed(reason: str, message: str) -> Refused:
     return Refused(ErrorCode.NOT_ALLOWED, message, reason)
+
+
+@contextmanager
+def refused_as(code: ErrorCode) -> Iterator[None]:
+    """Turn a `Malformed` or an `Illegal` in the block into a server's refusal, with the same message and reason."""
+    try:
+        yield
+    except (Malformed, Illegal) as error:
+        raise Refused(code, str(error), error.reason) from None

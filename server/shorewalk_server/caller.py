@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from shorewalk_protocol.codes import read_code
-from shorewalk_protocol.errors import ErrorCode, Malformed, Refused
+from shorewalk_protocol.errors import ErrorCode, Refused, refused_as
 from shorewalk_protocol.replies import Reply
 
 from .hub import Hub
@@ -115,10 +115,8 @@ class Caller:
         wrong_codes = self.rate_limits.wrong_codes
         wrong_codes.check(self.address)
         try:
-            try:
+            with refused_as(ErrorCode.UNKNOWN_CODE):
                 code = read_code(typed)
-            except Malformed as error:
-                raise Refused(ErrorCode.UNKNOWN_CODE, str(error), error.reason) from None
             id = await self.hub.store.find(code) or await self.hub.store.find(key_entry(hash_of(code)))
             # Parallel guesses may have used up the limit meanwhile. Then do not reveal if this one was right.
             wrong_codes.check(self.address)

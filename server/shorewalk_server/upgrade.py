@@ -8,6 +8,7 @@ leads to.
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from .owner.invitations import INVITATIONS
@@ -19,7 +20,7 @@ from .rooms.kind import ROOMS
 from .runtime.documents.kind import Due, Kind, Unreadable
 from .runtime.jobs import Rewrite
 from .runtime.runner import Runner
-from .stores.interface import Store, Unavailable, ids_of_kind
+from .stores.interface import Store, Unavailable, ids_of_kind, pages
 
 AT_ONCE = 100
 
@@ -58,9 +59,8 @@ async def _rewritten(store: Store, runner: Runner, kind: Kind[Any], after: str) 
         with suppress(Unreadable):
             return (await runner.run(kind, id, Rewrite())).value
 
-    while ids := await ids_of_kind(store, kind.name, after, AT_ONCE):
+    async for ids in pages(partial(ids_of_kind, store, kind.name), AT_ONCE, after):
         yield dict(zip(ids, await asyncio.gather(*map(rewrite, ids)), strict=True))
-        after = ids[-1]
 
 
 async def _note(runner: Runner, up_to: str | None) -> None:

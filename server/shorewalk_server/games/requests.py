@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
+from shorewalk_protocol.errors import ErrorCode, not_allowed, refused_as
 from shorewalk_protocol.four_shore import FourShoreOptions, Position
 from shorewalk_protocol.four_shore.position import played_through
 from shorewalk_protocol.replies import Analysis, Checked, Reviewed, Tried
@@ -62,10 +62,8 @@ async def try_again(caller: Caller, request: TryAgain) -> Tried:
 async def _allowed_position(caller: Caller, request: Analyse | Review | TryAgain) -> Position:
     rooms = await _rooms_to_mind(caller)
     caller.pay_for_options(request.options)
-    try:
+    with refused_as(ErrorCode.BAD_OPTIONS):
         empty = Position.start(read_options(request.options or {}, FourShoreOptions).to_rules())
-    except (Malformed, Illegal) as error:
-        raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
     position = _played(empty, request.moves)
     await hints.check_position(position, rooms, partial(_latest_records, caller))
     return position
@@ -87,10 +85,8 @@ async def _latest_records(caller: Caller, room: Room) -> list[bytes]:
 
 
 def _played(empty: Position, moves: tuple[str, ...]) -> Position:
-    try:
+    with refused_as(ErrorCode.ILLEGAL_MOVE):
         return played_through(empty, moves)
-    except (Malformed, Illegal) as error:
-        raise Refused(ErrorCode.ILLEGAL_MOVE, str(error), error.reason) from None
 
 
 HANDLERS: dict[type, Handler] = {

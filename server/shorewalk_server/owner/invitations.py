@@ -66,7 +66,6 @@ _decode = msgspec.msgpack.Decoder(Invitation).decode
 
 class InvitationKind(Kind[Invitation]):
     name = "invitation"
-    encode = staticmethod(msgspec.msgpack.encode)
 
     def decode(self, id: str, data: bytes) -> Invitation:
         return decode_format(_decode, data, FORMAT)

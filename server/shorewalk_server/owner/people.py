@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ from ..people.kind import PEOPLE
 from ..people.step import OwnersLink
 from ..rooms.kind import ROOMS
 from ..runtime.documents.kind import Kind, Unreadable
-from ..stores.interface import ids_of_kind
+from ..stores.interface import ids_of_kind, pages
 from .service import is_known, named
 
 PAGE = 200
@@ -55,12 +56,11 @@ async def everyone(hub: Hub) -> list[KnownPerson]:
 
 
 async def _documents(hub: Hub, kind: Kind[Any]) -> AsyncIterator[tuple[str, Any]]:
-    after = ""
-    while ids := await ids_of_kind(hub.store, kind.name, after, PAGE):
-        for after in ids:
+    async for ids in pages(partial(ids_of_kind, hub.store, kind.name), PAGE):
+        for id in ids:
             with suppress(Unreadable):
-                if (value := await hub.runner.read(kind, after)) is not None:
-                    yield after, value
+                if (value := await hub.runner.read(kind, id)) is not None:
+                    yield id, value
 
 
 async def device_link(hub: Hub, player: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from shorewalk_protocol.text import quoted
 from ..hub import Hub
 from ..operating.auto_backup import state as backups
 from ..people.document import SHUT_OUT_TAG, person_id, player_in
-from ..people.kind import NOBODY, PEOPLE
+from ..people.kind import PEOPLE
 from ..people.step import ShutOut
 from ..rooms.document import Room
 from ..rooms.held import contents_of
@@ -33,12 +33,12 @@ from .invitations import (
 from .settings import ID, SERVER_SETTINGS, NoteAddress
 
 
-async def owner_link(hub: Hub, url: str) -> tuple[Link, bool]:
-    """The owner's link, and whether anyone has opened it. The commands' links begin with `url` from now on."""
+async def owner_link(hub: Hub, url: str) -> Link:
+    """The owner's link. The commands' links begin with `url` from now on."""
     with suppress(Unreadable):
         await hub.runner.run(SERVER_SETTINGS, ID, NoteAddress(url))
-    code, owners = await owner_code(hub)
-    return Link(code, url), bool(owners)
+    code, _ = await owner_code(hub)
+    return Link(code, url)
 
 
 async def owner_code(hub: Hub, *, replace: bool = False) -> tuple[str, tuple[str, ...]]:
@@ -183,7 +183,7 @@ async def _shown(hub: Hub, id: str, invitation: Invitation) -> ServerInvitation:
 async def named(hub: Hub, player: str) -> NamedPlayer:
     """The player with their chosen name or, failing that, the name that they have in one of their rooms."""
     with suppress(Unreadable):
-        if name := (await hub.runner.read(PEOPLE, person_id(player)) or NOBODY).name:
+        if name := (await hub.people.read(player)).name:
             return NamedPlayer(player, name)
         for id in await hub.store.tagged(player, "", 3):
             if (room := await hub.runner.read(ROOMS, id)) and (member := room.member(player)):

@@ -52,9 +52,6 @@ class ServerSettingsKind(Kind[ServerSettings]):
     name = "server"
     in_every_store = True
 
-    def encode(self, settings: ServerSettings) -> bytes:
-        return msgspec.msgpack.encode(settings)
-
     def decode(self, id: str, data: bytes) -> ServerSettings:
         settings = decode_format(_decode_settings, data, FORMAT)
         if id != ID or len(settings.private_key) != 32 or not 0 < int.from_bytes(settings.private_key) < _CURVE_ORDER:

@@ -25,7 +25,6 @@ class ProfileChanged(Effect, frozen=True, tag="profile"):
 
 class PersonKind(Kind[Person]):
     name = "person"
-    encode = staticmethod(msgspec.msgpack.encode)
 
     def decode(self, id: str, data: bytes) -> Person:
         return replace(decode_format(_decode_person, data, FORMAT), format=FORMAT)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import asdict, replace
 
 from shorewalk_protocol import replies, requests
-from shorewalk_protocol.errors import ErrorCode, Malformed, Refused, not_allowed
+from shorewalk_protocol.errors import ErrorCode, not_allowed, refused_as
 from shorewalk_protocol.names import clean_name
 from shorewalk_protocol.people import Device, Subscription
 from shorewalk_protocol.replies import Reply
@@ -63,10 +63,8 @@ async def hello(caller: Caller, request: requests.Hello) -> Reply:
 
 
 def _clean(name: str, most: int) -> str:
-    try:
+    with refused_as(ErrorCode.BAD_MESSAGE):
         return clean_name(name, most)
-    except Malformed as error:
-        raise Refused(ErrorCode.BAD_MESSAGE, str(error), error.reason) from None
 
 
 async def _store(caller: Caller, request: OwnRequest) -> Person:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
 
 from shorewalk_protocol.errors import not_allowed
 
@@ -14,7 +15,7 @@ from ..rooms.returning import NameInherited
 from ..runtime.documents.kind import Unreadable, kind_name
 from ..runtime.jobs import Sender
 from ..runtime.runner import Runner
-from ..stores.interface import Store
+from ..stores.interface import Store, pages
 from . import devices, step
 from .achievements import Achieved
 from .document import Person, person_id, player_in
@@ -75,10 +76,8 @@ class PeopleService:
 
     async def _pages(self, tags: list[str]) -> AsyncIterator[list[str]]:
         for tag in tags:
-            after = ""
-            while ids := await self._store.tagged(tag, after, ROOMS_AT_ONCE):
+            async for ids in pages(partial(self._store.tagged, tag), ROOMS_AT_ONCE):
                 yield ids
-                after = ids[-1]
 
     async def _names_in(self, id: str, player: str) -> frozenset[str]:
         with suppress(Unreadable):

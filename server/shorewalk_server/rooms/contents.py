@@ -33,7 +33,7 @@ class Policy:
         """Raises `Refused` for what nobody may do here."""
 
     def follow_up(self, before: Room, step: Step, /) -> None:
-        """Add the effects that other rooms need. This ends every step, except the one that creates the room."""
+        """Add the effects that other rooms need, at the end of a step. A plain move calls it only at a club's table."""
 
     def listed(self, room: Room, tags: list[str], lifetime: Lifetime) -> tuple[list[str], Lifetime]:
         """The room's tags and lifetime, given those that it would have if it stood alone."""

@@ -139,9 +139,13 @@ class Door(Struct, frozen=True, omit_defaults=True):
     # Whether a private server let an uninvited person make this room, because they had a bot's code.
     by_uninvited: bool = False
 
+    @property
+    def claims(self) -> tuple[Comeback, ...]:
+        return tuple(each for each in self.comebacks if each.of)
+
 
 class Round(Struct, frozen=True, array_like=True):
-    """The current round, which began in version `began_at`. The next round is charged its record's `unpaid_bytes`."""
+    """The current round. `began_at` is a version. `unpaid_bytes` is its record's size, charged with the next round."""
 
     number: int = 1
     began_at: int = 0

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from shorewalk_protocol import wire
 from shorewalk_protocol.codecs import explain
-from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
+from shorewalk_protocol.errors import ErrorCode, Refused, refused_as
 from shorewalk_protocol.text import quoted
 
 from ..limits import Limits
@@ -56,10 +56,8 @@ def game_named(games: Mapping[str, GameT], name: str) -> GameT:
 
 
 def new_table(contents: Contents[TableT], options: dict[str, Any] | None, world: World) -> TableT:
-    try:
+    with refused_as(ErrorCode.BAD_OPTIONS):
         return contents.set_up(options or {}, world)
-    except (Malformed, Illegal) as error:
-        raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
 
 
 def replay_fields(players: tuple[wire.Member, ...]) -> RoomFields:

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused, not_allowed
+from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed, refused_as
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_record
 from shorewalk_protocol.wire import GameRecord
@@ -51,10 +51,8 @@ def record_bytes(record: GameRecord) -> int:
 
 
 def checked_record(text: str) -> Record:
-    try:
+    with refused_as(ErrorCode.BAD_RECORD):
         return read_record(text)
-    except (Malformed, Illegal) as error:
-        raise Refused(ErrorCode.BAD_RECORD, str(error), error.reason) from None
 
 
 def no_such_record(number: int) -> Refused:

@@ -25,14 +25,14 @@ from .returning import Knock, comeback_of, is_newcomer
 from .standing_bots import InvitedBot
 
 _WITH_OPTIONS = frozenset(each for each in actions.Action.__args__ if "options" in each.__struct_fields__)  # type: ignore[attr-defined]
-_DEAR = _WITH_OPTIONS | {actions.Import, actions.InviteBot}
+_COSTLY = _WITH_OPTIONS | {actions.Import, actions.InviteBot}
 
 
 def act(caller: Caller, request: requests.Act) -> Awaitable[Reply] | None:
     action, login = request.action, caller.login or caller.need_login()
-    if type(action) in _DEAR:
+    if type(action) in _COSTLY:
         if type(action) not in _WITH_OPTIONS:
-            return _dear_act(caller, request)
+            return _costly_act(caller, request)
         caller.pay_for_options(action.options)  # type: ignore[attr-defined]
     command = Act(login.online.player, request.id, action, request.version, request.since)
     caller.hub.runner.submit(ROOMS, request.room, Job(command, _acted, caller))
@@ -57,7 +57,7 @@ def _done(caller: Caller, command: Act, room: Room | None) -> Done | RuntimeErro
     return Done(command.id, version)
 
 
-async def _dear_act(caller: Caller, request: requests.Act) -> Reply:
+async def _costly_act(caller: Caller, request: requests.Act) -> Reply:
     """Handle an act that has a charge of its own: an import, or an invitation to a bot, whose code is looked up."""
     action: Any = request.action
     if isinstance(action, actions.InviteBot):

@@ -52,7 +52,7 @@ class Knock(Command, frozen=True):
         while (number := f"{world.roll(10**KNOCK_DIGITS):0{KNOCK_DIGITS}}") in (each.number for each in knocks):
             pass
         knock = Comeback(self.player, room.version, code=self.code, number=number)
-        room.update_door(comebacks=(*_claims(room), *knocks[1 - KNOCKS_KEPT :], knock))
+        room.update_door(comebacks=(*room.door.claims, *knocks[1 - KNOCKS_KEPT :], knock))
         if world.is_before(door.knock_announced_at + KNOCK_NEWS_EVERY, KNOCK_NEWS_EVERY):
             step.note("changed")
         else:
@@ -62,10 +62,6 @@ class Knock(Command, frozen=True):
 
 def comeback_of(room: Room, player: str) -> Comeback | None:
     return next((each for each in room.door.comebacks if each.player == player), None)
-
-
-def _claims(room: Room) -> tuple[Comeback, ...]:
-    return tuple(each for each in room.door.comebacks if each.of)
 
 
 def claim_seat(step: Step, player: str, action: ClaimSeat) -> None:
@@ -116,11 +112,11 @@ def admit(step: Step, player: str, action: Admit) -> None:
 
 def turn_away(step: Step, player: str, action: TurnAway) -> None:
     need_seat_or_host(step.room, player)
-    step.room.update_door(comebacks=_claims(step.room))
+    step.room.update_door(comebacks=step.room.door.claims)
 
 
 def former_host(room: Room, world: World) -> str | None:
-    """Who can still take the host's place back, if anyone. Until then, the new host can do nothing irreversible."""
+    """Who can still take the host's place back, if anyone. Meanwhile the new host can do nothing irreversible."""
     takeover = room.door.takeover
     return takeover.former if takeover and world.is_before(takeover.until, TAKEOVER_PERIOD) else None
 

@@ -29,5 +29,4 @@ def carry_over(step: Step, present: Room) -> None:
     room.members.setdefault(room.host, Member(room.host))
     for player in room.members.keys() & present.members.keys():
         room.update(player, codes=present.members[player].codes)
-    claims = tuple(each for each in room.door.comebacks if each.of)
-    room.door = replace(present.door, locked=room.door.locked, comebacks=claims)
+    room.door = replace(present.door, locked=room.door.locked, comebacks=room.door.claims)

@@ -204,7 +204,6 @@ def due_at(room: Room) -> int | None:
 
 
 def is_overdue(room: Room | None, world: World) -> bool:
-    """Whether `Due` has to be stored before any other command is looked at."""
     if room is None or room.deleted:
         return False
     deadline = contents_of(room).deadline(room.table)

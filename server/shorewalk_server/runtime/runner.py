@@ -32,7 +32,7 @@ from shorewalk_protocol.errors import Refused, not_allowed
 from ..limits import Limits, slow_down
 from ..logs import Outages
 from ..metrics import Metrics
-from ..stores.interface import Store, Unavailable, Write, Written
+from ..stores.interface import Store, Unavailable, Write, Written, settle
 from .background_tasks import BackgroundTasks
 from .clock import Clock
 from .documents.effects import MOST_PENDING, Effect, Pending, first_tries
@@ -137,7 +137,7 @@ class Runner:
 
     async def run(self, kind: Kind[T], id: str, command: object, sender: Sender | None = None) -> Snapshot[T]:
         done: asyncio.Future[Snapshot[T]] = asyncio.get_running_loop().create_future()
-        self.submit(kind, id, Job(command, partial(_settle, done), sender))
+        self.submit(kind, id, Job(command, lambda job, outcome: settle(done, outcome), sender))
         return await done
 
     async def read(self, kind: Kind[T], id: str) -> T | None:
@@ -388,12 +388,3 @@ class Runner:
             self._metrics.document_loaded(document.kind.name, -1)
         elif document.needs_reload and document.id not in self.unreadable:
             self._in_doubt[document.id] = None
-
-
-def _settle(done: asyncio.Future[Snapshot[T]], job: Job, outcome: Snapshot[T] | Exception) -> None:
-    if done.cancelled():
-        return
-    if isinstance(outcome, Exception):
-        done.set_exception(outcome)
-    else:
-        done.set_result(outcome)

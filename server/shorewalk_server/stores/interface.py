@@ -2,13 +2,15 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from functools import partial
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from ..runtime.documents.kind import Lifetime, Listing, Records, kind_name
+
+T = TypeVar("T")
 
 # Uptime stands still through any longer pause between two ticks. In seconds.
 LONGEST_GAP = 1.0
@@ -195,6 +197,15 @@ async def ids_of_kind(store: Store, kind: str, after: str, most: int) -> list[st
     return found[:most]
 
 
+async def pages(
+    ids: Callable[[str, int], Awaitable[list[str]]], most: int, after: str = ""
+) -> AsyncIterator[list[str]]:
+    """Every page of a listing such as `Store.ids`, each with at most so many ids."""
+    while page := await ids(after, most):
+        yield page
+        after = page[-1]
+
+
 def needs_migration(shown: str, format: int) -> CannotOpen:
     return CannotOpen(
         f"{shown} has the older format {format}, and was left as it is. Start this release's server on it first, "
@@ -205,14 +216,15 @@ def needs_migration(shown: str, format: int) -> CannotOpen:
 def swap(swap_then: Callable[[Write, Swapped], None], write: Write) -> asyncio.Future[bool]:
     """Implements a store's `swap` with its `swap_then`."""
     swapped: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-    swap_then(write, partial(_settle, swapped))
+    swap_then(write, partial(settle, swapped))
     return swapped
 
 
-def _settle(swapped: asyncio.Future[bool], outcome: bool | Exception) -> None:
-    if swapped.cancelled():
+def settle(future: asyncio.Future[T], outcome: T | Exception) -> None:
+    """Give a future its result or its error, unless whoever waited for it has given up."""
+    if future.cancelled():
         return
-    if isinstance(outcome, bool):
-        swapped.set_result(outcome)
+    if isinstance(outcome, Exception):
+        future.set_exception(outcome)
     else:
-        swapped.set_exception(outcome)
+        future.set_result(outcome)

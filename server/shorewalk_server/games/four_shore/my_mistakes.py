@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from shorewalk_protocol.four_shore import FourShoreRecord, OwnMistake, Rules
@@ -16,6 +17,7 @@ from ...rooms.kind import ROOMS
 from ...rooms.lookups import places_in
 from ...rooms.records import decode_stored_record
 from ...runtime.documents.kind import Unreadable
+from ...stores.interface import pages
 from .questions import Coaching
 
 RECENT_GAMES, MOST_LISTED = 20, 20
@@ -74,12 +76,12 @@ async def _recent_games(caller: Caller) -> list[_Game]:
 
 
 async def _recent_rooms(caller: Caller) -> list[Room]:
-    hub, player, rooms, after = caller.hub, caller.player, list[Room](), ""
-    while ids := await hub.store.tagged(player, after, ROOMS_A_PAGE):
+    hub, player, rooms = caller.hub, caller.player, list[Room]()
+    async for ids in pages(partial(hub.store.tagged, player), ROOMS_A_PAGE):
         caller.looked_up(len(ids))
         for id in ids:
             with suppress(Unreadable):
                 if (room := await hub.runner.read(ROOMS, id)) and room.records and player in room.members:
                     rooms.append(room)
-        rooms, after = heapq.nlargest(RECENT_GAMES, rooms, key=lambda room: room.active_at), ids[-1]
+        rooms = heapq.nlargest(RECENT_GAMES, rooms, key=lambda room: room.active_at)
     return rooms

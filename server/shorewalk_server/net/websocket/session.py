@@ -6,7 +6,6 @@ import math
 from collections import deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Protocol
 
 from shorewalk_protocol import replies, requests
@@ -165,8 +164,11 @@ class Session:
 
     def _start_beside(self, request: Request) -> None:
         async def answer() -> None:
-            if (reply := HANDLERS[type(request)](self._caller, request)) is not None:
-                await _pass_on(reply, partial(self._reply, request))
+            try:
+                if (reply := HANDLERS[type(request)](self._caller, request)) is not None:
+                    self._peer.reply(await reply)
+            except Exception as error:
+                self._fail(request, error)
 
         if self._open:
             self._analyses.add(task := self._loop.create_task(answer()))
@@ -180,7 +182,6 @@ class Session:
         if self._queue or not self._open:
             # Go on in the loop's next turn, or a long queue of instant answers would hold up all other connections.
             self._loop.call_soon(self._start_next)
-        # This repeats `_reply`, to save each move a call.
         if isinstance(outcome, Exception):
             self._fail(request, outcome)
         else:
@@ -203,12 +204,6 @@ class Session:
             del self._caller.answer
             if self._signed_out and on_signed_out is not None:
                 on_signed_out()
-
-    def _reply(self, request: Request, outcome: Reply | Exception) -> None:
-        if isinstance(outcome, Exception):
-            self._fail(request, outcome)
-        else:
-            self._peer.reply(outcome)
 
     def _fail(self, request: Request, error: Exception) -> None:
         if isinstance(error, Refused):

@@ -96,9 +96,6 @@ class BackupStateKind(Kind[BackupState]):
     name = "backups"
     in_every_store = True
 
-    def encode(self, state: BackupState) -> bytes:
-        return msgspec.msgpack.encode(state)
-
     def decode(self, id: str, data: bytes) -> BackupState:
         state = decode_format(msgspec.msgpack.Decoder(BackupState).decode, data, FORMAT)
         # The series goes into file names.

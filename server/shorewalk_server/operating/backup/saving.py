@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from ...runtime.documents.kind import Unreadable
-from ...stores.interface import Store
+from ...stores.interface import Store, pages
 from .decoding import Decoded, Kinds, decode
 from .file import BackupWriter, Entry, Start
 
@@ -32,9 +32,7 @@ class Saved:
 async def save(store: Store, file: IO[bytes], kinds: Kinds, progress: Progress) -> Saved:
     """Back up every document that exists now, each with all that was acknowledged before this call."""
     began = await store.tick()
-    ids: list[str] = []
-    while page := await store.ids(ids[-1] if ids else "", PAGE):
-        ids += page
+    ids = [id async for page in pages(store.ids, PAGE) for id in page]
     writer, counts, left_out = BackupWriter(file, Start(began.now, began.uptime)), Counter[str](), {}
     for done in range(0, len(ids), DOCUMENTS_AT_ONCE):
         progress(done, len(ids))

@@ -27,7 +27,7 @@ _PROBLEMS = {
 async def owner_line(hub: Hub, url: str, may_show_codes: bool) -> str:
     """What a private server prints first."""
     try:
-        link, _ = await owning.owner_link(hub, url)
+        link = await owning.owner_link(hub, url)
     except Unreadable as error:
         return f"The owner's link cannot be read: {error}. Run shorewalk-server owner --replace"
     return f"The owner's link, for you alone: {link}" if may_show_codes else ASK_FOR_LINK

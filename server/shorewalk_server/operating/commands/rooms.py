@@ -12,7 +12,7 @@ from ...owner import service as owner
 from ...rooms.kind import ROOMS
 from ...runtime.documents.kind import kind_name
 from .beside import day, echo_json, every, json_flag, open_hub, url_flag
-from .options import run, store_flag
+from .options import blocking, store_flag
 
 
 @click.command()
@@ -20,9 +20,10 @@ from .options import run, store_flag
 @json_flag
 @click.option("--limit", type=click.IntRange(0), default=1000, show_default=True, help="The most to list. 0 lists all.")
 @click.option("--after", metavar="ROOM", default="", help="Go on after this room's id.")
-def rooms(store: str | None, as_json: bool, limit: int, after: str) -> None:
+@blocking
+async def rooms(store: str | None, as_json: bool, limit: int, after: str) -> None:
     """List the rooms by id, with their people and last use. The server may be running."""
-    run(_list(store, as_json, limit, printable(after.strip().lower())))
+    await _list(store, as_json, limit, printable(after.strip().lower()))
 
 
 async def _list(store: str | None, as_json: bool, limit: int, after: str, player_ids: bool = True) -> None:
@@ -45,38 +46,35 @@ async def _list(store: str | None, as_json: bool, limit: int, after: str, player
 @click.argument("room", required=False)
 @store_flag
 @url_flag
-def recover(room: str | None, store: str | None, public_url: str | None) -> None:
+@blocking
+async def recover(room: str | None, store: str | None, public_url: str | None) -> None:
     """Print a new recovery link for a room. Whoever opens it becomes the room's host.
 
     ROOM is any of the room's links or codes, or its id. With no ROOM, list the rooms. The server may be running.
     """
-    run(_list(store, False, 0, "", player_ids=False) if room is None else _recover(store, room, public_url))
-
-
-async def _recover(store: str | None, given: str, url: str | None) -> None:
+    if room is None:
+        await _list(store, False, 0, "", player_ids=False)
+        return
     async with open_hub(store) as hub:
-        id, server = await _find(hub, given)
-        room = await owner.recover(hub, id)
-        described = describe(owner.shown_room(room))
+        id, server = await _find(hub, room)
+        recovered = await owner.recover(hub, id)
+        described = describe(owner.shown_room(recovered))
         click.echo(f"For the host of {described}. The old recovery link no longer works.", err=True)
-        click.echo(Link(room.door.recovery, url or server or await owner.address(hub)))
+        click.echo(Link(recovered.door.recovery, public_url or server or await owner.address(hub)))
 
 
 @click.command()
 @click.argument("room")
 @store_flag
 @click.option("--yes", is_flag=True, help="Do not ask.")
-def delete(room: str, store: str | None, yes: bool) -> None:
+@blocking
+async def delete(room: str, store: str | None, yes: bool) -> None:
     """Delete a room with all its records, as its host could.
 
     ROOM is any of the room's links or codes, or its id. The server may be running.
     """
-    run(_delete(store, room, yes))
-
-
-async def _delete(store: str | None, given: str, yes: bool) -> None:
     async with open_hub(store) as hub:
-        id, _ = await _find(hub, given)
+        id, _ = await _find(hub, room)
         described = describe(owner.shown_room(await owner.read_room(hub, id)))
         if not yes:
             click.confirm(f"Delete {described}?", abort=True, err=True)

@@ -78,9 +78,9 @@ class Kind(ABC, Generic[T]):
     # In seconds: a `LONG` lifetime ends after this, even if `--expire-idle` is longer.
     longest_idle: float = YEAR
 
-    @abstractmethod
     def encode(self, value: T, /) -> bytes:
         """Encode the value as a msgpack map."""
+        return msgspec.msgpack.encode(value)
 
     @abstractmethod
     def decode(self, id: str, data: bytes) -> T:

@@ -8,7 +8,7 @@ from typing import Any
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoScriptError, ReadOnlyError, ResponseError
 
-from ..interface import Unavailable
+from ..interface import Unavailable, settle
 from .address import Address, Argument
 
 # A timeout is counted in periodic checks and not by the clock, so that a pause of this process does not trigger it.
@@ -168,10 +168,7 @@ class Connection:
 
     def _settle(self, value: Any) -> None:
         if (reply := self._replies.popleft()) is not None and not reply.done():
-            if isinstance(value, ErrorReply):
-                reply.set_exception(value)
-            else:
-                reply.set_result(value)
+            settle(reply, value)
 
     async def _break_if_dropped(self) -> None:
         await self._to_drop.wait()

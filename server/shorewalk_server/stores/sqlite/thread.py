@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ..interface import Unavailable
+from ..interface import Unavailable, settle
 from . import apple
 
 # How long a job waits for another process's lock, as a new connection does.
@@ -70,21 +70,15 @@ class DatabaseThread:
     def _work(self) -> None:
         while entry := self._jobs.get():
             job, result, was_lent = entry
-            value, failure = None, None
             try:
                 if was_lent:
                     self._db.execute(f"PRAGMA busy_timeout = {LOCK_SECONDS * 1000}")
-                value = job(self._db)
+                outcome = job(self._db)
             except Exception as error:
-                failure = Unavailable(str(error)) if isinstance(error, sqlite3.Error) else error
-            self._loop.call_soon_threadsafe(self._settle, result, value, failure)
+                outcome = Unavailable(str(error)) if isinstance(error, sqlite3.Error) else error
+            self._loop.call_soon_threadsafe(self._settle, result, outcome)
 
-    def _settle(self, result: asyncio.Future[Any], value: Any, failure: Exception | None) -> None:
+    def _settle(self, result: asyncio.Future[Any], outcome: Any) -> None:
         self._unfinished -= 1
         self.is_free = not (self._unfinished or self._closed or self._log_to_flush)
-        if result.cancelled():
-            return
-        if failure is None:
-            result.set_result(value)
-        else:
-            result.set_exception(failure)
+        settle(result, outcome)

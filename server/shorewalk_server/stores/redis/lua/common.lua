@@ -1,4 +1,4 @@
--- What every script begins with, after the constants from scripts.py.
+-- Every script begins with this file, after the constants from scripts.py.
 
 -- How many records one script deletes.
 local DELETE_AT_ONCE = 1000
@@ -18,7 +18,7 @@ end
 local writes = meta[1] and (tonumber(meta[4]) or 0) or -1
 if writes < tonumber(ARGV[#ARGV]) then refuse('writes were lost') end
 
--- How many replicas a node waits for, unless its URL says.
+-- How many replicas a node waits for, unless its URL fixes the number.
 local replicas = tonumber(meta[6]) or 0
 
 local function set_replicas(count)
@@ -26,8 +26,8 @@ local function set_replicas(count)
   replicas = count
 end
 
--- The last argument but one is 1 if the caller goes by that count. It is raised in the script that writes, so that
--- there is no moment in which a replica is online and not waited for. Returns how many the caller will wait for by it.
+-- The last argument but one is 1 if the caller uses this number. It is raised in the script that writes, so that
+-- there is no moment in which a replica is online and not waited for. Returns how many the caller will wait for.
 local function count_replicas()
   if ARGV[#ARGV - 1] ~= '1' then return 0 end
   local info = redis.pcall('INFO', 'replication')

@@ -4,7 +4,7 @@
 
 local batch, channels, sender, longest_gap = cmsgpack.unpack(ARGV[1]), ARGV[2], ARGV[3], tonumber(ARGV[5])
 local now, uptime = read_clock(longest_gap, ARGV[6], ARGV[7])
--- A message goes out before the replicas have its write. So where they must, it does not carry the document.
+-- A message goes out before the replicas have its write. So if any are waited for, it does not carry the document.
 local next_count = count_replicas() == 0 and ARGV[4] == '0' and string.format(' %d ', math.max(writes, 0) + 1)
 local checked, timed, wrote = false, false, false
 

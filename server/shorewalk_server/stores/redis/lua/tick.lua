@@ -2,7 +2,7 @@
 -- Replies with the time, the uptime, the uptime that was last saved, and the earliest due time after that.
 
 local now, uptime = read_clock(ARGV[1], ARGV[2], ARGV[3])
--- So that the health check fails if no document could be written.
+-- Check this here too, so that the health check fails if no document could be written.
 check_can_write()
 local saved = tonumber(meta[5]) or 0
 if ARGV[4] == '1' or not meta[1] then
