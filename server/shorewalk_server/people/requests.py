@@ -74,7 +74,8 @@ async def _store(caller: Caller, request: OwnRequest) -> Person:
 
 async def change(caller: Caller, request: OwnRequest) -> Reply:
     before = caller.need_login().online.person
-    if (await _store(caller, request)).profile_version != before.profile_version:
+    # An earlier copy of the request may have been stored, and then have failed to reach the rooms.
+    if (await _store(caller, request)).profile_version != before.profile_version or request.id in before.receipts:
         # An effect does this too, whatever crashes. Waiting for it here means that the next move already sees it.
         rooms = await caller.hub.people.update_rooms(caller.player)
         caller.looked_up(rooms)

@@ -132,3 +132,20 @@ async def test_a_server_that_stops_answers_the_act_that_it_has_begun(local_serve
     ann.drop()
     ben.drop()
     await stopping
+
+
+async def test_a_rename_that_is_sent_again_is_answered_only_once_the_rooms_have_it(local_server):
+    hub = local_server.context.service.hub
+    update_rooms = hub.people.update_rooms
+
+    async def store_away(*_):
+        raise Unavailable("away")
+
+    with await Raw.websocket(local_server, "Ann") as ann:
+        created = await ann.ask("create", game="four-shore")
+        await ann.ask("join", code=created["codes"]["play"])
+        hub.people.update_rooms = store_away
+        assert (await ann.ask("rename", id="once", name="Gran"))["code"] == "unavailable"
+        hub.people.update_rooms = update_rooms
+        assert (await ann.ask("rename", id="once", name="Gran"))["type"] == "ok"
+        assert [each.name for each in (await hub.runner.read(ROOMS, created["room"])).joined] == ["Gran"]
