@@ -32,7 +32,8 @@ async def leave_traces(server, ann, cy):
 
     room, _ = await ann.host("four-shore", cy)
     await play(room, ann, cy, "abababa")
-    await ann.act(room, "import", text=(await ann.ok("replay", room=room, number=1))["text"])
+    text = (await ann.ok("replay", room=room, number=1))["text"]
+    await ann.act(room, "import", text=text.replace("Starts:", "Ruling: both lose\nStarts:"))
     await cy.ok("act", room=room, action={"type": "leave"})
 
     room, _ = await ann.host("four-shore", cy)
