@@ -104,7 +104,7 @@ class Caller:
         if optional:
             self.hub.store_cap.check()
         if optional and (wait := stored.wait(self.address)):
-            # Not `slow-down`: clients retry that silently, which would hold up their moves in other games.
+            # This is no `slow-down`: clients retry that silently, which would hold up their moves in other games.
             message = "This address has stored too much lately. Games under way go on. Begin another in a while."
             raise Refused(ErrorCode.NOT_ALLOWED, message, "too-much-stored", math.ceil(wait))
         stored.spend(self.address, size)

@@ -23,7 +23,7 @@ PAGE = 200
 
 
 class KnownPerson(Struct):
-    """`active` is when one of their rooms was last used, and `plays_with` has some names from those rooms."""
+    """Someone in the store. `active` is when one of their rooms was last used. `plays_with` has names from those."""
 
     player: str
     name: str | None = None

@@ -69,7 +69,7 @@ class Person(Struct, frozen=True, omit_defaults=True):
     # them again. A device that has moved to another person can be linked again, and one that was signed out cannot.
     signed_out: tuple[str, ...] = ()
     moved: tuple[str, ...] = ()
-    # It rises with each change of what rooms keep a copy of: the name, and which devices are subscribed.
+    # This rises with each change of what rooms keep a copy of: the name, and which devices are subscribed.
     profile_version: int = 0
     # The ids of the last requests, so that a late copy of one does not undo a later one.
     receipts: tuple[str, ...] = ()

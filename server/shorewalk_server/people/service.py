@@ -61,7 +61,7 @@ class PeopleService:
     async def update_rooms(self, player: str, names: frozenset[str] = frozenset()) -> int:
         """Give each of the player's rooms their profile. Returns how many rooms that is."""
         person, count = await self.read(player), 0
-        # In this order, since a room that they leave meanwhile goes from the first tag to the second.
+        # The order matters, since a room that they leave meanwhile goes from the first tag to the second.
         tags = [player, named_tag(player)] if person.forgotten else [player]
         if person.forgotten:
             # A room that they have left may hold a name in its older records, and not know that it is theirs.

@@ -46,7 +46,7 @@ Event = tuple[What, str | None]
 
 
 class Step(Struct, gc=False):
-    """`room` is a copy to change, with its version raised. `by` is the player who acts or joins.
+    """A step under way. `room` is a copy to change, with its version raised. `by` is the player who acts or joins.
 
     `record` is a game that has just ended, and `played_by` has the player for each of its names. `handed_on` has each
     player who lost their place, with the member who took it. A plain move may store only a `moving_part` of a

@@ -51,7 +51,7 @@ class EffectWorker:
         except AlreadyLogged:
             pass
         except Exception as error:
-            # Not the error's text, which may hold an address or a key.
+            # The error's text is left out, since it may hold an address or a key.
             message = f"The effect {effect.id} ({effect.tag}) failed with {type(error).__name__}."
             self._outages.failed(effect.tag, message)
         else:

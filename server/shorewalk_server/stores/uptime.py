@@ -4,7 +4,7 @@ After a crash it resumes from where it was last saved, which gives each running 
 it at every tick would wear out an SD card for a game that takes days. So the more time is left, the less often.
 """
 
-# In seconds.
+# While anything is due, the uptime is saved at least this often, in seconds.
 LONGEST_UNSAVED = 300
 
 

@@ -71,7 +71,7 @@ class Processes:
         return Refused(ErrorCode.UNAVAILABLE, "The server's engine failed. Try again.", "engine-failed", 1)
 
     async def _start(self) -> Process:
-        # In a session of its own, so that Ctrl-C reaches only the server. -P keeps the current folder off the path.
+        # A session of its own keeps Ctrl-C from reaching the worker. -P keeps the current folder off the path.
         command = sys.executable, "-P", "-m", f"{__package__}.worker"
         worker = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
         self._all.add(worker)

@@ -48,7 +48,7 @@ def main() -> None:
 
 
 def _listen(questions: SimpleQueue[tuple[Question[Any], float]]) -> None:
-    # Not sys.stdin: Python aborts if it has to close that while a thread is reading it.
+    # Read from a duplicate: Python aborts if it has to close sys.stdin while a thread is reading it.
     source = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     try:
         while True:

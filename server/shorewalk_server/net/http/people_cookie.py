@@ -43,6 +43,6 @@ def respond(request: Request) -> Response:
 
 
 def _cookie(request: Request, name: str) -> str:
-    # Not `http.cookies`, which gives up at the first cookie of another program that it finds malformed.
+    # `http.cookies` would give up at the first cookie of another program that it finds malformed.
     pairs = (pair.strip().partition("=") for pair in ";".join(request.headers.get_all("Cookie")).split(";"))
     return next((value for key, _, value in pairs if key == name and _VALUE.fullmatch(value)), "")

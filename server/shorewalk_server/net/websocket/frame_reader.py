@@ -11,7 +11,7 @@ from shorewalk_protocol.codecs import JSON, MSGPACK
 
 from .session import Session
 
-# From this length on, a frame's second byte holds just this, and the length follows it.
+# For a payload of this length or more, a frame's second byte holds this number, and the real length follows it.
 LONG = 126
 
 _Decoder = codecs.getincrementaldecoder("utf-8")

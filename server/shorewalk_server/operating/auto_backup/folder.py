@@ -11,7 +11,7 @@ from pathlib import Path
 KEPT = {1: 7, 7: 4, 28: 3}
 # However little space there is, so many of the newest stay.
 ALWAYS_KEPT = 2
-# In bytes. The store may be on the same disk, and needs the space more.
+# A backup leaves this many bytes free, since the store may be on the same disk, and needs the space more.
 LEFT_FREE = 200 * 10**6
 
 

@@ -16,12 +16,12 @@ FORMAT = 3
 CLAIM_LASTS, RETRY_AFTER = 30_000, 600_000
 # The pause before a latest backup is this many times what the last took, so that a large store is not copied nonstop.
 REST_FACTOR = 4
-# In milliseconds. Both leave time for a backup within ten minutes of a revocation.
+# Pauses before a latest backup, in milliseconds. Both leave time for one within ten minutes of a revocation.
 LONGEST_REST, REST_AFTER_FAILURE = 180_000, 30_000
 
 
 class Backup(Struct, frozen=True):
-    """`at` is when it began, in milliseconds from 1970. `number` counts a series' daily backups from 1."""
+    """A backup that began `at` this Unix time, in milliseconds. `number` counts a series' daily backups from 1."""
 
     at: int
     number: int

@@ -13,7 +13,7 @@ from .startup_checks import read_info, read_settings
 
 log = logging.getLogger(__name__)
 
-# In seconds.
+# How often to ask whether a rewrite has ended, in seconds.
 ASK_EVERY = 0.05
 _BUSY = "aof_rewrite_in_progress", "aof_rewrite_scheduled", "rdb_bgsave_in_progress"
 

@@ -52,7 +52,8 @@ def explain(risks: list[Risk], *, lines: bool = False) -> str:
     """Describe the risks and how to mend them: in one line for a log or, with `lines`, with a line for each command."""
     text = f"Redis can lose acknowledged moves: {'; '.join(risk.why for risk in risks)}."
     if mends := [risk.mend for risk in risks if risk.mend]:
-        # Not "edit the file and restart": a Redis that starts with its log newly turned on ignores its snapshot.
+        # The advice is not to edit the file and restart, because a Redis that starts with its log newly turned on
+        # ignores its snapshot.
         mends.append("CONFIG REWRITE")
         listed = "".join(f"\n  {mend}" for mend in mends) + "\n" if lines else f" {'; '.join(mends)}. "
         text += (

@@ -38,7 +38,7 @@ def check_server(info: dict[str, str], shown: str, serving: bool) -> None:
 
 async def check_contents(connection: Connection, shown: str, serving: bool) -> int:
     """Check that the database is empty or holds a store that this release can read, and return its format."""
-    # In this order, because another node may be making the store at this moment, and it writes `META` first.
+    # Ask in this order, because another node may be making the store at this moment, and it writes `META` first.
     used = await connection.call(b"EXISTS", META) or await _holds_our_keys(connection)
     if not used:
         if not serving:
