@@ -213,9 +213,9 @@ async def _in_the_park(ann, ben, cy, dee):
     view = await ann.act(room, "switch", game="walk-the-dog", options={"level": "starter", "daily": True})
     right = solutions(Challenge.parse(view["challenge"]))[0].placed
     await _put(ann, room, "blue", right["blue"])
-    await ann.act(room, "reset")
     await _put(ben, room, "loose", right["loose"])
     await ben.act(room, "lift", piece="loose")
+    await ann.act(room, "reset")
     await _put(ann, room, "red", right["red"])
     await ann.act(room, "hint")
 

@@ -1,6 +1,7 @@
 """What lets a child go on with no grown-up beside them."""
 
 from datetime import datetime
+from itertools import groupby
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -115,7 +116,7 @@ def test_a_watcher_puts_a_player_s_hint_away_for_themselves(person, partner):
 
 
 @pytest.mark.long
-def test_the_hand_puts_a_first_piece_and_the_booklet_keeps_my_place_and_my_room(person, server):
+def test_the_hand_solves_a_first_challenge_and_the_booklet_keeps_my_place_and_my_room(person, server):
     mia = person("Mia")
     mia.choose_game(server.url, "walk-the-dog")
     mia.tap("park.number", number=1)
@@ -125,15 +126,22 @@ def test_the_hand_puts_a_first_piece_and_the_booklet_keeps_my_place_and_my_room(
         expect(mia.page.locator(".nudge")).to_have_attribute("data-at", cell)
         mia.cell(cell).tap()
     mia.hears("park.put", piece="Blue", walker="a2", dog="a1")
-    mia.tap("tool.undo")
-    expect(mia.page.locator(".placed, .nudge")).to_have_count(0)
-    solve_on_page(mia, BOOKLET[1][1])
+    mia.tap("rules.title")
+    mia.sees("rules.leashes")
+    mia.tap("close")
+    mia.put("loose", "e5")
+    # One tap lifts the wrong dog, two put it right, and each dog on a leash takes three.
+    for _ in range(9):
+        mia.tap_quickly(mia.page.locator(".slot.taught, .spot.nudge"))
+    mia.sees("park.solved")
     link, green = mia.page.url, mia.front.locator(".sheet-footer .go")
 
     mia.choose_game(server.url, "walk-the-dog")
     expect(mia.front.get_by_role("button", name="Challenge 1, Solved!")).to_be_visible()
     expect(green).to_have_text("Challenge 2")
     mia.tap("park.number", number=5)
+    mia.sees("park.goal")
+    expect(mia.page.locator(".nudge, .status button")).to_have_count(0)
     mia.put("loose", "e5")
     assert mia.page.url == link
     mia.tap("menu.title", "menu.switch")
@@ -216,9 +224,11 @@ def test_a_master_s_hint_has_a_page_for_each_case_that_it_rules_out(person, serv
     assert any(reason.cases for hint in hints for reason in hint.reasons)
     paged = call(person, server, "walk-the-dog/hints.js", "hintPages", [[{"hint": hint}] for hint in hints])
     for hint, pages in zip(hints, paged, strict=True):
-        assert [page["ruledOut"] for page in pages if "ruledOut" in page] == msgspec.to_builtins(
-            list(tried(hint.reasons))
-        )
+        ruled_out = [way for way, _ in groupby(page["ruledOut"] for page in pages if "ruledOut" in page)]
+        assert ruled_out == msgspec.to_builtins([way for way, _ in groupby(tried(hint.reasons))])
+    assert paged[-4][1]["words"] == (
+        "Suppose: Blue (a1–a2). Every walker that is left is shown: b4 and e5. Then nothing fits the clue on d3."
+    )
 
 
 def test_a_clue_is_said_to_be_empty_covered_or_left_by_its_walker(person, server):

@@ -33,6 +33,7 @@ def test_a_knock_leads_back_to_the_seat(person, partner, shut_by):
     cleo.sees("error.wrong-number")
     cleo.fill("knock.number", " ".join(number))
     cleo.tap("knock.admit")
+    assert not cleo.page.locator(".notice", has_text=cleo.text("error.wrong-number")).count()
     cleo.place("c1")
     new.place("d1")
     old.sees("left.moved")

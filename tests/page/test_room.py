@@ -139,6 +139,7 @@ def test_the_editor_tells_how_many_solutions_a_draft_has(person, server):
     ann.fill("editor.text", "My park\nd d r d .\n….w\n..t..\n.d...\n.b...")
     ann.tap("editor.check")
     ann.sees("error.no-solution")
+    expect(ann.front.locator(".gap")).to_have_count(0)
     ann.cell("b1").tap()
     ann.tick("letter.D")
     ann.cell("a1").tap()
@@ -146,6 +147,7 @@ def test_the_editor_tells_how_many_solutions_a_draft_has(person, server):
     ann.sees("editor.one-solution", level="Junior")
     expect(ann.front.get_by_label("As text")).to_have_value(".CRD.\n....W\n..T..\n.D...\n.B...")
     ann.fill("editor.text", ".CRD./....W/..T./.D.../.B...")
+    expect(ann.front.locator(".gap")).to_have_attribute("data-at", "e3")
     ann.tap("play")
     expect(ann.front.get_by_role("alert")).to_contain_text("Row 3")
 

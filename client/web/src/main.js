@@ -166,7 +166,7 @@ function draw() {
 /** @param {unknown} error */
 function failed(error) {
   if (error instanceof Cancelled) return;
-  if (isStale(error)) return notify(errorText(error), "eye");
+  if (isStale(error)) return notify(errorText(error), "eye", true);
   if (!(error instanceof Refusal)) console.error(error);
   notifyError(errorText(error));
 }

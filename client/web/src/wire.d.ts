@@ -931,6 +931,7 @@ export interface Unfinished {
 export interface WalkTheDogView {
   challenge: string;
   claims: Claim[];
+  cleared_by?: string | null;
   club?: AtClub | null;
   day: string | null;
   declined?: Declination | null;
@@ -972,6 +973,7 @@ export interface Placement {
   walker?: string | null;
 }
 export interface Reason {
+  because?: Reason[];
   cases?: Reason[];
   cells?: string[];
   deduction: string;

@@ -184,9 +184,27 @@ _TECHNIQUES: dict[Level, _Technique] = {
 def _hint(move: _Move) -> PuzzleHint:
     state, constraint = move.state, move.constraint
     candidate = state.candidates.all[move.number]
-    reasons = (*state.why_not(constraint.candidates), *(dead_end.reason for dead_end in move.dead_ends))
+    reasons = (*state.why_not(constraint.candidates), *(_explained(state, each.reason) for each in move.dead_ends))
     deduction, cells = ("last-place", state.free_cells) if constraint.piece else ("one-way", constraint.cells)
     return PuzzleHint(LAST_STAGE, cells, deduction, candidate.piece, candidate.placement, reasons)
+
+
+def _explained(state: SolverState, reason: Reason) -> Reason:
+    """A dead end with its `because`. That is left out during the search, which tells few of those that it finds."""
+    assert reason.tried
+    state, because = state.after(state.number_of(reason.tried)), list[Reason]()
+    for step in reason.forced:
+        number = state.number_of(step)
+        forcing = {
+            each: state.why_not(each.candidates) for each in state.constraints if state.choices(each) == [number]
+        }
+        plainest = min(forcing, key=lambda each: len(forcing[each]))
+        deduction = "last-place" if plainest.piece else "one-way"
+        because += *forcing[plainest], Reason(deduction, plainest.cells, plainest.piece, step)
+        state = state.after(number)
+    stuck = next(each for each in state.constraints if (each.cells, each.piece) == (reason.cells, reason.piece))
+    because += state.why_not(stuck.candidates)
+    return replace(reason, because=tuple(because), cases=tuple(_explained(state, case) for case in reason.cases))
 
 
 def _wrong_piece(state: SolverState, number: int) -> tuple[int, PuzzleHint]:
@@ -196,5 +214,5 @@ def _wrong_piece(state: SolverState, number: int) -> tuple[int, PuzzleHint]:
     if not reasons:
         dead_end = _cases(state, number)
         assert dead_end, "a candidate that is not in the only solution leads nowhere"
-        reasons, tries = (dead_end.reason,), dead_end.tries
+        reasons, tries = (_explained(state, dead_end.reason),), dead_end.tries
     return tries, PuzzleHint(LAST_STAGE, candidate.cells, "wrong-piece", candidate.piece, None, reasons)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .challenge import DOG, LEASH, WALKER, WALKER_LETTERS, Challenge
 from .grid import CELLS
 from .placements import Candidate, Candidates, any_of, candidates_for, each
-from .wire import Piece, Reason
+from .wire import Piece, Reason, Step
 
 
 class Constraint(NamedTuple):
@@ -48,6 +48,10 @@ class SolverState:
             still_open &= ~ruled_out
         taken = (*self.taken, self.candidates.all[number])
         return SolverState(self.challenge, self.candidates, taken, constraints, still_open)
+
+    def number_of(self, step: Step) -> int:
+        of_piece = each(self.candidates.of_piece[step.piece])
+        return next(number for number in of_piece if self.candidates.all[number].placement == step.placement)
 
     def choices(self, constraint: Constraint) -> list[int]:
         return list(each(constraint.candidates & self.open))

@@ -59,6 +59,9 @@ class Reason(Value, frozen=True):
 
     A deduction that looks ahead names the way that it `tried`, and the steps which that `forced`. The deduction
     `cases` says in `cases` why each of them fails, unless they are too many to follow.
+
+    `because` shows the way from `tried` to the dead end. It has the plain reasons for each forced step, then that step
+    as a `one-way` or a `last-place`, and at last the plain reasons for the dead end itself.
     """
 
     deduction: str
@@ -67,6 +70,7 @@ class Reason(Value, frozen=True):
     tried: Step | None = None
     forced: tuple[Step, ...] = ()
     cases: tuple["Reason", ...] = ()
+    because: tuple["Reason", ...] = ()
 
 
 class PuzzleHint(Value, frozen=True):
@@ -100,7 +104,8 @@ class WalkTheDogView(RoomView, frozen=True, tag=GAME):
 
     `leashes` lists each placed leash's cells, from walker to dog. `put_by` names the player who put each placed piece.
     `number` is its place in the booklet, `day` its date if it is a day's challenge, and `next` the booklet's
-    next challenge that this room has not solved.
+    next challenge that this room has not solved. `cleared_by` is the player who has reset the park, while `undo` can
+    take that back and nobody else has moved a piece.
     """
 
     challenge: str
@@ -113,6 +118,7 @@ class WalkTheDogView(RoomView, frozen=True, tag=GAME):
     put_by: dict[Piece, str]
     problems: tuple[Problem, ...]
     hint: PuzzleHint | None
+    cleared_by: str | None = None
 
     def may_move(self, seat: str | None) -> bool:
         """Whether this seat may move now. In a puzzle every seat may, until the challenge is solved.

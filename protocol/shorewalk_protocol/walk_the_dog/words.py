@@ -91,15 +91,19 @@ def describe_reason(reason: Reason, park: Park) -> str:
             "walkers-shown": f"Every walker that is left is shown, on {cells}.",
         }.get(reason.deduction, f"Look at {cells}.")
     tried = _placed(reason.tried)
+    if reason.deduction == "last-place":
+        return f"That leaves one place: {tried}."
     goal = f"put {_named(reason.piece)}" if reason.piece else f"explain {_clue(park, reason.cells[0])}"
+    if reason.deduction == "one-way":
+        return f"That leaves one way to {goal}: {tried}."
+    sentences = [f"Suppose {tried}.", *(describe_reason(each, park) for each in reason.because)]
     if reason.deduction == "cases":
         cases = " ".join(describe_reason(case, park) for case in reason.cases)
-        return f"With {tried}, every way to {goal} leads to a dead end." + (f" ({cases})" if cases else "")
-    dead_end = f"no room for {_named(reason.piece)}" if reason.piece else f"no way to {goal}"
-    if reason.forced:
-        forced = ", then ".join(map(_placed, reason.forced))
-        return f"{tried.capitalize()} would force {forced}, leaving {dead_end}."
-    return f"{tried.capitalize()} would leave {dead_end}."
+        sentences.append(f"Then every way left to {goal} leads to a dead end." + (f" ({cases})" if cases else ""))
+    else:
+        then = f"With {_listed([*map(_placed, reason.forced)])}," if reason.forced else "Then"
+        sentences.append(f"{then} there is no way to {goal}.")
+    return " ".join(sentences)
 
 
 def _where(hint: PuzzleHint, park: Park) -> str:

@@ -35,6 +35,10 @@ class Game(Contents[TableT]):
     def replay(self, record: Any) -> tuple[Any, ...]:
         """The views before a record's first step, and after each."""
 
+    def options_after(self, table: TableT, options: dict[str, Any]) -> dict[str, Any]:
+        """The options of a switch from this table to the same game, with what carries over."""
+        return options
+
     def put_away(self, table: TableT) -> TableT | None:
         """What to keep of a table that the room switches away from."""
         return None

@@ -29,7 +29,8 @@ def switch(step: Step, player: str, action: Switch) -> None:
     need_seat_or_host(room, player)
     need_no_game(old_game.under_way(room, room.table))
     game, put_away = game_named(GAMES, action.game), []
-    table = new_table(game, action.options, step.world)
+    options = game.options_after(room.table, action.options or {}) if game is old_game else action.options
+    table = new_table(game, options, step.world)
     for earlier in room.table, *room.put_away:
         if type(earlier) is type(table) and (resumed := game.continued(table, earlier)):
             table = resumed

@@ -34,6 +34,30 @@ async def test_a_match_a_rematch_and_the_score(seats):
     assert "Games won: Ann 1, Ben 0." in " ".join((await ann.do("score")).lines)
 
 
+async def test_a_new_clock_keeps_the_order_of_starts(seats):
+    ann, _ = await seats.pair()
+    await ann.do("resign", "clock 5m")
+    assert ann.view.first == "crab"
+    await ann.do("switch --rules windless")
+    assert ann.view.first == "crab"
+
+
+async def test_the_menu_and_the_invitation_promise_only_what_holds(seats):
+    ann, ben = await seats.pair()
+    await ann.do("lock")
+    assert "lets nobody new in" in " ".join((await ann.do("invite")).lines)
+    await ben.do("leave")
+    await ann.do("bot beginner")
+
+    async def robots():
+        choices = [*(await ann.do("menu table")).choices, *(await ann.do("menu host")).choices]
+        return {choice.line for choice in choices} & {"bot", "invite-bot"}
+
+    assert await robots() == {"bot", "invite-bot"}
+    await ann.do("c")
+    assert await robots() == set()
+
+
 async def test_offers_are_asked_declined_and_granted(seats):
     ann, ben = await seats.pair()
     await ann.do("c", "draw")
@@ -86,8 +110,10 @@ async def test_a_puzzle_is_solved_together(seats):
     await ann.do(SOLUTION[0])
     await ben.do("undo")
     assert [piece for piece, at in ben.view.pieces.items() if at] == ["blue"]
-    await ben.do("loose a5", "reset", "undo", "lift loose", "lift blue", "hint", "hint", "hint")
-    assert "The park was cleared." in ben.news
+    await ben.do("loose a5", "reset")
+    await ann.hears(cleared := 'Ben has cleared the park. "undo" brings the pieces back.')
+    assert cleared in status(ann)
+    await ben.do("undo", "lift loose", "lift blue", "hint", "hint", "hint")
     assert ben.controller.facts.hint[-1].startswith("Put the ")
     await play(ann, ben, SOLUTION)
     assert status(ben) == SOLVED

@@ -53,6 +53,32 @@ def rules_out(reason, park, step, shown):
     return reason.tried == step
 
 
+def ways_left(park, shown, reasons, cells, piece):
+    """The ways to put `piece`, or else to explain the clue on `cells`, that the reasons do not rule out."""
+    return {
+        step
+        for step, letters in shown.items()
+        if step.piece not in park.placed
+        and (step.piece == piece if piece else park.challenge.clues[cells[0]] in letters.get(cells[0], ""))
+        and not any(rules_out(reason, park, step, letters) for reason in reasons)
+    }
+
+
+def check_supposition(park, shown, reason):
+    """Each forced step and the dead end must follow from what the reason says, and from nothing else."""
+    park, plain, forced = park.play(reason.tried), [], []
+    for said in reason.because:
+        if said.tried:
+            assert ways_left(park, shown, plain, said.cells, said.piece) == {said.tried}, reason
+            park, plain, forced = park.play(said.tried), [], [*forced, said.tried]
+        else:
+            plain.append(said)
+    assert tuple(forced) == reason.forced
+    assert not ways_left(park, shown, [*plain, *reason.cases], reason.cells, reason.piece), reason
+    for case in reason.cases:
+        check_supposition(park, shown, case)
+
+
 def test_each_hint_rules_out_every_other_way_and_not_its_own():
     said = set()
     for letters in UNIQUE:
@@ -60,17 +86,10 @@ def test_each_hint_rules_out_every_other_way_and_not_its_own():
         ways = {Step(piece, at) for piece in PIECES for at in empty.placements(piece)}
         shown = {step: letters_shown(empty.play(step), step.piece) for step in ways}
         for hint in solve(park.challenge).hints:
-            if hint.deduction == "one-way":
-                (cell,) = hint.cells
-                rivals = {step for step in ways if park.challenge.clues[cell] in shown[step].get(cell, "")}
-            else:
-                rivals = {step for step in ways if step.piece == hint.piece}
-            left = {
-                step
-                for step in rivals
-                if step.piece not in park.placed
-                and not any(rules_out(reason, park, step, shown[step]) for reason in hint.reasons)
-            }
+            left = ways_left(park, shown, hint.reasons, hint.cells, hint.deduction == "last-place" and hint.piece)
+            for reason in hint.reasons:
+                if reason.tried:
+                    check_supposition(park, shown, reason)
             assert left == {Step(hint.piece, hint.placement)}, (letters, hint)
             said |= {hint.deduction, *(reason.deduction for reason in hint.reasons)}
             park = park.play(*left)
@@ -135,11 +154,17 @@ def test_each_stage_says_a_little_more():
     assert (hint.up_to(1).piece, hint.up_to(1).reasons, hint.up_to(2).placement) == (None, (), None)
 
 
+SUPPOSED = (
+    "Suppose the loose dog on d3. No dog may stand beside the dog on b4. Something is already on d3. "
+    "Then there is no way to explain the red walker on c1."
+)
+
+
 @pytest.mark.parametrize(
     ("text", "why"),
     [
         ("loose:a1", "No dog may stand beside the cat on b1."),
-        ("loose:d3", "The loose dog on d3 would leave no way to explain the red walker on c1."),
+        ("loose:d3", SUPPOSED),
     ],
 )
 def test_a_wrong_piece_is_told_why(text, why):

@@ -15,6 +15,23 @@ from tests.support.tables import Table
 FIRST_WINS = "abababa"
 
 
+def test_other_options_keep_the_order_of_starts():
+    table = Table()
+
+    def starter(**options):
+        table.act("ann", "switch", game="four-shore", options=options)
+        return table.view.first
+
+    table.act("ann", "resign")
+    table.act("ann", "ask", what="rematch")
+    table.act("ben", "answer", yes=True)
+    assert starter(clock={"seconds": 300}) == "crab"
+    assert starter(starts="starfish") == "starfish"
+    table.act("ann", "resign")
+    assert starter(rules="windless") == "crab"
+    assert starter(exercise=1) == starter() == "starfish"
+
+
 def test_the_game_waits_for_both_seats():
     table = Table(players=["ann"])
     assert (table.view.phase, table.view.turn, table.view.legal) == ("waiting", None, ())

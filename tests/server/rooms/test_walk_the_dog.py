@@ -54,6 +54,21 @@ def test_with_no_options_one_person_gets_a_starter():
     assert table.solve().phase == "over"
 
 
+def test_the_view_names_who_has_reset_while_that_can_be_undone(table):
+    def after(player, action):
+        table.act(player, action)
+        return table.view.cleared_by
+
+    table.play("ben", "loose:d1")
+    assert after("ann", Reset()) == after("ann", Put("blue", "b4", "b5")) == "ann"
+    assert after("ben", Undo()) is None
+    assert after("cy", Reset()) == "cy"
+    assert after("ben", Put("red", "d3", "c1")) is None
+    assert after("cy", Reset()) == "cy"
+    # No other piece was in the park, so an undo has none to bring back.
+    assert after("cy", Put("red", "d3", "c1")) is None
+
+
 def test_options_choose_the_challenge():
     assert (Table(number=45).view.level, Table(number=45).view.challenge) == BOOKLET[45]
     assert Table(level="junior").view.level == "junior"

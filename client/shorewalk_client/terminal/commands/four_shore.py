@@ -200,7 +200,7 @@ async def _adjust(controller: Controller, **changed: Any) -> None:
     """Start a new game, with these options changed and the others as they are."""
     view = controller.view
     assert isinstance(view, FourShoreView)
-    options = msgspec.to_builtins(view.options) | {"starts": view.first} | changed
+    options = msgspec.to_builtins(view.options) | changed
     await controller.act(arranger(controller), "switch", game=FOUR_SHORE.id, options=options)
 
 

@@ -20,6 +20,8 @@ async def invite(controller: Controller, _: str) -> Dialog:
     me = controller.me
     links = await me.room.links()
     lines = [ONLY_HERE] if is_this_machine(me.client.server) else []
+    if controller.view.locked:
+        lines.append('The room is locked: the link to play lets nobody new in until the host types "unlock".')
     return Dialog("Invite", lines, links={"To play": links.play, "To watch": links.watch})
 
 

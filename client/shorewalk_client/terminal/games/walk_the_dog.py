@@ -63,6 +63,8 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
     def facts(self, view: WalkTheDogView) -> Facts:
         park, hint, left = Park.from_view(view), view.hint, sum(at is None for at in view.pieces.values())
         unsolved = f"{counted(left, 'dog')} still to put." if left else "All four dogs are in, but something is wrong."
+        if view.cleared_by and left == len(PIECES):
+            unsolved = _cleared(view)
         looked_at, told = (hint.cells, hint.placement) if hint else ((), None)
         return Facts(
             title=_title(view.level, view.number, view.day),
@@ -92,8 +94,8 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
 
     def changes(self, before: WalkTheDogView, after: WalkTheDogView) -> Iterator[str]:
         changed = {piece: at for piece, at in after.pieces.items() if at != before.pieces.get(piece)}
-        if len(changed) > 1 and not any(after.pieces.values()):
-            yield "The park was cleared."
+        if changed and after.cleared_by and not any(after.pieces.values()):
+            yield _cleared(after)
             return
         for piece, at in changed.items():
             if at is None:
@@ -149,6 +151,10 @@ WALK_THE_DOG = WalkTheDog()
 
 def next_challenge(solved: Iterable[int], after: int = 0) -> int | None:
     return next_unsolved(BOOKLET, solved, after)
+
+
+def _cleared(view: WalkTheDogView) -> str:
+    return f'{name_of(view, view.cleared_by or "")} has cleared the park. "undo" brings the pieces back.'
 
 
 def _title(level: str | None, number: int | None, day: str | None = None) -> str:

@@ -5,6 +5,7 @@ import { isFirstTime, notePlayed } from "../screens/first-time.js";
 import { hintAway } from "../screens/hint-away.js";
 import { prompt, status } from "../screens/prompt.js";
 import { yesOrNo } from "../screens/seat-prompts.js";
+import { rulesButton } from "../sheets/menu.js";
 import { openSwitch } from "../sheets/setup.js";
 import { confetti, spot, stage } from "../ui/board.js";
 import { button, iconButton, tile } from "../ui/controls.js";
@@ -103,7 +104,8 @@ export function play(table, pointer) {
       phase === "waiting" && table.seated.length > 0 && (mover() ? "early.move" : moves.length === 1 && "early.moved");
     const small = [early && t(early), outlookWords || houseRulesWords(options)].filter(Boolean).join(" ");
     const advice = firstGame && !small && t("beach.goal");
-    return status(drawing, statusWords(table), { small, highlighted, advice, room: table.view });
+    const more = firstGame && isPlaying() && rulesButton(table);
+    return status(drawing, statusWords(table), { small, highlighted, advice, more, room: table.view });
   }
 
   function drawPrompt() {

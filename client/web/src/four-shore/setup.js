@@ -137,7 +137,9 @@ export function setup(channel, start, view, _, people = [channel]) {
 
   const footer = () => [
     // The clock's switch may be scrolled out of view.
-    timed && h("p.chosen-clock", picture("clock"), clockWords({ seconds: each.seconds, increment: added.seconds })),
+    timed &&
+      each.seconds > 0 &&
+      h("p.chosen-clock", picture("clock"), clockWords({ seconds: each.seconds, increment: added.seconds })),
     button("play", t("play"), begin, { class: "go huge" }),
   ];
   return { body, footer };

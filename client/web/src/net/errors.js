@@ -13,8 +13,7 @@ const REASON_ALIASES = {
   "code-length": "unknown-code",
   "engine-failed": "unavailable",
   "just-withdrawn": "slow-down",
-  "name-control": "name-too-long",
-  "name-empty": "name-too-long",
+  "name-control": "name-empty",
   "no-claim": "stale",
   "no-code": "unknown-code",
   "no-offer": "stale",
@@ -44,7 +43,9 @@ const MOST_QUOTED = 80;
 export function errorText(error) {
   if (!(error instanceof Refusal)) return t("error.unavailable");
   const reason = Reflect.get(REASON_ALIASES, error.reason ?? "") ?? error.reason;
-  const when = new Intl.RelativeTimeFormat(language).format(Math.ceil((error.retryAfter || 1) / 60), "minute");
+  const seconds = Math.ceil(error.retryAfter || 1);
+  const wait = new Intl.RelativeTimeFormat(language);
+  const when = seconds < 60 ? wait.format(seconds, "second") : wait.format(Math.ceil(seconds / 60), "minute");
   return t([`error.${reason}`, `error.${error.code}`].find(hasText) ?? "error.unavailable", { when });
 }
 

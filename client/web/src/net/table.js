@@ -2,6 +2,7 @@
 
 import { attempt, redraw } from "../ui/dom.js";
 import { replaceAddress } from "../ui/history.js";
+import { dismissRefusal } from "../ui/notices.js";
 import { device, tab } from "../ui/storage.js";
 import { lastStep, rebase } from "./acts.js";
 import { splitFragment } from "./addresses.js";
@@ -178,6 +179,7 @@ export class Table {
     const last = this.#acts[this.#acts.length - 1];
     const repeated = last && !last.done && last.who === who && JSON.stringify(last.action) === JSON.stringify(action);
     if (repeated && !REPEATABLE.includes(action.type)) throw new Cancelled();
+    dismissRefusal();
     const undoing = action.type === "undo";
     /** @type {Act} */
     const act = {

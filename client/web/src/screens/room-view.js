@@ -68,11 +68,11 @@ export function drawRoom({ table, play, onMenu, gestures, bigScreen, back, notic
 }
 
 /**
- * The number of onlookers: those with the watch link, and members without a seat.
+ * The number of onlookers: those with the watch link, and members without a seat who are no house robots.
  * @param {Table} table
  */
 function drawWatchers(table) {
-  const unseated = table.presence.here.filter((player) => !table.member(player)?.seat);
+  const unseated = table.presence.here.filter((player) => !table.member(player)?.seat && !table.member(player)?.level);
   const count = table.presence.watchers + unseated.length;
   const label = t("people.watching", { count });
   return count > 0 && h(".watchers", { role: "img", "aria-label": label, title: label }, picture("eye"), `${count}`);

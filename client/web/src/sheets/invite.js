@@ -1,7 +1,7 @@
 // A room's links: to play, to watch, and the host's recovery link.
 
 import { openPushQuestion } from "../screens/attention.js";
-import { button, choice } from "../ui/controls.js";
+import { button, choice, toggle } from "../ui/controls.js";
 import { attempt, h } from "../ui/dom.js";
 import { fileName, saveFile } from "../ui/files.js";
 import { picture } from "../ui/pictures.js";
@@ -15,12 +15,17 @@ import { addDeviceButton } from "./settings.js";
 
 const ICONS = { play: "people", watch: "eye", recovery: "crown" };
 
+/** @param {Table<any>} table */
+export const lockToggle = (table) =>
+  toggle("lock", t("host.lock"), table.view.locked, (locked) => table.act({ type: "lock", locked }, table.host));
+
 /**
  * @param {Table<any>} table
  * @param {Kind} first
  */
 export function openInvite(table, first) {
   const { connection } = table.primary;
+  const wasLocked = table.view.locked;
   let kind = first;
   /** @type {import("./link.js").Code} */
   let code;
@@ -53,11 +58,13 @@ export function openInvite(table, first) {
   const body = () => {
     const kinds = /** @type {Kind[]} */ (Object.keys(ICONS)).filter((each) => each !== "recovery" || table.host);
     const options = kinds.map((value) => ({ value, label: t(`invite.${value}`), drawing: picture(ICONS[value]) }));
+    const isShut = kind === "play" && table.view.locked;
     return [
       choice(t("invite.kind"), options, kind, show, "no-legend"),
       kind === "recovery" && table.keyWithheld
         ? h("p.question", picture("clock"), t("error.new-host"))
-        : drawLink(connection, code, t(`invite.${kind}-about`)),
+        : drawLink(connection, code, t(`invite.${isShut ? "locked" : kind}-about`)),
+      kind === "play" && table.host && (isShut || wasLocked) && lockToggle(table),
       addDeviceButton(connection),
     ];
   };

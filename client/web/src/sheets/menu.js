@@ -4,7 +4,7 @@ import { GAMES, gameNamed, isUnderWay } from "../game-registry.js";
 import { codeInAddress, isJustWatching, justWatch, navigate, openLink } from "../screens/address.js";
 import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
 import { beenHereButton, knockButton } from "../screens/seat-prompts.js";
-import { button, tile, toggle } from "../ui/controls.js";
+import { button, iconButton, tile, toggle } from "../ui/controls.js";
 import { h, reveal } from "../ui/dom.js";
 import { dismissNotice } from "../ui/notices.js";
 import { openSheet } from "../ui/sheets.js";
@@ -77,7 +77,10 @@ export function openMenu(table, play, openBigScreen) {
   });
 }
 
+/** @param {Table} table On the playing screen, which has it only for a newcomer or beside a broken rule. */
+export const rulesButton = (table) => iconButton("book", t("rules.title"), () => openRules(table));
+
 /** @param {Table} table */
-export async function openRules({ view }) {
+async function openRules({ view }) {
   (await import("./rules.js")).openRules((view.game === "club" ? GAMES[0] : gameNamed(view.game)).name);
 }

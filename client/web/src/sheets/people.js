@@ -2,13 +2,13 @@
 
 import { gameNamed, isUnderWay, shownMembers } from "../game-registry.js";
 import { sayIAm } from "../screens/seat-prompts.js";
-import { button, titled, toggle } from "../ui/controls.js";
+import { button, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 import { hasPicture, picture } from "../ui/pictures.js";
 import { confirmButton, openSheet } from "../ui/sheets.js";
 import { formatFacts, nameOf, sharedScoreWords, t } from "../ui/texts.js";
-import { openInvite } from "./invite.js";
+import { lockToggle, openInvite } from "./invite.js";
 import { addDeviceButton } from "./settings.js";
 import { openStandingBots } from "./standing-bots.js";
 
@@ -110,7 +110,7 @@ export function hostControls(table, ...more) {
     "section.stack",
     h("h2", t("host.title")),
     more,
-    toggle("lock", t("host.lock"), table.view.locked, (locked) => table.act({ type: "lock", locked }, table.host)),
+    lockToggle(table),
     h(
       ".row.slim",
       confirmButton("host.new-links", "again", [t("host.new-links-sure"), watchersGo], () => replace(false)),

@@ -10,7 +10,7 @@ const SHOWN_MS = 5000;
 const MS_A_CHARACTER = 70;
 const ANNOUNCEMENTS_KEPT = 12;
 
-/** @type {{text: string, icon: string} | null} */
+/** @type {{text: string, icon: string, isRefusal: boolean} | null} */
 let current = null;
 
 /** @param {string} text */
@@ -24,8 +24,8 @@ export function announce(text) {
  * @param {string} text
  * @param {string} icon
  */
-export function notify(text, icon) {
-  const notice = { text, icon };
+export function notify(text, icon, isRefusal = false) {
+  const notice = { text, icon, isRefusal };
   current = notice;
   announce(text);
   speak(text);
@@ -43,10 +43,15 @@ export function dismissNotice() {
   current = null;
 }
 
+/** A refusal is about one try, so it goes when the next begins. */
+export function dismissRefusal() {
+  if (current?.isRefusal) dismissNotice();
+}
+
 /** @param {string} text Why what the user tried did not work. */
 export function notifyError(text) {
   sound("oops");
-  notify(text, "oops");
+  notify(text, "oops", true);
 }
 
 /** @param {string | false} persistent What to show while there is no other notice. */

@@ -24,16 +24,20 @@ const PLAIN_ROW = /^[.CTDWBYRL]{0,5}$/;
 const LETTERS = ["C", "T", "D", "L", "W", "B", "Y", "R"];
 const MOST_CHARACTERS = 2000;
 
+/** @param {string} text */
+const rowsOf = (text) =>
+  text
+    .toUpperCase()
+    .replaceAll(" ", "")
+    .trim()
+    .split(/[/\r\n]+/);
+
 /**
  * Rows of letters, as far as they have been typed, so that the park follows the keys. Any other text gives null.
  * @param {string} text
  */
 function readPlainly(text) {
-  const rows = text
-    .toUpperCase()
-    .replaceAll(" ", "")
-    .trim()
-    .split(/[/\r\n]+/);
+  const rows = rowsOf(text);
   if (rows.length > SIDE || !rows.every((row) => PLAIN_ROW.test(row))) return null;
   return Array.from({ length: SIDE }, (_, nth) => (rows[nth] ?? "").padEnd(SIDE, ".")).join("/");
 }
@@ -143,6 +147,13 @@ export function openEditor(channel, start, chosen) {
 
   const drawMarks = () => faultyCells().map((cell) => spot(cell, { class: "hinted" }));
 
+  /** The cells that the text does not give, which the park must not pass off as empty grass. */
+  function drawGaps() {
+    if (!text.trim() || (verdict && "challenge" in verdict)) return null;
+    const typed = lettersOf(readPlainly(text) ? rowsOf(text).join("/") : "");
+    return [...lettersOf(drawn).keys()].map((cell) => !typed.has(cell) && spot(cell, { class: "gap" }));
+  }
+
   function drawVerdict() {
     if (!verdict) return null;
     if ("refusal" in verdict) return drawTextError(verdict.refusal);
@@ -179,6 +190,7 @@ export function openEditor(channel, start, chosen) {
         drawPark(
           { challenge: drawn },
           drawMarks(),
+          drawGaps(),
           coordinates(SIDE, SIDE),
           grid.draw(t("park.label"), SIDE, SIDE, propsOf),
         ),

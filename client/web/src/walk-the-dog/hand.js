@@ -2,7 +2,7 @@
 // A leashed piece takes two steps: the walker stands first, and paw prints then show where the dog can go.
 
 import { cellName, cellPlace, cellUnder, focusCell, lettersOf } from "../ui/board.js";
-import { announce, notifyError } from "../ui/notices.js";
+import { announce, dismissRefusal, notifyError } from "../ui/notices.js";
 import { sound } from "../ui/sounds.js";
 import { t } from "../ui/texts.js";
 import { figureOn, freeCells, reach, samePlace, WALKER_CLUES } from "./leash.js";
@@ -186,6 +186,7 @@ export class Hand {
     if (this.piece !== piece) this.#table.signal({ type: "hold", piece });
     this.piece = piece;
     this.walker = walker;
+    dismissRefusal();
     sound("lift");
     announce(`${t(`piece.${piece}`)}. ${this.instruction} ${this.paws.join(", ")}`);
   }

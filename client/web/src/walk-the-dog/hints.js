@@ -1,4 +1,4 @@
-// A hint is data. Here it becomes pages, each one sentence with its own marks on the park.
+// A hint is data. Here it becomes pages, each one step with its own marks on the park.
 
 import { spot } from "../ui/board.js";
 import { formatList, hasText, t } from "../ui/texts.js";
@@ -36,26 +36,55 @@ export function hintPages({ hint }) {
 }
 
 /**
- * A reason's page, and then one for each case that it rules out.
+ * A plain reason's page. A way that is tried gets pages for each step that it forces, for its dead end, and then
+ * those of its cases.
  * @param {Reason} reason
  * @param {Step[]} supposed What was tried on the way to this case.
  * @returns {Page[]}
  */
-function reasonPages({ deduction, cells = [], piece, tried, forced = [], cases = [] }, supposed) {
-  const placeholders = { cells: formatList(cells), piece: piece ? t(`piece.${piece}`) : "" };
-  if (!tried) {
-    const key = `reason.${deduction}`;
-    return [{ words: t(hasText(key) ? key : "hint.look", placeholders), cells }];
+function reasonPages(reason, supposed) {
+  const { deduction, cells = [], piece, tried, forced = [], cases = [], because = [] } = reason;
+  if (!tried) return [{ words: plainWords(reason), cells }];
+  /** @type {Page[]} */
+  const pages = [];
+  /** @type {Reason[]} */
+  let plain = [];
+  let known = 0;
+  /** @type {(conclusion: string, about: string[], ghosts: Step[]) => void} A small phone has room for one plain reason. */
+  const conclude = (conclusion, about, ghosts) => {
+    const premise = [
+      t("reason.suppose", { way: formatList([...supposed, tried].map(wayWords)) }),
+      known > 0 && t("reason.forced", { ways: formatList(forced.slice(0, known).map(wayWords)) }),
+    ];
+    const said = plain.map((each) => [plainWords(each)]);
+    said.push([...(said.pop() ?? []), conclusion]);
+    const marked = [...new Set([...about, ...plain.flatMap((each) => each.cells ?? [])])];
+    for (const sentences of said) {
+      const words = [...premise, ...sentences].filter(Boolean).join(" ");
+      pages.push({ words, cells: marked, ghosts: [...supposed, ...ghosts], ruledOut: tried });
+    }
+    plain = [];
+  };
+  for (const each of because) {
+    if (each.tried) {
+      const words = t(each.piece ? "hint.last-place" : "hint.one-way", { ...named(each), piece: wayWords(each.tried) });
+      conclude(words, each.cells ?? [], forced.slice(0, known + 1));
+      known += 1;
+    } else plain.push(each);
   }
-  const sentences = [
-    t("reason.suppose", { way: formatList([...supposed, tried].map(wayWords)) }),
-    forced.length > 0 && t("reason.forced", { ways: formatList(forced.map(wayWords)) }),
-    t(`reason.${deduction === "cases" ? "cases" : "stuck"}-${piece ? "piece" : "clue"}`, placeholders),
-  ];
-  return [
-    { words: sentences.filter(Boolean).join(" "), cells, ghosts: [...supposed, ...forced], ruledOut: tried },
-    ...cases.flatMap((each) => reasonPages(each, [...supposed, tried])),
-  ];
+  known = forced.length;
+  const deadEnd = t(`reason.${deduction === "cases" ? "cases" : "stuck"}-${piece ? "piece" : "clue"}`, named(reason));
+  conclude(deadEnd, cells, forced);
+  return [...pages, ...cases.flatMap((each) => reasonPages(each, [...supposed, tried]))];
+}
+
+/** @param {Reason} reason */
+const named = ({ cells = [], piece }) => ({ cells: formatList(cells), piece: piece ? t(`piece.${piece}`) : "" });
+
+/** @param {Reason} reason */
+function plainWords(reason) {
+  const key = `reason.${reason.deduction}`;
+  return t(hasText(key) ? key : "hint.look", named(reason));
 }
 
 /** @param {Step} step */

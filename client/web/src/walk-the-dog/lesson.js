@@ -1,9 +1,11 @@
-// In someone's first challenge, a hand points at each tap that puts their first piece.
+// In someone's first challenge, a hand points at each tap until it is solved.
 
+import { progressOf } from "../net/progress.js";
 import { isFirstTime, notePlayed } from "../screens/first-time.js";
 import { lettersOf } from "../ui/board.js";
 import { attempt } from "../ui/dom.js";
-import { freeCells, PIECES, WALKER_CLUES } from "./leash.js";
+import { freeCells, PIECES, samePlace, WALKER_CLUES } from "./leash.js";
+import { clearedWords } from "./words.js";
 
 /** @import {Piece, Pieces} from "./types.js" */
 
@@ -13,39 +15,50 @@ import { freeCells, PIECES, WALKER_CLUES } from "./leash.js";
  * @returns {() => {slot?: Piece, cell?: string} | null} What to point at now.
  */
 export function lesson(table, hand) {
-  let learning = isFirstTime("walk-the-dog");
   /** @type {Pieces | undefined} */
   let solution;
 
-  // The hand must not teach a wrong move. Above the first level, and in a club, it gives nothing away.
+  // The hand must not teach a wrong move. Above the first level, in a club, and to someone who has solved challenges
+  // on another device, it gives nothing away.
   function askSolution() {
     solution = {};
     const { challenge, level, club } = table.view;
     if (level !== "starter" || club) return;
+    const progress = progressOf(table.seated[0].connection);
     attempt(async () => {
-      const checked = await table.primary.request("check", { challenge }).catch(() => null);
-      solution = checked?.solutions[0] ?? {};
+      const asked = Promise.all([table.primary.request("check", { challenge }), progress.refresh()]);
+      const [checked] = await asked.catch(() => []);
+      if (!progress.solved.length) solution = checked?.solutions[0] ?? {};
     });
   }
 
   return () => {
     const { view } = table;
-    if (learning && table.seated.some(({ player }) => Object.values(view.put_by).includes(player))) {
-      learning = false;
-      notePlayed("walk-the-dog");
-    }
-    if (!learning || !table.seated.length || view.phase !== "playing" || view.club?.closed) return null;
+    if (!isFirstTime("walk-the-dog") || !table.seated.length) return null;
+    const hasPut = table.seated.some(({ player }) => Object.values(view.put_by).includes(player));
+    if (view.phase === "over" && hasPut) notePlayed("walk-the-dog");
+    if (view.phase !== "playing" || view.club?.closed) return null;
     if (!solution) askSolution();
+    const isKnown = Boolean(solution?.loose);
     if (!hand.piece) {
+      // After a partner has started over, the screen leads to Undo instead.
+      if ((hasPut && !isKnown) || clearedWords(table)) return null;
+      // A tap on its place in the tray lifts a wrong piece.
+      const wrong =
+        isKnown && PIECES.find((piece) => view.pieces[piece] && !samePlace(view.pieces[piece], solution?.[piece]));
       // A walker who is shown in colour makes plain why the piece goes there.
       const shown = [...lettersOf(view.challenge).values()].map((letter) => WALKER_CLUES[letter]);
       const waiting = PIECES.filter((piece) => !view.pieces[piece]);
-      const slot = waiting.find((piece) => shown.includes(piece)) ?? waiting[0];
+      const slot = wrong || (waiting.find((piece) => shown.includes(piece)) ?? waiting[0]);
       return slot ? { slot } : null;
     }
     const place = solution?.[hand.piece];
-    if (!place || (hand.walker && hand.walker !== place.walker)) return null;
+    if (!place) return null;
     const cell = hand.walker ? place.dog : (place.walker ?? place.dog);
-    return freeCells(view, hand.piece).includes(cell) ? { cell } : null;
+    const leadsThere = hand.walker
+      ? hand.walker === place.walker && hand.paws.includes(cell)
+      : freeCells(view, hand.piece).includes(cell);
+    // Otherwise the piece goes back to the tray.
+    return leadsThere ? { cell } : { slot: hand.piece };
   };
 }

@@ -1,9 +1,11 @@
 // Solving Walk the Dog: the park to touch, the tray of pieces, partners' hands, and hints.
 
 import { progressOf } from "../net/progress.js";
+import { isFirstTime } from "../screens/first-time.js";
 import { hintAway } from "../screens/hint-away.js";
 import { status } from "../screens/prompt.js";
 import { openInvite } from "../sheets/invite.js";
+import { rulesButton } from "../sheets/menu.js";
 import { openSwitch } from "../sheets/setup.js";
 import { confetti, coordinates, Grid, lettersOf, spot, stage } from "../ui/board.js";
 import { button, iconButton, oneAtATime, pips, tile } from "../ui/controls.js";
@@ -19,7 +21,7 @@ import { LENGTHS, PIECES, SIDE } from "./leash.js";
 import { lesson } from "./lesson.js";
 import { drawPark, drawPiece } from "./park.js";
 import { nextAfter } from "./progress.js";
-import { cellWords, challengeWords, problemWords } from "./words.js";
+import { cellWords, challengeWords, clearedWords, problemWords } from "./words.js";
 
 /** @import {Piece} from "./types.js" */
 
@@ -156,6 +158,7 @@ export function play(table, pointer) {
 
   function drawStatus() {
     const { view } = table;
+    const pointing = pointedAt();
     const { page, pages } = hint();
     const small = challengeWords(view);
     if (view.phase === "over") {
@@ -178,9 +181,13 @@ export function play(table, pointer) {
       const figure = hand.piece === "loose" || hand.walker ? "dog" : "walker";
       return status(picture(figure, { class: [hand.piece, "hop"] }), hand.instruction, { highlighted: true });
     }
-    if (view.problems.length) return status(picture("bark"), problemWords(view.problems[0], view), { long: true });
-    const first = Boolean(pointedAt());
-    return status(picture("dog", { class: "loose" }), t("park.goal"), { small, advice: first && t("park.pick") });
+    const more = solving() && (view.problems.length > 0 || isFirstTime("walk-the-dog")) && rulesButton(table);
+    if (view.problems.length)
+      return status(picture("bark"), problemWords(view.problems[0], view), { long: true, more });
+    const cleared = clearedWords(table);
+    if (cleared) return status(picture("undo"), cleared.who, { small: cleared.remedy, highlighted: true, room: view });
+    const advice = Boolean(pointing) && t("park.pick");
+    return status(picture("dog", { class: "loose" }), t("park.goal"), { small, advice, more });
   }
 
   function players() {
@@ -245,7 +252,7 @@ export function play(table, pointer) {
     }
     if (!solving()) return table.me && !club && button("chair", t("people.sit"), () => table.act({ type: "sit" }));
     return [
-      iconButton("undo", t("tool.undo"), () => act({ type: "undo" })),
+      iconButton("undo", t("tool.undo"), () => act({ type: "undo" }), { class: clearedWords(table) && "yellow" }),
       club?.hints !== false && iconButton("bulb", t("tool.hint"), askHint),
       table.view.members.length === 1 &&
         !club &&
@@ -258,7 +265,8 @@ export function play(table, pointer) {
       closeSheets();
       return act({ type: "reset" });
     };
-    return table.seated.length > 0 && (table.decider || solving()) && tile("again", t("tool.reset"), reset);
+    const isBegun = Object.values(table.view.pieces).some(Boolean);
+    return isBegun && table.seated.length > 0 && (table.decider || solving()) && tile("again", t("tool.reset"), reset);
   }
 
   return { status: drawStatus, players, board, prompt: tray, tools, menu };

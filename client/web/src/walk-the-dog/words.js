@@ -70,6 +70,20 @@ export function cellWords({ challenge, pieces }, cell) {
 }
 
 /**
+ * Who has started over, if that was not on this device, and what can be done about it.
+ * @param {Table} table
+ */
+export function clearedWords(table) {
+  const { cleared_by } = table.view;
+  if (!cleared_by || table.channelOf(cleared_by)) return null;
+  const member = table.member(cleared_by);
+  return {
+    who: t("park.cleared", { name: member ? nameOf(member) : t("people.forgotten") }),
+    remedy: table.seated.length > 0 && t("park.cleared-undo", { undo: t("tool.undo") }),
+  };
+}
+
+/**
  * @param {Table} table
  * @param {WalkTheDogView} before
  */
@@ -82,6 +96,8 @@ export function announceChanges(table, before) {
     sound(now ? "plop" : "lift");
     announce(`${by ? `${nameOf(by)}: ` : ""}${stepWords({ piece, placement: now ?? null })}`);
   }
+  const cleared = view.cleared_by !== before.cleared_by && clearedWords(table);
+  if (cleared) announce(`${cleared.who} ${cleared.remedy || ""}`);
   const known = before.problems.map((problem) => problemWords(problem, before));
   const fresh = view.problems.filter((problem) => !known.includes(problemWords(problem, view)));
   for (const problem of fresh) announce(problemWords(problem, view));

@@ -70,6 +70,11 @@ class FourShore(Game[FourShoreTable]):
             replace(chosen.of_the_game(), opening=position.moves, **kept), chosen.starts or "starfish"
         )
 
+    def options_after(self, table: FourShoreTable, options: dict[str, Any]) -> dict[str, Any]:
+        if table.exercise or options.get("exercise") is not None:
+            return options
+        return {"starts": seats.next_to_start(table)} | options
+
     def begin(self, step: Step, table: FourShoreTable, player: str) -> None:
         if table.exercise:
             exercises.seat(step, player)

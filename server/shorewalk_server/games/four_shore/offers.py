@@ -1,5 +1,7 @@
 """Resigning, and offers of a takeback, a draw and a rematch."""
 
+import math
+
 from msgspec.structs import replace
 
 from shorewalk_protocol.errors import ErrorCode, Refused, not_allowed
@@ -39,10 +41,11 @@ def ask(step: Step, table: FourShoreTable, player: str, action: Ask) -> None:
         raise not_allowed("offer-open", f"The {table.offer.by}'s offer of a {table.offer.what} needs an answer first.")
     for declined in table.declined:
         if declined.offer == offer and 0 < (wait := declined.at + ASK_AGAIN_AFTER - world.now) <= ASK_AGAIN_AFTER:
+            when = f"Ask again in {math.ceil(wait / 1000)} s."
             if table.withdrawn == offer:
-                message = "You have just withdrawn two offers. Wait a little before you ask again."
+                message = f"You have just withdrawn two offers. {when}"
                 raise Refused(ErrorCode.NOT_ALLOWED, message, "just-withdrawn", wait / 1000)
-            message = f"That {offer.what} was just declined. Wait a little before you ask again."
+            message = f"That {offer.what} was just declined. {when}"
             raise Refused(ErrorCode.NOT_ALLOWED, message, "just-declined", wait / 1000)
     if play.level_at(room, other(offer.by)) is None:
         room.table = replace(table, offer=offer, offered_at=room.version)

@@ -1,7 +1,7 @@
 """Who plays next: the table's arrangement, and house bots."""
 
 from shorewalk_protocol.errors import not_allowed
-from shorewalk_protocol.four_shore.position import CREATURES, other
+from shorewalk_protocol.four_shore.position import CREATURES, Creature, other
 from shorewalk_protocol.four_shore.wire import AddBot, Arrange, BotLevel
 
 from ...rooms.document import Room
@@ -30,6 +30,10 @@ def under_way(room: Room, table: FourShoreTable) -> bool:
     return table.moves_played > 1 or play.level_at(room, other(turn)) is None
 
 
+def next_to_start(table: FourShoreTable) -> Creature:
+    return table.first if table.result is None else other(table.first)
+
+
 def arrange(step: Step, table: FourShoreTable, player: str, action: Arrange) -> None:
     room = step.room
     need_seat_or_host(room, player)
@@ -48,9 +52,8 @@ def arrange(step: Step, table: FourShoreTable, player: str, action: Arrange) -> 
             if creature in players:
                 players[other(creature)] = players[creature]
         players[creature] = chosen
-    first = action.starts or (table.first if table.result is None else other(table.first))
     seat_only(step, {its_player: seat for seat, its_player in players.items()})
-    next_round(step, play.new_table(table.options, first))
+    next_round(step, play.new_table(table.options, action.starts or next_to_start(table)))
 
 
 def add_bot(step: Step, table: FourShoreTable, player: str, action: AddBot) -> None:

@@ -97,7 +97,8 @@ class WalkTheDog(Game[WalkTheDogTable]):
 
     def view(self, room: Room, table: WalkTheDogTable, fields: RoomFields, world: World) -> WalkTheDogView:
         phase: Phase = "over" if table.park.solved else "playing" if room.seats else "waiting"
-        return _view(phase, fields, table, table.park, _next_number(table.number, room.score.solved))
+        view = _view(phase, fields, table, table.park, _next_number(table.number, room.score.solved))
+        return replace(view, cleared_by=history.cleared_by(room, table)) if table.cleared_by else view
 
     def replay(self, record: WalkTheDogRecord) -> tuple[WalkTheDogView, ...]:
         fields = replay_fields(tuple(map(Member, SEATS, record.solvers, SEATS)))
@@ -144,7 +145,7 @@ def _changed(room: Room, table: WalkTheDogTable, player: str, action: Action) ->
         )
     if isinstance(action, wire.Lift):
         return history.play(room, table, player, wire.Step(action.piece, None))
-    return history.undo(room, table, player) if isinstance(action, wire.Undo) else history.reset(room, table)
+    return history.undo(room, table, player) if isinstance(action, wire.Undo) else history.reset(room, table, player)
 
 
 def _hinted(table: WalkTheDogTable, world: World) -> WalkTheDogTable:

@@ -27,11 +27,21 @@ def play(room: Room, table: WalkTheDogTable, player: str, step: Step) -> WalkThe
     return _rearranged(room, table, {step.piece: after}, _trimmed((*table.changes, change)), player)
 
 
-def reset(room: Room, table: WalkTheDogTable) -> WalkTheDogTable:
+def reset(room: Room, table: WalkTheDogTable, player: str) -> WalkTheDogTable:
     if not table.pieces:
         return table
     change = Change(None, dict(table.pieces.items()), None)
-    return _rearranged(room, table, dict.fromkeys(table.pieces), _trimmed((*table.changes, change)), None)
+    cleared = _rearranged(room, table, dict.fromkeys(table.pieces), _trimmed((*table.changes, change)), None)
+    return replace(cleared, cleared_by=player)
+
+
+def cleared_by(room: Room, table: WalkTheDogTable) -> str | None:
+    """Who has reset the park, for as long as an undo would bring pieces back."""
+    resets = [change for change in table.changes if change.player is None] if table.cleared_by else []
+    try:
+        return table.cleared_by if resets and _undo_targets(room, table, resets[-1]) else None
+    except Refused:
+        return None
 
 
 def undo(room: Room, table: WalkTheDogTable, player: str) -> WalkTheDogTable:
@@ -120,7 +130,8 @@ def renamed(table: WalkTheDogTable, old: str, member: Member) -> WalkTheDogTable
     )
     pieces = {piece: reassigned(placed) for piece, placed in table.pieces.items()}
     solvers = tuple(dict.fromkeys(new if solver == old else solver for solver in table.solvers))
-    return replace(table, pieces=pieces, changes=changes, solvers=solvers)
+    cleared_by = new if table.cleared_by == old else table.cleared_by
+    return replace(table, pieces=pieces, changes=changes, solvers=solvers, cleared_by=cleared_by)
 
 
 def _rearranged(
@@ -142,6 +153,7 @@ def _rearranged(
         changes=changes,
         steps=_shortened((*table.steps, *steps)),
         hint=None,
+        cleared_by=whose if whose == table.cleared_by else None,
         changed_at=room.version,
         undo_changed_at={**changed_at, whose or _RESETS: room.version},
     )

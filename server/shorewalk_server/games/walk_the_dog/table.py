@@ -60,6 +60,8 @@ class WalkTheDogTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_fi
     undo_changed_at: dict[str, int] = {}
     # The challenge was given by its letters, and not dealt.
     own: bool = False
+    # Who has reset the park, until that is undone or someone else moves a piece.
+    cleared_by: str | None = None
 
     @cached_property
     def park(self) -> Park:
