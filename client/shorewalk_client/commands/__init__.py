@@ -84,7 +84,12 @@ class _Commands(click.Group):
 @click.version_option(package_name="shorewalk")
 @click.pass_context
 def main(context: click.Context, name: str | None, server: str | None, plain: bool) -> None:
-    """Play 4 Shore and Walk the Dog. With no command, it shows a menu."""
+    """Play 4 Shore and Walk the Dog. With no command, it shows a menu.
+
+    Your seats are kept in players.json in your data folder, or in the file that SHOREWALK_TOKENS names.
+
+    The exit status is 1 after an error or a refused line of a script, 2 for wrong arguments, and 130 after Ctrl-C.
+    """
     if context.invoked_subcommand is None:
         from .menu import run_menu
 

@@ -36,7 +36,7 @@ _USUAL_SECONDS = 10
     "--games",
     type=click.IntRange(2),
     metavar="N",
-    help="For each pair. [default: 20, or 1000 with --until-decided, or two for each of --openings]",
+    help="For each pair, and even. [default: 20, or 1000 with --until-decided, or two for each of --openings]",
 )
 @click.option("--until-decided", is_flag=True, default=None, help="Stop once one of two bots is shown to be stronger.")
 @click.option("--watch", is_flag=True, help="Print a link, wait until it is opened, and show every game there.")
@@ -71,10 +71,14 @@ def arena_command(
     Each of BOTS is what `shorewalk bot` can run, or a level of the house: beginner, easy, medium, hard or perfect.
     `house` means every level, and one bot alone meets them all.
 
-    \b
+    
         shorewalk arena my_bot.py
         shorewalk arena new.py old.py medium --games 100
         shorewalk arena "bot.py --depth 3" "bot.py --depth 5" --clock 10+0.1 --until-decided
+
+    Each opening is played from both sides. With --until-decided, --games is the most to play. Each side of a game has a
+    process of its own, so lower --at-once for bots with threads. --seed is random unless given, and is printed. It does
+    not seed the bots themselves.
     """
     at_once = at_once or (1 if watch else None)
     if resume:

@@ -50,7 +50,7 @@ def bot_command(
     """Run a bot.
 
     FILE is Python with a function choose(view), a ConnectX agent, or a program in any language. FILE.py:NAME names
-    the function, and "./bot --depth 3" gives the bot arguments.
+    the function, and "./bot --depth 3" gives the bot arguments, which a Python bot finds in sys.argv.
 
     \b
         shorewalk bot my_bot.py --against easy   play the house
@@ -61,6 +61,7 @@ def bot_command(
     A room that it makes takes the options of `shorewalk new`: --level starter makes a puzzle.
 
     A bot that raises an exception or makes an illegal move ends with exit status 1.
+    In a game with no clock, a bot sees the --seconds that you give as a clock that is full again at each turn.
     """
     settings = StandingSettings(*map(flags.pop, ("accept", "shortest_clock", "processes", "new_link")))
     bot = Bot(BotFile.read(file), seconds, ask_offers, debug)

@@ -15,7 +15,6 @@ from shorewalk_protocol.replies import Tried
 
 from ..bots.arena.faults import faults_in
 from ..client import Client
-from ..terminal import plain as lines
 from ..terminal import review
 from ..terminal.dialog import Choice, Dialog
 from ..terminal.files import read_saved
@@ -23,6 +22,7 @@ from ..terminal.games import summary
 from ..terminal.options import is_plain, name_option, plain_option, seconds_option
 from ..terminal.plain import dialog_lines, say
 from ..terminal.words import counted
+from .names import choose
 from .person import ask_as, known_player, own_server_option
 
 _NEXT, _STOP = Choice("On to the next", "next"), Choice("Stop", "")
@@ -69,10 +69,6 @@ def mistakes_command(name: str | None, server: str | None, plain: bool) -> None:
 
     A position comes back until you have found one.
     """
-    if is_plain(plain):
-        pick = lines.pick
-    else:
-        from ..terminal.screen.app import pick
 
     known = known_player(name, server)
     mistakes, solved = ask_as(known, server, Client.mistakes), 0
@@ -80,7 +76,7 @@ def mistakes_command(name: str | None, server: str | None, plain: bool) -> None:
         before = Position.start(own.options.to_rules(), own.moves[:-1], own.first)
         puzzle = review.puzzle(before, own.mistake, "try")
         dialog = asked = Dialog(f"My mistakes: {place} of {len(mistakes)}", choices=[_NEXT, _STOP], picture=puzzle)
-        while (line := pick(dialog)) and line != _NEXT.line:
+        while (line := choose(dialog, is_plain(plain))) and line != _NEXT.line:
             if not (cell := line.removeprefix("try").strip()):
                 dialog = asked
                 continue

@@ -82,7 +82,11 @@ def confirm(cost: str, yes: bool) -> None:
 @own_server_option
 @plain_option
 def key_command(output: Path | None, yes: bool, name: str | None, server: str | None, plain: bool) -> None:
-    """Make a key that brings back all that is yours, on any device."""
+    """Make a key that brings back all that is yours, on any device.
+
+    It prints the key's link, its code and a QR code. A key cannot be shown again. A new one ends the old, so that asks
+    first.
+    """
     known = known_player(name, server)
 
     async def make(client: Client) -> list[KeyCard]:
@@ -104,7 +108,10 @@ def key_command(output: Path | None, yes: bool, name: str | None, server: str | 
 @own_server_option
 @plain_option
 def add_device_command(name: str | None, server: str | None, plain: bool) -> None:
-    """Get a link and a QR code that make another device you too."""
+    """Get a link and a QR code that make another device you too.
+
+    The link works once, for ten minutes. Open it in a browser, or with "shorewalk join".
+    """
     known = known_player(name, server)
     link = ask_as(known, server, Client.device_link)
     _draw_qr_code(link, plain)
@@ -147,7 +154,7 @@ def _short_id(device: Device) -> str:
 @name_option
 @own_server_option
 def devices_command(name: str | None, server: str | None) -> None:
-    """List the devices that are you."""
+    """List the devices that are you, each with its ID for "shorewalk sign-out"."""
     known = known_player(name, server)
     devices = ask_as(known, server, Client.devices)
     say([f"{known.name} on {known.server}", *(f"  {_short_id(each)}  {_describe(each)}" for each in devices)])
@@ -163,6 +170,9 @@ def sign_out_command(id: str | None, yes: bool, name: str | None, server: str | 
     """Sign one of your devices out, for good.
 
     ID is the first word of its line in "shorewalk devices". Without one, it is this terminal.
+
+    Signing out another device that made your key ends the key too. To sign out your only device, you need a key. Both
+    ask first.
     """
     known = known_player(name, server)
     devices = ask_as(known, server, Client.devices)
@@ -194,7 +204,10 @@ def _names_of(known: Known) -> list[str]:
 @name_option
 @own_server_option
 def rename_command(words: tuple[str, ...], name: str | None, server: str | None) -> None:
-    """Change the name that all your rooms show."""
+    """Change the name that all your rooms show.
+
+    Afterwards, --name takes both the old name and the new one.
+    """
     known, new = known_player(name, server), clean_name(" ".join(words))
     ask_as(known, server, lambda client: client.rename(new))
     say([f"{known.name} is now called {new}, in every room on {known.server}"])
@@ -210,7 +223,10 @@ def rename_command(words: tuple[str, ...], name: str | None, server: str | None)
 @name_option
 @own_server_option
 def forget_command(yes: bool, name: str | None, server: str | None) -> None:
-    """Have a server forget your name and devices, for good."""
+    """Have a server forget your name and devices, for good.
+
+    It asks first. Every device is signed out, and your rooms and records show "?" in place of your name.
+    """
     known = known_player(name, server)
     cost = (
         f"This signs out every device of {known.name} on {known.server} "

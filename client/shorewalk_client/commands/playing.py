@@ -38,7 +38,11 @@ from .redeeming import accept_invitation, add_this_device
 # The refusals after which someone who has played in the room can knock.
 _SHUT = ("locked", "code-replaced")
 _with_option = click.option(
-    "--with", "others", multiple=True, metavar="NAME", help="Another player, who shares this device with you."
+    "--with",
+    "others",
+    multiple=True,
+    metavar="NAME",
+    help="Another player at this device. Whoever is on turn has the keys.",
 )
 
 
@@ -47,6 +51,8 @@ _with_option = click.option(
     help=f"""Make a room, and get the link to invite others with.
 
     GAME is {listed(GAMES, "or")}. Left out, the options tell, and with none it is {next(iter(GAMES))}.
+
+    It prints the play, watch and recovery links. For a puzzle, give one of --level, --number and --challenge.
     """,
 )
 @name_option
@@ -106,7 +112,7 @@ def club_command(title: tuple[str, ...], name: str | None, server: str | None, p
 @name_option
 @_with_option
 @click.option("--knock", is_flag=True, help="If the link no longer lets you in, ask for your old place, and wait.")
-@click.option("--carry-on", metavar="WHICH", help='Go back to a challenge that "shorewalk progress" lists.')
+@click.option("--carry-on", metavar="WHICH", help='Switch back to a challenge that "shorewalk progress" lists.')
 @server_option
 @plain_option
 def join_command(
@@ -120,8 +126,13 @@ def join_command(
 ) -> None:
     """Play in a room, or come back to it.
 
-    LINK is the room's link as you got it, or its code alone. It opens as whoever at this terminal is in that room.
-    Your key, a device link, a recovery link, a standing bot's link and an invitation open here too.
+    LINK is the room's link as you got it, or its code alone. It opens as whoever at this terminal is in that room. If
+    that is unclear, it asks, and a pipe needs --name.
+
+    Your key or a device link makes this terminal you. At a server's new address, give the key's code and --server. A
+    standing bot's link makes a room with that bot. A recovery link and an invitation open here too.
+
+    In the room, "help" lists the commands. Lines that are piped in are a script, and each waits for its turn.
     """
     found, plain = read_link(link, server), is_plain(plain)
     opened = opened_by_a_stranger(found)
@@ -222,7 +233,11 @@ def _ask_whose_link(name: str, plain: bool) -> str:
 @server_option
 @plain_option
 def watch_command(link: tuple[str, ...], name: str | None, as_json: bool, server: str | None, plain: bool) -> None:
-    """Look on, without taking a seat."""
+    """Look on, without taking a seat.
+
+    The play link works too, and no name is needed. With --json, each line has the type update, finished (exactly once
+    for each game) or, at the end, left.
+    """
     found = read_link(link, server)
     if as_json:
         asyncio.run(_watch_as_json(found, name))

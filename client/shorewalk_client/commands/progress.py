@@ -69,7 +69,11 @@ def _letters(drawing: Drawing) -> str:
 @name_option
 @own_server_option
 def progress_command(throw_away: str | None, name: str | None, server: str | None) -> None:
-    """Show what you have solved, beaten, begun and drawn."""
+    """Show what you have solved, beaten, begun and drawn.
+
+    It lists each booklet's next number, every unfinished challenge, and the challenges and Flotsam areas that you drew,
+    each with the command that opens it.
+    """
     known = known_player(name, server)
 
     async def throw(client: Client) -> int:

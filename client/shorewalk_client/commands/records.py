@@ -13,7 +13,7 @@ from shorewalk_protocol.records import read_records, write_record, write_records
 from shorewalk_protocol.replies import NumberedRecord
 
 from ..client import Client
-from ..terminal.commands.records import NO_RECORDS, import_records, numbered_record
+from ..terminal.commands.records import NO_RECORDS, all_records, import_records, numbered_record
 from ..terminal.controller import connect_as, enter_room
 from ..terminal.files import read_saved, save_new
 from ..terminal.games import Replay, summary
@@ -36,7 +36,7 @@ _NUMBERS = click.IntRange(1, 10**12)
 def records_command(
     link: tuple[str, ...], before: int | None, as_json: bool, name: str | None, server: str | None
 ) -> None:
-    """List a room's finished games, newest first, a page at a time."""
+    """List a room's finished games, newest first, 20 to a page."""
     found = read_link(link, server)
 
     async def list_page() -> None:
@@ -46,18 +46,12 @@ def records_command(
         if page.before is not None:
             say([f"For older ones, add --before {page.before}"])
 
-    async def list_all(before: int | None) -> None:
-        games: list[NumberedRecord] = []
+    async def list_all() -> None:
         async with connect_as(str(found), name or last_name()) as client:
-            room = await client.join(found.code, watch=True)
-            while True:
-                page = await room.records(before=before, limit=50)
-                games += page.records
-                if (before := page.before) is None:
-                    break
+            games = await all_records(await client.join(found.code, watch=True), before)
         say_json([record_as_json(game) for game in games])
 
-    asyncio.run(list_all(before) if as_json else list_page())
+    asyncio.run(list_all() if as_json else list_page())
 
 
 def record_as_json(game: NumberedRecord) -> dict[str, object]:
@@ -73,7 +67,7 @@ def say_json(value: object) -> None:
 @click.argument("link", nargs=-1, metavar="[LINK]")
 @click.option("--all", "everything", is_flag=True, help="In place of LINK: your games in all your rooms and clubs.")
 @click.option("--number", type=_NUMBERS, metavar="N", help="Which record. [default: the latest]")
-@click.option("--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help="Save it, and do not print it.")
+@click.option("--output", "-o", type=click.Path(path_type=Path), metavar="FILE", help="Save it, in a new file.")
 @name_option
 @server_option
 def export_command(
@@ -84,7 +78,10 @@ def export_command(
     name: str | None,
     server: str | None,
 ) -> None:
-    """Print a finished game as text, or all of yours, to keep or to send."""
+    """Print a finished game as text, or all of yours, to keep or to send.
+
+    With --all, your games on one server come as one text, the oldest first.
+    """
     if everything == bool(link) or (everything and number):
         raise click.UsageError("Give a room's LINK for one game, or --all alone.")
 
@@ -113,9 +110,10 @@ def export_command(
 @name_option
 @server_option
 def import_command(file: Path, link: tuple[str, ...], name: str | None, server: str | None) -> None:
-    """Add saved games to a room's records.
+    """Join a room, and add saved games to its records.
 
-    FILE holds one record or many, or is - for standard input. The rules check them all first.
+    FILE holds one record or many, or is - for standard input. The rules check them all first. Of several, those that
+    the room has are left out, so you can repeat an import that was cut short.
     """
     found, games = read_link(link, server), read_records(read_saved(file))
     player = player_name(name or who_opens(found, opened_by_a_stranger(found), plain=True))

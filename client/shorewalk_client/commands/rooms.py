@@ -175,13 +175,17 @@ async def _first_news(players: list[Known], server: str | None) -> str:
 @click.option("--all", "everything", is_flag=True, help="Also the rooms that you have put away.")
 @click.option("--wait", is_flag=True, help="First wait until a room has news for you, and ring the bell.")
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
-@click.option("--drop", type=address_with_credentials, metavar="URL", help="Stop asking an address that is dead.")
+@click.option("--drop", type=address_with_credentials, metavar="URL", help="Remove an address that no longer answers.")
 @yes_option
 @any_server_option(help="A server's address with the USER:PASSWORD@ that it asks for.")
 def rooms_command(
     name: str | None, everything: bool, wait: bool, as_json: bool, drop: str | None, yes: bool, server: str | None
 ) -> None:
-    """List your rooms on every server. Those that wait for you come first."""
+    """List your rooms on every server. Those that wait for you come first.
+
+    --wait also counts news that waits for you already, but not that of muted rooms or those put away. It waits through
+    an outage. --drop asks first if someone here is known at no other address.
+    """
     if drop:
         _drop(drop, yes)
         return

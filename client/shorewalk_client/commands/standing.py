@@ -38,13 +38,14 @@ STANDING_OPTIONS = [
         ["--accept"],
         type=click.Choice(list(ACCEPTABLE), case_sensitive=False),
         multiple=True,
-        help=f"Standing: a game or rules to play. Repeat it for more. [default: {next(iter(ACCEPTABLE))}]",
+        help="Standing: a game or rules to play. Repeat it for more. Its link opens the first. "
+        f"[default: {next(iter(ACCEPTABLE))}]",
     ),
     click.Option(
         ["--shortest-clock"],
         type=click.IntRange(1, 2**31 - 1),
         metavar="SECONDS",
-        help="Standing: decline a game with less time than this.",
+        help="Standing: decline a game with less time than this. One with no clock is accepted.",
     ),
     click.Option(
         ["--processes"],
@@ -52,7 +53,9 @@ STANDING_OPTIONS = [
         metavar="N",
         help="Standing: how many rooms it thinks about at once. [default: 2 to 4, by the CPUs]",
     ),
-    click.Option(["--new-link"], is_flag=True, help="Standing: replace the link, print the new one, and end."),
+    click.Option(
+        ["--new-link"], is_flag=True, help="Standing: print a new link in place of the old, and end. Its games go on."
+    ),
 ]
 
 

@@ -55,6 +55,8 @@ class Game(ABC, Generic[ViewT, RecordT]):
     name: str
     # What the letters of a drawn board mean.
     legend: str
+    # How its board is played on the full screen, for `help keys`.
+    keys: Sequence[str] = ()
     # The seats of those who play against one another. A game that all solve together has none.
     sides: Sequence[str] = ()
     house_levels: Sequence[str] = ()

@@ -121,8 +121,10 @@ class Plain:
         controller = self._controller
         self._greet(opening)
         controller.listeners.append(self._on_event)
-        jobs = [self._execute_typed(), Bell(controller, ring).run()] if self._typed else [self._execute_script()]
-        jobs += [follow_club(controller)] if self._typed else []
+        if self._typed:
+            jobs = [self._execute_typed(), Bell(controller, ring).run(), follow_club(controller)]
+        else:
+            jobs = [self._execute_script()]
         try:
             with suppress(commands.Quit):
                 await until_one_ends(*jobs, asyncio.wait([controller.ended]))

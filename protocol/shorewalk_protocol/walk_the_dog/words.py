@@ -8,7 +8,8 @@ from .wire import LAST_STAGE, Piece, Problem, PuzzleHint, Reason, Step
 
 __all__ = ["describe_hint", "describe_problem", "describe_reason", "describe_step"]
 
-_SHOWN = {DOG: "dog", WALKER: "walker", LEASH: "leash"} | {
+# What each clue letter shows.
+CLUES = {DOG: "dog", WALKER: "walker", LEASH: "leash"} | {
     letter: f"{piece} walker" for piece, letter in WALKER_LETTERS.items()
 }
 
@@ -42,7 +43,7 @@ def describe_problem(problem: Problem, park: Park) -> str:
         if len(leashes) > 1:
             return f"The {_listed(leashes)} leashes cross on {cell}."
         return f"The {leashes[0]} leash runs into {_figure(park, cell)} on {cell}."
-    shown = _SHOWN[park.challenge.clues[cell]]
+    shown = CLUES[park.challenge.clues[cell]]
     if len(problem.cells) > 1:
         return f"The {shown} belongs on {cell}, not on {problem.cells[1]}."
     found = _figure(park, cell)
@@ -137,7 +138,7 @@ def _placed(step: Step) -> str:
 
 
 def _clue(park: Park, cell: str) -> str:
-    return f"the {_SHOWN[park.challenge.clues[cell]]} on {cell}"
+    return f"the {CLUES[park.challenge.clues[cell]]} on {cell}"
 
 
 def _figure(park: Park, cell: str) -> str | None:

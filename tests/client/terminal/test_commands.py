@@ -368,7 +368,9 @@ async def test_the_menu_offers_only_lines_that_are_understood(seats, game):
     assert all(commands.read(ann.controller, line)[0].fits(ann.controller) for line in lines)
 
 
-def test_the_manual_lists_every_command(pytestconfig):
-    manual = (pytestconfig.rootpath / "docs/terminal.md").read_text(encoding="utf-8")
-    names = [command.name for command in commands.all_commands()]
-    assert [name for name in names if f"`{name}`" not in manual and f"`{name} " not in manual] == []
+async def test_help_explains_listingkeys_and_options(seats):
+    ann = await seats.new()
+    listing, keys, options = ["\n".join((await ann.do(f"help {topic}")).lines) for topic in ("", "keys", "options")]
+    assert "export [N] [FILE]" in listing and "shorewalk-N.txt" in listing
+    assert "t: Ask to take your move back" in keys and "Lift" not in keys
+    assert "--clock TIME" in options and "--daily" in options

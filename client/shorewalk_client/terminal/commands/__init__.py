@@ -2,6 +2,9 @@
 
 import difflib
 import re
+import textwrap
+
+import click
 
 from shorewalk_protocol.errors import Illegal, Malformed
 from shorewalk_protocol.text import drop_invisible, fold_to_ascii, quoted
@@ -9,6 +12,9 @@ from shorewalk_protocol.text import drop_invisible, fold_to_ascii, quoted
 from .. import state
 from ..controller import INVOCATION, Controller, Invocation
 from ..dialog import Choice, Dialog
+from ..games import GAMES
+from ..setups import SETUP_OPTIONS
+from ..words import listed
 from . import coach, four_shore, walk_the_dog  # noqa: F401  Each adds its commands to the groups.
 from .club import CLUB
 from .club_hosting import RUNNING
@@ -32,6 +38,16 @@ _SHORT = {
     "links": "invite",
     "tables": "board",
 }
+# A line of help fits in a dialog on a screen of 80 columns.
+_WIDTH, _INDENT = 72, " " * 6
+_KEYS = (
+    "p, or a right click: Point at a cell",
+    "Page Up, Page Down, or the wheel: Scroll a long hint",
+    "m: Menu. ?: Help. q or Ctrl-C: Quit, and keep your seat",
+    '":": Type a command. Tab completes it, and Up brings back earlier ones',
+    "Marks: ( ) the last move, = = the line that ended the game,",
+    "  ! ! a problem, ? ? where the hint looks, ▶ ◀ someone points here",
+)
 
 
 class Quit(Exception):
@@ -76,14 +92,30 @@ def _offered(controller: Controller, group: Group) -> list[Choice]:
     return [Choice(command.summary, command.name) for command in group.commands if command.is_offered(controller)]
 
 
-@_SCREEN.command("help", "List all that can be typed")
-async def list_commands(controller: Controller, _: str) -> Answer:
-    lines = []
+@_SCREEN.command("help [keys|options]", "List all that can be typed")
+async def list_commands(controller: Controller, topic: str) -> Answer:
+    if topic:
+        return _keys_help(controller) if one_of(topic, ("keys", "options")) == "keys" else _options_help()
+    lines = ['"help keys" explains the full screen, and "help options" the OPTIONS.']
     for group in GROUPS:
         fitting = [each for each in group.commands if each.fits(controller)]
         lines += [f"{group.title}:"] * bool(fitting)
-        lines += [f"  {f'{each.name} {each.takes}':23} {each.summary}" for each in fitting]
+        for each in fitting:
+            lines.append(f"  {f'{each.name} {each.takes}':23} {each.summary}")
+            lines += textwrap.wrap(each.details, _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
     return Dialog("Commands", lines)
+
+
+def _keys_help(controller: Controller) -> Dialog:
+    keyed = [f"{each.key}: {each.summary}" for each in all_commands() if each.key and each.fits(controller)]
+    return Dialog("Keys and marks of the full screen", [*controller.game.keys, *keyed, *_KEYS])
+
+
+def _options_help() -> Dialog:
+    parser = click.Command("switch", params=[*SETUP_OPTIONS], add_help_option=False)
+    formatter = click.HelpFormatter(width=_WIDTH)
+    parser.format_options(click.Context(parser), formatter)
+    return Dialog(f"The options of a GAME, which is {listed(GAMES, 'or')}", formatter.getvalue().splitlines()[1:])
 
 
 @_SCREEN.command("wait", "In a script, wait for the game to end", offered=never)

@@ -159,7 +159,12 @@ async def _results(controller: Controller, typed: str, *, takes_more: bool = Fal
     return await club_of(controller).results(number), rest
 
 
-@_anywhere("standings [N]", "Show the standings", offered=has_tournament)
+@_anywhere(
+    "standings [N]",
+    "Show the standings",
+    offered=has_tournament,
+    details="N is a tournament's number. The tie-breaks are Buchholz and Sonneborn-Berger.",
+)
 async def standings(controller: Controller, typed: str) -> Answer:
     tournament = (await _results(controller, typed))[0].tournament
     named, number = names(tournament.standings), tournament.number
@@ -214,7 +219,12 @@ async def _fetch_past(club: Room) -> list[Tournament]:
     return past
 
 
-@_anywhere("export-standings [N] [FILE]", "Save the standings as .xlsx or .csv", offered=has_tournament)
+@_anywhere(
+    "export-standings [N] [FILE]",
+    "Save the standings as .xlsx or .csv",
+    offered=has_tournament,
+    details="The file is tournament-N.csv unless you name one. A workbook is in your system's language.",
+)
 async def export_standings(controller: Controller, typed: str) -> Answer:
     results, name = await _results(controller, typed, takes_more=True)
     path = path_of(name or f"tournament-{results.tournament.number}.csv")
@@ -236,7 +246,12 @@ def _system_language() -> str:
     return found[0] if found else "en"
 
 
-@_anywhere("export-games [N] [FOLDER]", "Save a tournament's games as records", offered=has_tournament)
+@_anywhere(
+    "export-games [N] [FOLDER]",
+    "Save a tournament's games as records",
+    offered=has_tournament,
+    details="Each gets a file, in the folder tournament-N unless you name one.",
+)
 async def export_games(controller: Controller, typed: str) -> Answer:
     results, name = await _results(controller, typed, takes_more=True)
     rounds = {game.record: game.round for game in results.games if game.record}

@@ -70,6 +70,9 @@ def _members(controller: Controller, typed: str) -> list[str]:
     "tournament [swiss|round-robin] [OPTIONS]",
     "Start a tournament",
     offered=lambda controller: controller.is_host and not _under_way(controller),
+    details="All members but you play. --me adds you, --here leaves out those who are away, and --players Ann, "
+    "Ben names them. --rounds 3 is for a Swiss, and --twice for a round robin. With --held, you start "
+    "each round. It also takes 4 Shore's options.",
 )
 async def start_tournament(controller: Controller, typed: str) -> Answer:
     if not typed:
@@ -103,6 +106,7 @@ def _read(typed: str, game: str, extra: list[click.Option]) -> tuple[dict[str, A
     "decide [ROUND] [NAME] [won|lost|drew|neither]",
     "Decide a game, or correct its result",
     offered=lambda controller: controller.is_host and has_tournament(controller),
+    details='Such as "decide 2 Ben won". With neither, both lose.',
 )
 async def decide(controller: Controller, typed: str) -> Answer:
     """The round has to be named, or a line that is sent twice would decide the next round's game too."""
@@ -162,7 +166,13 @@ async def end_tournament(controller: Controller, _: str) -> None:
     await controller.act(controller.host, "end-tournament")
 
 
-@_running("puzzle [OPTIONS]", "Set a puzzle for all", offered=lambda controller: controller.is_host)
+@_running(
+    "puzzle [OPTIONS]",
+    "Set a puzzle for all",
+    offered=lambda controller: controller.is_host,
+    details="It takes Walk the Dog's options. --pair Ann, Ben makes a pair, and can be repeated. --pairs pairs "
+    "off the others who are here.",
+)
 async def puzzle(controller: Controller, typed: str) -> Answer:
     own, setup = _read(typed, "walk-the-dog", _PUZZLE_FLAGS)
     if typed.lower() in ("", "--pairs"):
@@ -218,7 +228,12 @@ def _saved(controller: Controller, path: Path) -> list[str]:
     return [f"Saved in {path.absolute()}", *[ONLY_HERE] * is_this_machine(controller.me.client.server)]
 
 
-@_setting("add-members FILE [--output FILE]", "Make a member with a card for each name in a file")
+@_setting(
+    "add-members FILE [--output FILE]",
+    "Make a member with a card for each name in a file",
+    details="Write one name on each line. Names that the club has are left out. The keys are saved to print in "
+    "cards.html, or as text with --output keys.txt.",
+)
 async def add_members(controller: Controller, typed: str) -> Answer:
     name, path = _with_output(typed)
     if not name:
@@ -247,7 +262,12 @@ def _confirm_new_card(_: Controller, typed: str) -> Dialog | None:
     return Dialog("Replace the card?", ["The old one ends, and their devices are signed out."]) if typed else None
 
 
-@_setting("new-card NAME [--output FILE]", "Replace a card that is lost", confirm=_confirm_new_card)
+@_setting(
+    "new-card NAME [--output FILE]",
+    "Replace a card that is lost",
+    confirm=_confirm_new_card,
+    details="Their devices are signed out. The key is saved as for add-members.",
+)
 async def new_card(controller: Controller, typed: str) -> Answer:
     (name, path), members = _with_output(typed), controller.view.members
     player = whom(controller, name, "Whose card?", (each.player for each in members if each.card))

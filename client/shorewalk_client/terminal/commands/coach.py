@@ -40,7 +40,12 @@ def _is_offered(controller: Controller) -> bool:
 
 
 @RECORDS.command(
-    "review [N [MOVE]]", "See what decided a game of 4 Shore", before="export", offered=_is_offered, key="v"
+    "review [N [MOVE]]",
+    "See what decided a game of 4 Shore",
+    before="export",
+    offered=_is_offered,
+    key="v",
+    details="With no number, it is the last game. MOVE picks one of its mistakes.",
 )
 async def review_game(controller: Controller, typed: str) -> Answer:
     number, record, reviewed, shown, rest = await _find(controller, typed)

@@ -45,7 +45,7 @@ def never(controller: Controller) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    """`run` gets the rest of the line, which `takes` describes.
+    """`run` gets the rest of the line, which `takes` describes. `help` shows `details` below the `summary`.
 
     With a `game`, it works only in that game. One that `needs_club` works in a club and at its tables, for watchers
     too. A move needs no command's name if it matches the pattern `shorthand`, or begins with one of `first_words`.
@@ -65,6 +65,7 @@ class Command:
     ready: Predicate = always
     key: str | None = None
     confirm: Callable[[Controller, str], Dialog | None] = lambda controller, rest: None
+    details: str = ""
 
     def why_not_here(self, controller: Controller) -> str | None:
         name, at = self.name, controller.view.club

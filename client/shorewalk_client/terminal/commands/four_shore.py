@@ -103,6 +103,7 @@ async def rematch(controller: Controller, _: str) -> None:
     offered=lambda controller: in_play(controller) or (controller.seated and _has_failed(controller)),
     ready=_has_begun,
     key="t",
+    details="Without a name, it is for whoever at this device moved last.",
 )
 async def takeback(controller: Controller, name: str) -> None:
     last_mover = next((controller.at(other(each)) for each in CREATURES if controller.view.may_move(each)), None)
@@ -159,7 +160,13 @@ async def go_on(controller: Controller, _: str) -> None:
     await controller.act(by, "switch", game=FOUR_SHORE.id, options={"exercise": number})
 
 
-@NEXT_GAME.command("bot [LEVEL]", "Play against a house bot", game=FOUR_SHORE.id, offered=_may_add_bot)
+@NEXT_GAME.command(
+    "bot [LEVEL]",
+    "Play against a house bot",
+    game=FOUR_SHORE.id,
+    offered=_may_add_bot,
+    details="Alone, it lists the levels, and the standing bots that you know.",
+)
 async def bot(controller: Controller, level: str) -> Answer:
     if not level:
         raise Incomplete("Which bot?", {each.title(): each for each in BOT_LEVELS}, *await bot_choices(controller))
@@ -204,7 +211,11 @@ async def _adjust(controller: Controller, **changed: Any) -> None:
     await controller.act(arranger(controller), "switch", game=FOUR_SHORE.id, options=options)
 
 
-@_setting("clock [TIME|off]", "Set the clocks")
+@_setting(
+    "clock [TIME|off]",
+    "Set the clocks",
+    details='Such as "clock 5m+3". Like hints and free-takebacks, it starts a new game.',
+)
 async def clock(controller: Controller, time: str) -> None:
     if not time:
         other_time = Choice("Another time…", "clock", "How long? Such as 300+2 (seconds), 10m or 3d")

@@ -46,15 +46,12 @@ def _is_house_bot(view: View, player: str) -> bool:
 def _cost_of_removing(view: View, player: str) -> list[str]:
     if _is_house_bot(view, player):
         return ["Its wins leave the score."]
-    is_club = isinstance(view, ClubView)
-    loss = (
-        "They lose their tables, and are withdrawn."
-        if is_club
-        else "Their wins leave the score, unless they come back."
-    )
-    if is_club:
-        return [loss, "The link to play is replaced. Your link to watch stays as it is."]
-    return [loss, "The links are replaced: watchers need the new one."]
+    if isinstance(view, ClubView):
+        return [
+            "They lose their tables, and are withdrawn.",
+            "The link to play is replaced. Your link to watch stays as it is.",
+        ]
+    return ["Their wins leave the score, unless they come back.", "The links are replaced: watchers need the new one."]
 
 
 def _confirm_removing(controller: Controller, name: str) -> Dialog | None:
@@ -64,7 +61,13 @@ def _confirm_removing(controller: Controller, name: str) -> Dialog | None:
     return Dialog(f"Remove {name_of(view, player)} from the room?", _cost_of_removing(view, player))
 
 
-@HOSTING.command("remove NAME", "Remove someone, and replace the links", offered=_is_host, confirm=_confirm_removing)
+@HOSTING.command(
+    "remove NAME",
+    "Remove someone, and replace the links",
+    offered=_is_host,
+    confirm=_confirm_removing,
+    details="Their wins leave the score unless they come back.",
+)
 async def remove(controller: Controller, name: str) -> Answer:
     view = controller.view
     player = whom(controller, name, "Remove whom?", (each.player for each in view.members if each.player != view.host))

@@ -30,7 +30,11 @@ def between_games(controller: Controller) -> bool:
 
 
 @NEXT_GAME.command(
-    "switch [GAME] [OPTIONS]", "Play another game, or by other rules", offered=may_arrange, ready=between_games
+    "switch [GAME] [OPTIONS]",
+    "Play another game, or by other rules",
+    offered=may_arrange,
+    ready=between_games,
+    details="Alone, it lists the usual games, and any unfinished challenges.",
 )
 async def switch(controller: Controller, rest: str) -> Answer:
     if not rest:
@@ -50,7 +54,13 @@ def _unfinished_choices(controller: Controller) -> list[Choice]:
     ]
 
 
-@NEXT_GAME.command("resume [N]", "Go back to an unfinished challenge", offered=never, ready=between_games)
+@NEXT_GAME.command(
+    "resume [N]",
+    "Go back to an unfinished challenge",
+    offered=never,
+    ready=between_games,
+    details="1 is the one that was put away last.",
+)
 async def resume(controller: Controller, number: str) -> Answer:
     kept = {str(place): each for place, each in enumerate(controller.view.unfinished, 1)}
     if not kept:

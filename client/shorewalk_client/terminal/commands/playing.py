@@ -66,7 +66,14 @@ def _can_answer(controller: Controller) -> bool:
     return is_asked(controller) or not (controller.seated or controller.is_host)
 
 
-@PLAYING.command("yes", "Agree to what is asked", offered=is_asked, ready=_can_answer, key="y")
+@PLAYING.command(
+    "yes",
+    "Agree to what is asked",
+    offered=is_asked,
+    ready=_can_answer,
+    key="y",
+    details="That is an offer, or a claim to a seat. A yes to a claim on the host's place makes them the host.",
+)
 async def agree(controller: Controller, _: str) -> None:
     await _answer(controller, True)
 
@@ -85,7 +92,11 @@ def _knock_has_come(controller: Controller) -> bool:
 
 
 @PLAYING.command(
-    "admit [DIGITS] [NAME]", "Let someone back in, to their old place", offered=_is_knocked_at, ready=_knock_has_come
+    "admit [DIGITS] [NAME]",
+    "Let someone back in, to their old place",
+    offered=_is_knocked_at,
+    ready=_knock_has_come,
+    details='Such as "admit 1234 Ben", with the digits on their screen.',
 )
 async def admit(controller: Controller, typed: str) -> Answer:
     if not controller.view.knocks:
@@ -112,7 +123,14 @@ def _hints_allowed(controller: Controller) -> bool:
     return in_play(controller) and controller.facts.allows_hints and (at is None or at.hints)
 
 
-@PLAYING.command("hint", "Get a hint, which everyone sees", offered=_hints_allowed, ready=turn_has_come, key="h")
+@PLAYING.command(
+    "hint",
+    "Get a hint, which everyone sees",
+    offered=_hints_allowed,
+    ready=turn_has_come,
+    key="h",
+    details="In a puzzle or an exercise, each says more. In 4 Shore, hints must be on.",
+)
 async def hint(controller: Controller, _: str) -> Answer:
     before = controller.facts.hint
     await controller.act(controller.mover, "hint")

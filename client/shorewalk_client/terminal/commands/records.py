@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from shorewalk_protocol.errors import Illegal, Malformed, Refused, ShorewalkError
 from shorewalk_protocol.games import Record
 from shorewalk_protocol.records import read_records, write_record
+from shorewalk_protocol.replies import NumberedRecord
 from shorewalk_protocol.text import quoted
 
 from ...room import Room
@@ -88,7 +89,12 @@ async def replay(controller: Controller, typed: str) -> Answer:
     return Replay.of(found, whole_number(step) if step else 0)
 
 
-@RECORDS.command("export [N] [FILE]", "Save the last game as a text file, or record N", offered=has_records)
+@RECORDS.command(
+    "export [N] [FILE]",
+    "Save the last game as a text file, or record N",
+    offered=has_records,
+    details="The file is shorewalk-N.txt unless you name one.",
+)
 async def export(controller: Controller, typed: str) -> Answer:
     number, found, name = await numbered(controller, typed)
     path, text = path_of(name or f"shorewalk-{number}.txt"), write_record(found)
@@ -111,7 +117,8 @@ async def import_file(controller: Controller, name: str) -> Answer:
 
 async def import_records(controller: Controller, found: Sequence[Record]) -> str:
     """Add records to the room. Of several, those that it has are skipped, so an interrupted import can be repeated."""
-    has = await _texts_in(controller.me.room) if len(found) > 1 else Counter()
+    stored = await all_records(controller.me.room) if len(found) > 1 else []
+    has = Counter(write_record(each.record) for each in stored)
     added = 0
     # Only the records are sent, not the text around them in the file, which may be a private mail.
     for text in map(write_record, found):
@@ -130,10 +137,10 @@ async def import_records(controller: Controller, found: Sequence[Record]) -> str
     return f"Added {counted(added, 'game')} to this room's records." + f" It had {known} already." * bool(known)
 
 
-async def _texts_in(room: Room) -> Counter[str]:
-    texts, before = Counter[str](), None
+async def all_records(room: Room, before: int | None = None) -> list[NumberedRecord]:
+    found: list[NumberedRecord] = []
     while True:
         page = await room.records(before=before, limit=50)
-        texts.update(write_record(each.record) for each in page.records)
+        found += page.records
         if (before := page.before) is None:
-            return texts
+            return found

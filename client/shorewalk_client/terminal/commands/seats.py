@@ -46,7 +46,12 @@ async def add_player(controller: Controller, name: str) -> Answer:
     return None
 
 
-@SEATS.command("as NAME", "Act as another player at this device", offered=lambda controller: len(controller.mine) > 1)
+@SEATS.command(
+    "as NAME",
+    "Act as another player at this device",
+    offered=lambda controller: len(controller.mine) > 1,
+    details="They act when it is nobody's turn in particular.",
+)
 async def act_as(controller: Controller, name: str) -> Answer:
     controller.chosen = player_here(controller, name, "Who has the keys?", members_here(controller))
     return f"{words.name_of(controller.view, controller.me.id)} has the keys."
@@ -75,7 +80,12 @@ def _may_claim(controller: Controller) -> bool:
     return is_member(controller) and bool(other_people(controller.view, controller.me.id))
 
 
-@SEATS.command("claim [NAME]", "Ask for your old place back", offered=_may_claim)
+@SEATS.command(
+    "claim [NAME]",
+    "Ask for your old place back",
+    offered=_may_claim,
+    details="You ask as this terminal's person of that name, or else as a new one.",
+)
 async def claim(controller: Controller, name: str) -> str | None:
     """Claim a place as the person here who has its name, and never as someone else who happens to be at the keys."""
     view, me = controller.view, controller.me

@@ -52,6 +52,7 @@ async def reset(controller: Controller, _: str) -> None:
     game=WALK_THE_DOG.id,
     offered=lambda controller: may_arrange(controller) and controller.view.phase == "over",
     key="g",
+    details="That is the booklet's next that you have not solved, or another of the same level.",
 )
 async def go_on(controller: Controller, _: str) -> None:
     view = controller.view

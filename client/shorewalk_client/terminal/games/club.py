@@ -43,6 +43,7 @@ class Club(Game[ClubView, Any]):
     id = "club"
     name = "Club"
     legend = ""
+    keys = ("Arrows and Enter, or a click: Open a table",)
 
     def facts(self, view: ClubView) -> Facts:
         return Facts(

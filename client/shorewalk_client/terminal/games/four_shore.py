@@ -50,7 +50,9 @@ _SIDES = click.Choice(CREATURES, case_sensitive=False)
 
 OPTIONS = (
     click.Option(["--rules"], type=_RULES, help="4 Shore's rules. [default: waves]"),
-    click.Option(["--clock"], metavar="TIME", help="Each side's time and what a move adds: 300+2 (seconds), 5m+2, 3d."),
+    click.Option(
+        ["--clock"], metavar="TIME", help="Each side's time and what a move adds: 300+2 (seconds), 5m+2, 1h, 3d."
+    ),
     click.Option(["--starts"], type=_SIDES, help="Who starts. The first to join is the starfish."),
     click.Option(["--hints"], is_flag=True, default=None, help="Allow hints in 4 Shore."),
     click.Option(["--free-takebacks"], is_flag=True, default=None, help="Allow taking back without asking."),
@@ -85,6 +87,10 @@ class FourShore(Game[FourShoreView, FourShoreRecord]):
     id = "four-shore"
     name = "4 Shore"
     legend = "S starfish, C crab. The sea is below."
+    keys = (
+        "Arrows, a cell's name, or the mouse: Move the cursor",
+        "Enter, Space or a click: Play. With waves, anywhere in a column will do",
+    )
     sides = CREATURES
     house_levels = BOT_LEVELS
     rule_sets = "waves", "windless", "flotsam"

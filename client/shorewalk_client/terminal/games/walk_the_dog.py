@@ -10,17 +10,15 @@ from shorewalk_protocol import Member, Unfinished, View
 from shorewalk_protocol.pushes import Presence
 from shorewalk_protocol.replies import Progress
 from shorewalk_protocol.walk_the_dog import BOOKLET, CELLS, LEASH_LENGTHS, LEVELS, PIECES, Challenge, Park
-from shorewalk_protocol.walk_the_dog.challenge import DOG, LEASH, LETTERS, WALKER, WALKER_LETTERS
+from shorewalk_protocol.walk_the_dog.challenge import LETTERS
 from shorewalk_protocol.walk_the_dog.wire import LAST_STAGE, Placement, WalkTheDogRecord, WalkTheDogView
-from shorewalk_protocol.walk_the_dog.words import describe_hint, describe_problem, describe_step
+from shorewalk_protocol.walk_the_dog.words import CLUES, describe_hint, describe_problem, describe_step
 
 from ..dialog import Choice
 from ..files import file_or_letters
 from ..game import Facts, Game
 from ..words import counted, listed, name_of, next_unsolved, ranges
 
-CLUES = {DOG: "dog", WALKER: "walker", LEASH: "leash"}
-CLUES |= {letter: f"{piece} walker" for piece, letter in WALKER_LETTERS.items()}
 _LEVEL = click.Choice(LEVELS, case_sensitive=False)
 _LENGTHS = listed(f"{piece} {length}" for piece, length in LEASH_LENGTHS.items())
 _RULES = (
@@ -36,6 +34,12 @@ class WalkTheDog(Game[WalkTheDogView, WalkTheDogRecord]):
     id = "walk-the-dog"
     name = "Walk the Dog"
     legend = "Walkers B Y R, their dogs b y r, the loose dog o. C cat, T tree. Clues: D dog, W walker, L leash."
+    keys = (
+        "Arrows, a cell's name, or the mouse: Move the cursor",
+        "Tab, or Enter or a click on a piece: Take that piece. Esc lets go",
+        "Enter or a click on the walker's cell, then on the dog's: Put it",
+        "x, or a click on it in the tray while you hold it: Lift it",
+    )
     piece_names = {piece: f"{piece} dog" for piece in PIECES}  # noqa: RUF012
     options = (
         click.Option(["--level"], type=_LEVEL, help="Walk the Dog: a fresh challenge. [default: starter]"),

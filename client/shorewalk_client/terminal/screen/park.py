@@ -6,8 +6,8 @@ from typing import ClassVar
 from shorewalk_protocol.cells import cell_place
 from shorewalk_protocol.walk_the_dog import CELLS, LEASH_LENGTHS, PIECES, Park, Piece
 from shorewalk_protocol.walk_the_dog.grid import SIZE
+from shorewalk_protocol.walk_the_dog.words import CLUES
 
-from ..games.walk_the_dog import CLUES
 from ..words import counted
 from .board import Board, Mark, RunCommand
 from .canvas import Canvas, Figure
