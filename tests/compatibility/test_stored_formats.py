@@ -192,6 +192,8 @@ def test_the_samples_use_every_part_of_a_room():
     never_stored = {"FourShoreOptions.starts", "Door.by_uninvited"}
     # A club adds `by` as it makes its view, and is `restored` only until a server has looked at it.
     never_stored |= {"ListedGame.by", "ListedPuzzle.by", "Club.restored"}
+    # A `ruling` is added as a record is read. Only an imported record keeps one, and that lies beside its room.
+    never_stored |= {"FourShoreRecord.ruling"}
     assert (
         fields_of(msgspec.inspect.type_info(Room[FourShoreTable | WalkTheDogTable | Club]), set())
         - set(fields_used(rooms))
