@@ -1,4 +1,4 @@
-// What a game gives to the page, and the games that have registered.
+// The interface that a game implements for the page, and the list of the games that have registered.
 // This file imports no code, so every other file can import it without a cycle.
 
 /** @import {Child} from "./ui/dom.js" */
@@ -6,7 +6,10 @@
 /** @import {Table} from "./net/table.js" */
 /** @import {Action, GameName, Replayed, RoomSummary, View} from "./types.js" */
 
-/** @typedef {Pick<import("./screens/gestures.js").Gestures, "armed" | "point" | "draw">} Pointer Pointing at cells. */
+/**
+ * @typedef {Pick<import("./screens/gestures.js").Gestures, "armed" | "point" | "draw">} Pointer Lets a game point at
+ * cells.
+ */
 
 /**
  * One round of a game on the screen.
@@ -29,7 +32,10 @@
  * @typedef {{board: (step: number) => Child, caption: (step: number) => Child, analysis?: (step: number) => Child}} Replay
  */
 
-/** @typedef {(options: object, room?: string, by?: Channel) => unknown} Start With `room`, go on with what is half done there. At a table, `by` is who asks for it. */
+/**
+ * @typedef {(options: object, room?: string, by?: Channel) => unknown} Start Starts a game. With `room`, it resumes
+ * what is half done there. At a table, `by` is the channel that asks.
+ */
 
 /**
  * @typedef {object} Found
@@ -48,9 +54,9 @@
  * @property {string} mascot The picture that stands for it in lists.
  * @property {() => Child} [cover] Its picture on the home screen.
  * @property {(view: V) => Child} [thumbnail] Its board, small and still, for a row of "My rooms".
- * @property {(view: V) => string | undefined} [exerciseName] What a table is called at which the house bot only answers, and is no opponent.
+ * @property {(view: V) => string | undefined} [exerciseName] The table's name if it is an exercise, where the house bot only replies to moves and is no opponent.
  * @property {() => [caption: import("./ui/texts.js").TextKey, drawing: Child][]} rules
- * @property {(channel: Channel, start: Start, view: View | undefined, myRooms: () => RoomSummary[], people?: Channel[]) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet. Outside a room it has no `view`, but my rooms, the latest first. `people` are those on this device who are in the room.
+ * @property {(channel: Channel, start: Start, view: View | undefined, myRooms: () => RoomSummary[], people?: Channel[]) => {body: () => Child, footer?: () => Child}} setup Its part of the setup sheet. Outside a room, `view` is undefined and `myRooms` lists my rooms, the latest first. `people` are those on this device who are in the room.
  * @property {(rooms: RoomSummary[], options: object, me: string, progress: {solved: number[]}) => Found | undefined} [roomFor] A room of mine to use instead of a new one.
  * @property {(myRooms: () => RoomSummary[], me: string, start: Start) => Child} [carryOn] Its button on the home screen, while something of mine is half done.
  * @property {(table: Table<V>, pointer: Pointer) => Play} play Called once for each round.
@@ -61,7 +67,7 @@
  * @property {(view: V) => boolean} [underWay] Whether the game has to end before the room can change its game or its players.
  * @property {(table: Table<V>) => Child} [seating] Its part of the People sheet.
  * @property {(record: R) => [title: string, outcome: string]} summary Its line in the list of past games.
- * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay | Promise<Replay>} replay It may `go` to the step at which to open.
+ * @property {(replayed: Replayed<V, R>, channel: Channel, go: (step: number) => void) => Replay | Promise<Replay>} replay Builds a record's replay, and may call `go` to choose the step shown first.
  */
 
 /** @type {Game<any, any>[]} */
@@ -85,6 +91,9 @@ export const gameNamed = (name) => GAMES.find((game) => game.name === name) ?? f
 /** @param {View} view */
 export const isUnderWay = (view) => Boolean(gameNamed(view.game).underWay?.(view));
 
-/** @param {View} view Its members, but for a house bot that is no opponent. */
+/**
+ * The room's members, without a house bot that only replies in an exercise.
+ * @param {View} view
+ */
 export const shownMembers = (view) =>
   view.members.filter(({ level }) => !(level && gameNamed(view.game).exerciseName?.(view)));

@@ -1,8 +1,9 @@
-// The script inside index.html, and so the only one that cannot fail to arrive. It asks for all that the first screen
-// needs at once, and loads the page again if any of it fails. What it imports is copied into it, so keep that small.
+// This script is inlined in index.html, so it cannot fail to arrive. It requests everything that the first screen needs
+// in parallel, and reloads the page with growing pauses if a file fails or hangs. Its imports are inlined too, so keep
+// them small.
 //
-// index.html says that this browser cannot run the page, until the last line here hides that. So a browser says it
-// whatever keeps this script from running.
+// index.html shows "this browser cannot run the page" until the last line here hides it. So the message stays whenever
+// this script does not run, whatever the cause.
 
 import { askForCookie, isStorageEmpty, openSocket } from "./net/addresses.js";
 import { addStyles, fetchFile, fetchPage, fileUrl } from "./net/files.js";
@@ -12,7 +13,7 @@ import { tab } from "./ui/storage.js";
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
 const OFFLINE_PAUSE_MS = 2000;
-// A download that hangs never fails by itself. Each further try gets as long again, for a very slow line.
+// A download that hangs never fails by itself. Each reload waits this much longer, in case the line is very slow.
 const PATIENCE_MS = 15_000;
 const MOST_RELOADS = 6;
 
@@ -21,13 +22,13 @@ const failures = tab.get("failed loads", 0);
 const loading = /** @type {HTMLElement} */ (document.getElementById("loading"));
 const statusLine = /** @type {Element} */ (loading.lastElementChild);
 const cannotRun = /** @type {HTMLElement} */ (document.getElementById("cannot-run"));
-// Not in the style sheet, which may be what is missing. Safari before 14.1 has no `inset`.
+// These styles are inline, as the style sheet may have failed to load. Safari before 14.1 has no `inset`.
 loading.style.cssText =
   "position: fixed; top: 0; right: 0; bottom: 0; left: 0; padding: 24vh 1em 0; text-align: center;" +
   "font: 1.25rem system-ui, sans-serif; color: #17384a; background: #fbe7b9";
 
 /**
- * Not `fetch` and `DOMParser`, which the content security policy's Trusted Types rule would refuse.
+ * This uses XMLHttpRequest, because the content security policy's Trusted Types rule would refuse `DOMParser`.
  * @returns {Promise<Document>}
  */
 function loadPictures() {
@@ -43,12 +44,12 @@ function giveUp() {
   tab.set("failed loads", 0);
   statusLine.textContent = "";
   cannotRun.hidden = false;
-  // On the home screen there is no button for that.
+  // A page that is installed on the home screen has no reload button.
   loading.onclick = () => location.reload();
 }
 
 /**
- * A browser remembers that a script failed, until the page is reloaded. The files that did come are in its cache.
+ * Only a reload makes a browser retry a failed script. The files that did arrive then come from its cache.
  * @param {number} mostReloads
  */
 async function reloadWhenReachable(mostReloads) {
@@ -81,7 +82,7 @@ const hung = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS * (failur
 Promise.race([Promise.all([script, loaded]), hung]).then(
   () => {
     if (failures) tab.set("failed loads", 0);
-    // main.js takes `loading` away with its first drawing, which is due at once.
+    // main.js removes `loading` when it first draws, which is at once. If it is still there, main.js has crashed.
     setTimeout(() => loading.isConnected && giveUp());
   },
   (error) => {

@@ -30,14 +30,14 @@ import { formatFacts, setLanguage, t } from "./ui/texts.js";
 /**
  * @typedef {object} Screen
  * @property {(notice?: import("./ui/dom.js").Child) => import("./ui/dom.js").Child} draw
- * @property {() => boolean} [placesNotice] Whether `draw` finds the notice a place. Otherwise it is at the top of the window.
+ * @property {() => boolean} [placesNotice] Whether `draw` places the notice itself. Otherwise it is at the top of the window.
  * @property {() => string} [title]
  * @property {() => string | false} [warning] What to say while the server is out of reach.
  * @property {() => boolean} [busy] Whether it waits for its user, who must not be interrupted by a reload.
  * @property {() => void} [close]
  */
 
-// Until then the first screen has the line and the processor to itself.
+// The service worker is registered late, so that it does not slow down the first screen.
 const WORKER_AFTER_MS = 1000;
 
 /** @type {Screen | undefined} */
@@ -70,7 +70,7 @@ function route(returning = false) {
  * If it is clear whom the link is for, its room is joined while `open` finds out what the code is, which saves a round trip.
  * Nobody new joins without a tap, so a chat app that opens the link for a preview takes no seat.
  * @param {string} code
- * @param {boolean} isMeant Whether the page itself has led here, for the person who I am.
+ * @param {boolean} isMeant Whether the page itself opened this link, so that it is for the current person.
  * @param {boolean} returning
  */
 function showCode(code, isMeant, returning) {
@@ -90,7 +90,7 @@ function showCode(code, isMeant, returning) {
 
   /** @param {import("./types.js").Opened} opened */
   function opened({ kind }) {
-    // A recovery link gives the host's place to whoever opens it, so even someone who is alone here says who that is.
+    // A recovery link gives away the host's place, so ask who opens it even if the device has only one person.
     const asksWho = isShared || (kind === "recovery" && !isMine && !isNew);
     if (kind === "key") showLater(({ keyScreen }) => keyScreen(code));
     else if (kind === "device") showLater(({ deviceLinkScreen }) => deviceLinkScreen(code));

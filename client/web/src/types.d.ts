@@ -24,7 +24,7 @@ type NameIn<Key> = Key extends `game.${infer Name}` ? Name : never;
 /** The games that this page knows. */
 export type GameName = NameIn<keyof Texts>;
 
-/** `unsent` is the page's own: the cells or pieces that show a move which the server's view does not hold yet. */
+/** The page adds `unsent`: the cells or pieces of a move that the server's view does not hold yet. */
 export type View = wire.Update["view"] & { unsent?: string[] };
 export type GameRecord = wire.NumberedRecord["record"];
 export type Replayed<V = View, R = GameRecord> = { record: R; text: string; views: V[] };

@@ -12,7 +12,7 @@ const matching = (pattern) => names.filter((name) => pattern.test(name)).sort();
 const read = (name) => readFileSync(join(source, name), "utf8");
 const files = new Map();
 
-/** The script, and one file for each module that `import()` names. */
+/** Build main.js, and a file for each module that only `import()` names. Its path must be a plain string. */
 async function scripts() {
   // esbuild makes a file for each set of parts that shares some code, which would cut the first visit into dozens.
   // If every part imports main.js, all that main.js needs stays in one.
@@ -32,7 +32,7 @@ async function scripts() {
   const splitting = { format: "esm", splitting: true, metafile: true, outdir: ".", plugins: [parts] };
   const { outputFiles, metafile } = await build({ ...options, ...splitting, target, entryPoints: ["./main.js"] });
 
-  // esbuild's names hold hashes. These stay the same from one build to the next.
+  // esbuild's file names contain hashes, so use names that stay the same from one build to the next.
   const stableName = (file) => {
     const { inputs, entryPoint } = metafile.outputs[file];
     if ("main.js" in inputs) return "main.js";
@@ -77,7 +77,10 @@ function pictures() {
   files.set("pictures.svg", `<svg xmlns="http://www.w3.org/2000/svg">${compact}</svg>\n`);
 }
 
-/** A game's texts join the shared ones. Any other folder's are fetched by `addTexts`. Returns each language's. */
+/**
+ * A game's texts join the shared ones. Any other folder's are fetched by `addTexts`. Returns the shared texts by
+ * language.
+ */
 function texts() {
   const merged = {};
   for (const name of matching(/(^|\/)texts\/\w+\.json$/)) {
@@ -90,7 +93,7 @@ function texts() {
   return merged;
 }
 
-/** The notices of the libraries that the scripts hold. */
+/** Add the licences of the bundled libraries. */
 function licences() {
   const { dependencies } = JSON.parse(read("../package.json"));
   const notice = ([name, version]) => `${name} ${version}\n\n${read(`../node_modules/${name}/LICENSE`)}`;

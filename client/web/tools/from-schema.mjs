@@ -6,7 +6,7 @@ import { compile } from "json-schema-to-typescript";
 
 const folder = process.argv[2];
 const bannerComment = "// Generated from protocol/schema.json by `make schema`.";
-// The descriptions stay in the schema, where they are read.
+// Leave the descriptions out of the types. They can be read in the schema.
 const withoutProse = (key, value) => (key === "description" && typeof value === "string" ? undefined : value);
 const schema = JSON.parse(readFileSync(new URL("../../../protocol/schema.json", import.meta.url)), withoutProse);
 

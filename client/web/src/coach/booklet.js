@@ -5,7 +5,7 @@ import { booklet, NUMBERS } from "../sheets/booklet.js";
 import { openSheet } from "../ui/sheets.js";
 
 /**
- * @param {import("../net/channel.js").Channel[]} people Whoever's booklet is open is the one who solves.
+ * @param {import("../net/channel.js").Channel[]} people The person whose tab is chosen will solve the exercise.
  * @param {import("../game-registry.js").Start} start
  * @param {import("./types.js").View} [view]
  */

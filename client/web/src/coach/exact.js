@@ -1,4 +1,5 @@
-// What the engine can prove of a game: where it turned, what would have held, and what each move leads to.
+// What the engine can prove of a game: where its outcome changed, which moves would have kept it, and what each move
+// leads to.
 
 import { moverOf } from "../four-shore/beach.js";
 import { nameInRecord } from "../four-shore/words.js";

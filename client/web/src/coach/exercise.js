@@ -24,7 +24,7 @@ import { afterAMoment, drawBulbs, drawLines, drawLook, drawMark } from "./marks.
 /** @import {Exercise, FourShoreView} from "./types.js" */
 /** @import {Table} from "../four-shore/words.js" */
 
-/** Gives this part of the page once its texts and styles are here. */
+/** Load the coach's texts and styles, and then return this module's functions. */
 export const prepare = () => loadFolder("coach").then(() => ({ play, announceChanges }));
 
 const exerciseOf = (/** @type {FourShoreView} */ view) => /** @type {Exercise} */ (view.exercise);
@@ -74,7 +74,7 @@ function play(table, pointer) {
   };
   announce(`${name}. ${cardOf(table.view)[1]}`);
 
-  /** The solver's other tab may have been quicker. */
+  /** Take back a wrong move. A stale refusal is ignored, since the solver's other tab may have been quicker. */
   const takeBack = oneAtATime(() =>
     table
       .act({ type: "ask", what: "takeback" }, solver(), table.version)

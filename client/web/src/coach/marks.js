@@ -7,13 +7,13 @@ import { picture } from "../ui/pictures.js";
 
 /** @import {FourShoreView, Mistake} from "./types.js" */
 
-// Long enough to see the wave and the line that answer a wrong move.
+// A wrong move stays for this long, so that the wave and the line that answer it can be seen.
 const ANSWER_MS = 2600;
 
 /** Whether a mistake's `key` is the other side's answer. */
 export const isAnswered = (/** @type {Mistake} */ { kind }) => kind === "missed-block" || kind === "allowed-trap";
 
-/** Whether the move did not overlook a line, but brought the waves to the cell that finishes it. */
+/** Whether the move let the opponent win on the next cell of its own column, rather than overlooking a threat. */
 export const openedTheWay = (/** @type {FourShoreView} */ { options }, /** @type {Mistake} */ { kind, cell, key }) =>
   kind === "missed-block" && hasWaves(options) && cell[0] === key[0];
 
@@ -46,7 +46,7 @@ export const drawLook = (cells) => cells.map((cell) => spot(cell, { class: "hint
 
 /**
  * A cross on the move, and a pale piece on the cell that was overlooked, with its lines.
- * @param {FourShoreView} view The position after it.
+ * @param {FourShoreView} view The position after the mistake.
  * @param {Mistake} mistake
  */
 export function drawMistake(view, mistake) {

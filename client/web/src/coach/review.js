@@ -18,7 +18,7 @@ import { openTryAgain } from "./tries.js";
 
 /** @type {Merit["kind"][]} The merits whose lines were a danger to the one who moved. */
 const DEFENCES = ["block", "stopped-trap", "careful"];
-// With no waves, nearly every cell can be better.
+// With no waves nearly every cell can be a better move, so only a few are named.
 const MOST_NAMED = 5;
 
 /** @type {import("../game-registry.js").Game<FourShoreView, FourShoreRecord>["replay"]} */

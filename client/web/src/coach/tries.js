@@ -66,7 +66,7 @@ function anotherTry(channel, { record, views }, mistake) {
     if (!answer) return beach({ ...view, unsent: [cell] }, false);
     if (answer.right)
       return beach(view, false, cell === mistake.key && drawLines(view, mistake.lines, false), drawMark(cell, true));
-    // The lines of a chance that was missed would give it away, so only their pieces are shown.
+    // Drawing the lines of a missed chance would give away the answer, so only their pieces are shown.
     const why =
       wrong &&
       (isAnswered(wrong) || wrong.kind === "own-line"
@@ -117,7 +117,7 @@ export function openTryAgain(channel, game, mistake) {
  */
 export async function openMyMistakes(people, view) {
   /**
-   * The first of these is put on the board. The server lists only so many, so it is asked again after the last.
+   * Put the first mistake of `rest` on the board. The server's list is limited, so fetch more when none is left.
    * @param {Channel} reader
    * @param {OwnMistake[]} rest
    */
@@ -139,7 +139,7 @@ export async function openMyMistakes(people, view) {
       return [none, button("yes", t("back"), closeSheet, { class: "go" })];
     }
     const solved = current.isSolved();
-    // One that is skipped goes to the end.
+    // A skipped mistake goes to the end of the list.
     const next = () => show(reader, solved ? left.slice(1) : [...left.slice(1), left[0]]);
     const onward = (solved || left.length > 1) && button("play", t("coach.next"), next, { class: solved && "go" });
     return current.draw(t("coach.left", { count: left.length - Number(solved) }), onward);

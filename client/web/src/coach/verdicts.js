@@ -16,7 +16,7 @@ export function verdicts(record, { mistakes, turnings, unproved, start = "unknow
   const winnerBy = (/** @type {Outcome} */ outcome) =>
     outcome === "win" ? first : outcome === "loss" ? other(first) : null;
   const [favourite, leader] = [winnerBy(start), winnerBy(end)];
-  // A clock, a resignation or an agreement can end a game against the run of play. No move is to blame for that.
+  // A clock, a resignation or an agreement can give a result that the position would not. No move is to blame then.
   const offTheBeach = end !== "unknown" && leader !== result.winner;
   const ending = leader ? t("review.still-won", { name: nameInRecord(record, leader) }) : t("review.still-even");
   const slips = [...turnings].reverse().map(({ move, cell, had, left, held }, nth) => {

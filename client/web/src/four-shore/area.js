@@ -39,7 +39,7 @@ class AreaCanvas {
   #stroke = null;
 
   /**
-   * @param {string} area It is laid in the middle of the canvas.
+   * @param {string} area The area to start from, which is laid in the middle of the canvas.
    * @param {(area: string) => void} changed
    */
   constructor(area, changed) {
@@ -75,7 +75,7 @@ class AreaCanvas {
         this.#stroke = { adding: !this.#sand.has(cell), clientX, clientY };
         this.#setSand(cell, this.#stroke.adding);
       },
-      // For the keyboard, whose clicks have a `detail` of 0. A pointer was handled on pointerdown.
+      // This is for the keyboard, whose clicks have a `detail` of 0. A pointer was handled on pointerdown.
       onclick: (/** @type {MouseEvent} */ event) => !event.detail && this.#setSand(cell, !this.#sand.has(cell)),
     });
     const end = () => (this.#stroke = null);

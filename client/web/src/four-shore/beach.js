@@ -16,7 +16,7 @@ const MOST_SWIMMERS = 15;
 export const other = (creature) => (creature === "crab" ? "starfish" : "crab");
 
 /**
- * Who made a move, counted from 0.
+ * The creature that made a move. Moves are counted from 0.
  * @param {Beach} beach
  * @param {number} move
  */
@@ -83,7 +83,7 @@ export function drawBeach(beach, animateFrom = Infinity, ...above) {
 }
 
 /**
- * Only the hollows and the creatures, as a list draws many of these.
+ * A beach with only its hollows and creatures, which is cheap enough for a list to draw many.
  * @param {Beach} beach
  */
 export function drawSmallBeach(beach) {

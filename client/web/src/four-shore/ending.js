@@ -29,7 +29,7 @@ export function haveILost(table) {
 }
 
 /**
- * A creature with what the result gave it.
+ * A creature with a cup if it won, or under a shower if it lost.
  * @param {Result | null} result
  * @param {Creature} creature
  */

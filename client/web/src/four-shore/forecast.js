@@ -9,7 +9,7 @@ import { memberAt } from "./words.js";
 
 /** @import {FourShoreView, Outcome} from "./types.js" */
 
-/** @type {Outcome[]} The side on turn has the first of these that any of its moves leads to. */
+/** @type {Outcome[]} A position's outcome is the first of these that any move leads to. */
 const BEST_FIRST = ["win", "unknown", "draw", "loss"];
 const RETRY_MS = 10_000;
 
@@ -18,7 +18,7 @@ export const allowsHints = ({ options, club }) => options.hints && club?.hints !
 
 /** @param {import("./words.js").Table} table */
 export function forecast(table) {
-  /** @type {Map<string, Outcome | "failed" | undefined>} By a position's moves. */
+  /** @type {Map<string, Outcome | "failed" | undefined>} Each position's outcome, keyed by its moves. */
   const outcomes = new Map();
   let asking = false;
   const isOffered = () => allowsHints(table.view) && !table.seated.length && table.view.phase !== "waiting";

@@ -69,7 +69,7 @@ const fourShore = {
 
   cover: () => drawBeach({ area: "...../...../.....", moves: "b1 c1 c2 d1 a1 d2 d3".split(" "), turn: "crab" }),
 
-  // A room in which nobody was invited to the exercises is not listed, so any number of them leave no row.
+  // Exercises reuse a listed room. Otherwise each gets a trial room, which adds no row to "My rooms".
   roomFor(rooms, wanted, me) {
     const room = rooms.find(
       ({ view, members, archived }) =>

@@ -19,7 +19,7 @@ const LINES = [3, 4, 5, 6];
 const USUAL = { area: ISLAND, line: 4, waves: true, diagonals: true, line_loses: false };
 
 /**
- * @param {object} given Those of its options that are missing, or of another type, are as in `otherwise`.
+ * @param {object} given An option that is missing here, or has the wrong type, is taken from `otherwise`.
  * @param {typeof USUAL} otherwise
  */
 function completed(given, otherwise) {
@@ -82,7 +82,7 @@ export function houseRules(channel, last, atTable) {
     });
   }
 
-  /** @param {boolean} justChosen Otherwise the sheet has just opened, and stays at its top. */
+  /** @param {boolean} justChosen Whether Flotsam was just tapped, which scrolls its rules into view. */
   function draw(justChosen) {
     const { area } = options;
     const lines = LINES.map((value) => ({ value, label: `${value}` }));

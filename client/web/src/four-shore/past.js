@@ -10,7 +10,7 @@ import { moveWords } from "./words.js";
 /** @import {FourShoreView} from "./types.js" */
 
 export class Past {
-  /** @type {string[] | null} The moves on the screen, or null for now. */
+  /** @type {string[] | null} The moves on the screen, or null while the current position is shown. */
   #moves = null;
   #waitedFor = "";
   #table;
@@ -20,7 +20,7 @@ export class Past {
     this.#table = table;
   }
 
-  /** Whether an earlier position is on the screen. A takeback can end that, and so does whatever a player must see. */
+  /** Whether an earlier position is on the screen. A takeback can end that, as do my turn, an offer and the result. */
   get shown() {
     const { moves } = this.#table.view;
     const waitedFor = this.#whatWaitsForMe();
@@ -39,7 +39,7 @@ export class Past {
     return { ...view, moves, turn: moverOf(view, moves.length), legal: [], line: [], hint: null, result: null };
   }
 
-  /** @param {number} count How many moves to show. All of them is now. */
+  /** @param {number} count How many moves to show. With all of them, the current position is shown again. */
   go(count) {
     const { view } = this.#table;
     this.#moves = count < view.moves.length ? view.moves.slice(0, Math.max(0, count)) : null;

@@ -20,7 +20,7 @@ export function landing({ legal, options }, cell) {
 }
 
 /**
- * @param {number} animateFrom How many pieces are there already.
+ * @param {number} animateFrom How many pieces are on the beach already, and so are not animated.
  * @param {(cell: string) => unknown} tap
  * @returns {(view: FourShoreView, canMove: unknown, ...marks: import("../ui/dom.js").Child[]) => import("../ui/dom.js").Child}
  */

@@ -54,7 +54,7 @@ export function resultWords(result, name) {
 }
 
 /**
- * With the reason, where a club gave the result.
+ * The result in words, followed by the reason if a club decided it.
  * @type {typeof resultWords}
  */
 export function rulingWords(result, name) {
@@ -66,7 +66,7 @@ export function rulingWords(result, name) {
 }
 
 /**
- * What counts comes first.
+ * A record's result in words. A club's ruling, if there is one, comes before the result on the board.
  * @param {FourShoreRecord} record
  */
 export function recordedWords(record) {
@@ -75,7 +75,7 @@ export function recordedWords(record) {
   return record.ruling ? `${rulingWords(record.ruling, name)} ${t("result.on-board", { result })}` : result;
 }
 
-/** @param {FourShoreView} view One with a result. */
+/** @param {FourShoreView} view The view of a game that has a result. */
 export function reasonWords({ result, options, members, played_by }) {
   const reason = result?.reason;
   if (reason === "line" && options.line_loses) {
@@ -137,7 +137,7 @@ export function announceChanges(table, before) {
     sound("chime");
     announce(offerWords(view));
   }
-  // A move and a change of seats end an offer too, and neither is a no.
+  // A move and a change of seats end an offer too, and neither means that it was declined.
   const sameSeats = CREATURES.every((seat) => memberAt(view, seat)?.player === memberAt(before, seat)?.player);
   if (!before.offer || view.offer || made || view.phase !== before.phase || !sameSeats) return;
   if (view.withdrawn) {

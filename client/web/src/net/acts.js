@@ -9,7 +9,7 @@ import { DEPENDS_ON } from "./depends-on.js";
  * @property {import("./person.js").Who} who
  * @property {import("../types.js").Action} action
  * @property {number} [version] The version of the server's view on which it was chosen.
- * @property {boolean} [foreseen] Whether its result was predicted on the screen. Browsers store acts, so the name stays.
+ * @property {boolean} [foreseen] Whether its result was predicted on the screen. Browsers have stored this field, so do not rename it.
  * @property {string} [undoes] For an undo: the queued act that it takes back.
  * @property {number} [since] The newest version known when it was first sent.
  * @property {number} [done] The room's version after it, once it is answered.
@@ -33,8 +33,8 @@ export function lastStep(acts) {
 export function rebase(later, { id, action, foreseen, version = Infinity, done = 0 }) {
   if (!foreseen || later.version === undefined || later.version >= done) return;
   const nothingBetween = done === later.version + 1;
-  // The server accepted the earlier act, so what it depends on had not changed. That also clears a later act which
-  // depends on the same thing. An undo is cleared only by the act that it takes back.
+  // The server accepted the earlier act, so what it depends on had not changed. A later act that depends on the same
+  // thing is therefore safe too. An undo is safe only after the act that it takes back.
   const checked =
     later.action.type === "undo"
       ? later.undoes === id

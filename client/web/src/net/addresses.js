@@ -1,4 +1,4 @@
-// The websocket and the cookie's route. `loader.js` asks for both while the page's own script is still on its way.
+// Opens the websocket and reads the cookie. `loader.js` does both while main.js is still downloading.
 
 import { device } from "../ui/storage.js";
 
@@ -13,7 +13,7 @@ export const isServerUp = () =>
 
 export const isStorageEmpty = () => !device.get("people", null) && !device.get("owner token", "");
 
-/** What the cookie holds. It throws if the server could not tell, since to go on as someone new would overwrite it. */
+/** Fetch the cookie's value. Throws if the server is busy or down: going on as someone new would overwrite it. */
 export async function askForCookie(headers = {}) {
   const options = { headers: { "Shorewalk-Origin": location.origin, ...headers } };
   const answer = await fetch("device/people", { cache: "no-store", ...options });

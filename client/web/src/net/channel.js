@@ -6,13 +6,16 @@ import { randomId } from "./person.js";
 /** @import {Changed, News, Push, Requests} from "../types.js" */
 
 /** @typedef {{code: string, watch?: boolean, watch_code_only?: boolean}} ByCode */
-/** @typedef {{room: string, watch?: boolean}} ByRoom With `watch`, a table of a club that the connection has joined. */
+/**
+ * @typedef {{room: string, watch?: boolean}} ByRoom With `watch`, it can name a table of a club that the connection has
+ * joined.
+ */
 
 export class Channel {
   room = "";
   /** False for a watcher, who joined by the watch code or only to watch. */
   member = false;
-  /** The `performance.now` of its last act, or 0. */
+  /** The `performance.now` of this channel's last act, or 0. */
   actedAt = 0;
   /** Whether this person is a guest who had done nothing in the room before. */
   newcomer = false;
@@ -73,7 +76,7 @@ export class Channel {
     return this.room && this.join(this.member || !this.#joinedBy ? { room: this.room } : this.#joinedBy);
   }
 
-  /** @param {boolean} wanted A member stays one meanwhile, and can still act. */
+  /** @param {boolean} wanted Whether to get the smaller views of a watcher. A member can still act. */
   askForWatchersViews(wanted) {
     if (!this.member || wanted === this.#wantsWatchersViews) return;
     this.#wantsWatchersViews = wanted;
@@ -81,7 +84,7 @@ export class Channel {
     else this.rejoin();
   }
 
-  /** If this is lost or refused, a member's views keep coming, and they hold all that a watcher's do. */
+  /** This needs no retry: if it fails, a member's views keep coming, and they hold all that a watcher's do. */
   #watch() {
     this.connection.send("join", { room: this.room, watch: true });
   }
@@ -92,7 +95,7 @@ export class Channel {
 }
 
 /**
- * One request that belongs to no screen.
+ * Send a single request that belongs to no screen.
  * @template {keyof Requests} K
  * @param {import("./connection.js").Connection} connection
  * @param {K} type

@@ -32,11 +32,11 @@ const PONG_WITHIN_MS = 7000;
 const WELCOME_WITHIN_MS = 15_000;
 const PONG_AFTER_WAKING_MS = 700;
 const LONGEST_BACKOFF_MS = 3000;
-// While no websocket is answered, a plain request goes out this often.
+// While the websocket gets no answer, a plain HTTP request checks this often whether the server is up.
 const PROBE_EVERY_MS = 3000;
 // An outage shorter than this is not shown.
 export const GRACE_MS = 1200;
-// If a busy server asks for a longer wait than this, only acts and the way into a room wait. Other requests fail.
+// If a busy server asks for a longer wait than this, only `act`, `open` and `join` wait. Other requests fail.
 const LONGEST_RETRY_SECONDS = 3;
 
 export class Refusal extends Error {
@@ -56,7 +56,7 @@ export class Cancelled extends Error {}
 const connections = new Map();
 
 /**
- * That person's connection, which is opened on first use and lasts as long as the page.
+ * A person's connection, which is opened on first use and lasts as long as the page.
  * @param {Who} who
  * @param {WebSocket} [socket]
  */
@@ -81,7 +81,10 @@ export class Connection {
   pushKey = "";
   /** The server's public URL, with which links to rooms begin. */
   address = new URL(".", location.href).href;
-  /** @type {Pick<Requests["hello"][1], "uninvited" | "owner" | "owner_name">} What a private server has said. */
+  /**
+   * What a private server lets this person do.
+   * @type {Pick<Requests["hello"][1], "uninvited" | "owner" | "owner_name">}
+   */
   access = {};
   /** @type {(refusal: Refusal) => void} Called if the server's owner has shut this person out, which ends the connection. */
   onShutOut = (refusal) => {
@@ -123,8 +126,7 @@ export class Connection {
 
   /**
    * @param {Who} who
-   * @param {{socket?: WebSocket, newToken?: string}} given `socket` was opened earlier, and has not been used. `newToken`
-   *   is about to become someone by a key or a link, and nothing is stored about it.
+   * @param {{socket?: WebSocket, newToken?: string}} given `socket` was opened earlier, and has not been used. `newToken` is a token that will redeem a key or a link, so nothing is stored about it yet.
    */
   constructor(who, { socket, newToken } = {}) {
     this.who = who;
@@ -143,12 +145,15 @@ export class Connection {
     this.#connect(socket);
   }
 
-  /** The server's time, in milliseconds since 1970. It stands still while `outdated`, since the game's clocks may have stopped too. */
+  /**
+   * The server's time, in milliseconds since 1970. It is frozen while `outdated`, as the game's clocks may have
+   * stopped.
+   */
   get now() {
     return this.#lostAt ?? this.serverTime;
   }
 
-  /** The same, but it never stands still. */
+  /** The server's time, which unlike `now` keeps running while the connection is lost. */
   get serverTime() {
     return performance.now() + this.#serverOffset;
   }
@@ -190,14 +195,17 @@ export class Connection {
     if (this.online) this.#hello();
   }
 
-  /** End it for good. Its unanswered requests are cancelled. */
+  /** Close the connection for good, and cancel its unanswered requests. */
   close() {
     this.#closing.abort();
     this.#disconnect();
     for (const request of this.#pending.values()) request.reject(new Cancelled());
   }
 
-  /** @param {Channel} channel Its unanswered requests are cancelled, and its room is parted from. */
+  /**
+   * Cancel a channel's unanswered requests, and part from its room.
+   * @param {Channel} channel
+   */
   release(channel) {
     this.channels.delete(channel);
     for (const [id, request] of this.#pending) {
@@ -290,7 +298,7 @@ export class Connection {
 
   /** @param {Requests["hello"][1]} welcome */
   #onWelcome(welcome) {
-    // A signed-out token is another player, so the socket that the server closed for it ends here too.
+    // The server welcomes a signed-out token as a new player, which is how the page learns of the sign-out.
     if (!this.#newToken) {
       const known = this.player || recall(this.who, "player");
       if (known && known !== welcome.player) {
@@ -316,7 +324,7 @@ export class Connection {
     this.#failures = 0;
     this.#reconnectAt = Infinity;
     this.#updateName();
-    // Before the channels list their rooms, so that no change falls between the list and the news.
+    // Listen before the channels list their rooms: the other way round, a change in between would be lost.
     this.send("listen", { changes: true });
     for (const channel of this.channels) attempt(() => channel.onWelcome());
     for (const request of unanswered) this.#socket?.send(request.frame);
@@ -351,7 +359,7 @@ export class Connection {
       remember(this.who, "unsent animal", "");
   }
 
-  /** @param {{type: string} & ErrorReply} reply The hello has reported a name that is refused. */
+  /** @param {{type: string} & ErrorReply} reply A refused name is not reported here, as `#onHelloRefused` did so. */
   #onRenamed(reply) {
     const renaming = this.#renaming;
     if (["slow-down", "unavailable"].includes(reply.code)) {
@@ -382,7 +390,7 @@ export class Connection {
     const seconds = reply.retry_after ?? 0.5;
     const mayWait = ["act", "open", "join"].includes(request.type) || seconds < LONGEST_RETRY_SECONDS;
     if (["slow-down", "unavailable"].includes(reply.code) && mayWait) {
-      // A server that only asks for patience, as in a long import, is not out of reach.
+      // `slow-down`, as during a long import, does not count as the server being out of reach.
       if (reply.code === "unavailable") this.#delayed.add(reply.id);
       const socket = this.#socket;
       const isWanted = () => socket === this.#socket && this.#pending.get(reply.id) === request;
@@ -416,13 +424,15 @@ export class Connection {
     this.unreachable = unreachable;
   }
 
-  /** A browser does not tell why a websocket failed. It is the network's doing if the server was up before and after. */
+  /**
+   * A browser does not tell why a websocket failed. If plain requests keep working meanwhile, the network blocks it.
+   */
   async #probeServer() {
     const probe = Object.assign(this.#probe, { at: performance.now() });
     const isUp = await isServerUp();
     if (probe !== this.#probe || this.#closing.signal.aborted) return;
     probe.passed = isUp ? probe.passed + 1 : 0;
-    // The socket under way may be from before the server came back.
+    // The current attempt to connect may date from before the server came back, so start a fresh one.
     if (probe.passed === 1) this.#reconnect();
     this.blocked = probe.passed > 2;
     redraw();

@@ -1,4 +1,4 @@
-// The page's own files. They lie in a folder that is named by the hash of them all, so two versions never mix.
+// Fetches the page's own files. Their folder is named by the hash of them all, so two versions never mix.
 
 const PAGE_WITHIN_MS = 10_000;
 
@@ -15,7 +15,7 @@ export const fileUrl = (name) => new URL(folder() + name, location.href).href;
 export async function fetchFile(name) {
   const answer = await fetch(fileUrl(name));
   if (!answer.ok) throw new Error(`${name} got HTTP ${answer.status}.`);
-  // Read here, so that a download which breaks off fails here too.
+  // Read the body now, so that a download which breaks off makes this call fail.
   return new Response(await answer.arrayBuffer());
 }
 

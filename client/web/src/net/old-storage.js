@@ -1,5 +1,5 @@
-// Earlier pages called the first person of a device "owner", and stored most of that person's things under no id. Each
-// person had one "guest" for "Two on this device". Those words stay as the ids of these people, and mean nothing more.
+// Converts what earlier versions of the page stored. They called a device's first person "owner", stored most of that
+// person's data under no id, and gave each person one "guest" for "Two on this device". Both words are now just ids.
 
 import { device, tab } from "../ui/storage.js";
 
@@ -15,7 +15,7 @@ export function upgradeStorage() {
   });
   take(device, /(^| )(owner left|room of|key kept for) /, () => {});
   take(device, /^(has played|tables visited in) .+/, (value, [name]) => device.set(`owner ${name}`, value));
-  // Drawings and the last options were the whole device's.
+  // Drawings and the last options belonged to the whole device.
   take(device, /^(beach|flotsam|draft)$/, (value, [name]) => device.set(`${device.get("me", "owner")} ${name}`, value));
   take(tab, /^(entered by|left) .+/, (value, [name]) => tab.set(`owner ${name}`, value));
   take(tab, /^(?:(.+) )?acts in (\S+)$/, (/** @type {{who: string}[]} */ acts, [, who = "owner", room]) => {
@@ -25,7 +25,7 @@ export function upgradeStorage() {
 }
 
 /**
- * Remove each value whose name matches, once it has been used.
+ * Pass each stored value whose name matches to `use`, and then remove it.
  * @param {typeof device} storage
  * @param {RegExp} pattern
  * @param {(value: any, match: string[]) => void} use

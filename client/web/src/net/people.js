@@ -7,14 +7,14 @@ import { dropPerson, MOST_PEOPLE, me, newId, people, randomId, remember } from "
 /** @import {Who} from "./person.js" */
 
 /**
- * Work on a socket that is closed afterwards. It gives nothing if the person turns out to be signed out or shut out.
+ * Run `work` as `who`, on a temporary socket. Returns undefined if they turn out to be signed out or shut out.
  * @template T
  * @param {Who} who
  * @param {(channel: Channel) => Promise<T>} work
  */
 export async function askAs(who, work) {
   const connection = new Connection(who);
-  // My lasting connection is told too, and it shows that I was signed out.
+  // My main connection is told of a sign-out too, and shows it.
   if (who === me) connection.onSignedOut = () => {};
   try {
     return await work(new Channel(connection));
@@ -26,7 +26,10 @@ export async function askAs(who, work) {
   }
 }
 
-/** @param {Who} who Whether they have a key just now, and their devices. */
+/**
+ * Ask the server for a person's devices, and whether they have a key.
+ * @param {Who} who
+ */
 export const waysBackOf = (who) =>
   askAs(who, async (channel) => {
     const { devices } = await channel.request("list-devices", {});
@@ -46,7 +49,9 @@ export async function takeOff(connection) {
   dropPerson(connection.who);
 }
 
-/** Whether there is room for one more. Only those give way who came by their key and still have one, the earliest first. */
+/**
+ * Make room for one more person, and return whether there is. Only those who can come back by their key are taken off.
+ */
 export async function makeRoom() {
   for (const { who, came } of people()) {
     if (people().length < MOST_PEOPLE) break;
@@ -71,7 +76,10 @@ export async function redeem(code) {
   return who;
 }
 
-/** @param {string} player Their id on this device, if they are on it and have not been signed out. */
+/**
+ * A player's id on this device, if they are on it and have not been signed out.
+ * @param {string} player
+ */
 export async function stillHere(player) {
   const person = people().find((each) => each.player === player);
   return person && (await waysBackOf(person.who)) && person.who;

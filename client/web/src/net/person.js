@@ -1,5 +1,5 @@
-// The people who play on this device. The server knows each by a random token, and this device by an id, with which the
-// name of all that is stored about them begins. A tab plays as one of them: `me`.
+// The people who play on this device. The server knows each by a random token. The device knows each by an id, which
+// prefixes their storage keys. A tab plays as one of them: `me`.
 
 import { ANIMALS, animalOf } from "../ui/animals.js";
 import { areAlike } from "../ui/names.js";
@@ -19,12 +19,12 @@ import { upgradeStorage } from "./old-storage.js";
  */
 
 export const NAME_LENGTH = 24;
-// As many as the cookie can hold.
+// The cookie has room for no more people than this.
 export const MOST_PEOPLE = 8;
-// A person in the cookie is their id, and then these.
+// The cookie stores each person as their id, followed by these fields.
 const FIELDS = /** @type {const} */ (["token", "name", "player", "animal", "came"]);
 
-/** It changes only with a reload, so nothing that is under way passes to someone else. */
+/** The person whom this tab plays as. Only a reload changes it, so no work in progress passes to someone else. */
 export let me = newId();
 /** @type {Person[]} The people as this tab last saw them, in case the storage is emptied while it is open. */
 let known = [];
@@ -33,7 +33,7 @@ let savingCookie = Promise.resolve();
 /** @type {Set<() => void>} Called when a name or an animal has been chosen. */
 export const nameListeners = new Set();
 
-/** Not `crypto.randomUUID`, which is missing on a page served over plain HTTP. */
+/** `crypto.randomUUID` will not do, as it is missing on a page served over plain HTTP. */
 export function randomId() {
   const bytes = crypto.getRandomValues(new Uint8Array(18));
   return btoa(String.fromCharCode(...bytes))
@@ -72,7 +72,7 @@ export function people() {
 
 export const otherPeople = () => people().filter(({ who }) => who !== me);
 
-/** @param {string} name If I am one of several of that name, it is me. */
+/** @param {string} name If several have this name and I am one of them, I am returned. */
 export function personNamed(name) {
   const named = people().filter((person) => areAlike(person.name, name));
   return named.find(({ who }) => who === me) ?? named[0];
@@ -84,7 +84,7 @@ export const nobody = () => ids().find((who) => recall(who, "player") && !chosen
 /** @param {Person} person */
 const asRow = (person) => [person.who, ...FIELDS.map((what) => person[what])];
 
-/** @param {string[][]} rows The first is whom a new tab plays as. */
+/** @param {string[][]} rows A new tab plays as the person in the first row. */
 function restore(rows) {
   for (const [who, ...values] of rows) {
     for (const [nth, what] of FIELDS.entries()) device.set(`${who} ${what}`, values[nth] ?? "");
@@ -97,14 +97,14 @@ function restore(rows) {
 }
 
 /**
- * Call this first.
- * @param {string | null} cookie What it holds. It is asked for only if the browser has stored nobody.
+ * Load the people from storage or from the cookie. Call this before anything else in this file.
+ * @param {string | null} cookie The cookie's value, which is fetched only if the browser has stored nobody.
  */
 export function loadPeople(cookie) {
   try {
     if (cookie && isStorageEmpty()) restore(JSON.parse(decodeURIComponent(cookie)));
   } catch {
-    // There is nobody in it.
+    // The cookie is empty or unreadable.
   }
   upgradeStorage();
   const latest = device.get("me", me);
@@ -148,7 +148,10 @@ export function switchTo(who, hash = "") {
   location.reload();
 }
 
-/** @param {Who} who All that is stored about them goes, with their token and their unanswered acts. */
+/**
+ * Delete all that is stored about a person, including their token and their unanswered acts.
+ * @param {Who} who
+ */
 export function dropPerson(who) {
   const rest = ids().filter((each) => each !== who);
   // In old storage, one person's id can begin with another's.
@@ -177,16 +180,16 @@ export function animalFor(who) {
   return animalOf({ player: recall(who, "player") || who, animal });
 }
 
-/** The name that was chosen, or none yet. */
+/** A person's chosen name, or "" if they have none yet. */
 export const chosenName = (who = me) => recall(who, "name");
 
-/** @param {string} typed It is no name if it has no visible character. */
+/** @param {string} typed A name with no visible character becomes "". */
 export const cleanName = (typed) =>
   /[\p{L}\p{N}\p{P}\p{S}]/u.test(typed) ? typed.replace(/[\p{Cc}\p{Cs}\s]+/gu, " ").trim() : "";
 
 /**
  * @param {Who} who
- * @param {string} typed Without one, the name is the animal.
+ * @param {string} typed If this is empty, the person's animal becomes their name.
  */
 export function chooseName(who, typed) {
   const name = cleanName(typed);

@@ -16,7 +16,7 @@ const STORED_WITHIN_MS = 300;
 const followed = new WeakMap();
 
 /**
- * That person's progress. From the first call on, it keeps itself up to date.
+ * A person's progress. From the first call on, it keeps itself up to date.
  * @param {Connection} connection
  */
 export function progressOf(connection) {
@@ -26,7 +26,7 @@ export function progressOf(connection) {
 }
 
 /**
- * A game has ended in a room that is on the screen, and for those the server sends no `changed`.
+ * Refresh after a game has ended on the screen. The server sends no `changed` for a room that is joined.
  * @param {Connection} connection
  */
 export const noteGameOver = (connection) => followed.get(connection)?.refreshSoon();
@@ -42,22 +42,22 @@ export function toDo(numbers, done, from) {
   return [...left.filter((number) => number >= from), ...left.filter((number) => number < from)];
 }
 
-/** @type {(drawing: Drawing) => string} The same for two drawings that differ only in the order of their options. */
+/** @type {(drawing: Drawing) => string} A key that ignores the order of a drawing's options. */
 export const drawingKey = ({ game, options }) => JSON.stringify([game, Object.entries(options).sort()]);
 
 /** @type {(drawings: Drawing[], drawing: Drawing) => Drawing[]} */
 const without = (drawings, drawing) => drawings.filter((each) => drawingKey(each) !== drawingKey(drawing));
 
 class Progress {
-  /** Until the server has answered, the lists are empty. */
+  /** Whether the server has answered. Until then the lists are empty. */
   known = false;
-  /** @type {number[]} In Walk the Dog's booklet. */
+  /** @type {number[]} The numbers solved in Walk the Dog's booklet. */
   solved = [];
-  /** @type {number[]} In 4 Shore's booklet. */
+  /** @type {number[]} The numbers solved in 4 Shore's booklet. */
   exercises = [];
   /** @type {string[]} The levels of the house bots that were beaten. */
   robots = [];
-  /** @type {string[]} Such as "2026-12-25 starter". */
+  /** @type {string[]} The daily challenges solved, such as "2026-12-25 starter". */
   dailies = [];
 
   /** @type {Drawing[]} */
@@ -76,7 +76,7 @@ class Progress {
     for (const drawing of this.#unsent) attempt(() => this.#send(drawing));
   }
 
-  /** Call it before acting on the lists: another device may have added to them. */
+  /** Call this before acting on the lists: another device may have added to them. */
   async refresh() {
     const nth = ++this.#asked;
     const { solved, exercises, robots, dailies = [], drawings = [] } = await this.#channel.request("progress", {});
@@ -95,7 +95,7 @@ class Progress {
   }
 
   /**
-   * The latest first.
+   * My drawings for a game, the latest first.
    * @param {string} game
    */
   drawings(game) {
@@ -104,9 +104,9 @@ class Progress {
   }
 
   /**
-   * It is on this device at once, and stays there until the server has it, so a reload with no network loses nothing.
+   * Save a drawing. It is stored on the device until the server has it, so a reload with no network loses nothing.
    * @param {Drawing} drawing
-   * @param {Drawing} [replaced] It is thrown away once the server has the new one.
+   * @param {Drawing} [replaced] A drawing to throw away once the server has the new one.
    */
   keep(drawing, replaced) {
     this.#unsent = [...without(this.#unsent, drawing), drawing];

@@ -24,7 +24,7 @@ const plain = (line) =>
 const headingOf = (line) => /^([a-z]+) ?:/i.exec(plain(line))?.[1].toLowerCase();
 
 /**
- * Cut a text where a record begins. The server reads each part, and passes over a mail's greeting and signature.
+ * Split a text into its records. The server parses each part, and skips a mail's greeting and signature.
  * @param {string} text
  * @returns {Part[]} At least one.
  */
@@ -50,7 +50,7 @@ export function splitRecords(text) {
 }
 
 /**
- * What two texts of one record have in common, however they were mailed or saved.
+ * A key that is equal for two texts of the same record, however they were mailed or saved.
  * @param {string} text
  */
 export function recordKey(text) {
@@ -80,7 +80,7 @@ export async function recordsIn(channel, room, mine) {
 }
 
 /**
- * My games in all my rooms and clubs. One that is in several rooms is here as often.
+ * My games in all my rooms and clubs. A game that several rooms hold is listed once for each.
  * @param {Channel} channel
  */
 export async function myRecords(channel) {
@@ -97,8 +97,8 @@ export async function myRecords(channel) {
 }
 
 /**
- * A club and its table can hold the same game, and so can a room that it was imported to. Two games with one text are
- * told apart by their times, of which a text has only the minute.
+ * Join records into one text, each game once: a club, its table and a room that imported it can all hold the same game.
+ * Games with the same text are told apart by their exact times. An imported copy has only the minute.
  * @param {NumberedRecord[]} records
  */
 export function joinRecords(records) {

@@ -74,7 +74,7 @@ export class RoomList {
         this.#onChange();
       }
     } catch (error) {
-      // What was missed comes with the next refresh.
+      // The next refresh lists all rooms, to catch up on what was missed.
       this.#allChanged = true;
       throw error;
     } finally {

@@ -25,7 +25,7 @@ export async function subscribe(connection) {
   const { endpoint = "", keys: { p256dh, auth } = {} } = subscription.toJSON();
   const sent = [connection.pushKey, endpoint, language, new Date().toDateString()].join(" ");
   if (recall(connection.who, "subscribed") === sent) return;
-  // A notification can come where the server is out of reach, as away from home.
+  // Cache the texts, since a notification can arrive while the server is out of reach, as away from home.
   const texts = `texts/${language}.json`;
   await (await caches.open("notification-texts")).put(texts, await fetchPatiently(texts));
   await ask(connection, "subscribe", { endpoint, keys: { p256dh, auth }, language });

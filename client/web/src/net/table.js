@@ -21,16 +21,22 @@ import { me, ownKey, people, randomId, switchTo } from "./person.js";
  * @property {(before: View, after: View) => number} animationDelay How long after my last act a change should wait to show.
  * @property {(before: View | null, after: View) => void} changed
  * @property {(player: string, gesture: Gesture) => void} signalled
- * @property {() => void} left I am no longer in the room.
+ * @property {() => void} left Called when I am no longer in the room.
  */
 
 // Repeating one of these has a further effect. Any other act that is repeated before its answer is dropped.
 const REPEATABLE = ["undo", "hint"];
 
-/** @param {string} code The room that this link has led me into in this tab, if any. */
+/**
+ * The id of the room that I entered by this code in this tab, if any.
+ * @param {string} code
+ */
 export const roomEnteredBy = (code) => tab.get(ownKey(`entered by ${code}`), "");
 
-/** @param {string} room Who plays there with me as "Two on this device", if anyone. */
+/**
+ * The person who plays with me in a room as "Two on this device", if there is one.
+ * @param {string} room
+ */
 function companionIn(room) {
   const pair = device.get(`pair in ${room}`, /** @type {Who[]} */ ([]));
   return people().find(({ who }) => pair.includes(me) && pair.includes(who) && who !== me)?.who;
@@ -82,7 +88,7 @@ export class Table {
     return this.#shown !== null;
   }
 
-  /** Only to be read once `ready`. */
+  /** Read this only once `ready` is true. */
   get view() {
     return /** @type {V} */ (this.#shown?.view);
   }
@@ -120,7 +126,7 @@ export class Table {
     return Boolean(this.#shown?.view.unsent) && performance.now() - this.#actedAt >= GRACE_MS;
   }
 
-  /** Those on this device who have a seat. */
+  /** The channels of the people on this device who have a seat. */
   get seated() {
     return this.channels.filter((channel) => this.member(channel.player)?.seat);
   }
@@ -200,7 +206,7 @@ export class Table {
     try {
       await this.act({ type: "leave" });
     } catch (error) {
-      // The push that says so can come first, and cancels the request.
+      // The `left` push can arrive before the reply, and cancels the request.
       if (this.ended !== "left") throw error;
     }
   }
@@ -295,7 +301,7 @@ export class Table {
     if (typeof why === "string") tab.set(ownKey(`left ${room}`), why);
     this.close();
     tab.set(ownKey(`unanswered in ${room}`), []);
-    // The other one plays on.
+    // If two shared this device, the other one plays on.
     if (companion && why !== "deleted" && why !== "expired") switchTo(companion, location.hash);
     redraw();
   }
@@ -348,7 +354,7 @@ export class Table {
     else if (push.type === "signalled" && this.ready) this.#listener.signalled(push.player, push.gesture);
     else if (push.type === "update") {
       const { member, player } = this.primary;
-      // A member who asked for a watcher's views is not sent away when their place goes to someone else.
+      // A member who asked for a watcher's views gets no `left` push when their place goes to someone else.
       if (member && this.ready && this.me && !push.view.members.some((each) => each.player === player))
         return this.#removeChannel(this.primary, this.host ? "moved" : "gone");
       this.#latest = push;

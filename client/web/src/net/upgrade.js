@@ -1,4 +1,5 @@
-// Moves an open tab to the server's new page, at a moment when nothing is lost by a reload.
+// Reloads an open tab once the server has a new page, at a moment when nothing is lost: never over a dialog or typed
+// text. The browser caches index.html, so the tab checks for a new one whenever it connects or becomes visible.
 
 import { isSheetOpen } from "../ui/sheets.js";
 import { tab } from "../ui/storage.js";
@@ -7,7 +8,7 @@ import { fetchPage } from "./files.js";
 
 const TICK_MS = 1000;
 const UNTOUCHED_MS = 10_000;
-// While a cluster is upgraded, its nodes have different pages.
+// While a cluster is upgraded its nodes have different pages, and a tab must not keep reloading between them.
 const BETWEEN_RELOADS_MS = 60_000;
 
 /**
@@ -39,6 +40,6 @@ export function followUpgrades(connection, isBusy) {
   new Channel(connection).onWelcome = () => void ask();
   addEventListener("visibilitychange", () => document.hidden || ask());
   for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (touchedAt = Date.now()), true);
-  // It asks once more just before the reload, which without a network would end on the browser's error page.
+  // Ask once more just before reloading, since without a network a reload would end on the browser's error page.
   setInterval(() => (served === null || (served === "other" && isCalm())) && ask(), TICK_MS);
 }

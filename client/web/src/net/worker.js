@@ -10,7 +10,7 @@ export const registerWorker = async () => navigator.serviceWorker?.register(poli
 export function followTaps() {
   async function follow() {
     const hash = await (await caches.match("tapped"))?.text();
-    // Of two calls at once, only one deletes it.
+    // If two calls race, only the one that deletes the cache navigates.
     if (hash && (await caches.delete("tapped"))) location.hash = hash;
   }
   // Over plain HTTP there are no caches, and a private window may refuse them.

@@ -125,7 +125,10 @@ export async function ownerScreen() {
   };
 }
 
-/** @type {(about: import("../ui/texts.js").TextKey, command: string) => Child} What takes access to the store. */
+/**
+ * A task that only the command line can do.
+ * @type {(about: import("../ui/texts.js").TextKey, command: string) => Child}
+ */
 const drawCommand = (about, command) =>
   h("p.aside", t(about), " ", h("code", { translate: false }, `shorewalk-server ${command}`));
 

@@ -50,7 +50,7 @@ export function openLink(linkOrCode) {
 }
 
 /**
- * Go somewhere as the person who I am.
+ * Open a link as the current person, without asking who is playing.
  * @param {string} linkOrCode Without one, go to the home screen.
  */
 export function navigate(linkOrCode = "") {
@@ -58,10 +58,13 @@ export function navigate(linkOrCode = "") {
   openLink(linkOrCode);
 }
 
-/** @param {string} link It opens next, and it is clear for whom. That is stored, since switching people reloads the page. */
+/**
+ * Do not ask who is playing when this link opens next. This is stored, since switching people reloads the page.
+ * @param {string} link
+ */
 export const skipWhoFor = (link) => tab.set("meant", codeIn(link));
 
-/** Whether `skipWhoFor` was called for this address. It holds once. */
+/** Whether `skipWhoFor` was called for this address. Asking clears the mark. */
 export function takeIsMeant() {
   const meant = tab.get("meant", "");
   tab.remove("meant");

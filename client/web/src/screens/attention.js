@@ -16,9 +16,9 @@ import { prompt } from "./prompt.js";
 /** @import {Connection} from "../net/connection.js" */
 /** @import {Table} from "../net/table.js" */
 
-// Within the time for which the server holds a notification back, and longer than a quick move takes.
+// This is shorter than the server holds a notification back, and longer than a quick move takes.
 const SEEN_AFTER_MS = 15_000;
-// Of these, only the news tells. They wait until the room is opened.
+// These come only as `news`, and not in the list of rooms. They count as waiting until the room is opened.
 const UNLISTED = ["arrived", "over"];
 
 /** @type {Map<string, string>} What waits for me in each room. */
@@ -54,7 +54,7 @@ export function followRooms() {
   addEventListener("visibilitychange", redraw);
 }
 
-/** @param {string} [room] Without one, all. */
+/** @param {string} [room] Without one, all rooms are refreshed. */
 export async function refreshWaiting(room) {
   // The user did not ask for this, and after a failure the next news or reconnect puts it right.
   const listed = channel && (await listRooms(channel, { room }).catch(() => null));
@@ -99,7 +99,7 @@ export function pushSupport({ pushKey }) {
   if (!pushKey || !isSecureContext) return false;
   if ("PushManager" in window && "Notification" in window) return "here";
   if (isInApp) return "browser";
-  // Only Safari on those has `standalone`. It got `userActivation` in 16.4, as it did Web Push.
+  // Only Safari on an iPad or iPhone has `standalone`. It got `userActivation` in 16.4, as it did Web Push.
   return Reflect.get(navigator, "standalone") === false && "userActivation" in navigator && "home-screen";
 }
 
@@ -143,7 +143,7 @@ function pushAnswers(connection, then = () => {}) {
 }
 
 /**
- * The question as a sheet, for the moments at which the playing screen is not in front.
+ * Ask about notifications in a sheet, for when the playing screen is not in front.
  * @param {Connection} connection
  */
 export function openPushQuestion(connection) {
@@ -154,9 +154,9 @@ export function openPushQuestion(connection) {
 }
 
 /**
- * The question on the playing screen: after my move, when the other person is not here.
+ * Ask about notifications on the playing screen: after my move, when the other person is not here.
  * @param {Table} table
- * @param {boolean | undefined} myTurn It is undefined in a game that has no turns.
+ * @param {boolean | undefined} myTurn Undefined in a game that has no turns.
  */
 export function pushPrompt(table, myTurn) {
   const { connection, actedAt } = table.primary;

@@ -36,7 +36,7 @@ export function beginning(channel, rooms) {
     if (!found) return inNewRoom();
 
     const { room, code, view } = found.room;
-    /** @returns Whether the room let itself be switched. */
+    /** @returns Whether the server allowed the switch. */
     async function switchRoom() {
       try {
         await channel.request("act", { room, action: { type: "switch", game, options } });

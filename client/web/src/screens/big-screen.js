@@ -7,7 +7,7 @@ import { closeSheets } from "../ui/sheets.js";
 import { tab } from "../ui/storage.js";
 import { t } from "../ui/texts.js";
 
-/** It is remembered in the tab, since a television is left alone, and the page reloads itself after an upgrade. */
+/** The tab remembers that it is on, since nobody attends a television when the page reloads after an upgrade. */
 export class BigScreen {
   /** @type {(() => void) | null} */
   #stop = null;
@@ -25,7 +25,7 @@ export class BigScreen {
   open() {
     closeSheets();
     this.#start();
-    // An iPhone has no full screen, and the view does without.
+    // An iPhone has no full-screen API, so there the view only fills the window.
     document.documentElement.requestFullscreen?.().catch(() => {});
   }
 

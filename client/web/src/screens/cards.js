@@ -43,7 +43,7 @@ export function welcomeScreen(enter, mayWatch) {
   return { draw: () => cardScreen("welcome.title", mascots, drawForm(), drawWatch(), drawCodeForm(), languageList()) };
 }
 
-/** A form for a room's link or code. It takes a key too. */
+/** A form for a room's link or code. It also accepts a person's key. */
 export function codeForm() {
   let typed = "";
   const props = { required: true, autocapitalize: "characters", placeholder: "XXXX-XXXX-XXXX" };

@@ -1,4 +1,5 @@
-// "I am Gran". Whoever asks for a place becomes its owner for good, so it must never be someone else on this device who asks.
+// Handles "I am Gran". Whoever claims a place keeps it for good, so the claim must come from the right person on this
+// device.
 
 import { Refusal } from "../net/connection.js";
 import { chosenName, me, ownKey, people, personNamed } from "../net/person.js";
@@ -16,7 +17,7 @@ import { codeInAddress } from "./address.js";
  * Go on as that member if they are on this device. Otherwise ask for their place, as the person of that name or a new one.
  * @param {Table} table
  * @param {Member} member
- * @param {boolean} justCame Whether the link has only just made me a member, which then was a mistake.
+ * @param {boolean} justCame Whether the link has only just made me a member. If so, that member leaves again.
  */
 export async function becomeMember(table, member, justCame) {
   const itself = people().find(({ player }) => player === member.player);
@@ -47,7 +48,10 @@ export async function askForPlace(table, { player, name }) {
   }
 }
 
-/** @param {Table} table Whether I have typed no name and have nothing yet, and so am nobody who could be lost. */
+/**
+ * Whether I have no typed name, progress or other room, so that nothing is lost if I become someone else.
+ * @param {Table} table
+ */
 async function isBlank({ primary, room }) {
   if (!primary.newcomer || primary.actedAt || !ANIMALS.includes(chosenName())) return false;
   const [rooms, progress] = await Promise.all([listRooms(primary, {}), primary.request("progress", {})]);

@@ -43,7 +43,7 @@ export function closedScreen(code, { ended, primary }) {
   /** @type {string | undefined} The room's play code, for a former host who can still take their place back. */
   let takeBackBy;
 
-  /** @param {string} room It is listed only for those whom a join would let in as themselves. */
+  /** @param {string} room The server lists it only if I can join it as myself. */
   const listed = async (room) => (await listRooms(channel, { room }))[0];
 
   async function check() {
@@ -64,7 +64,7 @@ export function closedScreen(code, { ended, primary }) {
   function draw() {
     if (knock?.number) {
       const digits = h("p.digits", { role: "status", translate: false }, knock.number);
-      // Whoever was turned away is not told, and their number is void.
+      // Someone who is turned away is not told, and their number stops working, so they need a way to knock again.
       const again = button("again", t("knock.again"), ask);
       const home = button("home", t("home"), () => navigate());
       return cardScreen(
@@ -95,7 +95,7 @@ export function closedScreen(code, { ended, primary }) {
 }
 
 /**
- * @param {unknown} refusal Of a code that leads nowhere.
+ * @param {unknown} refusal Why the server refused the code.
  * @returns {import("../main.js").Screen}
  */
 export function refusedScreen(refusal) {

@@ -1,4 +1,4 @@
-// The whole room has a hint, but each tab can put it away. It then stays away, also after a reload.
+// A hint is shown to the whole room, but each tab can hide it. It then stays hidden, also after a reload.
 
 import { tab } from "../ui/storage.js";
 

@@ -1,4 +1,4 @@
-// The screens on which a device becomes someone, or stops being them. They are rare, and are loaded when needed.
+// The screens for choosing, adding and signing out a device's people. They are rare, so they are loaded when needed.
 
 import { ask, Channel } from "../net/channel.js";
 import { connectionOf, Refusal } from "../net/connection.js";
@@ -27,7 +27,7 @@ const drawOthers = () => otherPeople().length > 0 && drawPeople(otherPeople(), (
 
 /**
  * @param {string} name
- * @param {string} code In the address. It can be a new key: a pupil's devices are signed out when their card is replaced.
+ * @param {string} code The code in the address. It can be a new key, as replacing a pupil's card signs them out.
  * @returns {Promise<Screen | undefined>}
  */
 export async function afterSignOut(name, code) {
@@ -90,7 +90,7 @@ async function arriveAs(who) {
 }
 
 /**
- * A key asks nothing, so that a child only has to scan it. Its person gets in even if nobody can make room.
+ * Sign in by a key, with no question, so that a child only has to scan it. This works even if the device is full.
  * @param {string} code
  */
 export async function keyScreen(code) {
@@ -148,7 +148,7 @@ export async function deviceLinkScreen(code) {
 }
 
 /**
- * An invitation to a private server, or its owner's link. Either is for the person who plays here already.
+ * An invitation to a private server, or its owner's link. Both apply to the current person, and add nobody.
  * @param {string} code
  * @param {boolean} isOwnersLink
  * @returns {Promise<Screen>}
@@ -169,7 +169,7 @@ export async function invitationScreen(code, isOwnersLink) {
 }
 
 /**
- * A notification's address. It holds no code, so it leads into a room only for a person of this device.
+ * Follow a notification's address. It holds no code, so it leads into a room only for a person of this device.
  * @param {URLSearchParams} address
  */
 export function followNotification(address) {

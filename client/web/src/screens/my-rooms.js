@@ -48,7 +48,7 @@ export function myRooms(channel) {
   function arrange(now = false) {
     clearTimeout(arranging);
     const first = !lists.flat().length;
-    // Outside `:is()`, a selector that Safari before 15.4 does not know would throw.
+    // Safari before 15.4 does not know `:focus-visible`, and would throw on it outside `:is()`.
     const focused = document.querySelector(".rooms :is(:focus-visible)");
     const busy = pressing || performance.now() - touchedAt < STILL_MS || focused;
     if (busy && !now && !first) {

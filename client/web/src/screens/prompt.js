@@ -32,7 +32,7 @@ export function status(drawing, words, { small, advice, highlighted, long, more,
 const readAloud = (element) => element && speak(element.textContent ?? "");
 
 /**
- * @param {string} name Its key: a new prompt gets new elements, so a tap begun on one never answers another.
+ * @param {string} name The prompt's key. A new prompt gets new elements, so a tap begun on one never answers another.
  * @param {Child} drawing
  * @param {Child} words
  * @param {Child[]} buttons

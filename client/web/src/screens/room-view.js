@@ -25,7 +25,7 @@ import { claimPrompt, knockButton } from "./seat-prompts.js";
  */
 export function drawRoom({ table, play, onMenu, gestures, bigScreen, back, notice }) {
   const game = gameNamed(table.view.game);
-  // It has no buttons with which to come back from the past.
+  // The big screen has no button that returns from an earlier position.
   if (bigScreen.on) play.stopLookingBack?.();
   const prompt = claimPrompt(table) || play.prompt?.() || pushPrompt(table, play.myTurn?.());
   const isCutShort = table.view.club?.closed && table.view.phase !== "over";

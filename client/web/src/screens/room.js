@@ -79,7 +79,7 @@ export function roomScreen(target, watching, returning) {
   const attention = attend(table);
   const drawQuestion = newcomerQuestion(table);
 
-  /** If it fails, the room's next change tries again. */
+  /** Load the club's screens. If that fails, the room's next change tries again. */
   async function loadClub() {
     if (loadingClub || club) return;
     loadingClub = true;
@@ -158,7 +158,7 @@ function tellDeclined({ name, reason }) {
 }
 
 /**
- * When the room begins to call me by another name than this device does, the server knows which is right.
+ * If my name in the room changes and differs from this device's, ask the server which is right.
  * @param {Table} table
  * @param {View | null | undefined} before
  */
@@ -173,7 +173,7 @@ function followName({ me, primary }, before) {
  */
 function announceMembers(table, before) {
   const { claims } = table.view;
-  // The question itself is hidden behind a dialog, and is not shown at a club's table.
+  // Use a notice where the prompt cannot be seen: behind a dialog, or at a club's table.
   const isHidden = table.decider && (isSheetOpen() || splitFragment().place.startsWith("table"));
   const tell = (/** @type {string} */ words) => (isHidden ? notify(words, "chair") : announce(words));
   for (const member of shownMembers(table.view)) {

@@ -88,7 +88,7 @@ const claimButtons = (members, claim) =>
  * @returns {() => Child}
  */
 export function newcomerQuestion(table) {
-  /** @type {Member[] | undefined} Kept as they were on arrival, so that no button moves under a finger. */
+  /** @type {Member[] | undefined} The absent members, fixed on arrival so that no button moves under a finger. */
   let absent;
   const key = () => `asked ${table.primary.player} in ${table.room}`;
   const answered = () => {
@@ -125,14 +125,14 @@ export function newcomerQuestion(table) {
       picture("pair"),
       h("p", t("claim.about")),
       claimButtons(absent, claim),
-      // Not green, since whoever is in a hurry taps the green button without reading.
+      // This is not green, since whoever is in a hurry taps the green button without reading.
       button("next", t("claim.new"), answered),
     );
   };
 }
 
 /**
- * The same question in the menu, for someone who has passed over it.
+ * "Played here before?" in the menu, for someone who skipped it on arrival.
  * @param {Table} table
  */
 export function beenHereButton(table) {
@@ -148,7 +148,7 @@ export function beenHereButton(table) {
 }
 
 /**
- * For those at the table, while someone outside asks to come back.
+ * The button that tells those at the table that someone knocks.
  * @param {Table} table
  * @param {typeof iconButton} draw
  * @param {string} className

@@ -1,4 +1,4 @@
-// The code that makes another device me, and the way to an iPad's home screen, which is such a device.
+// Adding a device by a code. A page on an iPad's home screen, or outside a chat app, counts as another device too.
 
 import { ask } from "../net/channel.js";
 import { chooseName, chosenName } from "../net/person.js";
@@ -12,14 +12,14 @@ import { drawLink, linkButtons } from "./link.js";
 /** @import {Connection} from "../net/connection.js" */
 
 const POLL_MS = 2000;
-// A little less than the code's ten minutes.
+// A code is valid for ten minutes, so it is replaced a little sooner.
 const NEW_CODE_AFTER_MS = 9 * 60_000;
 
 export const listDevices = async (/** @type {Connection} */ connection) =>
   (await ask(connection, "list-devices", {})).devices;
 
 /**
- * A code that adds a device. While its sheet is open, it is kept fresh, and the sheet closes once it has been used.
+ * A code that adds a device. It is renewed while its sheet is open, and the sheet closes once the code has been used.
  * @param {Connection} connection
  * @param {() => unknown} onAdded
  */
@@ -27,7 +27,7 @@ function deviceCode(connection, onAdded) {
   const link = { code: "", ref: (/** @type {Element | null} */ element) => element && attempt(() => follow(element)) };
   /** @param {Element} element */
   async function follow(element) {
-    // A device lists only those who have a name.
+    // The new device would not list a person who has no name.
     if (!chosenName(connection.who)) chooseName(connection.who, "");
     connection.refreshName();
     const before = await listDevices(connection);

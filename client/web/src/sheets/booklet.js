@@ -1,4 +1,4 @@
-// A booklet of 80 in four levels, with a person's ticks. Each game has one.
+// A game's booklet: 80 challenges or exercises in four levels, with a tick on each that a person has solved.
 
 import { progressOf } from "../net/progress.js";
 import { button, choice, pips } from "../ui/controls.js";
@@ -34,9 +34,9 @@ export function readerTabs(people, view, reader, choose) {
  * @param {Channel[]} people
  * @param {import("../types.js").View | undefined} view
  * @param {object} book
- * @param {"solved" | "exercises"} book.ticks Its list in a person's progress.
- * @param {string} book.pip The picture that counts its levels.
- * @param {import("../ui/texts.js").TextKey} book.label What one of its numbers is called.
+ * @param {"solved" | "exercises"} book.ticks Which list of a person's progress holds the ticks.
+ * @param {string} book.pip The picture that is repeated to show a level.
+ * @param {import("../ui/texts.js").TextKey} book.label The text that names an entry by its number.
  * @param {(solved: number[]) => number[]} book.due The numbers to offer, the best first.
  * @param {(number: number, reader: Channel) => unknown} book.start
  */

@@ -9,14 +9,14 @@ import { t } from "../ui/texts.js";
 /** @import {Channel} from "../net/channel.js" */
 /** @import {Child} from "../ui/dom.js" */
 
-/** @type {(channel: Channel, game: string, open: () => unknown) => Child} It is there once I have a drawing. */
+/** @type {(channel: Channel, game: string, open: () => unknown) => Child} Shown once I have a drawing. */
 export const drawingsButton = ({ connection }, game, open) =>
   progressOf(connection).drawings(game).length > 0 && h(".row.slim", button("folder", t("drawings.title"), open));
 
 /**
  * @param {Channel} channel
  * @param {string} game
- * @param {(options: Record<string, unknown>) => {scene: Child, details: string}} describe Any program may have kept the options.
+ * @param {(options: Record<string, unknown>) => {scene: Child, details: string}} describe It must check the options, which any program may have stored.
  * @param {(options: Record<string, unknown>) => unknown} use
  */
 export function openDrawings({ connection }, game, describe, use) {

@@ -17,7 +17,10 @@ import { openReplay } from "./replay.js";
 
 /** @import {Part} from "../net/record-files.js" */
 /** @typedef {{error: unknown, text: string, place?: {number: number, line: number}}} Fault */
-/** @typedef {{count: number, had: number, of: number, faults: Fault[], code?: string}} Outcome `code` is of a room that was made. */
+/**
+ * @typedef {{count: number, had: number, of: number, faults: Fault[], code?: string}} Outcome `code` is the play code
+ * of the room, if one was made.
+ */
 
 // Even in four-byte characters this fits into one frame. The longest game is a tenth of it.
 const MOST_CHARACTERS = 12_000;
@@ -35,12 +38,12 @@ const outcomeWords = ({ count, had, of }) =>
   formatFacts(t("import.added", { count, of }), had > 0 && t("import.had", { count: had }));
 
 /**
- * A wrong record does not stop the others. Those that are there already are passed over, so the file can be imported
+ * A wrong record does not stop the others. Records that are there already are skipped, so the file can be imported
  * again once it is corrected, or after an interruption. The connection waits out each `slow-down`.
  * @param {Channel} channel
  * @param {string | undefined} room Without one, a room is made for the games that are in none of mine.
  * @param {Part[]} parts
- * @param {Outcome} outcome It is kept up to date.
+ * @param {Outcome} outcome Updated as the import goes on, so that the sheet can show its progress.
  */
 async function importAll(channel, room, parts, outcome) {
   /** @type {Map<string, number>} */
@@ -120,7 +123,7 @@ export function openImport(channel, target) {
   });
 
   const addAll = showingFault(async () => {
-    // A channel of its own, so that it goes on when the sheet or the screen is left.
+    // The import has its own channel, so that it goes on when the sheet or the screen is left.
     const own = new Channel(channel.connection);
     /** @type {Outcome} */
     const growing = { count: 0, had: 0, of: parts.length, faults: [] };

@@ -1,4 +1,4 @@
-// My key: a card to print or save. The server cannot tell a key twice, so it is shown only when it is made.
+// My key: a card to print or save. The server keeps only a key's hash, so a key is shown only when it is made.
 
 import { ask } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";

@@ -6,9 +6,9 @@ import { copy } from "../ui/files.js";
 import { t } from "../ui/texts.js";
 
 /** @import {Connection} from "../net/connection.js" */
-/** @typedef {string | null | undefined} Code It is missing until the server has told it. */
+/** @typedef {string | null | undefined} Code Missing until the server has sent it. */
 
-/** @type {typeof import("../ui/qr.js") | undefined} It is loaded when the first link is shown. */
+/** @type {typeof import("../ui/qr.js") | undefined} This module is loaded when the first link is shown. */
 let qr;
 const loadQr = () => qr || attempt(async () => (qr = await import("../ui/qr.js")));
 

@@ -25,7 +25,7 @@ import { animalChoice, drawAnimal } from "./animals.js";
 
 /** @import {Connection} from "../net/connection.js" */
 
-/** What is typed becomes my name on `save`. */
+/** A field for my name, which changes only when `save` is called. */
 export function nameField() {
   let name = chosenName();
   const props = () => ({ maxlength: NAME_LENGTH, placeholder: animalFor(me), autocomplete: "nickname" });
@@ -41,11 +41,11 @@ export function meButton(draw = button) {
   return chosenName() && draw([drawAnimal(me)], chosenName(), openWho, props);
 }
 
-/** For someone who came by their key, as a pupil does on a shared tablet. */
+/** "I am done", shown to someone who came by their key, as a pupil does on a shared tablet. */
 export const doneButton = () =>
   recall(me, "came") && button("door", t("who.done"), async () => (await import("./who.js")).askIfDone());
 
-/** The one offer of a key. It stays until it is answered. */
+/** Offer to make a key. The offer stays until it is answered, and never comes again. */
 export function keyOffer() {
   if (!chosenName() || recall(me, "key offered") || recall(me, "came")) return null;
   const decline = button("close", t("push.later"), () => remember(me, "key offered", "yes"));

@@ -18,7 +18,7 @@ export const drawBot = ({ name, awake }) => [
 ];
 
 /**
- * A sheet's body.
+ * The body of a sheet: the standing bots that I have played, and a field for another's link.
  * @param {Table} table
  * @param {(action: {type: "invite-bot", code: string}) => Promise<unknown>} seat
  */

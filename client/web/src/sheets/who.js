@@ -67,7 +67,7 @@ export async function addPerson(name, animal = freeAnimals()[0]) {
 const freeAnimals = () => ANIMALS.filter((animal) => people().every(({ who }) => animalFor(who) !== animal));
 
 /**
- * The name of someone who is on this device means that person.
+ * Ask for a new person's name. A name that is on this device already picks that person instead.
  * @param {Pick} pick
  * @param {import("../ui/texts.js").TextKey} title
  * @param {import("../ui/texts.js").TextKey} label
@@ -143,7 +143,7 @@ export const askIfDone = oneAtATime(async () => {
   confirmFirst("who.done", "door", t("who.done-sure", { name }), async () => {
     const connection = connectionOf();
     const { onSignedOut } = connection;
-    // That is no news to someone who has asked for it.
+    // Someone who asked to be signed out needs no screen that says so.
     connection.onSignedOut = () => {};
     await takeOff(connection).finally(() => (connection.onSignedOut = onSignedOut));
     switchTo(nobody());

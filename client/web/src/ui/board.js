@@ -29,11 +29,11 @@ export function lettersOf(rows) {
   return new Map(rows.split("/").flatMap((row, y) => [...row].map((letter, x) => [cellName(x, y), letter])));
 }
 
-/** @type {(rows: string) => [columns: number, rows: number]} The size of the board in such a text. */
+/** @type {(rows: string) => [columns: number, rows: number]} The size of a board, from its text. */
 export const sizeOf = (rows) => [rows.split("/")[0].length, rows.split("/").length];
 
 /**
- * Such a text with one letter changed.
+ * A board's text with one cell's letter changed.
  * @param {string} rows
  * @param {string} cell
  * @param {string} letter
@@ -86,7 +86,7 @@ export function coordinates(columns, rows) {
   return [h(".letters", letters), h(".numbers", numbers)];
 }
 
-/** @param {Child} [winner] A picture that falls with it. */
+/** @param {Child} [winner] A picture that falls among the confetti. */
 export function confetti(winner) {
   const pieces = Array.from({ length: CONFETTI }, (_, at) =>
     h(

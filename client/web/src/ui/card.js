@@ -10,7 +10,7 @@ import { t } from "./texts.js";
 
 /**
  * @param {Card} card
- * @param {string} address The server's, with which the link begins.
+ * @param {string} address The server's address, with which the link begins.
  */
 export function drawCard(card, address = new URL(".", location.href).href) {
   const qr = qrCode(`${address}#${card.code}`);
@@ -25,7 +25,7 @@ export function drawCard(card, address = new URL(".", location.href).href) {
 }
 
 /**
- * The same card as a PNG file, which a phone keeps among its photos.
+ * A key's card as a PNG file, which a phone keeps among its photos.
  * @param {Card} card
  * @param {string} address
  * @returns {Promise<Blob>}

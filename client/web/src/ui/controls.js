@@ -35,7 +35,7 @@ export function iconButton(icon, label, onclick, props = {}) {
 }
 
 /**
- * One of several, as radio buttons that look like cards.
+ * A choice of one among several, as radio buttons that look like cards.
  * @template T
  * @param {string} legend
  * @param {{value: T, label: string, drawing?: Child}[]} options

@@ -38,14 +38,15 @@ export function h(selector, ...rest) {
 }
 
 /**
- * Several children as one. While the same group is drawn again, Preact skips all that is in it.
+ * Group several children into one node. Preact skips a group that is the same object as in the last drawing.
  * @param {Child[]} children
  * @returns {VNode}
  */
 export const group = (children) => createElement(Fragment, null, children.map(keyed));
 
 /**
- * A child without a key is known by its position. Otherwise Preact might turn one button into its neighbour, under a
+ * Give a child without a key its position as the key. Otherwise Preact might turn one button into its neighbour, under
+ * a
  * finger or the focus. A text beside other children gets an element of its own, which has no style.
  * @param {Child} child
  * @param {number} position

@@ -1,9 +1,10 @@
-// The second half of a double tap does nothing, whatever it lands on. The same holds for a mouse, Enter and Space.
+// The second half of a double tap does nothing, whatever it lands on: the first may have put another button there. The
+// same holds for a mouse, for Space, and for a doubled or held Enter.
 // A control that is meant to be pressed in quick succession says so with `data-repeats`.
 
-// From the end of one press to the start of the next.
+// The longest gap within a double tap, from the end of one press to the start of the next.
 const DOUBLE_MS = 400;
-// Less than the smallest cell, so that quick taps on neighbours all count.
+// This is less than the smallest cell, so that quick taps on neighbours all count.
 const NEAR_PIXELS = 20;
 // If the first tap replaced its control, a second tap nearby cannot have been aimed at the new one.
 const NEAR_ON_A_NEW_SCREEN_PIXELS = 44;

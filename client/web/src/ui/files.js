@@ -4,7 +4,7 @@ import { isInApp } from "./in-app.js";
 import { notify } from "./notices.js";
 import { t } from "./texts.js";
 
-// Far more than any challenge, and little enough to read in one go.
+// This is far more than any challenge needs, and little enough to read in one go.
 const MOST_BYTES = 64 * 1024;
 // Even in four-byte letters this is within the 255 bytes that file systems allow.
 const LONGEST_FILE_NAME = 60;
@@ -82,7 +82,7 @@ export function chooseFile(mostBytes = MOST_BYTES) {
       const file = input.files?.[0];
       if (!file) return;
       if (file.size > mostBytes) return notify(t("error.too-big"), "oops");
-      // It reads UTF-8, or what a byte order mark says. Bytes that do not fit come out as U+FFFD.
+      // FileReader decodes UTF-8, or what a byte order mark says. Invalid bytes come out as U+FFFD.
       const reader = new FileReader();
       reader.onloadend = () => {
         const text = reader.result;

@@ -1,7 +1,7 @@
 // The browser's Back button. It closes what lies over a screen, such as a dialog, before it leaves the screen.
 //
 // A visit is one stay at one address. It has a history entry of its own, and one more for each layer that has been open
-// at once. Closing a layer by its button leaves its entry, to be used again or stepped over. Going back by script
+// at once. Closing a layer by its button keeps its entry, which is later reused or skipped. Going back by script
 // instead would be asynchronous, and would race with whatever that button does next.
 
 import { redraw } from "./dom.js";
@@ -57,13 +57,13 @@ export function followAddress(show) {
     redraw();
   });
   addEventListener("hashchange", (event) => {
-    // `navigate` sends one of its own, to open the same address again.
+    // `openLink` dispatches this event itself, to open the same address again.
     if (!event.isTrusted || storedEntry()?.visit !== current.visit) beginVisit(false);
   });
   beginVisit();
 }
 
-/** @param {string} next What follows the `#`. The screen stays. */
+/** @param {string} next The new text after the `#`. The screen does not change. */
 export function replaceAddress(next) {
   hash = `#${next}`;
   write("replaceState", current);

@@ -1,5 +1,5 @@
-// The browser inside a chat app or a social network's app. It plays, but gets no notifications, has no way to the home
-// screen, and silently drops a file that a page makes.
+// Detects the browser inside a chat app or a social network's app. Games work there, but it gets no notifications,
+// cannot add the page to the home screen, and silently drops a file that the page saves.
 
 const agent = navigator.userAgent;
 // Android marks such a browser "wv". On iOS it lacks the word "Safari", unless its app adds that beside its own name.

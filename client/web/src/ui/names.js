@@ -19,11 +19,11 @@ const folded = (name) =>
 /** @type {(a: string, b: string) => boolean} */
 export const areAlike = (a, b) => folded(a) === folded(b);
 
-/** @type {(name: string) => string} The number that tells two namesakes apart is never cut off. */
+/** @type {(name: string) => string} Drops the number that tells two namesakes apart, as in "Sam 2". */
 const withoutNumber = (name) => name.replace(/ \d+$/, "");
 
 /**
- * A sentence on the playing screen, where a long name would push out the rest. An ellipsis shortens such a name.
+ * Shorten the long names in a sentence with an ellipsis, so that they do not push the rest off the playing screen.
  * @param {string} sentence
  * @param {{members: Member[], played_by?: Member[]}} room
  * @returns {import("./dom.js").Child}
@@ -39,7 +39,7 @@ export function withNamesCut(sentence, { members, played_by = [] }) {
 }
 
 /**
- * A name where space is short. An ellipsis shortens the name, and leaves its number.
+ * Draw a name where space is short. An ellipsis shortens the name, but never a namesake's number.
  * @param {string} shown
  */
 export function drawName(shown) {

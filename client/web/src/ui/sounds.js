@@ -30,7 +30,7 @@ const SOUNDS = {
     [0.88, 0.3, 784, 784, "triangle"],
     [1.02, 0.8, 1047, 1047, "triangle"],
   ],
-  // It sinks, and then rises like a question.
+  // The tune falls, and then rises like a question.
   lost: [
     [0.7, 0.4, 440, 415, "sine"],
     [1.05, 0.6, 349, 330, "sine"],

@@ -24,7 +24,10 @@ export function localVoice() {
 
 export const isSpeaking = () => device.get("speech", false);
 
-/** @param {string} words They cut off what is being said, unless that belongs to the same change of the screen. */
+/**
+ * Speak, and cut off any earlier speech. Words from the same redraw are joined and spoken together.
+ * @param {string} words
+ */
 export function speak(words) {
   if (!isSpeaking() || isMuted() || document.hidden) return;
   if (queued.push(words) === 1) queueMicrotask(speakQueued);
@@ -50,5 +53,5 @@ export function speakOnChange(place, words) {
   said.set(place, words);
 }
 
-// Safari speaks only once a tap has made it speak.
+// Safari allows speech only after the page has first spoken in answer to a tap.
 addEventListener("click", () => speak(""), { capture: true, once: true });

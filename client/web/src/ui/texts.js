@@ -11,7 +11,7 @@ let texts = {};
 /** @type {Set<string>} */
 const addedFolders = new Set();
 
-/** @param {string} folder That of a part of the page which is loaded only when needed. */
+/** @param {string} folder The folder of a part of the page that is loaded only when needed. */
 export function addTexts(folder) {
   addedFolders.add(folder);
   return loadLanguage(language);
@@ -44,7 +44,7 @@ export function t(key, placeholders = {}) {
 }
 
 /**
- * For keys made from the server's codes: a later server may send one that this page does not know.
+ * Check a key that is made from a server's code: a newer server may send one that this page does not know.
  * @param {string} key
  * @returns {key is TextKey}
  */
@@ -60,7 +60,7 @@ export function formatList(words) {
 /** @type {(...facts: unknown[]) => string} Short facts in one line. Those that are false or empty are left out. */
 export const formatFacts = (...facts) => facts.filter(Boolean).map(String).map(isolated).join(" · ");
 
-/** @param {import("../types.js").Score} score The part of it that belongs to no side. */
+/** @param {import("../types.js").Score} score Only its draws and solved challenges are put into words. */
 export const sharedScoreWords = ({ draws, solved }) => [
   draws > 0 && t("people.draws", { count: draws }),
   solved.length > 0 && t("people.solved", { count: solved.length }),
@@ -74,7 +74,7 @@ export function formatDate(milliseconds) {
 export const SECONDS_IN = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
 /**
- * In the largest unit that it is a whole number of: "5 days", "90 minutes".
+ * A duration in the largest unit that divides it evenly: "5 days", "90 minutes".
  * @param {number} seconds
  */
 export function formatDuration(seconds) {
@@ -87,7 +87,7 @@ export function formatAgo(milliseconds) {
   const seconds = Math.max(0, milliseconds / 1000);
   const units = /** @type {const} */ (["day", "hour", "minute"]);
   const unit = units.find((each) => seconds >= SECONDS_IN[each]);
-  // Not "yesterday", which 30 hours ago need not have been.
+  // Say "1 day ago" and not "yesterday": 30 hours ago may have been the day before.
   const format = new Intl.RelativeTimeFormat(language, { numeric: unit ? "always" : "auto" });
   return unit ? format.format(-Math.floor(seconds / SECONDS_IN[unit]), unit) : format.format(0, "second");
 }
