@@ -108,7 +108,7 @@ async def _play_and_report(
         news = view.round, _progress(view, client)
         if news != said:
             said = news
-            echo(news[1])
+            echo("\n".join(map(for_reading, news[1].split("\n"))))
 
     async def narrate() -> None:
         async for event in room.events():
