@@ -13,7 +13,8 @@ Label = Annotated[str, Meta(max_length=64)]
 class Device(Value, frozen=True):
     """One of my tokens. `label` is what its `hello` called it, and `added` is in milliseconds since 1970.
 
-    `made_key` says that my key ends if another device signs this one out.
+    `made_key` says that my key ends if another device signs this one out. `used` is when another device last said `hello`,
+    to within an hour.
     """
 
     device: str
@@ -22,6 +23,7 @@ class Device(Value, frozen=True):
     added: int | None = None
     subscribed: bool = False
     made_key: bool = False
+    used: int | None = None
 
 
 class Card(Value, frozen=True):

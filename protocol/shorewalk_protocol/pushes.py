@@ -56,4 +56,8 @@ class Changed(Tagged, frozen=True, tag="changed"):
     room: str
 
 
-Push = Update | Presence | Signalled | Left | News | Changed
+class Renamed(Tagged, frozen=True, tag="renamed"):
+    """My name or my animal has changed, and another `hello` tells them. It goes to those who get `changed`."""
+
+
+Push = Update | Presence | Signalled | Left | News | Changed | Renamed

@@ -27,6 +27,7 @@ class RoomSummary(Value, frozen=True):
 
     `waiting` lists what waits for me: `turn`, `offer`, `claim` or `invited`. My `prefer` sets the next three fields.
     `name` is a club's, also at its tables, and `club` is the room of the club whose table this is.
+    `version` comes with `view`, and is what an act that is chosen on it sends.
     """
 
     room: str
@@ -44,6 +45,7 @@ class RoomSummary(Value, frozen=True):
     view: View | None = None
     name: str | None = None
     club: str | None = None
+    version: int | None = None
 
 
 class NumberedRecord(Value, frozen=True):

@@ -1,1 +1,1 @@
-import{g as o,h as r}from"./shared-net-people.js";import"./shared-ui-card.js";import"./shared-ui-qr.js";import"./main.js";export{r as keyButton,o as openKey};
+import{a as o,b as r}from"./shared-sheets-key.js";import"./shared-ui-card.js";import"./shared-ui-qr.js";import"./shared-net-people.js";import"./main.js";export{r as keyButton,o as openKey};

@@ -138,6 +138,7 @@ def _describe(device: Device) -> str:
     facts = {
         device.label or "A device": True,
         f"added {moment(device.added or 0)}": device.added,
+        f"last used {moment(device.used or 0)}": device.used,
         "gets notifications": device.subscribed,
         "made your key": device.made_key,
         "this one": device.current,

@@ -2,15 +2,17 @@
 // notification's `#room=ID&player=ID`, the owner's page for `#owner`, and otherwise home.
 
 import { render } from "preact";
-import { ask } from "./net/channel.js";
+import { ask, Channel } from "./net/channel.js";
 import { Cancelled, connectionOf, Refusal } from "./net/connection.js";
 import "./games.js";
 import "./screens/unknown-game.js";
-import { errorText, isStale } from "./net/errors.js";
+import { errorText, isStale, outageWords } from "./net/errors.js";
+import { forgetSeen, seenByCode, seenRooms } from "./net/last-seen.js";
 import { chosenName, dropPerson, loadPeople, me, nobody, otherPeople, switchTo } from "./net/person.js";
 import { roomEnteredBy } from "./net/table.js";
+import { sendKeptMoves } from "./net/unanswered.js";
 import { followUpgrades } from "./net/upgrade.js";
-import { followTaps, registerWorker } from "./net/worker.js";
+import { followTaps } from "./net/worker.js";
 import { codeInAddress, isJustWatching, navigate, skipWhoFor, takeIsMeant } from "./screens/address.js";
 import { drawTab, followRooms } from "./screens/attention.js";
 import { drawEntering, welcomeScreen } from "./screens/cards.js";
@@ -36,9 +38,6 @@ import { formatFacts, setLanguage, t } from "./ui/texts.js";
  * @property {() => boolean} [busy] Whether it waits for its user, who must not be interrupted by a reload.
  * @property {() => void} [close]
  */
-
-// The service worker is registered late, so that it does not slow down the first screen.
-const WORKER_AFTER_MS = 1000;
 
 /** @type {Screen | undefined} */
 let screen;
@@ -75,7 +74,8 @@ function route(returning = false) {
  */
 function showCode(code, isMeant, returning) {
   const isNew = !isJustWatching() && !chosenName();
-  const isMine = isMeant || isJustWatching() || (returning && roomEnteredBy(code));
+  const isKnown = (returning && roomEnteredBy(code)) || (!otherPeople().length && seenByCode(code));
+  const isMine = isMeant || isJustWatching() || isKnown;
   const isShared = !isMine && otherPeople().length > 0;
   const opening = ask(connectionOf(), "open", { code });
   const watching = isNew ? { watch_code_only: true } : isJustWatching() ? { watch: true } : undefined;
@@ -122,7 +122,7 @@ function showCode(code, isMeant, returning) {
 /** @returns {Screen} */
 const enteringScreen = () => ({
   draw: drawEntering,
-  warning: () => connectionOf().unreachable && t("connection.lost"),
+  warning: () => connectionOf().unreachable && outageWords(),
 });
 
 /** @param {Screen} next */
@@ -147,7 +147,7 @@ function draw() {
   const sheetOpen = isSheetOpen();
   const { player, unreachable, blocked } = connectionOf();
   // Until the first welcome, there was no connection to lose.
-  const trouble = player || shutOut ? (screen?.warning?.() ?? false) : unreachable && t("connection.offline");
+  const trouble = player || shutOut ? (screen?.warning?.() ?? false) : unreachable && outageWords();
   const warning = trouble && blocked ? t("connection.blocked") : trouble;
   if (warning !== lastWarning) announce(warning || t("connection.back"));
   lastWarning = warning;
@@ -182,6 +182,7 @@ function start({ language, texts, pictures, cookie }) {
   ignoreDoubleTaps();
   connection.onShutOut = () => {
     shutOut = true;
+    for (const { room } of seenRooms()) forgetSeen(room);
     route();
   };
   connection.onSignedOut = () => {
@@ -201,8 +202,7 @@ function start({ language, texts, pictures, cookie }) {
   followAddress(route);
   startDrawing({ draw, failed });
   followUpgrades(connection, () => screen?.busy?.());
-  // The page works without one, as it must over plain HTTP.
-  setTimeout(() => registerWorker().catch(() => {}), WORKER_AFTER_MS);
+  new Channel(connection).onWelcome = sendKeptMoves;
 }
 
 // If the files fail, the loader reloads the page.

@@ -1,13 +1,16 @@
-// Shows each Web Push message as a notification, and opens its room on a tap. It also keeps a copy of index.html, so
-// that the page can say when there is no network.
+// Shows each Web Push message as a notification, and opens its room on a tap. While the server is away, it opens the
+// copy of the page that net/worker.js has made.
 
 import { isolated } from "./ui/direction.js";
 
 /** The page's types know no service worker. */
 const worker = /** @type {any} */ (self);
+// A machine that sleeps does not refuse a connection. It never answers.
+const PAGE_WITHIN_MS = 4000;
 /** @type {Record<string, string>} */
 const NEWS_TEXTS = {
   turn: "turn.mine",
+  clock: "news.clock",
   offer: "news.offer",
   claim: "news.claim",
   arrived: "people.arrived",
@@ -38,7 +41,8 @@ async function show(data) {
     const { room, player, what, with: name, label, language } = data.json();
     title = isolated(label || name || title);
     tag = room ?? "";
-    options = { renotify: Boolean(room), data: `#${new URLSearchParams({ room, player })}` };
+    const address = new URLSearchParams({ room, player, what, at: `${Date.now()}` });
+    options = { renotify: Boolean(room), data: `#${address}` };
     const text = (await textsIn(language ?? "en"))[NEWS_TEXTS[what]];
     options = {
       ...options,
@@ -75,33 +79,34 @@ async function openRoom(hash) {
   return open.focus();
 }
 
-/** @param {Request} request */
-async function fetchAndKeepPage(request) {
-  const answer = await fetch(request);
-  // Not awaited: a full disk must not keep the page from opening.
-  if (answer.ok) keepPage(answer.clone()).catch(() => {});
-  return answer;
-}
-
-/** @param {Response} answer */
-const keepPage = async (answer) => (await caches.open("page")).put(worker.registration.scope, answer);
+/** @param {Request | string} request A browser that blocks its storage has no copy. */
+const keptCopy = (request) => caches.match(request, { cacheName: "page", ignoreVary: true }).catch(() => undefined);
 
 /** @param {Request} request */
 async function openPage(request) {
-  const answer = await fetchAndKeepPage(request).catch(() => null);
-  // A proxy answers 502 for a server that is down.
-  if (answer && answer.status < 500) return answer;
-  return (await caches.match(worker.registration.scope)) ?? answer ?? Response.error();
+  const { scope } = worker.registration;
+  const kept = await keptCopy(scope);
+  if (!kept) return fetch(request);
+  const fromServer = async () => {
+    const answer = await fetch(request);
+    // The browser's own cache may have answered with another version, whose files only the server has.
+    const isOther = answer.ok && (await answer.clone().text()) !== (await kept.clone().text());
+    const { status } = isOther ? await fetch(scope, { cache: "no-store", redirect: "manual" }) : answer;
+    // A proxy answers 502 for a server that is down.
+    return status < 500 ? answer : kept;
+  };
+  const late = new Promise((resolve) => setTimeout(resolve, PAGE_WITHIN_MS, kept));
+  return Promise.race([fromServer().catch(() => kept), late]);
 }
 
-worker.addEventListener("install", (/** @type {any} */ event) => {
-  worker.skipWaiting();
-  event.waitUntil(fetch(worker.registration.scope).then((answer) => (answer.ok ? keepPage(answer) : undefined)));
-});
+worker.addEventListener("install", () => worker.skipWaiting());
+worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
-  const address = event.request.url.replace(/(index\.html)?([?#].*)?$/, "");
-  if (event.request.mode === "navigate" && address === worker.registration.scope)
-    event.respondWith(openPage(event.request));
+  const [{ request }, { scope }] = [event, worker.registration];
+  if (request.mode === "navigate" && request.url.replace(/(index\.html)?([?#].*)?$/, "") === scope)
+    event.respondWith(openPage(request));
+  else if (request.url.startsWith(`${scope}static/`))
+    event.respondWith(keptCopy(request).then((kept) => kept ?? fetch(request)));
 });
 worker.addEventListener("push", (/** @type {any} */ event) => event.waitUntil(show(event.data)));
 worker.addEventListener("notificationclick", (/** @type {any} */ event) => {

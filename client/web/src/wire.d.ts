@@ -81,7 +81,7 @@ export type Reply =
   | Invitations
   | PeopleShutOut
   | Error;
-export type Push = Update | Presence | Signalled | Left | News | Changed;
+export type Push = Update | Presence | Signalled | Left | News | Changed | Renamed;
 
 export interface Hello {
   bot?: boolean;
@@ -821,6 +821,7 @@ export interface RoomSummary {
   name?: string | null;
   phase: "over" | "playing" | "waiting";
   room: string;
+  version?: number | null;
   view?: (FourShoreView | WalkTheDogView | ClubView) | null;
   waiting?: string[];
 }
@@ -1236,6 +1237,7 @@ export interface Device {
   label?: string | null;
   made_key?: boolean;
   subscribed?: boolean;
+  used?: number | null;
 }
 export interface Standing {
   code: string;
@@ -1353,4 +1355,7 @@ export interface News {
 export interface Changed {
   room: string;
   type: "changed";
+}
+export interface Renamed {
+  type: "renamed";
 }

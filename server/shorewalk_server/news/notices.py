@@ -4,6 +4,8 @@ A notice is stored in the write that caused it, so no crash loses it. It goes wh
 a quick game brings no push and no further write. Otherwise it becomes an effect for each of the player's devices: at
 once if the hub finds that they are not in the room, and after a grace period if they are, since a sleeping tablet's
 socket still looks open.
+
+The reminder of a slow clock needs no notice. Its time follows from the table, and only that it was sent is stored.
 """
 
 from collections.abc import Iterable
@@ -13,8 +15,13 @@ from msgspec.structs import replace
 from ..rooms import receipts
 from ..rooms.document import Notice, Room
 from ..rooms.events import Command, Step
+from ..rooms.held import contents_of
 from ..runtime.documents.effects import Effect
-from .concerns import news, waiting_for
+from .concerns import news, person_on_turn, waiting_for
+
+# A turn that begins with at least the first of these on its clock has a reminder. It comes when half of that time is
+# left, but no earlier than the second before the end. In milliseconds.
+SLOW_TURN, LONGEST_WARNING = 3600 * 1000, 24 * 3600 * 1000
 
 
 class Notification(Effect, frozen=True, tag="push"):
@@ -71,8 +78,25 @@ def give(step: Step, player: str, what: str) -> None:
     room.members[player] = replace(member, archived=False, notice=notice)
 
 
+def reminder_at(room: Room) -> int | None:
+    """The uptime at which whoever is on turn is reminded of their clock."""
+    contents = contents_of(room)
+    if (left := contents.time_for_turn(room.table)) < SLOW_TURN or room.reminded_of == room.moved_at:
+        return None
+    member, deadline = room.member(person_on_turn(room)), contents.deadline(room.table)
+    if deadline is None or member is None or member.muted or not member.profile.devices:
+        return None
+    return deadline - min(left // 2, LONGEST_WARNING)
+
+
 def send_due(step: Step) -> None:
-    members = step.room.members.values()
+    room = step.room
+    if (due := reminder_at(room)) is not None and due <= step.world.uptime and (player := person_on_turn(room)):
+        room.reminded_of = room.moved_at
+        room.update(player, archived=False)
+        devices = room.members[player].profile.devices
+        step.effects += tuple(Notification(player, device, "clock", room.moved_at) for device in devices)
+    members = room.members.values()
     _send(step, [each.player for each in members if each.notice and each.notice.due <= step.world.uptime])
 
 
@@ -92,6 +116,8 @@ def is_current(room: Room, notification: Notification) -> bool:
     player, what, version = notification.player, notification.what, notification.version
     if room.deleted or player not in room.members or room.members[player].muted:
         return False
+    if what == "clock":
+        return room.moved_at == version and person_on_turn(room) == player
     if max(receipts.of(room, player).values(), default=0) > version:
         return False
     if what in ("over", "arrived"):

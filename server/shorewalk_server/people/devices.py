@@ -11,6 +11,7 @@ from .keys import is_key_of, without_key
 LINKS_KEPT = 5
 # Each device that was signed out is remembered for ever, so there is a limit on those too.
 DEVICES_EVER_PER_DEVICE = 50
+USE_NOTED_EVERY = 3600 * 1000
 
 
 def with_link(person: Person, request: str, by: str, name: str, world: World) -> Person:
@@ -88,6 +89,12 @@ def without(person: Person, id: str) -> Person:
     """Remove a device and its links, since whoever has a lost tablet may have made one."""
     devices = tuple(each for each in person.devices if each.id != id)
     return replace(person, devices=devices, links=tuple(link for link in person.links if link.by != id))
+
+
+def with_unnoted_use(person: Person, id: str, now: int) -> Device | None:
+    """The device, if its use is worth a write. A person's only device need not be told from any other."""
+    device = person.device(id) if len(person.devices) > 1 else None
+    return device if device and abs(now - (device.used or device.added or 0)) >= USE_NOTED_EVERY else None
 
 
 def with_changed(person: Person, device: Device) -> Person:

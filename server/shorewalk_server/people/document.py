@@ -22,6 +22,8 @@ class Device(Struct, frozen=True, omit_defaults=True):
     subscription: Subscription | None = None
     # Whether a key added it. Such devices come and go by the dozen, so their sign-outs are not remembered.
     by_key: bool = False
+    # When it last said hello, so that its person can tell it from their others.
+    used: int | None = None
 
 
 class Key(Struct, frozen=True, omit_defaults=True):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from shorewalk_protocol.errors import ErrorCode, Refused
+from shorewalk_protocol.pushes import Renamed
 
 from ..rooms.audience import Listener
 from ..runtime.runner import Observer, Runner
@@ -43,10 +44,13 @@ class OnlinePerson(Observer):
     logins: list[Login] = field(default_factory=list)
 
     def changed(self, person: Person | None) -> None:
-        self.person = person or NOBODY
+        before, self.person = self.person, person or NOBODY
+        renamed = (before.name, before.animal) != (self.person.name, self.person.animal)
         for login in list(self.logins):
             if login.on_signed_out is not None and (self.person.shut_out or not login.is_valid):
                 login.on_signed_out()
+            elif renamed and login.wants_changes:
+                login.listener.push((self.player, Renamed), login.listener.frame(Renamed()))
 
     def sign_out(self, device: str) -> None:
         for login in list(self.logins):

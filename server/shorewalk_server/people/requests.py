@@ -14,13 +14,14 @@ from shorewalk_protocol.replies import Reply
 from ..caller import LOOKUPS_PER_CHANGE, Caller, Handler
 from ..owner.invitations import INVITATIONS, OWNER_LINK
 from ..runtime.documents.kind import kind_name
+from ..runtime.jobs import Job
 from .bot_requests import bot_link
-from .devices import unknown_link
+from .devices import unknown_link, with_unnoted_use
 from .document import Person, person_id
 from .identity import new_token
 from .keys import KeyRequest, is_key_of
 from .kind import PEOPLE
-from .step import NoteFirstDevice, OwnRequest
+from .step import NoteFirstDevice, NoteUse, OwnRequest
 
 # How many seconds `progress` waits for an older store's upgrade.
 UPGRADE_PATIENCE = 5
@@ -42,6 +43,9 @@ async def hello(caller: Caller, request: requests.Hello) -> Reply:
     if person.devices and person.device(login.device.id) is None:
         # The owner's link can add a device before the first has been stored.
         await hub.runner.run(PEOPLE, person_id(caller.player), NoteFirstDevice(login.device))
+    if with_unnoted_use(person, login.device.id, now):
+        # The welcome neither waits for this nor fails with it.
+        hub.runner.submit(PEOPLE, person_id(caller.player), Job(NoteUse(login.device.id)))
     push_key = hub.server_settings.push_key if hub.settings.push else None
     welcome = replies.Welcome(
         request.id,
@@ -153,7 +157,15 @@ async def list_devices(caller: Caller, request: requests.ListDevices) -> Reply:
     devices = person.devices if person.device(mine.id) else (*person.devices, mine)
     key_by = person.key.by if person.key else None
     listed = (
-        Device(each.id, each.id == mine.id, each.label, each.added, bool(each.subscription), each.id == key_by)
+        Device(
+            each.id,
+            each.id == mine.id,
+            each.label,
+            each.added,
+            bool(each.subscription),
+            each.id == key_by,
+            None if each.id == mine.id else each.used or each.added,
+        )
         for each in devices
     )
     return replies.Devices(request.id, tuple(listed))

@@ -60,6 +60,12 @@ class NoteFirstDevice(Struct, frozen=True):
     device: Device
 
 
+class NoteUse(Struct, frozen=True):
+    """This device has said hello."""
+
+    device: str
+
+
 class OwnersLink(Struct, frozen=True):
     """Whoever holds the store makes a device link. `name` is what the person is known as."""
 
@@ -133,6 +139,8 @@ def step(person: Person, command: object, world: World) -> Person:
             person.device(device.id) or person.has_lost(device.id) or person.forgotten
         ):
             return replace(person, devices=(device, *person.devices))
+        case NoteUse(id) if unnoted := devices.with_unnoted_use(person, id, world.now):
+            return devices.with_changed(person, replace(unnoted, used=world.now))
         case OwnersLink(name):
             return devices.with_link(person, "", "", name, world)
         case MakeCard(_, request) if request.made(person) is None:

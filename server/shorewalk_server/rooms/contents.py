@@ -132,6 +132,10 @@ class Contents(Policy, ABC, Generic[TableT]):
         """The uptime from which `when_due` comes before any other command."""
         return None
 
+    def time_for_turn(self, table: TableT, /) -> int:
+        """The milliseconds until `deadline` that whoever is on turn began with, or 0 if no clock runs."""
+        return 0
+
     def when_due(self, step: Step, table: TableT, /) -> None:
         """Make the change that is due at `due_at`."""
 

@@ -204,6 +204,8 @@ class Room(Struct, Generic[Table], omit_defaults=True, gc=False, tag_field="form
     round: Round = Round()
     # The version in which the position last changed. It tells which acts are stale.
     moved_at: int = 0
+    # The `moved_at` of the last position in which someone was reminded of their clock.
+    reminded_of: int | None = None
     score: Score = Score()
     earlier_tallies: tuple[Tally, ...] = ()
     # Whether its members have yet to be credited with its solved challenges, which an older release kept in the room.

@@ -77,6 +77,7 @@ def _summary(room: Room, player: str, world: World, with_view: bool) -> RoomSumm
         view if with_view else None,
         policy.title(room),
         policy.part_of(room),
+        room.version if with_view else None,
     )
 
 

@@ -196,6 +196,8 @@ def due_at(room: Room) -> int | None:
     if room.owes_ticks:
         return 0
     due = None if room.deleted else CONTENTS[type(room.table)].due_at(room, room.table)
+    if due is not None and (reminder := notices.reminder_at(room)) is not None:
+        due = min(due, reminder)
     members = room.members
     for player in members if room.notices_beyond_seats else room.seats.values():
         if (notice := members[player].notice) is not None and (due is None or notice.due < due):

@@ -1,7 +1,7 @@
 // One screen's use of a shared connection: its requests, and the room that it has joined, if any.
 
 import { Cancelled, Refusal } from "./connection.js";
-import { randomId } from "./person.js";
+import { randomId, recall } from "./person.js";
 
 /** @import {Changed, News, Push, Requests} from "../types.js" */
 
@@ -39,8 +39,9 @@ export class Channel {
     connection.channels.add(this);
   }
 
+  /** Until the welcome, it is who they were last time. */
   get player() {
-    return this.connection.player;
+    return this.connection.player || recall(this.who, "player");
   }
 
   /**
@@ -100,8 +101,9 @@ export class Channel {
  * @param {import("./connection.js").Connection} connection
  * @param {K} type
  * @param {Requests[K][0]} fields
+ * @param {string} [id]
  */
-export function ask(connection, type, fields) {
+export function ask(connection, type, fields, id) {
   const channel = new Channel(connection);
-  return channel.request(type, fields).finally(() => channel.close());
+  return channel.request(type, fields, id).finally(() => channel.close());
 }

@@ -163,6 +163,11 @@ export class Connection {
     return this.#lostAt !== null;
   }
 
+  /** @param {number} time The server's, when the view that is shown without it was seen. */
+  standStillAt(time) {
+    this.#lostAt = time;
+  }
+
   /**
    * Use `Channel.request`, which knows each request's fields.
    * @param {Channel} channel
@@ -291,6 +296,7 @@ export class Connection {
     else if (id?.startsWith(ANIMAL)) this.#onAnimalChosen(message);
     else if (id === this.#renaming.id) this.#onRenamed(message);
     else if (id) this.#onReply(message);
+    else if (type === "renamed") this.refreshName();
     else if (type === "news" || type === "changed")
       for (const channel of this.channels) attempt(() => channel.onNews(message));
     else for (const channel of this.#channelsIn(room)) attempt(() => channel.onPush(message));
@@ -316,7 +322,7 @@ export class Connection {
       this.#agreeOnAnimal(welcome);
       if (this.hasKey) remember(this.who, "key offered", "yes");
     }
-    if (!first) return;
+    if (!first) return redraw();
     const unanswered = [...this.#pending.values()].filter(({ early }) => !early);
     this.player = welcome.player;
     this.pushKey = welcome.push_key ?? "";

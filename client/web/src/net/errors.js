@@ -110,3 +110,6 @@ function drawError(words, details = [], lang = undefined) {
   const small = details.map((detail) => h("small", { lang }, detail));
   return h("p.verdict.wrong", { role: "alert", ref: reveal }, picture("oops"), h("span", words, small));
 }
+
+/** A browser knows when it has no network at all. Any other fault lies between here and the server. */
+export const outageWords = () => t(navigator.onLine ? "connection.lost" : "connection.no-network");

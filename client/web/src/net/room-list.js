@@ -1,5 +1,7 @@
 // All my rooms, kept up to date: `changed` names a room, and only that one is listed again.
 
+import { noteListed } from "./last-seen.js";
+
 /** @import {RoomSummary} from "../types.js" */
 
 // With more changes than this at once, listing every room takes fewer requests.
@@ -20,6 +22,7 @@ export async function listRooms(channel, fields) {
     rooms.push(...page.rooms);
     after = page.after;
   } while (after);
+  if (fields.views) noteListed(channel.connection, rooms, fields.room);
   return rooms;
 }
 

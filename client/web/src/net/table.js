@@ -9,7 +9,9 @@ import { splitFragment } from "./addresses.js";
 import { Channel } from "./channel.js";
 import { Cancelled, connectionOf, GRACE_MS, Refusal } from "./connection.js";
 import { DEPENDS_ON } from "./depends-on.js";
+import { forgetSeen, noteSeen, seenByCode, seenRoom } from "./last-seen.js";
 import { me, ownKey, people, randomId, switchTo } from "./person.js";
+import { changeUnanswered, openTables, sendKeptMoves, unansweredIn } from "./unanswered.js";
 
 /** @import {Action, Gesture, Presence, Push, View} from "../types.js" */
 /** @import {Act} from "./acts.js" */
@@ -60,6 +62,9 @@ export class Table {
   #shown = null;
   /** @type {Act[]} */
   #acts = [];
+  /** @type {Set<string>} The ids of the acts that this table has stored, or found stored. */
+  #stored = new Set();
+  #playCode = "";
   #actedAt = -Infinity;
   /** The version of the last view that was on screen with no sheet over it. Acts are sent with it. */
   #seen = 0;
@@ -78,8 +83,10 @@ export class Table {
    */
   constructor(target, listener, watching, returning) {
     this.#listener = listener;
+    openTables.add(this);
     this.#lastSend = attempt(async () => {
-      if (typeof target !== "string") return (await this.#addChannel(me).join(target)) && this.#resendActs();
+      if (typeof target !== "string")
+        return (await this.#addChannel(me).join(target)) && this.primary.member && this.#resendActs();
       return watching ? this.#addChannel(me).join({ code: target, ...watching }) : this.#join(target, returning);
     });
   }
@@ -174,7 +181,7 @@ export class Table {
   }
 
   /**
-   * Acts go out one at a time, in order. They are kept in the tab until answered, so that a reload loses none.
+   * Acts go out one at a time, in order. They are stored until answered, so that a reload loses none.
    * @param {Action} action
    * @param {Channel} [channel]
    * @param {number} [seen] For an act that the page sends right after another: the version that the other made.
@@ -219,6 +226,8 @@ export class Table {
   /** The room's codes. The play code goes into the address bar, where a recovery code must not stay. */
   async invitation(channel = this.primary) {
     const invitation = await channel.request("invite", { room: this.room });
+    this.#playCode = invitation.codes.play;
+    this.#noteSeen();
     if (this.ready && channel === this.host) this.keyWithheld = !invitation.recovery;
     // The address may name another room already, whose `hashchange` has yet to come.
     if (this.isInAddress) {
@@ -239,6 +248,8 @@ export class Table {
   close() {
     this.#closed = true;
     for (const channel of this.channels) channel.close();
+    openTables.delete(this);
+    sendKeptMoves();
   }
 
   /**
@@ -247,20 +258,54 @@ export class Table {
    */
   async #join(code, returning) {
     // The code would make a new member of someone who has left, or whose seat has moved. The room's id does not.
-    const room = returning && roomEnteredBy(code);
-    await this.#addChannel(me).join(room ? { room } : { code });
+    const { unreachable } = connectionOf();
+    const room = (returning && roomEnteredBy(code)) || (unreachable && seenByCode(code)?.room);
+    const joining = this.#addChannel(me).join(room ? { room } : { code });
+    setTimeout(() => attempt(() => this.#showLastSeen(code)), unreachable ? 0 : GRACE_MS);
+    await joining;
     if (this.#closed || !this.primary.member) return;
-    const companion = companionIn(this.room);
-    if (companion) this.#addChannel(companion).join({ room: this.room });
+    this.#addCompanion();
     tab.set(ownKey(`entered by ${code}`), this.room);
     tab.set(ownKey(`left ${this.room}`), "");
     attempt(() => this.invitation());
     this.#resendActs();
   }
 
+  #addCompanion() {
+    const companion = companionIn(this.room);
+    if (companion && !this.secondary) this.#addChannel(companion).join({ room: this.room });
+  }
+
+  /** @param {string} code While the server is away, an act waits behind the join, with the version of this view. */
+  #showLastSeen(code) {
+    const [seen, { connection }] = [seenByCode(code), this.primary];
+    if (!seen?.view || this.#latest || this.#closed || connection.online) return;
+    this.primary.room = seen.room;
+    this.#latest = { version: seen.version ?? 0, view: seen.view };
+    connection.standStillAt(seen.seenAt);
+    this.#addCompanion();
+    this.#resendActs();
+    this.#show();
+  }
+
+  #noteSeen() {
+    if (!this.#latest || !this.#playCode || this.#closed) return;
+    const [{ version, view }, { connection, player, actedAt }, before] = [
+      this.#latest,
+      this.primary,
+      seenRoom(this.room),
+    ];
+    const { game, phase, members, host } = view;
+    // A room that was only tried out is in no list.
+    if (view.club || game === "club" || (before ? before.version === version : !actedAt && members.length < 2)) return;
+    const seat = members.find((member) => member.player === player)?.seat;
+    const my_turn = Boolean(seat) && "turn" in view && view.turn === seat && !view.exercise;
+    const state = { game, phase, members, host, my_turn, waiting: my_turn ? ["turn"] : [], view, version };
+    noteSeen(connection, { ...before, ...state, room: this.room, code: this.#playCode, active: connection.serverTime });
+  }
+
   #resendActs() {
-    if (!this.primary.member) return;
-    for (const act of tab.get(ownKey(`unanswered in ${this.room}`), /** @type {Act[]} */ ([]))) {
+    for (const act of unansweredIn(this.room)) {
       if (!this.#acts.some(({ id }) => id === act.id)) attempt(() => this.#enqueue(act));
     }
   }
@@ -299,8 +344,9 @@ export class Table {
     const notAMember = why instanceof Refusal && why.reason === "not-a-member";
     this.ended = notAMember ? tab.get(ownKey(`left ${room}`), "") || "gone" : why;
     if (typeof why === "string") tab.set(ownKey(`left ${room}`), why);
+    changeUnanswered(room, () => []);
+    forgetSeen(room);
     this.close();
-    tab.set(ownKey(`unanswered in ${room}`), []);
     // If two shared this device, the other one plays on.
     if (companion && why !== "deleted" && why !== "expired") switchTo(companion, location.hash);
     redraw();
@@ -325,14 +371,17 @@ export class Table {
       if (!this.#closed) this.#acts = this.#acts.filter(({ undoes }) => undoes !== act.id);
       throw error;
     } finally {
-      // After closing, an unanswered act stays stored, and is sent again when the room is next opened.
+      // After closing, an unanswered act stays stored, and is sent again.
       if (!this.#closed) this.#storeActs(this.#acts.filter((each) => each !== act || act.done));
     }
   }
 
   /** @param {Act} act */
   #send(act) {
-    if (this.#closed || !this.#acts.includes(act)) throw new Cancelled();
+    const stored = unansweredIn(this.room).find(({ id }) => id === act.id);
+    // Another tab may have sent it, or have had its answer.
+    if (this.#closed || !stored || !this.#acts.includes(act)) throw new Cancelled();
+    if (stored.since !== undefined) Object.assign(act, stored);
     // Set once, so that the server can refuse a repeat that arrives after the receipt has been dropped.
     act.since ??= Math.max(this.#newest, this.#latest?.version ?? 0);
     this.#storeActs(this.#acts);
@@ -343,8 +392,14 @@ export class Table {
   /** @param {Act[]} acts */
   #storeActs(acts) {
     this.#acts = acts;
-    const unanswered = acts.filter((act) => !act.done);
-    tab.set(ownKey(`unanswered in ${this.room}`), unanswered);
+    changeUnanswered(this.room, (stored) => {
+      const mine = new Map(acts.map((act) => [act.id, act]));
+      const added = acts.filter(({ id }) => !this.#stored.has(id) && !stored.some((each) => each.id === id));
+      const staying = stored.filter(({ id }) => (mine.has(id) ? !mine.get(id)?.done : !this.#stored.has(id)));
+      for (const { id } of acts) this.#stored.add(id);
+      // One that has been sent must not change.
+      return [...staying.map((act) => (act.since === undefined && mine.get(act.id)) || act), ...added];
+    });
     this.#show();
   }
 
@@ -358,6 +413,7 @@ export class Table {
       if (member && this.ready && this.me && !push.view.members.some((each) => each.player === player))
         return this.#removeChannel(this.primary, this.host ? "moved" : "gone");
       this.#latest = push;
+      this.#noteSeen();
       this.#show();
     }
   }

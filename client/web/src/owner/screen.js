@@ -3,7 +3,7 @@
 import { gameNamed } from "../game-registry.js";
 import { Channel } from "../net/channel.js";
 import { connectionOf, Refusal } from "../net/connection.js";
-import { errorText } from "../net/errors.js";
+import { errorText, outageWords } from "../net/errors.js";
 import { navigate } from "../screens/address.js";
 import { cardScreen } from "../screens/cards.js";
 import { meButton } from "../sheets/settings.js";
@@ -14,7 +14,7 @@ import { picture } from "../ui/pictures.js";
 import { closeSheets } from "../ui/sheets.js";
 import { addTexts, formatDate, hasText, language, t } from "../ui/texts.js";
 import { pagedList } from "./paged-list.js";
-import { nameOrId, namesOf, openInvitation, openRoom } from "./sheets.js";
+import { letInButton, nameOrId, namesOf, openInvitation, openRoom } from "./sheets.js";
 
 /** @import {Child} from "../ui/dom.js" */
 /** @import {NamedPlayer, ServerInvitation, ServerStatus, StoredRoom} from "./types.js" */
@@ -48,7 +48,11 @@ export async function ownerScreen() {
       const page = await channel.request("owner-rooms", { after });
       return [page.rooms.sort((a, b) => (b.active ?? 0) - (a.active ?? 0)), page.after];
     },
-    (/** @type {StoredRoom} */ room) => drawRoom(room, () => openRoom(channel, change, room)),
+    (/** @type {StoredRoom} */ room) =>
+      drawRoom(
+        room,
+        oneAtATime(() => openRoom(channel, change, room)),
+      ),
   );
   const invitations = pagedList(
     async (after) => {
@@ -57,7 +61,7 @@ export async function ownerScreen() {
     },
     (/** @type {ServerInvitation} */ each) => {
       const details = `${formatDate(each.made)} · ${t("owner.used-by", { names: namesOf(each.people) })}`;
-      const open = () => openInvitation(channel, change, each);
+      const open = oneAtATime(() => openInvitation(channel, change, each));
       return drawEntry(each.invitation, "people", titled(each.note || t("owner.invitation"), details), open);
     },
   );
@@ -67,9 +71,8 @@ export async function ownerScreen() {
       return [page.people, page.after];
     },
     (/** @type {NamedPlayer} */ person) => {
-      const letIn = () => change(channel.request("owner-shut-out", { player: person.player, out: false }));
       const words = h(".entry", titled(nameOrId(person), person.player));
-      return h("li.row", { key: person.player }, words, button("enter", t("owner.let-in"), letIn));
+      return h("li.row", { key: person.player }, words, letInButton(channel, change, person.player));
     },
   );
 
@@ -91,7 +94,7 @@ export async function ownerScreen() {
   const invite = oneAtATime(async () => {
     const made = await channel.request("owner-invite", { note });
     note = "";
-    openInvitation(channel, change, made.invitations[0]);
+    await openInvitation(channel, change, made.invitations[0]);
     attempt(invitations.load);
   });
 
@@ -120,7 +123,7 @@ export async function ownerScreen() {
   return {
     draw,
     title: () => t("owner.title"),
-    warning: () => connection.unreachable && t("connection.lost"),
+    warning: () => connection.unreachable && outageWords(),
     close: () => channel.close(),
   };
 }

@@ -1,7 +1,7 @@
 // What the owner can do with one room or one invitation.
 
 import { drawLink, linkButtons } from "../sheets/link.js";
-import { titled } from "../ui/controls.js";
+import { button, titled } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { closeSheets, confirmButton, openSheet } from "../ui/sheets.js";
 import { formatFacts, formatList, t } from "../ui/texts.js";
@@ -20,7 +20,8 @@ export const namesOf = (people) => formatList(people.map(nameOrId)) || t("people
  * @param {Change} change
  * @param {StoredRoom} room
  */
-export function openRoom(channel, change, { room, people = [], records = 0 }) {
+export async function openRoom(channel, change, { room, people = [], records = 0 }) {
+  const out = await playersShutOut(channel);
   const recover = async () => {
     const { code } = await channel.request("owner-recover", { room });
     closeSheets();
@@ -35,7 +36,7 @@ export function openRoom(channel, change, { room, people = [], records = 0 }) {
     title: "owner.room",
     body: () => [
       h("p.aside", `${room} · ${t("records.title")}: ${records}`),
-      drawPeople(channel, change, people, people[0]),
+      drawPeople(channel, change, out, people, people[0]),
       confirmButton("host.new-key", "key", [t("owner.key-sure")], recover),
       confirmButton("host.delete", "bin", [t("host.delete-sure")], remove),
     ],
@@ -47,7 +48,8 @@ export function openRoom(channel, change, { room, people = [], records = 0 }) {
  * @param {Change} change
  * @param {ServerInvitation} invitation
  */
-export function openInvitation(channel, change, { invitation, note, code, places, people }) {
+export async function openInvitation(channel, change, { invitation, note, code, places, people }) {
+  const out = people.length ? await playersShutOut(channel) : [];
   const withdraw = () => change(channel.request("owner-withdraw", { invitation }));
   const about = () => t("owner.invitation-about", { count: places - people.length });
   openSheet({
@@ -55,20 +57,39 @@ export function openInvitation(channel, change, { invitation, note, code, places
     body: () => [
       note && h("h2", note),
       code ? drawLink(channel.connection, code, about()) : h("p", t("owner.closed")),
-      people.length > 0 && drawPeople(channel, change, people),
+      people.length > 0 && drawPeople(channel, change, out, people),
       confirmButton("owner.withdraw", "bin", [t("owner.withdraw-sure")], withdraw),
     ],
     footer: code ? () => linkButtons(channel.connection, code) : undefined,
   });
 }
 
+/** @param {Channel} channel */
+async function playersShutOut(channel) {
+  const players = [];
+  /** @type {string | null} */
+  let after = null;
+  do {
+    /** @type {import("./types.js").Requests["owner-people-shut-out"][1]} */
+    const page = await channel.request("owner-people-shut-out", { after });
+    players.push(...page.people.map(({ player }) => player));
+    after = page.after;
+  } while (after);
+  return players;
+}
+
+/** @type {(channel: Channel, change: Change, player: string) => import("../ui/dom.js").Child} */
+export const letInButton = (channel, change, player) =>
+  button("enter", t("owner.let-in"), () => change(channel.request("owner-shut-out", { player, out: false })));
+
 /**
  * @param {Channel} channel
  * @param {Change} change
+ * @param {string[]} out Those who are shut out.
  * @param {NamedPlayer[]} people
  * @param {NamedPlayer} [host]
  */
-function drawPeople(channel, change, people, host) {
+function drawPeople(channel, change, out, people, host) {
   /** @param {NamedPlayer} person */
   const drawPerson = (person) => {
     const { player } = person;
@@ -80,7 +101,9 @@ function drawPeople(channel, change, people, host) {
       "li",
       { key: player },
       h(".entry", titled(nameOrId(person), details)),
-      !isMe && confirmButton("owner.shut-out", "lock", question, shutOut),
+      out.includes(player)
+        ? letInButton(channel, change, player)
+        : !isMe && confirmButton("owner.shut-out", "lock", question, shutOut),
     );
   };
   return h("ul.devices", people.map(drawPerson));

@@ -5,7 +5,8 @@ import { connectionOf } from "../net/connection.js";
 import { fileUrl } from "../net/files.js";
 import { recall, remember } from "../net/person.js";
 import { listRooms } from "../net/room-list.js";
-import { button } from "../ui/controls.js";
+import { keepPageSoon } from "../net/worker.js";
+import { button, toggle } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
 import { isInApp } from "../ui/in-app.js";
 import { picture } from "../ui/pictures.js";
@@ -24,7 +25,7 @@ const UNLISTED = ["arrived", "over"];
 /** @type {Map<string, string>} What waits for me in each room. */
 const waiting = new Map();
 /** @type {Set<string>} */
-export const mutedRooms = new Set();
+const mutedRooms = new Set();
 /** @type {Channel | undefined} */
 let channel;
 /** The room that is on the screen. */
@@ -73,7 +74,7 @@ export async function refreshWaiting(room) {
 }
 
 /**
- * Called after each drawing. It sets the tab's title and icon, and keeps the subscription in the page's language.
+ * Called after each drawing. It sets the tab's title and icon, and keeps the subscription and the page's copy in the page's language.
  * @param {string} title
  */
 export function drawTab(title) {
@@ -86,6 +87,7 @@ export function drawTab(title) {
   const connection = channel?.connection;
   if (!connection?.online || subscribedIn === language) return;
   subscribedIn = language;
+  keepPageSoon();
   // A failure is tried again after the next reconnect.
   if (isPushOn(connection))
     subscriptions().then(({ subscribe }) => subscribe(connection).catch(() => {}), console.warn);
@@ -119,6 +121,23 @@ export async function switchPushOn(connection) {
   // Safari asks only straight after a tap, so this comes before any wait.
   const permission = await Notification.requestPermission();
   await (await subscriptions()).switchOn(connection, permission);
+}
+
+/**
+ * A room's own switch. It is on only if this device would show the room's notifications.
+ * @param {Table} table
+ */
+export function roomPushSwitch(table) {
+  const { connection } = table.primary;
+  /** @param {boolean} on */
+  async function set(on) {
+    if (on && !isPushOn(connection)) await switchPushOn(connection);
+    if (on !== mutedRooms.has(table.room)) return;
+    await table.act({ type: "prefer", muted: !on });
+    mutedRooms[on ? "delete" : "add"](table.room);
+  }
+  const isOn = isPushOn(connection) && !mutedRooms.has(table.room);
+  return table.me && pushSupport(connection) && toggle("bell", t("push.room"), isOn, set);
 }
 
 /**
@@ -223,6 +242,14 @@ export function attend(table) {
       shown = { room: "", myTurn: false };
     },
   };
+}
+
+/** @param {Channel} mine */
+export async function closeOutdatedNotifications(mine) {
+  if (pushSupport(mine.connection) !== "here" || Notification.permission !== "granted") return;
+  const registration = await navigator.serviceWorker.getRegistration();
+  if (registration && (await registration.getNotifications()).length)
+    await (await import("../net/outdated.js")).closeOutdated(registration, mine);
 }
 
 /** @param {string} tag */

@@ -3,6 +3,7 @@
 import { GAMES } from "../game-registry.js";
 import { ask, Channel } from "../net/channel.js";
 import { connectionOf, Refusal } from "../net/connection.js";
+import { outageWords } from "../net/errors.js";
 import { chosenName } from "../net/person.js";
 import { languageList, nameField } from "../sheets/settings.js";
 import { drawBot } from "../sheets/standing-bots.js";
@@ -47,7 +48,7 @@ export async function botLinkScreen(code) {
         form(play, name?.draw(), submitButton("play", t("play"), "go huge")),
         name ? languageList() : button("home", t("home"), () => navigate()),
       ),
-    warning: () => connection.unreachable && t("connection.lost"),
+    warning: () => connection.unreachable && outageWords(),
     close: () => channel.close(),
   };
 }

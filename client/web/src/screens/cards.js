@@ -1,11 +1,12 @@
 // The screens that are a single card: their frame, and the one that asks a newcomer's name.
 
+import { connectionOf } from "../net/connection.js";
 import { languageList, meButton, nameField } from "../sheets/settings.js";
 import { button, field, form, inlineForm, submitButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { drawShore, picture } from "../ui/pictures.js";
 import { t } from "../ui/texts.js";
-import { justWatch, openLink } from "./address.js";
+import { justWatch, navigate, openLink } from "./address.js";
 
 /** @import {Child} from "../ui/dom.js" */
 
@@ -21,7 +22,11 @@ export function cardScreen(title, pictures, ...children) {
   return h("main.card-screen.sand", { key: title, tabindex: -1 }, card, showsMe && meButton(), drawShore());
 }
 
-export const drawEntering = () => cardScreen("connection.entering", picture("starfish", { class: "hop" }));
+export function drawEntering() {
+  // An installed page has no Back.
+  const home = connectionOf().unreachable && button("home", t("home"), () => navigate());
+  return cardScreen("connection.entering", picture("starfish", { class: "hop" }), home);
+}
 
 /**
  * @param {() => void} enter

@@ -3,6 +3,7 @@
 import { GAMES } from "../game-registry.js";
 import { Channel } from "../net/channel.js";
 import { connectionOf } from "../net/connection.js";
+import { outageWords } from "../net/errors.js";
 import { doneButton, keyOffer, meButton, muteButton, openMe, openSettings } from "../sheets/settings.js";
 import { openSetup } from "../sheets/setup.js";
 import { button, iconButton, oneAtATime, titled } from "../ui/controls.js";
@@ -85,7 +86,7 @@ export function homeScreen() {
         ),
         drawShore(),
       ),
-    warning: () => connection.unreachable && t("connection.lost"),
+    warning: () => connection.unreachable && outageWords(),
     close() {
       rooms.close();
       channel.close();

@@ -2,7 +2,7 @@
 
 import { ask, Channel } from "../net/channel.js";
 import { connectionOf, Refusal } from "../net/connection.js";
-import { errorText } from "../net/errors.js";
+import { errorText, outageWords } from "../net/errors.js";
 import { askAs, makeRoom, redeem, stillHere } from "../net/people.js";
 import { chosenName, me, otherPeople, people, switchTo } from "../net/person.js";
 import { listRooms } from "../net/room-list.js";
@@ -143,7 +143,7 @@ export async function deviceLinkScreen(code) {
 
   return {
     draw: () => cardScreen("device.add", picture("pair"), choices()),
-    warning: () => connectionOf().unreachable && t("connection.lost"),
+    warning: () => connectionOf().unreachable && outageWords(),
   };
 }
 

@@ -1,11 +1,14 @@
 // "My rooms" on the home screen: first those where something waits for me, and then the latest.
 
 import { gameNamed, shownMembers } from "../game-registry.js";
+import { byUrgency, seenRooms } from "../net/last-seen.js";
 import { RoomList } from "../net/room-list.js";
+import { keptMoves } from "../net/unanswered.js";
 import { button, iconButton } from "../ui/controls.js";
 import { attempt, h, redraw } from "../ui/dom.js";
 import { hasPicture, picture } from "../ui/pictures.js";
 import { formatAgo, formatFacts, formatList, nameOf, t } from "../ui/texts.js";
+import { closeOutdatedNotifications } from "./attention.js";
 
 /** @import {RoomSummary} from "../types.js" */
 /** @import {TextKey} from "../ui/texts.js" */
@@ -27,12 +30,13 @@ const WAITING = {
 /** @type {[words: TextKey, icon: string]} */
 const REPLACED = ["rooms.taken", "crown"];
 
-/** @type {(room: RoomSummary) => number} */
-const waits = ({ waiting }) => Number(Boolean(waiting?.length));
-
 /** @param {import("../net/channel.js").Channel} channel */
 export function myRooms(channel) {
-  const list = new RoomList(channel, arrange);
+  const list = new RoomList(channel, () => {
+    arrange();
+    // The user did not ask for this, and the next listing tries again.
+    closeOutdatedNotifications(channel).catch(() => {});
+  });
   /** @type {RoomSummary[][]} The rooms in use and those put away, each in the order that is on the screen. */
   let lists = [[], []];
   const limits = [ROWS_AT_A_TIME, 0];
@@ -43,6 +47,17 @@ export function myRooms(channel) {
   let pressedAt = -Infinity;
   let pressing = false;
   let arranging = 0;
+  let recalled = false;
+
+  /** If the server does not answer, the list begins as this device last saw it. */
+  function isEmpty() {
+    if (channel.connection.unreachable && !list.complete && !recalled) {
+      recalled = true;
+      for (const each of seenRooms()) list.rooms.set(each.room, each);
+      arrange(true);
+    }
+    return !lists.flat().length;
+  }
 
   /** What a row shows changes at once. Its place changes only while no finger, mouse or key is at work. */
   function arrange(now = false) {
@@ -55,7 +70,7 @@ export function myRooms(channel) {
       lists = lists.map((rows) => rows.map((row) => list.rooms.get(row.room) ?? row));
       arranging = setTimeout(arrange, STILL_MS / 3);
     } else {
-      const sorted = [...list.rooms.values()].sort((a, b) => waits(b) - waits(a) || b.active - a.active);
+      const sorted = [...list.rooms.values()].sort(byUrgency);
       const before = lists;
       lists = [sorted.filter(({ archived }) => !archived), sorted.filter(({ archived }) => archived)];
       const displaced = lists.flatMap((rows, nth) => rows.filter(({ room }, at) => before[nth][at]?.room !== room));
@@ -80,7 +95,9 @@ export function myRooms(channel) {
 
   /** @param {RoomSummary} summary */
   function drawRow(summary) {
-    const { room, code, members, host, label, view, phase, active, waiting = [] } = summary;
+    const { room, code, members, host, label, view, phase, active } = summary;
+    const isUnsent = keptMoves(room).length > 0;
+    const waiting = (summary.waiting ?? []).filter((what) => !isUnsent || what !== "turn");
     const game = gameNamed(summary.game);
     const me = members.find(({ player }) => player === channel.player);
     // A former host's room is listed for as long as they can take their place back.
@@ -95,7 +112,8 @@ export function myRooms(channel) {
     const reasons = replaced ? [REPLACED] : waiting.flatMap((what) => (WAITING[what] ? [WAITING[what]] : []));
     const words = reasons.map(([key]) => t(key)).join(" · ");
     const icon = reasons[0]?.[1];
-    const state = words ? h("b", words) : phase === "over" && !exercise && h("small", t("news.over"));
+    const remark = isUnsent ? t("connection.unsent") : phase === "over" && !exercise && t("news.over");
+    const state = words ? h("b", words) : remark && h("small", remark);
     // For my turn, the sign is the one on the playing screen: my own creature.
     const sign = waiting[0] === "turn" && me?.seat && hasPicture(me.seat) ? me.seat : icon;
     const facts = [
@@ -147,7 +165,7 @@ export function myRooms(channel) {
     latest: () => [...list.rooms.values()].sort((a, b) => b.active - a.active),
     /** Settles once my rooms have been listed. */
     listed: async () => void (list.complete || (await list.refresh())),
-    isEmpty: () => !lists.flat().length,
+    isEmpty,
     /** @param {import("../ui/dom.js").Child} carryOn The games' buttons for what is half done in these rooms. */
     draw(carryOn) {
       const count = lists[1].length;
@@ -156,6 +174,7 @@ export function myRooms(channel) {
       return h(
         "section.stack.my-rooms",
         h(".my-rooms-top", h("h2", t("home.rooms")), carryOn),
+        channel.connection.unreachable && h("p.aside", t("rooms.last-seen")),
         drawList(0),
         count > 0 && h(".row.slim", archived),
         drawList(1),

@@ -2,6 +2,7 @@
 
 import { gameNamed, shownMembers } from "../game-registry.js";
 import { splitFragment } from "../net/addresses.js";
+import { outageWords } from "../net/errors.js";
 import { chosenName } from "../net/person.js";
 import { noteGameOver } from "../net/progress.js";
 import { Table } from "../net/table.js";
@@ -131,12 +132,12 @@ export function roomScreen(target, watching, returning) {
     warning() {
       const inClub = club?.warning?.();
       if (inClub) return inClub;
-      if (table.ended) return table.primary.connection.unreachable && t("connection.lost");
+      if (table.ended) return table.primary.connection.unreachable && outageWords();
       if (!(table.late || table.channels.some(({ connection }) => connection.unreachable))) return false;
-      if (!table.ready) return t("connection.lost");
+      if (!table.ready) return outageWords();
       const timed = "clock" in table.view && table.view.clock?.running;
       const unsent = table.view.unsent;
-      return [t("connection.lost"), unsent && t("connection.unsent"), timed && t("connection.clock")]
+      return [outageWords(), unsent && t("connection.unsent"), timed && t("connection.clock")]
         .filter(Boolean)
         .join(" ");
     },

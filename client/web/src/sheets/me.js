@@ -16,6 +16,8 @@ import { askIfDone } from "./who.js";
 /** @import {Connection} from "../net/connection.js" */
 /** @import {Device} from "../types.js" */
 
+const ID_SHOWN = 6;
+
 /** @param {Connection} connection */
 export function openMe(connection) {
   /** @type {Device[]} */
@@ -27,18 +29,26 @@ export function openMe(connection) {
   const name = () => chosenName(connection.who);
 
   /** @param {Device} device */
-  const drawDevice = ({ device, current, label, added, made_key }) => {
+  const drawDevice = ({ device, current, label, added, used, made_key }) => {
+    // As in the terminal's list. Each device shows its own, so two of one kind can be told apart.
+    const title = `${label ?? "?"} (${device
+      .replace(/[^a-z0-9]/gi, "")
+      .slice(0, ID_SHOWN)
+      .toLowerCase()})`;
     const signOut = async () => {
       await ask(connection, "sign-out", { device });
       await refresh();
     };
-    const question = [t("device.sign-out-sure", { device: label ?? "?", name: name() })];
+    const question = [t("device.sign-out-sure", { device: title, name: name() })];
     if (made_key) question.push(t("device.key-ends"));
-    const details = formatFacts(current && t("device.this"), added && formatDate(added));
+    const details = formatFacts(
+      current ? t("device.this") : used && t("device.used", { when: formatDate(used) }),
+      added && t("device.since", { when: formatDate(added) }),
+    );
     return h(
       "li",
       { key: device },
-      h(".entry", picture("device"), titled(label ?? "?", details)),
+      h(".entry", picture("device"), titled(title, details)),
       current
         ? name() && button("door", t("who.done"), askIfDone)
         : confirmButton("device.sign-out", "door", question, signOut),

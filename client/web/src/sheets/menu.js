@@ -2,9 +2,9 @@
 
 import { GAMES, gameNamed, isUnderWay } from "../game-registry.js";
 import { codeInAddress, isJustWatching, justWatch, navigate, openLink } from "../screens/address.js";
-import { mutedRooms, pushSupport, refreshWaiting } from "../screens/attention.js";
+import { refreshWaiting, roomPushSwitch } from "../screens/attention.js";
 import { beenHereButton, knockButton } from "../screens/seat-prompts.js";
-import { button, iconButton, tile, toggle } from "../ui/controls.js";
+import { button, iconButton, tile } from "../ui/controls.js";
 import { h, reveal } from "../ui/dom.js";
 import { dismissNotice } from "../ui/notices.js";
 import { openSheet } from "../ui/sheets.js";
@@ -29,10 +29,6 @@ export function openMenu(table, play, openBigScreen) {
   dismissNotice();
   // It may have been muted on another device.
   if (table.me) refreshWaiting(table.room);
-  const unmute = async (/** @type {boolean} */ on) => {
-    await table.act({ type: "prefer", muted: !on });
-    mutedRooms[on ? "delete" : "add"](table.room);
-  };
   const isClub = table.view.game === "club";
   const atClub = Boolean(table.view.club);
   let showsAll = false;
@@ -59,9 +55,7 @@ export function openMenu(table, play, openBigScreen) {
       button("device", t("me.title"), () => openMe(table.primary.connection)),
       beenHereButton(table),
     ),
-    table.me &&
-      pushSupport(table.primary.connection) &&
-      toggle("bell", t("push.room"), !mutedRooms.has(table.room), unmute),
+    roomPushSwitch(table),
     h(".row.slim.endings", play?.().endings?.()),
   ];
   openSheet({

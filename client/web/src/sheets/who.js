@@ -18,6 +18,7 @@ import {
   switchTo,
   tokenOf,
 } from "../net/person.js";
+import { isPageKept } from "../net/worker.js";
 import { codeInAddress, skipWhoFor } from "../screens/address.js";
 import { ANIMALS } from "../ui/animals.js";
 import { button, field, form, oneAtATime, submitButton, tile } from "../ui/controls.js";
@@ -31,9 +32,9 @@ import { keyButton, openKey } from "./key.js";
 /** @import {Person, Who} from "../net/person.js" */
 /** @typedef {(who: Who) => unknown} Pick */
 
-/** Switching reloads the page, which without a network would end on the browser's error page. */
+/** Switching reloads the page, which with neither a network nor a copy would end on the browser's error page. */
 function isOffline() {
-  const offline = connectionOf().unreachable || !navigator.onLine;
+  const offline = !isPageKept && (connectionOf().unreachable || !navigator.onLine);
   if (offline) notifyError(t("connection.offline"));
   return offline;
 }

@@ -24,6 +24,11 @@ def deadline(table: FourShoreTable) -> int | None:
     return table.since + left_for(time_left, time_left.running)
 
 
+def time_for_turn(table: FourShoreTable) -> int:
+    time_left = table.time_left
+    return left_for(time_left, time_left.running) if time_left and time_left.running else 0
+
+
 def charged(table: FourShoreTable, world: World, turn: Creature | None, increment: float = 0) -> TimeLeft | None:
     """The time left once the running side is charged, with the clock of `turn` running."""
     time_left = table.time_left

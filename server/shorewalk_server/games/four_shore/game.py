@@ -55,6 +55,7 @@ class FourShore(Game[FourShoreTable]):
     view = staticmethod(play.view)
     due_at = staticmethod(play.due_at)
     deadline = staticmethod(clock.deadline)
+    time_for_turn = staticmethod(clock.time_for_turn)
     under_way = staticmethod(seats.under_way)
     seats = CREATURES
 
