@@ -127,6 +127,9 @@ async def be_people(server, service, ann, ben, cy):
             await ben.ok("part", room=room)
         await cy.act(room, "place", cell="a")
     await eventually(lambda: phone.requests)
+    # Two hours later, he has been reminded of this clock.
+    room, _ = await ben.host("four-shore", cy, clock={"seconds": 3 * 3600})
+    await play(room, ben, cy, "ab")
     room, _ = await ben.host("four-shore", cy)
     await ben.act(room, "free-seat")
     await ben.act(room, "add-bot", level="beginner")

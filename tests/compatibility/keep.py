@@ -10,6 +10,7 @@ from shorewalk_client.tokens import TokenFile
 from tests.support.push_service import PushService
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import ServerProcess
+from tests.support.stored import let_time_pass
 from tests.support.wire import Wire
 
 from .household import NAMES, be_people, leave_traces, manage, play_bots, play_everything, run_a_club
@@ -83,6 +84,7 @@ def make(sample, work):
         ServerProcess(store, "--push-origin", service.origin, "--limit", "push-grace-seconds=86400") as server,
     ):
         token, sent_before = asyncio.run(play(server, service, TokenFile(work / "players.json")))
+        let_time_pass(store, hours=2)
         server.start()
         talk = asyncio.run(converse(server, token, sent_before))
         server.stop()

@@ -241,3 +241,13 @@ async def test_a_person_with_no_room_expires_and_a_signed_out_token_stays_out(st
     await asyncio.to_thread(server.restart)
     assert (await wire(server, token=first.token)).player != first.player
     assert (await wire(server, token=staying.token)).player == staying.player
+
+
+async def test_the_list_of_devices_says_when_each_of_the_others_was_last_used(server, wire):
+    old, new = await wire(server, "Ann"), await wire(server, "New")
+    await link(old, new)
+    now = (await old.ok("hello", name="Ann"))["now"]
+    first, second = (await new.ok("list-devices"))["devices"]
+    assert abs(first["used"] - now) < 60_000 and "used" not in second
+    await old.ok("hello", name="Ann")
+    assert (await new.ok("list-devices"))["devices"][0] == first

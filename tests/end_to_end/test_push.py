@@ -15,6 +15,7 @@ from tests.end_to_end.test_backup_commands import command
 from tests.support.push_service import REDIRECT, SILENCE, PushService
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import PATIENCE, ServerProcess
+from tests.support.stored import let_time_pass
 from tests.support.wire import eventually, play
 
 GRACE = 1
@@ -159,6 +160,20 @@ async def test_a_quick_game_brings_none_and_seen_stops_the_last(nodes, table, se
     await ann.ok("seen", room=room, version=update["version"])
     await all_sent(nodes[0], room)
     assert not ann.device.requests and not phone.requests
+
+
+async def test_the_reminder_of_a_slow_clock_outlasts_a_crash(start_server, service, subscriber, wire):
+    server = start_server("--push-origin", service.origin)
+    ann, ben = await subscriber(server, "Ann"), await wire(server, "Ben")
+    room, _ = await ann.host("four-shore", ben, clock={"seconds": 3 * 24 * 3600})
+    await play(room, ann, ben, "ab")
+    await ann.drop()
+    assert (await ann.device.next_message()).json["what"] == "turn"
+    await all_sent(server, room)
+    server.kill()
+    let_time_pass(server.store, hours=49)
+    server.start()
+    assert (await ann.device.next_message()).json["what"] == "clock"
 
 
 async def test_leaving_a_room_without_having_looked_sends_it_at_once(nodes, table):

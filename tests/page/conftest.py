@@ -61,3 +61,17 @@ def person(browser):
     for each in people:
         each.context.close()
     assert [error for each in people for error in each.errors] == []
+
+
+@pytest.fixture
+def unlucky(person):
+    """`unlucky("Ann")` is a person whose browser may report downloads that failed."""
+    people = []
+
+    def make_person(name, **settings):
+        people.append(person(name, **settings))
+        return people[-1]
+
+    yield make_person
+    for each in people:
+        each.errors[:] = [error for error in each.errors if not error.startswith("Failed to load resource")]

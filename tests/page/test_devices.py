@@ -46,7 +46,7 @@ def test_two_households_play_a_game_without_ever_being_connected_at_once(person,
         mover.page.locator(".rooms a").tap()
         mover.place(cell)
         mover.shows(cell, "crab" if mover is child else "starfish")
-        mover.until(lambda mover=mover: mover.page.evaluate("!JSON.stringify(sessionStorage).includes('place')"))
+        mover.until(lambda mover=mover: mover.page.evaluate("!JSON.stringify(localStorage).includes('unanswered')"))
         if cell == "d1":
             mover.sees("result.you-win")
         if number < 2:
@@ -98,7 +98,13 @@ def test_a_shared_tablet_keeps_both_people_until_one_is_signed_out(person, serve
     ann.page.reload()
     ann.tap("menu.title", "me.title")
     expect(ann.front.get_by_role("heading", name="Annie")).to_be_visible()
-    ann.tap("device.sign-out", "yes")
+    # Both are the same browser on the same system.
+    mine, other = ann.front.locator(".devices strong").all_text_contents()
+    assert mine != other
+    expect(ann.front.locator(".devices li").last).to_contain_text(ann.text("device.used", when=""))
+    ann.tap("device.sign-out")
+    ann.sees("device.sign-out-sure", device=other, name="Annie")
+    ann.tap("yes")
     tablet.sees("me.signed-out-about", name="Annie")
     tablet.until(lambda: token not in cookie_of(tablet))
     everything = tablet.page.evaluate("JSON.stringify([localStorage, sessionStorage])")

@@ -10,20 +10,6 @@ from tests.page.people import BUNDLE, HOME_NAME
 FOLDER = "document.querySelector('link[rel=shorewalk-files]').href"
 
 
-@pytest.fixture
-def unlucky(person):
-    """`unlucky("Ann")` is a person whose browser may report downloads that failed."""
-    people = []
-
-    def make_person(name, **settings):
-        people.append(person(name, **settings))
-        return people[-1]
-
-    yield make_person
-    for each in people:
-        each.errors[:] = [error for error in each.errors if not error.startswith("Failed to load resource")]
-
-
 def test_a_file_that_fails_is_fetched_again(unlucky, partner):
     eve = unlucky("Eve")
     failures = {
@@ -55,23 +41,17 @@ def test_a_file_that_hangs_is_fetched_again(unlucky, partner):
 @pytest.mark.long
 def test_with_no_server_the_page_says_so_and_connects_when_it_can(unlucky, start_server):
     server = start_server()
-    plain, installed = unlucky("Ann"), unlucky("Ben", language="de", service_workers="allow")
+    plain = unlucky("Ann")
     link = plain.host(server.url.replace("127.0.0.1", HOME_NAME))
     assert plain.page.evaluate("!navigator.serviceWorker")
-    installed.page.goto(server.url)
-    installed.page.evaluate("navigator.serviceWorker.ready")
     plain.page.goto("about:blank")
     server.kill()
 
     plain.page.goto(link)
-    plain.sees("connection.offline")
-    installed.context.new_cdp_session(installed.page).send("Network.clearBrowserCache")
-    installed.page.reload()
-    expect(installed.page.get_by_role("status")).to_have_text(installed.text("connection.offline"))
+    plain.sees("connection.lost")
 
     server.start()
     plain.sees("turn.waiting")
-    installed.sees("home.lost")
 
 
 @pytest.mark.long

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.page.people import HOME_NAME
 from tests.page.proxy import Proxy
+from tests.page.test_away import moves_in, room_of
 from tests.support.push_service import PushService
 
 SUBSCRIBE_AS = """
@@ -31,6 +32,7 @@ AS_ON_AN_IPAD = """() => {
   registration.showNotification = (title, options) => show(title, { ...options, tag: options.tag + Math.random() });
   registration.getNotifications = async ({ tag = "" } = {}) => (await list()).filter((one) => one.tag.startsWith(tag));
 }"""
+PUSH = "(data) => dispatchEvent(new PushEvent('push', { data }))"
 MINE = "(what) => localStorage[`shorewalk / ${JSON.parse(localStorage['shorewalk / me'])} ${what}`]"
 SET_HIDDEN = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -123,12 +125,40 @@ def test_only_news_that_was_shown_and_not_answered_is_reported_as_seen(person, p
     ben.until(lambda: proxy.types.count("seen") == 1)
     expect(ben.page).to_have_title("Your turn! · Shorewalk")
 
-    ben.page.evaluate(SET_HIDDEN, False)
-    for checked in False, True:
-        ben.tap("menu.title")
-        ben.tick("push.room")
-        expect(ben.front.get_by_role("switch")).to_be_checked(checked=checked)
-        ben.page.reload()
+
+@pytest.mark.long
+def test_a_room_s_switch_switches_the_device_on_and_the_first_screen_clears_what_is_over(
+    person, start_server, whole_browser
+):
+    with PushService() as service:
+        server, device = start_server("--push-origin", service.origin), service.device()
+        ben = person("Ben", whole_browser, permissions=["notifications"], service_workers="allow")
+        ben.context.add_init_script(SUBSCRIBE_AS % json.dumps(device.subscription))
+        done, waits = room_of(server), room_of(server)
+        ben.join(done.link)
+        for checked in True, False, True:
+            ben.tap("menu.title")
+            expect(ben.front.get_by_role("switch")).to_be_checked(checked=not checked)
+            ben.tick("push.room")
+            expect(ben.front.get_by_role("switch")).to_be_checked(checked=checked)
+            ben.page.reload()
+        ben.place("a1")
+        ben.until(lambda: moves_in(server, done))
+        ben.page.goto(waits.link)
+        ben.sees("turn.mine")
+
+    me = json.loads(ben.page.evaluate(MINE, "player"))
+    ben.page.goto("about:blank")
+    [worker] = ben.context.service_workers
+    worker.evaluate(COUNT_SHOWN)
+    news = [(done._room, me, "turn"), (waits._room, me, "clock"), ("other", "someone who has left", "turn")]
+    for count, (room, player, what) in enumerate(news, 1):
+        worker.evaluate(PUSH, json.dumps({"room": room, "player": player, "what": what, "with": "Ann"}))
+        ben.until(lambda count=count: worker.evaluate("timesShown") == count)
+    assert len(worker.evaluate("registration.getNotifications()")) == 3
+    ben.page.goto(server.url)
+    holds = {"title": "Ann", "body": ben.text("news.clock"), "tag": waits._room}
+    ben.until(lambda: ben.page.evaluate(SHOWN) == [holds])
 
 
 def test_whoever_shares_a_puzzle_s_link_is_asked_too(person, server, whole_browser):

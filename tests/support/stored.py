@@ -2,7 +2,9 @@
 
 import asyncio
 import gzip
+import sqlite3
 import subprocess
+from contextlib import closing
 
 from shorewalk_server.rooms.kind import ROOMS
 from shorewalk_server.runtime.documents.snapshot import decode_document
@@ -52,3 +54,9 @@ async def until_stored(place, id, wanted):
         while not wanted(room := await stored_room(place, id)):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
     return room
+
+
+def let_time_pass(store, *, hours):
+    """As if the server of this SQLite file, which is stopped, had run for so much longer."""
+    with closing(sqlite3.connect(store)) as db, db:
+        db.execute("UPDATE clock SET uptime = uptime + ?", [hours * 3_600_000])

@@ -47,7 +47,7 @@ async def test_adding_listing_signing_out_and_forgetting(server, player):
     phone = await player(server, "Ann", tokens=False, device="Safari on iPad")
     await phone.redeem(link_in(await run("add-device"), "To be Ann too"))
 
-    id = re.search(r"(\w+)  Safari on iPad, added", await run("devices"))[1]
+    id = re.search(r"(\w+)  Safari on iPad, added .*, last used", await run("devices"))[1]
     assert "Signed out: Safari on iPad" in await run("sign-out", id.upper())
     assert "has no device" in await run("sign-out", id, status=1)
     assert "add --yes" in await run("forget", status=1)

@@ -93,3 +93,45 @@ def test_an_older_profile_does_not_replace_a_newer(table):
     table.run(SetProfile("ben", Profile(2, "Gramps", ("phone",))))
     assert table.place("a").members[1].name == "Grandpa"
     assert table.room.members["ben"].notice is None
+
+
+HOUR = 3600
+
+
+def timed(seconds):
+    """Ben is on turn, his clock runs, and he has let the news of that pass."""
+    table = Table(clock={"seconds": seconds})
+    table.run(SetProfile("ben", Profile(1, None, ("phone",))))
+    table.place("aab")
+    table.run(Seen("ben", table.room.version))
+    return table
+
+
+@pytest.mark.parametrize(("hours", "warning"), [(2, 1), (24, 12), (120, 24)])
+def test_a_slow_clock_brings_one_reminder_in_each_turn_that_needs_it(hours, warning):
+    table = timed(hours * HOUR)
+    assert ROOMS.due_at(table.room) == (hours - warning) * HOUR * 1000
+    table.act("ben", "ask", what="draw")
+    version = table.room.version
+    table.wait((hours - warning) * HOUR)
+    for _ in range(2):
+        table.run(Due())
+    assert (sent(table), table.room.version) == ([("phone", "clock")], version)
+    assert ROOMS.due_at(table.room) == hours * HOUR * 1000
+    assert is_current(table.room, table.effects[0])
+
+    table.place("bc")
+    assert not is_current(table.room, table.effects[0])
+    table.run(Seen("ben", table.room.version))
+    assert ROOMS.due_at(table.room) == table.uptime + warning * HOUR * 500
+
+
+def test_there_is_no_reminder_of_a_quick_clock_in_a_muted_room_or_after_the_flag():
+    assert ROOMS.due_at(timed(900).room) == 900_000
+    muted, late = timed(2 * HOUR), timed(2 * HOUR)
+    muted.act("ben", "prefer", muted=True)
+    assert ROOMS.due_at(muted.room) == 2 * HOUR * 1000
+    late.wait(2 * HOUR)
+    late.run(Due())
+    late.run(Notify(frozenset(["ben"])))
+    assert sent(late) == [("phone", "over")]

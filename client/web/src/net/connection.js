@@ -179,6 +179,8 @@ export class Connection {
       const frame = JSON.stringify(request);
       // Only the welcome shows who the token is. `open` and watching change nothing, so they need not wait for it.
       const early = request.type === "open" || Boolean(request.code && (request.watch || request.watch_code_only));
+      // A room that opens takes over a kept move that is already on its way.
+      this.#pending.get(request.id)?.reject(new Cancelled());
       this.#pending.set(request.id, { type: request.type, frame, early, channel, resolve, reject });
       if (!this.online && !(early && this.#socket?.readyState === WebSocket.OPEN)) return;
       if (this.online) this.#updateName();

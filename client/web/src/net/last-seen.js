@@ -41,7 +41,7 @@ export function noteSeen({ who, serverTime }, summary) {
   // A club is large, and neither it nor its tables open without the server.
   const members = summary.game === "club" ? summary.members.filter((each) => each.player === player) : summary.members;
   const view = summary.game === "club" || summary.club ? null : summary.view;
-  device.set(ownKey(SEEN + summary.room, who), { ...summary, members, view, seenAt: serverTime });
+  device.setIfPossible(ownKey(SEEN + summary.room, who), { ...summary, members, view, seenAt: serverTime });
 }
 
 /**

@@ -83,7 +83,7 @@ export class Table {
    */
   constructor(target, listener, watching, returning) {
     this.#listener = listener;
-    openTables.add(this);
+    if (!watching) openTables.add(this);
     this.#lastSend = attempt(async () => {
       if (typeof target !== "string")
         return (await this.#addChannel(me).join(target)) && this.primary.member && this.#resendActs();
@@ -281,6 +281,7 @@ export class Table {
     const [seen, { connection }] = [seenByCode(code), this.primary];
     if (!seen?.view || this.#latest || this.#closed || connection.online) return;
     this.primary.room = seen.room;
+    tab.set(ownKey(`entered by ${code}`), seen.room);
     this.#latest = { version: seen.version ?? 0, view: seen.view };
     connection.standStillAt(seen.seenAt);
     this.#addCompanion();

@@ -14,7 +14,8 @@ import { listRooms } from "./room-list.js";
 /** @import {Act} from "./acts.js" */
 /** @import {Who} from "./person.js" */
 
-const UNANSWERED = "unanswered in ";
+// Where storage is blocked, the device and the tab share one fallback, so these differ.
+const [MOVES, OTHERS] = ["unanswered moves in ", "unanswered in "];
 
 /** @type {Set<{room: string}>} The tables that are open in this tab. They send their own acts. */
 export const openTables = new Set();
@@ -22,10 +23,10 @@ export const openTables = new Set();
 const sending = new Set();
 
 /** @type {(room: string, who?: Who) => Act[]} */
-export const keptMoves = (room, who = me) => device.get(ownKey(UNANSWERED + room, who), []);
+export const keptMoves = (room, who = me) => device.get(ownKey(MOVES + room, who), []);
 
 /** @type {(room: string) => Act[]} */
-export const unansweredIn = (room) => [...keptMoves(room), ...tab.get(ownKey(UNANSWERED + room), [])];
+export const unansweredIn = (room) => [...keptMoves(room), ...tab.get(ownKey(OTHERS + room), [])];
 
 /**
  * Tabs share the moves, so each changes only those that it knows, in what is stored just now.
@@ -36,12 +37,12 @@ export function changeUnanswered(room, change) {
   const acts = change(unansweredIn(room));
   store(
     device,
-    ownKey(UNANSWERED + room),
+    ownKey(MOVES + room),
     acts.filter(({ foreseen }) => foreseen),
   );
   store(
     tab,
-    ownKey(UNANSWERED + room),
+    ownKey(OTHERS + room),
     acts.filter(({ foreseen }) => !foreseen),
   );
 }
@@ -53,7 +54,7 @@ const store = (storage, name, acts) => (acts.length ? storage.set(name, acts) : 
 export function sendKeptMoves() {
   if (!connectionOf().online) return;
   for (const { who } of people()) {
-    const start = ownKey(UNANSWERED, who);
+    const start = ownKey(MOVES, who);
     for (const name of device.names().filter((each) => each.startsWith(start) && !sending.has(each))) {
       sending.add(name);
       attempt(() => sendMovesIn(name.slice(start.length), who).finally(() => sending.delete(name)));
@@ -66,7 +67,7 @@ export function sendKeptMoves() {
  * @param {Who} who
  */
 async function sendMovesIn(room, who) {
-  const keep = (/** @type {Act[]} */ moves) => store(device, ownKey(UNANSWERED + room, who), moves);
+  const keep = (/** @type {Act[]} */ moves) => store(device, ownKey(MOVES + room, who), moves);
   const isOpen = () => [...openTables].some((table) => table.room === room);
   let newest = 0;
   while (!isOpen()) {

@@ -46,6 +46,18 @@ function storageIn(storage) {
       fallback[name] = text;
       saveFallback();
     },
+    /**
+     * For what is too large for the fallback, and can be done without.
+     * @param {string} name
+     * @param {unknown} value
+     */
+    setIfPossible(name, value) {
+      try {
+        window[storage].setItem(prefix + name, JSON.stringify(value));
+      } catch {
+        // Blocked or full.
+      }
+    },
     names() {
       try {
         const stored = Object.keys(window[storage]).filter((key) => key.startsWith(prefix));
