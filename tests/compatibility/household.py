@@ -6,6 +6,7 @@ from shorewalk_protocol.walk_the_dog import BOOKLET, Challenge, Park, next_hint,
 from shorewalk_server.rooms.members import DEPARTURES_KEPT
 from tests.support.clubs import Club
 from tests.support.servers import run_command
+from tests.support.stored import let_time_pass
 from tests.support.wire import Wire, eventually, play
 
 NAMES = "Oma Zoë", "はると", "Cy", "Dee"
@@ -79,6 +80,21 @@ async def exercise(person, solved):
         await person.view(room, lambda view: len(view["exercise"]) > 2)
 
 
+async def be_reminded(server, service):
+    """It lets time pass, so it comes before any other clock runs."""
+    slow, quick = [await Wire.open(server, name) for name in ("Slow", "Quick")]
+    room, _ = await slow.host("four-shore", quick, clock=CLOCK)
+    await play(room, slow, quick, "ab")
+    phone = service.device(slow.heard[0]["push_key"])
+    await slow.ok("subscribe", **phone.subscription)
+    for person in slow, quick:
+        await person.drop()
+    server.kill()
+    let_time_pass(server.store, hours=364 * 24 + 1)
+    server.start()
+    await eventually(lambda: phone.requests)
+
+
 async def be_people(server, service, ann, ben, cy):
     """Leaves one notification waiting for its time, and one that has failed. Kill the server to keep them so."""
 
@@ -127,9 +143,6 @@ async def be_people(server, service, ann, ben, cy):
             await ben.ok("part", room=room)
         await cy.act(room, "place", cell="a")
     await eventually(lambda: phone.requests)
-    # Two hours later, he has been reminded of this clock.
-    room, _ = await ben.host("four-shore", cy, clock={"seconds": 3 * 3600})
-    await play(room, ben, cy, "ab")
     room, _ = await ben.host("four-shore", cy)
     await ben.act(room, "free-seat")
     await ben.act(room, "add-bot", level="beginner")

@@ -10,10 +10,9 @@ from shorewalk_client.tokens import TokenFile
 from tests.support.push_service import PushService
 from tests.support.redis_server import RedisProcess
 from tests.support.servers import ServerProcess
-from tests.support.stored import let_time_pass
 from tests.support.wire import Wire
 
-from .household import NAMES, be_people, leave_traces, manage, play_bots, play_everything, run_a_club
+from .household import NAMES, be_people, be_reminded, leave_traces, manage, play_bots, play_everything, run_a_club
 from .kept import SAMPLES, all_samples, redis_commands, run_command
 
 
@@ -24,6 +23,7 @@ def write_lines(path, items):
 
 
 async def play(server, service, tokens):
+    await be_reminded(server, service)
     people = [await Wire.open(server, name, token=tokens.token_for("http://games.example/", name)) for name in NAMES]
     for person in people:
         tokens.note(person.token, player=person.player)
@@ -84,7 +84,6 @@ def make(sample, work):
         ServerProcess(store, "--push-origin", service.origin, "--limit", "push-grace-seconds=86400") as server,
     ):
         token, sent_before = asyncio.run(play(server, service, TokenFile(work / "players.json")))
-        let_time_pass(store, hours=2)
         server.start()
         talk = asyncio.run(converse(server, token, sent_before))
         server.stop()
