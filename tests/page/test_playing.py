@@ -195,8 +195,9 @@ def test_two_share_a_device_until_a_flag_falls(person, server):
     ann.front.get_by_label("Unit").first.select_option(label="seconds")
     ann.tap("play")
     take_turns(ann, ann, "a1 b1")
+    # The crab has begun, since the starfish began the last game.
     ann.sees("result.time")
-    expect(ann.page.get_by_role("timer")).to_have_text(["0:00", "0:01"])
+    expect(ann.page.get_by_role("timer")).to_have_text(["0:01", "0:00"])
 
 
 def test_the_bulb_alone_solves_a_challenge_and_the_booklet_goes_on(person, server):
