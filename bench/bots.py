@@ -1,4 +1,4 @@
-"""What a bot's author waits for, beside the release. Run `python -m bench.bots`."""
+"""Times the commands that a bot's author waits for, and compares them with the release. Run `python -m bench.bots`."""
 
 import argparse
 import asyncio
@@ -31,13 +31,13 @@ COMMANDS = {
     "grade one.py --positions 30 --area 4x4 --line 3": None,
 }
 FEW_ROOMS, MANY_ROOMS, MOST_GROWTH = 40, 400, 1.2
-# Between a bot's move and the answer to it, the bot has to wait in the room or come back to it.
+# People pause between moves, so that the bot has to wait in each room or come back to it.
 THINKING_SECONDS = 0.25
 ROOMS_A_PERSON = 40
 
 
 def start(checkout: Path, folder: Path, *arguments: str) -> subprocess.Popen[str]:
-    """`shorewalk` of that checkout, on this Python and its libraries."""
+    """Start that checkout's `shorewalk` command, on this Python and its libraries."""
     scripts = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))["project"]["scripts"]
     program = "from {0} import {1}; {1}()".format(*scripts["shorewalk"].split(":"))
     variables = {name: value for name, value in os.environ.items() if not name.startswith("SHOREWALK_")}
@@ -76,7 +76,7 @@ async def take_a_turn(room: Room) -> None:
 
 
 async def play_games(server: str, link: str, count: int) -> None:
-    """In step, so that the bot is awaited in all its rooms at once."""
+    """Play all the games in step, so that the bot has a turn in all its rooms at once."""
     async with AsyncExitStack() as stack:
         connections = (connect(server, name="Person", tokens=False) for _ in range(count // ROOMS_A_PERSON))
         people = [await stack.enter_async_context(each) for each in connections]
@@ -87,7 +87,7 @@ async def play_games(server: str, link: str, count: int) -> None:
 
 
 def cpu_for_a_room(checkout: Path, rooms: int) -> float:
-    """Of a standing bot and all its processes, once they have started, for a whole game in each room at once."""
+    """The CPU seconds per room of a standing bot and its processes, for one game in each room, without start-up."""
     with on_sqlite(checkout=checkout) as server:
         address = f"http://127.0.0.1:{server.ports[0]}/"
         with start(checkout, server.folder, "bot", "one.py", "--standing", "--server", address) as process:
@@ -122,7 +122,7 @@ def main() -> None:
     print("| | The release | Now | Ratio | Target |\n|---|--:|--:|--:|---|")
     for command, target in COMMANDS.items():
         if flags.only in (None, command.split()[0]):
-            # They take turns, so that whatever else the machine does slows them alike.
+            # The two checkouts take turns, so that whatever else the machine does slows them alike.
             runs = [[seconds_for(checkout, command) for checkout in checkouts] for _ in range(flags.runs)]
             was, now = map(median, zip(*runs, strict=True))
             print(f"| `{command}` | {was:.1f} s | {now:.1f} s | {now / was:.2f} | {verdict(now / was, target)} |")

@@ -36,7 +36,7 @@ def games(rules: Rules, count: int, levels: tuple[BotLevel, ...] = BOT_LEVELS[:-
 
 
 def positions(finished: Iterable[Position], pieces: range = range(100)) -> list[Position]:
-    """The unfinished positions of these games that hold so many pieces."""
+    """The unfinished positions of these games whose number of pieces is in `pieces`."""
     return [
         Position.start(game.rules, game.moves[:count])
         for game in finished
@@ -87,7 +87,7 @@ def main() -> None:
 def show_unknown(pieces: int, count: int) -> None:
     rng = random.Random(pieces)
     cases = [Position.start(WINDLESS, rng.sample(WINDLESS.cells, pieces)) for _ in range(count)]
-    # The book's outcomes take no time, and all the rest would go to their distances.
+    # The book gives outcomes at once. More time would only be spent on finding how far away each one is.
     seconds = 0 if pieces < windless_book.DEPTH else ANALYSIS_SECONDS
     outcomes = [value.outcome for position in cases for value in analyse(position, seconds).values()]
     print(f"windless, {pieces} pieces: {outcomes.count('unknown')} of {len(outcomes)} moves stay unknown", flush=True)

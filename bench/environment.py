@@ -20,7 +20,7 @@ GAMES: dict[str, tuple[Any, dict[str, Any]]] = {
 
 
 def moves_a_second(env: AECEnv[str, Any, Any], games: int) -> float:
-    """Of random games, by CPU time. Each move is observed with `last`, and chosen from the mask."""
+    """The moves per second of CPU time in random games. Each move is observed with `last`, and chosen from the mask."""
     random, moves, began = Random(0), 0, process_time()
     for _ in range(games):
         env.reset()
@@ -37,7 +37,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=300, help="in each of five rounds")
     games = parser.parse_args().games
     envs = {name: (module.env(**options), module.raw_env(**options)) for name, (module, options) in GAMES.items()}
-    # They take turns, so that whatever else the machine does slows them alike.
+    # The environments take turns, so that whatever else the machine does slows them alike.
     rounds = [{name: [moves_a_second(env, games) for env in both] for name, both in envs.items()} for _ in range(5)]
     print("| Moves a second | `env` | `raw_env` |\n|---|---|---|")
     for name in envs:

@@ -21,7 +21,7 @@ RUNS = 5
 
 
 def ask(socket: ClientConnection, kind: str, times: int = 1, **fields: object) -> Any:
-    """Sends the request so many times at once, and returns the last reply."""
+    """Send the request `times` times at once, and return the last reply."""
     for _ in range(times):
         socket.send(json.dumps({"type": kind, "id": token_hex(8), **fields}))
     while times:

@@ -1,4 +1,4 @@
-"""From opening a watch link to its board, over plain HTTP/1.1 with a delay. Run it as `python -m bench.page`."""
+"""Times a watch link from opening to its board, over plain HTTP/1.1 with a delay. Run `python -m bench.page`."""
 
 import asyncio
 import shutil
@@ -32,6 +32,7 @@ class Relay:
 
     Whatever the browser sends is taken to depend on all that it has received. So the count of round trips in a row can
     be too high, when a busy browser is late with a request, but never too low.
+    The relay imitates neither TCP's slow start nor a narrow line.
     """
 
     def __init__(self, server_port: int, round_trip: float) -> None:
@@ -41,7 +42,7 @@ class Relay:
         self.reset()
 
     def reset(self) -> None:
-        """The next visit gets no connection that was opened before it."""
+        """Drop all connections and counts, so that the next visit reuses no connection."""
         while self._open:
             self._open.pop().transport.abort()
         self.connections = self.bytes = self._trips = 0
@@ -140,7 +141,7 @@ async def pupil(browser: Browser, server_port: int, round_trip: float) -> AsyncI
 
 @asynccontextmanager
 async def running_server(*flags: str) -> AsyncIterator[int]:
-    """Gives its port."""
+    """Run a server on a temporary store, and yield its port."""
     with TemporaryDirectory() as folder:
         command = [
             Path(sys.executable).with_name("shorewalk-server"),

@@ -1,4 +1,4 @@
-"""The yardstick: `websockets` on `uvloop`, passing each move on, with no rules and no store."""
+"""The baseline for comparison: `websockets` on `uvloop` passes each move on, with no rules and no store."""
 
 import asyncio
 import sys
@@ -11,7 +11,7 @@ from websockets.asyncio.server import ServerConnection, broadcast, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.typing import Subprotocol
 
-# Stands for the rest of a view.
+# This padding stands in for the rest of a real view.
 FILLER = "." * 120
 
 

@@ -53,7 +53,7 @@ def _cpu_of_children() -> float:
 
 
 def starts(figures: Figures, runs: int) -> None:
-    """With `--help`, a command imports all that it begins with, and does nothing else."""
+    """Time each command's start. With `--help`, it does its first imports and nothing else."""
     lines = [HELP, *(f"shorewalk {name} --help" for name in COMMANDS), "shorewalk-server --help"]
     commands = {YARDSTICK: [sys.executable, "-c", YARDSTICK]}
     commands |= {line: [str(BIN / line.split()[0]), *line.split()[1:]] for line in lines}
@@ -78,7 +78,7 @@ def random_games(count: int) -> Iterator[tuple[str, ...]]:
 
 
 async def moves(figures: Figures, runs: int) -> None:
-    """From the call of `place` until the other player's loop has the move. The two faces take turns."""
+    """Time a move from `place` until the other player has it. The async and the sync client take turns."""
     async with running_server("--no-rate-limits") as port:
         server = f"http://127.0.0.1:{port}/"
         for _ in range(runs):
@@ -128,7 +128,7 @@ async def _make_rooms(client: Client, count: int) -> None:
 
 
 async def first_screens(figures: Figures, runs: int) -> None:
-    """A later visit, on a server whose limits are the default, but for how fast the rooms can be made."""
+    """Time a later visit. The server has its default limits, except that rooms can be made faster."""
     program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program, args=FLAGS)
@@ -144,7 +144,7 @@ async def first_screens(figures: Figures, runs: int) -> None:
                 for run in range(1 + runs):
                     await page.goto("about:blank")
                     relay.reset()
-                    # For the server's allowance of lookups to fill up again.
+                    # Wait for the server's rate limit on lookups to refill.
                     await asyncio.sleep(count / 400)
                     await page.goto(f"http://{HOST}:{relay.port}/", wait_until="commit")
                     await page.wait_for_function("() => window.roomsAt", polling=200, timeout=60_000)

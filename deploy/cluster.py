@@ -56,7 +56,7 @@ def _find(program: str) -> str:
 
 
 def _start(stack: ExitStack, name: str, port: int, *command: str) -> str:
-    # In a session of its own, or Ctrl-C would stop Redis before the nodes have drained.
+    # Each gets a session of its own. Otherwise Ctrl-C would stop Redis before the nodes have drained.
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, start_new_session=True)
     stack.callback(_stop, process)
     deadline = time.monotonic() + PATIENCE

@@ -61,7 +61,7 @@ services:
       - ./nginx/nginx.conf:/etc/nginx/nginx.conf:ro
       - ./nginx/cluster.conf:/etc/nginx/site.conf:ro
     networks: { default: { ipv4_address: 172.30.85.10 } }
-    # Docker's own answer would add each node's IPv6 address, and nginx would take that for a further node.
+    # Docker's DNS would add each node's IPv6 address, and nginx would take that for a further node.
     extra_hosts: ["node1:172.30.85.11", "node2:172.30.85.12", "node3:172.30.85.13"]
     depends_on: [node1, node2, node3]
     restart: unless-stopped

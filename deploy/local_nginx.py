@@ -20,7 +20,7 @@ def changed(name: str, changes: dict[str, str]) -> str:
 
 
 def arguments(folder: Path, site: str) -> list[str]:
-    """Write the configuration into `folder`. Returns what makes nginx run it as one process that keeps to there."""
+    """Write the configuration into `folder`. Return the arguments that run nginx as one process inside it."""
     scratch = "".join(f" {kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "site.conf").write_text(site)

@@ -54,7 +54,7 @@ function connect() {
     const act = [...unanswered.values()].find((request) => request.type === "act");
     unanswered.clear();
     ask({ type: "hello", name: "Middle", token, bot: true });
-    // Under the id that it had, so that the move is played once even if only its reply was lost.
+    // The act is sent again under its old id, so that the move is played once even if only its reply was lost.
     if (act) unanswered.set(act.id, act);
   };
   opened.onmessage = (event) => {

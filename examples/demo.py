@@ -57,7 +57,7 @@ async def kill(process: asyncio.subprocess.Process) -> None:
 
 
 async def watcher_is_in(room: Room, *, again: bool = False) -> None:
-    """With `again`, only what is heard after the next reconnection counts."""
+    """Wait until the room has a watcher. With `again`, first wait for the next reconnection."""
     async for event in room.events():
         again = again and event != Connection(up=True)
         if not again and isinstance(event, Presence) and event.watchers:
@@ -103,7 +103,7 @@ async def solve_puzzle(rooms: tuple[Room, Room], pause: float) -> None:
 
 
 async def play(rooms: tuple[Room, Room], server: Server, pause: float) -> list[str]:
-    """The records of both games."""
+    """Play both games, and return their records."""
     await watcher_is_in(rooms[0])
     await play_match(rooms, server, pause)
     await solve_puzzle(rooms, pause)
@@ -123,7 +123,7 @@ async def demo(pause: float) -> None:
         links = await room.links()
         playing = asyncio.create_task(play((room, await ben.join(links.play)), server, pause))
         stack.callback(playing.cancel)
-        # Away from a terminal, an input that stays open keeps the watcher from leaving after the first game.
+        # Without a terminal, the watcher would leave after the first game unless its input stays open.
         keys = None if sys.stdin.isatty() else asyncio.subprocess.PIPE
         watcher = await asyncio.create_subprocess_exec(
             SCRIPTS / "shorewalk", "watch", links.watch, stdin=keys, env=server.environment

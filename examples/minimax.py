@@ -13,7 +13,7 @@ def choose(view: FourShoreView) -> str:
     position = view.position
     depth = max(2, int(math.log(GAMES, max(2, len(view.legal)))))
     best, best_worth = view.legal[0], -math.inf
-    # Of moves that are equally good the first one wins, so the middle ones go first.
+    # The first of several equally good moves is chosen, so the middle ones are tried first.
     for cell in sorted(view.legal, key=lambda cell: off_centre(position, cell) + random.random()):
         worth = worth_of(position, cell, depth, best_worth, math.inf)
         if worth > best_worth:

@@ -24,7 +24,7 @@ export class Table {
     await Promise.all([this.#everyoneSees(ply + 1), this.#room.place(ply % 2, this.game.moves[ply])]);
   }
 
-  /** How many of the people saw another end than the rules give. */
+  /** How many of the people saw a result other than the one that the rules give. */
   get misled() {
     return this.#seen.filter((_, place) => this.#results[place] !== this.game.result).length;
   }

@@ -28,9 +28,9 @@ async def _rounds(server: Running) -> list[float]:
 
 
 async def hold_swiss(host: Visitor, club: str, players: list[str], rounds: int | None = None) -> list[float]:
-    """The host decides every game.
+    """Hold a Swiss tournament in which the host decides every game.
 
-    Gives the seconds of each round, from the request that causes it until the host's view lists all its tables.
+    Returns the seconds of each round, from the request that causes it until the host's view lists all its tables.
     """
     seconds: list[float] = []
 

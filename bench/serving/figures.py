@@ -27,7 +27,7 @@ class Figures:
         return self._runs.get(key, [])
 
     def over(self, top: str, bottom: str, measure: str) -> list[float]:
-        """The ratios, run by run, since a machine's speed drifts."""
+        """The ratios of `top` to `bottom`. They are taken run by run, since a machine's speed drifts."""
         return [above / below for above, below in zip(self[top, measure], self[bottom, measure], strict=False)]
 
     def show(self, servers: list[str], measures: list[str]) -> None:

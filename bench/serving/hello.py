@@ -1,4 +1,4 @@
-"""How long `hello` takes, beside few stored people and beside many."""
+"""How long `hello` takes, with few people in the store and with many."""
 
 import asyncio
 import json
@@ -49,7 +49,7 @@ def _token(person: int, device: int) -> str:
 
 
 def _filled(path: Path, count: int) -> Path:
-    """Each person has a name and two devices."""
+    """Make a store of `count` people, each with a name and two devices."""
     asyncio.run(make_store(path))
     writes = []
     for number in range(count):
@@ -63,7 +63,7 @@ def _filled(path: Path, count: int) -> Path:
 
 
 def _hello(port: int, person: int) -> float:
-    """From the second device, which the server has to look up."""
+    """The seconds for a `hello` from a person's second device, which the server has to look up."""
     with connect(f"ws://127.0.0.1:{port}/ws", proxy=None) as socket:
         began = time.perf_counter()
         socket.send(json.dumps({"type": "hello", "id": "1", "name": "New", "token": _token(person, 2)}))

@@ -39,7 +39,7 @@ class Club:
 
 
 def make_club(checkout: Path, folder: Path, size: int, past: int) -> Club:
-    """Without the limits, which would make the past take as long as it does in a school."""
+    """Store a club with `past` tournaments. Rate limits are off, or this would take as long as it does in a school."""
     pupils = [f"Pupil {number}" for number in range(min(size, MOST_PUPILS))]
 
     async def fill(server: Running) -> Club:
@@ -102,7 +102,7 @@ async def _lesson(server: Running, club: Club) -> dict[str, float]:
 
 
 async def _sit_down(pupil: Visitor, club: str) -> str:
-    """The pupil stays in the club too, as on the page."""
+    """Join the pupil's table and return its room. The pupil stays in the club too, as on the page."""
     view = await pupil.view(club, lambda view: any(pupil.player in each.get("players", ()) for each in view["tables"]))
     table: str = next(each["room"] for each in view["tables"] if pupil.player in each.get("players", ()))
     await pupil.ask("join", room=table)
@@ -110,7 +110,7 @@ async def _sit_down(pupil: Visitor, club: str) -> str:
 
 
 async def _solve(pupil: Visitor, table: str, lag: float) -> list[float]:
-    """`lag` is the part of a piece's time by which this pupil is behind the first."""
+    """Solve the puzzle and time each move. The pupil starts late by `lag` times `SECONDS_A_PIECE`."""
     view = await pupil.view(table, bool)
     began, milliseconds = time.perf_counter(), []
     for number, (piece, placement) in enumerate(solutions(Challenge.parse(view["challenge"]))[0].placed.items()):

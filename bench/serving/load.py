@@ -64,7 +64,7 @@ class Load:
     def rounds(
         self, count: int, rooms: int, watchers: int = 0, rate: int | None = None, cost: Cost | None = None
     ) -> Cost:
-        """In each round so many rooms play one game, flat out or at `rate` moves a second between them.
+        """Play `count` rounds of one game in each of `rooms` rooms, flat out or at `rate` moves a second in all.
 
         What they take is added to `cost`, if one is given.
         """

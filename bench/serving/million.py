@@ -28,7 +28,7 @@ _AT_ONCE = 50_000
 
 
 def fill(path: Path, rooms: int) -> None:
-    """Each room has two players and a game under way, and its own id, codes and index entries."""
+    """Store `rooms` rooms, each with two players, a game under way, and its own id, codes and index entries."""
     world = asyncio.run(make_store(path))
     model = _game_under_way(world)
     with closing(sqlite3.connect(path)) as db:

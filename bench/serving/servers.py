@@ -16,7 +16,7 @@ import psutil
 
 ROOT = Path(__file__).parents[2]
 NODE_FOLDER = ROOT / "bench" / "node"
-# Beside the checkout, since the system's temporary folder may be in memory, where a sync costs nothing.
+# Stores are kept in the checkout, since the system's temporary folder may be in memory, where a sync costs nothing.
 SCRATCH = ROOT / "build"
 # Nothing is sent there: the players who subscribe stay in their rooms.
 PUSH_ORIGIN = "http://127.0.0.1:9"
@@ -25,7 +25,7 @@ SOURCES = "protocol", "server", "client"
 
 @dataclass(slots=True)
 class Running:
-    """`judges` is false for a server that knows no rules, and so no results."""
+    """A server under test. `judges` is false for one that knows no rules, and so reports no results."""
 
     driver: str
     folder: Path
@@ -155,7 +155,7 @@ def on_slow_disk(milliseconds: int, checkout: Path = ROOT) -> Iterator[Running]:
 
 @contextmanager
 def with_people(players: str) -> Iterator[Running]:
-    """The driver says what `players` can be."""
+    """Run a server for special players. `bench/node/drivers/shorewalk.js` lists the values of `players`."""
     with _scratch("shorewalk") as running:
         running.driver_variables = {"PLAYERS": players, "PUSH_ORIGIN": PUSH_ORIGIN}
         _shorewalk(running, running.folder / "rooms.sqlite", ROOT, "--push-origin", PUSH_ORIGIN)

@@ -18,7 +18,7 @@ SLOW_SYNCS_MS = 5, 30
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """Where a row compares with another Shorewalk, that is `beside` or else the release."""
+    """How to measure the rows. A row that compares with another Shorewalk uses `beside`, or else the release."""
 
     runs: int
     beside: Path | None
@@ -128,7 +128,7 @@ def _club(plan: Plan) -> list[Target]:
         for past in (0, lesson.PAST)
         for move, measure in (("A pupil's move", lesson.IN_CLUB), ("A move in another room", lesson.ELSEWHERE))
     ]
-    # At every size, since a class that is held to its limit of bytes gets as many with a past as without.
+    # Every size is checked, since a large class hits its limit of bytes, which would hide what the past costs.
     wall = [
         Target(
             f"Bytes to the wall with {named(size, lesson.PAST)}, over none",

@@ -36,7 +36,7 @@ SERVERS: Contestants = {
 # Node compiles hot code as it goes, so its servers play more rounds before they are measured.
 WARM_UP = {COLYSEUS: 8, SYNCING: 8, BOARDGAME: 3}
 ROOMS, WATCHERS, RATE, IDLE = 200, 1000, 2000, 10_000
-# Fewer, since each takes 300 requests to fill.
+# There are fewer crowded rooms, since each takes 300 requests to fill.
 CROWDED_ROOMS = 25
 
 MOVE, WATCHER, PACED, THROUGHPUT = "µs a move", "µs a watcher's update", "µs a move, paced", "moves a second"

@@ -18,7 +18,7 @@ Message = dict[str, Any]
 
 
 class _Head(msgspec.Struct):
-    """A view stays undecoded until someone looks at it, or the load would be slower than the server."""
+    """A message whose view stays undecoded until needed. Otherwise the load would be slower than the server."""
 
     type: str
     id: str | None = None
@@ -64,7 +64,7 @@ class Visitor:
         await self._update(room, lambda update: update.version >= version)
 
     async def view(self, room: str, wanted: Callable[[Message], object]) -> Message:
-        """The room's view, once it is as wanted."""
+        """Wait until the room's view satisfies `wanted`, and return it."""
         update = await self._update(room, lambda update: wanted(msgspec.msgpack.decode(update.view)))
         view: Message = msgspec.msgpack.decode(update.view)
         return view
@@ -78,7 +78,7 @@ class Visitor:
 
 @asynccontextmanager
 async def visitors(server: Running) -> AsyncIterator[Callable[[str], Awaitable[Visitor]]]:
-    """Gives a function that connects someone by name. The same name is the same player."""
+    """Yield a function that connects someone by name. The same name is the same player."""
     url, readers = f"ws://127.0.0.1:{server.ports[0]}/ws", []
     # A broken connection ends the group, and so the trial. So does a server that never sends what is waited for.
     async with asyncio.timeout(1200), AsyncExitStack() as sockets, asyncio.TaskGroup() as group:

@@ -1,4 +1,8 @@
-"""A seeded monkey at the devices of two players and a watcher. It uses whatever controls it finds."""
+"""A seeded monkey uses the devices of two players and a watcher at random.
+
+It uses whatever controls it finds, so a new screen needs no change here. The seed fixes its choices but not the
+server's or the clocks, so a replay (`make page-monkey MONKEY_SEEDS=7 ARGS=-s`) can take another course.
+"""
 
 import json
 import time
@@ -292,7 +296,7 @@ class Monkey:
             each.restore()
 
     def _leave(self, device, screen):
-        """A screen is a dead end if none of its controls leads to another."""
+        """A screen is a dead end if no control leads to another. Two that lead only to each other are not noticed."""
 
         def is_another(other):
             return (other["title"], other["depth"]) != (screen["title"], screen["depth"])

@@ -1,4 +1,4 @@
-// Shorewalk's protocol, which the relay speaks too.
+// Drives Shorewalk, and the relay, which speaks the same protocol.
 
 import { createECDH, randomBytes } from "node:crypto";
 import { once } from "node:events";
@@ -7,9 +7,9 @@ import WebSocket from "ws";
 
 const packr = new Packr({ useRecords: false });
 const RESULTS = { starfish: "first", crab: "second" };
-// "subscribed": each player has chosen a name and listens for news, as on the page, and gets Web Push.
-// "club": the table is a club's, and its players stay in the club meanwhile.
-// "crowd": the room has 98 more members, who have each acted once and are away.
+// With PLAYERS="subscribed", each player has chosen a name, listens for news as the page does, and gets Web Push.
+// With "club", the table is a club's, and its players stay in the club meanwhile.
+// With "crowd", the room has 98 more members, who have each acted once and are away.
 const { PLAYERS, PUSH_ORIGIN } = process.env;
 let requests = 0;
 let tables = 0;
@@ -54,7 +54,7 @@ async function connect(port, onView) {
   return person;
 }
 
-/** The first of the two challenges the other. Gives the table's room. */
+/** The first player challenges the second in a club. Returns the club's entry for their table. */
 async function seatInClub(table, number) {
   const [one, other] = table;
   const club = Math.floor(number / TABLES_A_CLUB);
@@ -105,7 +105,7 @@ export async function openTable(ports, people, seen) {
       return table[seat].ask({ type: "act", room: created.room, version, since: version, action: { type: "place", cell } });
     },
     close: async () => {
-      // Or the end of the game would be sent to them, and tried again during later rounds.
+      // Otherwise the server would push them the game's end, and keep retrying that during later rounds.
       if (PLAYERS === "subscribed") await Promise.all(table.map((person) => person.ask({ type: "unsubscribe" })));
       for (const person of table) person.close();
     },

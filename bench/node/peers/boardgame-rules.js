@@ -17,7 +17,7 @@ export const game = {
   setup: () => ({ beach: Array(COLUMNS * ROWS).fill(0), last: -1, played: 0 }),
   disableUndo: true,
   turn: { minMoves: 1, maxMoves: 1 },
-  // Not played ahead on the client, so that a move counts as seen only when the server has sent it.
+  // The client does not predict a move, so that a move counts as seen only when the server has sent it.
   moves: { place: { move: place, client: false } },
   endIf: ({ G }) => {
     if (G.last >= 0 && makesLine(G.beach, G.last)) return G.beach[G.last] === 1 ? "first" : "second";

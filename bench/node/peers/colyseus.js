@@ -33,7 +33,7 @@ class FourShore extends Room {
   };
 
   onCreate() {
-    // Each move is sent at once, as the others do. A slow timer then costs least: with none, each room ticks at 60 Hz.
+    // Moves are sent at once, as by the other servers. A slow timer costs least: with none, each room ticks at 60 Hz.
     this.patchRate = 1000;
     this.state.beach.push(...Array(COLUMNS * ROWS).fill(0));
     this.state.played = 0;

@@ -2,7 +2,7 @@
 
 import { DatabaseSync } from "node:sqlite";
 
-/** Gives a function that stores a document, and calls `then` once it is on disk. */
+/** Returns a function that stores a document, and calls `then` once it is on disk. */
 export function storeIn(file) {
   const db = new DatabaseSync(file);
   db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE rooms (id TEXT PRIMARY KEY, document TEXT)");

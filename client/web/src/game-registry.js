@@ -6,10 +6,7 @@
 /** @import {Table} from "./net/table.js" */
 /** @import {Action, GameName, Replayed, RoomSummary, View} from "./types.js" */
 
-/**
- * @typedef {Pick<import("./screens/gestures.js").Gestures, "armed" | "point" | "draw">} Pointer Lets a game point at
- * cells.
- */
+/** @typedef {Pick<import("./screens/gestures.js").Gestures, "armed" | "point" | "draw">} Pointer Points at cells. */
 
 /**
  * One round of a game on the screen.

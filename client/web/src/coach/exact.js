@@ -1,5 +1,4 @@
-// What the engine can prove of a game: where its outcome changed, which moves would have kept it, and what each move
-// leads to.
+// What the engine can prove of a game: where its outcome changed, which moves were better, and what each leads to.
 
 import { moverOf } from "../four-shore/beach.js";
 import { nameInRecord } from "../four-shore/words.js";

@@ -6,10 +6,7 @@ import { randomId, recall } from "./person.js";
 /** @import {Changed, News, Push, Requests} from "../types.js" */
 
 /** @typedef {{code: string, watch?: boolean, watch_code_only?: boolean}} ByCode */
-/**
- * @typedef {{room: string, watch?: boolean}} ByRoom With `watch`, it can name a table of a club that the connection has
- * joined.
- */
+/** @typedef {{room: string, watch?: boolean}} ByRoom With `watch`, it can name any table of a joined club. */
 
 export class Channel {
   room = "";

@@ -145,10 +145,7 @@ export class Connection {
     this.#connect(socket);
   }
 
-  /**
-   * The server's time, in milliseconds since 1970. It is frozen while `outdated`, as the game's clocks may have
-   * stopped.
-   */
+  /** The server's time, in ms since 1970. It is frozen while `outdated`, as the game's clocks may have stopped. */
   get now() {
     return this.#lostAt ?? this.serverTime;
   }

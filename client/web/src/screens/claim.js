@@ -1,5 +1,4 @@
-// Handles "I am Gran". Whoever claims a place keeps it for good, so the claim must come from the right person on this
-// device.
+// Handles "I am Gran". Whoever claims a place keeps it for good, so the right person on this device must claim it.
 
 import { Refusal } from "../net/connection.js";
 import { chosenName, me, ownKey, people, personNamed } from "../net/person.js";

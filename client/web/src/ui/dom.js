@@ -46,8 +46,7 @@ export const group = (children) => createElement(Fragment, null, children.map(ke
 
 /**
  * Give a child without a key its position as the key. Otherwise Preact might turn one button into its neighbour, under
- * a
- * finger or the focus. A text beside other children gets an element of its own, which has no style.
+ * a finger or the focus. A text beside other children gets an element of its own, which has no style.
  * @param {Child} child
  * @param {number} position
  */

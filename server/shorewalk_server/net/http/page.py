@@ -28,12 +28,15 @@ _CONTENT_TYPES = {
     ".png": "image/png",
     ".txt": "text/plain; charset=utf-8",
 }
+# The page may use only its own files and its own websocket, and nothing inline but the loader, which its hash allows.
+# The Trusted Types rule keeps any string, such as a player's name, from becoming markup.
 _POLICY = (
     "default-src 'none'; script-src 'self' {loader}; style-src 'self'; img-src 'self'; manifest-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "
     "connect-src 'self'"
 )
 _INDEX = "index.html"
+# Files under static/HASH/ are cached for good. Any other hash gets a 404, so no cache can mix two versions.
 _FOR_GOOD = "public, max-age=31536000, immutable"
 # The browser's own copy opens with no wait, and with no network. The page then asks whether there is a newer one.
 _OWN_COPY = "private, max-age=2592000"
