@@ -8,18 +8,16 @@ import subprocess
 import sys
 import tempfile
 import time
-import tomllib
 from contextlib import AsyncExitStack
 from pathlib import Path
 from statistics import median
 
 import psutil
 
-from bench.serving.servers import ROOT, SOURCES, Running, find_checkout, on_sqlite
+from bench.serving.servers import RELEASE, ROOT, SOURCES, Running, command_of, find_checkout, on_sqlite
 from shorewalk_client import Room, connect
 from shorewalk_protocol.four_shore import FourShoreView
 
-RELEASE = "867a274"
 RANDOM_BOT = "import random\n\n\ndef choose(view):\n    return random.choice(view.legal)\n"
 # Each command, with the most that it may take of the release's time.
 COMMANDS = {
@@ -37,15 +35,13 @@ ROOMS_A_PERSON = 40
 
 
 def start(checkout: Path, folder: Path, *arguments: str) -> subprocess.Popen[str]:
-    """Start that checkout's `shorewalk` command, on this Python and its libraries."""
-    scripts = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))["project"]["scripts"]
-    program = "from {0} import {1}; {1}()".format(*scripts["shorewalk"].split(":"))
+    """Start that checkout's `shorewalk` command."""
+    program, path = command_of(checkout, "shorewalk")
     variables = {name: value for name, value in os.environ.items() if not name.startswith("SHOREWALK_")}
-    variables["PYTHONPATH"] = os.pathsep.join(str(checkout / source) for source in SOURCES)
-    variables["SHOREWALK_TOKENS"] = str(folder / "players.json")
+    variables |= {"PYTHONPATH": path, "SHOREWALK_TOKENS": str(folder / "players.json")}
     for name in "one.py", "two.py":
         (folder / name).write_text(RANDOM_BOT)
-    command = sys.executable, "-c", program, *arguments
+    command = *program, *arguments
     return subprocess.Popen(
         command, cwd=folder, env=variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     )

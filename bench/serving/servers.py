@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+RELEASE = "867a274"
 ROOT = Path(__file__).parents[2]
 NODE_FOLDER = ROOT / "bench" / "node"
 # Stores are kept in the checkout, since the system's temporary folder may be in memory, where a sync costs nothing.
@@ -115,15 +116,18 @@ def find_checkout(name: str) -> Path:
     return folder
 
 
+def command_of(checkout: Path, script: str) -> tuple[list[str], str]:
+    """The command line and PYTHONPATH that run a checkout's script on this Python, so that only its code differs."""
+    scripts = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))["project"]["scripts"]
+    program = "from {0} import {1}; {1}()".format(*scripts[script].split(":"))
+    return [sys.executable, "-c", program], os.pathsep.join(str(checkout / source) for source in SOURCES)
+
+
 def _shorewalk(
     running: Running, store: str | Path, checkout: Path, *flags: str, limited: bool = False, preload: Path | None = None
 ) -> None:
-    # Every checkout runs on this Python and its libraries, so that only Shorewalk's own code differs.
-    # Each names its own entry point, since the installed command knows only this checkout's.
-    scripts = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))["project"]["scripts"]
-    program = "from {0} import {1}; {1}()".format(*scripts["shorewalk-server"].split(":"))
-    path = os.pathsep.join(str(checkout / source) for source in SOURCES)
-    command = sys.executable, "-c", program, "--store", store, *flags, *([] if limited else ["--no-rate-limits"])
+    program, path = command_of(checkout, "shorewalk-server")
+    command = *program, "--store", store, *flags, *([] if limited else ["--no-rate-limits"])
     variables = {"PYTHONPATH": path, "SHOREWALK_LOG_LEVEL": "warning", "SHOREWALK_BACKUP_EVERY": "never"} | (
         {"LD_PRELOAD": str(preload)} if preload else {}
     )

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from . import lesson, trials
 from .figures import Figures, Target, console
-from .servers import ROOT, SCRATCH, find_checkout, on_redis, on_slow_disk, on_sqlite, with_people
+from .servers import RELEASE, ROOT, SCRATCH, find_checkout, on_redis, on_slow_disk, on_sqlite, with_people
 from .trials import BESIDE, COLYSEUS, MEDIAN, MOVE, PACED, SQLITE, SYNCING, TAIL, THROUGHPUT, Contestants
 
-RELEASE = "867a274"
 SLOW_SYNCS_MS = 5, 30
 
 

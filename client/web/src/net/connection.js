@@ -429,9 +429,7 @@ export class Connection {
     this.unreachable = unreachable;
   }
 
-  /**
-   * A browser does not tell why a websocket failed. If plain requests keep working meanwhile, the network blocks it.
-   */
+  /** A browser does not tell why a websocket failed. If plain requests keep working, the network is blocking it. */
   async #probeServer() {
     const probe = Object.assign(this.#probe, { at: performance.now() });
     const isUp = await isServerUp();

@@ -49,9 +49,7 @@ export async function takeOff(connection) {
   dropPerson(connection.who);
 }
 
-/**
- * Make room for one more person, and return whether there is. Only those who can come back by their key are taken off.
- */
+/** Try to make room for one more person. Only those who came by a key, and still have one, are taken off. */
 export async function makeRoom() {
   for (const { who, came } of people()) {
     if (people().length < MOST_PEOPLE) break;

@@ -26,7 +26,7 @@ export function drawLink(connection, code, about) {
   return [
     h(
       ".invitation",
-      h(".qr", { ref: loadQr }, code && drawQr(link), h("strong", { translate: false }, code)),
+      h(".qr", { ref: loadQr }, code && qr?.drawQr(link), h("strong", { translate: false }, code)),
       h(
         ".stack",
         h("p", about),
@@ -54,11 +54,4 @@ export function linkButtons(connection, code, onPassedOn = () => {}) {
     "share" in navigator && button("share", t("invite.share"), share, { disabled: !code }),
     button("copy", t("invite.copy"), () => copy(url).then(onPassedOn), { class: "go", disabled: !code }),
   ];
-}
-
-/** @param {string} url */
-function drawQr(url) {
-  const code = qr?.qrCode(url);
-  if (!code) return null;
-  return h("svg", { viewBox: code.viewBox, role: "img", "aria-label": t("invite.qr") }, h("path", { d: code.d }));
 }

@@ -3,8 +3,7 @@
 import { animalOf } from "./animals.js";
 import { isolated } from "./direction.js";
 import { h } from "./dom.js";
-import { qrCode } from "./qr.js";
-import { t } from "./texts.js";
+import { drawQr, qrCode } from "./qr.js";
 
 /** @typedef {{player: string, name: string, code: string, animal?: string | null}} Card */
 
@@ -12,12 +11,11 @@ import { t } from "./texts.js";
  * @param {Card} card
  * @param {string} address The server's address, with which the link begins.
  */
-export function drawCard(card, address = new URL(".", location.href).href) {
-  const qr = qrCode(`${address}#${card.code}`);
+export function drawCard(card, address) {
   return h(
     ".key-card",
     { key: card.player, translate: false },
-    qr && h("svg", { viewBox: qr.viewBox, role: "img", "aria-label": t("invite.qr") }, h("path", { d: qr.d })),
+    drawQr(`${address}#${card.code}`),
     h("p", h("span.animal", { "aria-hidden": true }, animalOf(card)), h("strong", isolated(card.name))),
     h("code", card.code),
     h("small", address),

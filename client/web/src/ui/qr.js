@@ -2,6 +2,8 @@
 
 import { correction, generate } from "lean-qr";
 import { toSvgPath } from "lean-qr/extras/svg";
+import { h } from "./dom.js";
+import { t } from "./texts.js";
 
 const QUIET_ZONE = 4;
 // What the largest code holds at medium error correction.
@@ -23,4 +25,10 @@ export function qrCode(link) {
     made.set(link, { d: toSvgPath(code), viewBox: `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}` });
   }
   return made.get(link);
+}
+
+/** @param {string} link */
+export function drawQr(link) {
+  const qr = qrCode(link);
+  return qr && h("svg", { viewBox: qr.viewBox, role: "img", "aria-label": t("invite.qr") }, h("path", { d: qr.d }));
 }
