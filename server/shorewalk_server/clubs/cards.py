@@ -22,7 +22,7 @@ from .document import Club
 
 
 class AddMembers(Command, frozen=True):
-    """`people` has each one's name. A late copy brings nobody back who has been in the club."""
+    """Add these players, by id and name. A late copy of the request brings back nobody who has left."""
 
     host: str
     people: dict[str, str]
@@ -60,7 +60,8 @@ async def add_members(caller: Caller, request: requests.AddMembers) -> replies.M
             raise Refused(ErrorCode.BAD_MESSAGE, f"Name {place}: {error}", error.reason) from None
         people[member_made_by(caller.player, club, request.id, place)] = cleaned
     command = AddMembers(caller.player, people)
-    # Tried first, so that a refusal leaves no people behind. They come next, so that no member is ever without a key.
+    # Try the step without storing it, so that a refusal leaves no people behind. Then make the people before they
+    # become members, so that no member is ever without a key.
     ROOMS.step(await caller.read_room(club), command, runner.world())
     cards = (runner.run(PEOPLE, person_id(each), MakeCard(club, key, name), caller) for each, name in people.items())
     made = [snapshot.value or NOBODY for snapshot in await asyncio.gather(*cards)]

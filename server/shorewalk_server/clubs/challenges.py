@@ -33,7 +33,7 @@ def challenge(room: Room, club: Club, player: str, action: wire.ChallengeMember,
     asked = replace(action, player="", options=action.options or None)
     challenges = [slot for slot in club.slots if slot.kind == "challenge"]
     unfinished = [slot for slot in challenges if not slot.over]
-    # A second tap, or two who challenge each other at once.
+    # The same challenge is open already, after a second tap or when two challenge each other at once.
     if any(set(slot.players) == set(players) and slot.challenge == asked for slot in unfinished):
         return club
     if sum(slot.players[0] == player for slot in unfinished) >= world.limits.challenges_per_member:

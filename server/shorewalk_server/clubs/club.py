@@ -51,7 +51,8 @@ _CHANGES: dict[type, Callable[[Room, Club, str, Any, World], Club]] = {
     wire.EndTournament: rounds.end,
 }
 _FOR_ANY_MEMBER = wire.ChallengeMember, wire.CloseTable, wire.WithdrawPlayer
-# A tap that was held up on one of the host's devices must not end or repeat what they have started on another since.
+# These begin a new round of the room, which makes older acts stale. Otherwise a tap that was held up on one of the
+# host's devices could end or repeat what they have started on another since.
 _BEGINNINGS = wire.StartTournament, wire.NextRound, wire.StartPuzzle
 
 
@@ -102,12 +103,12 @@ class ClubRules(Contents[Club]):
         )
 
     def for_watchers(self, view: ClubView) -> ClubView:
-        """The wall is sent more views than anyone, and shows no past tournament. A puzzle makes the last one past."""
+        """Leave out past tournaments, which the wall does not show. During a puzzle, the last one is past too."""
         is_past = view.tournament and view.tournament.over and view.puzzle and not view.puzzle.over
         return replace(view, past=(), tournament=None if is_past else view.tournament)
 
     def concerns(self, room: Room, club: Club) -> dict[str | None, Hashable]:
-        """A member's own acts, name and tables. And for everyone, what has begun or ended."""
+        """Each member sees their own acts, name and tables at once, and everyone sees what has begun or ended."""
         tables: dict[str, list[Hashable]] = defaultdict(list)
         for slot in club.slots:
             for player in slot.players if slot.listed else ():
@@ -154,7 +155,7 @@ class ClubRules(Contents[Club]):
         return [(each.player, each.name) for tournament in club.tournaments for each in tournament.entrants]
 
     def reserved_names(self, room: Room, club: Club) -> list[str]:
-        """Or "Sam 2" would become "Sam" in the middle of a tournament, if the other Sam left it."""
+        """The names of entrants who have left, so that "Sam 2" does not become "Sam" during a tournament."""
         gone = (each for each in club.running.entrants if each.player not in room.members) if club.running else ()
         return [each.shown or each.name for each in gone if each.name != FORGOTTEN]
 
@@ -173,7 +174,7 @@ class ClubRules(Contents[Club]):
         return 0 if club.restored else None
 
     def when_due(self, step: Step, club: Club) -> None:
-        """orders.py then brings every table into line."""
+        """After a restore, forget the tables' versions. orders.py then sends every table its order again."""
         step.room.table = replace(club, slots=tuple(replace(slot, version=0) for slot in club.slots), restored=False)
         step.add_effect(AlignTables())
         step.note("changed")
@@ -183,7 +184,7 @@ CLUB = ClubRules()
 
 
 def _listed(room: Room, club: Club, slot: Slot, reported: Listed) -> Listed:
-    """In a tournament, it is the club's result that counts. A report may name someone whose place has been given on."""
+    """A table as the view lists it: its report, with the club's own result and the players who hold its places now."""
     if club.tournament and (game := club.tournament.game_at(slot.id)):
         return ListedGame(slot.id, slot.kind, slot.players[0], slot.players[1], game.result)
     by = slot.players[0] if slot.kind == "challenge" else None

@@ -16,9 +16,9 @@ from .tournament import Tournament
 
 GameTable = FourShoreTable | WalkTheDogTable
 Listed = ListedGame | ListedPuzzle
-# What a table is charged for. It gains no members.
+# The bytes that a table is charged for. That is less than for a room, since it gains no members.
 TABLE_BYTES = 3000
-# The ids of tables that have one cause share so many characters. Digits follow.
+# The ids of one tournament's tables, or of others that open together, share so many characters. Digits follow.
 PREFIX_LENGTH = 14
 
 
@@ -47,13 +47,13 @@ class Club(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=GAME):
     hints: bool = True
     slots: tuple[Slot, ...] = ()
     tournament: Tournament | None = None
-    # The latest first.
+    # Earlier tournaments, the latest first.
     past: tuple[Tournament, ...] = ()
     puzzle: WalkTheDogTable | None = None
     puzzle_over: bool = False
     # The number of the last orders that were sent to tables. A table ignores older ones.
     sequence: int = 0
-    # It came from a backup, which may have caught its tables a little earlier or later than itself.
+    # Whether the club has just come from a backup, which may have saved its tables a little earlier or later.
     restored: bool = False
 
     @property
@@ -70,7 +70,7 @@ class Club(Struct, frozen=True, omit_defaults=True, tag_field="game", tag=GAME):
 
 
 def new_prefix(room: Room, world: World) -> str:
-    """For the tables that this version of the club opens. The time tells it from one that a restore has undone."""
+    """The start of the ids of the tables that open now. The time keeps it apart from one that a restore has undone."""
     digest = hashlib.sha256(f"tables {room.id} {room.version} {world.now}".encode()).digest()
     return base64.b32encode(digest).decode()[:PREFIX_LENGTH].lower()
 

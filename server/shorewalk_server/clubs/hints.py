@@ -1,7 +1,7 @@
 """Keeping an engine's opinion from a club that plays without hints.
 
-Such a request names no room, so one about a table without hints is known by what it asks. `rooms` are those that the
-asker's connection is in.
+A request to an engine names no room, so the position or challenge in it is compared with those at such tables. `rooms`
+are those that the asker's connection is in.
 """
 
 from collections.abc import Awaitable, Callable, Sequence
@@ -69,7 +69,7 @@ def _gives_away(asked: Position, room: Room) -> bool:
 
 
 async def _is_from_elsewhere(asked: Position, rooms: Sequence[Room], records: LatestRecords) -> bool:
-    """Games often open alike. Whether this position also came up in a finished one, or at another kind of table."""
+    """Whether the position also came up in a finished game or at a table with hints, since games often open alike."""
     if any(_is_in(asked, room.table) for room in rooms if _game_without_hints(room) is None):
         return True
     for room in rooms:

@@ -28,7 +28,7 @@ def cheapest_matching(everyone: Sequence[int], costs: Mapping[Edge, Any]) -> lis
 
 class _Matching:
     def __init__(self, everyone: Sequence[int], edges: Iterable[Edge]) -> None:
-        # Dicts in place of sets, to keep the order of the edges.
+        # These are dicts and not sets, to keep the order of the edges.
         self._allowed: dict[int, dict[int, None]] = {each: {} for each in everyone}
         self._partner: dict[int, int] = {}
         for a, b in edges:
@@ -54,9 +54,10 @@ class _Matching:
         self._partner[a], self._partner[b] = b, a
 
     def _find_partner(self, single: int) -> bool:
-        """Edmonds' search: `single` takes someone's partner, who takes another's, until one takes another single.
+        """Look for an augmenting path from `single` by Edmonds' blossom algorithm, and swap along it if there is one.
 
-        A ring of an odd number of players can set any one of them free, and so counts as one: its `base`.
+        On such a path `single` takes someone's partner, who takes another's, until one takes another single. A blossom
+        is a ring of an odd number of players. It can set any one of them free, and so counts as one: its `base`.
         """
         partner = self._partner
         base = {each: each for each in self._allowed}

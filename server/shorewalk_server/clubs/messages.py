@@ -16,7 +16,7 @@ from .document import GameTable, Listed
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
-    """`members` has None for a player who has left the club. `start` counts only if the table is not there yet."""
+    """What a table should be. `members` has None for one who has left the club. `start` sets up a new table."""
 
     id: str
     club: AtClub
@@ -27,7 +27,7 @@ class Order(Struct, frozen=True, omit_defaults=True):
 
 
 class Report(Struct, frozen=True, omit_defaults=True):
-    """`record` is the table's last, which has the number `records` there. `declined` is a bot that has left it."""
+    """A table's state. `record` is its last, with the number `records` there. `declined` is a bot that has left."""
 
     version: int
     listed: Listed

@@ -49,13 +49,13 @@ class Reported(Command, frozen=True):
                 del slots[slot.id]
         if tuple(slots.values()) != club.slots:
             room.table = replace(club, slots=tuple(slots.values()), tournament=tournament)
-            # Pieces that were put at its tables are a plain move for the club, which stores no tournament for them.
+            # Progress at a table is a plain move for the club, whose amendment holds the slots and no tournament.
             step.moving_part = Club(slots=room.table.slots)
             step.note("moved" if is_progress else "changed")
 
 
 def _without_forgotten(room: Room, record: FourShoreRecord, played_by: tuple[str, ...] | None) -> FourShoreRecord:
-    """The report may have been on its way while one of its players was forgotten."""
+    """The record without the name of any player who was forgotten while its report was on its way."""
     entrants = room.table.tournament.entrants if room.table.tournament else ()
     gone = {each.player for each in (*room.joined, *entrants) if each.name == FORGOTTEN}
     starfish, crab = played_by or ("", "")
@@ -64,7 +64,7 @@ def _without_forgotten(room: Room, record: FourShoreRecord, played_by: tuple[str
 
 
 def follow_up(before: Room, step: Step) -> None:
-    """Forfeits, the next round, and orders for its tables."""
+    """After a change to a club, settle forfeits, start any round that is ready, and send its tables their orders."""
     room, world = step.room, step.world
     if room.deleted:
         step.add_effect(DeleteTables())
@@ -87,13 +87,13 @@ def follow_up(before: Room, step: Step) -> None:
     # A table that the club has let go of gets one last order, which closes it.
     last = tuple(slot for slot in was.slots if slot.id not in sent or not sent[slot.id].club.closed)
     if orders := tuple(order for id, order in _orders(room, (*last, *club.slots)).items() if order != sent.get(id)):
-        # From the clock, so that it still rises after an older backup of the club was restored.
+        # The number comes from the clock, so that it still rises after an older backup of the club is restored.
         room.table = replace(club, sequence=max(club.sequence + 1, world.now))
         step.add_effect(SendOrders(room.table.sequence, orders))
 
 
 def order_for(room: Room, table: Room, link: ClubLink) -> tuple[int, Order]:
-    """What the club now has to say to an open table, and under which number. One that it does not hold is closed."""
+    """The club's current order for an open table, with its number. A table that the club does not know is closed."""
     club: Club = room.table
     slot = next((slot for slot in club.slots if slot.id == table.id), None)
     stray = Slot(table.id, link.shown.kind, tuple(player or "" for player in link.players), table.table)
@@ -101,7 +101,7 @@ def order_for(room: Room, table: Room, link: ClubLink) -> tuple[int, Order]:
 
 
 def _following_members(room: Room, club: Club) -> Club:
-    """Whoever is no longer a member loses their tables, and is withdrawn."""
+    """Close the tables of those who are no longer members, and withdraw them from the tournament."""
     members = {member.player: member.in_view for member in room.joined}
     if tournament := club.running:
         entrants = tuple(

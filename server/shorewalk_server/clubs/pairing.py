@@ -26,7 +26,7 @@ class History(Struct, frozen=True):
 
 
 def most_rounds(players: int) -> int:
-    """After so many, everyone has met everyone."""
+    """The number of rounds after which everyone has met everyone."""
     return players - 1 + players % 2
 
 
@@ -48,7 +48,7 @@ def round_robin(players: int, round: int) -> list[Pair]:
 
 
 def swiss(players: Mapping[int, History], later_rounds: int) -> list[Pair] | None:
-    """The leaders' game comes first. None if there is no round in which nobody meets an opponent again."""
+    """Pair a Swiss round, the leaders' game first. None if every pairing would have two players meet again."""
     costs = {
         (a, b): _cost(players[a], players[b]) for a, b in combinations(players, 2) if b not in players[a].opponents
     }
@@ -85,7 +85,7 @@ def _sides(a: int, b: int, players: Mapping[int, History]) -> Edge:
 
 
 def _choices(everyone: Sequence[int], costs: dict[Edge, _Cost], best: list[Edge]) -> Iterable[list[Edge]]:
-    """The best round, the best without each of its games, and the one that `_goes_on` foresaw a round ago."""
+    """The rounds to try: the best, the best without each of its games, and the one that `_goes_on` found last time."""
     yield best
     for game in best:
         if other := cheapest_matching(everyone, {edge: cost for edge, cost in costs.items() if edge != game}):

@@ -49,7 +49,7 @@ def rulings_in(room: Room) -> dict[int, Result]:
 
 
 def with_ruling(record: Record, ruling: Result | None) -> Record:
-    """A ruling that agrees with the board needs no remark."""
+    """The record with the ruling added, unless that agrees with the result on the board."""
     if ruling is None or not isinstance(record, FourShoreRecord):
         return record
     agrees = ruling.winner == record.result.winner and (ruling.winner or ruling.reason == DECISION)

@@ -120,7 +120,7 @@ def advanced(club: Club, world: World) -> Club:
 
 
 def _next_round(club: Club, tournament: Tournament, world: World) -> Club:
-    """Or the end, if there can be no further round."""
+    """Start the next round, or end the tournament if there can be none."""
     played, playing = len(tournament.pairings), tournament.histories()
     pairs: list[pairing.Pair] | None
     if played == tournament.rounds or len(playing) < 2:
@@ -140,7 +140,7 @@ def _next_round(club: Club, tournament: Tournament, world: World) -> Club:
 
 
 def _forfeited(game: Pairing, entrants: tuple[Entrant, ...]) -> Pairing:
-    """An open game is lost by whoever is withdrawn."""
+    """The game, forfeited by any player who is withdrawn, if it is still open."""
     if game.crab is None or not game.is_open:
         return game
     starfish_left, crab_left = entrants[game.starfish].withdrawn, entrants[game.crab].withdrawn

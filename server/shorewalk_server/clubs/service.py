@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from ..rooms.host_actions import DeleteRoom
 from ..rooms.kind import ROOMS
@@ -11,14 +12,15 @@ from ..runtime.documents.effects import Effect
 from ..runtime.documents.kind import Unreadable
 from ..runtime.effects import Handler
 from ..runtime.runner import Runner
-from ..stores.interface import Store
+from ..stores.interface import Store, pages
 from .document import club_tag
 from .messages import AlignTable, AlignTables, DeleteTables, Report, SendOrders, SendReport
 from .orders import Reported, order_for
 from .tables import Obey, report_of
 
 TABLES_AT_ONCE = 100
-# A class reports each piece of a puzzle for all. Those that come within so many seconds are one write for the club.
+# In a puzzle for all, a table reports every piece that is put. The reports that come within so many seconds are one
+# write for the club.
 GATHER_SECONDS = 0.05
 
 
@@ -37,12 +39,12 @@ class ClubService:
         }
 
     async def send_orders(self, runner: Runner, effect: SendOrders, club: str, id: str) -> None:
-        """The club hears of all the tables in one write, so that a round appears in its view at once."""
+        """Carry out the orders, and hand the club all the reports in one write, so that a round appears at once."""
         commands = (Obey(effect.sequence, order) for order in effect.orders)
         if reports := tuple(filter(None, await asyncio.gather(*(_obey(runner, command) for command in commands)))):
             room = (await runner.run(ROOMS, club, Reported(reports))).value
             if room is not None and room.deleted:
-                # These orders were under way as it was deleted, and may have opened a table since.
+                # These orders were under way as the club was deleted, and may have opened a table since.
                 await self.delete_tables(runner, DeleteTables(), club, id)
 
     async def send_report(self, runner: Runner, effect: SendReport, table: str, id: str) -> None:
@@ -70,15 +72,13 @@ class ClubService:
         await self._for_each_table(runner, club, _align)
 
     async def _for_each_table(self, runner: Runner, club: str, work: Callable[[Runner, str], Awaitable[None]]) -> None:
-        after = ""
-        while tables := await self._store.tagged(club_tag(club), after, TABLES_AT_ONCE):
+        async for tables in pages(partial(self._store.tagged, club_tag(club)), TABLES_AT_ONCE):
             await asyncio.gather(*(work(runner, table) for table in tables))
-            after = tables[-1]
 
 
 async def _align(runner: Runner, id: str) -> None:
     with suppress(Unreadable):
-        # The table, and then its club: the other way round, a table that opened in between would look like a stray.
+        # Read the table, and then its club: the other way round, a table that opened in between would look unknown.
         table = await runner.read(ROOMS, id)
         if table is None or table.club is None or table.club.shown.closed:
             return
@@ -90,7 +90,7 @@ async def _align(runner: Runner, id: str) -> None:
 
 
 async def _obey(runner: Runner, command: Obey) -> Report | None:
-    """One damaged table must not hold up the others."""
+    """Give a table its order, and return its report if it is open. A damaged table is skipped."""
     with suppress(Unreadable):
         room = (await runner.run(ROOMS, command.order.id, command)).value
         if room is not None and room.club is not None and not command.order.club.closed:

@@ -67,18 +67,19 @@ class TableRules(Policy):
             raise not_allowed("club-table", "That cannot be done at this table, which belongs to a club.")
 
     def follow_up(self, before: Room, step: Step) -> None:
-        """A report, if the club's list of tables would show the change. In 4 Shore only the last move does."""
+        """Report a change that the club's list of tables would show. In 4 Shore, only a game's last move is one."""
         room, link = step.room, _link(before)
         if room.deleted or (type(room.table) is FourShoreTable and len(step.events) == 1 and step.has("moved")):
             return
         if link.shown.kind == "tournament":
-            # A game pays for a table of the next round, which opens with nobody there to charge.
+            # The end of a game is charged for a table of the next round, since that opens with no client there to
+            # charge.
             step.cost, step.optional = TABLE_BYTES * bool(step.record), False
         if step.record is not None:
             # A puzzle's record stays at its table, since it gives the solution away.
             shared = step.record if isinstance(step.record, four_shore.FourShoreRecord) else None
             room.club = replace(link, record=shared, played_by=step.played_by)
-        # Whoever carries an order takes the report back.
+        # After an order no effect is needed, since the service that delivered it takes the report back.
         was_ordered = _link(room).sequence != link.sequence
         if not was_ordered and (_listed(room), room.declined) != (_listed(before), before.declined):
             step.add_effect(SendReport(link.shown.room, report_of(room)))
@@ -86,7 +87,7 @@ class TableRules(Policy):
     def listed(self, room: Room, tags: list[str], lifetime: Lifetime) -> tuple[list[str], Lifetime]:
         club = _link(room).shown
         if club.closed:
-            # It leaves its players' lists of rooms, and its club has what came of it.
+            # A closed table leaves its players' lists of rooms and expires soon, since its club has the result.
             tags, lifetime = list(map(named_tag, tags)), Lifetime.SHORT
         return [*tags, club_tag(club.room)], lifetime
 
@@ -107,7 +108,7 @@ class Obey(Command, frozen=True):
     order: Order
 
     def new_room(self, world: World) -> Room:
-        """The club's id stands for its host, so that nobody has a host's powers here."""
+        """A new table has its club's id as its host, so that no player has a host's powers there."""
         order, door = self.order, replace(new_door(world), locked=True)
         return Room(order.id, 0, order.club.room, door, order.start, world.now, club=ClubLink(order.club, 0, ()))
 
@@ -141,18 +142,18 @@ def _seat_players(step: Step, order: Order) -> None:
             continue
         add_member(step, member.player, member.name, bot=member.bot)
         set_seats(step, {member.player: seat})
-        # Whoever made a challenge needs no telling.
+        # Invite the players, except the first at a challenge, who made it and so knows.
         if not order.club.closed and (place or order.club.kind != "challenge"):
             step.room.update(member.player, invited=True)
             step.note("invited", member.player)
 
 
 def _name(step: Step, member: wire.Member, order: Order) -> None:
-    """A player is called what the club calls them."""
+    """Give a player the name that they have in the club."""
     room, player = step.room, member.player
     set_profile(step, player, order.profiles.get(player))
     known = room.members[player]
-    # The order may be older than their being forgotten.
+    # The order may have been made before they were forgotten.
     if not known.forgotten:
         room.update(player, name=member.name, given=member.name, shown=member.shown, bot=member.bot)
         if (known.name, known.shown) != (member.name, member.shown):
@@ -160,12 +161,12 @@ def _name(step: Step, member: wire.Member, order: Order) -> None:
 
 
 def _players_at_close(step: Step, order: Order) -> tuple[wire.Member, ...]:
-    """An order may both remove a player and end their game, which must still say who played it."""
+    """Who played a game that this order ends. It is noted first, since the same order may remove a player."""
     room = step.room
     if not isinstance(room.table, FourShoreTable) or room.table.played_by:
         return ()
     seated = {seat: room.members[player].in_view for seat, player in room.seats.items()}
-    # So that their name is found here, should they ask to be forgotten.
+    # Note that they played, so that their name is found here if they ask to be forgotten.
     note_play(step, *room.seats.values())
     # A bot that has declined is gone already.
     sitting = {each.player for each in seated.values()}

@@ -27,7 +27,7 @@ _TABLE_ID = re.compile("([0-9]{3})" * 3)
 
 
 class Entrant(Struct, frozen=True, array_like=True):
-    """The names are kept for when they are no longer a member."""
+    """A player in a tournament. Their names are kept here, in case they leave the club."""
 
     player: str
     name: str
@@ -61,7 +61,7 @@ class Pairing(Struct, frozen=True, array_like=True):
 
 
 class Tournament(Struct, frozen=True, omit_defaults=True, dict=True):
-    """`pairings` has those of each round so far. `prefix` begins the ids of its tables."""
+    """A tournament. `pairings` has the games of each round so far. The ids of its tables begin with `prefix`."""
 
     number: int
     system: System
@@ -79,7 +79,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True, dict=True):
         return self.pairings[-1] if self.pairings else ()
 
     def table_id(self, round: int, game: Pairing) -> str:
-        """It names the players, since after a restore from a backup the same round may be paired differently."""
+        """A game's table id. It has the entrants' numbers, since after a restore a round may be paired differently."""
         return f"{self.prefix}{round:03}{game.starfish:03}{game.crab:03}"
 
     def game_at(self, id: str) -> Pairing | None:
@@ -103,7 +103,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True, dict=True):
                     yield TournamentGame(round, self.table_id(round, game), starfish, crab, game.result, game.record)
 
     def histories(self) -> dict[int, History]:
-        """Of those who play on."""
+        """The history of each entrant who is not withdrawn, by their number."""
         return {
             number: History(tally.half_points, frozenset(tally.met), tally.lead, tally.was_starfish, tally.byes)
             for number, tally in enumerate(self._tallies())
@@ -129,7 +129,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True, dict=True):
 
     @cached_property
     def podium(self) -> wire.Tournament:
-        # One that was ended at once has everyone in the first place.
+        # Leave out those with no points: a tournament that was ended at once has everyone in first place.
         rows = (row for row in self.shown.standings if row.place <= PODIUM and row.points)
         return replace(self.shown, standings=tuple(rows))
 
@@ -165,7 +165,7 @@ def _rank(row: StandingsRow) -> tuple[float, ...]:
 
 
 class _Tally(Struct):
-    """`scores` has each game's opponent, and the half points that were won."""
+    """One entrant's results. `scores` has each game's opponent, and the half points that were won."""
 
     half_points: int = 0
     scores: list[tuple[int, int]] = []

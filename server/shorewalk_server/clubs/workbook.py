@@ -29,8 +29,8 @@ _NAME_COLUMN = 1
 
 
 def standings_workbook(tournament: Tournament, language: str) -> bytes:
-    """`language` is a tag such as `de` or `pt-BR`. For any that the page does not speak, the headings are English."""
-    # Here, so that no start of the server waits for it.
+    """The standings as an .xlsx file. `language` is a tag such as `pt-BR`, and an unknown one gives English."""
+    # It is imported only here, so that no start of the server waits for it.
     import xlsxwriter
 
     language = language.partition("-")[0].lower()

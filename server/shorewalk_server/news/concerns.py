@@ -42,7 +42,7 @@ def person_on_turn(room: Room) -> str | None:
 
 
 def _at_the_table(room: Room) -> list[str]:
-    """Those who can answer a claim."""
+    """The host and the people with a seat, who are those that can answer a claim."""
     return [player for player in room.people() if player == room.host or room.seat_of(player)]
 
 

@@ -1,9 +1,9 @@
 """News that waits to go out by Web Push.
 
-A notice is stored in the write that caused it, so no crash loses it. It goes when its player next acts, in that write:
-a quick game brings no push and no further write. Otherwise it becomes an effect for each of the player's devices: at
-once if the hub finds that they are not in the room, and after a grace period if they are, since a sleeping tablet's
-socket still looks open.
+A notice is stored in the write that caused it, so no crash loses it. Its player's next act removes it in that act's own
+write, so a quick game brings no push and no further write. Otherwise it becomes an effect for each of the player's
+devices: at once if the node finds that they are not in the room, and after a grace period if they are, since a sleeping
+tablet's socket still looks open.
 
 The reminder of a slow clock needs no notice. Its time follows from the table, and only that it was sent is stored.
 """
@@ -19,13 +19,13 @@ from ..rooms.held import contents_of
 from ..runtime.documents.effects import Effect
 from .concerns import news, person_on_turn, waiting_for
 
-# A turn that begins with at least the first of these on its clock has a reminder. It comes when half of that time is
-# left, but no earlier than the second before the end. In milliseconds.
+# A turn that begins with at least `SLOW_TURN` on its clock has a reminder. That comes when half of the time is left,
+# but at most `LONGEST_WARNING` before the end. Both are in milliseconds.
 SLOW_TURN, LONGEST_WARNING = 3600 * 1000, 24 * 3600 * 1000
 
 
 class Notification(Effect, frozen=True, tag="push"):
-    """`version` is the room's at the time of the news."""
+    """Send one piece of news to one device. `version` is the room's at the time of the news."""
 
     player: str
     device: str
@@ -62,7 +62,7 @@ def give_all(step: Step) -> None:
 
 
 def give(step: Step, player: str, what: str) -> None:
-    """A notice, for news that someone else has caused. It also brings an archived room back."""
+    """Give a player a notice of news, unless they caused it. This also takes the room out of their archive."""
     room = step.room
     if player == step.by:
         return
@@ -101,7 +101,7 @@ def send_due(step: Step) -> None:
 
 
 def _send(step: Step, players: Iterable[str]) -> None:
-    """Their notices become effects."""
+    """Turn these players' notices into effects, one for each device and piece of news."""
     room = step.room
     for member in map(room.members.__getitem__, players):
         if notice := member.notice:
@@ -112,7 +112,7 @@ def _send(step: Step, players: Iterable[str]) -> None:
 
 
 def is_current(room: Room, notification: Notification) -> bool:
-    """Whether it is still worth sending. The push service may have been down for a while."""
+    """Whether a notification is still worth sending. The push service may have been down for a while."""
     player, what, version = notification.player, notification.what, notification.version
     if room.deleted or player not in room.members or room.members[player].muted:
         return False

@@ -33,7 +33,7 @@ class NewsService:
         self._batch: list[_Item] = []
 
     def start(self) -> None:
-        """Until a connection has asked for news, a node that is alone need not work any out."""
+        """Begin to work out news from events. A node that is alone skips that until some connection listens."""
         self._runner.on_events[ROOMS] = self._happened
 
     def _happened(self, room: Room, events: tuple[Event, ...]) -> None:
@@ -48,7 +48,7 @@ class NewsService:
             self._batch.append((room.id, people, found))
 
     def told(self, data: bytes) -> None:
-        # One that cannot be read is from a newer node, during an upgrade.
+        # A batch that cannot be read is from a newer node, during an upgrade.
         with suppress(msgspec.DecodeError):
             node, batch = _read_batch(data)
             for item in batch if node != self._node else ():

@@ -16,7 +16,7 @@ _LABEL = "local.shorewalk.server"
 
 @dataclass(frozen=True, slots=True)
 class Launch:
-    """No text in it has a control character."""
+    """What to start at log-in. No text in it may have a control character."""
 
     command: list[str]
     folder: str
@@ -25,7 +25,7 @@ class Launch:
 
 @dataclass(frozen=True, slots=True)
 class System:
-    """`link` is a symbolic link to `file` that switches it on. `start` and `stop` say how to do that at once."""
+    """One system's start-up file. A symbolic `link` to it switches it on. `start` and `stop` are advice to print."""
 
     file: Path
     text: Callable[[Launch], str]
@@ -129,7 +129,7 @@ def _property_list(launch: Launch) -> str:
 
 
 def _batch_file(launch: Launch) -> str:
-    """Raises ValueError for a text that cmd.exe cannot be given."""
+    """The batch file for Windows. Raises ValueError for a text that cmd.exe cannot be given."""
 
     def quoted(text: str) -> str:
         if '"' in text:

@@ -61,7 +61,7 @@ class NoteFirstDevice(Struct, frozen=True):
 
 
 class NoteUse(Struct, frozen=True):
-    """This device has said hello."""
+    """Note the time at which this device has said hello."""
 
     device: str
 

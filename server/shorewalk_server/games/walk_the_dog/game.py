@@ -25,7 +25,7 @@ from .questions import Deal, Draft, NextHint
 from .table import WalkTheDogTable
 
 SEATS = tuple(str(seat) for seat in range(1, 9))
-# Every level, on the two dates that a family's time zones can have at once.
+# Enough for the daily challenge at every level, on the two dates that a family's time zones can have at once.
 DAILIES_KEPT = 8
 Action = wire.Put | wire.Lift | wire.Undo | wire.Reset | Hint
 
@@ -92,7 +92,7 @@ class WalkTheDog(Game[WalkTheDogTable]):
     def continued(self, table: WalkTheDogTable, earlier: WalkTheDogTable) -> WalkTheDogTable | None:
         if table.challenge != earlier.challenge or earlier.park.solved:
             return None
-        # Asked for by its letters, it is still the booklet's or the day's challenge that it was.
+        # Keep its number or day, even if it was asked for by its letters this time.
         return replace(history.restarted(earlier), number=table.number or earlier.number, day=table.day or earlier.day)
 
     def view(self, room: Room, table: WalkTheDogTable, fields: RoomFields, world: World) -> WalkTheDogView:

@@ -1,4 +1,4 @@
-"""Moving pieces, and the bounded memory of it that undo and the record need."""
+"""Moving pieces, and the bounded history of steps that undo and the record need."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -141,7 +141,7 @@ def _rearranged(
     changes: tuple[Change, ...],
     whose: str | None,
 ) -> WalkTheDogTable:
-    """`whose` is the player whose step was added to `changes` or taken from them, or None for a reset."""
+    """The table with these pieces moved. `whose` step was added to `changes` or undone, and is None for a reset."""
     pieces = {piece: placed for piece in PIECES if (placed := moved.get(piece, table.pieces.get(piece)))}
     steps = (CompactStep(piece, to.walker, to.dog) if to else CompactStep(piece) for piece, to in moved.items())
     changed_at = {
@@ -160,7 +160,7 @@ def _rearranged(
 
 
 def _trimmed(changes: tuple[Change, ...]) -> tuple[Change, ...]:
-    """Forget the oldest step of whoever took the most, so that a busy partner cannot crowd out mine."""
+    """Forget the oldest step of whoever took the most, so that a busy partner cannot crowd out another's."""
     if len(changes) <= MOST_CHANGES:
         return changes
     players = [change.player for change in changes]

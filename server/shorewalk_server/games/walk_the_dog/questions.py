@@ -8,7 +8,7 @@ Verdict = tuple[str, tuple[dict[Piece, Placement], ...], Level | None, tuple[str
 
 
 class Draft(Question[Verdict], frozen=True):
-    """A draft's one spelling, up to two of its solutions, its level if it has one, and its conflict if none."""
+    """Check a draft. The answer is its normal spelling, up to two solutions, its level, and any conflict."""
 
     challenge: str
 

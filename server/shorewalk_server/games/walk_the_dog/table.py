@@ -41,7 +41,7 @@ class CompactStep(Struct, frozen=True, array_like=True):
 
 
 class WalkTheDogTable(Struct, frozen=True, omit_defaults=True, dict=True, tag_field="game", tag=GAME):
-    """`steps` lead from the empty park to `pieces`, for the record. `solvers` are the players who put a piece.
+    """A puzzle. `steps` lead from the empty park to `pieces`, for the record. `solvers` have put a piece.
 
     `hint` holds every stage, and its `stage` says how much of it the room has been shown.
     """

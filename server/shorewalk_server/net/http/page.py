@@ -17,7 +17,7 @@ from websockets.http11 import Request, Response
 
 from .responses import response
 
-# Spelled out, because the system's own table can be wrong: on Windows it may call JavaScript plain text.
+# These are spelled out, because the system's own table can be wrong: on Windows it may call JavaScript plain text.
 _CONTENT_TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
@@ -67,7 +67,7 @@ class Page:
         self._rules = _POLICY.format(loader=f"'sha256-{base64.b64encode(hashlib.sha256(loader).digest()).decode()}'")
 
     def respond(self, request: Request, path: str) -> Response | None:
-        """The file at `path`, which has no query, if the page has one. The caller drops the body for HEAD."""
+        """The file at `path`, or None if the page has none. `path` has no query. The caller drops the body for HEAD."""
         is_index = path in ("/", f"/{_INDEX}")
         file = self._index(request) if is_index else self._files.get(path)
         if file is None:
@@ -89,7 +89,7 @@ class Page:
         return answer
 
     def _index(self, request: Request) -> _File:
-        """It has one sentence, for a browser that runs no script. Browsers list their languages best first."""
+        """index.html in the browser's best language. Only its sentence for a browser that runs no script differs."""
         codes = (re.split("[-;]", tag.lower())[0] for tag in _listed(request, "Accept-Language"))
         languages = ("no" if code in ("nb", "nn") else code for code in codes)
         index = self._indexes[next((language for language in languages if language in self._indexes), "en")]
@@ -106,7 +106,7 @@ class Page:
 @cache
 def _files() -> tuple[dict[str, _File], dict[str, _File]]:
     """index.html by language, and the other files by path."""
-    # Found, not imported: the server does not depend on the client's code.
+    # The package is found but not imported, since the server does not depend on the client's code.
     spec = importlib.util.find_spec("shorewalk_client")
     assert spec is not None and spec.origin is not None
     folder = Path(spec.origin).parent / "bundle"

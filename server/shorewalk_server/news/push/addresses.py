@@ -27,7 +27,7 @@ NO_CONTACT = "https://example.com"
 
 
 class Target(NamedTuple):
-    """`service` is a company's name, or an origin that the owner allowed. Only `url` is a secret."""
+    """Where a message goes. `service` is a company's name, or an origin that the owner allowed. `url` is secret."""
 
     service: str
     origin: str
@@ -35,7 +35,7 @@ class Target(NamedTuple):
 
 
 def target_of(endpoint: str, more_origins: Collection[str]) -> Target:
-    """Raises `Refused`."""
+    """The target for a subscription's endpoint. Raises `Refused` unless its push service is known or allowed."""
     origin, path = _split(endpoint)
     if origin in more_origins:
         return Target(origin, origin, origin + path)
@@ -72,7 +72,7 @@ def default_contact(public_url: str | None) -> str:
 
 
 def _split(url: str) -> tuple[str, str]:
-    """Its origin as a browser spells it, and the rest. Both are empty if it is not a plain web address."""
+    """A URL's origin as a browser spells it, and the rest. Both are empty if it is not a plain web address."""
     found = _URL.fullmatch(url)
     if found is None:
         return "", ""

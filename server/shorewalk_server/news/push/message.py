@@ -34,7 +34,7 @@ class DeviceKeys(NamedTuple):
 
 
 def read_keys(keys: PushKeys) -> DeviceKeys:
-    """Raises `Refused`."""
+    """Decode and check a subscription's keys. Raises `Refused`."""
     try:
         point, auth = _from_base64(keys.p256dh), _from_base64(keys.auth)
         if (len(point), len(auth)) == (65, 16):
@@ -45,7 +45,7 @@ def read_keys(keys: PushKeys) -> DeviceKeys:
 
 
 def encrypt(payload: bytes, keys: DeviceKeys) -> bytes:
-    """`payload` is JSON, which may end in spaces. http_ece has no padding of its own."""
+    """Pad and encrypt a JSON payload. The padding is trailing spaces, since http_ece has none of its own."""
     single_use_key = ec.generate_private_key(ec.SECP256R1())
     padded = payload.ljust(PADDED_SIZE)
     return bytes(http_ece.encrypt(padded, private_key=single_use_key, dh=keys.public, auth_secret=keys.auth))
@@ -60,7 +60,7 @@ def headers(target: Target, keys: DeviceKeys, topic: str, private_key: bytes, co
         "TTL": str(TTL),
         # At any lower urgency, a sleeping Android device gets the message only when it next wakes.
         "Urgency": "high",
-        # The service reads it. Hashed with the device's secret, it shows neither the room nor who shares one.
+        # The service can read the topic. Hashed with the device's secret, it shows neither the room nor who shares one.
         # Apple refuses one that is not whole base64.
         "Topic": b64urlencode(hmac.digest(keys.auth, topic.encode(), "sha256")[:24]),
     }

@@ -1,4 +1,4 @@
-"""One try at delivering a message. Later tries are the hub's job, which has the message stored."""
+"""One try at delivering a message. The message is a stored effect, so the runtime makes any later tries."""
 
 import asyncio
 import logging
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-# For each service.
+# The most requests that are under way to each service.
 MOST_IN_FLIGHT = 32
-# For a place among those, and then again for the answer. Both together stay under the effect worker's time-out.
+# The longest wait for one of those places, and again for the answer. Both together stay under an effect's time-out.
 TIMEOUT_SECONDS = 10
 LONGEST_PAUSE_SECONDS = 900
 MOST_PAUSES = 10_000
@@ -35,7 +35,7 @@ _TRY_LATER = frozenset({406, 408, 429, *range(500, 600)})
 
 
 class NotDelivered(AlreadyLogged):
-    """Worth another try. Unlike the HTTP client's errors, it never holds the endpoint."""
+    """A failure that is worth another try. Unlike the HTTP client's errors, it never holds the endpoint."""
 
 
 class WebPush:
@@ -46,7 +46,7 @@ class WebPush:
         self._client: HttpClient | None = None
         self._importing = asyncio.Lock()
         self._in_flight = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(MOST_IN_FLIGHT))
-        # By endpoint and not by service, or one device that is throttled would silence everyone else's.
+        # Pauses are kept by endpoint and not by service, or one device that is throttled would silence everyone else's.
         self._paused_until: dict[str, float] = {}
         self._outages = Outages(log)
 
@@ -56,7 +56,7 @@ class WebPush:
 
     async def send(self, subscription: Subscription, payload: bytes, topic: str, private_key: bytes) -> None:
         try:
-            # It may have been stored while other origins were allowed.
+            # Check again, since the subscription may have been stored while other origins were allowed.
             target, keys = target_of(subscription.endpoint, self._more_origins), read_keys(subscription.keys)
         except Refused as refusal:
             self._metrics.pushed("refused")
@@ -119,7 +119,7 @@ def _import_client() -> "type[HttpClient]":
 
 
 def _seconds(retry_after: str) -> float:
-    """`Retry-After` is a number of seconds or a date."""
+    """The seconds to wait by a `Retry-After` header, which holds a number of seconds or a date."""
     with suppress(ValueError, OverflowError):
         if retry_after.isdigit():
             return float(retry_after)

@@ -18,7 +18,7 @@ START_SECONDS = 90
 # The name is published up to some seconds after the tunnel has connected. A router that is asked before that remembers
 # "no such name" for 30 minutes, for the whole home. So no look-up can tell when it is time: it would cause the harm.
 NAME_SECONDS = 20
-# The address stands in a box. Other lines name other URLs, such as that of the service that could not be reached.
+# cloudflared prints the address in a box of "|". Other lines have other URLs, such as one that could not be reached.
 _ADDRESS = re.compile(r"\|\s+(https://[A-Za-z0-9.:-]+)/?\s+\|")
 
 
@@ -62,7 +62,7 @@ class Cloudflared:
                         log.info("The tunnel has connected. Its new name takes %d seconds to be known.", NAME_SECONDS)
                         at_end.callback(asyncio.get_running_loop().call_later(NAME_SECONDS, opened, url).cancel)
                     elif connected and "Unauthorized" in line:
-                        # As after a long sleep. The program would go on asking for ever.
+                        # This happens after a long sleep, for example. The program would go on asking for ever.
                         raise TunnelDown("Cloudflare has given the address up.")
                     elif not re.match(r"\S+ (INF|WRN) ", line):
                         said = re.sub(r"^\S+ ERR ", "", line)

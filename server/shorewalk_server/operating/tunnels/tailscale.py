@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 ANSWER_SECONDS = 30
 WATCH_SECONDS = 15
-# The only ones that Funnel serves.
+# Funnel serves only on these ports.
 PORTS = 443, 8443, 10000
 _MAC_APP = "/Applications/Tailscale.app/Contents/MacOS/Tailscale"
 _NOT_CONNECTED = "It is not connected yet. Is this machine online?"
@@ -103,7 +103,7 @@ class Tailscale:
             await self._watch(name, output)
 
     async def _watch(self, name: str, output: asyncio.StreamReader | None = None) -> NoReturn:
-        """The funnel's command goes on in silence after `tailscale down` or an expired key, so ask now and then."""
+        """Poll until the funnel is down. Its command runs on in silence after `tailscale down` or an expired key."""
         was_online = True
         while True:
             with suppress(TimeoutError):
@@ -156,7 +156,7 @@ async def _until_open(output: asyncio.StreamReader, url: str) -> None:
         if "Access denied" in line:
             raise TunnelDown("It does not let this user open a funnel. Run once: sudo tailscale set --operator=$USER")
         if line.startswith("https://"):
-            # The command waits until the owner has been there.
+            # The command waits until the owner has opened this link.
             log.warning("Tailscale says: %s %s", " ".join(said), line)
             said = ["Funnel is not enabled yet."]
         else:

@@ -23,7 +23,7 @@ class TunnelDown(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """`local` is the server's own URL. Unless `last_resort`, another program can be tried, so nobody is waited for."""
+    """The tunnel to open, to the server's own URL `local`. Only a `last_resort` may wait for the owner to act."""
 
     local: str
     last_url: str | None
@@ -45,7 +45,7 @@ class Tunnel(Protocol):
 
 
 async def lines_of(output: asyncio.StreamReader) -> AsyncIterator[str]:
-    """Those that are not blank, cut to a length that suits a log."""
+    """The lines of the output that are not blank, cut to a length that suits a log."""
     while not output.at_eof():
         try:
             line = (await output.readline()).decode(errors="replace").strip()
@@ -86,7 +86,7 @@ class Supervisor:
             pause = min(2 * pause, LONGEST_PAUSE)
 
     async def _run(self, tunnel: Tunnel, last_resort: bool) -> bool:
-        """Returns when the tunnel has ended: whether it had come up."""
+        """Run one tunnel until it ends. Returns whether it had come up."""
         tasks, was_up = BackgroundTasks(), False
 
         def opened(url: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from shorewalk_protocol.errors import ErrorCode, Illegal, Malformed, Refused
+from shorewalk_protocol.errors import ErrorCode, refused_as
 from shorewalk_protocol.walk_the_dog import Challenge, next_hint, solutions, solve
 from shorewalk_protocol.walk_the_dog.search import conflict
 
@@ -15,10 +15,8 @@ __all__ = ["ANSWERS", "daily", "deal"]
 
 
 def _check(draft: Draft, share: float) -> Verdict:
-    try:
+    with refused_as(ErrorCode.BAD_OPTIONS):
         challenge = Challenge.parse(draft.challenge)
-    except (Malformed, Illegal) as error:
-        raise Refused(ErrorCode.BAD_OPTIONS, str(error), error.reason) from None
     found = tuple(park.placed for park in solutions(challenge))
     return str(challenge), found, solve(challenge).level if len(found) == 1 else None, conflict(challenge)
 

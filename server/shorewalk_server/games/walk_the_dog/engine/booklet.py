@@ -56,7 +56,7 @@ def _traits(challenge: Challenge) -> tuple[str, str]:
 
 
 def _likeness(challenge: Challenge) -> str:
-    """The same for two challenges where one is the other turned or mirrored."""
+    """A key that is the same for two challenges if one is the other turned or mirrored."""
     rows, spellings = str(challenge).split("/"), []
     for _ in range(4):
         rows = ["".join(row[column] for row in reversed(rows)) for column in range(SIZE)]

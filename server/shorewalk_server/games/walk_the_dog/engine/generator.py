@@ -96,7 +96,7 @@ def _thin_out(letters: dict[str, str], level: Level, chance: Random) -> Challeng
     cuts += [(cell, WALKER) for cell, letter in clues.items() if letter in WALKER_LETTERS.values()]
     cuts.sort(key=lambda _: chance.random())
     if not fewest:
-        # Colours first and leashes last: that about doubles the share of masters.
+        # Taking colours away first and leashes last about doubles the share of master challenges.
         cuts.sort(key=lambda cut: (cut[1] != WALKER, clues[cut[0]] == LEASH))
     for cell, less in cuts:
         thinner = _challenge(letters | {cell: less})
