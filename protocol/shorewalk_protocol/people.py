@@ -13,8 +13,8 @@ Label = Annotated[str, Meta(max_length=64)]
 class Device(Value, frozen=True):
     """One of my tokens. `label` is what its `hello` called it, and `added` is in milliseconds since 1970.
 
-    `made_key` says that my key ends if another device signs this one out. `used` is when another device last said `hello`,
-    to within an hour.
+    `made_key` says that my key ends if another device signs this one out. `used` is when another device last said
+    `hello`, to within an hour.
     """
 
     device: str

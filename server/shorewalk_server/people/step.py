@@ -131,16 +131,8 @@ def step(person: Person, command: object, world: World) -> Person:
     match command:
         case Request():
             return _request(person, command, world)
-        case AddDevice():
-            return _add_device(person, command, world)
-        case MoveDevice(id) if moving := person.device(id):
-            return devices.moved_away(person, moving)
-        case NoteFirstDevice(device) if not (
-            person.device(device.id) or person.has_lost(device.id) or person.forgotten
-        ):
-            return replace(person, devices=(device, *person.devices))
-        case NoteUse(id) if unnoted := devices.with_unnoted_use(person, id, world.now):
-            return devices.with_changed(person, replace(unnoted, used=world.now))
+        case AddDevice() | MoveDevice() | NoteFirstDevice() | NoteUse():
+            return _device_step(person, command, world)
         case OwnersLink(name):
             return devices.with_link(person, "", "", name, world)
         case MakeCard(_, request) if request.made(person) is None:
@@ -159,6 +151,21 @@ def step(person: Person, command: object, world: World) -> Person:
             return _stand(person, command, world)
         case PlayedBot(code) if person.bots_played[:1] != (code,):
             return replace(person, bots_played=tuple(dict.fromkeys([code, *person.bots_played]))[:BOTS_KEPT])
+    return person
+
+
+def _device_step(person: Person, command: object, world: World) -> Person:
+    match command:
+        case AddDevice():
+            return _add_device(person, command, world)
+        case MoveDevice(id) if moving := person.device(id):
+            return devices.moved_away(person, moving)
+        case NoteFirstDevice(device) if not (
+            person.device(device.id) or person.has_lost(device.id) or person.forgotten
+        ):
+            return replace(person, devices=(device, *person.devices))
+        case NoteUse(id) if unnoted := devices.with_unnoted_use(person, id, world.now):
+            return devices.with_changed(person, replace(unnoted, used=world.now))
     return person
 
 
