@@ -108,7 +108,7 @@ def test_a_shared_tablet_keeps_both_people_until_one_is_signed_out(person, serve
     tablet.sees("me.signed-out-about", name="Annie")
     tablet.until(lambda: token not in cookie_of(tablet))
     everything = tablet.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
-    assert token not in everything and "c1" not in everything
+    assert token not in everything and "unanswered" not in everything and everything.count("last seen") == 1
     tablet.pick("Ben")
     tablet.page.locator(".rooms a").tap()
     tablet.sees("turn.other", name="Annie")

@@ -69,7 +69,7 @@ export function homeScreen() {
           button("device", t("me.title"), () => openMe(connection)),
           connection.access.owner && button("crown", t("owner.title"), () => (location.hash = "owner")),
         ),
-        keyOffer(),
+        !connection.unreachable && keyOffer(),
         !rooms.isEmpty() && rooms.draw(carryOn()),
         connection.access.uninvited ? drawWhomToAsk() : drawGames(),
         h(
