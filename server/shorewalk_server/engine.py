@@ -1,4 +1,4 @@
-"""The 4 Shore engine as plain functions, which need no server. See docs/engine.md."""
+"""The 4 Shore engine as plain functions, which need no server. docs/engine.md says what it can prove."""
 
 from random import Random
 

@@ -1,1 +1,1 @@
-"""Environments for reinforcement learning. They need the extra `learn`. See docs/learning.md."""
+"""Environments for reinforcement learning. They need the extra `learn`. See docs/library.md."""

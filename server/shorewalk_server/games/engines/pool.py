@@ -1,4 +1,8 @@
-"""Which question a worker takes next, and for how long. docs/limits.md describes the policy."""
+"""Which question a worker takes next, and for how long.
+
+Games come before analyses, and those before house bots in empty rooms. Within a priority, each kind of question from
+each address gets an equal share of the workers' time, so an easy bot does not queue behind perfect ones.
+"""
 
 import asyncio
 import math

@@ -1,4 +1,10 @@
-"""The backup file. docs/operating.md describes its format."""
+"""The backup file: the line `Shorewalk backup 3`, and then one gzip stream of msgpack maps.
+
+Each map follows its length in 4 bytes, big-endian, and begins with its `type`. A `start` (`now`, `uptime`) comes first.
+Then each `document` has `id`, `document` and `records` in that order, with the records as pairs of number and bytes, by
+rising number. The `end` has the counts of `documents` and `records`. Format 1 has `room` entries with no `id`, and
+counts `rooms`.
+"""
 
 import gzip
 import re

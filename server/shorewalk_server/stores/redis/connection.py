@@ -1,4 +1,7 @@
-"""One connection to Redis that all callers share, with their commands pipelined. docs/cluster.md says why."""
+"""One connection to Redis that all callers share, with their commands pipelined.
+
+It does without redis-py's pool, and without its retries, which would run a script twice.
+"""
 
 import asyncio
 from collections import deque

@@ -1,5 +1,6 @@
 """Finding the primary among the URL's hosts, and making sure that it keeps a write, and that its replicas have it.
 
+WAITAOF is not used: Redis 7.0 lacks it, and later versions take a second for each write with it.
 docs/cluster.md says under which conditions that keeps a move through a failover.
 """
 

@@ -1,4 +1,21 @@
-"""The Lua scripts, and the names of the keys, which they share with Python. docs/cluster.md describes the keys."""
+"""The Lua scripts, and the names of the keys, which they share with Python.
+
+Each key begins with `shorewalk:`. Those that say room, codes, players or played have their names from format 1, and
+serve documents of every kind.
+
+    meta          hash: `format`; `uptime` as of `ticked_at`, and as last `saved`; time `served`; `writes`; `replicas`
+    room:ID       hash: `document`, `revision`, its `listing`, `timed` while in due-at, and `noted` since `noted_at`
+    records:ID    sorted set: each record after its number and a space. A restore puts many under other-records:….
+    unused        sorted set: keys of records that belong to no document, by the uptime from which they are deleted
+    codes         hash: the id for each unique key
+    players       sorted set: "TAG ID" for each tag
+    rooms         sorted set: every id
+    due-at        sorted set: ids by the uptime of their due work
+    due           hash: only after a migration from format 1. Its type stops that format's nodes from deleting rooms.
+    idle:unplayed, idle:played    sorted sets: the ids that expire by --expire-unplayed, and by --expire-idle
+
+Redis does not undo a script that fails halfway, so each first checks the permissions and key types that it will need.
+"""
 
 import hashlib
 from importlib.resources import files
