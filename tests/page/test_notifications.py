@@ -58,8 +58,9 @@ def test_a_yes_brings_a_notification_in_my_language_and_a_tap_opens_the_room(per
         ann.until(lambda: " de " in ann.page.evaluate(MINE, "subscribed"))
 
         ben.join(link).place("b1")
-        ann.until(lambda: device.messages and device.messages[-1].json["what"] == "turn")
-        message = device.messages[-1]
+        # The news of his arrival can be on its way at the same time.
+        ann.until(lambda: any(each.json["what"] == "turn" for each in device.messages))
+        message = next(each for each in device.messages if each.json["what"] == "turn")
 
     session = ann.context.new_cdp_session(ann.page)
     registrations = []
