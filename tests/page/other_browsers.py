@@ -7,13 +7,29 @@ import os
 import signal
 import socket
 import subprocess
+import time
 import urllib.request
 from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
+from tests.page.people import texts_of
 from tests.support.programs import need_program
 from tests.support.servers import PATIENCE, free_port, wait_for
+
+TEXTS = texts_of("en")
+# The middle of the last such element in front, once nothing covers it and it has stopped sliding in.
+MIDDLE = """(selector, words) => {
+  const says = (each) => !words || each.getAttribute("aria-label") === words ||
+    [each, ...each.querySelectorAll("*")].some((part) => part.textContent.trim() === words);
+  const all = [...document.querySelectorAll(selector)].filter((each) => !each.closest("[inert], [hidden], :disabled"));
+  const element = all.filter(says).pop();
+  element?.scrollIntoView({ block: "nearest" });
+  const box = element?.getBoundingClientRect();
+  const point = box && [box.x + box.width / 2, box.y + box.height / 2];
+  const still = !element?.closest(".sheet")?.getAnimations().length;
+  return point && still && element.contains(document.elementFromPoint(...point)) && point;
+}"""
 
 
 def _listens(port):
@@ -33,14 +49,53 @@ def _running(command, port, home):
             os.killpg(process.pid, signal.SIGTERM)
 
 
-def _mouse(points):
-    """Down on the first point, and up on the last."""
-    moves = [{"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in points]
-    steps = [moves[0], {"type": "pointerDown", "button": 0}, *moves[1:], {"type": "pointerUp", "button": 0}]
-    return [{"type": "pointer", "id": "mouse", "actions": steps}]
+class Browser:
+    """A person with a mouse and a keyboard. A subclass has `open`, `evaluate`, `perform` and `screenshot`."""
+
+    def until(self, expression):
+        return wait_for(lambda: self.evaluate(expression) or time.sleep(0.1), expression[-200:])
+
+    def has(self, selector):
+        self.until(f"!!document.querySelector({json.dumps(selector)})")
+
+    def sees(self, key, **placeholders):
+        self.until(f"document.body?.innerText.includes({json.dumps(TEXTS[key].format(**placeholders))})")
+
+    def is_(self, name):
+        self.until(f"document.querySelector('.me > span:last-child')?.textContent === {json.dumps(name)}")
+
+    def find(self, selector, words=None):
+        return self.until(f"({MIDDLE})({json.dumps(selector)}, {json.dumps(words)})")
+
+    def press(self, *points):
+        """Down on the first point, and up on the last."""
+        moves = [{"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in points]
+        steps = [moves[0], {"type": "pointerDown", "button": 0}, *moves[1:], {"type": "pointerUp", "button": 0}]
+        self.perform([{"type": "pointer", "id": "mouse", "actions": steps}])
+
+    def click(self, selector, words=None):
+        # Any sooner, and the page would take it for the second half of a double click.
+        time.sleep(0.45)
+        self.press(self.find(selector, words))
+
+    def tap(self, *keys, **placeholders):
+        for key in keys:
+            self.click("button, a, label", TEXTS[key].format(**placeholders))
+
+    def fill(self, key, text):
+        self.tap(key)
+        keys = [{"type": kind, "value": letter} for letter in text for kind in ("keyDown", "keyUp")]
+        self.perform([{"type": "key", "id": "keyboard", "actions": keys}])
+
+    def place(self, *cells):
+        for cell in cells:
+            self.click(f'.playable [data-cell="{cell}"]')
+
+    def read(self, selector, what="textContent"):
+        return self.until(f"document.querySelector({json.dumps(selector)})?.{what}")
 
 
-class Firefox:
+class Firefox(Browser):
     @classmethod
     @contextmanager
     def started(cls, home):
@@ -71,14 +126,14 @@ class Firefox:
         answer = self._ask("script.evaluate", expression=wrapped, target=self._tab, awaitPromise=False)
         return json.loads(answer["result"]["value"])
 
-    def press(self, points):
-        self._ask("input.performActions", actions=_mouse(points), **self._tab)
+    def perform(self, actions):
+        self._ask("input.performActions", actions=actions, **self._tab)
 
     def screenshot(self):
         return base64.b64decode(self._ask("browsingContext.captureScreenshot", **self._tab)["data"])
 
 
-class WebKit:
+class WebKit(Browser):
     @classmethod
     @contextmanager
     def started(cls, home):
@@ -103,8 +158,8 @@ class WebKit:
     def evaluate(self, expression):
         return self._ask("/execute/sync", {"script": f"return {expression}", "args": []})
 
-    def press(self, points):
-        self._ask("/actions", {"actions": _mouse(points)})
+    def perform(self, actions):
+        self._ask("/actions", {"actions": actions})
 
     def screenshot(self):
         return base64.b64decode(self._ask("/screenshot"))

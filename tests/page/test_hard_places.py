@@ -7,7 +7,6 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.page.test_loading import unlucky  # noqa: F401
 from tests.support.nginx import Nginx, certificate
 
 IN_MESSENGER = (

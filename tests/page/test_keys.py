@@ -7,6 +7,7 @@ from websockets.sync.client import connect
 from tests.page.belongings import belongings_of, names_on, people_on
 from tests.page.club import in_lobby, join_club, open_member
 from tests.page.people import BareClient
+from tests.page.proxy import Proxy
 from tests.page.test_clubs import new_club
 from tests.support.servers import PATIENCE
 
@@ -57,6 +58,27 @@ def test_a_card_is_one_step_to_the_lobby_and_i_am_done_leaves_nothing(person, te
     assert names_on(tablet) == ["Ivo"]
     tablet.page.goto(cards["Jo"])
     tablet.sees("error.unknown-code")
+
+
+def test_a_card_that_is_scanned_again_on_a_slow_line_brings_its_person_once(person, teacher, server):
+    card, tablet = teacher.cards("Jo")["Jo"], person("nobody")
+    slow, first_tab = Proxy(tablet), tablet.page
+
+    def stall_once(_, message):
+        if message["type"] == "redeem" and not message.get("preview"):
+            slow.losing_answers, slow.sent = True, lambda *_: None
+
+    slow.sent = stall_once
+    first_tab.goto(card)
+    tablet.until(lambda: slow.losing_answers)
+    tablet.page = tablet.new_tab()
+    scan(tablet, card, "Jo")
+    tablet.page = first_tab
+    slow.restore()
+    in_lobby(tablet)
+    [jo] = people_on(tablet)
+    with connect(server.ws, proxy=None, open_timeout=PATIENCE) as socket:
+        assert len(BareClient(socket, "Jo", token=jo["token"])._ask("list-devices")["devices"]) == 1
 
 
 @pytest.mark.long

@@ -153,7 +153,9 @@ def solve_the_first_challenge(tablet, url):
 
 @pytest.mark.long
 @pytest.mark.timeout(240)
-def test_four_people_share_two_tablets_and_everything_stays_its_owner_s(person, server):
+def test_four_people_share_two_tablets_and_everything_stays_its_owner_s(person, start_server):
+    # The owner looks Leo up by name, and the shared server has other tests' Leos.
+    server = start_server()
     kitchen, attic, url = person("Gran"), person("Ann"), server.url
     # For each person: their player, their seats and wins, and their ticks.
     players, places, ticks = {}, {name: [] for name in ("Gran", "Ann", "Mia", "Leo")}, {}

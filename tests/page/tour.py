@@ -126,6 +126,7 @@ def _tournament(host, guest):
     expect(host.page.locator(".podium")).to_be_visible()
     yield "podium", host
     host.tap("club.wall")
+    expect(host.page.locator(".wall-top")).to_be_in_viewport(ratio=1)
     yield "wall-podium", host
     host.tap("club.back")
 
@@ -149,6 +150,7 @@ def _starting(url, host, guest):
         host.tap(key)
         if key == "invite.title":
             host.shown_link()
+        expect(host.page.locator(".sheet")).to_be_visible()
         yield key.removesuffix(".title"), host
     host.close_sheets()
     guest.join(host.page.url)

@@ -157,7 +157,10 @@ function draw() {
     drawSheets(),
     (sheetOpen || !screen?.placesNotice?.()) && notice,
   ]);
+  const main = document.querySelector("main");
   render(page, /** @type {Element} */ (document.getElementById("page")));
+  // A new screen starts at its top, however far the last one was scrolled.
+  if (main && !main.isConnected) scrollTo(0, 0);
   document.getElementById("loading")?.remove();
   drawTab(formatFacts(screen?.title?.(), "Shorewalk"));
   restoreFocus(focused);

@@ -68,10 +68,21 @@ export async function makeRoom() {
 export async function redeem(code) {
   const [who, token] = [newId(), randomId()];
   const connection = new Connection(who, { newToken: token });
-  const { player, name, animal, kind } = await ask(connection, "redeem", { code }).finally(() => connection.close());
-  const stored = { token, player, animal: animal ?? "", came: kind === "key" ? "by key" : "", name };
-  for (const [what, value] of Object.entries(stored)) remember(who, what, value);
-  return who;
+  try {
+    const { player, name, animal, kind } = await ask(connection, "redeem", { code });
+    // A card that is scanned again opens a second tab, which may have been quicker.
+    const here = people().find((each) => each.player === player);
+    if (here) {
+      // If this fails, it leaves only a spare line in their list of devices.
+      await takeOff(connection).catch(() => {});
+      return here.who;
+    }
+    const stored = { token, player, animal: animal ?? "", came: kind === "key" ? "by key" : "", name };
+    for (const [what, value] of Object.entries(stored)) remember(who, what, value);
+    return who;
+  } finally {
+    connection.close();
+  }
 }
 
 /**
