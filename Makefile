@@ -91,7 +91,7 @@ page-sweep: $(TOOLS) page-tools ## Check every screen, size and language, and le
 page-monkey: $(TOOLS) page-tools ## Use the page at random, from MONKEY_SEEDS such as 7 or 1-20
 	$(BIN)/pytest -m slow tests/page/test_monkey.py $(ARGS)
 
-page-browsers: $(TOOLS) ## Play in Firefox and WebKit
+page-browsers: $(TOOLS) ## Do the main jobs in Firefox and WebKit
 	$(NEED) firefox-esr firefox-esr
 	$(NEED) WebKitWebDriver webkit2gtk-driver
 	$(NEED) xvfb-run xvfb xauth

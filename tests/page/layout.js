@@ -22,7 +22,7 @@ async () => {
     const onTop = document.elementFromPoint(box.left + box.width / 2, box.top + box.height / 2);
     if (!target.contains(onTop) && !onTop?.closest(".faces")) flaw("covered", target);
   }
-  for (const words of front.querySelectorAll(".button > span, .card > span:not(.scene), .status strong, h1:not(.visually-hidden), .prompt p > span")) {
+  for (const words of front.querySelectorAll(".button > span, .card > span:not(.scene), .status p, .status strong, h1:not(.visually-hidden), .prompt p > span")) {
     const [box, around] = [words, words.parentElement].map((element) => element.getBoundingClientRect());
     const cut = words.scrollWidth > words.clientWidth + 1 || words.scrollHeight > words.clientHeight + 8;
     if (shown(words) && (cut || box.right > around.right + 1)) flaw("does not fit", words);

@@ -56,8 +56,8 @@ def test_an_invitation_a_game_through_a_restart_and_its_review(new_browser, star
         (gran, mia)[number % 2].place(f"{column}3")
     gran.sees("result.you-win")
     mia.tap("review.title", "coach.try")
-    mia.click('.sheet [data-cell="f1"]')
-    mia.sees("coach.wrong")
+    mia.click('.sheet [data-cell="b1"]')
+    mia.sees("park.solved")
 
 
 def test_two_people_on_one_device_a_link_that_asks_and_a_key(new_browser, server, partner):
@@ -87,7 +87,7 @@ def test_two_people_on_one_device_a_link_that_asks_and_a_key(new_browser, server
     wiped.tap("code.join")
     wiped.is_("Mia")
     wiped.click(".rooms a")
-    wiped.has(".room")
+    wiped.find('.room [data-cell="c1"]')
 
 
 def test_an_exercise_the_menu_and_a_park(new_browser, server):
@@ -131,7 +131,9 @@ def test_a_club_with_a_card_and_a_tournament_game(new_browser, server):
         teacher.tap("club.tournament", "play", "club.wall")
         jo.has(".room")
         for bens, jos in "fc", "ad", "fe", "ab":
-            wait_for(lambda column=bens: ben.move_if_it_may(column) or jo.evaluate("!!document.querySelector('.playable')"))
+            wait_for(
+                lambda column=bens: ben.move_if_it_may(column) or jo.evaluate("!!document.querySelector('.playable')")
+            )
             jo.place(f"{jos}3")
             jo.until("!document.querySelector('.playable')")
         jo.sees("result.you-win")
@@ -145,7 +147,9 @@ def test_a_move_waits_while_the_server_is_away(new_browser, start_server):
     ben = new_browser(link)
     enter(ben, "Ben")
     ben.sees("turn.mine")
-    ben.until("(caches.open('page').then((all) => all.match('./')).then((kept) => (window.kept = !!kept)), window.kept)")
+    ben.until(
+        "(caches.open('page').then((all) => all.match('./')).then((kept) => (window.kept = !!kept)), window.kept)"
+    )
     server.kill()
     ben.open("about:blank")
     ben.open(server.url)

@@ -432,6 +432,17 @@ def _alone(url, child):
     child.tap("piece.loose")
     expect(child.page.locator(".park .nudge")).to_be_attached()
     yield "first-challenge", child
+    child.tap("menu.title", "menu.switch")
+    child.tick("level.master")
+    child.tap("park.number", number=74)
+    expect(child.page.locator(".sheet")).to_have_count(0)
+    child.tap("tool.hint")
+    expect(child.page.locator(".hinted").first).to_be_visible()
+    child.tap("tool.hint")
+    expect(child.status.get_by_role("button")).to_have_count(2)
+    while child.page.locator(".park .ghost").count() < 2:
+        child.status.get_by_role("button").last.tap()
+    yield "forced-steps", child
 
 
 def _flotsam(host):
