@@ -53,7 +53,7 @@ def test_a_browser_that_cannot_run_the_page_says_so_and_stops_reloading(person, 
 
 
 @pytest.mark.long
-def test_a_proxy_that_refuses_the_websocket_is_named_and_a_server_that_is_down_is_not(unlucky, start_server, tmp_path):  # noqa: F811
+def test_a_proxy_that_refuses_the_websocket_is_named_and_a_server_that_is_down_is_not(unlucky, start_server, tmp_path):
     nginx = Nginx(tmp_path, certificate(tmp_path))
     server, eve = start_server("--public-url", nginx.url), unlucky("Eve", ignore_https_errors=True)
     notice = eve.page.locator(".notice")
