@@ -3,7 +3,7 @@
 
 import { isolated } from "./ui/direction.js";
 
-/** The page's types know no service worker. */
+/** The page's TypeScript settings have no types for a service worker. */
 const worker = /** @type {any} */ (self);
 // A machine that sleeps does not refuse a connection. It never answers.
 const PAGE_WITHIN_MS = 4000;
@@ -19,7 +19,7 @@ const NEWS_TEXTS = {
 };
 
 /**
- * The page caches them when it subscribes.
+ * A language's texts, which the page caches when it subscribes.
  * @param {string} language
  * @returns {Promise<Record<string, string>>}
  */
@@ -60,8 +60,8 @@ async function show(data) {
 }
 
 /**
- * iOS starts a closed app at its start address, whatever is asked for, and its page is deaf at first. So the page
- * fetches the address from a cache, in `followTaps`. With a full disk, it opens where it was.
+ * iOS starts a closed app at its start address, whatever is asked for, and its page misses messages at first. So the
+ * page reads the address from a cache, in `followTaps`. If a full disk prevents that, the page opens where it was.
  * @param {string} hash
  */
 async function openRoom(hash) {
@@ -72,7 +72,7 @@ async function openRoom(hash) {
   const { scope } = worker.registration;
   /** @type {{url: string, focus: () => Promise<unknown>, postMessage: (hash: string) => void}[]} */
   const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-  // The one that had the focus last comes first.
+  // The browser lists first the tab that had the focus last.
   const open = tabs.find(({ url }) => new URL(".", url).href === scope);
   if (!open) return worker.clients.openWindow(scope);
   open.postMessage(hash);

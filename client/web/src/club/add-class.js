@@ -15,10 +15,16 @@ import { orderCards, unprinted } from "./unprinted.js";
 
 /** @import {ClassList} from "./class-list.js" */
 /** @import {Club} from "./words.js" */
-/** @typedef {{typed?: string, ticked?: boolean, refused?: boolean}} Edit What the host, or the server, said of a row. */
+/**
+ * @typedef {{typed?: string, ticked?: boolean, refused?: boolean}} Edit The host's changes to a row, and whether the
+ * server refused it.
+ */
 /** @typedef {{pasted: string, list?: ClassList, edits: Edit[]}} Draft */
 
-/** @type {Map<string, Draft>} By club. It outlasts a slip of Back, and is never stored: a list may hold addresses. */
+/**
+ * Each club's draft outlasts a tap on Back. It is never stored, as it may hold addresses.
+ * @type {Map<string, Draft>}
+ */
 const drafts = new Map();
 
 /** @param {Club} club */

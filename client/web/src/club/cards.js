@@ -14,7 +14,7 @@ import { cardsToPrint, dropOrder, forgetCards, isUnderWay, orderCards, sendOrder
 /** @import {Club} from "./words.js" */
 
 /**
- * In the host's lobby, until the cards are printed.
+ * A reminder in the host's lobby, shown until the cards are printed.
  * @param {Club} club
  */
 export function drawCardsReminder(club) {
@@ -60,7 +60,7 @@ function drawOrder(club) {
 
 /** @param {Club} club */
 export function openCards(club) {
-  /** @type {Map<string, import("../ui/dom.js").Child>} A QR code takes milliseconds, and the club's views keep coming. */
+  /** @type {Map<string, import("../ui/dom.js").Child>} Each card is drawn once, as its QR code is slow to make. */
   const drawn = new Map();
   /** @param {import("./types.js").Card} card */
   const drawOnce = ({ player, code }) => {

@@ -1,5 +1,5 @@
 // Reads a class's names from whatever a teacher pastes: cells of a spreadsheet, a mail's recipients, or typed lines.
-// Much of this is a guess, so no line is dropped: one that seems to be no pupil's is marked, and the teacher decides.
+// Much of this is a guess, so no line is dropped: one that seems not to be a pupil is marked, and the teacher decides.
 
 import { areAlike } from "../ui/names.js";
 import { isHeading, isTitle, namedColumns } from "./list-headings.js";
@@ -7,17 +7,17 @@ import { isHeading, isTitle, namedColumns } from "./list-headings.js";
 /**
  * @typedef {object} ClassList
  * @property {{cells: string[], heading: boolean}[]} rows
- * @property {{column: number, label: string}[]} columns Those that could hold a name, each with its heading or first cell.
- * @property {number[]} chosen The columns that seem to, in the order in which a name is said.
+ * @property {{column: number, label: string}[]} columns The columns that could hold a name, labelled by heading or first cell.
+ * @property {number[]} chosen The columns that seem to hold the name, in the order in which a name is said.
  */
 
 export const LONGEST_LIST = 100_000;
-// As many as one `add-members` takes.
+// One `add-members` request takes no more names than this.
 export const MOST_ROWS = 500;
 
 const ADDRESS = /[<([]?(?:mailto:)?[^\s<>()[\],;"@]{1,64}@[^\s<>()[\],;"]+[>)\]]?/g;
 const BRACKETED = /<[^<>@\s]+@[^<>\s]+>/;
-// Such as "To:".
+// The label of a mail's field, such as "To:".
 const MAIL_FIELD = /^ *\p{L}+ ?: +/gmu;
 // Bullets (Word's are private characters), and numbers such as "1.", "(2)", "3 -" or "a)".
 const MARKERS = /^(?:[*+•◦▪▫■□●○‣⁃·・☐✓\p{Pd}\p{Co}] *|[(#]?\p{Nd}{1,3}(?:[.):、．]+| |$) *|[a-z]\) +)+/u;
@@ -38,7 +38,7 @@ const tidy = (pasted) =>
     .replace(/[“”„«»]/g, '"')
     .replace(/[，،]/g, ", ")
     .replace(/；/g, ";")
-    // A quoted mail's lines.
+    // Drop the ">" before each line of a quoted mail.
     .replace(/^(?:> ?)+/gm, "");
 
 /**
@@ -82,10 +82,10 @@ const bare = (cell) =>
     .replace(/ +/g, " ")
     .trim();
 
-/** @type {(cell: string) => boolean} Unlike "4b", "m" or an address. */
+/** @type {(cell: string) => boolean} False for cells such as "4b", "m" or an address. */
 const looksLikeName = (cell) => /^(?!\p{Nd})(?:.*\p{L}\p{M}*\p{L}|\p{Lo}|\p{Extended_Pictographic})/u.test(bare(cell));
 
-/** @type {(cell: string) => boolean} Unlike a remark such as "needs glasses". */
+/** @type {(cell: string) => boolean} False for a remark such as "needs glasses". */
 const isCapitalised = (cell) => /[\p{Lu}\p{Lo}]/u.test(cell) && !/ \p{Ll}\S*$/u.test(cell);
 
 /**

@@ -1,9 +1,9 @@
 // The headings that class lists have, in the page's languages. A list need not be in the language of its reader.
 
-/** @param {string} words Between commas, in lower case, and without accents. */
+/** @param {string} words A comma-separated list, in lower case, and without accents. */
 const anyOf = (words) => new Set(words.normalize("NFKD").split(/,\s*/));
 
-/** In the order in which a name is put together. */
+/** The headings of each part of a name, in the order in which the parts are joined. */
 const HEADINGS = {
   first: anyOf(`first name, firstname, first, given name, forename, preferred name, vorname, vornamen, rufname, prenom,
     nombre de pila, primeiro nome, voornaam, roepnaam, fornavn, fornamn, etunimi, ονομα, 名, 이름`),
@@ -25,7 +25,7 @@ const plain = (cell) =>
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
 
-/** @type {(cell: string) => boolean} "Name", and also "Last name, First name". */
+/** @type {(cell: string) => boolean} True for "Name", and also for "Last name, First name". */
 export const isHeading = (cell) =>
   cell.split(",").every((part) => Object.values(HEADINGS).some((words) => words.has(plain(part))));
 

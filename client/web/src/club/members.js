@@ -36,7 +36,7 @@ function drawMember(club, member) {
 }
 
 /**
- * In the order in which they joined, so that no name moves under a finger.
+ * The members are listed in the order in which they joined, so that no name moves under a finger.
  * @param {Club} club
  */
 export function drawMembers(club) {
@@ -119,7 +119,7 @@ function openMember(club, opened) {
 }
 
 /**
- * Into the tournament, or out of it.
+ * The button that adds a member to the tournament, or withdraws them from it.
  * @param {Club} club
  * @param {Member} member
  */

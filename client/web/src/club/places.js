@@ -1,5 +1,5 @@
 // Where in a club this tab is. The wall and a table lie over the lobby as dialogs do, so Back closes them.
-// The one on top is in the address, for a reload.
+// The top one is kept in the address, so that a reload returns to it.
 
 import { splitFragment } from "../net/addresses.js";
 import { redraw } from "../ui/dom.js";
@@ -50,7 +50,7 @@ export const goToWall = () => goTo("wall");
 /** @param {string} room */
 export const goToTable = (room) => goTo(`table=${room}`);
 
-/** To the lobby, or to the wall if that is where the table was opened. */
+/** Go back to the lobby, or to the wall if that is where the table was opened. */
 export function goBack() {
   closeSheets();
   places.pop()?.removeLayer();

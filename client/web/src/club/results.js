@@ -132,7 +132,7 @@ export function openResults(club, number) {
 export function openPast(club) {
   const past = [...club.view.past];
 
-  /** A watcher's view has none of them. The club has forgotten the oldest. */
+  /** A watcher's view has no past tournaments, so fetch them one by one until the club has no older one. */
   async function load() {
     try {
       for (let tournament = (club.view.tournament?.number ?? 0) - 1; tournament > 0; tournament--) {

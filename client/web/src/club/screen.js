@@ -25,7 +25,7 @@ import { clubName, isMine, isOver } from "./words.js";
 /** @typedef {ReturnType<typeof import("../screens/attention.js").attend>} Attention */
 /** @typedef {typeof import("../screens/room.js").roomScreen} RoomScreen */
 
-// How long a finished game stays on the screen before its players are taken on.
+// How long a finished game stays on the screen before its players go to their next table, or back.
 const RESULT_MS = 4000;
 // Someone who has just got their place back is in the club's list a moment before their table knows them.
 const JOIN_AGAIN_MS = 600;
@@ -86,7 +86,7 @@ function clubScreen(club, attention, roomScreen) {
     device.set(key, visited);
   }
 
-  /** Whoever asks for their old place back waits in the lobby, since the tables of their new one are about to go. */
+  /** Someone who claims their old place goes to the lobby, since the tables of their new place are about to close. */
   function followClaim() {
     const was = claiming;
     claiming = club.view.claims.some(({ player }) => player === club.me?.player);
@@ -122,7 +122,7 @@ function clubScreen(club, attention, roomScreen) {
     goBack();
   }
 
-  /** Each table of mine takes me there once. Nobody is taken from a dialog, the wall, or a game that matters more. */
+  /** Open each new table of mine once, but never over a dialog, the wall, or a game that matters more. */
   function takeMe() {
     const table = visit?.screen.table;
     const view = table?.ready ? table.view : undefined;

@@ -38,7 +38,7 @@ export function drawStandings(club, tournament, withTieBreaks = false) {
 }
 
 /**
- * Those who share a place share its step.
+ * The podium, on which players who are tied share a step.
  * @param {Club} club
  * @param {Tournament} tournament
  */

@@ -111,7 +111,7 @@ export function openStartPuzzle(club) {
     first = pair || first ? "" : player;
   }
 
-  /** Of an odd number, the last three work together. */
+  /** Pair the rest at random. If their number is odd, the last three work together. */
   function pairEveryone() {
     const free = people().filter(
       (each) => each.player !== club.view.host && !club.isAway(each.player) && !pairOf(each.player),

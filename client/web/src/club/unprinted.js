@@ -1,5 +1,5 @@
-// The cards that a club's host has yet to print. The server cannot tell a key twice, so this device keeps them until then.
-// A request is stored before it is sent. If its answer is lost, the same id gets the same keys, and makes nobody twice.
+// The cards that a club's host has yet to print. The server shows a key only once, so this device keeps them.
+// A request is stored before it is sent. If its answer is lost, the same id gets the same keys, and adds nobody twice.
 
 import { Channel } from "../net/channel.js";
 import { Refusal } from "../net/connection.js";
@@ -26,7 +26,7 @@ function store(club, change) {
   else device.remove(keyOf(club));
 }
 
-/** @type {(club: Club) => Card[]} Whoever was removed needs none. */
+/** @type {(club: Club) => Card[]} A member who was removed needs no card. */
 export const cardsToPrint = (club) => unprinted(club).cards.filter(({ player }) => club.member(player));
 
 export const isUnderWay = (/** @type {Club} */ club) => underWay.has(unprinted(club).order?.id ?? "");
@@ -55,7 +55,7 @@ export async function sendOrder(club) {
   if (!order || underWay.has(order.id)) return;
   const { id, names, player } = order;
   const isCurrent = () => unprinted(club).order?.id === id;
-  // A channel of its own, which stays open when the host leaves the club's screen.
+  // The order has its own channel, which stays open when the host leaves the club's screen.
   const channel = new Channel(club.primary.connection);
   underWay.add(id);
   try {

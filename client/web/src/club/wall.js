@@ -28,7 +28,7 @@ import {
 /** @import {Child} from "../ui/dom.js" */
 /** @import {Club, Listed} from "./words.js" */
 
-// A projector has room for about so many times as many boards across as down.
+// The ratio of boards across to boards down that suits a projector.
 const WIDTH = 1.4;
 
 /** @param {Club} club */
@@ -49,7 +49,7 @@ export function wall(club) {
     board.channel.onPush = (push) => {
       if (push.type === "left") lost();
       if (push.type !== "update") return;
-      // Drawn once for each view, so that a move at one table costs nothing at the others.
+      // A board is drawn once for each view, so that a move at one table costs nothing at the others.
       board.drawing = stage(gameNamed(push.view.game).thumbnail?.(push.view));
       board.turn = "turn" in push.view ? push.view.turn : null;
     };
@@ -99,7 +99,7 @@ export function wall(club) {
     return h("button.wall-table", { ...props, type: "button", onclick: () => goToTable(room) }, parts);
   }
 
-  /** Unless something is under way for everyone, the host's wall shows the way in. */
+  /** Unless something is under way for everyone, the host's wall shows the link to join. */
   function drawWayIn() {
     const puzzling = club.view.tables.some((listed) => listed.kind === "puzzle" && !isOver(club.view, listed));
     if (!club.host || club.view.locked || runningTournament(club.view) || puzzling) return null;
@@ -160,7 +160,7 @@ export function wall(club) {
 }
 
 /**
- * A paw for each piece that is placed, which says nothing of where.
+ * Show a paw for each placed piece, which does not give away where it stands.
  * @param {Listed} listed
  */
 function drawProgress(listed) {

@@ -29,14 +29,14 @@ export const mayBeWatched = (view, listed) => listed.kind !== "puzzle" || Boolea
 export const runningTournament = ({ tournament }) => (tournament?.over ? null : tournament);
 
 /**
- * The tournament, unless a puzzle was set after its end. That clears its tables.
+ * The tournament to show: none if a puzzle was set after its end, which shows in its tables being cleared.
  * @param {ClubView} view
  */
 export const presentTournament = ({ tournament, puzzle, tables }) =>
   tournament?.over && puzzle && !tables.some(({ kind }) => kind === "tournament") ? null : tournament;
 
 /**
- * The standings keep the name of someone who is no longer a member, and tell it from that of a member.
+ * A player's name. The standings keep a former member's name, and tell it apart from a present namesake's.
  * @param {Club} club
  * @param {string} player
  * @param {Tournament | null} [tournament] The one that the name is shown in.

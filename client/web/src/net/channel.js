@@ -36,7 +36,7 @@ export class Channel {
     connection.channels.add(this);
   }
 
-  /** Until the welcome, it is who they were last time. */
+  /** The player's id. Until the welcome, it is the stored one from last time. */
   get player() {
     return this.connection.player || recall(this.who, "player");
   }

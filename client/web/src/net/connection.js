@@ -160,7 +160,7 @@ export class Connection {
     return this.#lostAt !== null;
   }
 
-  /** @param {number} time The server's, when the view that is shown without it was seen. */
+  /** @param {number} time The server's time when the stored view that is now shown was seen. */
   standStillAt(time) {
     this.#lostAt = time;
   }

@@ -34,7 +34,7 @@ const REASON_ALIASES = {
   unreadable: "unavailable",
 };
 
-// Where Python's `splitlines` breaks, as the server counts lines by it.
+// These are the line breaks of Python's `splitlines`, by which the server counts lines.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are line breaks
 export const LINE_BREAK = /\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]/;
 const MOST_QUOTED = 80;
@@ -96,7 +96,7 @@ function recordDetails({ message, reason }, text, above) {
   // The field has no line numbers, so the line is quoted too.
   const quoted = (text.split(LINE_BREAK)[Number(ownLine) - 1] ?? "").trim().slice(0, MOST_QUOTED);
   if (!move) return [`${t("import.line", { line })} ${quoted}`];
-  // Not through REASON_ALIASES, whose texts are about a game in progress.
+  // REASON_ALIASES is not used here, as its texts are about a game in progress.
   const why = [`error.${reason}`].find(hasText) ?? "error.illegal-move";
   return [`${t("import.move", { line, move })} ${quoted}`, t(why)];
 }

@@ -1,4 +1,4 @@
-// Each person's rooms as this device last saw them, for while the server is away. They go when the person does.
+// Each person's rooms as this device last saw them, for while the server is away. They are deleted with the person.
 
 import { device } from "../ui/storage.js";
 import { me, ownKey, recall } from "./person.js";
@@ -36,7 +36,7 @@ export const forgetSeen = (room, who = me) => device.remove(ownKey(SEEN + room, 
  */
 export function noteSeen({ who, serverTime }, summary) {
   const player = recall(who, "player");
-  // They have just been signed out.
+  // This person has just been signed out.
   if (!player) return;
   // A club is large, and neither it nor its tables open without the server.
   const members = summary.game === "club" ? summary.members.filter((each) => each.player === player) : summary.members;

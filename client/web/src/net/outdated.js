@@ -21,7 +21,7 @@ async function holds(news, channel) {
 }
 
 /**
- * Also those of the other people on this device, and of whoever has left it.
+ * This includes the notifications of the other people on this device, and of whoever has left it.
  * @param {ServiceWorkerRegistration} registration
  * @param {Channel} mine
  */

@@ -398,7 +398,7 @@ export class Table {
       const added = acts.filter(({ id }) => !this.#stored.has(id) && !stored.some((each) => each.id === id));
       const staying = stored.filter(({ id }) => (mine.has(id) ? !mine.get(id)?.done : !this.#stored.has(id)));
       for (const { id } of acts) this.#stored.add(id);
-      // One that has been sent must not change.
+      // An act that has been sent must not change.
       return [...staying.map((act) => (act.since === undefined && mine.get(act.id)) || act), ...added];
     });
     this.#show();

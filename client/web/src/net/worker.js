@@ -4,7 +4,7 @@
 import { language } from "../ui/texts.js";
 import { fileUrl } from "./files.js";
 
-// Until then the first screen has the line and the processor to itself.
+// This starts late, so that it does not slow down the first screen.
 const KEEP_AFTER_MS = 1000;
 const WORKER = "service-worker.js";
 // The content security policy lets a script's address come only from a Trusted Types policy.
@@ -49,7 +49,7 @@ async function keepPage() {
   const names = await (await fetch(fileUrl("files.json"))).json();
   const needed = names.filter((name) => !name.includes("texts/") || name.endsWith(`/${language}.json`));
   const kept = (await cache.keys()).map(({ url }) => url);
-  // One at a time, since a game may be using the line.
+  // Fetch one file at a time, since a game may be using the network.
   for (const url of needed.map(fileUrl)) if (!kept.includes(url)) await cache.add(url);
   await cache.put(home, page);
   isPageKept = true;

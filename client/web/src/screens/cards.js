@@ -23,7 +23,7 @@ export function cardScreen(title, pictures, ...children) {
 }
 
 export function drawEntering() {
-  // An installed page has no Back.
+  // An installed page has no Back button.
   const home = connectionOf().unreachable && button("home", t("home"), () => navigate());
   return cardScreen("connection.entering", picture("starfish", { class: "hop" }), home);
 }

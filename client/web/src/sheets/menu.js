@@ -15,7 +15,10 @@ import { openSwitch } from "./setup.js";
 
 /** @import {Table} from "../net/table.js" */
 
-/** @param {Table} table Someone who has a name is seated by a play link with no question. */
+/**
+ * Whether a play link has just seated me without asking, as it does anyone who has a name.
+ * @param {Table} table
+ */
 const hasJustCome = ({ me, host, primary, secondary }) =>
   me?.seat && !host && !secondary && primary.newcomer && !primary.actedAt;
 
@@ -25,9 +28,9 @@ const hasJustCome = ({ me, host, primary, secondary }) =>
  * @param {() => unknown} [openBigScreen]
  */
 export function openMenu(table, play, openBigScreen) {
-  // On a phone it would lie over the menu's cross.
+  // On a phone a notice would cover the menu's close button.
   dismissNotice();
-  // It may have been muted on another device.
+  // The room may have been muted on another device.
   if (table.me) refreshWaiting(table.room);
   const isClub = table.view.game === "club";
   const atClub = Boolean(table.view.club);
@@ -71,7 +74,10 @@ export function openMenu(table, play, openBigScreen) {
   });
 }
 
-/** @param {Table} table On the playing screen, which has it only for a newcomer or beside a broken rule. */
+/**
+ * The playing screen shows this button only to a newcomer, or beside a broken rule.
+ * @param {Table} table
+ */
 export const rulesButton = (table) => iconButton("book", t("rules.title"), () => openRules(table));
 
 /** @param {Table} table */

@@ -42,7 +42,10 @@ function readPlainly(text) {
   return Array.from({ length: SIDE }, (_, nth) => (rows[nth] ?? "").padEnd(SIDE, ".")).join("/");
 }
 
-/** @param {Element | null} verdict Typing may have scrolled the park away. */
+/**
+ * Scroll both the verdict and the park into view, since typing may have scrolled the park away.
+ * @param {Element | null} verdict
+ */
 function revealWithPark(verdict) {
   reveal(verdict?.closest(".editor")?.firstElementChild);
   reveal(verdict);
@@ -69,7 +72,7 @@ export function openMine(channel, start) {
 export function openEditor(channel, start, chosen) {
   const grid = new Grid();
   let text = device.get(ownKey("draft"), "");
-  /** What `text` says, or null where it takes the server to read it. */
+  /** What `text` says, or null if only the server can read it. */
   let challenge = readPlainly(text);
   /** What the park shows: the last text that could be read. */
   let drawn = challenge ?? EMPTY;
@@ -97,7 +100,7 @@ export function openEditor(channel, start, chosen) {
     progress.keep({ game: "walk-the-dog", options: { challenge: drawn } });
   }
 
-  /** @param {string} written It takes the place of all that is there, which goes to my drawings first. */
+  /** @param {string} written The new text. The old park is saved to my drawings first. */
   function replace(written) {
     keep();
     write(written);
@@ -118,7 +121,7 @@ export function openEditor(channel, start, chosen) {
   }
 
   /**
-   * A tap writes the text anew, so what was typed is read first. If it cannot be, it stays, and the reason shows.
+   * A tap rewrites the text, so what was typed is parsed first. If that fails, the text stays and the reason is shown.
    * @param {string} cell
    */
   async function paint(cell) {
@@ -147,7 +150,7 @@ export function openEditor(channel, start, chosen) {
 
   const drawMarks = () => faultyCells().map((cell) => spot(cell, { class: "hinted" }));
 
-  /** The cells that the text does not give, which the park must not pass off as empty grass. */
+  /** Mark the cells that the text does not give yet, so that they do not look like empty grass. */
   function drawGaps() {
     if (!text.trim() || (verdict && "challenge" in verdict)) return null;
     const typed = lettersOf(readPlainly(text) ? rowsOf(text).join("/") : "");
@@ -197,7 +200,7 @@ export function openEditor(channel, start, chosen) {
       ),
       h(
         ".stack",
-        // Next to the park, so that a phone shows the verdict together with the cells that it marks.
+        // The verdict is next to the park, so that a phone shows it together with the cells that it marks.
         shown && h(".stack", { key: "verdict", ref: revealWithPark }, shown),
         choice(t("editor.brush"), brushes, brush, (letter) => (brush = letter), "brushes"),
         field(t("editor.text"), text, write, {
@@ -219,6 +222,6 @@ export function openEditor(channel, start, chosen) {
     button("lens", t("editor.check"), check),
     button("play", t("play"), async () => (await check()) && start({ challenge }), { class: "go" }),
   ];
-  // A fixed height, or the park would move under the finger as a verdict comes and goes.
+  // The height is fixed, or the park would move under the finger as a verdict comes and goes.
   openSheet({ title: "editor.title", size: "full", body, footer });
 }

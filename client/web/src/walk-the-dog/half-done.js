@@ -17,7 +17,7 @@ import { challengeWords } from "./words.js";
 const SHOWN_ABOVE_BOOKLET = 2;
 
 /**
- * One that is not from the booklet is shown by its picture.
+ * A half-done park's entry. A challenge that is not from the booklet is shown by its picture.
  * @param {HalfDone} park
  * @param {string} me
  * @param {Start} start

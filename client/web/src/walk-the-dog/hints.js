@@ -1,4 +1,4 @@
-// A hint is data. Here it becomes pages, each one step with its own marks on the park.
+// Turns the server's hint into pages. Each page is one step of the reasoning, with its own marks on the park.
 
 import { spot } from "../ui/board.js";
 import { formatList, hasText, t } from "../ui/texts.js";
@@ -36,8 +36,8 @@ export function hintPages({ hint }) {
 }
 
 /**
- * A plain reason's page. A way that is tried gets pages for each step that it forces, for its dead end, and then
- * those of its cases.
+ * The pages for a reason. A plain reason has one. A reason that tries a placement has pages for each step that it
+ * forces, for its dead end, and then for its cases.
  * @param {Reason} reason
  * @param {Step[]} supposed What was tried on the way to this case.
  * @returns {Page[]}

@@ -18,8 +18,8 @@ export function lesson(table, hand) {
   /** @type {Pieces | undefined} */
   let solution;
 
-  // The hand must not teach a wrong move. Above the first level, in a club, and to someone who has solved challenges
-  // on another device, it gives nothing away.
+  // The hand must not teach a wrong move. So it needs the solution. It gets none above the first level, in a club, or
+  // for someone who has solved challenges on another device.
   function askSolution() {
     solution = {};
     const { challenge, level, club } = table.view;
@@ -46,7 +46,7 @@ export function lesson(table, hand) {
       // A tap on its place in the tray lifts a wrong piece.
       const wrong =
         isKnown && PIECES.find((piece) => view.pieces[piece] && !samePlace(view.pieces[piece], solution?.[piece]));
-      // A walker who is shown in colour makes plain why the piece goes there.
+      // Start with a piece whose walker is a clue in colour, as it is then obvious where it goes.
       const shown = [...lettersOf(view.challenge).values()].map((letter) => WALKER_CLUES[letter]);
       const waiting = PIECES.filter((piece) => !view.pieces[piece]);
       const slot = wrong || (waiting.find((piece) => shown.includes(piece)) ?? waiting[0]);

@@ -54,7 +54,7 @@ export function play(table, pointer) {
     return { pages, page: away.get() ? undefined : pages[reading.page] };
   }
 
-  /** A hint that was put away comes back before it says more. */
+  /** If the hint was put away, show it again before asking for its next stage. */
   function askHint() {
     if (!away.get()) return act({ type: "hint" });
     hand.letGo();
@@ -231,7 +231,7 @@ export function play(table, pointer) {
 
   /** After a booklet's challenge comes the next unsolved one, and after any other a fresh one of the same level. */
   const playNext = oneAtATime(async () => {
-    // Taken before the wait, so that the server refuses the switch if a partner has been quicker.
+    // The version is read before the wait, so that the server refuses the switch if a partner has been quicker.
     const { view, version, decider } = table;
     const people = view.number ? table.channels.map(({ connection }) => progressOf(connection)) : [];
     await Promise.all(people.map((each) => each.refresh()));

@@ -37,7 +37,7 @@ export const halfDoneIn = (rooms, me) =>
 
 /**
  * The numbers to offer: first the one that I am on, and then the unsolved ones from where I left off.
- * @param {View[]} views One room's, or those of all my rooms with the latest first.
+ * @param {View[]} views One room's view, or the views of all my rooms with the latest first.
  * @param {number[]} solved
  */
 export function dueIn(views, solved) {
@@ -73,7 +73,7 @@ function isBusy({ view, members }, me) {
 }
 
 /**
- * The room of mine in which to play a challenge. One that others are in is never taken away from what they are doing.
+ * The room of mine in which to play a challenge. A shared room is never switched while others are busy in it.
  * @param {RoomSummary[]} rooms The latest first.
  * @param {WalkTheDogOptions} wanted
  * @param {string} me
