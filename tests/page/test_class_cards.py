@@ -158,3 +158,15 @@ def test_removing_a_stray_member_cuts_off_neither_wall(person, server):
         expect(wall.locator(".wall-names li")).to_have_text(["Teacher", "Ann"])
         wall.reload()
         expect(wall.locator(".wall-names li")).to_have_text(["Teacher", "Ann"])
+
+
+def test_a_pupil_at_their_first_table_is_not_offered_to_just_watch(person, server):
+    host, link = new_club(person, server)
+    ann = person("Ann")
+    join_club(ann, link)
+    open_member(host, "Ann")
+    host.tap("club.challenge", name="Ann")
+    host.tap("play")
+    expect(ann.page.locator(".room")).to_be_visible()
+    ann.tap("menu.title")
+    assert ann.button("welcome.watch").count() == 0

@@ -40,6 +40,9 @@ def test_the_loser_is_shown_the_line_that_he_left_open_and_tries_again(person, p
     expect(ben.button("coach.try")).to_be_in_viewport(ratio=1)
     expect(ben.front.locator(".stepper")).to_have_text("6 / 7")
     assert (marked(ben, ".corner"), marked(ben, ".overlooked")) == ("f1", "c4")
+    # The park's styles once reached this cell, and covered its pale piece with a question mark.
+    drawn = "spots => spots.map(spot => getComputedStyle(spot, '::before').content)"
+    assert '"?"' not in ben.front.locator("[data-at=c4]").evaluate_all(drawn)
     expect(ben.front.locator(".ribbon .band")).to_have_attribute("d", "M2,0L2,3")
     expect(ben.front.locator(".note").first).to_contain_text(ben.text("merit.built", name="Ben"))
 
@@ -96,7 +99,7 @@ def test_a_child_solves_an_exercise_by_pictures_alone_after_a_wrong_try(person, 
     for shown in ".look", ".ribbon", ".hinted .is-bulb":
         mia.front.locator("button:has(.is-bulb)").tap()
         expect(mia.front.locator(shown).first).to_be_attached()
-    gaps = [gap.get_attribute("data-at") for gap in mia.front.locator(".gap").all()]
+    gaps = [gap.get_attribute("data-at") for gap in mia.front.locator(".needed").all()]
     mia.place(marked(mia, ".hinted"))
     expect(pieces(mia)).to_have_count(6)
     mia.place(next(gap for gap in gaps if not mia.front.locator(f'.piece[data-at="{gap}"]').count()))

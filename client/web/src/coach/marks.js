@@ -30,7 +30,7 @@ export function drawLines({ area, moves }, lines, danger) {
   const gaps = [...new Set(lines.flat())].filter((cell) => !moves.includes(cell));
   return [
     h("svg.ribbon.shown", { ...props, "aria-hidden": true }, strokes),
-    gaps.map((cell) => spot(cell, { class: "gap" })),
+    gaps.map((cell) => spot(cell, { class: "needed" })),
   ];
 }
 

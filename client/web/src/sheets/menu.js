@@ -38,7 +38,7 @@ export function openMenu(table, play, openBigScreen) {
 
   const common = () => [
     isJustWatching() && tile("play", t("menu.join-in"), () => openLink(codeInAddress())),
-    hasJustCome(table) && tile("eye", t("welcome.watch"), () => table.leave().then(justWatch)),
+    hasJustCome(table) && !atClub && tile("eye", t("welcome.watch"), () => table.leave().then(justWatch)),
     table.decider && !isClub && !isUnderWay(table.view) && tile("swap", t("menu.switch"), () => openSwitch(table)),
     play?.().menu?.(),
     table.me && !atClub && tile("share", t("invite.title"), () => openInvite(table, "play")),
