@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw, ImageOps
 from playwright.sync_api import expect, sync_playwright
 from websockets.sync.client import connect
 
-from tests.page.club import BareMember, in_lobby, make_club, paste_class, shown_cards
-from tests.page.people import WEB, Person, launch, take_turns
+from tests.page.club import BareMember, in_lobby, paste_class, shown_cards
+from tests.page.people import HOME_NAME, WEB, Person, launch, take_turns
 from tests.page.tour import CHALLENGE
 from tests.support.servers import PATIENCE, ServerProcess
 
@@ -54,7 +54,7 @@ def save_side_by_side(shots, name):
 
 
 def picture_playing(browser, url):
-    grandma, mia = (Person(browser, name, device_scale_factor=1.2) for name in ("Gran", "Mia"))
+    grandma, mia = (Person(browser, name, device_scale_factor=1) for name in ("Gran", "Mia"))
     grandma.page.goto(url)
     grandma.sees("home.lost")
     home = shot(grandma)
@@ -72,7 +72,7 @@ def picture_playing(browser, url):
 
 
 def picture_coach(browser, url):
-    ann, ben = Person(browser, "Ann"), Person(browser, "Ben", device_scale_factor=1.2)
+    ann, ben = Person(browser, "Ann"), Person(browser, "Ben", device_scale_factor=1)
     ben.join(ann.host(url))
     take_turns(ann, ben, "c1 d1 c2 d2 c3 b1 c4")
     ben.tap("review.title")
@@ -91,11 +91,14 @@ def picture_coach(browser, url):
 
 def picture_class(browser, server):
     teacher = Person(browser, "Teacher", device_scale_factor=1.2)
-    teacher.page.goto(server.url)
-    teacher.tap("settings.title")
-    teacher.fill("name.mine", teacher.name)
-    teacher.tap("settings.save", "close")
-    link = make_club(teacher, "Class 4b")
+    # Under 127.0.0.1, the cards would warn that nobody else can open them.
+    teacher.page.goto(server.url.replace("127.0.0.1", HOME_NAME))
+    teacher.tap("club.make")
+    teacher.fill("club.name", "Class 4b")
+    teacher.tap("club.make")
+    teacher.enter_name()
+    in_lobby(teacher)
+    link = teacher.page.url
     paste_class(teacher, CLASS_LIST)
     teacher.sees("cards.check-about")
     checked = shot(teacher)
@@ -137,7 +140,7 @@ def picture_wall(browser, server, teacher, link):
         for pupil in pupils * 3:
             pupil.move_at_random(dice)
         expect(projector.page.locator(".wall-table .board")).to_have_count(4)
-        projector.page.wait_for_timeout(1000)
+        expect(projector.page.locator(".wall-table .spot .picture").nth(15)).to_be_visible()
         save_side_by_side([shot(projector)], "wall.png")
 
 
@@ -167,7 +170,7 @@ def make_icon(browser, url):
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as folder,
-        ServerProcess(Path(folder) / "rooms.sqlite") as server,
+        ServerProcess(Path(folder) / "rooms.sqlite", "--allow-host", HOME_NAME) as server,
         ServerProcess(Path(folder) / "private.sqlite", "--private", backups=True) as private,
         sync_playwright() as playwright,
     ):

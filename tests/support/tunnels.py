@@ -54,6 +54,7 @@ class OnlineServer(ServerProcess):
             (path / program).write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
             (path / program).chmod(0o700)
         env = {"PATH": str(path), "PYTHONPATH": str(folder), "SSL_CERT_FILE": str(self.cert), "TUNNEL_NAME": "mine"}
+        self.stand_ins = env
         super().__init__(folder / "rooms.sqlite", "--online", *flags, backups=backups, env=env)
         self.ready = "Opening a tunnel"
 
