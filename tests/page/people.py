@@ -116,6 +116,8 @@ class Person:
             self.button(key, **placeholders).last.tap()
             if key == "menu.title":
                 self.tap("menu.more")
+            if key == "home":
+                expect(self.page.locator("main.room")).to_have_count(0)
 
     def tick(self, key):
         """Choose a radio button, or flip a switch."""

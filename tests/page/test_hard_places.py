@@ -62,7 +62,7 @@ def test_a_proxy_that_refuses_the_websocket_is_named_and_a_server_that_is_down_i
         eve.sees("connection.blocked")
         assert eve.page.evaluate("performance.now()") < 15_000
         server.kill()
-        expect(notice).to_have_text(eve.text("connection.offline"))
+        expect(notice).to_have_text(eve.text("connection.lost"))
     server.start()
     with nginx.over(server):
         expect(notice).to_have_count(0)
