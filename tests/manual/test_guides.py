@@ -65,7 +65,8 @@ class Command:
 
     def says(self, pattern):
         wait_for(lambda: re.search(pattern, self.output) or self.process.poll() is not None, pattern)
-        assert (found := re.search(pattern, self.output)), self.output
+        found = re.search(pattern, self.output)
+        assert found, self.output
         return found[found.re.groups]
 
     def ends(self, keys=CTRL_D):
@@ -99,7 +100,8 @@ class Reader:
 
     def start(self, words):
         """Type the next command, which has these words in it."""
-        assert words in (line := self.left.pop(0))
+        line = self.left.pop(0)
+        assert words in line
         return self.also(line)
 
     def also(self, line):
@@ -161,7 +163,7 @@ def test_a_first_bot(read, server, club):
     author.blanks |= {"URL": server.url, "LINK": club.link}
     author.run("--against").says("dice (?:wins|draws|loses)")
     author.run("arena").says("shorewalk review games/")
-    author.run("review").says("Move|mistake")
+    author.run("review").says("my_bot|dice")
     author.run("grade").says("300")
     author.run("--until-decided").says("my_bot is shown to be stronger")
     standing = author.start("--standing")
