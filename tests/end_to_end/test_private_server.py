@@ -60,6 +60,8 @@ TABLE = {
     "list-bots": ({"code": "BOT"}, everyone("bots")),
     "analyse": ({"moves": []}, for_the_engines("analysis")),
     "review": ({"moves": []}, for_the_engines("reviewed")),
+    "try-again": ({"moves": list("cacacf"), "cell": "c"}, for_the_engines("tried")),
+    "list-mistakes": ({}, everyone("mistakes")),
     "check": ({"challenge": CHALLENGE}, for_the_engines("checked")),
     "join": ({"room": "ROOM"}, for_the_guest("joined")),
     "knock": ({"code": "PLAY"}, everyone("knocked")),
@@ -111,7 +113,8 @@ def private(tmp_path_factory):
 
 def test_every_request_and_route_has_a_row():
     source = "".join(file.read_text("utf-8") for file in Path(http.__file__).parent.glob("*.py"))
-    assert ROUTES.keys() == set(re.findall(r'"(/[\w./-]*)"', source))
+    # The page's other files are served by a table of their names.
+    assert ROUTES.keys() - {"/index.html"} == set(re.findall(r'"(/[\w./-]*)"', source))
     assert {name.split()[0] for name in TABLE} == {kind.__struct_config__.tag for kind in get_args(Request)}
 
 

@@ -33,6 +33,7 @@ async def test_no_push_error_metric_log_or_store_gives_a_secret_away(start_serve
     await watcher.ok("join", code=first["watch"])
     await ann.latest("presence", room, lambda presence: presence["watchers"] == 1)
     key = (await bob.ok("make-key"))["code"]
+    await bob.ok("rename", name="Robert")
     await cem.act(room, "claim", player=bob.player)
     await cem.ok("signal", room=room, gesture={"type": "react", "picture": "wave"})
     await play(room, ann, bob, "abababa")

@@ -109,4 +109,4 @@ class SolverState:
 
 
 def _candidates_of(constraints: list[Constraint]) -> int:
-    return reduce(or_, (constraint.candidates for constraint in constraints))
+    return reduce(or_, (constraint.candidates for constraint in constraints), 0)
