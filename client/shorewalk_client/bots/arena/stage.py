@@ -39,7 +39,9 @@ class Stage:
         for member in self.room.view.members:
             if member.seat is not None:
                 await _act(self.room, "free-seat", player=member.player)
-        await _act(self.room, "switch", game=GAME, options={**self._options, "opening": pairing.opening})
+        # Without `starts`, a room lets the sides start in turn. Here the entrants change sides instead.
+        options = {**self._options, "starts": "starfish", "opening": pairing.opening}
+        await _act(self.room, "switch", game=GAME, options=options)
         for creature in CREATURES:
             if (name := pairing.side(creature).name) in self._joined:
                 await _act(self._joined[name], "sit")
