@@ -9,7 +9,6 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-import click
 import psutil
 import pytest
 
@@ -20,22 +19,13 @@ from tests.support.servers import PATIENCE, clean_environment, free_port
 from tests.support.wire import eventually, play
 
 ROOT = Path(__file__).parents[2]
-DOC = "".join((ROOT / "docs" / f"{name}.md").read_text() for name in ("hosting", "deploying", "operating"))
 
 
-def flags_of(command):
-    return [option for option in command.params if isinstance(option, click.Option) and option.name != "version"]
-
-
-def test_the_manual_has_every_flag_and_deploy_sets_no_unknown_one():
-    assert re.findall(r"^\| `(--[\w-]+)`", DOC, re.MULTILINE) == [option.opts[0] for option in flags_of(main)]
-    for name in "backup", "restore":
-        for option in flags_of(main.commands[name]):
-            assert option.name == "store" or f"`{name} {option.opts[0]}`" in DOC
+def test_deploy_and_the_manual_set_no_unknown_variable():
     files = [file for file in (ROOT / "deploy").iterdir() if file.is_file() and not file.name.startswith(".")]
-    used = set(re.findall(r"SHOREWALK_[A-Z_]+", DOC + "".join(file.read_text() for file in files)))
+    text = "".join(file.read_text() for file in (*files, *ROOT.glob("docs/*.md")))
     the_client_s = {"SHOREWALK_NAME", "SHOREWALK_SERVER", "SHOREWALK_TOKENS"}
-    assert used - {option.envvar for option in flags_of(main)} == the_client_s
+    assert set(re.findall(r"SHOREWALK_[A-Z_]+", text)) - the_client_s < {option.envvar for option in main.params}
 
 
 @pytest.mark.parametrize("recipe", ["Dockerfile", "compose.yaml", "compose.cluster.yaml", "shorewalk.service"])

@@ -84,10 +84,7 @@ class Household:
         if rng.random() < 0.5:
             self._chaos.insist()
         await table.act("place", cell="a1")
-        if rng.random() < 0.5:
-            # A fault between storing her name and telling her room of it.
-            self._disk.at_next_write[person_id(self._grandma)] = self._chaos.insist
-        await phone.rename("Grandma")
+        await (self._rename_without_waiting(phone) if rng.random() < 0.5 else phone.rename("Grandma"))
         if rng.random() < 0.4:
             first = next(device for device in await phone.devices() if not device.current)
             await phone.sign_out(first.device)
@@ -97,13 +94,31 @@ class Household:
         if rng.random() < 0.5:
             await self._come_back_by_key(child)
 
+    async def _rename_without_waiting(self, phone):
+        """A fault comes between storing her name and telling her room of it, and the phone does not ask again."""
+        renaming = asyncio.create_task(phone.rename("Grandma"))
+
+        def once_it_is_stored():
+            if self._stored(self._grandma).name == "Grandma":
+                self._chaos.insist()
+                renaming.cancel()
+            else:
+                self._disk.at_next_write[person_id(self._grandma)] = once_it_is_stored
+
+        once_it_is_stored()
+        await asyncio.wait([renaming])
+
+    def _stored(self, player):
+        return decode_document(PEOPLE, "", self._disk.documents[person_id(player)].document)[0]
+
     async def _come_back_by_key(self, child):
         """The child solves a challenge, deletes its room, and goes on at a wiped tablet."""
         park = await child.create("walk-the-dog", number=1)
         self.rooms += 1
-        # A fault between the last piece and its tick.
-        self._disk.at_next_write[person_id(child.player)] = self._chaos.insist
         for piece, placed in SOLUTION.items():
+            if piece == list(SOLUTION)[-1]:
+                # A fault between the last piece and its tick.
+                self._disk.at_next_write[park.id] = self._chaos.insist
             await park.act("put", piece=piece, walker=placed.walker, dog=placed.dog)
         await child._connection.ask({"type": "act", "room": park.id, "action": {"type": "delete"}}, Done)
         key = await child._connection.ask({"type": "make-key"}, Key)
@@ -115,8 +130,7 @@ class Household:
 
     def wrong_tick(self):
         for player, earned in self._ticks.items():
-            stored = self._disk.documents[person_id(player)]
-            if decode_document(PEOPLE, "", stored.document)[0].achievements.solved != earned:
+            if self._stored(player).achievements.solved != earned:
                 return f"{player} should have {earned}"
         return None
 

@@ -86,7 +86,9 @@ async def test_downloads_wait_their_turn_and_a_debt_outlasts_its_connections(loc
 
 
 @pytest.mark.long
-async def test_a_connection_in_many_rooms_does_not_keep_its_neighbour_waiting(local_server, refill, wire):
+async def test_a_connection_in_many_rooms_does_not_keep_its_neighbour_waiting(local_server, refill, wire, monkeypatch):
+    # The host sends more requests than the usual burst allows.
+    monkeypatch.setattr("shorewalk_server.net.websocket.session.BURST_SECONDS", 60)
     host, greedy, modest = (
         await wire(local_server, "H" * 64, **ELSEWHERE),
         await wire(local_server),
