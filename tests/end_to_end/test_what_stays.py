@@ -23,15 +23,15 @@ def ids_in(server):
 async def serve_for(server, days):
     """Once the server has seen every document that can expire, it is made to believe that so many days have passed."""
 
-    def all_seen():
-        unseen = (
-            "SELECT 1 FROM documents LEFT JOIN seen_revisions USING (id, revision) WHERE since IS NULL AND lifetime < 2"
-        )
+    def none_has(condition):
+        query = f"SELECT 1 FROM documents LEFT JOIN seen_revisions USING (id, revision) WHERE {condition}"
         with closing(sqlite3.connect(server.store)) as db:
-            return not db.execute(unseen).fetchall()
+            return not db.execute(query).fetchall()
 
+    # An effect that is still pending would change its document later, and so begin its lifetime afresh.
+    await eventually(lambda: none_has("due_at IS NOT NULL"), "the effects")
     await asyncio.to_thread(server.restart)
-    await eventually(all_seen)
+    await eventually(lambda: none_has("since IS NULL AND lifetime < 2"), "the scan")
     server.kill()
     with closing(sqlite3.connect(server.store)) as db, db:
         db.execute("UPDATE time_served SET time = time + ?", (days * DAY,))

@@ -113,6 +113,15 @@ async def test_a_bot_that_crashes_exits_or_hangs_forfeits_that_game_only(start_s
     assert rooms_deleted(server) == [True] and not list(tmp_path.glob("arena-*"))
 
 
+@pytest.fixture
+def not_under_nohup():
+    """A program inherits an ignored SIGHUP, as when the tests run under nohup."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
+@pytest.mark.usefixtures("not_under_nohup")
 async def test_an_arena_whose_terminal_is_closed_shows_what_it_has_and_deletes_its_rooms(start_server, tmp_path):
     server = start_server()
     flags = "--at-once", 1, "--seconds", 1000, "--server", server.url, "--records", tmp_path / "games"

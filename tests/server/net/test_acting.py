@@ -22,8 +22,12 @@ async def table(local_server):
         swap_then = store.swap_then
 
         def hold_the_first(write, then):
-            store.swap_then = swap_then
-            held.append((lambda: swap_then(write, then), then, write))
+            if write.id == created["room"]:
+                store.swap_then = swap_then
+                held.append((lambda: swap_then(write, then), then, write))
+            else:
+                # A server that has just started may still be writing its settings.
+                swap_then(write, then)
 
         store.swap_then = hold_the_first
         yield ann, ben, created["room"], held
