@@ -202,6 +202,7 @@ def test_on_redis_a_command_s_revocation_renews_the_latest(tmp_path):
         wait_for(lambda: list(tmp_path.glob("backups/*latest*.backup")), "the latest")
 
 
+@pytest.mark.long
 async def test_a_failure_shows_everywhere_until_a_backup_succeeds(start_server, wire, tmp_path):
     folder = tmp_path / "my backups"
     folder.write_text("A file is in the way.")

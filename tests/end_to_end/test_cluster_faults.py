@@ -203,6 +203,7 @@ async def test_updates_cross_nodes_again_after_redis_restarts(redis, start_serve
         await eventually(lambda node=node: "The store answers again" in node.output)
 
 
+@pytest.mark.long
 async def test_a_frozen_redis_makes_a_node_say_so_and_stops_the_clocks(redis, start_server, wire):
     node = start_server(store=redis.url)
     ann, ben = await wire(node, "Ann"), await wire(node, "Ben")

@@ -116,6 +116,7 @@ async def test_a_key_is_in_a_backup_and_a_restore_brings_back_no_old_key_or_devi
     assert (await by_key(wire, start_server(store=tmp_path / "new.sqlite"), old)).player == ann.player
 
 
+@pytest.mark.long
 async def test_the_owner_lists_people_and_gives_one_back_with_her_invitation(start_server, wire):
     server = start_server("--private")
     ann, ben, gone = await wire(server, "Ann"), await wire(server, "Ben"), await wire(server, "Gone")

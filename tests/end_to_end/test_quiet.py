@@ -70,6 +70,7 @@ async def seconds_left(watcher, code):
     return (clock[clock["running"]] - ((await watcher.ok("ping"))["now"] - clock["since"])) / 1000
 
 
+@pytest.mark.long
 async def test_a_long_clock_leaves_the_disk_alone_and_a_short_one_beside_it_still_runs_out(machine, wire):
     await left_running(machine.server, wire, 5 * DAY)
     await machine.until_quiet_for(2)
@@ -81,6 +82,7 @@ async def test_a_long_clock_leaves_the_disk_alone_and_a_short_one_beside_it_stil
     await machine.until_quiet_for(1)
 
 
+@pytest.mark.long
 async def test_a_crash_charges_no_clock_and_gives_a_short_one_little_back(machine, wire):
     began = time.monotonic()
     long, short = [await left_running(machine.server, wire, seconds) for seconds in (5 * DAY, 60)]

@@ -62,6 +62,7 @@ async def test_a_stock_redis_is_refused_with_lines_that_mend_it_for_good(stock_r
     assert problems(url) == []
 
 
+@pytest.mark.long
 async def test_a_redis_that_becomes_unsafe_gets_no_write_until_it_is_mended(tmp_path, start_server, wire):
     with RedisProcess(tmp_path) as redis:
         server = start_server(store=redis.patient_url)
@@ -81,6 +82,7 @@ async def test_a_redis_that_becomes_unsafe_gets_no_write_until_it_is_mended(tmp_
         await insist(ben, "create", "new", game="four-shore")
 
 
+@pytest.mark.long
 async def test_an_unsafe_redis_can_be_read_but_is_written_only_with_the_flag(stock_redis, start_server, wire, tmp_path):
     url, file = stock_redis.patient_url, tmp_path / "rooms.backup"
     server = start_server("--unsafe-store", store=url)
@@ -115,6 +117,7 @@ async def test_a_replica_that_comes_later_is_waited_for_unasked(tmp_path, start_
             assert replica.client.exists(f"shorewalk:room:{(await making)['room']}")
 
 
+@pytest.mark.long
 async def test_the_count_of_replicas_outlasts_them_until_a_url_sets_it_anew(pair, start_server, wire, tmp_path):
     url = pair.primary.patient_url
     start_server(store=url).kill()

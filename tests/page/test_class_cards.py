@@ -3,6 +3,7 @@
 import json
 
 import pypdfium2
+import pytest
 import zxingcpp
 from playwright.sync_api import expect
 
@@ -57,6 +58,7 @@ def test_only_the_names_that_the_teacher_has_checked_leave_the_page(person, serv
     assert [word for word in ("Ann Lee", "example.org", "Asthma", "Dea") if word in kept] == ["Ann Lee"]
 
 
+@pytest.mark.long
 def test_the_cards_outlast_every_mishap_until_they_are_printed_and_nobody_is_made_twice(person, server):
     host, _ = new_club(person, server)
     proxy = Proxy(host)
@@ -100,6 +102,7 @@ def test_the_cards_outlast_every_mishap_until_they_are_printed_and_nobody_is_mad
     members(watcher, "Ann", "Ben", "Ben 2", "Cem Ott")
 
 
+@pytest.mark.long
 def test_a_list_that_does_not_fit_adds_nobody_and_can_be_mended(person, start_server):
     host, _ = new_club(person, start_server("--limit", "members-per-room=3"))
     paste_class(host, "Ann\n" * 501)
@@ -113,6 +116,7 @@ def test_a_list_that_does_not_fit_adds_nobody_and_can_be_mended(person, start_se
     members(host, "Ann", "Cem")
 
 
+@pytest.mark.long
 def test_every_card_is_whole_on_a4_and_on_letter(person, start_server):
     server = start_server(rate_limits=True)
     host, _ = new_club(person, server)
@@ -133,6 +137,7 @@ def test_every_card_is_whole_on_a4_and_on_letter(person, start_server):
             assert host.text("cards.print") not in text
 
 
+@pytest.mark.long
 def test_removing_a_stray_member_cuts_off_neither_wall(person, server):
     host, link = new_club(person, server)
     stray, projector = person("Stray"), person("Projector")

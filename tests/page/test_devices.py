@@ -24,6 +24,7 @@ def stored(person, name):
     return json.loads(person.page.evaluate("(name) => localStorage.getItem(`shorewalk / ${name}`)", name) or "null")
 
 
+@pytest.mark.long
 def test_two_households_play_a_game_without_ever_being_connected_at_once(person, start_server):
     server = start_server()
     phone, tablet, child = person("Grandma"), person("nobody"), person("Mia")

@@ -110,6 +110,7 @@ def test_on_a_full_tablet_only_those_who_came_by_key_make_room(person, teacher, 
     tablet.until(lambda: all(each["token"] in str(tablet.context.cookies()) for each in people_on(tablet)[:8]))
 
 
+@pytest.mark.long
 def test_the_key_is_offered_once_and_nobody_is_done_without_one(person, partner, server):
     ben = person("Ben").join(partner().link)
     ben.tap("menu.title")

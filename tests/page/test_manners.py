@@ -217,6 +217,7 @@ NOTE_ANIMATIONS = """() => {
 }"""
 
 
+@pytest.mark.long
 def test_a_piece_arrives_once_and_leaves_once_whatever_else_is_redrawn(person, partner):
     ben = person("Ben", reduced_motion="no-preference")
 

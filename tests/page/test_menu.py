@@ -1,5 +1,6 @@
 """The menu offers what can be done now, and the common things first."""
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -7,6 +8,7 @@ def offered(person):
     return set(person.front.locator(".sheet-body .button > span:last-child").all_text_contents())
 
 
+@pytest.mark.long
 def test_the_menu_is_short_and_offers_nothing_that_would_be_refused(person, server):
     ann = person("Ann", size="small-phone")
 

@@ -13,6 +13,7 @@ GAMES = ("four-shore", "walk-the-dog")
 FIRST, _, LAST = os.environ.get("MONKEY_SEEDS", "1-20").partition("-")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("game", GAMES)
 def test_a_short_run(start_server, person, game):
     monkey = Monkey(start_server(), person, game, seed=game)

@@ -26,6 +26,7 @@ def sand(who):
     return who.front.locator(".area-button .hollow")
 
 
+@pytest.mark.long
 def test_my_booklet_is_the_same_in_every_room_and_outlasts_a_deleted_one(person, double, server):
     mia, gran = person("Mia"), person("Gran")
     phone = double(mia)
@@ -131,6 +132,7 @@ def test_a_partner_s_park_is_put_aside_only_if_i_say_so(person, partner, double)
     expect_dog(mia, cell)
 
 
+@pytest.mark.long
 def test_the_ladder_has_my_robots_and_the_score_is_against_this_one(person, double):
     mia = person("Mia")
     phone = double(mia)
@@ -155,6 +157,7 @@ def test_the_ladder_has_my_robots_and_the_score_is_against_this_one(person, doub
     expect(mia.front.locator(".entry:has(.beaten) strong")).to_have_text(["Robo-Snail"])
 
 
+@pytest.mark.long
 def test_my_challenge_outlasts_clear_and_the_device_until_i_throw_it_away(person, double, server):
     mia = person("Mia")
     phone = double(mia)
@@ -183,6 +186,7 @@ def test_my_challenge_outlasts_clear_and_the_device_until_i_throw_it_away(person
     assert phone.drawings() == []
 
 
+@pytest.mark.long
 def test_my_beach_outlasts_clear_and_another_s_table(person, partner, double, server):
     mia = person("Mia")
     phone = double(mia)

@@ -27,6 +27,7 @@ def choose(who, data):
     chooser.value.set_files({"name": "games.txt", "mimeType": "text/plain", "buffer": data})
 
 
+@pytest.mark.long
 def test_my_games_are_saved_once_each_and_come_back_from_a_mail(person, partner, double, server):
     mia, ann = person("Mia"), partner()
     phone = double(mia)

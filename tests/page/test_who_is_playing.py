@@ -25,6 +25,7 @@ def go_home_and_add(tablet, server, name):
     tablet.is_(name)
 
 
+@pytest.mark.long
 def test_a_link_opens_as_whoever_is_in_its_room_and_otherwise_asks(person, partner, server):
     ann, other, tablet = partner(starts="crab"), partner(), person("Gran")
     tablet.join(ann.link)
@@ -48,6 +49,7 @@ def test_a_link_opens_as_whoever_is_in_its_room_and_otherwise_asks(person, partn
     assert names_on(tablet) == ["Gran", "Mia"]
 
 
+@pytest.mark.long
 def test_two_on_this_device_picks_or_adds_a_person_and_renames_nobody(person, server):
     tablet = person("Gran")
     for name, wins in ("Mia", 1), ("Leo", 0), ("MIA", 0):

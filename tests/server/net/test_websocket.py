@@ -139,6 +139,7 @@ async def test_a_reader_who_stalls_misses_versions_and_then_gets_the_latest(serv
         assert (await slow.ask("ping"))["type"] == "pong"
 
 
+@pytest.mark.long
 async def test_the_heartbeat(start_server, wire):
     server = start_server("--limit", "silence-seconds=3", "--limit", "hello-seconds=3")
     quiet, shy = await wire(server), await wire(server, None)
