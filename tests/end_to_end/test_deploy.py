@@ -25,7 +25,7 @@ def test_deploy_and_the_manual_set_no_unknown_variable():
     files = [file for file in (ROOT / "deploy").iterdir() if file.is_file() and not file.name.startswith(".")]
     text = "".join(file.read_text() for file in (*files, *ROOT.glob("docs/*.md")))
     the_client_s = {"SHOREWALK_NAME", "SHOREWALK_SERVER", "SHOREWALK_TOKENS"}
-    assert set(re.findall(r"SHOREWALK_[A-Z_]+", text)) - the_client_s < {option.envvar for option in main.params}
+    assert set(re.findall(r"SHOREWALK_[A-Z_]+", text)) - {option.envvar for option in main.params} == the_client_s
 
 
 @pytest.mark.parametrize("recipe", ["Dockerfile", "compose.yaml", "compose.cluster.yaml", "shorewalk.service"])
