@@ -64,6 +64,8 @@ async def test_progress_is_kept_through_a_restore_and_goes_when_she_is_forgotten
     await asyncio.to_thread(run_command, server.store, "backup", tmp_path / "b.backup")
     await mia.act(room, "switch", game="walk-the-dog", options={"number": 2})
     await solve(room, 2, mia)
+    # Until the tick has reached her, it is only in the room, which the restore rolls back.
+    assert await solved(mia) == [[1, 2]]
     await asyncio.to_thread(restore_over, server, tmp_path / "b.backup")
     mia = await wire(server, token=mia.token)
     assert await solved(mia) == [[1, 2]]
